@@ -1,0 +1,59 @@
+/* What the harness needs from the place where a backend runs. The host and CUDA each fill in this table, so the
+ * harness treats them alike and includes no CUDA header. */
+#ifndef CORE_PLATFORM_H
+#define CORE_PLATFORM_H
+
+#include "core/view.h"
+
+/* Memory ceilings are in bytes per second, the others in instructions per second over all lanes. */
+typedef enum cvp_ceiling {
+    CVP_CEILING_COPY,
+    CVP_CEILING_READ,
+    CVP_CEILING_WRITE,
+    CVP_CEILING_F32,
+    CVP_CEILING_F64,
+    CVP_CEILING_INT32,
+    CVP_CEILING_BYTE_DIFFERENCE,
+    CVP_CEILING_POPCOUNT,
+    CVP_CEILING_COUNT
+} cvp_ceiling;
+
+typedef struct cvp_device_info {
+    char name[256], driver[64], toolkit[32];
+    int32_t device_count, architecture, multiprocessors;
+    int64_t memory_bytes, cache_bytes;
+    double peak_mhz;
+} cvp_device_info;
+
+typedef struct cvp_sample {
+    double ns;
+    double mhz; /* the clock just after the work; 0 if unknown */
+} cvp_sample;
+
+typedef struct cvp_platform cvp_platform;
+struct cvp_platform {
+    cvp_memory memory;
+    int32_t device;
+    void *stream;
+    cvp_device_info info;
+
+    /* Exactly `bytes`, so that memory checkers see an overrun. */
+    cvp_status (*allocate)(cvp_platform *self, int64_t bytes, void **data);
+    void (*release)(cvp_platform *self, void *data, int64_t bytes);
+    /* Between two views of one shape, one of them on the host. Returns when the copy is complete. */
+    cvp_status (*copy)(cvp_platform *self, const cvp_mat *to, const cvp_mat *from);
+    /* Waits for all work, and reports a fault in it. */
+    cvp_status (*wait)(cvp_platform *self);
+    /* These bracket the work to time. `cold` empties the cache first; `hold` keeps the work from starting until all
+     * of it is queued. */
+    cvp_status (*start_sample)(cvp_platform *self, bool cold, bool hold);
+    cvp_status (*finish_sample)(cvp_platform *self, cvp_sample *sample);
+    /* NULL where ceilings are not measured. */
+    cvp_status (*measure_ceilings)(cvp_platform *self, double ceilings[CVP_CEILING_COUNT]);
+    void (*close)(cvp_platform *self);
+};
+
+/* CVP_NO_DEVICE, with the reason, if there is no usable device or the build has no CUDA. */
+CVP_INTERNAL cvp_status cvp_open_cuda_platform(int32_t device, cvp_platform **platform);
+
+#endif

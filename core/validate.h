@@ -1,0 +1,28 @@
+/* Argument checks that all routines share. `name` is the argument's name, for the message. */
+#ifndef CORE_VALIDATE_H
+#define CORE_VALIDATE_H
+
+#include "core/view.h"
+
+/* Copies the caller's argument struct into one of this version's size. Fields that an older caller lacks read as
+ * zero; a newer caller is refused only if it sets a field that is unknown here. `oldest_size` is the struct's size in
+ * the first release. */
+cvp_status cvp_load_args(void *to, size_t size, size_t oldest_size, const void *from);
+
+/* Whether an argument struct sets nothing beyond its first `known_size` bytes. */
+bool cvp_args_fit(const void *args, size_t known_size);
+
+/* The view is well formed and lies in `memory`. */
+cvp_status cvp_check_view(const char *name, const cvp_mat *view, cvp_memory memory);
+
+/* The view is well formed, and has the size, channels, type and memory of `wanted`. */
+cvp_status cvp_check_like(const char *name, const cvp_mat *view, cvp_mat wanted);
+
+cvp_status cvp_check_apart(const char *name, const cvp_mat *view, const char *other_name, const cvp_mat *other);
+
+/* A mask that is all zero bytes, or 0 x 0, selects everything. */
+static inline bool cvp_has_mask(const cvp_mat *mask) {
+    return mask->rows != 0 || mask->cols != 0;
+}
+
+#endif

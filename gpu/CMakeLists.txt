@@ -1,0 +1,10 @@
+if(CVP_HAVE_CUDA)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cu)
+  list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/absent.c)
+  add_library(cvp_gpu OBJECT ${sources})
+  # The static runtime lets the program start on a machine without a driver.
+  target_link_libraries(cvp_gpu PUBLIC CUDA::cudart_static)
+else()
+  add_library(cvp_gpu OBJECT absent.c)
+endif()
+cvp_source_flags(cvp_gpu)

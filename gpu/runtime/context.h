@@ -1,0 +1,37 @@
+/* What routines need from their context. */
+#ifndef GPU_RUNTIME_CONTEXT_H
+#define GPU_RUNTIME_CONTEXT_H
+
+#include <cuda_runtime_api.h>
+
+#include "core/base.h"
+#include "cvparity/gpu.h"
+
+typedef struct cvp_gpu_limits {
+    int32_t architecture; /* 90 for sm_90 */
+    int32_t multiprocessors;
+    int32_t shared_bytes_per_block; /* with opt-in */
+} cvp_gpu_limits;
+
+struct cvp_gpu_context {
+    int32_t device;
+    cudaStream_t stream;
+    bool owns_stream;
+    cvp_gpu_limits limits;
+    char variant[48]; /* empty: the default dispatch */
+    bool reserving;   /* inside cvp_gpu_reserve: a routine takes its scratch, then returns without launching */
+    struct cvp_scratch_block *scratch;
+};
+
+/* Runs `enqueue` with the context's device current, then restores the caller's. Refuses a NULL context, and reports a
+ * failed launch. Every public routine goes through this. */
+CVP_INTERNAL cvp_status cvp_gpu_enter(cvp_gpu_context *context, cvp_status (*enqueue)(cvp_gpu_context *, const void *),
+                                      const void *call);
+
+/* At least `bytes` of device memory, aligned to 256, with any contents, for this call's kernels. Ask once per call. */
+CVP_INTERNAL cvp_status cvp_gpu_scratch(cvp_gpu_context *context, int64_t bytes, void **data);
+
+/* A CUDA error as a status. It also clears the runtime's pending error, so that the next call starts clean. */
+CVP_INTERNAL cvp_status cvp_cuda_status(cudaError_t error, const char *doing);
+
+#endif

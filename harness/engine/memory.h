@@ -1,0 +1,19 @@
+/* Allocation for the harness's own bookkeeping, which cannot go on without it: these exit with code 3 and a message.
+ * Matrices, whose size the user chooses, go through host_matrix instead. */
+#ifndef HARNESS_ENGINE_MEMORY_H
+#define HARNESS_ENGINE_MEMORY_H
+
+#include "core/view.h"
+
+/* Zeroed; never NULL, even for no items. */
+void *allocate(int64_t count, size_t item_size) __attribute__((returns_nonnull));
+
+/* Makes room for one more item in an array that has only ever grown through this call. */
+void *grow(void *items, int64_t count, size_t item_size) __attribute__((returns_nonnull));
+
+char *format_text(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
+
+/* A contiguous host matrix like `shape`, not filled; free its data. Refuses what would not fit in physical memory. */
+cvp_status host_matrix(const char *name, cvp_mat shape, cvp_mat *mat);
+
+#endif

@@ -1,0 +1,12 @@
+/* NumPy arrays: rows x columns, or rows x columns x channels. A one-dimensional array is one row. */
+#ifndef HARNESS_IO_NPY_H
+#define HARNESS_IO_NPY_H
+
+#include "core/view.h"
+
+/* Gives a contiguous host matrix; free its data. */
+cvp_status npy_read(const char *path, cvp_mat *mat);
+
+cvp_status npy_write(const char *path, const cvp_mat *mat);
+
+#endif

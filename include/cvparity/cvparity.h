@@ -1,0 +1,12 @@
+/* The whole public API. */
+#ifndef CVPARITY_H
+#define CVPARITY_H
+
+#include "cvparity/backend.h"
+#include "cvparity/gpu.h"
+#include "cvparity/mat.h"
+#include "cvparity/match.h"
+#include "cvparity/status.h"
+#include "cvparity/version.h"
+
+#endif
