@@ -61,4 +61,6 @@ typedef struct suite {
 /* In suites/table.c. Ends with NULL. */
 extern const suite *const all_suites[];
 
+cvp_status suite_named(const char *name, const suite **found);
+
 #endif

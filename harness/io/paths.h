@@ -6,6 +6,9 @@
 
 #include "core/base.h"
 
+/* "cannot DOING PATH", with the cause from errno. */
+cvp_status io_failure(const char *doing, const char *path);
+
 /* Creates a folder and its parents. */
 cvp_status make_folder(const char *path);
 

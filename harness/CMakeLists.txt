@@ -1,0 +1,23 @@
+find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
+find_library(CSV_LIBRARY csv REQUIRED)
+
+# Runs at every build, so that results name the commit that was really built.
+set(commit_header ${CMAKE_CURRENT_BINARY_DIR}/generated/commit.h)
+add_custom_target(cvp_commit BYPRODUCTS ${commit_header}
+  COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DHEADER=${commit_header}
+          -P ${PROJECT_SOURCE_DIR}/cmake/write_commit.cmake VERBATIM)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/cli/main.c)
+add_library(cvp_harness STATIC ${sources})
+cvp_source_flags(cvp_harness)
+add_dependencies(cvp_harness cvp_commit)
+target_include_directories(cvp_harness PRIVATE ${CSV_INCLUDE_DIR} ${CMAKE_CURRENT_BINARY_DIR}/generated)
+target_link_libraries(cvp_harness PUBLIC cvparity_library OpenMP::OpenMP_C ${CSV_LIBRARY} ${CMAKE_DL_LIBS} m)
+set_source_files_properties(io/paths.c PROPERTIES
+  COMPILE_DEFINITIONS "SOURCE_DATASETS=\"${PROJECT_SOURCE_DIR}/datasets\"")
+
+add_executable(cvparity cli/main.c)
+cvp_source_flags(cvparity)
+target_link_libraries(cvparity PRIVATE cvp_harness)
+set_target_properties(cvparity PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,0 +1,127 @@
+#include "harness/engine/grid.h"
+
+#include <fnmatch.h>
+#include <search.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "harness/engine/memory.h"
+
+struct grid {
+    const suite *suite;
+    case_list list;
+    void *seen; /* a tsearch tree of ids */
+    cvp_status status;
+};
+
+static int compare_ids(const void *a, const void *b) {
+    return strcmp(a, b);
+}
+
+static void add_once(grid *g, const test_case *c) {
+    const case_id id = case_format(c);
+    if (tfind(id.text, &g->seen, compare_ids))
+        return;
+    tsearch(format_text("%s", id.text), &g->seen, compare_ids);
+    g->list.cases = grow(g->list.cases, g->list.count, sizeof(test_case));
+    g->list.cases[g->list.count++] = *c;
+}
+
+/* Takes one value of the first list in `rest` at a time, and recurses on the remaining lists. */
+static void expand(grid *g, test_case c, const char *rest) {
+    if (*rest == '\0') {
+        if (!c.suite->refuse || c.suite->refuse(&c).code == CVP_OK)
+            add_once(g, &c);
+        return;
+    }
+    const char *end = rest + strcspn(rest, "/");
+    const size_t key_length = strcspn(rest, "=/");
+    for (const char *value = rest + key_length + 1; value < end; value += strcspn(value, ",/") + 1) {
+        char assignment[CASE_ID_SIZE];
+        snprintf(assignment, sizeof assignment, "%.*s=%.*s", (int32_t)key_length, rest, (int32_t)strcspn(value, ",/"),
+                 value);
+        const cvp_status assigned = case_assign(&c, assignment);
+        if (assigned.code != CVP_OK)
+            g->status = cvp_fail(assigned.code, "a built-in grid of %s is wrong: %s", c.suite->name, assigned.message);
+        expand(g, c, *end ? end + 1 : end);
+    }
+    if (rest + key_length + 1 >= end)
+        g->status = cvp_fail(CVP_BAD_ARGUMENT, "a built-in grid of %s has no value at '%s'", c.suite->name, rest);
+}
+
+void grid_add(grid *g, const char *format, ...) {
+    char pattern[2048];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(pattern, sizeof pattern, format, arguments);
+    va_end(arguments);
+    expand(g, case_defaults(g->suite), pattern);
+}
+
+static void list_all(grid *g, grid_kind kind) {
+    for (const suite *const *s = all_suites; *s; s++) {
+        g->suite = *s;
+        if (kind == GRID_FULL || kind == GRID_BENCH)
+            (*s)->list_cases(*s, kind == GRID_FULL ? GRID_QUICK : GRID_BENCH_SHORT, g);
+        (*s)->list_cases(*s, kind, g);
+    }
+}
+
+static void add_seeded(grid *g, test_case c, uint32_t seed) {
+    if (c.seed == 0)
+        c.seed = seed;
+    add_once(g, &c);
+}
+
+static cvp_status apply_filter(const case_list *all, const char *filter, uint32_t seed, grid *chosen) {
+    const bool is_glob = strpbrk(filter, "*?[") != NULL;
+    const suite *routine = NULL;
+    if (!is_glob && strchr(filter, '/')) {
+        test_case c;
+        const cvp_status parsed = case_parse(filter, &c);
+        if (parsed.code != CVP_OK)
+            return cvp_fail(parsed.code, "case '%s': %s", filter, parsed.message);
+        add_seeded(chosen, c, seed);
+        return cvp_ok();
+    }
+    if (!is_glob)
+        CVP_TRY(suite_named(filter, &routine));
+
+    bool any = false;
+    for (const test_case *c = all->cases; c < all->cases + all->count; c++) {
+        if (is_glob ? fnmatch(filter, case_format(c).text, 0) == 0 : c->suite == routine) {
+            add_seeded(chosen, *c, seed);
+            any = true;
+        }
+    }
+    return any ? cvp_ok() : cvp_fail(CVP_BAD_ARGUMENT, "'%s' selects no case at this level", filter);
+}
+
+static void keep_shard(case_list *list, int32_t shard, int32_t shards) {
+    int64_t kept = 0;
+    for (int64_t i = shard; i < list->count; i += shards)
+        list->cases[kept++] = list->cases[i];
+    list->count = kept;
+}
+
+cvp_status select_cases(const selection *wanted, case_list *chosen) {
+    grid all = {0}, picked = {0};
+    list_all(&all, wanted->kind);
+    cvp_status status = all.status;
+    for (int32_t i = 0; i < cvp_max(wanted->filter_count, 1) && status.code == CVP_OK; i++)
+        status = apply_filter(&all.list, wanted->filter_count ? wanted->filters[i] : "*", wanted->seed, &picked);
+    if (wanted->shards > 0)
+        keep_shard(&picked.list, wanted->shard, wanted->shards);
+
+    tdestroy(all.seen, free);
+    tdestroy(picked.seen, free);
+    free(all.list.cases);
+    *chosen = picked.list;
+    if (status.code != CVP_OK) {
+        free(chosen->cases);
+        *chosen = (case_list){0};
+    }
+    return status;
+}

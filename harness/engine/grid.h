@@ -1,0 +1,23 @@
+/* Lists of cases: the suites' grids, and the user's choice among them. */
+#ifndef HARNESS_ENGINE_GRID_H
+#define HARNESS_ENGINE_GRID_H
+
+#include "harness/engine/suite.h"
+
+typedef struct case_list {
+    test_case *cases;
+    int64_t count;
+} case_list;
+
+typedef struct selection {
+    grid_kind kind;
+    const char *const *filters; /* routine names, globs or whole ids; none selects the whole grid */
+    int32_t filter_count;
+    uint32_t seed;         /* for cases that have none of their own */
+    int32_t shard, shards; /* keeps shard `shard` of `shards`, counted from 0; 0 shards keeps all */
+} selection;
+
+/* The chosen cases, each once; free `cases`. A filter that selects nothing is an error. */
+cvp_status select_cases(const selection *wanted, case_list *chosen);
+
+#endif

@@ -1,0 +1,48 @@
+#include "harness/engine/memory.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* A matrix exists several times over: the original, a backend's copy, its known contents and what was read back. */
+enum { COPIES_OF_A_MATRIX = 4 };
+
+static void *or_exit(void *memory) {
+    if (!memory) {
+        fputs("cvparity: out of memory\n", stderr);
+        exit(3);
+    }
+    return memory;
+}
+
+void *allocate(int64_t count, size_t item_size) {
+    return or_exit(calloc((size_t)cvp_max(count, 1), item_size));
+}
+
+void *grow(void *items, int64_t count, size_t item_size) {
+    const bool is_full = (count & (count - 1)) == 0;
+    return is_full ? or_exit(reallocarray(items, (size_t)cvp_max(2 * count, 1), item_size)) : items;
+}
+
+char *format_text(const char *format, ...) {
+    char *text = NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    const int32_t length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    return or_exit(length < 0 ? NULL : text);
+}
+
+cvp_status host_matrix(const char *name, cvp_mat shape, cvp_mat *mat) {
+    const double bytes = (double)shape.rows * (double)shape.cols * shape.channels * cvp_type_size(shape.type);
+    const double installed = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    void *data = bytes * COPIES_OF_A_MATRIX <= installed ? malloc((size_t)bytes + 1) : NULL;
+    *mat = cvp_mat_view(data, shape.rows, shape.cols, shape.channels, shape.type, CVP_HOST);
+    if (!data)
+        return cvp_fail(CVP_OUT_OF_MEMORY,
+                        "%s: %" PRId64 " x %" PRId64 " needs %.1f GB with its working copies; this machine has %.1f GB",
+                        name, shape.rows, shape.cols, bytes * COPIES_OF_A_MATRIX / 1e9, installed / 1e9);
+    return cvp_ok();
+}

@@ -1,0 +1,67 @@
+#include "harness/engine/param.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+void append_text(char *buffer, size_t size, const char *format, ...) {
+    const size_t used = strlen(buffer);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(buffer + used, size - used, format, arguments);
+    va_end(arguments);
+}
+
+short_text param_format(const param *p, double value) {
+    short_text shown = {""};
+    if (p->kind == PARAM_CHOICE) {
+        snprintf(shown.text, sizeof shown.text, "%s", p->choices[(int32_t)value]);
+    } else if (value == floor(value) && fabs(value) < 1e15) {
+        snprintf(shown.text, sizeof shown.text, "%.0f", value);
+    } else {
+        for (int32_t digits = 1; digits <= 17 && strtod(shown.text, NULL) != value; digits++)
+            snprintf(shown.text, sizeof shown.text, "%.*g", digits, value);
+    }
+    return shown;
+}
+
+short_text param_range(const param *p) {
+    short_text range = {""};
+    if (p->kind == PARAM_CHOICE) {
+        for (const char *const *choice = p->choices; *choice; choice++)
+            append_text(range.text, sizeof range.text, "%s%s", choice == p->choices ? "one of " : ", ", *choice);
+    } else {
+        append_text(range.text, sizeof range.text, "a %snumber from %s to %s", p->kind == PARAM_INTEGER ? "whole " : "",
+                    param_format(p, p->lowest).text, param_format(p, p->highest).text);
+    }
+    return range;
+}
+
+cvp_status param_parse(const param *p, const char *text, double *value) {
+    if (p->kind == PARAM_CHOICE) {
+        for (int32_t i = 0; p->choices[i]; i++) {
+            if (strcmp(p->choices[i], text) == 0) {
+                *value = i;
+                return cvp_ok();
+            }
+        }
+    } else {
+        char *end = NULL;
+        const double number = p->kind == PARAM_INTEGER ? (double)strtoll(text, &end, 10) : strtod(text, &end);
+        if (end != text && *end == '\0' && !isspace((uint8_t)*text) && number >= p->lowest && number <= p->highest) {
+            *value = number;
+            return cvp_ok();
+        }
+    }
+    return cvp_fail(CVP_BAD_ARGUMENT, "%s: '%s' is not %s", p->key, text, param_range(p).text);
+}
+
+double param_default(const param *p) {
+    double value = (double)NAN;
+    if (p->fallback)
+        param_parse(p, p->fallback, &value);
+    return value;
+}

@@ -1,0 +1,25 @@
+/* One parameter's value, to and from text. */
+#ifndef HARNESS_ENGINE_PARAM_H
+#define HARNESS_ENGINE_PARAM_H
+
+#include "harness/engine/case.h"
+
+typedef struct short_text {
+    char text[256];
+} short_text;
+
+cvp_status param_parse(const param *p, const char *text, double *value);
+
+/* The shortest text that parses back to the value. */
+short_text param_format(const param *p, double value);
+
+/* What the parameter accepts, in words. */
+short_text param_range(const param *p);
+
+/* NaN if it has none. */
+double param_default(const param *p);
+
+/* Appends to a zero-terminated buffer, and cuts what does not fit. */
+void append_text(char *buffer, size_t size, const char *format, ...) __attribute__((format(printf, 3, 4)));
+
+#endif
