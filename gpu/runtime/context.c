@@ -1,0 +1,99 @@
+#include "gpu/runtime/context.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "gpu/runtime/device.h"
+#include "gpu/runtime/scratch.h"
+
+static cvp_status require_context(const cvp_gpu_context *context) {
+    return context ? cvp_ok() : cvp_fail(CVP_BAD_ARGUMENT, "context is NULL");
+}
+
+cvp_status cvp_gpu_enter(cvp_gpu_context *context, cvp_status (*enqueue)(cvp_gpu_context *, const void *),
+                         const void *call) {
+    CVP_TRY(require_context(context));
+    /* Launches report through the thread's pending error, so one left by the caller would pass for ours. */
+    (void)cudaGetLastError();
+
+    int previous = 0;
+    CVP_TRY(cvp_cuda_status(cudaGetDevice(&previous), "finding the current device"));
+    CVP_TRY(cvp_cuda_status(cudaSetDevice(context->device), "selecting the context's device"));
+    const cvp_status status = enqueue(context, call);
+    const cudaError_t launch = cudaGetLastError();
+    if (previous != context->device)
+        (void)cudaSetDevice(previous);
+    return status.code != CVP_OK ? status : cvp_cuda_status(launch, "launching a kernel");
+}
+
+static cvp_status create_stream(cvp_gpu_context *context, const void *unused) {
+    (void)unused;
+    return cvp_cuda_status(cudaStreamCreateWithFlags(&context->stream, cudaStreamNonBlocking), "creating a stream");
+}
+
+static cvp_status create(int32_t device, bool owns_stream, void *stream, cvp_gpu_context **created) {
+    if (!created)
+        return cvp_fail(CVP_BAD_ARGUMENT, "context is NULL: there is nowhere to store the new context");
+    *created = NULL;
+    cvp_gpu_limits limits;
+    CVP_TRY(cvp_find_device(device, &limits));
+
+    cvp_gpu_context *context = malloc(sizeof *context);
+    if (!context)
+        return cvp_fail(CVP_OUT_OF_MEMORY, "no host memory for a context");
+    *context = (cvp_gpu_context){.device = device, .stream = stream, .owns_stream = owns_stream, .limits = limits};
+    const cvp_status status = owns_stream ? cvp_gpu_enter(context, create_stream, NULL) : cvp_ok();
+    if (status.code == CVP_OK)
+        *created = context;
+    else
+        free(context);
+    return status;
+}
+
+cvp_status cvp_gpu_create(int32_t device, cvp_gpu_context **context) {
+    return create(device, true, NULL, context);
+}
+
+cvp_status cvp_gpu_create_on_stream(int32_t device, void *stream, cvp_gpu_context **context) {
+    return create(device, false, stream, context);
+}
+
+static cvp_status wait_for_stream(cvp_gpu_context *context, const void *unused) {
+    (void)unused;
+    return cvp_cuda_status(cudaStreamSynchronize(context->stream), "waiting for the stream");
+}
+
+cvp_status cvp_gpu_synchronize(cvp_gpu_context *context) {
+    return cvp_gpu_enter(context, wait_for_stream, NULL);
+}
+
+static cvp_status destroy_stream(cvp_gpu_context *context, const void *unused) {
+    (void)unused;
+    return cvp_cuda_status(cudaStreamDestroy(context->stream), "destroying the stream");
+}
+
+void cvp_gpu_destroy(cvp_gpu_context *context) {
+    if (!context)
+        return;
+    /* After a device fault each step fails, and the host memory must still be freed. */
+    (void)cvp_gpu_synchronize(context);
+    cvp_release_scratch(context);
+    if (context->owns_stream)
+        (void)cvp_gpu_enter(context, destroy_stream, NULL);
+    free(context);
+}
+
+void *cvp_gpu_stream(const cvp_gpu_context *context) {
+    return context ? context->stream : NULL;
+}
+
+cvp_status cvp_gpu_set_variant(cvp_gpu_context *context, const char *variant) {
+    CVP_TRY(require_context(context));
+    const char *name = variant && strcmp(variant, "auto") != 0 ? variant : "";
+    const size_t length = strlen(name);
+    if (length >= sizeof context->variant)
+        return cvp_fail(CVP_BAD_ARGUMENT, "variant \"%s\" is longer than %zu characters", name,
+                        sizeof context->variant - 1);
+    memcpy(context->variant, name, length + 1);
+    return cvp_ok();
+}

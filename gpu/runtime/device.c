@@ -1,0 +1,82 @@
+#include "gpu/runtime/device.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <string.h>
+
+static cvp_status count_devices(int32_t *count) {
+    int driver = 0;
+    if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0)
+        return cvp_fail(CVP_NO_DEVICE, "no CUDA device: the NVIDIA driver is not installed");
+    cvp_status status = cvp_cuda_status(cudaGetDeviceCount(count), "no CUDA device");
+    if (status.code != CVP_OK)
+        status.code = CVP_NO_DEVICE;
+    return status;
+}
+
+static cvp_status read_attribute(int32_t device, enum cudaDeviceAttr attribute, int32_t *value) {
+    return cvp_cuda_status(cudaDeviceGetAttribute(value, attribute, device), "querying the device");
+}
+
+cvp_status cvp_find_device(int32_t device, cvp_gpu_limits *limits) {
+    int32_t count = 0, major = 0, minor = 0;
+    CVP_TRY(count_devices(&count));
+    if (device < 0 || device >= count)
+        return cvp_fail(CVP_NO_DEVICE, "there is no CUDA device %d: this machine has %d, numbered from 0", device,
+                        count);
+    CVP_TRY(read_attribute(device, cudaDevAttrComputeCapabilityMajor, &major));
+    CVP_TRY(read_attribute(device, cudaDevAttrComputeCapabilityMinor, &minor));
+    limits->architecture = 10 * major + minor;
+    CVP_TRY(read_attribute(device, cudaDevAttrMultiProcessorCount, &limits->multiprocessors));
+    return read_attribute(device, cudaDevAttrMaxSharedMemoryPerBlockOptin, &limits->shared_bytes_per_block);
+}
+
+/* ISO C has no cast from an object pointer to a function pointer. */
+static bool find_function(void *library, const char *name, void *function) {
+    void *address = dlsym(library, name);
+    memcpy(function, &address, sizeof address);
+    return address != NULL;
+}
+
+/* Only NVML knows the driver's release. It comes with the driver, so it is loaded here and not linked. */
+static bool read_driver_release(char *text, uint32_t capacity) {
+    void *nvml = dlopen("libnvidia-ml.so.1", RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
+    if (!nvml)
+        return false;
+    int (*start)(void) = NULL, (*stop)(void) = NULL, (*get_version)(char *, unsigned) = NULL;
+    bool found = find_function(nvml, "nvmlInit_v2", &start) && find_function(nvml, "nvmlShutdown", &stop) &&
+                 find_function(nvml, "nvmlSystemGetDriverVersion", &get_version) && start() == 0;
+    if (found) {
+        found = get_version(text, capacity) == 0;
+        stop();
+    }
+    dlclose(nvml);
+    return found;
+}
+
+static void print_cuda_version(char *text, size_t capacity, const char *prefix, int32_t version) {
+    snprintf(text, capacity, "%s%d.%d", prefix, version / 1000, version % 1000 / 10);
+}
+
+cvp_status cvp_describe_device(int32_t device, cvp_device_info *info) {
+    cvp_gpu_limits limits = {0};
+    CVP_TRY(cvp_find_device(device, &limits));
+    struct cudaDeviceProp properties;
+    CVP_TRY(cvp_cuda_status(cudaGetDeviceProperties(&properties, device), "querying the device"));
+    int32_t peak_khz = 0, driver = 0;
+    CVP_TRY(read_attribute(device, cudaDevAttrClockRate, &peak_khz));
+    CVP_TRY(cvp_cuda_status(cudaDriverGetVersion(&driver), "querying the driver"));
+
+    *info = (cvp_device_info){
+        .architecture = limits.architecture,
+        .multiprocessors = limits.multiprocessors,
+        .memory_bytes = (int64_t)properties.totalGlobalMem,
+        .cache_bytes = properties.l2CacheSize,
+        .peak_mhz = peak_khz / 1e3,
+    };
+    snprintf(info->name, sizeof info->name, "%s", properties.name);
+    print_cuda_version(info->toolkit, sizeof info->toolkit, "", CUDART_VERSION);
+    if (!read_driver_release(info->driver, sizeof info->driver))
+        print_cuda_version(info->driver, sizeof info->driver, "for CUDA ", driver);
+    return count_devices(&info->device_count);
+}

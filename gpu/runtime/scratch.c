@@ -1,0 +1,91 @@
+#include "gpu/runtime/scratch.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* The newest block is the largest, and serves every call. Blocks are never rounded up, so that a memory checker sees
+ * a kernel leave one. */
+typedef struct cvp_scratch_block {
+    struct cvp_scratch_block *older;
+    void *data;
+    int64_t bytes;
+    bool captured; /* a graph holds its address */
+} scratch_block;
+
+/* While any thread captures a graph, CUDA refuses to allocate or free unless this thread's mode is relaxed. */
+static enum cudaStreamCaptureMode exchange_capture_mode(enum cudaStreamCaptureMode mode) {
+    (void)cudaThreadExchangeStreamCaptureMode(&mode);
+    return mode;
+}
+
+static void free_blocks(scratch_block **link, bool keep_captured) {
+    while (*link) {
+        scratch_block *block = *link;
+        if (keep_captured && block->captured) {
+            link = &block->older;
+            continue;
+        }
+        *link = block->older;
+        if (cudaFree(block->data) != cudaSuccess)
+            (void)cudaGetLastError();
+        free(block);
+    }
+}
+
+/* The old blocks go only once the new one exists, so a failure leaves earlier reservations standing. */
+static cvp_status grow(cvp_gpu_context *context, int64_t bytes, bool capturing) {
+    scratch_block *block = malloc(sizeof *block);
+    if (!block)
+        return cvp_fail(CVP_OUT_OF_MEMORY, "no host memory to record a scratch block");
+    *block = (scratch_block){.older = context->scratch, .bytes = bytes};
+    const cudaError_t error = cudaMalloc(&block->data, (size_t)bytes);
+    if (error != cudaSuccess) {
+        free(block);
+        char doing[80];
+        snprintf(doing, sizeof doing, "allocating %" PRId64 " bytes of scratch memory", bytes);
+        return cvp_cuda_status(error, doing);
+    }
+    context->scratch = block;
+
+    /* Earlier calls may still be using the old blocks. A capturing stream cannot be waited for, so there they stay
+     * until the next growth. */
+    if (block->older && !capturing) {
+        CVP_TRY(cvp_cuda_status(cudaStreamSynchronize(context->stream), "waiting to free scratch memory"));
+        free_blocks(&block->older, true);
+    }
+    return cvp_ok();
+}
+
+cvp_status cvp_gpu_scratch(cvp_gpu_context *context, int64_t bytes, void **data) {
+    *data = NULL;
+    if (bytes <= 0)
+        return cvp_ok();
+    enum cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
+    CVP_TRY(cvp_cuda_status(cudaStreamIsCapturing(context->stream, &capture), "querying the stream"));
+    const bool capturing = capture != cudaStreamCaptureStatusNone;
+
+    if (!context->scratch || context->scratch->bytes < bytes) {
+        const enum cudaStreamCaptureMode mode = exchange_capture_mode(cudaStreamCaptureModeRelaxed);
+        const cvp_status status = grow(context, bytes, capturing);
+        exchange_capture_mode(mode);
+        CVP_TRY(status);
+    }
+    if (capturing && !context->reserving)
+        context->scratch->captured = true;
+    *data = context->scratch->data;
+    return cvp_ok();
+}
+
+int64_t cvp_gpu_scratch_bytes(const cvp_gpu_context *context) {
+    int64_t bytes = 0;
+    for (const scratch_block *block = context ? context->scratch : NULL; block; block = block->older)
+        bytes += block->bytes;
+    return bytes;
+}
+
+void cvp_release_scratch(cvp_gpu_context *context) {
+    const enum cudaStreamCaptureMode mode = exchange_capture_mode(cudaStreamCaptureModeRelaxed);
+    free_blocks(&context->scratch, false);
+    exchange_capture_mode(mode);
+}
