@@ -1,0 +1,121 @@
+/* The harness's view of a CUDA device. Opening it makes that device current on the calling thread. */
+#include "core/platform.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "gpu/runtime/ceilings.h"
+#include "gpu/runtime/device.h"
+
+/* Within what every device's two-dimensional copy accepts. */
+enum { MOST_ROWS_PER_COPY = 65535, LARGEST_COPY_PITCH = INT32_MAX };
+
+typedef struct cuda_platform {
+    cvp_platform table;
+    cvp_gpu_timer timer;
+} cuda_platform;
+
+static cvp_gpu_timer *timer_of(cvp_platform *self) {
+    return &((cuda_platform *)self)->timer;
+}
+
+static cvp_status allocate(cvp_platform *self, int64_t bytes, void **data) {
+    (void)self;
+    *data = NULL;
+    char doing[80];
+    snprintf(doing, sizeof doing, "allocating %" PRId64 " bytes on the device", bytes);
+    return cvp_cuda_status(bytes ? cudaMalloc(data, (size_t)bytes) : cudaSuccess, doing);
+}
+
+static void release(cvp_platform *self, void *data, int64_t bytes) {
+    (void)bytes;
+    cvp_gpu_timer_release(timer_of(self));
+    (void)cudaFree(data);
+}
+
+static cudaError_t enqueue_copy(cudaStream_t stream, const cvp_mat *to, const cvp_mat *from) {
+    const int64_t width = cvp_row_bytes(from);
+    if (to->pitch == width && from->pitch == width)
+        return cudaMemcpyAsync(to->data, from->data, (size_t)(width * from->rows), cudaMemcpyDefault, stream);
+
+    const int64_t step = cvp_max(to->pitch, from->pitch) > LARGEST_COPY_PITCH ? 1 : MOST_ROWS_PER_COPY;
+    cudaError_t error = cudaSuccess;
+    for (int64_t row = 0; row < from->rows && error == cudaSuccess; row += step) {
+        const int64_t rows = cvp_min(step, from->rows - row);
+        if (rows == 1)
+            error = cudaMemcpyAsync(cvp_row(to, row), cvp_row(from, row), (size_t)width, cudaMemcpyDefault, stream);
+        else
+            error = cudaMemcpy2DAsync(cvp_row(to, row), (size_t)to->pitch, cvp_row(from, row), (size_t)from->pitch,
+                                      (size_t)width, (size_t)rows, cudaMemcpyDefault, stream);
+    }
+    return error;
+}
+
+static cvp_status copy(cvp_platform *self, const cvp_mat *to, const cvp_mat *from) {
+    if (to->rows != from->rows || cvp_row_bytes(to) != cvp_row_bytes(from))
+        return cvp_fail(CVP_BAD_ARGUMENT, "the two views of a copy differ in shape");
+    if (cvp_is_empty(from))
+        return cvp_ok();
+    const char *doing = to->memory == CVP_HOST ? "copying from the device" : "copying to the device";
+    cvp_gpu_timer_release(timer_of(self));
+    CVP_TRY(cvp_cuda_status(enqueue_copy(self->stream, to, from), doing));
+    return cvp_cuda_status(cudaStreamSynchronize(self->stream), doing);
+}
+
+/* The whole device, since a backend may have used streams of its own. */
+static cvp_status wait_for_device(cvp_platform *self) {
+    cvp_gpu_timer_release(timer_of(self));
+    return cvp_cuda_status(cudaDeviceSynchronize(), "waiting for the device");
+}
+
+static cvp_status start_sample(cvp_platform *self, bool cold, bool hold) {
+    return cvp_gpu_timer_start(timer_of(self), cold, hold);
+}
+
+static cvp_status finish_sample(cvp_platform *self, cvp_sample *sample) {
+    return cvp_gpu_timer_finish(timer_of(self), sample);
+}
+
+static cvp_status measure_ceilings(cvp_platform *self, double ceilings[CVP_CEILING_COUNT]) {
+    return cvp_measure_gpu_ceilings(timer_of(self), self->info.multiprocessors, ceilings);
+}
+
+static void close_platform(cvp_platform *self) {
+    (void)wait_for_device(self);
+    cvp_gpu_timer_free(timer_of(self));
+    (void)cudaStreamDestroy(self->stream);
+    free(self);
+}
+
+cvp_status cvp_open_cuda_platform(int32_t device, cvp_platform **platform) {
+    *platform = NULL;
+    cvp_device_info info = {0};
+    CVP_TRY(cvp_describe_device(device, &info));
+    CVP_TRY(cvp_cuda_status(cudaSetDevice(device), "selecting the device"));
+    cudaStream_t stream = NULL;
+    CVP_TRY(cvp_cuda_status(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "creating a stream"));
+
+    cuda_platform *cuda = malloc(sizeof *cuda);
+    if (!cuda) {
+        (void)cudaStreamDestroy(stream);
+        return cvp_fail(CVP_OUT_OF_MEMORY, "no host memory for the CUDA platform");
+    }
+    cuda->timer = (cvp_gpu_timer){.stream = stream, .cache_bytes = info.cache_bytes};
+    cuda->table = (cvp_platform){
+        .memory = CVP_DEVICE,
+        .device = device,
+        .stream = stream,
+        .info = info,
+        .allocate = allocate,
+        .release = release,
+        .copy = copy,
+        .wait = wait_for_device,
+        .start_sample = start_sample,
+        .finish_sample = finish_sample,
+        .measure_ceilings = measure_ceilings,
+        .close = close_platform,
+    };
+    *platform = &cuda->table;
+    return cvp_ok();
+}
