@@ -1,0 +1,19 @@
+#include "harness/judges/parts.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "harness/engine/memory.h"
+
+enum { MAX_PARTS = 256, STEPS_PER_PART = 1 << 17 };
+
+void judge_in_parts(part_judge judge, const void *context, int64_t rows, double steps, finding *f) {
+    const int64_t parts = cvp_min(rows, (int64_t)fmin(1 + steps / STEPS_PER_PART, MAX_PARTS));
+    finding *findings = allocate(parts, sizeof *findings);
+#pragma omp parallel for schedule(dynamic) if (parts > 1)
+    for (int64_t part = 0; part < parts; part++)
+        judge(context, rows * part / parts, rows * (part + 1) / parts, &findings[part]);
+    for (int64_t part = 0; part < parts; part++)
+        finding_merge(f, &findings[part]);
+    free(findings);
+}

@@ -1,0 +1,13 @@
+/* Judging rows on all threads, with the same finding as on one. */
+#ifndef HARNESS_JUDGES_PARTS_H
+#define HARNESS_JUDGES_PARTS_H
+
+#include "harness/judges/finding.h"
+
+/* Judges rows `begin` to `end` - 1 in order, and may stop at the first fault. */
+typedef void (*part_judge)(const void *context, int64_t begin, int64_t end, finding *f);
+
+/* Reports the first fault in row order. `steps`, the rough cost of all rows, keeps small jobs on one thread. */
+void judge_in_parts(part_judge judge, const void *context, int64_t rows, double steps, finding *f);
+
+#endif
