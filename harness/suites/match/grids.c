@@ -1,0 +1,99 @@
+#include "harness/suites/match/grids.h"
+
+#include <inttypes.h>
+
+#include "core/types.h"
+#include "harness/suites/match/real_sets.h"
+
+#define SWEPT_LENGTHS "len=16,32,48,63,64,65,96,127,128,129,192,255,256,257,384,512"
+
+static const struct {
+    grid_kind kind;
+    matcher routine;
+    const char *cases;
+} listed[] = {
+    /* Limits that no f32 holds must not be rounded to one. */
+    {GRID_QUICK, MATCHER_RADIUS, "type=f32,u8/norm=l2/len=3/nq=20/nt=150/limit=0,1e-300,2,2.0000000001,inf/fill=small"},
+    {GRID_QUICK, MATCHER_RADIUS, "type=f32/len=9/nq=20/nt=45/capacity=64/limit=1e300,inf/fill=nonfinite"},
+    {GRID_FULL, MATCHER_RADIUS,
+     "type=s8,s32/norm=l1,hamming/len=3/nq=20/nt=150/limit=1e-300,2.9999999999,3,3.0000000001,1e300/fill=small"},
+    {GRID_QUICK, MATCHER_KNN, "type=f32,u8/len=8/nq=0,5/nt=0/images=0,3/mask=random"},
+
+    /* The largest sums of each type, in the nearest and in the farthest slot. */
+    {GRID_QUICK, MATCHER_KNN, "type=u8,s16,s32/norm=l1,l2/len=8192/nq=5/nt=20/k=20/fill=extremes"},
+    {GRID_FULL, MATCHER_KNN, "type=u8,s8,u16,s16,s32/norm=l1,l2/len=8192/nq=5/nt=40/fill=close"},
+    {GRID_FULL, MATCHER_DISTANCES, "type=u8,s8,u16,s16,s32/norm=l1,l2,hamming/len=8192/nq=5/nt=20/fill=extremes"},
+    {GRID_FULL, MATCHER_KNN, "type=f32/norm=l1,l2/len=8192/nq=9/nt=70/fill=small,offset"},
+
+    /* More than 65,535 blocks of 16 rows. */
+    {GRID_FULL, MATCHER_MATCH, "type=f32/norm=l2/len=4/nq=1048601/nt=5"},
+    {GRID_FULL, MATCHER_MATCH, "type=s16/norm=l1/len=4/nq=23/nt=1048601/fill=planted/layout=roi"},
+    {GRID_FULL, MATCHER_KNN, "type=u8/norm=hamming/len=4/nq=1048601/nt=5/k=2,3"},
+    {GRID_FULL, MATCHER_KNN, "type=u8/norm=hamming/len=16/nq=12/nt=1048601/k=2,33/fill=planted"},
+    {GRID_FULL, MATCHER_KNN, "type=f32/norm=l2/len=4/nq=12/nt=1048601/k=2,8/fill=planted"},
+    {GRID_FULL, MATCHER_KNN, "type=s32/norm=l1/len=1/nq=2/nt=1048601/k=3/images=3/mask=random/fill=descending"},
+    {GRID_FULL, MATCHER_RADIUS, "type=u8/norm=l1/len=4/nq=1048601/nt=5/hits=2/capacity=2"},
+    {GRID_FULL, MATCHER_RADIUS, "type=f32/norm=l1/len=4/nq=3/nt=1048601/hits=20,100000/fill=planted"},
+    {GRID_FULL, MATCHER_DISTANCES, "type=u8/norm=l1/len=4/nq=1048601/nt=2"},
+    {GRID_FULL, MATCHER_DISTANCES, "type=f32/norm=l2/len=4/nq=2/nt=1048601"},
+
+    /* Enough work to fill a device, inexact and exact. */
+    {GRID_FULL, MATCHER_KNN, "type=f32/norm=l1,l2/len=128/nq=4096/nt=4096/fill=uniform,small,offset"},
+    {GRID_FULL, MATCHER_KNN, "type=u8/norm=l1,l2,hamming/len=32/nq=4100/nt=3001/k=2,8"},
+    {GRID_FULL, MATCHER_RADIUS, "type=f32/norm=l2/len=64/nq=4100/nt=3001/fill=uniform,small"},
+
+    /* Past 2^32 pairs, or past 2^31 or 2^32 bytes in one matrix. */
+    {GRID_HUGE, MATCHER_KNN, "type=f32/norm=l2/len=64/nq=66000/nt=66000/fill=uniform,small"},
+    {GRID_HUGE, MATCHER_KNN, "type=u8/norm=l1/len=128/nq=4/nt=34000000/fill=planted"},
+    {GRID_HUGE, MATCHER_MATCH, "type=u8/norm=hamming/len=16/nq=47000/nt=47000/mask=random"},
+    {GRID_HUGE, MATCHER_RADIUS, "type=u8/norm=hamming/len=32/nq=66000/nt=66000"},
+    {GRID_HUGE, MATCHER_DISTANCES, "type=u8/norm=l1/len=4/nq=33000/nt=33000"},
+
+    {GRID_BENCH_SHORT, MATCHER_MATCH, "type=u8/norm=l2/len=128/nq=2048/nt=2048"},
+    {GRID_BENCH_SHORT, MATCHER_KNN, "type=f32/norm=l2/len=128/nq=1024/nt=1024"},
+    {GRID_BENCH_SHORT, MATCHER_KNN, "type=u8/norm=l1/len=128/nq=2048/nt=2048"},
+    {GRID_BENCH_SHORT, MATCHER_KNN, "type=u8/norm=hamming/len=32/nq=4096/nt=4096"},
+    {GRID_BENCH_SHORT, MATCHER_RADIUS, "type=f32/norm=l2/len=64/nq=2048/nt=2048"},
+    {GRID_BENCH_SHORT, MATCHER_DISTANCES, "type=f32/norm=l2/len=64/nq=1024/nt=1024"},
+
+    {GRID_BENCH, MATCHER_MATCH, "type=f32/norm=l2/len=128/nq=16384/nt=16384"},
+    {GRID_BENCH, MATCHER_KNN, "type=u8,s8,u16,s16,s32,f32/norm=l1,l2/len=128/nq=4096/nt=4096"},
+    {GRID_BENCH, MATCHER_KNN, "type=s8,u16,s16,s32/norm=hamming/len=32/nq=4096/nt=4096"},
+    {GRID_BENCH, MATCHER_KNN, "type=f32,u8/norm=l1,l2/len=128/nq=16384/nt=16384"},
+    {GRID_BENCH, MATCHER_KNN, "type=f32/norm=l2/len=64/nq=16384/nt=16384"},
+    {GRID_BENCH, MATCHER_KNN, "type=f32/norm=l2/len=128/nq=16384/nt=16384/k=8"},
+    {GRID_BENCH, MATCHER_KNN, "type=u8/norm=hamming/len=32/nq=16384/nt=16384"},
+    {GRID_BENCH, MATCHER_KNN, "type=f32/norm=l2/len=128/nq=16/nt=1000000"},
+    {GRID_BENCH, MATCHER_KNN, "type=u8/norm=hamming/len=32/nq=16/nt=1000000"},
+    {GRID_BENCH, MATCHER_RADIUS, "type=f32/norm=l2/len=128/nq=16384/nt=16384"},
+    {GRID_BENCH, MATCHER_DISTANCES, "type=f32/norm=l2/len=128/nq=4096/nt=4096"},
+
+    {GRID_SWEEP_SHORT, MATCHER_KNN, "type=f32/norm=l2/len=32,64,65,128,129,192,256,257/nq=1024/nt=1024"},
+    {GRID_SWEEP, MATCHER_KNN, "type=f32/norm=l2/" SWEPT_LENGTHS "/nq=4096/nt=4096"},
+    {GRID_SWEEP, MATCHER_KNN, "type=u8/norm=l1,hamming/" SWEPT_LENGTHS "/nq=4096/nt=4096"},
+};
+
+static void list_real_sets(matcher routine, grid_kind kind, grid *g) {
+    static const char *const tails[][MATCHER_COUNT] = {
+        [GRID_QUICK] = {[MATCHER_MATCH] = "", [MATCHER_KNN] = "/k=2,8"},
+        [GRID_FULL] = {"/images=5/layout=pitched", "/k=3,40/images=4/layout=roi", "/hits=10", "/layout=pitched"},
+    };
+    for (match_fill fill = 0; fill < FILL_COUNT; fill++) {
+        const real_set *set = real_set_of(fill);
+        if (set && tails[kind][routine])
+            grid_add(g, "type=%s/norm=%s/len=%" PRId64 "/nq=%" PRId64 "/nt=%" PRId64 "/fill=%s%s",
+                     cvp_type_name(set->type), match_norm_names[set->norm - CVP_NORM_L1], set->length, set->queries,
+                     set->train_rows, match_fill_names[fill], tails[kind][routine]);
+    }
+}
+
+void match_list_cases(const suite *self, grid_kind kind, grid *g) {
+    const matcher routine = matcher_of(self);
+    if (kind == GRID_QUICK || kind == GRID_FULL) {
+        match_list_edges(routine, kind, g);
+        list_real_sets(routine, kind, g);
+    }
+    for (int32_t i = 0; i < CVP_COUNT(listed); i++)
+        if (listed[i].kind == kind && listed[i].routine == routine)
+            grid_add(g, "%s", listed[i].cases);
+}

@@ -1,0 +1,16 @@
+/* The four matchers. Their parameters and fills are described in docs/matching.md. */
+#ifndef HARNESS_SUITES_MATCH_SUITES_H
+#define HARNESS_SUITES_MATCH_SUITES_H
+
+#include "harness/engine/suite.h"
+
+extern const suite match_suite, knn_suite, radius_suite, distances_suite;
+
+typedef enum matcher { MATCHER_MATCH, MATCHER_KNN, MATCHER_RADIUS, MATCHER_DISTANCES, MATCHER_COUNT } matcher;
+
+matcher matcher_of(const suite *s);
+
+/* The columns of a case's `distance` output. */
+int64_t matcher_slots(const test_case *c, int64_t train_rows);
+
+#endif
