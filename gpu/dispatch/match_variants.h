@@ -1,0 +1,51 @@
+/* The matcher kernels that can be chosen, and the default choice. Plain C, so it is tested without a GPU. */
+#ifndef GPU_DISPATCH_MATCH_VARIANTS_H
+#define GPU_DISPATCH_MATCH_VARIANTS_H
+
+#include "core/base.h"
+
+enum {
+    CVP_VECTOR_BYTES = 16, /* the tiled kernels move rows in pieces of this size */
+    CVP_TILE_ROWS = 128,   /* train rows in a tile */
+    CVP_WARP_QUERIES = 8   /* queries that one warp of a tiled kernel owns */
+};
+
+typedef enum cvp_match_family { CVP_FAMILY_TILED = 1, CVP_FAMILY_CLASSIC = 2 } cvp_match_family;
+
+typedef struct cvp_match_shape {
+    const char *name;
+    cvp_match_family family;
+    int32_t queries, depth; /* tiled: queries per block, and bytes of a row per step */
+    int32_t lanes, rows;    /* classic: threads that share a train row, and rows per step */
+} cvp_match_shape;
+
+typedef struct cvp_match_problem {
+    int64_t queries, train_rows, row_bytes;
+} cvp_match_problem;
+
+typedef struct cvp_match_limits {
+    int32_t multiprocessors;
+    int32_t shared_bytes_per_block;
+} cvp_match_limits;
+
+/* The variants' names for index 0, 1, ..., then NULL. */
+CVP_INTERNAL const char *cvp_match_variant(int32_t index);
+
+/* NULL if no variant has that name. */
+CVP_INTERNAL const cvp_match_shape *cvp_match_shape_named(const char *name);
+
+/* Vectors of a row that a tiled step holds: a power of two, and no more than short rows need. */
+CVP_INTERNAL int32_t cvp_tiled_planes(const cvp_match_shape *shape, int64_t row_bytes);
+
+/* Dynamic shared memory per block. */
+CVP_INTERNAL int32_t cvp_match_shared_bytes(const cvp_match_shape *shape, int64_t row_bytes);
+
+/* The default variant. It always fits the limits. */
+CVP_INTERNAL const cvp_match_shape *cvp_match_default(cvp_match_problem problem, cvp_match_limits limits);
+
+/* Into how many slices a tiled kernel cuts the train rows, when each query keeps `keep` neighbours and the device
+ * runs `resident_blocks` at once. */
+CVP_INTERNAL int32_t cvp_tiled_slices(const cvp_match_shape *shape, cvp_match_problem problem, int64_t keep,
+                                      int64_t resident_blocks);
+
+#endif

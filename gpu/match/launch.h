@@ -1,0 +1,50 @@
+/* The matcher kernels' launchers. They only enqueue; cvp_gpu_enter reports a launch that failed. */
+#ifndef GPU_MATCH_LAUNCH_H
+#define GPU_MATCH_LAUNCH_H
+
+#include "gpu/dispatch/match_variants.h"
+#include "gpu/match/job.h"
+#include "gpu/runtime/context.h"
+
+/* This many fit the 4 KB of kernel parameters that every device has. */
+enum { CVP_IMAGE_BATCH = 96 };
+
+typedef struct cvp_image_batch {
+    int32_t count;
+    cvp_train_image images[CVP_IMAGE_BATCH];
+} cvp_image_batch;
+
+/* Where the packed rows go. A side that is NULL is read in place. */
+typedef struct cvp_packing {
+    uint8_t *query, *train;
+    int32_t pitch;
+    uint32_t sign_bits; /* flipped in every word */
+} cvp_packing;
+
+CVP_INTERNAL void cvp_launch_store_images(cudaStream_t stream, const cvp_image_batch *batch, cvp_train_image *to);
+
+/* Reads the job's query and images. */
+CVP_INTERNAL void cvp_launch_pack(cudaStream_t stream, const cvp_match_job *job, cvp_packing packing);
+
+/* Lets the job's tiled kernel use the device's shared memory, and says how many of its blocks run at once. */
+CVP_INTERNAL cvp_status cvp_prepare_tiled(const cvp_gpu_limits *limits, const cvp_match_job *job,
+                                          const cvp_match_shape *shape, int64_t *resident_blocks);
+
+/* Needs rows that are aligned and padded to whole vectors. */
+CVP_INTERNAL void cvp_launch_tiled(cudaStream_t stream, const cvp_match_job *job, const cvp_match_shape *shape,
+                                   cvp_match_lists lists);
+
+/* Stores a queries x train rows matrix of scores, or writes the outputs if `scores` is NULL, which needs a job that
+ * does not rank, or that keeps at most two and does not count. */
+CVP_INTERNAL void cvp_launch_classic(cudaStream_t stream, const cvp_match_job *job, const cvp_match_shape *shape,
+                                     int32_t first_query, int32_t queries, void *scores);
+
+/* Writes the outputs from the lists of several slices. `final` has one slice. */
+CVP_INTERNAL void cvp_launch_merge(cudaStream_t stream, const cvp_match_job *job, cvp_match_lists partial,
+                                   cvp_match_lists final);
+
+/* Writes the outputs of `queries` queries, from final.first_query on, from their matrix of scores. */
+CVP_INTERNAL void cvp_launch_select(cudaStream_t stream, const cvp_match_job *job, const void *scores, int32_t queries,
+                                    cvp_match_lists final);
+
+#endif

@@ -1,0 +1,107 @@
+/* The second pass: a warp streams one query's candidates through a sink and writes its outputs. The candidates are the
+ * lists of the train slices, one after the other, or a row of scores. Either way equal scores come in the order of
+ * their positions. With few queries a lone warp waits on memory, so it loads each batch while it ranks the last. */
+#include "gpu/match/launch.h"
+#include "gpu/match/long_list.cuh"
+
+namespace {
+
+constexpr int32_t ITEMS = 8;
+constexpr int32_t WARPS = 4;
+
+template <typename Score>
+struct slice_lists {
+    cvp_match_lists lists;
+
+    __device__ int64_t length(const cvp_match_job &job) const {
+        return int64_t(lists.slices) * job.keep;
+    }
+
+    __device__ list_entry<Score> entry(const cvp_match_job &job, int32_t row, int64_t at) const {
+        return static_cast<const list_entry<Score> *>(lists.entries)[row * length(job) + at];
+    }
+
+    /* The slices have counted candidates that their lists had no room for. */
+    __device__ int32_t lane_count(int32_t row, int32_t) const {
+        int32_t count = 0;
+        for (int32_t slice = lane_id(); slice < lists.slices; slice += WARP)
+            count += lists.counts[int64_t(row) * lists.slices + slice];
+        return count;
+    }
+};
+
+template <typename Score>
+struct score_matrix {
+    const void *scores;
+
+    __device__ int64_t length(const cvp_match_job &job) const {
+        return job.train_rows;
+    }
+
+    __device__ list_entry<Score> entry(const cvp_match_job &job, int32_t row, int64_t at) const {
+        return {static_cast<const Score *>(scores)[row * length(job) + at], Score(at)};
+    }
+
+    __device__ int32_t lane_count(int32_t, int32_t seen) const {
+        return seen;
+    }
+};
+
+template <typename Score, typename Source>
+__device__ score_batch<Score, ITEMS> load_batch(const cvp_match_job &job, const Source &source, int32_t row,
+                                                int64_t first) {
+    score_batch<Score, ITEMS> batch;
+#pragma unroll
+    for (int32_t i = 0; i < ITEMS; i++) {
+        const int64_t at = first + i * WARP + lane_id();
+        const list_entry<Score> entry =
+            at < source.length(job) ? source.entry(job, row, at) : list_entry<Score>{NO_SCORE<Score>, NO_POSITION};
+        batch.scores[i] = entry.score;
+        batch.positions[i] = uint32_t(entry.position);
+    }
+    return batch;
+}
+
+template <typename Score, typename Sink, typename Source>
+__global__ void select_neighbours(const __grid_constant__ cvp_match_job job, const Source source, int32_t rows,
+                                  const __grid_constant__ cvp_match_lists final) {
+    const int32_t row = int32_t(blockIdx.x * WARPS + threadIdx.x / WARP);
+    if (row >= rows)
+        return;
+    const sink_site site = {job, final, final.first_query + row, 0};
+    Sink sink;
+    sink.start(job);
+    int32_t seen = 0;
+    score_batch<Score, ITEMS> next = load_batch<Score>(job, source, row, 0);
+    for (int64_t first = 0; first < source.length(job); first += ITEMS * WARP) {
+        const score_batch<Score, ITEMS> batch = next;
+        next = load_batch<Score>(job, source, row, first + ITEMS * WARP);
+        seen += batch.count_below(Score(job.cutoff));
+        sink.offer(site, batch);
+    }
+    sink.finish(site, job.count.data ? source.lane_count(row, seen) : 0);
+}
+
+template <typename Score, typename Source>
+void launch(cudaStream_t stream, const cvp_match_job &job, Source source, int32_t rows, cvp_match_lists final) {
+    const auto kernel = job.keep > CVP_SHORT_LIST ? select_neighbours<Score, long_list<Score>, Source>
+                                                  : select_neighbours<Score, short_list<Score>, Source>;
+    kernel<<<uint32_t(cvp_ceil_div(rows, WARPS)), WARPS * WARP, 0, stream>>>(job, source, rows, final);
+}
+
+} // namespace
+
+void cvp_launch_merge(cudaStream_t stream, const cvp_match_job *job, cvp_match_lists partial, cvp_match_lists final) {
+    if (cvp_score_bytes(job->metric) == 8)
+        launch<uint64_t>(stream, *job, slice_lists<uint64_t>{partial}, job->queries, final);
+    else
+        launch<uint32_t>(stream, *job, slice_lists<uint32_t>{partial}, job->queries, final);
+}
+
+void cvp_launch_select(cudaStream_t stream, const cvp_match_job *job, const void *scores, int32_t queries,
+                       cvp_match_lists final) {
+    if (cvp_score_bytes(job->metric) == 8)
+        launch<uint64_t>(stream, *job, score_matrix<uint64_t>{scores}, queries, final);
+    else
+        launch<uint32_t>(stream, *job, score_matrix<uint32_t>{scores}, queries, final);
+}
