@@ -14,6 +14,7 @@ __device__ int64_t grid_words() {
 
 /* Varied bits, because constant data draws less power and may be compressed. No value is zero. */
 __global__ void write_words(uint4 *data, int64_t words) {
+#pragma unroll 1
     for (int64_t i = first_word(); i < words; i += grid_words()) {
         const uint32_t odd = 2 * static_cast<uint32_t>(i) + 1;
         data[i] = make_uint4(odd * 0x9e3779b1u, odd * 0x85ebca6bu, odd * 0xc2b2ae35u, odd * 0x27d4eb2fu);
@@ -37,6 +38,7 @@ __global__ void read_words(uint4 *data, int64_t words) {
 }
 
 __global__ void copy_words(uint4 *__restrict__ to, const uint4 *__restrict__ from, int64_t words) {
+#pragma unroll 1
     for (int64_t i = first_word(); i < words; i += grid_words())
         to[i] = from[i];
 }
