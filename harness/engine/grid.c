@@ -109,6 +109,8 @@ static void keep_shard(case_list *list, int32_t shard, int32_t shards) {
 cvp_status select_cases(const selection *wanted, case_list *chosen) {
     grid all = {0}, picked = {0};
     list_all(&all, wanted->kind);
+    if (wanted->with_huge)
+        list_all(&all, GRID_HUGE);
     cvp_status status = all.status;
     for (int32_t i = 0; i < cvp_max(wanted->filter_count, 1) && status.code == CVP_OK; i++)
         status = apply_filter(&all.list, wanted->filter_count ? wanted->filters[i] : "*", wanted->seed, &picked);

@@ -11,6 +11,7 @@ typedef struct case_list {
 
 typedef struct selection {
     grid_kind kind;
+    bool with_huge;
     const char *const *filters; /* routine names, globs or whole ids; none selects the whole grid */
     int32_t filter_count;
     uint32_t seed;         /* for cases that have none of their own */

@@ -35,6 +35,10 @@ char *format_text(const char *format, ...) {
     return or_exit(length < 0 ? NULL : text);
 }
 
+FILE *text_stream(char **text, size_t *size) {
+    return or_exit(open_memstream(text, size));
+}
+
 cvp_status host_matrix(const char *name, cvp_mat shape, cvp_mat *mat) {
     const double bytes = (double)shape.rows * (double)shape.cols * shape.channels * cvp_type_size(shape.type);
     const double installed = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);

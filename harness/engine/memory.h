@@ -3,6 +3,8 @@
 #ifndef HARNESS_ENGINE_MEMORY_H
 #define HARNESS_ENGINE_MEMORY_H
 
+#include <stdio.h>
+
 #include "core/view.h"
 
 /* Zeroed; never NULL, even for no items. */
@@ -12,6 +14,9 @@ void *allocate(int64_t count, size_t item_size) __attribute__((returns_nonnull))
 void *grow(void *items, int64_t count, size_t item_size) __attribute__((returns_nonnull));
 
 char *format_text(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
+
+/* A stream that collects text; close it, then use and free `*text`. */
+FILE *text_stream(char **text, size_t *size) __attribute__((returns_nonnull));
 
 /* A contiguous host matrix like `shape`, not filled; free its data. Refuses what would not fit in physical memory. */
 cvp_status host_matrix(const char *name, cvp_mat shape, cvp_mat *mat);

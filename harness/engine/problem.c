@@ -5,12 +5,16 @@
 
 #include "harness/engine/memory.h"
 
+void problem_adopt(problem *p, const char *name, operand_role role, cvp_mat mat) {
+    p->operands = grow(p->operands, p->count, sizeof(operand));
+    p->operands[p->count++] = (operand){.name = name, .role = role, .mat = mat};
+}
+
 cvp_status problem_add(problem *p, const char *name, operand_role role, cvp_mat shape, cvp_mat *added) {
     cvp_mat mat = shape_of(shape.rows, shape.cols, shape.channels, shape.type);
     if (role != ROLE_OUTPUT)
         CVP_TRY(host_matrix(name, shape, &mat));
-    p->operands = grow(p->operands, p->count, sizeof(operand));
-    p->operands[p->count++] = (operand){name, role, mat};
+    problem_adopt(p, name, role, mat);
     if (added)
         *added = mat;
     return cvp_ok();

@@ -16,6 +16,7 @@ typedef struct operand {
     const char *name; /* several may share one, as the images of a collection do */
     operand_role role;
     cvp_mat mat;
+    int32_t shift; /* values by which the suite wants the view moved off its aligned start, in any layout */
 } operand;
 
 typedef struct problem {
@@ -27,6 +28,9 @@ typedef struct problem {
 /* Appends an operand with the size, channels and type of `shape`. Unless it is ROLE_OUTPUT it gets memory, not yet
  * filled. `added` (may be NULL) receives its view. CVP_OUT_OF_MEMORY if the machine is too small for the case. */
 cvp_status problem_add(problem *p, const char *name, operand_role role, cvp_mat shape, cvp_mat *added);
+
+/* Appends an operand whose contiguous host matrix the problem now owns. */
+void problem_adopt(problem *p, const char *name, operand_role role, cvp_mat mat);
 
 /* The index of the `ordinal`th operand of that name, or -1. */
 int32_t problem_find(const problem *p, const char *name, int32_t ordinal);

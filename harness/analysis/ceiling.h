@@ -1,0 +1,16 @@
+/* How fast a case could be on the card at hand. */
+#ifndef HARNESS_ANALYSIS_CEILING_H
+#define HARNESS_ANALYSIS_CEILING_H
+
+#include "harness/engine/suite.h"
+
+typedef struct time_floor {
+    double ns;         /* NaN if the ceilings were not measured */
+    const char *limit; /* "memory", or the name of an arithmetic ceiling */
+} time_floor;
+
+time_floor floor_of(work needed, const double ceilings[CVP_CEILING_COUNT]);
+
+const char *ceiling_name(cvp_ceiling ceiling);
+
+#endif

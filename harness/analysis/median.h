@@ -1,0 +1,14 @@
+#ifndef HARNESS_ANALYSIS_MEDIAN_H
+#define HARNESS_ANALYSIS_MEDIAN_H
+
+#include "core/base.h"
+
+typedef struct median {
+    double value;
+    double low, high; /* a 95% interval that assumes no distribution; the full range for under 9 values */
+} median;
+
+/* Needs at least one value, and leaves their order alone. */
+median median_of(const double *values, int32_t count);
+
+#endif

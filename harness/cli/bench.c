@@ -1,0 +1,98 @@
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "harness/cli/display.h"
+#include "harness/cli/session.h"
+#include "harness/engine/backend.h"
+#include "harness/engine/memory.h"
+
+typedef struct figure {
+    const test_case *c;
+    int32_t backend;
+    char variant[NAME_SIZE];
+    verdict verdict;
+    double ns, floor_ns;
+    bool throttled;
+} figure;
+
+typedef struct bench_state {
+    figure *figures; /* a case's figures follow each other, those of the first backend first */
+    int64_t count;
+} bench_state;
+
+static void observe(session *s, const result_row *row) {
+    bench_state *state = s->state;
+    const outcome *o = row->outcome;
+    figure added = {row->c, o->backend, "", o->verdict, o->timing.ns.value, row->floor.ns, o->timing.kept_throttled};
+    memcpy(added.variant, o->variant, sizeof added.variant);
+    state->figures = grow(state->figures, state->count, sizeof(figure));
+    state->figures[state->count++] = added;
+}
+
+static short_text time_text(const figure *f) {
+    short_text shown = {""};
+    append_text(shown.text, sizeof shown.text, "%s%s",
+                f->verdict == VERDICT_PASS ? duration_text(f->ns).text : verdict_name(f->verdict),
+                f->throttled ? " (throttled)" : "");
+    return shown;
+}
+
+static void print_figure(const bench_state *state, const figure *own, int32_t width) {
+    const bool is_auto = strcmp(own->variant, AUTO_VARIANT) == 0, passed = own->verdict == VERDICT_PASS;
+    const int32_t printed = printf("%s %s", case_format(own->c).text, is_auto ? "" : own->variant);
+    printf("%*s %11s", width - printed, "", time_text(own).text);
+    if (passed && !isnan(own->floor_ns))
+        printf(" %7.0f%%", 100 * own->floor_ns / own->ns);
+    else
+        printf(" %8s", "-");
+    for (const figure *other = own; other < state->figures + state->count && other->c == own->c; other++) {
+        if (other->backend == 0)
+            continue;
+        printf(" %11s", time_text(other).text);
+        if (passed && other->verdict == VERDICT_PASS)
+            printf(" %8.*fx", other->ns < 10 * own->ns ? 2 : 0, other->ns / own->ns);
+        else
+            printf(" %9s", "-");
+    }
+    putchar('\n');
+}
+
+static cvp_status summarise(session *s) {
+    const bench_state *state = s->state;
+    const figure *end = state->figures + state->count;
+    int64_t width = 0;
+    for (const figure *f = state->figures; f < end; f++)
+        width = cvp_max(width, (int64_t)(strlen(case_format(f->c).text) + 1 + strlen(f->variant)));
+
+    const backend_label *backends = s->supervisor.setting.backends;
+    printf("\n%-*s %11s %8s", (int32_t)width, "case", backends[0].name, "ceiling");
+    for (int32_t i = 1; i < s->supervisor.plan.backend_count; i++)
+        printf(" %11s %9s", backends[i].name, "speed-up");
+    putchar('\n');
+    for (const figure *f = state->figures; f < end; f++)
+        if (f->backend == 0)
+            print_figure(state, f, (int32_t)width);
+    return cvp_ok();
+}
+
+static exit_code run(const options *o) {
+    static const session_kind kind = {
+        .variants = AUTO_VARIANT, .seconds = 0.5, .keeps_samples = true, .observe = observe, .summarise = summarise};
+    bench_state state = {0};
+    const exit_code code = run_session(o, &kind, &state);
+    free(state.figures);
+    return code;
+}
+
+const command bench_command = {
+    .name = "bench",
+    .operands = " [FILTER...]",
+    .summary = "Time a backend, and others beside it",
+    .details =
+        FILTER_HELP "Levels: quick, full (the default). Only outputs that pass their judge get a figure.\n"
+                    "Each is sampled until its median is known to 1%, or for 0.5 s. 'ceiling' is the share reached of\n"
+                    "the card's measured memory or arithmetic rate. Writes bench.csv, samples.csv and run.csv.\n",
+    .takes = SESSION_OPTIONS | TIMING_OPTIONS | TAKES(OPTION_AGAINST),
+    .run = run,
+};

@@ -1,0 +1,33 @@
+#include "harness/cli/display.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+short_text duration_text(double ns) {
+    static const char *const units[] = {"us", "ms", "s"};
+    double value = ns / 1e3;
+    int32_t unit = 0;
+    for (; value >= 999.5 && unit + 1 < CVP_COUNT(units); unit++)
+        value /= 1e3;
+    short_text shown = {""};
+    append_text(shown.text, sizeof shown.text, "%.*f %s", value < 9.995 ? 2 : value < 99.95, value, units[unit]);
+    return shown;
+}
+
+void progress_show(int64_t done, int64_t total, double elapsed_seconds, const char *current) {
+    struct winsize terminal;
+    if (ioctl(STDERR_FILENO, TIOCGWINSZ, &terminal) != 0)
+        return;
+    short_text line = {""};
+    append_text(line.text, sizeof line.text, "[%" PRId64 "/%" PRId64 ", %.0f s] %s", done + 1, total, elapsed_seconds,
+                current);
+    fflush(stdout);
+    fprintf(stderr, "\r%.*s\033[K", (terminal.ws_col ? terminal.ws_col : 80) - 1, line.text);
+}
+
+void progress_clear(void) {
+    if (isatty(STDERR_FILENO))
+        fputs("\r\033[K", stderr);
+}

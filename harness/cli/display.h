@@ -1,0 +1,14 @@
+/* Small pieces of terminal output. */
+#ifndef HARNESS_CLI_DISPLAY_H
+#define HARNESS_CLI_DISPLAY_H
+
+#include "harness/engine/param.h"
+
+/* With three significant digits and a unit, such as "12.3 us". */
+short_text duration_text(double ns);
+
+/* A line on standard error that rewrites itself; nothing if that is not a terminal. */
+void progress_show(int64_t done, int64_t total, double elapsed_seconds, const char *current);
+void progress_clear(void);
+
+#endif

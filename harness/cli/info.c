@@ -1,0 +1,79 @@
+#include <omp.h>
+#include <stdio.h>
+
+#include "cvparity/version.h"
+#include "harness/cli/options.h"
+#include "harness/engine/backend.h"
+#include "harness/engine/suite.h"
+#include "harness/io/machine.h"
+
+static cvp_status print_devices(void) {
+    for (int32_t device = 0, count = 1; device < count; device++) {
+        cvp_platform *platform = NULL;
+        const cvp_status opened = cvp_open_cuda_platform(device, &platform);
+        if (opened.code != CVP_OK) {
+            printf("GPU:      %s: %s\n", device == 0 ? "none" : "unusable", opened.message);
+            if (device == 0)
+                return opened;
+            continue;
+        }
+        const cvp_device_info *info = &platform->info;
+        count = info->device_count;
+        if (device == 0)
+            printf("Driver:   %s\nToolkit:  %s\n", info->driver, info->toolkit);
+        printf("GPU %d:    %s, sm_%d, %d multiprocessors, %.0f MHz, %.1f GiB, %.0f MiB of L2\n", device, info->name,
+               info->architecture, info->multiprocessors, info->peak_mhz, (double)info->memory_bytes / 0x1p30,
+               (double)info->cache_bytes / 0x1p20);
+        platform->close(platform);
+    }
+    return cvp_ok();
+}
+
+/* Routines with the same variants share an entry. */
+static cvp_status print_backend(const char *name) {
+    cvp_backend backend;
+    CVP_TRY(backend_load(name, &backend));
+    printf("\nBackend %s %s (%s memory)\n", backend.name, backend.version,
+           backend.memory == CVP_HOST ? "host" : "device");
+    for (const suite *const *s = all_suites; *s; s++) {
+        const cvp_backend_routine routine = backend_routine(&backend, (*s)->name);
+        if (!routine.run)
+            continue;
+        printf("  %s", routine.name);
+        const cvp_backend_routine next = s[1] ? backend_routine(&backend, s[1]->name) : (cvp_backend_routine){0};
+        if (next.run && next.variant == routine.variant)
+            continue;
+        for (int32_t i = 1; routine_variant(&routine, i); i++)
+            printf("%s%s", i % 6 == 1 ? "\n      " : " ", routine_variant(&routine, i));
+        putchar('\n');
+    }
+    return cvp_ok();
+}
+
+static cvp_status print_info(const options *o) {
+    if (o->word_count > 0)
+        return cvp_fail(CVP_BAD_ARGUMENT, "info takes only options, not '%s'", o->words[0]);
+    printf("cvparity %s (%s)\nCPU:      %s, %d threads\n", CVP_VERSION, build_commit(), processor_name().text,
+           omp_get_max_threads());
+    const cvp_status devices = print_devices();
+    if (o->given[OPTION_BACKEND]) {
+        CVP_TRY(print_backend(o->given[OPTION_BACKEND]));
+    } else {
+        CVP_TRY(print_backend("ref"));
+        CVP_TRY(print_backend("gpu"));
+    }
+    return o->given[OPTION_REQUIRE_GPU] ? devices : cvp_ok();
+}
+
+static exit_code run(const options *o) {
+    return conclude(print_info(o));
+}
+
+const command info_command = {
+    .name = "info",
+    .operands = "",
+    .summary = "Show the devices, driver, toolkit, backends and their variants",
+    .details = "With --backend, shows that backend alone.\n",
+    .takes = TAKES(OPTION_BACKEND) | TAKES(OPTION_REQUIRE_GPU),
+    .run = run,
+};

@@ -1,0 +1,133 @@
+#include "harness/cli/options.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "harness/engine/memory.h"
+#include "harness/engine/param.h"
+#include "harness/io/machine.h"
+#include "harness/io/paths.h"
+
+typedef struct option_spec {
+    const char *name;
+    const char *value; /* NULL for a flag */
+    const char *help;
+    param number; /* with `highest` above 0 if the value is a number */
+} option_spec;
+
+#define WHOLE(most) .number = {.kind = PARAM_INTEGER, .highest = (most)}
+#define SECONDS .number = {.kind = PARAM_REAL, .lowest = 0.001, .highest = 1e6}
+
+static const option_spec specs[OPTION_COUNT] = {
+    [OPTION_BACKEND] = {"--backend", "NAME", .help = "gpu (the default), ref, or the path of a plug-in"},
+    [OPTION_AGAINST] = {"--against", "B2,B3", .help = "further backends to time beside it"},
+    [OPTION_VARIANT] = {"--variant", "NAME", .help = "a kernel variant such as tiled-64x128, a glob, or auto"},
+    [OPTION_DEVICE] = {"--device", "N", "the CUDA device (default 0)", WHOLE(1023)},
+    [OPTION_LEVEL] = {"--level", "LEVEL", .help = "how many cases; see above"},
+    [OPTION_CASES] = {"--cases", "FILE", .help = "further filters, one a line; # starts a comment"},
+    [OPTION_SEED] = {"--seed", "N", "draws other data, and becomes part of each id", WHOLE(UINT32_MAX)},
+    [OPTION_SHARD] = {"--shard", "I/N", .help = "only shard I of N, with I from 0 to N - 1"},
+    [OPTION_BARE] = {"--bare", .help = "exact-size, unpoisoned buffers and no held stream, for compute-sanitizer"},
+    [OPTION_TIMEOUT] = {"--timeout", "S", "seconds after which a variant counts as hung (default 120)", SECONDS},
+    [OPTION_SECONDS] = {"--seconds", "S", "the longest that one figure is sampled for", SECONDS},
+    [OPTION_WARM] = {"--warm", .help = "leave the L2 cache warm between samples"},
+    [OPTION_JUNIT] = {"--junit", "FILE", .help = "also write JUnit XML"},
+    [OPTION_FOR] = {"--for", "COMMAND", .help = "the cases of check (the default), bench or sweep"},
+    [OPTION_ROUTINES] = {"--routines", .help = "list the routines' names"},
+    [OPTION_PARAMS] = {"--params", .help = "describe the parameters of the routines named"},
+    [OPTION_REQUIRE_GPU] = {"--require-gpu", .help = "exit with 77 if there is no usable device"},
+    [OPTION_OUT] = {"--out", "DIR", .help = "the folder for any files (default: a new one under runs/)"},
+    [OPTION_HELP] = {"--help", .help = "show this text"},
+};
+
+static bool takes(const command *chosen, option_id id) {
+    return id == OPTION_OUT || id == OPTION_HELP || (chosen->takes & TAKES(id)) != 0;
+}
+
+static cvp_status parse_number(option_id id, const char *text, double *value) {
+    param number = specs[id].number;
+    number.key = specs[id].name;
+    return param_parse(&number, text, value);
+}
+
+/* Consumes the option at `*at`, and its value. */
+static cvp_status parse_option(options *o, int32_t *at) {
+    const char *word = strcmp(o->argv[*at], "-h") == 0 ? "--help" : o->argv[*at];
+    const size_t length = strcspn(word, "=");
+    option_id id = 0;
+    while (id < OPTION_COUNT && (strlen(specs[id].name) != length || strncmp(specs[id].name, word, length) != 0))
+        id++;
+    if (id == OPTION_COUNT || !takes(o->command, id))
+        return cvp_fail(CVP_BAD_ARGUMENT, "%s has no option '%.*s'; see `cvparity %s --help`", o->command->name,
+                        (int32_t)length, word, o->command->name);
+    const option_spec *spec = &specs[id];
+    if (o->given[id])
+        return cvp_fail(CVP_BAD_ARGUMENT, "%s is given twice", spec->name);
+    if (!spec->value) {
+        o->given[id] = "";
+        return word[length] ? cvp_fail(CVP_BAD_ARGUMENT, "%s takes no value", spec->name) : cvp_ok();
+    }
+
+    const char *next = o->argv[*at + 1];
+    const char *value = word[length] ? word + length + 1 : next && strncmp(next, "--", 2) != 0 ? o->argv[++*at] : "";
+    if (!*value)
+        return cvp_fail(CVP_BAD_ARGUMENT, "%s needs a value: %s %s", spec->name, spec->name, spec->value);
+    o->given[id] = value;
+    double number;
+    return spec->number.highest > 0 ? parse_number(id, value, &number) : cvp_ok();
+}
+
+cvp_status options_parse(options *o, const command *chosen, int32_t argc, char *const *argv) {
+    *o = (options){.command = chosen, .words = allocate(argc, sizeof(char *)), .argc = argc, .argv = argv};
+    for (int32_t at = 2; at < argc; at++) {
+        if (argv[at][0] == '-')
+            CVP_TRY(parse_option(o, &at));
+        else
+            o->words[o->word_count++] = argv[at];
+    }
+    return cvp_ok();
+}
+
+const char *option_name(option_id id) {
+    return specs[id].name;
+}
+
+const char *option_text(const options *o, option_id id, const char *fallback) {
+    return o->given[id] ? o->given[id] : fallback;
+}
+
+double option_number(const options *o, option_id id, double fallback) {
+    if (o->given[id])
+        parse_number(id, o->given[id], &fallback);
+    return fallback;
+}
+
+void print_command_help(const command *chosen) {
+    printf("Usage: cvparity %s%s [OPTION...]\n\n%s.\n%s\nOptions:\n", chosen->name, chosen->operands, chosen->summary,
+           chosen->details);
+    for (option_id id = 0; id < OPTION_COUNT; id++)
+        if (takes(chosen, id))
+            printf("  %s %-*s %s\n", specs[id].name, 17 - (int32_t)strlen(specs[id].name),
+                   specs[id].value ? specs[id].value : "", specs[id].help);
+}
+
+exit_code conclude(cvp_status status) {
+    if (status.code == CVP_OK)
+        return EXIT_WELL;
+    fflush(stdout);
+    fprintf(stderr, "cvparity: %s\n", status.message);
+    if (status.code == CVP_NO_DEVICE) {
+        fputs("cvparity: the GPU was not tested; --backend ref runs the reference on the CPU\n", stderr);
+        return EXIT_NO_DEVICE;
+    }
+    return status.code == CVP_BAD_ARGUMENT || status.code == CVP_UNSUPPORTED ? EXIT_WRONG_CALL : EXIT_INCOMPLETE;
+}
+
+cvp_status open_out_folder(const options *o, char **folder) {
+    *folder = o->given[OPTION_OUT]
+                  ? format_text("%s", o->given[OPTION_OUT])
+                  : format_text("runs/%s-%s-%d", utc_now("%Y%m%dT%H%M%SZ").text, o->command->name, (int32_t)getpid());
+    return make_folder(*folder);
+}

@@ -1,0 +1,78 @@
+/* The command line. Options are declared once, in options.c; each command names those that it takes. */
+#ifndef HARNESS_CLI_OPTIONS_H
+#define HARNESS_CLI_OPTIONS_H
+
+#include "core/base.h"
+
+typedef enum option_id {
+    OPTION_BACKEND,
+    OPTION_AGAINST,
+    OPTION_VARIANT,
+    OPTION_DEVICE,
+    OPTION_LEVEL,
+    OPTION_CASES,
+    OPTION_SEED,
+    OPTION_SHARD,
+    OPTION_BARE,
+    OPTION_TIMEOUT,
+    OPTION_SECONDS,
+    OPTION_WARM,
+    OPTION_JUNIT,
+    OPTION_FOR,
+    OPTION_ROUTINES,
+    OPTION_PARAMS,
+    OPTION_REQUIRE_GPU,
+    OPTION_OUT,
+    OPTION_HELP,
+    OPTION_COUNT
+} option_id;
+
+#define TAKES(option) (UINT64_C(1) << (option))
+#define SELECTING_OPTIONS (TAKES(OPTION_LEVEL) | TAKES(OPTION_CASES) | TAKES(OPTION_SEED) | TAKES(OPTION_SHARD))
+#define BACKEND_OPTIONS (TAKES(OPTION_BACKEND) | TAKES(OPTION_VARIANT) | TAKES(OPTION_DEVICE))
+#define SESSION_OPTIONS (SELECTING_OPTIONS | BACKEND_OPTIONS | TAKES(OPTION_BARE) | TAKES(OPTION_TIMEOUT))
+#define TIMING_OPTIONS (TAKES(OPTION_SECONDS) | TAKES(OPTION_WARM))
+
+typedef struct options {
+    const struct command *command;
+    const char *given[OPTION_COUNT]; /* NULL if absent, "" for a flag */
+    const char **words;              /* what is not an option */
+    int32_t word_count;
+    int32_t argc;
+    char *const *argv; /* the whole command line */
+} options;
+
+typedef enum exit_code {
+    EXIT_WELL = 0,
+    EXIT_FAULT = 1,
+    EXIT_WRONG_CALL = 2,
+    EXIT_INCOMPLETE = 3,
+    EXIT_NO_DEVICE = 77
+} exit_code;
+
+typedef struct command {
+    const char *name, *operands, *summary, *details;
+    uint64_t takes; /* besides --out and --help */
+    exit_code (*run)(const options *o);
+} command;
+
+extern const command info_command, list_command, check_command, bench_command, sweep_command, run_command;
+
+/* argv[1] is the command's name. Free `words` whatever this returns. */
+cvp_status options_parse(options *o, const command *chosen, int32_t argc, char *const *argv);
+
+const char *option_name(option_id id);
+const char *option_text(const options *o, option_id id, const char *fallback);
+
+/* Numbers were validated by options_parse. */
+double option_number(const options *o, option_id id, double fallback);
+
+void print_command_help(const command *chosen);
+
+/* Prints a failure's message, and gives the exit code for the status. */
+exit_code conclude(cvp_status status);
+
+/* Creates --out, or else a new folder under runs/. Free the path whatever this returns. */
+cvp_status open_out_folder(const options *o, char **folder);
+
+#endif

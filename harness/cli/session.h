@@ -1,0 +1,41 @@
+/* What check, bench and sweep have in common: choose cases, run them in a worker, record, and report faults. */
+#ifndef HARNESS_CLI_SESSION_H
+#define HARNESS_CLI_SESSION_H
+
+#include "harness/cli/choose.h"
+#include "harness/engine/param.h"
+#include "harness/engine/supervisor.h"
+#include "harness/io/results.h"
+#include "harness/io/run_file.h"
+
+typedef struct session {
+    const options *options;
+    const struct session_kind *kind;
+    void *state; /* the command's own */
+    case_list cases;
+    supervisor supervisor;
+    char *folder;
+    run_file run;
+    result_table results, samples;
+    int64_t verdicts[VERDICT_COUNT];
+    cvp_status recording; /* the first failure to write a result */
+} session;
+
+typedef struct session_kind {
+    const char *variants; /* the default for --variant */
+    double seconds;       /* the default for --seconds; 0 if nothing is timed */
+    bool keeps_samples;
+    cvp_status (*begin)(session *s); /* optional; before the first case */
+    void (*observe)(session *s, const result_row *row);
+    cvp_status (*summarise)(session *s); /* after the last case, if `begin` succeeded */
+} session_kind;
+
+exit_code run_session(const options *o, const session_kind *kind, void *state);
+
+/* The command that repeats one outcome; free it. */
+char *repro_command(const session *s, const result_row *row);
+
+/* The card's name, or the processor's if no backend uses a card. */
+short_text session_machine(const session *s);
+
+#endif

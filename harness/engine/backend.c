@@ -1,0 +1,139 @@
+#include "harness/engine/backend.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/validate.h"
+#include "harness/engine/host_platform.h"
+#include "harness/engine/memory.h"
+
+/* Of the first release's tables, which every plug-in has at least. */
+#define OLDEST_BACKEND_SIZE (offsetof(cvp_backend, close) + sizeof(void *))
+#define OLDEST_ROUTINE_SIZE (offsetof(cvp_backend_routine, run) + sizeof(void *))
+
+static cvp_backend_routine routine_at(const cvp_backend *backend, int32_t index) {
+    cvp_backend_routine routine = {0};
+    memcpy(&routine, (const uint8_t *)backend->routines + (size_t)index * backend->routine_size,
+           (size_t)cvp_min(backend->routine_size, sizeof routine));
+    return routine;
+}
+
+static const char *table_fault(const cvp_backend *backend) {
+    if (backend->size < OLDEST_BACKEND_SIZE || backend->routine_size < OLDEST_ROUTINE_SIZE)
+        return "does not set `size` and `routine_size`";
+    if (!backend->name || !*backend->name || !backend->version)
+        return "has no name or no version";
+    if (strcmp(backend->name, "ref") == 0 || strcmp(backend->name, "gpu") == 0)
+        return "takes the name of a built-in backend";
+    if (backend->memory != CVP_HOST && backend->memory != CVP_DEVICE)
+        return "sets `memory` to neither CVP_HOST nor CVP_DEVICE";
+    if (backend->routine_count < 1 || !backend->routines)
+        return "lists no routines";
+    for (int32_t i = 0; i < backend->routine_count; i++) {
+        const cvp_backend_routine routine = routine_at(backend, i);
+        if (!routine.name || !routine.run || routine.args_size == 0)
+            return "has a routine without `name`, `args_size` or `run`";
+    }
+    return NULL;
+}
+
+static cvp_status load_plugin(const char *path, cvp_backend *backend) {
+    /* Without a slash, dlopen would search the system's folders and not the current one. */
+    char *explicit_path = format_text("%s%s", strchr(path, '/') ? "" : "./", path);
+    void *library = dlopen(explicit_path, RTLD_NOW | RTLD_LOCAL);
+    free(explicit_path);
+    if (!library)
+        return cvp_fail(CVP_BAD_ARGUMENT, "cannot load the plug-in: %s", dlerror());
+
+    const cvp_backend *(*entry)(void) = NULL;
+    const void *symbol = dlsym(library, "cvp_backend_entry");
+    memcpy((void *)&entry, (const void *)&symbol, sizeof entry);
+    const cvp_backend *table = entry ? entry() : NULL;
+    if (!table)
+        return cvp_fail(CVP_BAD_ARGUMENT, "'%s' gives no table through cvp_backend_entry", path);
+    *backend = (cvp_backend){0};
+    memcpy(backend, table, (size_t)cvp_min(table->size, sizeof *backend));
+    const char *fault = table_fault(backend);
+    return fault ? cvp_fail(CVP_BAD_ARGUMENT, "the plug-in '%s' %s", path, fault) : cvp_ok();
+}
+
+cvp_status backend_load(const char *name, cvp_backend *backend) {
+    const cvp_backend *const built_in[] = {cvp_ref_backend(), cvp_gpu_backend()};
+    for (int32_t i = 0; i < CVP_COUNT(built_in); i++) {
+        if (strcmp(built_in[i]->name, name) == 0) {
+            *backend = *built_in[i];
+            return cvp_ok();
+        }
+    }
+    if (!strchr(name, '/') && !strstr(name, ".so"))
+        return cvp_fail(CVP_BAD_ARGUMENT, "there is no backend '%s'; give ref, gpu or the path of a plug-in", name);
+    return load_plugin(name, backend);
+}
+
+cvp_status backend_open_platform(const cvp_backend *backend, int32_t device, cvp_platform **platform) {
+    if (backend->memory == CVP_DEVICE)
+        return cvp_open_cuda_platform(device, platform);
+    *platform = open_host_platform();
+    return cvp_ok();
+}
+
+cvp_backend_routine backend_routine(const cvp_backend *backend, const char *name) {
+    for (int32_t i = 0; i < backend->routine_count; i++)
+        if (strcmp(routine_at(backend, i).name, name) == 0)
+            return routine_at(backend, i);
+    return (cvp_backend_routine){0};
+}
+
+const char *routine_variant(const cvp_backend_routine *routine, int32_t index) {
+    if (index == 0)
+        return AUTO_VARIANT;
+    return routine->variant ? routine->variant(index - 1) : NULL;
+}
+
+static bool has_variant(const cvp_backend_routine *routine, const char *variant) {
+    int32_t index = 0;
+    while (routine_variant(routine, index) && strcmp(routine_variant(routine, index), variant) != 0)
+        index++;
+    return routine_variant(routine, index) != NULL;
+}
+
+/* A plug-in may fill its message to the brim. */
+static cvp_status terminated(cvp_status status) {
+    status.message[sizeof status.message - 1] = '\0';
+    return status;
+}
+
+cvp_status invocation_open(invocation *v, const cvp_backend *backend, const cvp_platform *platform, const char *routine,
+                           const char *variant, const void *args) {
+    *v = (invocation){.backend = backend, .routine = backend_routine(backend, routine), .args = args};
+    v->call = (cvp_call){
+        .size = sizeof(cvp_call),
+        .device = platform->device,
+        .stream = platform->stream,
+        .routine = routine,
+        .variant = strcmp(variant, AUTO_VARIANT) == 0 ? NULL : variant,
+    };
+    if (!v->routine.run)
+        return cvp_fail(CVP_UNSUPPORTED, "%s has no %s", backend->name, routine);
+    if (!has_variant(&v->routine, variant))
+        return cvp_fail(CVP_UNSUPPORTED, "%s has no variant '%s' of %s", backend->name, variant, routine);
+    if (!cvp_args_fit(args, v->routine.args_size))
+        return cvp_fail(CVP_UNSUPPORTED, "the case sets a field that is newer than %s", backend->name);
+    if (backend->open)
+        CVP_TRY(terminated(backend->open(&v->call, &v->call.state)));
+    v->opened = true;
+    if (v->routine.supports && !v->routine.supports(&v->call, args))
+        return cvp_fail(CVP_UNSUPPORTED, "%s does not support this case", backend->name);
+    return v->routine.prepare ? terminated(v->routine.prepare(&v->call, args)) : cvp_ok();
+}
+
+cvp_status invocation_run(const invocation *v) {
+    return terminated(v->routine.run(&v->call, v->args));
+}
+
+void invocation_close(invocation *v) {
+    if (v->opened && v->backend->close)
+        v->backend->close(v->call.state);
+    v->opened = false;
+}

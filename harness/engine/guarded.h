@@ -1,0 +1,33 @@
+/* One operand in a backend's memory, laid out as its case says, inside poisoned guard bands and padding. */
+#ifndef HARNESS_ENGINE_GUARDED_H
+#define HARNESS_ENGINE_GUARDED_H
+
+#include "core/platform.h"
+#include "harness/engine/problem.h"
+#include "harness/judges/finding.h"
+
+typedef struct guarded {
+    cvp_platform *platform;
+    const operand *source;
+    cvp_mat view;     /* what the backend is given */
+    cvp_mat whole;    /* the allocation, as one row of bytes */
+    cvp_mat original; /* on the host: what `whole` holds before a call; no data if bare */
+    cvp_mat readback; /* on the host: `whole` after a call, or the view alone if bare */
+} guarded;
+
+/* `ordinal` makes pitch, offset and poison differ between operands. A `bare` buffer has neither guards nor poison. */
+cvp_status guarded_open(guarded *buffer, cvp_platform *platform, const operand *source, int32_t ordinal, layout shape,
+                        bool bare);
+
+/* Puts back what the buffer holds before a call. */
+cvp_status guarded_reset(const guarded *buffer);
+
+/* Reads the buffer back, and objects if anything changed that must not. An output's values go to `result`. */
+cvp_status guarded_collect(const guarded *buffer, const cvp_mat *result, finding *f);
+
+/* After guarded_collect: whether an output with values to write still holds only poison. */
+bool guarded_is_untouched(const guarded *buffer);
+
+void guarded_close(guarded *buffer);
+
+#endif

@@ -1,0 +1,47 @@
+/* What a run is asked to do, and what comes of each backend and variant on a case. Workers send these as they are. */
+#ifndef HARNESS_ENGINE_OUTCOME_H
+#define HARNESS_ENGINE_OUTCOME_H
+
+#include "harness/engine/timing.h"
+#include "harness/judges/finding.h"
+
+enum { MAX_BACKENDS = 8, NAME_SIZE = 96, PATH_SIZE = 4096 };
+
+typedef struct run_plan {
+    char backends[MAX_BACKENDS][PATH_SIZE];
+    int32_t backend_count;
+    char variants[NAME_SIZE]; /* a glob over the first backend's variants; the others choose their own */
+    int32_t device;
+    bool bare, warm_cache;
+    double sample_seconds;  /* 0: judge only */
+    double timeout_seconds; /* for each step of a case */
+} run_plan;
+
+typedef enum verdict {
+    VERDICT_PASS,
+    VERDICT_FAIL,
+    VERDICT_CRASH,
+    VERDICT_TIMEOUT,
+    VERDICT_UNSUPPORTED,
+    VERDICT_SKIPPED,
+    VERDICT_COUNT
+} verdict;
+
+static inline const char *verdict_name(verdict v) {
+    static const char *const names[] = {"pass", "fail", "crash", "timeout", "unsupported", "skipped"};
+    return names[v];
+}
+
+static inline bool is_fault(verdict v) {
+    return v == VERDICT_FAIL || v == VERDICT_CRASH || v == VERDICT_TIMEOUT;
+}
+
+typedef struct outcome {
+    int32_t backend; /* its place in the plan */
+    char variant[NAME_SIZE];
+    verdict verdict;
+    finding finding; /* its detail also gives the reason for any other verdict than a pass */
+    timing timing;   /* only for a pass */
+} outcome;
+
+#endif

@@ -1,0 +1,53 @@
+/* What the supervisor and its worker say to each other. Both are the same program, so structs travel as bytes.
+ *
+ *   supervisor: worker_setup, then any number of case_request
+ *   worker:     greeting, then for each request (STEP_STARTED, STEP_FINISHED) per variant, and CASE_FINISHED */
+#ifndef HARNESS_ENGINE_PROTOCOL_H
+#define HARNESS_ENGINE_PROTOCOL_H
+
+#include "harness/engine/case.h"
+#include "harness/engine/outcome.h"
+
+#define WORKER_COMMAND "--worker"
+enum { WORKER_SOCKET = 3 };
+
+typedef struct worker_setup {
+    run_plan plan;
+    bool measure_ceilings;
+} worker_setup;
+
+typedef struct backend_label {
+    char name[NAME_SIZE], version[NAME_SIZE];
+    bool on_device;
+} backend_label;
+
+typedef struct greeting {
+    cvp_status status;
+    backend_label backends[MAX_BACKENDS];
+    cvp_device_info device;             /* all zero if no backend uses one */
+    double ceilings[CVP_CEILING_COUNT]; /* 0 if not measured */
+} greeting;
+
+typedef struct case_request {
+    case_id id;
+    int32_t steps_done; /* by an earlier worker */
+} case_request;
+
+typedef enum report_kind { STEP_STARTED, STEP_FINISHED, CASE_FINISHED } report_kind;
+
+typedef struct report {
+    report_kind kind;
+    outcome outcome;
+} report;
+
+typedef enum transfer { TRANSFER_DONE, TRANSFER_CLOSED, TRANSFER_TIMED_OUT } transfer;
+
+transfer send_message(int32_t socket, const void *message, size_t size);
+
+/* Waits for ever if `seconds` is infinite. */
+transfer receive_message(int32_t socket, void *message, size_t size, double seconds);
+
+/* The worker process's main function. */
+int32_t serve_cases(void);
+
+#endif

@@ -1,0 +1,77 @@
+#include "harness/engine/stage.h"
+
+#include <stdlib.h>
+
+#include "harness/engine/host_platform.h"
+#include "harness/engine/memory.h"
+#include "harness/engine/suite.h"
+
+cvp_status host_views_open(const problem *p, cvp_mat **views) {
+    *views = allocate(p->count, sizeof(cvp_mat));
+    for (int32_t i = 0; i < p->count; i++) {
+        const operand *source = &p->operands[i];
+        if (source->role == ROLE_INPUT) {
+            (*views)[i] = source->mat;
+            continue;
+        }
+        CVP_TRY(host_matrix(source->name, source->mat, &(*views)[i]));
+        if (source->role != ROLE_OUTPUT)
+            copy_rows(&(*views)[i], &source->mat);
+    }
+    return cvp_ok();
+}
+
+void host_views_free(const problem *p, cvp_mat *views) {
+    for (int32_t i = 0; views && i < p->count; i++)
+        if (p->operands[i].role != ROLE_INPUT)
+            free(views[i].data);
+    free(views);
+}
+
+cvp_status stage_open(stage *s, const problem *p, cvp_platform *platform, bool bare) {
+    *s = (stage){.problem = p, .platform = platform, .buffers = allocate(p->count, sizeof(guarded))};
+    CVP_TRY(host_views_open(p, &s->got));
+    for (int32_t i = 0; i < p->count; i++)
+        CVP_TRY(guarded_open(&s->buffers[i], platform, &p->operands[i], i, p->c.layout, bare));
+
+    cvp_mat *views = allocate(p->count, sizeof(cvp_mat));
+    for (int32_t i = 0; i < p->count; i++)
+        views[i] = s->buffers[i].view;
+    s->args = p->c.suite->bind(p, views);
+    free(views);
+    return cvp_ok();
+}
+
+cvp_status stage_reset(stage *s) {
+    for (int32_t i = 0; i < s->problem->count; i++)
+        if (!s->inputs_intact || s->problem->operands[i].role != ROLE_INPUT)
+            CVP_TRY(guarded_reset(&s->buffers[i]));
+    s->inputs_intact = false;
+    return cvp_ok();
+}
+
+cvp_status stage_rewind(const stage *s) {
+    for (int32_t i = 0; i < s->problem->count; i++)
+        if (s->problem->operands[i].role == ROLE_IN_PLACE)
+            CVP_TRY(guarded_reset(&s->buffers[i]));
+    return cvp_ok();
+}
+
+cvp_status stage_collect(stage *s, finding *f) {
+    CVP_TRY(s->platform->wait(s->platform));
+    for (int32_t i = 0; i < s->problem->count; i++)
+        CVP_TRY(guarded_collect(&s->buffers[i], &s->got[i], f));
+    s->inputs_intact = !f->wrong;
+    return cvp_ok();
+}
+
+void stage_close(stage *s) {
+    if (!s->problem)
+        return;
+    for (int32_t i = 0; i < s->problem->count; i++)
+        guarded_close(&s->buffers[i]);
+    host_views_free(s->problem, s->got);
+    free(s->buffers);
+    free(s->args);
+    *s = (stage){0};
+}

@@ -1,0 +1,27 @@
+/* Runs cases in a worker process, and turns its crashes and hangs into verdicts. */
+#ifndef HARNESS_ENGINE_SUPERVISOR_H
+#define HARNESS_ENGINE_SUPERVISOR_H
+
+#include <sys/types.h>
+
+#include "harness/engine/protocol.h"
+
+typedef struct supervisor {
+    run_plan plan;
+    greeting setting; /* from the first worker */
+    pid_t worker;     /* 0 if there is none */
+    int32_t socket;
+} supervisor;
+
+typedef void (*outcome_handler)(void *context, const test_case *c, const outcome *result);
+
+/* Fails if a backend or the device cannot be opened. */
+cvp_status supervisor_start(supervisor *s, const run_plan *plan);
+
+/* Hands over an outcome per backend and variant. Fails only if no new worker can be started. */
+cvp_status supervisor_run(supervisor *s, const test_case *c, outcome_handler handle, void *context);
+
+/* Fails if the worker does not end cleanly, as when a leak checker objects. */
+cvp_status supervisor_stop(supervisor *s);
+
+#endif

@@ -1,0 +1,145 @@
+#include "harness/engine/trial.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "harness/engine/param.h"
+#include "harness/engine/suite.h"
+
+/* Beyond this the reference would take minutes, and the judge works out a sample by itself. */
+static const double MOST_REFERENCE_OPERATIONS = 0x1p39;
+
+static bool is_reference(const cvp_backend *backend) {
+    return backend->routines == cvp_ref_backend()->routines;
+}
+
+static cvp_status work_out_reference(trial *t) {
+    const problem *p = &t->problem;
+    CVP_TRY(host_views_open(p, &t->expected));
+    void *args = p->c.suite->bind(p, t->expected);
+    const cvp_call call = {.size = sizeof call, .routine = p->c.suite->name};
+    const cvp_status status = backend_routine(cvp_ref_backend(), call.routine).run(&call, args);
+    free(args);
+    return status;
+}
+
+static cvp_status set_up(trial *t) {
+    const suite *routine = t->problem.c.suite;
+    CVP_TRY(routine->generate(&t->problem));
+    CVP_TRY(routine->add_outputs(&t->problem));
+    if (routine->estimate(&t->problem.c).operations <= MOST_REFERENCE_OPERATIONS)
+        for (int32_t i = 0; i < t->plan->backend_count; i++)
+            if (!is_reference(&t->contestants[i].backend))
+                return work_out_reference(t);
+    return cvp_ok();
+}
+
+void trial_open(trial *t, const run_plan *plan, const contestant *contestants, const test_case *c) {
+    *t = (trial){.plan = plan, .contestants = contestants, .problem = {.c = *c}, .staged_backend = -1};
+    t->readiness = set_up(t);
+}
+
+static cvp_status judge_outputs(trial *t, const invocation *v, finding *f) {
+    CVP_TRY(stage_collect(&t->stage, f));
+    if (f->wrong)
+        return cvp_ok();
+    t->problem.c.suite->judge(&t->problem, t->stage.got, is_reference(v->backend) ? NULL : t->expected, f);
+    for (int32_t i = 0; f->wrong && i < t->problem.count; i++)
+        if (guarded_is_untouched(&t->stage.buffers[i]))
+            append_text(f->detail, sizeof f->detail, "; nothing was written to %s", t->problem.operands[i].name);
+    return cvp_ok();
+}
+
+typedef struct timed_call {
+    const trial *trial;
+    const invocation *invocation;
+} timed_call;
+
+static cvp_status take_sample(void *context, cvp_sample *sample) {
+    const timed_call *timed = context;
+    const run_plan *plan = timed->trial->plan;
+    cvp_platform *platform = timed->trial->stage.platform;
+    CVP_TRY(stage_rewind(&timed->trial->stage));
+    CVP_TRY(
+        platform->start_sample(platform, !plan->warm_cache, !plan->bare && !timed->invocation->routine.synchronises));
+    const cvp_status ran = invocation_run(timed->invocation);
+    const cvp_status finished = platform->finish_sample(platform, sample);
+    return ran.code != CVP_OK ? ran : finished;
+}
+
+static cvp_status time_and_judge(trial *t, const invocation *v, outcome *result) {
+    timed_call timed = {t, v};
+    const sampler source = {take_sample, &timed, t->stage.platform->info.peak_mhz, t->plan->sample_seconds};
+    /* The judged run was the first warm-up; this one wakes the clocks after the judge's pause. */
+    cvp_sample warm_up;
+    CVP_TRY(take_sample(&timed, &warm_up));
+    CVP_TRY(stage_reset(&t->stage));
+    CVP_TRY(measure(&source, &result->timing));
+    CVP_TRY(judge_outputs(t, v, &result->finding));
+    if (result->finding.wrong)
+        append_text(result->finding.detail, sizeof result->finding.detail, " (while timed; the first call was right)");
+    return cvp_ok();
+}
+
+static cvp_status stage_for(trial *t, int32_t backend) {
+    if (t->staged_backend != backend) {
+        t->staged_backend = -1;
+        stage_close(&t->stage);
+        CVP_TRY(stage_open(&t->stage, &t->problem, t->contestants[backend].platform, t->plan->bare));
+        t->staged_backend = backend;
+    }
+    return stage_reset(&t->stage);
+}
+
+static cvp_status run_variant(trial *t, invocation *v, outcome *result) {
+    const contestant *who = &t->contestants[result->backend];
+    CVP_TRY(stage_for(t, result->backend));
+    CVP_TRY(invocation_open(v, &who->backend, who->platform, t->problem.c.suite->name, result->variant, t->stage.args));
+    CVP_TRY(invocation_run(v));
+    CVP_TRY(judge_outputs(t, v, &result->finding));
+    return t->plan->sample_seconds > 0 && !result->finding.wrong ? time_and_judge(t, v, result) : cvp_ok();
+}
+
+static verdict verdict_of(cvp_code code) {
+    switch (code) {
+    case CVP_UNSUPPORTED:
+        return VERDICT_UNSUPPORTED;
+    case CVP_OUT_OF_MEMORY:
+        return VERDICT_SKIPPED;
+    case CVP_DEVICE_ERROR:
+    case CVP_NO_DEVICE:
+        return VERDICT_CRASH;
+    default:
+        return VERDICT_FAIL;
+    }
+}
+
+void trial_run(trial *t, outcome *result) {
+    finding *f = &result->finding;
+    if (t->readiness.code != CVP_OK) {
+        result->verdict = VERDICT_SKIPPED;
+        append_text(f->detail, sizeof f->detail, "the case could not be set up: %s", t->readiness.message);
+        return;
+    }
+    invocation v = {0};
+    const cvp_status status = run_variant(t, &v, result);
+    invocation_close(&v);
+
+    if (status.code == CVP_OK) {
+        result->verdict = f->wrong ? VERDICT_FAIL : VERDICT_PASS;
+    } else {
+        result->verdict = verdict_of(status.code);
+        *f = (finding){0};
+        append_text(f->detail, sizeof f->detail, "%s%s",
+                    result->verdict == VERDICT_FAIL ? "refused a valid call: " : "", status.message);
+    }
+    if (result->verdict != VERDICT_PASS)
+        result->timing = (timing){0};
+}
+
+void trial_close(trial *t) {
+    stage_close(&t->stage);
+    host_views_free(&t->problem, t->expected);
+    problem_free(&t->problem);
+}

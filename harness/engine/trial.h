@@ -1,0 +1,31 @@
+/* The pipeline for one case: fill the inputs, work out the reference once, then run, judge and time each variant. */
+#ifndef HARNESS_ENGINE_TRIAL_H
+#define HARNESS_ENGINE_TRIAL_H
+
+#include "harness/engine/backend.h"
+#include "harness/engine/outcome.h"
+#include "harness/engine/stage.h"
+
+typedef struct contestant {
+    cvp_backend backend;
+    cvp_platform *platform;
+} contestant;
+
+typedef struct trial {
+    const run_plan *plan;
+    const contestant *contestants; /* one per backend of the plan */
+    problem problem;
+    cvp_mat *expected;
+    cvp_status readiness; /* why the case could not be set up, if so */
+    stage stage;
+    int32_t staged_backend;
+} trial;
+
+void trial_open(trial *t, const run_plan *plan, const contestant *contestants, const test_case *c);
+
+/* Completes an outcome whose backend and variant are set. */
+void trial_run(trial *t, outcome *result);
+
+void trial_close(trial *t);
+
+#endif

@@ -1,0 +1,108 @@
+/* The process in which backends are loaded and run, so that whatever they do, the run goes on. */
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <math.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/prctl.h>
+
+#include "harness/engine/protocol.h"
+#include "harness/engine/suite.h"
+#include "harness/engine/trial.h"
+
+static bool is_wanted(const run_plan *plan, int32_t backend, const char *variant) {
+    return backend == 0 ? fnmatch(plan->variants, variant, 0) == 0 : strcmp(variant, AUTO_VARIANT) == 0;
+}
+
+static cvp_status check_variants(const run_plan *plan, const cvp_backend *backend) {
+    for (const suite *const *s = all_suites; *s; s++) {
+        const cvp_backend_routine routine = backend_routine(backend, (*s)->name);
+        for (int32_t i = 0; routine_variant(&routine, i); i++)
+            if (is_wanted(plan, 0, routine_variant(&routine, i)))
+                return cvp_ok();
+    }
+    return cvp_fail(CVP_BAD_ARGUMENT, "%s has no variant '%s'; `cvparity info` lists them", backend->name,
+                    plan->variants);
+}
+
+static cvp_status open_contestants(const worker_setup *setup, contestant *contestants, greeting *hello) {
+    const run_plan *plan = &setup->plan;
+    for (int32_t i = 0; i < plan->backend_count; i++) {
+        cvp_backend *backend = &contestants[i].backend;
+        backend_label *label = &hello->backends[i];
+        CVP_TRY(backend_load(plan->backends[i], backend));
+        snprintf(label->name, sizeof label->name, "%s", backend->name);
+        snprintf(label->version, sizeof label->version, "%s", backend->version);
+        label->on_device = backend->memory == CVP_DEVICE;
+        for (int32_t earlier = 0; earlier < i; earlier++)
+            if (strcmp(hello->backends[earlier].name, label->name) == 0)
+                return cvp_fail(CVP_BAD_ARGUMENT, "two backends are named '%s'", label->name);
+    }
+    for (int32_t i = 0; i < plan->backend_count; i++) {
+        CVP_TRY(backend_open_platform(&contestants[i].backend, plan->device, &contestants[i].platform));
+        cvp_platform *platform = contestants[i].platform;
+        if (platform->memory == CVP_DEVICE && hello->device.device_count == 0) {
+            hello->device = platform->info;
+            if (setup->measure_ceilings)
+                CVP_TRY(platform->measure_ceilings(platform, hello->ceilings));
+        }
+    }
+    return check_variants(plan, &contestants[0].backend);
+}
+
+/* False if this process must not be trusted with more work. */
+static bool serve_step(trial *t, int32_t backend, const char *variant) {
+    report message = {.kind = STEP_STARTED, .outcome = {.backend = backend}};
+    snprintf(message.outcome.variant, sizeof message.outcome.variant, "%s", variant);
+    send_message(WORKER_SOCKET, &message, sizeof message);
+    trial_run(t, &message.outcome);
+    message.kind = STEP_FINISHED;
+    return send_message(WORKER_SOCKET, &message, sizeof message) == TRANSFER_DONE &&
+           message.outcome.verdict != VERDICT_CRASH;
+}
+
+static bool serve_case(const run_plan *plan, const contestant *contestants, const case_request *request) {
+    test_case c;
+    if (case_parse(request->id.text, &c).code != CVP_OK)
+        return false;
+    trial t = {0};
+    bool healthy = true;
+    int32_t step = 0;
+    for (int32_t backend = 0; backend < plan->backend_count; backend++) {
+        const cvp_backend_routine routine = backend_routine(&contestants[backend].backend, c.suite->name);
+        for (int32_t i = 0; healthy && routine_variant(&routine, i); i++) {
+            if (!is_wanted(plan, backend, routine_variant(&routine, i)) || step++ < request->steps_done)
+                continue;
+            if (!t.plan)
+                trial_open(&t, plan, contestants, &c);
+            healthy = serve_step(&t, backend, routine_variant(&routine, i));
+        }
+    }
+    trial_close(&t);
+    const report finished = {.kind = CASE_FINISHED};
+    return healthy && send_message(WORKER_SOCKET, &finished, sizeof finished) == TRANSFER_DONE;
+}
+
+int32_t serve_cases(void) {
+    /* Ctrl-C is the supervisor's to handle, and must not look like a crash; its end is also ours. */
+    signal(SIGINT, SIG_IGN);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    fcntl(WORKER_SOCKET, F_SETFD, FD_CLOEXEC);
+
+    worker_setup setup;
+    if (receive_message(WORKER_SOCKET, &setup, sizeof setup, 10) != TRANSFER_DONE)
+        return 2;
+    contestant contestants[MAX_BACKENDS] = {0};
+    greeting hello = {0};
+    hello.status = open_contestants(&setup, contestants, &hello);
+    bool healthy = send_message(WORKER_SOCKET, &hello, sizeof hello) == TRANSFER_DONE && hello.status.code == CVP_OK;
+
+    case_request request;
+    while (healthy && receive_message(WORKER_SOCKET, &request, sizeof request, (double)INFINITY) == TRANSFER_DONE)
+        healthy = serve_case(&setup.plan, contestants, &request);
+    for (int32_t i = 0; i < MAX_BACKENDS; i++)
+        if (contestants[i].platform)
+            contestants[i].platform->close(contestants[i].platform);
+    return 0;
+}

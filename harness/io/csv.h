@@ -1,0 +1,35 @@
+/* CSV through libcsv. */
+#ifndef HARNESS_IO_CSV_H
+#define HARNESS_IO_CSV_H
+
+#include <stdio.h>
+
+#include "core/base.h"
+
+typedef struct csv_row {
+    FILE *stream;
+    bool begun;
+} csv_row;
+
+void csv_put_text(csv_row *row, const char *text);
+
+/* With this many significant digits; NaN leaves the field empty. */
+void csv_put_number(csv_row *row, double value, int32_t digits);
+
+void csv_end_row(csv_row *row);
+
+typedef struct csv_table {
+    char **cells; /* row by row, the header first */
+    int64_t rows; /* without the header */
+    int32_t cols;
+} csv_table;
+
+/* Free the table whatever this returns. */
+cvp_status csv_read_table(const char *path, csv_table *table);
+
+/* The cell of a row (-1 is the header) under the named column, or NULL if there is no such column. */
+const char *csv_cell(const csv_table *table, int64_t row, const char *column);
+
+void csv_free_table(csv_table *table);
+
+#endif

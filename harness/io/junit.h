@@ -1,0 +1,21 @@
+/* JUnit XML, a test per case and variant, with the real messages. */
+#ifndef HARNESS_IO_JUNIT_H
+#define HARNESS_IO_JUNIT_H
+
+#include "harness/engine/case.h"
+#include "harness/engine/outcome.h"
+#include "harness/io/paths.h"
+
+typedef struct junit {
+    new_file file;
+    FILE *body; /* held back, because the totals come first */
+    char *text;
+    size_t size;
+    int64_t tests, failures, errors, skipped;
+} junit;
+
+cvp_status junit_open(junit *j, const char *path);
+void junit_add(junit *j, const test_case *c, const char *backend, const outcome *result, const char *repro);
+cvp_status junit_close(junit *j);
+
+#endif

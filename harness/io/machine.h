@@ -1,0 +1,13 @@
+/* Facts about this build and host, for run.csv and `info`. */
+#ifndef HARNESS_IO_MACHINE_H
+#define HARNESS_IO_MACHINE_H
+
+#include "harness/engine/param.h"
+
+const char *build_commit(void);
+short_text processor_name(void);
+
+/* Now, in UTC, by a strftime format. */
+short_text utc_now(const char *format);
+
+#endif

@@ -1,0 +1,30 @@
+/* The tables of a run. Rows are flushed as they come, so an interrupted run stays readable. */
+#ifndef HARNESS_IO_RESULTS_H
+#define HARNESS_IO_RESULTS_H
+
+#include <stdio.h>
+
+#include "harness/analysis/ceiling.h"
+#include "harness/engine/outcome.h"
+
+typedef enum table_kind { TABLE_VERDICTS, TABLE_TIMES, TABLE_SAMPLES } table_kind;
+
+typedef struct result_table {
+    table_kind kind;
+    FILE *stream;
+    char *path;
+} result_table;
+
+typedef struct result_row {
+    const test_case *c;
+    const char *backend, *mode;
+    const outcome *outcome;
+    time_floor floor; /* NaN for a host backend */
+} result_row;
+
+/* Creates FOLDER/NAME.csv. Close the table whatever this returns. */
+cvp_status result_table_open(result_table *table, table_kind kind, const char *folder, const char *name);
+cvp_status result_table_add(const result_table *table, const result_row *row);
+cvp_status result_table_close(result_table *table);
+
+#endif

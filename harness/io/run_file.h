@@ -1,0 +1,34 @@
+/* run.csv: where and how a folder's results were made. `check`, `bench` and `sweep` may share a folder; each then has
+ * keys of its own, such as `bench.started`, and the plain keys sum them up. */
+#ifndef HARNESS_IO_RUN_FILE_H
+#define HARNESS_IO_RUN_FILE_H
+
+#include "harness/engine/protocol.h"
+
+typedef struct run_entry {
+    char *key, *value;
+} run_entry;
+
+typedef struct run_file {
+    char *path;
+    const char *command;
+    run_entry *entries;
+    int64_t count;
+} run_file;
+
+typedef struct run_description {
+    const char *command; /* "check" */
+    const char *command_line;
+    uint32_t seed;
+    const run_plan *plan;
+    const greeting *setting;
+} run_description;
+
+/* Writes the file with the run marked unfinished. Refuses a folder in which another command's results come from another
+ * build, card or driver. Free the file whatever this returns. */
+cvp_status run_file_start(run_file *file, const char *folder, const run_description *run);
+
+cvp_status run_file_finish(run_file *file);
+void run_file_free(run_file *file);
+
+#endif
