@@ -6,13 +6,10 @@
 #include "gpu/runtime/device.h"
 #include "gpu/runtime/scratch.h"
 
-static cvp_status require_context(const cvp_gpu_context *context) {
-    return context ? cvp_ok() : cvp_fail(CVP_BAD_ARGUMENT, "context is NULL");
-}
-
 cvp_status cvp_gpu_enter(cvp_gpu_context *context, cvp_status (*enqueue)(cvp_gpu_context *, const void *),
                          const void *call) {
-    CVP_TRY(require_context(context));
+    if (!context)
+        return cvp_fail(CVP_BAD_ARGUMENT, "context is NULL");
     /* Launches report through the thread's pending error, so one left by the caller would pass for ours. */
     (void)cudaGetLastError();
 
@@ -88,7 +85,8 @@ void *cvp_gpu_stream(const cvp_gpu_context *context) {
 }
 
 cvp_status cvp_gpu_set_variant(cvp_gpu_context *context, const char *variant) {
-    CVP_TRY(require_context(context));
+    if (!context)
+        return cvp_fail(CVP_BAD_ARGUMENT, "context is NULL");
     const char *name = variant && strcmp(variant, "auto") != 0 ? variant : "";
     const size_t length = strlen(name);
     if (length >= sizeof context->variant)

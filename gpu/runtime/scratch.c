@@ -65,12 +65,14 @@ cvp_status cvp_gpu_scratch(cvp_gpu_context *context, int64_t bytes, void **data)
     CVP_TRY(cvp_cuda_status(cudaStreamIsCapturing(context->stream, &capture), "querying the stream"));
     const bool capturing = capture != cudaStreamCaptureStatusNone;
 
+    cvp_status status = cvp_ok();
     if (!context->scratch || context->scratch->bytes < bytes) {
         const enum cudaStreamCaptureMode mode = exchange_capture_mode(cudaStreamCaptureModeRelaxed);
-        const cvp_status status = grow(context, bytes, capturing);
+        status = grow(context, bytes, capturing);
         exchange_capture_mode(mode);
-        CVP_TRY(status);
     }
+    if (status.code != CVP_OK || !context->scratch)
+        return status;
     if (capturing && !context->reserving)
         context->scratch->captured = true;
     *data = context->scratch->data;
