@@ -1,0 +1,14 @@
+find_package(Threads REQUIRED)
+
+cvp_test(gpu_api_test api_test.c knn_job.c)
+target_link_libraries(gpu_api_test PRIVATE CUDA::cudart_static Threads::Threads)
+
+cvp_test(gpu_platform_test platform_test.c)
+target_link_libraries(gpu_platform_test PRIVATE CUDA::cudart_static)
+set_tests_properties(gpu_api_test gpu_platform_test PROPERTIES LABELS gpu RESOURCE_LOCK gpu)
+
+# For scripts/sanitize. Default CUDA linking would add the runtime a second time.
+add_library(overread MODULE overread.c overread.cu)
+cvp_common_flags(overread)
+set_target_properties(overread PROPERTIES PREFIX "" CUDA_RUNTIME_LIBRARY None)
+target_link_libraries(overread PRIVATE cvparity_library CUDA::cudart_static)
