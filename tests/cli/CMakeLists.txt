@@ -1,0 +1,21 @@
+add_library(unruly_backend MODULE unruly_backend.c)
+cvp_common_flags(unruly_backend)
+target_link_libraries(unruly_backend PRIVATE cvparity_library)
+
+# Each script gets the program, the plug-in and the datasets, and runs in a folder of its own.
+function(cvp_script_test name script)
+  add_test(NAME ${name} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${ARGN})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT
+    "CVPARITY=$<TARGET_FILE:cvparity>;UNRULY=$<TARGET_FILE:unruly_backend>;DATASETS=${PROJECT_SOURCE_DIR}/datasets")
+endfunction()
+
+cvp_script_test(cli_verdicts verdicts.sh)
+cvp_script_test(cli_results results.sh)
+cvp_script_test(cli_wrong_calls wrong_calls.sh)
+
+foreach(backend ref gpu)
+  cvp_script_test(run_files_${backend} run_files.sh ${backend})
+  add_test(NAME check_${backend} COMMAND cvparity check --backend ${backend} --out check_${backend})
+  set_tests_properties(check_${backend} PROPERTIES SKIP_RETURN_CODE 77)
+endforeach()
+set_tests_properties(run_files_gpu check_gpu PROPERTIES LABELS gpu)

@@ -1,0 +1,71 @@
+/* The sampling rules, on made-up samples: no clock is involved. */
+#include "tests/testing.h"
+
+#include "harness/analysis/ceiling.h"
+#include "harness/engine/random.h"
+#include "harness/engine/timing.h"
+
+typedef struct script {
+    int taken, slow_every;
+    double noise;
+} script;
+
+static cvp_status take(void *context, cvp_sample *sample) {
+    script *s = context;
+    const bool slow = s->slow_every && s->taken % s->slow_every == 0;
+    *sample =
+        (cvp_sample){(slow ? 2000 : 1000) * (1 + s->noise * (random_unit(1, s->taken++) - 0.5)), slow ? 900 : 1800};
+    return cvp_ok();
+}
+
+static timing measured(script s) {
+    timing t;
+    assert_ok(measure(&(sampler){take, &s, 1800, 1e6}, &t));
+    assert_int_equal(t.count + (t.kept_throttled ? 0 : t.throttled), s.taken);
+    return t;
+}
+
+TEST(noise_decides_how_many_samples_are_taken) {
+    assert_int_equal(measured((script){0}).count, 15);
+    const timing noisy = measured((script){.noise = 0.1});
+    assert_in_range(noisy.count, 16, MAX_SAMPLES - 1);
+    assert_true(noisy.ns.high <= 1.01 * noisy.ns.value && noisy.ns.low >= 0.99 * noisy.ns.value);
+    assert_int_equal(measured((script){.noise = 1.5}).count, MAX_SAMPLES);
+}
+
+TEST(throttled_samples_are_dropped_unless_no_others_come) {
+    const timing some = measured((script){.slow_every = 2});
+    assert_true(some.ns.high == 1000 && some.throttled == 15 && !some.kept_throttled && some.mhz == 1800);
+    const timing all = measured((script){.slow_every = 1});
+    assert_true(all.ns.value == 2000 && all.kept_throttled);
+}
+
+TEST(the_interval_holds_the_true_median_95_times_in_100) {
+    for (int count = 9; count <= 90; count += 9) {
+        int held = 0;
+        for (uint64_t round = 0; round < 2000; round++) {
+            double values[90];
+            for (int i = 0; i < count; i++)
+                values[i] = random_unit(random_bits(count, round), i);
+            const median m = median_of(values, count);
+            held += m.low <= 0.5 && 0.5 <= m.high;
+        }
+        assert_in_range(held, 1880, 1999);
+    }
+}
+
+TEST(the_floor_is_the_slower_of_memory_and_arithmetic) {
+    const double ceilings[CVP_CEILING_COUNT] = {2e9, 4e9, 1e9, [CVP_CEILING_F32] = 1e9};
+    const time_floor memory = floor_of((work){300, 100, 10, CVP_CEILING_F32}, ceilings);
+    assert_float_equal(memory.ns, 150, 1e-3);
+    assert_string_equal(memory.limit, "memory");
+    assert_string_equal(floor_of((work){300, 100, 151, CVP_CEILING_F32}, ceilings).limit, "f32");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(noise_decides_how_many_samples_are_taken),
+                                       cmocka_unit_test(throttled_samples_are_dropped_unless_no_others_come),
+                                       cmocka_unit_test(the_interval_holds_the_true_median_95_times_in_100),
+                                       cmocka_unit_test(the_floor_is_the_slower_of_memory_and_arithmetic)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
