@@ -12,6 +12,7 @@
 #define ELEMENT uint8_t
 #define WIDE uint8_t
 #define SUM int32_t
+#define SUM_IS_FLOAT 0
 #define TERM abs
 #include "ref_cpu/match/scores_template.h"
 
@@ -19,6 +20,7 @@
 #define ELEMENT int8_t
 #define WIDE int16_t
 #define SUM int32_t
+#define SUM_IS_FLOAT 0
 #define TERM abs
 #include "ref_cpu/match/scores_template.h"
 
@@ -26,6 +28,7 @@
 #define ELEMENT uint16_t
 #define WIDE int32_t
 #define SUM int32_t
+#define SUM_IS_FLOAT 0
 #define TERM abs
 #include "ref_cpu/match/scores_template.h"
 
@@ -33,6 +36,7 @@
 #define ELEMENT int16_t
 #define WIDE int32_t
 #define SUM int32_t
+#define SUM_IS_FLOAT 0
 #define TERM abs
 #include "ref_cpu/match/scores_template.h"
 
@@ -40,6 +44,7 @@
 #define ELEMENT int32_t
 #define WIDE double
 #define SUM double
+#define SUM_IS_FLOAT 1
 #define TERM fabs
 #include "ref_cpu/match/scores_template.h"
 
@@ -47,6 +52,7 @@
 #define ELEMENT float
 #define WIDE double
 #define SUM double
+#define SUM_IS_FLOAT 1
 #define TERM fabs
 #include "ref_cpu/match/scores_template.h"
 
@@ -54,6 +60,7 @@
 #define ELEMENT uint8_t
 #define WIDE uint8_t
 #define SUM int32_t
+#define SUM_IS_FLOAT 0
 #define TERM SQUARE
 #include "ref_cpu/match/scores_template.h"
 
@@ -61,6 +68,7 @@
 #define ELEMENT int8_t
 #define WIDE int8_t
 #define SUM int32_t
+#define SUM_IS_FLOAT 0
 #define TERM SQUARE
 #include "ref_cpu/match/scores_template.h"
 
@@ -68,6 +76,7 @@
 #define ELEMENT uint16_t
 #define WIDE double
 #define SUM double
+#define SUM_IS_FLOAT 1
 #define TERM SQUARE
 #include "ref_cpu/match/scores_template.h"
 
@@ -75,6 +84,7 @@
 #define ELEMENT int16_t
 #define WIDE double
 #define SUM double
+#define SUM_IS_FLOAT 1
 #define TERM SQUARE
 #include "ref_cpu/match/scores_template.h"
 
@@ -82,6 +92,7 @@
 #define ELEMENT int32_t
 #define WIDE double
 #define SUM double
+#define SUM_IS_FLOAT 1
 #define TERM SQUARE
 #include "ref_cpu/match/scores_template.h"
 
@@ -89,6 +100,7 @@
 #define ELEMENT float
 #define WIDE double
 #define SUM double
+#define SUM_IS_FLOAT 1
 #define TERM SQUARE
 #include "ref_cpu/match/scores_template.h"
 

@@ -1,5 +1,6 @@
 /* One scorer, included once per type and norm with these defined:
- *   NAME, ELEMENT (as stored), WIDE (as subtracted), SUM (cannot overflow at the longest length), TERM(difference) */
+ * NAME, ELEMENT (as stored), WIDE (as subtracted), SUM (cannot overflow at the longest length), SUM_IS_FLOAT and
+ * TERM(difference). */
 
 CVP_HOT static void NAME(cvp_score_block *block) {
     const int64_t length = block->train.cols;
@@ -12,7 +13,11 @@ CVP_HOT static void NAME(cvp_score_block *block) {
     for (int64_t row = 0; row < block->train.rows; row++) {
         const ELEMENT *train = cvp_row(&block->train, row);
         SUM s0 = 0, s1 = 0, s2 = 0, s3 = 0;
+/* Float sums need leave to be reordered. Integer sums do better without it: the compiler then finds packed-byte code.
+ */
+#if SUM_IS_FLOAT
 #pragma omp simd reduction(+ : s0, s1, s2, s3)
+#endif
         for (int64_t i = 0; i < length; i++) {
             const WIDE t = (WIDE)train[i];
             s0 += TERM(q0[i] - t);
@@ -31,4 +36,5 @@ CVP_HOT static void NAME(cvp_score_block *block) {
 #undef ELEMENT
 #undef WIDE
 #undef SUM
+#undef SUM_IS_FLOAT
 #undef TERM
