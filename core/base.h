@@ -29,7 +29,15 @@ static inline cvp_status cvp_ok(void) {
     return status;
 }
 
-CVP_INTERNAL cvp_status cvp_fail(cvp_code code, const char *format, ...) __attribute__((format(printf, 2, 3)));
+CVP_INTERNAL cvp_status cvp_describe(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+static inline cvp_status cvp_with_code(cvp_code code, cvp_status status) {
+    status.code = code;
+    return status;
+}
+
+/* A status with a printf message. In two steps, because static analysers cannot follow a code through varargs. */
+#define cvp_fail(code, ...) cvp_with_code(code, cvp_describe(__VA_ARGS__))
 
 static inline int64_t cvp_min(int64_t a, int64_t b) {
     return a < b ? a : b;

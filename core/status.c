@@ -4,14 +4,14 @@
 #include <stdio.h>
 #include <string.h>
 
-cvp_status cvp_fail(cvp_code code, const char *format, ...) {
+cvp_status cvp_describe(const char *format, ...) {
     char text[8192];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
 
-    cvp_status status = {code, ""};
+    cvp_status status = cvp_ok();
     const size_t length = strlen(text);
     if (length < sizeof status.message) {
         memcpy(status.message, text, length + 1);

@@ -38,7 +38,7 @@ typedef struct case_id {
 } case_id;
 
 /* All parameters at their defaults. */
-test_case case_defaults(const struct suite *suite);
+test_case case_defaults(const struct suite *routine);
 
 /* Applies one "key=value". */
 cvp_status case_assign(test_case *c, const char *assignment);

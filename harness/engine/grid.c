@@ -44,11 +44,11 @@ static void expand(grid *g, test_case c, const char *rest) {
                  value);
         const cvp_status assigned = case_assign(&c, assignment);
         if (assigned.code != CVP_OK)
-            g->status = cvp_fail(assigned.code, "a built-in grid of %s is wrong: %s", c.suite->name, assigned.message);
+            g->status = assigned;
         expand(g, c, *end ? end + 1 : end);
     }
     if (rest + key_length + 1 >= end)
-        g->status = cvp_fail(CVP_BAD_ARGUMENT, "a built-in grid of %s has no value at '%s'", c.suite->name, rest);
+        g->status = cvp_fail(CVP_BAD_ARGUMENT, "'%.*s' has no value", (int32_t)key_length, rest);
 }
 
 void grid_add(grid *g, const char *format, ...) {
@@ -75,16 +75,39 @@ static void add_seeded(grid *g, test_case c, uint32_t seed) {
     add_once(g, &c);
 }
 
+/* An id in which values may be lists, as in the suites' grids. */
+static cvp_status add_product(const char *filter, uint32_t seed, grid *chosen) {
+    const size_t name_length = strcspn(filter, "/");
+    char *name = format_text("%.*s", (int32_t)name_length, filter);
+    grid product = {0};
+    product.status = suite_named(name, &product.suite);
+    free(name);
+    if (product.status.code == CVP_OK)
+        expand(&product, case_defaults(product.suite), filter + name_length + 1);
+    for (int64_t i = 0; i < product.list.count; i++)
+        add_seeded(chosen, product.list.cases[i], seed);
+    tdestroy(product.seen, free);
+    free(product.list.cases);
+    if (product.status.code == CVP_OK && product.list.count == 0)
+        return cvp_fail(CVP_BAD_ARGUMENT, "none of its combinations is possible");
+    return product.status;
+}
+
+static cvp_status add_whole_id(const char *filter, uint32_t seed, grid *chosen) {
+    if (strchr(filter, ','))
+        return add_product(filter, seed, chosen);
+    test_case c;
+    CVP_TRY(case_parse(filter, &c));
+    add_seeded(chosen, c, seed);
+    return cvp_ok();
+}
+
 static cvp_status apply_filter(const case_list *all, const char *filter, uint32_t seed, grid *chosen) {
     const bool is_glob = strpbrk(filter, "*?[") != NULL;
     const suite *routine = NULL;
     if (!is_glob && strchr(filter, '/')) {
-        test_case c;
-        const cvp_status parsed = case_parse(filter, &c);
-        if (parsed.code != CVP_OK)
-            return cvp_fail(parsed.code, "case '%s': %s", filter, parsed.message);
-        add_seeded(chosen, c, seed);
-        return cvp_ok();
+        const cvp_status added = add_whole_id(filter, seed, chosen);
+        return added.code == CVP_OK ? added : cvp_fail(added.code, "case '%s': %s", filter, added.message);
     }
     if (!is_glob)
         CVP_TRY(suite_named(filter, &routine));

@@ -1,4 +1,7 @@
-/* The context that GPU routines run in. Use one per thread; contexts share nothing. */
+/* The context that GPU routines run in. Use one per thread; contexts share nothing.
+ *
+ * A call clears any CUDA error that is pending on its thread. Graphs captured from a context use its scratch memory, so
+ * their replays must be ordered with each other and with the context's other work. */
 #ifndef CVPARITY_GPU_H
 #define CVPARITY_GPU_H
 

@@ -29,6 +29,8 @@ exits 2 list --cases cases
 sed -i '$d' cases
 exits 0 list --cases cases
 [ "$(cat output)" = "$small" ] || fail "--cases"
+exits 0 list knn/type=u8,f32/norm=l1,hamming
+[ "$(cut -d/ -f2,3 output | xargs)" = "type=u8/norm=l1 type=u8/norm=hamming type=f32/norm=l1" ] || fail "lists in ids"
 exits 0 list --routines
 has output '^radius$'
 exits 0 list 'knn/*norm=hamming*' --for bench

@@ -17,6 +17,7 @@ refused "'deep' is not one of quick, full" check --level deep
 refused "--seed: '-1' is not a whole number" check --seed=-1
 refused 'from 0 to N - 1' check --shard 2/2
 refused "no routine 'nope'" check nope
+refused "k: '0' is not" check knn/k=1,0
 refused 'selects no case' check 'knn/*nope*'
 refused "no backend 'cpu'" check --backend cpu
 refused 'cannot load the plug-in' check --backend missing.so
