@@ -6,6 +6,18 @@
     X(match, match)                                                                                                    \
     X(knn, match)                                                                                                      \
     X(radius, match)                                                                                                   \
-    X(distances, match)
+    X(distances, match)                                                                                                \
+    X(upload, transfer)                                                                                                \
+    X(download, transfer)                                                                                              \
+    X(set_to, elementwise)                                                                                             \
+    X(copy_to, elementwise)                                                                                            \
+    X(convert_to, elementwise)                                                                                         \
+    X(convert_fp16, elementwise)                                                                                       \
+    X(sum, reduce)                                                                                                     \
+    X(abs_sum, reduce)                                                                                                 \
+    X(sqr_sum, reduce)                                                                                                 \
+    X(min_max, reduce)                                                                                                 \
+    X(min_max_loc, reduce)                                                                                             \
+    X(count_non_zero, reduce)
 
 #endif

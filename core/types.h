@@ -1,4 +1,4 @@
-/* Element types. Every value of every type fits a double exactly, so code that is not hot is written once. */
+/* Element types. Every value of the seven depths fits a double exactly, so code that is not hot is written once. */
 #ifndef CORE_TYPES_H
 #define CORE_TYPES_H
 
@@ -11,7 +11,7 @@ typedef struct cvp_traits {
     bool is_float;
     double lowest, highest; /* finite */
     void (*load)(const void *from, int64_t count, double *to);
-    /* To an integer: half to even, then saturated, and NaN gives 0. To f32: to nearest. */
+    /* To an integer: half to even, then saturated, and NaN gives 0. To a float: to nearest even. */
     void (*store)(const double *from, int64_t count, void *to);
 } cvp_traits;
 

@@ -85,3 +85,29 @@ cvp_status cvp_check_like(const char *name, const cvp_mat *view, cvp_mat wanted)
 cvp_status cvp_check_apart(const char *name, const cvp_mat *view, const char *other_name, const cvp_mat *other) {
     return cvp_overlap(view, other) ? cvp_fail(CVP_BAD_ARGUMENT, "%s: overlaps %s", name, other_name) : cvp_ok();
 }
+
+cvp_status cvp_check_apart_or_in_place(const char *name, const cvp_mat *view, const char *other_name,
+                                       const cvp_mat *other) {
+    const bool in_place = view->data == other->data && cvp_row_bytes(view) == cvp_row_bytes(other) &&
+                          (view->pitch == other->pitch || view->rows == 1);
+    if (in_place || !cvp_overlap(view, other))
+        return cvp_ok();
+    return cvp_fail(CVP_BAD_ARGUMENT, "%s: overlaps %s without being the same elements", name, other_name);
+}
+
+cvp_status cvp_check_depth(const char *name, const cvp_mat *view, cvp_memory memory) {
+    CVP_TRY(cvp_check_view(name, view, memory));
+    if (view->type > CVP_F64)
+        return cvp_fail(CVP_BAD_ARGUMENT, "%s: is %s, and must be u8, s8, u16, s16, s32, f32 or f64", name,
+                        cvp_type_name(view->type));
+    return cvp_ok();
+}
+
+cvp_status cvp_check_mask(cvp_mat *mask, const cvp_mat *image, bool per_channel, cvp_memory memory) {
+    if (!cvp_has_mask(mask)) {
+        *mask = (cvp_mat){0};
+        return cvp_ok();
+    }
+    const int32_t channels = per_channel && mask->channels != 1 ? image->channels : 1;
+    return cvp_check_like("mask", mask, cvp_mat_view(NULL, image->rows, image->cols, channels, CVP_U8, memory));
+}

@@ -18,6 +18,17 @@ cvp_status cvp_check_view(const char *name, const cvp_mat *view, cvp_memory memo
 /* The view is well formed, and has the size, channels, type and memory of `wanted`. */
 cvp_status cvp_check_like(const char *name, const cvp_mat *view, cvp_mat wanted);
 
+/* The view is well formed, and of one of the seven depths. */
+cvp_status cvp_check_depth(const char *name, const cvp_mat *view, cvp_memory memory);
+
+/* An optional u8 mask of the image's size: with one channel, or if `per_channel` also with as many as the image. One
+ * that selects everything is made all zero. */
+cvp_status cvp_check_mask(cvp_mat *mask, const cvp_mat *image, bool per_channel, cvp_memory memory);
+
+/* Apart, or else the very same elements. */
+cvp_status cvp_check_apart_or_in_place(const char *name, const cvp_mat *view, const char *other_name,
+                                       const cvp_mat *other);
+
 cvp_status cvp_check_apart(const char *name, const cvp_mat *view, const char *other_name, const cvp_mat *other);
 
 /* A mask that is all zero bytes, or 0 x 0, selects everything. */

@@ -12,11 +12,15 @@ typedef enum operand_role {
     ROLE_IN_PLACE /* the same, but must be restored before each call */
 } operand_role;
 
+/* Transfers have one operand on the host whatever the backend's memory. */
+typedef enum placement { PLACE_WITH_BACKEND, PLACE_PAGEABLE, PLACE_PINNED } placement;
+
 typedef struct operand {
     const char *name; /* several may share one, as the images of a collection do */
     operand_role role;
     cvp_mat mat;
     int32_t shift; /* values by which the suite wants the view moved off its aligned start, in any layout */
+    placement placement;
 } operand;
 
 typedef struct problem {

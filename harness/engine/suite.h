@@ -29,15 +29,17 @@ void grid_add(grid *g, const char *format, ...) __attribute__((format(printf, 2,
 typedef struct work {
     double bytes_read, bytes_written;
     double operations;
-    cvp_ceiling unit; /* that does those operations */
+    cvp_ceiling unit; /* that does those operations; CVP_CEILING_COUNT if no measured ceiling limits the routine */
 } work;
 
 typedef struct suite {
     const char *name;
     const char *summary;
     const param *params; /* in the id's order; ends with a NULL key */
-    /* Operands that `cvparity run` loads from NAME=FILE, as inputs, in the order given; ends with NULL. */
+    /* Operands that `cvparity run` loads from NAME=FILE, in the order given; ends with NULL. They come as inputs, and
+     * `add_outputs` may give them another role. */
     const char *const *files;
+    bool judges_alone;      /* the judge never reads `expected`, so the reference need not be run for it */
     const char *sweep_axis; /* the parameter along which `sweep` draws */
 
     /* Optional. Turns down impossible combinations of recipe and other parameters, naming the cause. */

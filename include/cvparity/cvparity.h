@@ -6,6 +6,8 @@
 #include "cvparity/gpu.h"
 #include "cvparity/mat.h"
 #include "cvparity/match.h"
+#include "cvparity/matrix.h"
+#include "cvparity/reduce.h"
 #include "cvparity/status.h"
 #include "cvparity/version.h"
 

@@ -14,7 +14,10 @@ typedef enum cvp_type {
     CVP_S16 = 4,
     CVP_S32 = 5,
     CVP_F32 = 6,
-    CVP_F64 = 7
+    CVP_F64 = 7,
+    /* Those seven are the depths that routines compute on. The rest serve where a routine names them. */
+    CVP_F16 = 8,
+    CVP_S64 = 9
 } cvp_type;
 
 typedef enum cvp_memory {

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "ref_cpu/hot.h"
+#include "core/hot.h"
 
 #define SQUARE(difference) ((difference) * (difference))
 

@@ -1,5 +1,5 @@
-#ifndef REF_CPU_HOT_H
-#define REF_CPU_HOT_H
+#ifndef CORE_HOT_H
+#define CORE_HOT_H
 
 /* A slow reference would flatter every GPU figure, so hot loops are also compiled for AVX2, chosen at load time. */
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
