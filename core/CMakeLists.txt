@@ -1,4 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(cvp_core OBJECT ${sources})
 cvp_source_flags(cvp_core)
+# Lets the rounding loops vectorise. It changes no result, only which exception flags are raised.
+set_source_files_properties(types.c PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
 target_link_libraries(cvp_core PUBLIC m)
