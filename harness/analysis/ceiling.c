@@ -9,7 +9,7 @@ const char *ceiling_name(cvp_ceiling ceiling) {
 }
 
 time_floor floor_of(work needed, const double ceilings[CVP_CEILING_COUNT]) {
-    if (ceilings[CVP_CEILING_COPY] == 0)
+    if (ceilings[CVP_CEILING_COPY] == 0 || needed.unit == CVP_CEILING_COUNT)
         return (time_floor){(double)NAN, ""};
     /* Bytes that pair up move at a copy's rate, and the rest at the rate of their direction. */
     const double paired = fmin(needed.bytes_read, needed.bytes_written);

@@ -69,6 +69,14 @@ cvp_status guarded_open(guarded *buffer, cvp_platform *platform, const operand *
     return cvp_ok();
 }
 
+cvp_status guarded_pin(guarded *buffer, cvp_platform *device) {
+    if (device->pin && buffer->whole.cols > 0) {
+        CVP_TRY(device->pin(device, buffer->whole.data, buffer->whole.cols));
+        buffer->pinner = device;
+    }
+    return cvp_ok();
+}
+
 cvp_status guarded_reset(const guarded *buffer) {
     cvp_platform *platform = buffer->platform;
     if (buffer->original.data)
@@ -159,6 +167,8 @@ bool guarded_is_untouched(const guarded *buffer) {
 }
 
 void guarded_close(guarded *buffer) {
+    if (buffer->pinner)
+        buffer->pinner->unpin(buffer->pinner, buffer->whole.data);
     if (buffer->whole.data)
         buffer->platform->release(buffer->platform, buffer->whole.data, buffer->whole.cols);
     free(buffer->original.data);

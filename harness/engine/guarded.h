@@ -8,6 +8,7 @@
 
 typedef struct guarded {
     cvp_platform *platform;
+    cvp_platform *pinner; /* set while `whole` is pinned */
     const operand *source;
     cvp_mat view;     /* what the backend is given */
     cvp_mat whole;    /* the allocation, as one row of bytes */
@@ -18,6 +19,9 @@ typedef struct guarded {
 /* `ordinal` makes pitch, offset and poison differ between operands. A `bare` buffer has neither guards nor poison. */
 cvp_status guarded_open(guarded *buffer, cvp_platform *platform, const operand *source, int32_t ordinal, layout shape,
                         bool bare);
+
+/* Page-locks a host buffer for a device, if `device` is one. */
+cvp_status guarded_pin(guarded *buffer, cvp_platform *device);
 
 /* Puts back what the buffer holds before a call. */
 cvp_status guarded_reset(const guarded *buffer);

@@ -29,10 +29,18 @@ void host_views_free(const problem *p, cvp_mat *views) {
 }
 
 cvp_status stage_open(stage *s, const problem *p, cvp_platform *platform, bool bare) {
-    *s = (stage){.problem = p, .platform = platform, .buffers = allocate(p->count, sizeof(guarded))};
+    *s = (stage){.problem = p,
+                 .platform = platform,
+                 .host = open_host_platform(),
+                 .buffers = allocate(p->count, sizeof(guarded))};
     CVP_TRY(host_views_open(p, &s->got));
-    for (int32_t i = 0; i < p->count; i++)
-        CVP_TRY(guarded_open(&s->buffers[i], platform, &p->operands[i], i, p->c.layout, bare));
+    for (int32_t i = 0; i < p->count; i++) {
+        const operand *source = &p->operands[i];
+        cvp_platform *place = source->placement == PLACE_WITH_BACKEND ? platform : s->host;
+        CVP_TRY(guarded_open(&s->buffers[i], place, source, i, p->c.layout, bare));
+        if (source->placement == PLACE_PINNED)
+            CVP_TRY(guarded_pin(&s->buffers[i], platform));
+    }
 
     cvp_mat *views = allocate(p->count, sizeof(cvp_mat));
     for (int32_t i = 0; i < p->count; i++)
@@ -71,6 +79,7 @@ void stage_close(stage *s) {
     for (int32_t i = 0; i < s->problem->count; i++)
         guarded_close(&s->buffers[i]);
     host_views_free(s->problem, s->got);
+    s->host->close(s->host);
     free(s->buffers);
     free(s->args);
     *s = (stage){0};

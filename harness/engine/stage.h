@@ -7,6 +7,7 @@
 typedef struct stage {
     const problem *problem;
     cvp_platform *platform;
+    cvp_platform *host; /* for operands that stay on the host */
     guarded *buffers;
     cvp_mat *got; /* host views for the judge: the problem's inputs, and the outputs last collected */
     void *args;

@@ -28,7 +28,7 @@ static cvp_status set_up(trial *t) {
     const suite *routine = t->problem.c.suite;
     CVP_TRY(routine->generate(&t->problem));
     CVP_TRY(routine->add_outputs(&t->problem));
-    if (routine->estimate(&t->problem.c).operations <= MOST_REFERENCE_OPERATIONS)
+    if (!routine->judges_alone && routine->estimate(&t->problem.c).operations <= MOST_REFERENCE_OPERATIONS)
         for (int32_t i = 0; i < t->plan->backend_count; i++)
             if (!is_reference(&t->contestants[i].backend))
                 return work_out_reference(t);

@@ -1,6 +1,7 @@
 /* The process in which backends are loaded and run, so that whatever they do, the run goes on. */
 #include <fcntl.h>
 #include <fnmatch.h>
+#include <malloc.h>
 #include <math.h>
 #include <signal.h>
 #include <stdio.h>
@@ -89,6 +90,10 @@ int32_t serve_cases(void) {
     signal(SIGINT, SIG_IGN);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     fcntl(WORKER_SOCKET, F_SETFD, FD_CLOEXEC);
+
+    /* Keep freed memory for the next case: faulting gigabytes in again would take longer than the case itself. */
+    mallopt(M_MMAP_MAX, 0);
+    mallopt(M_TRIM_THRESHOLD, -1);
 
     worker_setup setup;
     if (receive_message(WORKER_SOCKET, &setup, sizeof setup, 10) != TRANSFER_DONE)

@@ -13,8 +13,9 @@
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "values are read and written as they lie in memory");
 
 static const char magic[] = "\x93NUMPY";
-static const char *const type_codes[] = {[CVP_U8] = "u1",  [CVP_S8] = "i1",  [CVP_U16] = "u2", [CVP_S16] = "i2",
-                                         [CVP_S32] = "i4", [CVP_F32] = "f4", [CVP_F64] = "f8"};
+static const char *const type_codes[] = {
+    [CVP_U8] = "u1",  [CVP_S8] = "i1",  [CVP_U16] = "u2", [CVP_S16] = "i2", [CVP_S32] = "i4",
+    [CVP_F32] = "f4", [CVP_F64] = "f8", [CVP_F16] = "f2", [CVP_S64] = "i8"};
 enum { MAGIC_BYTES = 6, MAX_HEADER_BYTES = 16384, WRITTEN_HEADER_BYTES = 128 };
 
 typedef struct array_header {
@@ -32,7 +33,7 @@ static cvp_status parse_type(const char *code, array_header *header) {
     const size_t length = strcspn(code, "'\"");
     if (length == 3 && strchr("<>|=", code[0])) {
         header->big_endian = code[0] == '>';
-        for (cvp_type type = CVP_U8; type <= CVP_F64; type++)
+        for (cvp_type type = CVP_U8; type <= CVP_S64; type++)
             if (strncmp(code + 1, type_codes[type], 2) == 0)
                 header->shape.type = type;
         if (strncmp(code + 1, "b1", 2) == 0) /* masks are often boolean */
@@ -41,7 +42,7 @@ static cvp_status parse_type(const char *code, array_header *header) {
     if (header->shape.type != CVP_TYPE_UNSET)
         return cvp_ok();
     return cvp_fail(CVP_BAD_ARGUMENT,
-                    "its type '%.*s' is not bool, uint8, int8, uint16, int16, int32, float32 or float64; "
+                    "its type '%.*s' is not bool, uint8, int8, uint16, int16, int32, int64 or a float; "
                     "convert it with astype()",
                     (int32_t)cvp_min((int64_t)length, 16), code);
 }

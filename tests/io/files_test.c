@@ -31,7 +31,7 @@ TEST(npy_round_trips_every_type_and_shape) {
             data[i] = random_bits(round, i);
         const cvp_mat written =
             cvp_mat_view(data, random_below(1, round, 9), random_below(2, round, 9), 1 + (int)random_below(3, round, 4),
-                         1 + random_below(4, round, 7), CVP_HOST);
+                         1 + random_below(4, round, 9), CVP_HOST);
         cvp_mat read;
         assert_ok(npy_write(path, &written));
         assert_ok(npy_read(path, &read));
