@@ -40,6 +40,10 @@ struct cvp_platform {
     /* Exactly `bytes`, so that memory checkers see an overrun. */
     cvp_status (*allocate)(cvp_platform *self, int64_t bytes, void **data);
     void (*release)(cvp_platform *self, void *data, int64_t bytes);
+    /* Page-locks host memory until it is unpinned, which must precede its freeing. A copy's host view must be pinned
+     * wholly or not at all. Both are NULL where there is no device. */
+    cvp_status (*pin)(cvp_platform *self, void *data, int64_t bytes);
+    void (*unpin)(cvp_platform *self, void *data);
     /* Between two views of one shape, one of them on the host. Returns when the copy is complete. */
     cvp_status (*copy)(cvp_platform *self, const cvp_mat *to, const cvp_mat *from);
     /* Waits for all work, and reports a fault in it. */

@@ -3,7 +3,7 @@
 
 #include "core/routines.h"
 #include "cvparity/cvparity.h"
-#include "gpu/dispatch/match_variants.h"
+#include "gpu/dispatch/variants.h"
 #include "gpu/runtime/context.h"
 
 #define RUNNER(routine, family)                                                                                        \
@@ -16,9 +16,12 @@ static cvp_status prepare(const cvp_call *call, const void *args) {
     return cvp_gpu_reserve(call->state, call->routine, args);
 }
 
+enum { match_waits = false, transfer_waits = true, elementwise_waits = false, reduce_waits = false };
+
 #define ROW(routine, family)                                                                                           \
     {.name = #routine,                                                                                                 \
      .args_size = sizeof(cvp_##routine##_args),                                                                        \
+     .synchronises = family##_waits,                                                                                   \
      .variant = cvp_##family##_variant,                                                                                \
      .prepare = prepare,                                                                                               \
      .run = run_##routine},

@@ -2,7 +2,7 @@
 #ifndef GPU_DISPATCH_MATCH_VARIANTS_H
 #define GPU_DISPATCH_MATCH_VARIANTS_H
 
-#include "core/base.h"
+#include "gpu/dispatch/variants.h"
 
 enum {
     CVP_VECTOR_BYTES = 16, /* the tiled kernels move rows in pieces of this size */
@@ -27,9 +27,6 @@ typedef struct cvp_match_limits {
     int32_t multiprocessors;
     int32_t shared_bytes_per_block;
 } cvp_match_limits;
-
-/* The variants' names for index 0, 1, ..., then NULL. */
-CVP_INTERNAL const char *cvp_match_variant(int32_t index);
 
 /* NULL if no variant has that name. */
 CVP_INTERNAL const cvp_match_shape *cvp_match_shape_named(const char *name);

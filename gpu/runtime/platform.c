@@ -5,19 +5,22 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "gpu/runtime/bounce.h"
 #include "gpu/runtime/ceilings.h"
 #include "gpu/runtime/device.h"
-
-/* Within what every device's two-dimensional copy accepts. */
-enum { MOST_ROWS_PER_COPY = 65535, LARGEST_COPY_PITCH = INT32_MAX };
 
 typedef struct cuda_platform {
     cvp_platform table;
     cvp_gpu_timer timer;
+    cvp_bounce bounce;
 } cuda_platform;
 
 static cvp_gpu_timer *timer_of(cvp_platform *self) {
     return &((cuda_platform *)self)->timer;
+}
+
+static cvp_bounce *bounce_of(cvp_platform *self) {
+    return &((cuda_platform *)self)->bounce;
 }
 
 static cvp_status allocate(cvp_platform *self, int64_t bytes, void **data) {
@@ -34,22 +37,16 @@ static void release(cvp_platform *self, void *data, int64_t bytes) {
     (void)cudaFree(data);
 }
 
-static cudaError_t enqueue_copy(cudaStream_t stream, const cvp_mat *to, const cvp_mat *from) {
-    const int64_t width = cvp_row_bytes(from);
-    if (to->pitch == width && from->pitch == width)
-        return cudaMemcpyAsync(to->data, from->data, (size_t)(width * from->rows), cudaMemcpyDefault, stream);
+static cvp_status pin(cvp_platform *self, void *data, int64_t bytes) {
+    cvp_gpu_timer_release(timer_of(self));
+    return cvp_cuda_status(bytes ? cudaHostRegister(data, (size_t)bytes, cudaHostRegisterDefault) : cudaSuccess,
+                           "pinning host memory");
+}
 
-    const int64_t step = cvp_max(to->pitch, from->pitch) > LARGEST_COPY_PITCH ? 1 : MOST_ROWS_PER_COPY;
-    cudaError_t error = cudaSuccess;
-    for (int64_t row = 0; row < from->rows && error == cudaSuccess; row += step) {
-        const int64_t rows = cvp_min(step, from->rows - row);
-        if (rows == 1)
-            error = cudaMemcpyAsync(cvp_row(to, row), cvp_row(from, row), (size_t)width, cudaMemcpyDefault, stream);
-        else
-            error = cudaMemcpy2DAsync(cvp_row(to, row), (size_t)to->pitch, cvp_row(from, row), (size_t)from->pitch,
-                                      (size_t)width, (size_t)rows, cudaMemcpyDefault, stream);
-    }
-    return error;
+static void unpin(cvp_platform *self, void *data) {
+    cvp_gpu_timer_release(timer_of(self));
+    if (cudaHostUnregister(data) != cudaSuccess)
+        (void)cudaGetLastError();
 }
 
 static cvp_status copy(cvp_platform *self, const cvp_mat *to, const cvp_mat *from) {
@@ -59,8 +56,7 @@ static cvp_status copy(cvp_platform *self, const cvp_mat *to, const cvp_mat *fro
         return cvp_ok();
     const char *doing = to->memory == CVP_HOST ? "copying from the device" : "copying to the device";
     cvp_gpu_timer_release(timer_of(self));
-    CVP_TRY(cvp_cuda_status(enqueue_copy(self->stream, to, from), doing));
-    return cvp_cuda_status(cudaStreamSynchronize(self->stream), doing);
+    return cvp_cuda_status(cvp_bounce_copy(bounce_of(self), self->stream, to, from), doing);
 }
 
 /* The whole device, since a backend may have used streams of its own. */
@@ -84,6 +80,7 @@ static cvp_status measure_ceilings(cvp_platform *self, double ceilings[CVP_CEILI
 static void close_platform(cvp_platform *self) {
     (void)wait_for_device(self);
     cvp_gpu_timer_free(timer_of(self));
+    cvp_bounce_free(bounce_of(self));
     (void)cudaStreamDestroy(self->stream);
     free(self);
 }
@@ -102,6 +99,7 @@ cvp_status cvp_open_cuda_platform(int32_t device, cvp_platform **platform) {
         return cvp_fail(CVP_OUT_OF_MEMORY, "no host memory for the CUDA platform");
     }
     cuda->timer = (cvp_gpu_timer){.stream = stream, .cache_bytes = info.cache_bytes};
+    cuda->bounce = (cvp_bounce){0};
     cuda->table = (cvp_platform){
         .memory = CVP_DEVICE,
         .device = device,
@@ -109,6 +107,8 @@ cvp_status cvp_open_cuda_platform(int32_t device, cvp_platform **platform) {
         .info = info,
         .allocate = allocate,
         .release = release,
+        .pin = pin,
+        .unpin = unpin,
         .copy = copy,
         .wait = wait_for_device,
         .start_sample = start_sample,

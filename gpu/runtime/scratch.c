@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "gpu/runtime/capture.h"
+
 /* The newest block is the largest, and serves every call. Blocks are never rounded up, so that a memory checker sees
  * a kernel leave one. */
 typedef struct cvp_scratch_block {
@@ -12,12 +14,6 @@ typedef struct cvp_scratch_block {
     int64_t bytes;
     bool captured; /* a graph holds its address */
 } scratch_block;
-
-/* While any thread captures a graph, CUDA refuses to allocate or free unless this thread's mode is relaxed. */
-static enum cudaStreamCaptureMode exchange_capture_mode(enum cudaStreamCaptureMode mode) {
-    (void)cudaThreadExchangeStreamCaptureMode(&mode);
-    return mode;
-}
 
 static void free_blocks(scratch_block **link, bool keep_captured) {
     while (*link) {
@@ -61,15 +57,14 @@ cvp_status cvp_gpu_scratch(cvp_gpu_context *context, int64_t bytes, void **data)
     *data = NULL;
     if (bytes <= 0)
         return cvp_ok();
-    enum cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
-    CVP_TRY(cvp_cuda_status(cudaStreamIsCapturing(context->stream, &capture), "querying the stream"));
-    const bool capturing = capture != cudaStreamCaptureStatusNone;
+    bool capturing = false;
+    CVP_TRY(cvp_is_capturing(context, &capturing));
 
     cvp_status status = cvp_ok();
     if (!context->scratch || context->scratch->bytes < bytes) {
-        const enum cudaStreamCaptureMode mode = exchange_capture_mode(cudaStreamCaptureModeRelaxed);
+        const enum cudaStreamCaptureMode mode = cvp_exchange_capture_mode(cudaStreamCaptureModeRelaxed);
         status = grow(context, bytes, capturing);
-        exchange_capture_mode(mode);
+        cvp_exchange_capture_mode(mode);
     }
     if (status.code != CVP_OK || !context->scratch)
         return status;
@@ -87,7 +82,7 @@ int64_t cvp_gpu_scratch_bytes(const cvp_gpu_context *context) {
 }
 
 void cvp_release_scratch(cvp_gpu_context *context) {
-    const enum cudaStreamCaptureMode mode = exchange_capture_mode(cudaStreamCaptureModeRelaxed);
+    const enum cudaStreamCaptureMode mode = cvp_exchange_capture_mode(cudaStreamCaptureModeRelaxed);
     free_blocks(&context->scratch, false);
-    exchange_capture_mode(mode);
+    cvp_exchange_capture_mode(mode);
 }
