@@ -54,6 +54,38 @@ int64_t cvp_gpu_scratch_bytes(const cvp_gpu_context *context) {
     return 0;
 }
 
+cvp_status cvp_owned_create_device(cvp_gpu_context *context, cvp_owned *matrix, int64_t rows, int64_t cols,
+                                   int32_t channels, cvp_type type) {
+    (void)context, (void)matrix, (void)rows, (void)cols, (void)channels, (void)type;
+    return no_cuda();
+}
+
+/* The default, to which a pinned matrix falls back in any case. */
+const cvp_allocator *cvp_pinned_allocator(void) {
+    return NULL;
+}
+
+cvp_status cvp_owned_upload(cvp_gpu_context *context, const cvp_upload_args *args, cvp_owned *dst) {
+    (void)dst;
+    return cvp_gpu_upload(context, args);
+}
+
+cvp_status cvp_owned_download(cvp_gpu_context *context, const cvp_download_args *args, cvp_owned *dst) {
+    (void)dst;
+    return cvp_gpu_download(context, args);
+}
+
+cvp_status cvp_owned_copy_to(cvp_gpu_context *context, const cvp_copy_to_args *args, cvp_owned *dst) {
+    (void)dst;
+    return cvp_gpu_copy_to(context, args);
+}
+
+cvp_status cvp_owned_convert_to(cvp_gpu_context *context, const cvp_convert_to_args *args, cvp_type type,
+                                cvp_owned *dst) {
+    (void)type, (void)dst;
+    return cvp_gpu_convert_to(context, args);
+}
+
 #define REFUSAL(routine, family)                                                                                       \
     cvp_status cvp_gpu_##routine(cvp_gpu_context *context, const cvp_##routine##_args *args) {                         \
         return cvp_gpu_reserve(context, #routine, args);                                                               \

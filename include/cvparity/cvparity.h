@@ -7,6 +7,7 @@
 #include "cvparity/mat.h"
 #include "cvparity/match.h"
 #include "cvparity/matrix.h"
+#include "cvparity/owned.h"
 #include "cvparity/reduce.h"
 #include "cvparity/status.h"
 #include "cvparity/version.h"

@@ -45,14 +45,7 @@ static cudaGraphExec_t capture(const fixture *f, const knn_job *first, const knn
     cvp_status status = cvp_gpu_knn(f->context, &first->device);
     if (second && status.code == CVP_OK)
         status = cvp_gpu_knn(f->context, &second->device);
-    cudaGraph_t graph = NULL;
-    const cudaError_t ended = cudaStreamEndCapture(f->stream, &graph);
-    assert_ok(status);
-    assert_cuda(ended);
-    cudaGraphExec_t executable = NULL;
-    assert_cuda(cudaGraphInstantiateWithFlags(&executable, graph, 0));
-    assert_cuda(cudaGraphDestroy(graph));
-    return executable;
+    return finish_capture(f->stream, status);
 }
 
 static void assert_replays(const fixture *f, cudaGraphExec_t graph, knn_job *job, uint32_t seed) {
