@@ -1,0 +1,61 @@
+/* The GPU reductions: choose a variant, divide the work, and enqueue the kernels. */
+#include "gpu/dispatch/reduce_variants.h"
+#include "gpu/reduce/launch.h"
+#include "gpu/reduce/plan.h"
+
+static void (*const launchers[])(cudaStream_t, const cvp_reduce_job *) = {
+    [CVP_REDUCE_SUM] = cvp_launch_sum,
+    [CVP_REDUCE_ABS_SUM] = cvp_launch_abs_sum,
+    [CVP_REDUCE_SQR_SUM] = cvp_launch_sqr_sum,
+    [CVP_REDUCE_MIN_MAX] = cvp_launch_extremes,
+    [CVP_REDUCE_MIN_MAX_LOC] = cvp_launch_extremes,
+    [CVP_REDUCE_COUNT_NON_ZERO] = cvp_launch_count_non_zero,
+};
+
+static cvp_status enqueue(cvp_gpu_context *context, const void *validated) {
+    const cvp_reduce_call *call = validated;
+    cvp_reduce_job job = cvp_describe_reduction(call);
+    const int64_t vectors = cvp_reduction_vectors(&job);
+    const int32_t multiprocessors = context->limits.multiprocessors;
+    const cvp_reduce_shape *shape =
+        context->variant[0] ? cvp_reduce_shape_named(context->variant) : cvp_reduce_default(vectors, multiprocessors);
+    if (!shape)
+        return cvp_fail(CVP_UNSUPPORTED, "variant: the reductions have none named \"%s\"", context->variant);
+    cvp_spread_reduction(&job, cvp_reduce_blocks(shape, vectors, multiprocessors), shape->threads);
+
+    const int64_t scratch_bytes = (int64_t)job.blocks * CVP_REDUCE_MOST_OUTPUTS * CVP_REDUCE_PARTIAL_BYTES;
+    CVP_TRY(cvp_gpu_scratch(context, scratch_bytes, &job.partials));
+    if (!context->reserving)
+        launchers[call->kind](context->stream, &job);
+    return cvp_ok();
+}
+
+static cvp_status reduce(cvp_gpu_context *context, cvp_reduction kind, const void *args) {
+    cvp_reduce_call call;
+    CVP_TRY(cvp_validate_reduction(kind, args, CVP_DEVICE, &call));
+    return cvp_gpu_enter(context, enqueue, &call);
+}
+
+cvp_status cvp_gpu_sum(cvp_gpu_context *context, const cvp_sum_args *args) {
+    return reduce(context, CVP_REDUCE_SUM, args);
+}
+
+cvp_status cvp_gpu_abs_sum(cvp_gpu_context *context, const cvp_abs_sum_args *args) {
+    return reduce(context, CVP_REDUCE_ABS_SUM, args);
+}
+
+cvp_status cvp_gpu_sqr_sum(cvp_gpu_context *context, const cvp_sqr_sum_args *args) {
+    return reduce(context, CVP_REDUCE_SQR_SUM, args);
+}
+
+cvp_status cvp_gpu_min_max(cvp_gpu_context *context, const cvp_min_max_args *args) {
+    return reduce(context, CVP_REDUCE_MIN_MAX, args);
+}
+
+cvp_status cvp_gpu_min_max_loc(cvp_gpu_context *context, const cvp_min_max_loc_args *args) {
+    return reduce(context, CVP_REDUCE_MIN_MAX_LOC, args);
+}
+
+cvp_status cvp_gpu_count_non_zero(cvp_gpu_context *context, const cvp_count_non_zero_args *args) {
+    return reduce(context, CVP_REDUCE_COUNT_NON_ZERO, args);
+}
