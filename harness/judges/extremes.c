@@ -1,0 +1,96 @@
+#include "harness/judges/extremes.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "core/hot.h"
+#include "harness/judges/values.h"
+
+enum { PARTS = 64 };
+
+/* x is -1 until a value is found. */
+typedef struct extreme {
+    double value;
+    int64_t x, y;
+} extreme;
+
+typedef struct extremes {
+    extreme least, most;
+} extremes;
+
+static const extremes nothing_found = {{0, -1, -1}, {0, -1, -1}};
+
+/* Candidates must come in row order. */
+static void consider(extremes *found, extreme candidate) {
+    if (candidate.x < 0 || isnan(candidate.value))
+        return;
+    if (found->least.x < 0 || candidate.value < found->least.value)
+        found->least = candidate;
+    if (found->most.x < 0 || candidate.value > found->most.value)
+        found->most = candidate;
+}
+
+CVP_HOT static int64_t count_outside(const double *values, int64_t count, double low, double high) {
+    int64_t outside = 0;
+    for (int64_t i = 0; i < count; i++)
+        outside += (values[i] < low) | (values[i] > high);
+    return outside;
+}
+
+static extremes search_pieces(const cvp_mat *src, const cvp_mat *mask, int64_t begin, int64_t end) {
+    extremes found = nothing_found;
+    double values[CVP_PIECE_VALUES];
+    for (int64_t index = begin; index < end; index++) {
+        const cvp_piece piece = cvp_piece_at(src, index);
+        const int64_t count = read_piece(src, mask, (double)NAN, piece, values);
+        if (found.least.x < 0 || count_outside(values, count, found.least.value, found.most.value) > 0)
+            for (int64_t i = 0; i < count; i++)
+                consider(&found, (extreme){values[i], piece.col + i, piece.row});
+    }
+    return found;
+}
+
+static void judge_extreme(const char *name, extreme wanted, double value, const int64_t *location, finding *f) {
+    if (value != wanted.value)
+        finding_object(f, fabs(value - wanted.value), 0, "values: the %s is %.17g, and must be %.17g", name, value,
+                       wanted.value);
+    else if (location && (location[0] != wanted.x || location[1] != wanted.y))
+        finding_object(f, 0, 0,
+                       "locations: the %s is at (%" PRId64 ", %" PRId64 "), and must be at (%" PRId64 ", %" PRId64 ")",
+                       name, location[0], location[1], wanted.x, wanted.y);
+}
+
+void judge_extremes(const cvp_mat *src, const cvp_mat *mask, const double *values, const int64_t *locations,
+                    finding *f) {
+    const int64_t pieces = cvp_piece_count(src), parts = pieces > CVP_PARALLEL_PIECES ? PARTS : 1;
+    extremes of_part[PARTS], found = nothing_found;
+#pragma omp parallel for schedule(dynamic) if (parts > 1)
+    for (int64_t part = 0; part < parts; part++)
+        of_part[part] = search_pieces(src, mask, pieces * part / parts, pieces * (part + 1) / parts);
+    for (int64_t part = 0; part < parts; part++) {
+        consider(&found, of_part[part].least);
+        consider(&found, of_part[part].most);
+    }
+    judge_extreme("minimum", found.least, values[0], locations, f);
+    judge_extreme("maximum", found.most, values[1], locations ? locations + 2 : NULL, f);
+}
+
+CVP_HOT static int64_t count_in_piece(const cvp_mat *src, cvp_piece piece) {
+    double values[CVP_PIECE_VALUES];
+    const int64_t count = read_piece(src, NULL, 0, piece, values);
+    int64_t non_zero = 0;
+    for (int64_t i = 0; i < count; i++)
+        non_zero += values[i] != 0;
+    return non_zero;
+}
+
+void judge_non_zero_count(const cvp_mat *src, int64_t got, finding *f) {
+    const int64_t pieces = cvp_piece_count(src);
+    int64_t wanted = 0;
+#pragma omp parallel for reduction(+ : wanted) if (pieces > CVP_PARALLEL_PIECES)
+    for (int64_t index = 0; index < pieces; index++)
+        wanted += count_in_piece(src, cvp_piece_at(src, index));
+    if (got != wanted)
+        finding_object(f, fabs((double)got - (double)wanted), 0, "count: is %" PRId64 ", and must be %" PRId64, got,
+                       wanted);
+}

@@ -1,0 +1,30 @@
+/* The judges' own rounding, and the reading of outputs as doubles. It shares no rounding with any backend. */
+#ifndef HARNESS_JUDGES_VALUES_H
+#define HARNESS_JUDGES_VALUES_H
+
+#include "core/pieces.h"
+#include "harness/judges/finding.h"
+#include "harness/judges/parts.h"
+
+/* Reads the piece's values, exactly, and returns their number. Those that `mask` (one channel; may be NULL or not
+ * given) leaves out read as `unselected`. */
+int64_t read_piece(const cvp_mat *mat, const cvp_mat *mask, double unselected, cvp_piece piece, double *values);
+
+/* Replaces each value by the nearest of the type, ties to even. Integers saturate and take 0 for NaN; floats overflow
+ * to infinity. */
+void round_values(cvp_type type, double *values, int64_t count);
+double round_value(cvp_type type, double value);
+
+/* -0 is not 0, and NaN matches any NaN. */
+bool same_values(const double *a, const double *b, int64_t count);
+
+/* Value `index` of a piece, for messages: "dst: row 3, column 5, channel 1". */
+typedef struct value_place {
+    char text[96];
+} value_place;
+value_place place_of(const char *name, const cvp_mat *mat, cvp_piece piece, int64_t index);
+
+/* judge_in_parts over the pieces of a matrix. */
+void judge_pieces(part_judge judge, const void *context, const cvp_mat *mat, finding *f);
+
+#endif
