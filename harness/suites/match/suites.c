@@ -10,8 +10,9 @@
 #include "harness/suites/match/grids.h"
 #include "harness/suites/match/operands.h"
 #include "harness/suites/match/real_sets.h"
+#include "harness/suites/params.h"
 
-enum { MAX_IMAGES = 10000, HEADLINE_RECIPE = PARAM_HEADLINE | PARAM_RECIPE };
+enum { MAX_IMAGES = 10000 };
 
 /* clang-format off */
 #define SHAPE_PARAMS                                                                                                   \

@@ -1,0 +1,58 @@
+#include "harness/suites/image_grids.h"
+
+const char *small_image(int32_t turn) {
+    static const char *const images[] = {"rows=37/cols=131", "rows=9/cols=523/layout=roi",
+                                         "rows=61/cols=64/layout=pitched", "rows=131/cols=21/layout=roi",
+                                         "rows=5/cols=1101/layout=pitched"};
+    return images[turn % CVP_COUNT(images)];
+}
+
+void list_small_shapes(grid *g, const char *fixed) {
+    grid_add(g, "%s/rows=0/cols=5", fixed);
+    grid_add(g, "%s/rows=5/cols=0", fixed);
+    grid_add(g, "%s/rows=1/cols=1,70001", fixed);
+    grid_add(g, "%s/rows=1031/cols=1/layout=pitched", fixed);
+    grid_add(g, "%s/rows=3/cols=15,16,17/layout=roi", fixed);
+}
+
+void list_large_shapes(grid *g, const char *fixed, int32_t pixel_bytes) {
+    grid_add(g, "%s/rows=3/cols=2,15,16,17,31,32,33/layout=pitched", fixed);
+    for (int32_t bytes = 4 << 10; bytes <= 64 << 10; bytes *= 2) {
+        const int32_t cols = bytes / pixel_bytes;
+        grid_add(g, "%s/rows=1/cols=%d,%d", fixed, cols - 1, cols);
+        grid_add(g, "%s/rows=2/cols=%d/layout=%s", fixed, cols + 1, bytes & (20 << 10) ? "roi" : "pitched");
+    }
+    grid_add(g, "%s/rows=1048583/cols=1/layout=roi", fixed);
+    grid_add(g, "%s/rows=1031/cols=2053/layout=contiguous,pitched,roi", fixed);
+}
+
+void list_offsets(grid *g, const char *fixed) {
+    static const char *const layouts[] = {"contiguous", "pitched", "roi"};
+    for (int32_t x = 0; x <= 16; x++)
+        grid_add(g, "%s/rows=5/cols=83/x=%d/layout=%s", fixed, x, layouts[x % 3]);
+}
+
+void list_depths_and_channels(grid *g, const char *fixed, int32_t channels, int32_t turn) {
+    for (int32_t depth = 0; depth < DEPTH_COUNT; depth++)
+        for (int32_t cn = 1; cn <= channels; cn++)
+            grid_add(g, "%s/type=%s/cn=%d/%s", fixed, depth_names[depth], cn, small_image(turn + depth + cn));
+}
+
+void list_depths(grid *g, const char *fixed, int32_t channels, int32_t turn) {
+    for (int32_t depth = 0; depth < DEPTH_COUNT; depth++)
+        grid_add(g, "%s/type=%s/cn=%d/%s", fixed, depth_names[depth], 1 + (turn + depth) % channels,
+                 small_image(turn + depth));
+}
+
+void list_bench_sizes(grid *g, const char *fixed) {
+    grid_add(g, "%s/rows=480/cols=640", fixed);
+    grid_add(g, "%s/rows=1080/cols=1920", fixed);
+    grid_add(g, "%s/rows=2160/cols=3840", fixed);
+    grid_add(g, "%s/" LARGEST_IMAGE, fixed);
+}
+
+void list_bench_depths(grid *g, const char *fixed, int32_t channels, int32_t turn) {
+    for (int32_t i = 0; i < 2 * DEPTH_COUNT; i++)
+        grid_add(g, "%s/type=%s/cn=%d/" LARGEST_IMAGE "/layout=%s", fixed, depth_names[i / 2],
+                 1 + (turn + i) % channels, i % 2 ? "roi" : "contiguous");
+}

@@ -1,0 +1,39 @@
+/* Lists of cases that suit any routine on images. `fixed` is the part of an id that they all have. */
+#ifndef HARNESS_SUITES_IMAGE_GRIDS_H
+#define HARNESS_SUITES_IMAGE_GRIDS_H
+
+#include "harness/suites/images.h"
+
+#define ALL_DEPTHS "type=u8,s8,u16,s16,s32,f32,f64"
+#define LARGEST_IMAGE "rows=8192/cols=8192"
+#define SHORT_BENCH_IMAGE "rows=1080/cols=1920"
+#define SWEPT_IMAGES "rows=2048/cols=512,1024,2048,4096,8192"
+#define HUGE_IMAGE "rows=65537/cols=65539" /* over 2^32 pixels */
+
+/* A small size and a layout, different from turn to turn. */
+const char *small_image(int32_t turn);
+
+/* Empty, one pixel, one row, one column, and widths around a 16-byte vector. */
+void list_small_shapes(grid *g, const char *fixed);
+
+/* More widths around vectors, rows around whole blocks of 4 to 64 KB, more rows than a launch grid can be tall, and an
+ * image of many blocks in each layout. */
+void list_large_shapes(grid *g, const char *fixed, int32_t pixel_bytes);
+
+/* x from 0 to 16. */
+void list_offsets(grid *g, const char *fixed);
+
+/* Every depth with 1 to `channels` channels, on small images. */
+void list_depths_and_channels(grid *g, const char *fixed, int32_t channels, int32_t turn);
+
+/* Every depth once, with 1 to `channels` channels by turns, on small images. */
+void list_depths(grid *g, const char *fixed, int32_t channels, int32_t turn);
+
+/* 640 x 480 to 8192 x 8192. */
+void list_bench_sizes(grid *g, const char *fixed);
+
+/* Every depth at the largest size, contiguous and as a view. With 4 `channels`, each count meets 8-bit and wider data.
+ */
+void list_bench_depths(grid *g, const char *fixed, int32_t channels, int32_t turn);
+
+#endif
