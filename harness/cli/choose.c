@@ -62,17 +62,23 @@ static cvp_status read_filters(const char *path, filter_list *filters) {
     if (!file)
         return cvp_fail(CVP_BAD_ARGUMENT, "--cases: %s", io_failure("read", path).message);
     const int32_t before = filters->count;
-    char *line = NULL;
-    for (size_t room = 0; getline(&line, &room, file) > 0;) {
-        const char *start = line + strspn(line, " \t\xEF\xBB\xBF"); /* blanks, or a byte-order mark */
-        size_t length = strcspn(start, "#\r\n");
-        while (length > 0 && strchr(" \t", start[length - 1]))
+    char *text = NULL;
+    size_t room = 0;
+    char *rest = getdelim(&text, &room, '\0', file) > 0 ? text : NULL;
+    const bool is_binary = fgetc(file) != EOF;
+    while (rest && !is_binary) {
+        const char *line = strsep(&rest, "\r\n");
+        line += strspn(line, " \t\xEF\xBB\xBF"); /* blanks, or a byte-order mark */
+        size_t length = strcspn(line, "#");
+        while (length > 0 && strchr(" \t", line[length - 1]))
             length--;
         if (length > 0)
-            add_filter(filters, start, length);
+            add_filter(filters, line, length);
     }
-    free(line);
+    free(text);
     fclose(file);
+    if (is_binary)
+        return cvp_fail(CVP_BAD_ARGUMENT, "--cases: '%s' is not UTF-8 text", path);
     return filters->count > before ? cvp_ok() : cvp_fail(CVP_BAD_ARGUMENT, "--cases: '%s' holds no filter", path);
 }
 

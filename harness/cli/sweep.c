@@ -50,8 +50,10 @@ static void draw(const session *s, const series *line) {
 static cvp_status summarise(session *s) {
     const series_list *all = s->state;
     for (int64_t i = 0; i < all->count; i++) {
-        print_winners(&all->items[i]);
-        draw(s, &all->items[i]);
+        const series *line = &all->items[i];
+        print_winners(line);
+        if (line->points[0].position < line->points[line->count - 1].position)
+            draw(s, line);
     }
     return cvp_ok();
 }
@@ -70,6 +72,7 @@ const command sweep_command = {
     .summary = "Time every variant and block shape over a range of sizes, and name the winners",
     .details =
         FILTER_HELP "Levels: quick, full (the default). Each point is judged first, and sampled for up to 0.03 s.\n"
+                    "A series runs along len for matchers; other keys that vary give further series.\n"
                     "Writes sweep.csv, run.csv, and with gnuplot a picture per series.\n",
     .takes = SESSION_OPTIONS | TIMING_OPTIONS,
     .run = run,

@@ -1,9 +1,11 @@
 #include "harness/engine/stage.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "harness/engine/host_platform.h"
 #include "harness/engine/memory.h"
+#include "harness/engine/random.h"
 #include "harness/engine/suite.h"
 
 cvp_status host_views_open(const problem *p, cvp_mat **views) {
@@ -63,6 +65,26 @@ cvp_status stage_collect(stage *s, finding *f) {
         CVP_TRY(guarded_collect(&s->buffers[i], &s->got[i], f));
     s->inputs_intact = !f->wrong;
     return cvp_ok();
+}
+
+static uint64_t digest_of(const uint8_t *bytes, int64_t count, uint64_t key) {
+    uint64_t sum = 0, tail = 0;
+#pragma omp parallel for reduction(+ : sum) if (count > PARALLEL_BYTES)
+    for (int64_t i = 0; i < count / 8; i++) {
+        uint64_t word;
+        memcpy(&word, bytes + 8 * i, sizeof word);
+        sum += random_bits(word ^ key, (uint64_t)i);
+    }
+    memcpy(&tail, bytes + count - count % 8, (size_t)(count % 8));
+    return random_bits(sum, tail);
+}
+
+uint64_t stage_digest(const stage *s) {
+    uint64_t digest = 0;
+    for (int32_t i = 0; i < s->problem->count; i++)
+        if (s->problem->operands[i].role != ROLE_INPUT)
+            digest += digest_of(s->got[i].data, cvp_span_bytes(&s->got[i]), random_bits(0, (uint64_t)i));
+    return digest;
 }
 
 void stage_close(stage *s) {

@@ -25,6 +25,9 @@ cvp_status stage_rewind(const stage *s);
 /* Waits for the backend, fetches the outputs into `got`, and objects to writes outside them. */
 cvp_status stage_collect(stage *s, finding *f);
 
+/* A hash of the outputs last collected. */
+uint64_t stage_digest(const stage *s);
+
 void stage_close(stage *s);
 
 /* A host view per operand: the problem's own for inputs, and new memory, with any starting values, for outputs. Free

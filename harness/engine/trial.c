@@ -40,15 +40,13 @@ void trial_open(trial *t, const run_plan *plan, const contestant *contestants, c
     t->readiness = set_up(t);
 }
 
-static cvp_status judge_outputs(trial *t, const invocation *v, finding *f) {
-    CVP_TRY(stage_collect(&t->stage, f));
+static void judge_outputs(const trial *t, const invocation *v, finding *f) {
     if (f->wrong)
-        return cvp_ok();
+        return;
     t->problem.c.suite->judge(&t->problem, t->stage.got, is_reference(v->backend) ? NULL : t->expected, f);
     for (int32_t i = 0; f->wrong && i < t->problem.count; i++)
         if (guarded_is_untouched(&t->stage.buffers[i]))
             append_text(f->detail, sizeof f->detail, "; nothing was written to %s", t->problem.operands[i].name);
-    return cvp_ok();
 }
 
 typedef struct timed_call {
@@ -68,17 +66,34 @@ static cvp_status take_sample(void *context, cvp_sample *sample) {
     return ran.code != CVP_OK ? ran : finished;
 }
 
-static cvp_status time_and_judge(trial *t, const invocation *v, outcome *result) {
+/* Ends with one more call like those timed, on outputs poisoned afresh. */
+static cvp_status time_calls(trial *t, const invocation *v, timing *measured) {
     timed_call timed = {t, v};
     const sampler source = {take_sample, &timed, t->stage.platform->info.peak_mhz, t->plan->sample_seconds};
-    /* The judged run was the first warm-up; this one wakes the clocks after the judge's pause. */
-    cvp_sample warm_up;
-    CVP_TRY(take_sample(&timed, &warm_up));
+    /* The judged call was the first warm-up; this one wakes the clocks after the judge's pause. */
+    cvp_sample unused;
+    CVP_TRY(take_sample(&timed, &unused));
+    CVP_TRY(measure(&source, measured));
     CVP_TRY(stage_reset(&t->stage));
-    CVP_TRY(measure(&source, &result->timing));
-    CVP_TRY(judge_outputs(t, v, &result->finding));
-    if (result->finding.wrong)
-        append_text(result->finding.detail, sizeof result->finding.detail, " (while timed; the first call was right)");
+    return take_sample(&timed, &unused);
+}
+
+/* The last call must give the very bits that the first one passed with. */
+static cvp_status repeat(trial *t, const invocation *v, outcome *result) {
+    const uint64_t first = stage_digest(&t->stage);
+    if (t->plan->sample_seconds > 0) {
+        CVP_TRY(time_calls(t, v, &result->timing));
+    } else {
+        CVP_TRY(stage_reset(&t->stage));
+        CVP_TRY(invocation_run(v));
+    }
+    finding *f = &result->finding;
+    CVP_TRY(stage_collect(&t->stage, f));
+    if (f->wrong || stage_digest(&t->stage) != first) {
+        judge_outputs(t, v, f);
+        finding_object(f, 0, 0, "the result is within its bound, but its bits changed");
+        append_text(f->detail, sizeof f->detail, " (on a repeated call; the first was right)");
+    }
     return cvp_ok();
 }
 
@@ -97,8 +112,9 @@ static cvp_status run_variant(trial *t, invocation *v, outcome *result) {
     CVP_TRY(stage_for(t, result->backend));
     CVP_TRY(invocation_open(v, &who->backend, who->platform, t->problem.c.suite->name, result->variant, t->stage.args));
     CVP_TRY(invocation_run(v));
-    CVP_TRY(judge_outputs(t, v, &result->finding));
-    return t->plan->sample_seconds > 0 && !result->finding.wrong ? time_and_judge(t, v, result) : cvp_ok();
+    CVP_TRY(stage_collect(&t->stage, &result->finding));
+    judge_outputs(t, v, &result->finding);
+    return result->finding.wrong ? cvp_ok() : repeat(t, v, result);
 }
 
 static verdict verdict_of(cvp_code code) {

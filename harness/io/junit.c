@@ -8,8 +8,11 @@
 #include "harness/io/quote.h"
 
 cvp_status junit_open(junit *j, const char *path) {
-    *j = (junit){0};
-    CVP_TRY(new_file_open(&j->file, path));
+    *j = (junit){.path = path};
+    /* Only a trial, so that a bad path shows at once and an interrupted run leaves nothing behind. */
+    new_file file;
+    CVP_TRY(new_file_open(&file, path));
+    new_file_discard(&file);
     j->body = text_stream(&j->text, &j->size);
     return cvp_ok();
 }
@@ -34,14 +37,21 @@ void junit_add(junit *j, const test_case *c, const char *backend, const outcome 
     fprintf(j->body, "</%s></testcase>\n", element);
 }
 
-cvp_status junit_close(junit *j) {
-    fclose(j->body);
-    fprintf(j->file.stream,
+static cvp_status write_report(const junit *j) {
+    new_file file;
+    CVP_TRY(new_file_open(&file, j->path));
+    fprintf(file.stream,
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite name=\"cvparity\" tests=\"%" PRId64
             "\" failures=\"%" PRId64 "\" errors=\"%" PRId64 "\" skipped=\"%" PRId64 "\">\n",
             j->tests, j->failures, j->errors, j->skipped);
-    fwrite(j->text, 1, j->size, j->file.stream);
-    fputs("  </testsuite>\n</testsuites>\n", j->file.stream);
+    fwrite(j->text, 1, j->size, file.stream);
+    fputs("  </testsuite>\n</testsuites>\n", file.stream);
+    return new_file_commit(&file);
+}
+
+cvp_status junit_close(junit *j) {
+    fclose(j->body);
+    const cvp_status status = write_report(j);
     free(j->text);
-    return new_file_commit(&j->file);
+    return status;
 }

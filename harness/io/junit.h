@@ -7,7 +7,7 @@
 #include "harness/io/paths.h"
 
 typedef struct junit {
-    new_file file;
+    const char *path;
     FILE *body; /* held back, because the totals come first */
     char *text;
     size_t size;

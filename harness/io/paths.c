@@ -74,3 +74,10 @@ cvp_status new_file_commit(new_file *file) {
     forget(file);
     return status;
 }
+
+void new_file_discard(new_file *file) {
+    fclose(file->stream);
+    if (file->partial_path)
+        unlink(file->partial_path);
+    forget(file);
+}

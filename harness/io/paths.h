@@ -23,5 +23,6 @@ typedef struct new_file {
 
 cvp_status new_file_open(new_file *file, const char *path);
 cvp_status new_file_commit(new_file *file);
+void new_file_discard(new_file *file);
 
 #endif

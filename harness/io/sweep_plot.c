@@ -24,8 +24,10 @@ static bool is_first_of_its_variant(const series *s, int64_t index) {
     return true;
 }
 
+/* A family is named before a hyphen; variants without one form a family too. */
 static bool same_family(const char *a, const char *b) {
-    return strncmp(a, b, strcspn(a, "-") + 1) == 0;
+    const size_t length = strcspn(a, "-");
+    return a[length] ? strncmp(a, b, length + 1) == 0 : *b && !strchr(b, '-');
 }
 
 static void write_frame(FILE *script, const series *s, const char *machine) {

@@ -20,11 +20,11 @@ has output "commit 'another'"
 diff -r r before
 
 # Without gnuplot a sweep still names its winners.
-PATH=/nowhere "$CVPARITY" sweep "$small" --backend ref --out s >output
+PATH=/nowhere "$CVPARITY" sweep "${small/len=8/len=8,9}" --backend ref --out s >output
 has output 'gnuplot is not installed'
 has s/sweep.csv "^$small,ref,auto,pass,[0-9]"
 
-printf '# a comment\r\n\r\n  %s # another\r\nmatch/k\n' "$small" >cases
+printf '# a comment\r\n\r\n# an old Mac line end\r  %s # another\r\nmatch/k\n' "$small" >cases
 exits 2 list --cases cases
 sed -i '$d' cases
 exits 0 list --cases cases

@@ -7,8 +7,8 @@
 #include "cvparity/cvparity.h"
 
 static const char *variant(int32_t index) {
-    static const char *const names[] = {"segv",  "exit",  "hang",    "idle",     "overrun",    "overread", "scribble",
-                                        "wrong", "tires", "refuses", "declines", "good `<&>`", NULL};
+    static const char *const names[] = {"segv",  "exit",  "hang",  "idle",    "overrun",  "overread",   "scribble",
+                                        "wrong", "tires", "flaky", "refuses", "declines", "good `<&>`", NULL};
     return names[index];
 }
 
@@ -42,7 +42,7 @@ static cvp_status run(const cvp_call *call, const void *untyped) {
         sleep(60);
     if (is(call, "refuses"))
         return (cvp_status){CVP_BAD_ARGUMENT, "not today"};
-    if (is(call, "idle") || (is(call, "tires") && ++*calls > 2))
+    if (is(call, "idle") || (is(call, "tires") && ++*calls > 3))
         return (cvp_status){CVP_OK, ""};
 
     const cvp_status status = cvp_ref_knn(args);
@@ -54,6 +54,8 @@ static cvp_status run(const cvp_call *call, const void *untyped) {
         *(char *)args->query.data ^= 1;
     if (is(call, "wrong"))
         *(float *)args->distance.data *= 1.001F;
+    if (is(call, "flaky") && ++*calls % 2 == 0)
+        *(int32_t *)args->distance.data ^= 1;
     return status;
 }
 

@@ -15,11 +15,12 @@ has r/check.csv ',idle,.*,fail,.*nothing was written to index'
 has r/check.csv ',overrun,.*,fail,.*index: written to 1 bytes past its end'
 has r/check.csv ',scribble,.*,fail,.*query: is an input'
 has r/check.csv ',wrong,.*,fail,.*query 0'
+has r/check.csv ',flaky,.*,fail,.*bits changed'
 has r/check.csv ',refuses,.*,fail,.*not today'
 has r/check.csv ',declines,.*,unsupported,'
 has r/check.csv ',good .*,pass,'
 has r/run.csv '^finished,yes'
-has junit.xml 'tests="13" failures="5" errors="3" skipped="1"'
+has junit.xml 'tests="14" failures="6" errors="3" skipped="1"'
 has junit.xml 'good `&#60;&#38;&#62;`'
 
 # The printed command repeats the failure.
@@ -36,10 +37,10 @@ exits 1 check "$small" --backend "$UNRULY" --variant scribble --bare
 
 # A backend that is right only at first gets no figure, and cannot win.
 exits 1 bench "$small" --backend "$UNRULY" --variant tires --against ref --seconds 0.01 --out b
-has b/bench.csv ',tires,fail,,.*while timed'
+has b/bench.csv ',tires,fail,,.*on a repeated call'
 has b/bench.csv ',ref,auto,pass,[0-9]+,'
 lacks b/samples.csv tires
-exits 1 sweep "$small" --backend "$UNRULY" --variant '[gw]*' --out s
+exits 1 sweep "$small" "${small/len=8/len=9}" --backend "$UNRULY" --variant '[gw]*' --out s
 has output '^ +8  good '
 lacks output '^ +8 .*wrong'
 if command -v gnuplot >/dev/null; then has s/sweep-knn-*.svg 'good `&lt;&amp;'; fi

@@ -18,6 +18,9 @@ static const struct {
     {GRID_FULL, MATCHER_RADIUS,
      "type=s8,s32/norm=l1,hamming/len=3/nq=20/nt=150/limit=1e-300,2.9999999999,3,3.0000000001,1e300/fill=small"},
     {GRID_QUICK, MATCHER_KNN, "type=f32,u8/len=8/nq=0,5/nt=0/images=0,3/mask=random"},
+    {GRID_QUICK, MATCHER_MATCH, "len=8/nq=5/nt=0,700/with_image=1"},
+    {GRID_QUICK, MATCHER_KNN, "len=8/nq=5/nt=1,700/k=2,40/with_image=1"},
+    {GRID_QUICK, MATCHER_RADIUS, "len=8/nq=5/nt=45/with_image=1"},
 
     /* The largest sums of each type, in the nearest and in the farthest slot. */
     {GRID_QUICK, MATCHER_KNN, "type=u8,s16,s32/norm=l1,l2/len=8192/nq=5/nt=20/k=20/fill=extremes"},

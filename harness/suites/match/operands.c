@@ -79,7 +79,7 @@ cvp_status match_add_outputs(problem *p) {
     if (kind != MATCHER_DISTANCES)
         CVP_TRY(problem_add(p, "index", ROLE_OUTPUT, shape_of(queries, slots, 1, CVP_S32), NULL));
     CVP_TRY(problem_add(p, "distance", ROLE_OUTPUT, shape_of(queries, slots, 1, CVP_F32), NULL));
-    if (kind != MATCHER_DISTANCES && is_collection(p))
+    if (kind != MATCHER_DISTANCES && (is_collection(p) || case_integer(&p->c, "with_image")))
         CVP_TRY(problem_add(p, "image", ROLE_OUTPUT, shape_of(queries, slots, 1, CVP_S32), NULL));
     if (kind == MATCHER_RADIUS)
         CVP_TRY(problem_add(p, "count", ROLE_OUTPUT, shape_of(queries, 1, 1, CVP_S32), NULL));

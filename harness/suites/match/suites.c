@@ -25,14 +25,16 @@ enum { MAX_IMAGES = 10000, HEADLINE_RECIPE = PARAM_HEADLINE | PARAM_RECIPE };
     {"images", PARAM_INTEGER, PARAM_RECIPE, "0", 0, MAX_IMAGES, NULL, "images in a collection; 0 for one matrix"},     \
     {"mask", PARAM_CHOICE, PARAM_RECIPE, "none", 0, 0, match_mask_names, "which pairs are allowed"},                   \
     {"fill", PARAM_CHOICE, PARAM_RECIPE, "uniform", 0, 0, match_fill_names, "how descriptors are made"}
+
+#define IMAGE_PARAM {"with_image", PARAM_INTEGER, 0, "0", 0, 1, NULL, "1: output `image` even without a collection"}
 /* clang-format on */
 
-static const param plain_params[] = {SHAPE_PARAMS, DATA_PARAMS, {0}};
+static const param match_params[] = {SHAPE_PARAMS, DATA_PARAMS, IMAGE_PARAM, {0}};
+static const param distances_params[] = {SHAPE_PARAMS, DATA_PARAMS, {0}};
 
 static const param knn_params[] = {
-    SHAPE_PARAMS,
-    {"k", PARAM_INTEGER, PARAM_HEADLINE, "2", 1, CVP_MATCH_MAX_K, NULL, "neighbours for each query"},
-    DATA_PARAMS,
+    SHAPE_PARAMS, {"k", PARAM_INTEGER, PARAM_HEADLINE, "2", 1, CVP_MATCH_MAX_K, NULL, "neighbours for each query"},
+    DATA_PARAMS,  IMAGE_PARAM,
     {0},
 };
 
@@ -43,6 +45,7 @@ static const param radius_params[] = {
     {"capacity", PARAM_INTEGER, 0, "32", 0, CVP_MATCH_MAX_ROWS, NULL, "matches kept for each query; 0 only counts"},
     {"limit", PARAM_REAL, 0, NULL, 0, HUGE_VAL, NULL, "a match is strictly nearer than this"},
     DATA_PARAMS,
+    IMAGE_PARAM,
     {0},
 };
 
@@ -95,8 +98,8 @@ static void judge_matrix(const problem *p, const cvp_mat *got, const cvp_mat *ex
 
 /* Floats take a subtraction and an addition per element; packed instructions take four bytes at once. */
 static work work_per_element(cvp_type type, cvp_norm norm) {
-    if (norm == CVP_NORM_HAMMING)
-        return (work){.operations = cvp_type_size(type) / 4.0, .unit = CVP_CEILING_POPCOUNT};
+    if (norm == CVP_NORM_HAMMING) /* with a carry-save adder, three popcounts serve four words */
+        return (work){.operations = cvp_type_size(type) * 3 / 16.0, .unit = CVP_CEILING_POPCOUNT};
     if (type == CVP_F32)
         return (work){.operations = 2, .unit = CVP_CEILING_F32};
     if (type == CVP_S32 && norm == CVP_NORM_L2)
@@ -143,7 +146,7 @@ static void remark_on_capacity(const problem *p, const cvp_mat *got) {
 const suite match_suite = {
     .name = "match",
     .summary = "the nearest train descriptor of each query",
-    .params = plain_params,
+    .params = match_params,
     .judge = judge_lists,
     SHARED_MEMBERS,
 };
@@ -168,7 +171,7 @@ const suite radius_suite = {
 const suite distances_suite = {
     .name = "distances",
     .summary = "the distance from every query to every train descriptor",
-    .params = plain_params,
+    .params = distances_params,
     .judge = judge_matrix,
     SHARED_MEMBERS,
 };
