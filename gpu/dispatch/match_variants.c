@@ -8,8 +8,8 @@
     { .name = "classic-" #l "x" #r, .family = CVP_FAMILY_CLASSIC, .lanes = (l), .rows = (r) }
 
 static const cvp_match_shape shapes[] = {
-    TILED(8, 128),   TILED(16, 128), TILED(32, 128),  TILED(64, 128), TILED(128, 128), TILED(64, 64),   TILED(64, 256),
-    CLASSIC(16, 16), CLASSIC(16, 8), CLASSIC(16, 32), CLASSIC(32, 4), CLASSIC(32, 8),  CLASSIC(32, 16),
+    TILED(16, 128),  TILED(32, 128), TILED(64, 128),  TILED(128, 128), TILED(16, 32),  TILED(64, 32),   TILED(128, 32),
+    CLASSIC(16, 16), CLASSIC(16, 8), CLASSIC(16, 32), CLASSIC(32, 4),  CLASSIC(32, 8), CLASSIC(32, 16),
 };
 
 const char *cvp_match_variant(int32_t index) {
@@ -23,34 +23,29 @@ const cvp_match_shape *cvp_match_shape_named(const char *name) {
     return NULL;
 }
 
-int32_t cvp_tiled_planes(const cvp_match_shape *shape, int64_t row_bytes) {
-    int32_t planes = 1;
-    while (planes * CVP_VECTOR_BYTES < cvp_min(shape->depth, row_bytes))
-        planes *= 2;
-    return planes;
-}
-
-int32_t cvp_match_shared_bytes(const cvp_match_shape *shape, int64_t row_bytes) {
-    if (shape->family != CVP_FAMILY_TILED)
-        return 0;
-    const int32_t stages = 2, padded_rows = (CVP_TILE_ROWS + 1) + (shape->queries + 1);
-    return stages * cvp_tiled_planes(shape, row_bytes) * padded_rows * CVP_VECTOR_BYTES;
+int32_t cvp_match_shared_bytes(const cvp_match_shape *shape) {
+    const int32_t stages = 2;
+    return shape->family == CVP_FAMILY_TILED ? stages * (CVP_TILE_ROWS + shape->queries) * shape->depth : 0;
 }
 
 const cvp_match_shape *cvp_match_default(cvp_match_problem problem, cvp_match_limits limits) {
+    /* With few train rows a tile is mostly empty, and classic's single short launch wins. */
+    if (problem.nearest_two && problem.queries <= limits.multiprocessors && problem.train_rows <= 2 * CVP_TILE_ROWS)
+        return cvp_match_shape_named("classic-16x32");
+    if (problem.nearest_two && problem.train_rows <= CVP_TILE_ROWS / 4)
+        return cvp_match_shape_named("classic-16x8");
+
     /* Wider blocks share each train tile among more queries, but only pay while they are full and reach every
-     * multiprocessor. */
-    static const char *const widest_first[] = {"tiled-64x128", "tiled-32x128", "tiled-16x128", "tiled-8x128"};
+     * multiprocessor. Shapes of one depth are listed from narrow to wide. */
+    const int32_t depth = problem.row_bytes <= 32 ? 32 : 128;
     const int64_t tiles = cvp_ceil_div(problem.train_rows, CVP_TILE_ROWS);
-    const cvp_match_shape *chosen = cvp_match_shape_named("classic-16x16");
-    for (int32_t i = 0; i < CVP_COUNT(widest_first); i++) {
-        const cvp_match_shape *shape = cvp_match_shape_named(widest_first[i]);
-        if (cvp_match_shared_bytes(shape, problem.row_bytes) > limits.shared_bytes_per_block)
-            continue;
-        chosen = shape;
-        const int64_t blocks = cvp_ceil_div(problem.queries, shape->queries) * tiles;
-        if (2 * problem.queries > shape->queries && 2 * blocks >= limits.multiprocessors)
-            break;
+    const cvp_match_shape *chosen = NULL;
+    for (const cvp_match_shape *shape = shapes; shape < shapes + CVP_COUNT(shapes); shape++) {
+        const int64_t blocks = shape->depth == depth ? cvp_ceil_div(problem.queries, shape->queries) * tiles : 0;
+        const bool pays = 2 * problem.queries > shape->queries && 2 * blocks >= limits.multiprocessors &&
+                          cvp_match_shared_bytes(shape) <= limits.shared_bytes_per_block;
+        if (shape->depth == depth && (!chosen || pays))
+            chosen = shape;
     }
     return chosen;
 }

@@ -15,12 +15,13 @@ typedef enum cvp_match_family { CVP_FAMILY_TILED = 1, CVP_FAMILY_CLASSIC = 2 } c
 typedef struct cvp_match_shape {
     const char *name;
     cvp_match_family family;
-    int32_t queries, depth; /* tiled: queries per block, and bytes of a row per step */
+    int32_t queries, depth; /* tiled: queries per block (16 or more), and bytes of a row per step (32 or 128) */
     int32_t lanes, rows;    /* classic: threads that share a train row, and rows per step */
 } cvp_match_shape;
 
 typedef struct cvp_match_problem {
     int64_t queries, train_rows, row_bytes;
+    bool nearest_two; /* or one: classic then needs no second pass */
 } cvp_match_problem;
 
 typedef struct cvp_match_limits {
@@ -34,11 +35,8 @@ CVP_INTERNAL const char *cvp_match_variant(int32_t index);
 /* NULL if no variant has that name. */
 CVP_INTERNAL const cvp_match_shape *cvp_match_shape_named(const char *name);
 
-/* Vectors of a row that a tiled step holds: a power of two, and no more than short rows need. */
-CVP_INTERNAL int32_t cvp_tiled_planes(const cvp_match_shape *shape, int64_t row_bytes);
-
 /* Dynamic shared memory per block. */
-CVP_INTERNAL int32_t cvp_match_shared_bytes(const cvp_match_shape *shape, int64_t row_bytes);
+CVP_INTERNAL int32_t cvp_match_shared_bytes(const cvp_match_shape *shape);
 
 /* The default variant. It always fits the limits. */
 CVP_INTERNAL const cvp_match_shape *cvp_match_default(cvp_match_problem problem, cvp_match_limits limits);

@@ -30,7 +30,8 @@ static void *take(arena *scratch, int64_t count, int64_t size) {
 }
 
 static cvp_match_problem problem_of(const cvp_match_job *job) {
-    return (cvp_match_problem){job->queries, job->train_rows, job->row_bytes};
+    const bool few = job->ranks && job->keep <= 2 && !job->count.data;
+    return (cvp_match_problem){job->queries, job->train_rows, job->row_bytes, few};
 }
 
 static cvp_status choose_shape(const cvp_gpu_context *context, plan *work) {
@@ -39,7 +40,7 @@ static cvp_status choose_shape(const cvp_gpu_context *context, plan *work) {
                                       : cvp_match_default(problem_of(&work->job), limits);
     if (!work->shape)
         return cvp_fail(CVP_UNSUPPORTED, "variant: the matchers have none named \"%s\"", context->variant);
-    const int32_t shared_bytes = cvp_match_shared_bytes(work->shape, work->job.row_bytes);
+    const int32_t shared_bytes = cvp_match_shared_bytes(work->shape);
     if (shared_bytes > limits.shared_bytes_per_block)
         return cvp_fail(CVP_UNSUPPORTED, "variant: %s needs %d bytes of shared memory, and the device has %d",
                         work->shape->name, shared_bytes, limits.shared_bytes_per_block);

@@ -5,8 +5,9 @@
  * rows, so 12 shared loads feed 32 pairs. When a tile's sums are complete, the warp holds all 128 scores of each of its
  * queries, and hands them to that query's sink without talking to any other warp.
  *
- * Shared memory is laid out as [vector][row]: lanes read neighbouring rows, and a spare row in each plane spreads the
- * copies, which run along rows, over the banks. Block shape and depth are run-time values, to keep the kernels few. */
+ * Rows stay whole in shared memory, because an asynchronous copy only coalesces if its destination does; permuting the
+ * vectors within each row keeps lanes on different banks. The block's width is a run-time value, to keep kernels few.
+ */
 #include <cuda_pipeline_primitives.h>
 
 #include "gpu/match/launch.h"
@@ -22,61 +23,83 @@ constexpr int32_t MOST_THREADS = 512;
 struct tiling {
     int32_t block_queries;
     int32_t vectors;                  /* in a row */
-    int32_t planes, plane_bits;       /* vectors in a step, and the logarithm of that */
     int32_t slice_tiles, extra_tiles; /* the first `extra_tiles` slices have one tile more */
 
     __device__ int32_t first_position(int32_t slice) const {
         return (slice * slice_tiles + min(slice, extra_tiles)) * CVP_TILE_ROWS;
     }
-
-    /* A stage is the planes of the train rows, then those of the queries. */
-    __device__ int32_t query_stride() const {
-        return block_queries + 1;
-    }
-
-    __device__ int32_t query_offset() const {
-        return planes * (CVP_TILE_ROWS + 1);
-    }
-
-    __device__ int32_t stage_size() const {
-        return query_offset() + planes * query_stride();
-    }
 };
 
-/* Starts copying one step's vectors of `count` rows. Rows beyond the matrix repeat its last one. */
-__device__ void fetch_rows(uint4 *to, int32_t count, const cvp_input_rows &from, int32_t first_row, int32_t rows,
-                           int32_t first_vector, const tiling &tiles) {
-    const int32_t plane = threadIdx.x & (tiles.planes - 1);
-    if (first_vector + plane >= tiles.vectors)
-        return;
-    const uint8_t *source = from.data + first_row * from.pitch + (first_vector + plane) * CVP_VECTOR_BYTES;
-    const uint32_t last = rows - 1 - first_row;
-    to += plane * (count + 1);
-#pragma unroll 2
-    for (uint32_t row = threadIdx.x >> tiles.plane_bits; row < uint32_t(count); row += blockDim.x >> tiles.plane_bits)
-        __pipeline_memcpy_async(to + row, source + min(row, last) * from.pitch, CVP_VECTOR_BYTES);
-}
+/* One step's data: `Depth` vectors of each of a tile's train rows, then of each of the block's queries. Rows that do
+ * not exist keep stale data, whose sums nobody uses. */
+template <int32_t Depth>
+struct stage {
+    uint4 *memory;
 
-template <typename Metric>
-__device__ void add_step(typename Metric::Sum (&sums)[QUERIES][LANE_ROWS], const uint4 *stage, int32_t planes,
-                         const tiling &tiles) {
-    const uint4 *train = stage + lane_id();
-    const uint4 *queries = stage + tiles.query_offset() + threadIdx.x / WARP * QUERIES;
+    /* The same for rows 8 apart, and so for all rows that one thread copies or reads. */
+    static __device__ int32_t swizzle(uint32_t row) {
+        return row * Depth / 8 % Depth;
+    }
+
+    __device__ uint4 *warp_queries() const {
+        return memory + (CVP_TILE_ROWS + threadIdx.x / WARP * QUERIES) * Depth;
+    }
+
+    __device__ void fetch_train(const cvp_match_job &job, int32_t position, int32_t first_vector, int32_t count) const {
+        const int32_t vector = threadIdx.x % Depth, first_row = threadIdx.x / Depth, row_step = blockDim.x / Depth;
+        const int32_t rows = vector < count ? min(job.train_rows - position, CVP_TILE_ROWS) : 0;
+        const uint8_t *from =
+            job.train.data + (position + first_row) * job.train.pitch + (first_vector + vector) * CVP_VECTOR_BYTES;
+        const int64_t from_step = row_step * job.train.pitch;
+        uint4 *to = memory + (threadIdx.x ^ swizzle(first_row));
 #pragma unroll 1
-    for (int32_t plane = 0; plane < planes; plane++, train += CVP_TILE_ROWS + 1, queries += tiles.query_stride()) {
+        for (int32_t row = first_row; row < rows; row += 2 * row_step, from += 2 * from_step, to += 2 * blockDim.x) {
+            __pipeline_memcpy_async(to, from, CVP_VECTOR_BYTES);
+            if (row + row_step < rows)
+                __pipeline_memcpy_async(to + blockDim.x, from + from_step, CVP_VECTOR_BYTES);
+        }
+    }
+
+    /* Each warp fetches its own, with neighbouring words swapped: a query's word and the train word that it meets then
+     * land in different register banks. */
+    __device__ void fetch_queries(const cvp_match_job &job, int32_t first_query, int32_t first_vector,
+                                  int32_t count) const {
+        constexpr int32_t ROW_WORDS = Depth * 4, ROWS_AT_ONCE = WARP / ROW_WORDS;
+        const int32_t word = lane_id() % ROW_WORDS, first_row = lane_id() / ROW_WORDS;
+        const int32_t rows = word / 4 < count ? job.queries - first_query : 0;
+        const uint8_t *from =
+            job.query.data + (first_query + first_row) * job.query.pitch + first_vector * CVP_VECTOR_BYTES + word * 4;
+        uint32_t *to = reinterpret_cast<uint32_t *>(warp_queries()) + (lane_id() ^ 1);
+#pragma unroll
+        for (int32_t row = 0; row < QUERIES; row += ROWS_AT_ONCE, from += ROWS_AT_ONCE * job.query.pitch)
+            if (first_row + row < rows)
+                __pipeline_memcpy_async(to + row * ROW_WORDS, from, sizeof *to);
+    }
+
+    template <typename Metric>
+    __device__ void add_vectors(typename Metric::Sum (&sums)[QUERIES][LANE_ROWS], int32_t vector) const {
+        const uint4 *train = memory + ((lane_id() * Depth + swizzle(lane_id())) ^ vector);
         uint4 rows[LANE_ROWS];
 #pragma unroll
         for (int32_t r = 0; r < LANE_ROWS; r++)
-            rows[r] = train[r * WARP];
+            rows[r] = train[r * WARP * Depth];
 #pragma unroll
         for (int32_t q = 0; q < QUERIES; q++) {
-            const uint4 query = queries[q];
+            const uint4 swapped = warp_queries()[q * Depth + vector];
+            const uint4 query = {swapped.y, swapped.x, swapped.w, swapped.z};
 #pragma unroll
             for (int32_t r = 0; r < LANE_ROWS; r++)
                 sums[q][r] = add_vector<Metric>(sums[q][r], query, rows[r]);
         }
     }
-}
+
+    template <typename Metric>
+    __device__ void add_to(typename Metric::Sum (&sums)[QUERIES][LANE_ROWS], int32_t count) const {
+#pragma unroll 2
+        for (int32_t vector = 0; vector < count; vector++)
+            add_vectors<Metric>(sums, vector);
+    }
+};
 
 /* Bit `QUERIES * r + q` is set if this lane's row r does not exist, or is masked for the warp's query q. */
 __device__ __noinline__ uint32_t excluded_pairs(const cvp_match_job &job, int32_t first_query, int32_t tile_position) {
@@ -146,7 +169,7 @@ struct warp_results {
     }
 };
 
-template <typename Metric, typename Sink>
+template <typename Metric, typename Sink, int32_t Depth>
 __global__ void __launch_bounds__(MOST_THREADS)
     tiled(const __grid_constant__ cvp_match_job job, const __grid_constant__ cvp_match_lists lists,
           const tiling tiles) {
@@ -156,34 +179,34 @@ __global__ void __launch_bounds__(MOST_THREADS)
     const sink_site site = {job, lists, block_query + int32_t(threadIdx.x) / WARP * QUERIES, slice};
     const bool has_queries = site.query < job.queries;
 
-    const auto fetch_step = [&](int32_t stage, int32_t position, int32_t vector) {
+    const int32_t stage_size = (CVP_TILE_ROWS + tiles.block_queries) * Depth;
+
+    const auto fetch_step = [&](int32_t offset, int32_t position, int32_t vector) {
         if (position >= end)
             return;
-        fetch_rows(stages + stage, CVP_TILE_ROWS, job.train, position, job.train_rows, vector, tiles);
-        /* Queries that fit one step stay in both stages after the first two. */
-        if (tiles.vectors > tiles.planes || position <= begin + CVP_TILE_ROWS)
-            fetch_rows(stages + stage + tiles.query_offset(), tiles.block_queries, job.query, block_query, job.queries,
-                       vector, tiles);
+        const stage<Depth> next = {stages + offset};
+        next.fetch_train(job, position, vector, tiles.vectors - vector);
+        /* Queries that fit two steps are in place after the first two. */
+        if (tiles.vectors > 2 * Depth || position <= begin + CVP_TILE_ROWS)
+            next.fetch_queries(job, site.query, vector, tiles.vectors - vector);
         __pipeline_commit();
     };
 
     warp_results<Metric, Sink> results;
     results.start(job);
-    int32_t stage = 0;
-    fetch_step(stage, begin, 0);
+    int32_t offset = 0;
+    fetch_step(offset, begin, 0);
     for (int32_t position = begin; position < end; position += CVP_TILE_ROWS) {
         typename Metric::Sum sums[QUERIES][LANE_ROWS] = {};
-        for (int32_t vector = 0; vector < tiles.vectors; vector += tiles.planes) {
+        for (int32_t vector = 0; vector < tiles.vectors; vector += Depth, offset = stage_size - offset) {
             /* After this barrier the step has arrived, and nobody still reads the other stage. */
             __pipeline_wait_prior(0);
             __syncthreads();
-            const int32_t other_stage = tiles.stage_size() - stage;
-            const bool ends_tile = vector + tiles.planes >= tiles.vectors;
-            fetch_step(other_stage, ends_tile ? position + CVP_TILE_ROWS : position,
-                       ends_tile ? 0 : vector + tiles.planes);
+            const bool ends_tile = vector + Depth >= tiles.vectors;
+            fetch_step(stage_size - offset, ends_tile ? position + CVP_TILE_ROWS : position,
+                       ends_tile ? 0 : vector + Depth);
             if (has_queries)
-                add_step<Metric>(sums, stages + stage, min(tiles.planes, tiles.vectors - vector), tiles);
-            stage = other_stage;
+                stage<Depth>{stages + offset}.template add_to<Metric>(sums, min(Depth, tiles.vectors - vector));
         }
         if (has_queries)
             results.take_tile(site, position, sums);
@@ -191,14 +214,20 @@ __global__ void __launch_bounds__(MOST_THREADS)
     results.finish(site);
 }
 
-auto kernel_for(const cvp_match_job &job) {
+template <int32_t Depth>
+auto kernel_of_depth(const cvp_match_job &job) {
     return with_metric(job.metric, [&job](auto metric) {
         using Metric = decltype(metric);
         using Score = typename Metric::Score;
         if (!job.ranks)
-            return &tiled<Metric, distance_writer<Metric>>;
-        return job.keep > CVP_SHORT_LIST ? &tiled<Metric, long_list<Score>> : &tiled<Metric, short_list<Score>>;
+            return &tiled<Metric, distance_writer<Metric>, Depth>;
+        return job.keep > CVP_SHORT_LIST ? &tiled<Metric, long_list<Score>, Depth>
+                                         : &tiled<Metric, short_list<Score>, Depth>;
     });
+}
+
+auto kernel_for(const cvp_match_job &job, const cvp_match_shape &shape) {
+    return shape.depth == 2 * CVP_VECTOR_BYTES ? kernel_of_depth<2>(job) : kernel_of_depth<8>(job);
 }
 
 int32_t threads_of(const cvp_match_shape &shape) {
@@ -209,14 +238,14 @@ int32_t threads_of(const cvp_match_shape &shape) {
 
 cvp_status cvp_prepare_tiled(const cvp_gpu_limits *limits, const cvp_match_job *job, const cvp_match_shape *shape,
                              int64_t *resident_blocks) {
-    const auto kernel = kernel_for(*job);
+    const auto kernel = kernel_for(*job, *shape);
     /* Always the device's limit, so that threads which run different shapes cannot lower it for each other. */
     CVP_TRY(cvp_cuda_status(
         cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, limits->shared_bytes_per_block),
         "raising the matcher's shared memory limit"));
     int32_t blocks = 0;
-    CVP_TRY(cvp_cuda_status(cudaOccupancyMaxActiveBlocksPerMultiprocessor(
-                                &blocks, kernel, threads_of(*shape), cvp_match_shared_bytes(shape, job->row_bytes)),
+    CVP_TRY(cvp_cuda_status(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, threads_of(*shape),
+                                                                          cvp_match_shared_bytes(shape)),
                             "asking for the matcher's occupancy"));
     *resident_blocks = cvp_max(blocks, 1) * limits->multiprocessors;
     return cvp_ok();
@@ -228,11 +257,9 @@ void cvp_launch_tiled(cudaStream_t stream, const cvp_match_job *job, const cvp_m
     tiling tiles;
     tiles.block_queries = shape->queries;
     tiles.vectors = int32_t(cvp_ceil_div(job->row_bytes, CVP_VECTOR_BYTES));
-    tiles.planes = cvp_tiled_planes(shape, job->row_bytes);
-    tiles.plane_bits = __builtin_ctz(tiles.planes);
     tiles.slice_tiles = tile_count / lists.slices;
     tiles.extra_tiles = tile_count % lists.slices;
     const dim3 grid(uint32_t(cvp_ceil_div(job->queries, shape->queries)), lists.slices);
-    const int32_t shared_bytes = cvp_match_shared_bytes(shape, job->row_bytes);
-    kernel_for(*job)<<<grid, threads_of(*shape), shared_bytes, stream>>>(*job, lists, tiles);
+    const int32_t shared_bytes = cvp_match_shared_bytes(shape);
+    kernel_for(*job, *shape)<<<grid, threads_of(*shape), shared_bytes, stream>>>(*job, lists, tiles);
 }
