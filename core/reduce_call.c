@@ -45,3 +45,11 @@ cvp_status cvp_validate_reduction(cvp_reduction kind, const void *args, cvp_memo
     CVP_TRY(check_output(call, "locations", &call->locations, cvp_mat_view(NULL, 2, 2, 1, CVP_S64, memory)));
     return cvp_check_apart("locations", &call->locations, "values", &call->result);
 }
+
+cvp_status cvp_validate_integral(const cvp_integral_args *args, cvp_memory memory, cvp_integral_args *call) {
+    CVP_TRY(cvp_load_args(call, sizeof *call, sizeof *call, args));
+    const cvp_mat *src = &call->src;
+    CVP_TRY(cvp_check_like("src", src, cvp_mat_view(NULL, src->rows, src->cols, 1, CVP_U8, memory)));
+    CVP_TRY(cvp_check_like("dst", &call->dst, cvp_mat_view(NULL, src->rows + 1, src->cols + 1, 1, CVP_U32, memory)));
+    return cvp_check_apart("dst", &call->dst, "src", src);
+}

@@ -24,4 +24,6 @@ typedef struct cvp_reduce_call {
 /* `args` is the argument struct of that kind's routine. */
 cvp_status cvp_validate_reduction(cvp_reduction kind, const void *args, cvp_memory memory, cvp_reduce_call *call);
 
+cvp_status cvp_validate_integral(const cvp_integral_args *args, cvp_memory memory, cvp_integral_args *call);
+
 #endif

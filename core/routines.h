@@ -18,6 +18,14 @@
     X(sqr_sum, reduce)                                                                                                 \
     X(min_max, reduce)                                                                                                 \
     X(min_max_loc, reduce)                                                                                             \
-    X(count_non_zero, reduce)
+    X(count_non_zero, reduce)                                                                                          \
+    X(integral, integral)                                                                                              \
+    X(surf_hessian, detect)                                                                                            \
+    X(surf_maxima, detect)                                                                                             \
+    X(surf_refine, detect)                                                                                             \
+    X(surf_orient, describe)                                                                                           \
+    X(surf_describe, describe)                                                                                         \
+    X(surf, surf)                                                                                                      \
+    X(surf_match, surf)
 
 #endif

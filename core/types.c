@@ -47,6 +47,7 @@ ROW_FUNCTIONS(s32, int32_t, (double), saturate(from[i], INT32_MIN, INT32_MAX))
 ROW_FUNCTIONS(f32, float, (double), from[i])
 ROW_FUNCTIONS(f64, double, (double), from[i])
 ROW_FUNCTIONS(f16, uint16_t, half_value, half_bits(from[i]))
+ROW_FUNCTIONS(u32, uint32_t, (double), saturate(from[i], 0, UINT32_MAX))
 ROW_FUNCTIONS(s64, int64_t, (double), saturate(from[i], -0x1p63, HIGHEST_S64))
 
 static const cvp_traits traits[] = {
@@ -59,6 +60,7 @@ static const cvp_traits traits[] = {
     [CVP_F64] = {"f64", 8, true, -DBL_MAX, DBL_MAX, load_f64, store_f64},
     [CVP_F16] = {"f16", 2, true, -65504, 65504, load_f16, store_f16},
     [CVP_S64] = {"s64", 8, false, -0x1p63, HIGHEST_S64, load_s64, store_s64},
+    [CVP_U32] = {"u32", 4, false, 0, UINT32_MAX, load_u32, store_u32},
 };
 
 const cvp_traits *cvp_traits_of(cvp_type type) {

@@ -111,3 +111,10 @@ cvp_status cvp_check_mask(cvp_mat *mask, const cvp_mat *image, bool per_channel,
     const int32_t channels = per_channel && mask->channels != 1 ? image->channels : 1;
     return cvp_check_like("mask", mask, cvp_mat_view(NULL, image->rows, image->cols, channels, CVP_U8, memory));
 }
+
+cvp_status cvp_check_outputs_apart(const cvp_argument *arguments, int32_t count) {
+    for (const cvp_argument *output = arguments; output < arguments + count; output++)
+        for (const cvp_argument *other = arguments; output->is_output && other < output; other++)
+            CVP_TRY(cvp_check_apart(output->name, output->view, other->name, other->view));
+    return cvp_ok();
+}

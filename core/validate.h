@@ -29,6 +29,15 @@ cvp_status cvp_check_mask(cvp_mat *mask, const cvp_mat *image, bool per_channel,
 cvp_status cvp_check_apart_or_in_place(const char *name, const cvp_mat *view, const char *other_name,
                                        const cvp_mat *other);
 
+typedef struct cvp_argument {
+    const char *name;
+    const cvp_mat *view; /* checked already, or not given */
+    bool is_output;
+} cvp_argument;
+
+/* No output overlaps another argument. Inputs come first. */
+cvp_status cvp_check_outputs_apart(const cvp_argument *arguments, int32_t count);
+
 cvp_status cvp_check_apart(const char *name, const cvp_mat *view, const char *other_name, const cvp_mat *other);
 
 /* A mask that is all zero bytes, or 0 x 0, selects everything. */

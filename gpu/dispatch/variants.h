@@ -8,5 +8,9 @@ CVP_INTERNAL const char *cvp_match_variant(int32_t index);
 CVP_INTERNAL const char *cvp_transfer_variant(int32_t index);
 CVP_INTERNAL const char *cvp_elementwise_variant(int32_t index);
 CVP_INTERNAL const char *cvp_reduce_variant(int32_t index);
+CVP_INTERNAL const char *cvp_integral_variant(int32_t index);
+CVP_INTERNAL const char *cvp_detect_variant(int32_t index);
+CVP_INTERNAL const char *cvp_describe_variant(int32_t index);
+CVP_INTERNAL const char *cvp_surf_variant(int32_t index);
 
 #endif

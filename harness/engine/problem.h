@@ -23,7 +23,11 @@ typedef struct operand {
     placement placement;
 } operand;
 
+/* `strict` is the whole contract. `portable` frees what other people's implementations may fairly choose otherwise. */
+typedef enum profile { PROFILE_STRICT, PROFILE_PORTABLE } profile;
+
 typedef struct problem {
+    profile profile;
     test_case c; /* the suite may add values that it derived from the data */
     operand *operands;
     int32_t count;

@@ -56,6 +56,12 @@ typedef struct suite {
      * sample if need be. */
     void (*judge)(const problem *p, const cvp_mat *got, const cvp_mat *expected, finding *f);
     work (*estimate)(const test_case *c);
+    /* Optional, for `cvparity run`. `load` reads the file for one of `files` and `save` writes the outputs, printing
+     * what it wrote; without them files are .npy or pictures, and outputs NAME.npy. If a capacity that the user did not
+     * choose was short, `enlarge` raises it in `c` and returns true, and the routine is run again. */
+    cvp_status (*load)(const char *name, const char *path, cvp_mat *mat);
+    cvp_status (*save)(const problem *p, const cvp_mat *got, const char *folder);
+    bool (*enlarge)(const problem *p, const cvp_mat *got, test_case *c);
     /* Optional. Prints what the user of `cvparity run` should know of a result, such as a short capacity. */
     void (*remark)(const problem *p, const cvp_mat *got);
 } suite;

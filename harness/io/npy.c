@@ -15,7 +15,7 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "values are read and w
 static const char magic[] = "\x93NUMPY";
 static const char *const type_codes[] = {
     [CVP_U8] = "u1",  [CVP_S8] = "i1",  [CVP_U16] = "u2", [CVP_S16] = "i2", [CVP_S32] = "i4",
-    [CVP_F32] = "f4", [CVP_F64] = "f8", [CVP_F16] = "f2", [CVP_S64] = "i8"};
+    [CVP_F32] = "f4", [CVP_F64] = "f8", [CVP_F16] = "f2", [CVP_S64] = "i8", [CVP_U32] = "u4"};
 enum { MAGIC_BYTES = 6, MAX_HEADER_BYTES = 16384, WRITTEN_HEADER_BYTES = 128 };
 
 typedef struct array_header {
@@ -33,7 +33,7 @@ static cvp_status parse_type(const char *code, array_header *header) {
     const size_t length = strcspn(code, "'\"");
     if (length == 3 && strchr("<>|=", code[0])) {
         header->big_endian = code[0] == '>';
-        for (cvp_type type = CVP_U8; type <= CVP_S64; type++)
+        for (cvp_type type = CVP_U8; type <= CVP_U32; type++)
             if (strncmp(code + 1, type_codes[type], 2) == 0)
                 header->shape.type = type;
         if (strncmp(code + 1, "b1", 2) == 0) /* masks are often boolean */

@@ -10,6 +10,8 @@
 #include "cvparity/owned.h"
 #include "cvparity/reduce.h"
 #include "cvparity/status.h"
+#include "cvparity/surf.h"
+#include "cvparity/surf_stages.h"
 #include "cvparity/version.h"
 
 #endif

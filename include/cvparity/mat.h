@@ -17,7 +17,8 @@ typedef enum cvp_type {
     CVP_F64 = 7,
     /* Those seven are the depths that routines compute on. The rest serve where a routine names them. */
     CVP_F16 = 8,
-    CVP_S64 = 9
+    CVP_S64 = 9,
+    CVP_U32 = 10
 } cvp_type;
 
 typedef enum cvp_memory {

@@ -40,6 +40,13 @@ typedef struct cvp_count_non_zero_args {
     cvp_mat count; /* s64, 1 x 1 */
 } cvp_count_non_zero_args;
 
+/* Each entry is the sum of all pixels above and to the left of it, modulo 2^32, so box sums stay right. */
+typedef struct cvp_integral_args {
+    uint32_t size;
+    cvp_mat src; /* u8, one channel */
+    cvp_mat dst; /* u32, one row and one column larger; the first of each is 0 */
+} cvp_integral_args;
+
 /* clang-format off */
 #define CVP_SUM_DEFAULTS {.size = sizeof(cvp_sum_args)}
 #define CVP_ABS_SUM_DEFAULTS CVP_SUM_DEFAULTS
@@ -47,6 +54,7 @@ typedef struct cvp_count_non_zero_args {
 #define CVP_MIN_MAX_DEFAULTS {.size = sizeof(cvp_min_max_args)}
 #define CVP_MIN_MAX_LOC_DEFAULTS {.size = sizeof(cvp_min_max_loc_args)}
 #define CVP_COUNT_NON_ZERO_DEFAULTS {.size = sizeof(cvp_count_non_zero_args)}
+#define CVP_INTEGRAL_DEFAULTS {.size = sizeof(cvp_integral_args)}
 /* clang-format on */
 
 CVP_API cvp_status cvp_ref_sum(const cvp_sum_args *args);
@@ -55,6 +63,7 @@ CVP_API cvp_status cvp_ref_sqr_sum(const cvp_sqr_sum_args *args);
 CVP_API cvp_status cvp_ref_min_max(const cvp_min_max_args *args);
 CVP_API cvp_status cvp_ref_min_max_loc(const cvp_min_max_loc_args *args);
 CVP_API cvp_status cvp_ref_count_non_zero(const cvp_count_non_zero_args *args);
+CVP_API cvp_status cvp_ref_integral(const cvp_integral_args *args);
 
 CVP_API cvp_status cvp_gpu_sum(cvp_gpu_context *context, const cvp_sum_args *args);
 CVP_API cvp_status cvp_gpu_abs_sum(cvp_gpu_context *context, const cvp_abs_sum_args *args);
@@ -62,5 +71,6 @@ CVP_API cvp_status cvp_gpu_sqr_sum(cvp_gpu_context *context, const cvp_sqr_sum_a
 CVP_API cvp_status cvp_gpu_min_max(cvp_gpu_context *context, const cvp_min_max_args *args);
 CVP_API cvp_status cvp_gpu_min_max_loc(cvp_gpu_context *context, const cvp_min_max_loc_args *args);
 CVP_API cvp_status cvp_gpu_count_non_zero(cvp_gpu_context *context, const cvp_count_non_zero_args *args);
+CVP_API cvp_status cvp_gpu_integral(cvp_gpu_context *context, const cvp_integral_args *args);
 
 #endif
