@@ -60,7 +60,7 @@ static cvp_train_images images_of(const cvp_match_call *call) {
     return images;
 }
 
-cvp_match_job cvp_describe_job(const cvp_match_call *call) {
+cvp_match_job cvp_match_job_of(const cvp_match_call *call) {
     const cvp_metric metric = metric_of(call);
     const cvp_train_images images = images_of(call);
     const bool ranks = call->goal != CVP_GOAL_ALL;

@@ -6,7 +6,7 @@
 #include "gpu/match/job.h"
 
 /* The job reads the caller's query and first image in place, and has no image table yet. */
-cvp_match_job cvp_describe_job(const cvp_match_call *call);
+cvp_match_job cvp_match_job_of(const cvp_match_call *call);
 
 cvp_train_image cvp_describe_image(const cvp_match_call *call, int64_t image, int64_t first_position);
 

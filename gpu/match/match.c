@@ -138,7 +138,7 @@ static void run_classic(cudaStream_t stream, const plan *work) {
 
 static cvp_status enqueue(cvp_gpu_context *context, const void *validated) {
     const cvp_match_call *call = validated;
-    plan work = {.job = cvp_describe_job(call), .packing.sign_bits = cvp_sign_bits(call)};
+    plan work = {.job = cvp_match_job_of(call), .packing.sign_bits = cvp_sign_bits(call)};
     work.packing.pitch = (int32_t)cvp_round_up(work.job.row_bytes, CVP_VECTOR_BYTES);
     CVP_TRY(choose_shape(context, &work));
     if (work.job.queries == 0)

@@ -11,7 +11,7 @@
 
 #define CVP_SURF_MAX_SIDE 65536
 #define CVP_SURF_MAX_PIXELS 1073741824
-#define CVP_SURF_MAX_OCTAVES 10
+#define CVP_SURF_MAX_OCTAVES 8 /* so that every box sum fits 32 bits, and every size can be described */
 #define CVP_SURF_MAX_LAYERS 8
 
 /* A row of a list of keypoints: f32, CVP_KEYPOINT_COLUMNS wide. */
