@@ -4,10 +4,11 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 /* A matrix exists several times over: the original, a backend's copy, its known contents and what was read back. */
-enum { COPIES_OF_A_MATRIX = 4 };
+enum { COPIES_OF_A_MATRIX = 4, LARGE_BYTES = 4 << 20 };
 
 static void *or_exit(void *memory) {
     if (!memory) {
@@ -39,10 +40,18 @@ FILE *text_stream(char **text, size_t *size) {
     return or_exit(open_memstream(text, size));
 }
 
+/* Faulting small pages in takes longer than filling and judging them. */
+static void ask_for_huge_pages(uint8_t *data, size_t bytes) {
+    const size_t into_page = (uintptr_t)data % (size_t)sysconf(_SC_PAGESIZE);
+    madvise(data - into_page, bytes + into_page, MADV_HUGEPAGE);
+}
+
 cvp_status host_matrix(const char *name, cvp_mat shape, cvp_mat *mat) {
     const double bytes = (double)shape.rows * (double)shape.cols * shape.channels * cvp_type_size(shape.type);
     const double installed = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
     void *data = bytes * COPIES_OF_A_MATRIX <= installed ? malloc((size_t)bytes + 1) : NULL;
+    if (data && bytes > LARGE_BYTES)
+        ask_for_huge_pages(data, (size_t)bytes);
     *mat = cvp_mat_view(data, shape.rows, shape.cols, shape.channels, shape.type, CVP_HOST);
     if (!data)
         return cvp_fail(CVP_OUT_OF_MEMORY,

@@ -21,6 +21,10 @@ static void list_quick(grid *g) {
     grid_add(g, "type=s32,f32,f64/" ALL_TARGETS "/rows=7/cols=211/fill=edges/layout=roi");
     list_pairs(g, EXACT_SCALE "/fill=whole", 0);
     list_pairs(g, INEXACT_SCALE, 1);
+    list_pairs(g, "alpha=3/fill=whole", 2);
+    list_pairs(g, "beta=-2/fill=whole", 3);
+    grid_add(g, "type=f32/to=u8/rows=37/cols=131/alpha=255");
+    grid_add(g, "type=u8/to=f32/rows=37/cols=131/alpha=%.17g", 1.0 / 255);
     grid_add(g, "type=f32,f64/to=u8,s16/rows=1/cols=%d/fill=ties", TIES_PERIOD);
     grid_add(g, "type=s32,f64/to=f32/rows=37/cols=131/fill=f32_ties");
     grid_add(g, "type=f32,f64/to=u8,s32,f32/rows=7/cols=211/alpha=2/beta=-1/fill=edges");

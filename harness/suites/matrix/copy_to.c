@@ -34,7 +34,8 @@ static void list_cases(const suite *self, grid_kind kind, grid *g) {
         grid_add(g, HUGE_IMAGE "/mask=random/layout=roi");
     } else if (kind == GRID_BENCH) {
         list_bench_sizes(g, "type=u8/mask=random");
-        grid_add(g, ALL_DEPTHS "/cn=1,2,3,4/" LARGEST_IMAGE "/layout=contiguous,roi");
+        grid_add(g, ALL_DEPTHS "/cn=1,2,3,4/" LARGEST_IMAGE);
+        list_bench_depths(g, "mask=none", 4, 1);
         list_bench_depths(g, "mask=random", 4, 1);
     }
 }
@@ -71,8 +72,7 @@ static void *bind(const problem *p, const cvp_mat *views) {
 static work estimate(const test_case *c) {
     if (case_integer(c, "in_place"))
         return (work){.unit = CVP_CEILING_COUNT}; /* nothing has to move */
-    const double bytes = mask_share(c) * image_bytes(c, case_depth(c, "type"));
-    return memory_work(bytes + mask_bytes(c), bytes);
+    return masked_write_work(c, 1);
 }
 
 const suite copy_to_suite = {

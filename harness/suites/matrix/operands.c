@@ -1,5 +1,7 @@
 #include "harness/suites/matrix/operands.h"
 
+#include <string.h>
+
 #include "harness/engine/random.h"
 
 static bool is_in_place(const problem *p) {
@@ -58,4 +60,11 @@ void judge_copied_source(const problem *p, const cvp_mat *got, const cvp_mat *ex
     const cvp_mat src = source_view(p, NULL);
     const exact_trial trial = destination_trial(p, got);
     judge_copy(&trial, &src, f);
+}
+
+work masked_write_work(const test_case *c, int32_t sources) {
+    const double bytes = mask_share(c) * image_bytes(c, case_depth(c, "type"));
+    /* Memory is written in whole sectors, so one that is only partly selected is read first. */
+    const bool is_partial = case_has_mask(c) && strcmp(case_choice(c, "mask"), "full") != 0;
+    return memory_work((sources + is_partial) * bytes + mask_bytes(c), bytes);
 }

@@ -36,4 +36,7 @@ exact_trial destination_trial(const problem *p, const cvp_mat *got);
 /* A `judge` for routines that move the source unchanged. */
 void judge_copied_source(const problem *p, const cvp_mat *got, const cvp_mat *expected, finding *f);
 
+/* For a routine that writes the selected pixels of `dst` from `sources` images of its type. */
+work masked_write_work(const test_case *c, int32_t sources);
+
 #endif

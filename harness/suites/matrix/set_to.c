@@ -53,7 +53,8 @@ static void list_cases(const suite *self, grid_kind kind, grid *g) {
         list_depths_and_channels(g, "mask=none,random", 4, 0);
         list_small_shapes(g, "type=u8/cn=3/mask=none,random");
         list_offsets(g, "type=u8/cn=3");
-        grid_add(g, "type=u8,s32,f32/cn=4/rows=5/cols=83/values=same_bytes,nan,minus_zero,ties,beyond,tiny/layout=roi");
+        grid_add(g, ALL_DEPTHS "/cn=4/rows=5/cols=83/values=same_bytes,nan,minus_zero,ties,beyond,tiny/layout=roi");
+        grid_add(g, "type=u8,f32/cn=1,3/rows=5/cols=83/v0=0/v1=0/v2=0,1/mask=none,random/layout=contiguous,roi");
         grid_add(g, "type=u16/cn=3/rows=37/cols=131/mask=sparse,last,zero,full");
     } else if (kind == GRID_FULL) {
         list_depths_and_channels(g, "values=same_bytes", 4, 1);
@@ -71,7 +72,8 @@ static void list_cases(const suite *self, grid_kind kind, grid *g) {
     } else if (kind == GRID_BENCH) {
         list_bench_sizes(g, "type=u8/cn=3");
         list_bench_sizes(g, "type=f32");
-        grid_add(g, ALL_DEPTHS "/cn=1,2,3,4/" LARGEST_IMAGE "/layout=contiguous,roi");
+        grid_add(g, ALL_DEPTHS "/cn=1,2,3,4/" LARGEST_IMAGE);
+        list_bench_depths(g, "mask=none", 4, 1);
         list_bench_depths(g, "mask=random", 4, 2);
     }
 }
@@ -105,7 +107,7 @@ static void judge(const problem *p, const cvp_mat *got, const cvp_mat *expected,
 }
 
 static work estimate(const test_case *c) {
-    return memory_work(mask_bytes(c), mask_share(c) * image_bytes(c, case_depth(c, "type")));
+    return masked_write_work(c, 0);
 }
 
 const suite set_to_suite = {

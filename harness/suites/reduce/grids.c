@@ -10,7 +10,8 @@ static void list_sum_bench(const suite *self, grid *g, int32_t turn) {
         list_bench_sizes(g, "type=u8");
     if (self == &sum_suite) {
         list_bench_sizes(g, "type=f32");
-        grid_add(g, ALL_DEPTHS "/cn=1,2,3,4/" LARGEST_IMAGE "/layout=contiguous,roi");
+        grid_add(g, ALL_DEPTHS "/cn=1,2,3,4/" LARGEST_IMAGE);
+        list_bench_depths(g, "mask=none", 4, 1);
     } else {
         list_bench_depths(g, "mask=none", 4, turn);
     }
@@ -40,6 +41,8 @@ void list_sum_cases(const suite *self, grid_kind kind, grid *g) {
         grid_add(g, "type=u8,u16/" LARGEST_IMAGE "/fill=highest");
         grid_add(g, "type=s8,s16,s32/" MANY_BLOCKS "/fill=lowest");
         grid_add(g, "type=f32,f64/" LARGEST_IMAGE "/fill=whole");
+        /* Totals beyond 2^53, where an accumulator of f64 loses digits. */
+        grid_add(g, "type=s32/rows=4096/cols=4096/fill=uniform,highest");
         grid_add(g, "type=s32,f32,f64/cn=3/" MANY_BLOCKS "/mask=random/fill=whole,wide/layout=roi");
     } else if (kind == GRID_BENCH) {
         list_sum_bench(self, g, turn);
@@ -60,6 +63,7 @@ void list_extreme_cases(const suite *self, grid_kind kind, grid *g) {
         list_small_shapes(g, "type=u8/fill=planted");
         grid_add(g, "type=f32,f64/rows=37/cols=131/fill=holes,tiny,minus_inf,inf,nan");
         grid_add(g, "type=u8,f32/rows=37/cols=131/mask=last,zero/layout=roi");
+        grid_add(g, "type=f32,f64/rows=37/cols=131/mask=sparse/fill=minus_inf,inf");
     } else if (kind == GRID_FULL) {
         list_depths(g, "mask=sparse,last,zero,full", 1, 2);
         list_depths(g, "mask=random/fill=few,minus_inf,inf", 1, 3);
