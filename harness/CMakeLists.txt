@@ -1,5 +1,7 @@
 find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
+find_package(PNG 1.6.32 REQUIRED)
+find_package(JPEG REQUIRED)
 
 # Runs at every build, so that results name the commit that was really built.
 set(commit_header ${CMAKE_CURRENT_BINARY_DIR}/generated/commit.h)
@@ -13,7 +15,8 @@ add_library(cvp_harness STATIC ${sources})
 cvp_source_flags(cvp_harness)
 add_dependencies(cvp_harness cvp_commit)
 target_include_directories(cvp_harness PRIVATE ${CSV_INCLUDE_DIR} ${CMAKE_CURRENT_BINARY_DIR}/generated)
-target_link_libraries(cvp_harness PUBLIC cvparity_library OpenMP::OpenMP_C ${CSV_LIBRARY} ${CMAKE_DL_LIBS} m)
+target_link_libraries(cvp_harness PUBLIC cvparity_library OpenMP::OpenMP_C PNG::PNG JPEG::JPEG ${CSV_LIBRARY}
+  ${CMAKE_DL_LIBS} m)
 set_source_files_properties(io/paths.c PROPERTIES
   COMPILE_DEFINITIONS "SOURCE_DATASETS=\"${PROJECT_SOURCE_DIR}/datasets\"")
 

@@ -120,7 +120,7 @@ install_dependencies() {
     install_missing "${tools[@]}"
     require "${tools[@]}"
     install_missing libcsv-dev libpng-dev libjpeg-dev libcmocka-dev gnuplot-nox
-    require libcsv-dev
+    require libcsv-dev libpng-dev libjpeg-dev
 }
 
 # Prints the first GPU's architecture, or 90 without one. If nvcc does not know it, prints the nearest older one, whose

@@ -22,13 +22,23 @@ typedef struct csv_table {
     char **cells; /* row by row, the header first */
     int64_t rows; /* without the header */
     int32_t cols;
+    int64_t *lines; /* on which each row ends, the header first */
+    char decimal_mark;
 } csv_table;
 
-/* Free the table whatever this returns. */
+/* The header tells whether commas, semicolons or tabs part the fields. Blank rows are skipped. Free the table whatever
+ * this returns. */
 cvp_status csv_read_table(const char *path, csv_table *table);
 
 /* The cell of a row (-1 is the header) under the named column, or NULL if there is no such column. */
 const char *csv_cell(const csv_table *table, int64_t row, const char *column);
+
+/* The cell under a column that exists, as a number. The message names the column and the text, but not the place. */
+cvp_status csv_number(const csv_table *table, int64_t row, const char *column, double *value);
+
+static inline int64_t csv_line(const csv_table *table, int64_t row) {
+    return table->lines ? table->lines[row + 1] : 1;
+}
 
 void csv_free_table(csv_table *table);
 

@@ -91,7 +91,8 @@ static void rearrange(const array_header *header, const uint8_t *stored, const c
     }
 }
 
-static cvp_status read_array(FILE *file, cvp_mat *mat) {
+cvp_status npy_read_stream(FILE *file, cvp_mat *mat) {
+    *mat = (cvp_mat){0};
     array_header header = {0};
     CVP_TRY(read_header(file, &header));
     const cvp_mat shape = header.shape;
@@ -121,7 +122,7 @@ cvp_status npy_read(const char *path, cvp_mat *mat) {
     FILE *file = fopen(path, "rbe");
     if (!file)
         return cvp_fail(CVP_BAD_ARGUMENT, "%s", io_failure("read", path).message);
-    const cvp_status status = read_array(file, mat);
+    const cvp_status status = npy_read_stream(file, mat);
     fclose(file);
     if (status.code == CVP_OK)
         return status;

@@ -2,10 +2,15 @@
 #ifndef HARNESS_IO_NPY_H
 #define HARNESS_IO_NPY_H
 
+#include <stdio.h>
+
 #include "core/view.h"
 
 /* Gives a contiguous host matrix; free its data. */
 cvp_status npy_read(const char *path, cvp_mat *mat);
+
+/* Its messages do not name the file. Free the data whatever this returns. */
+cvp_status npy_read_stream(FILE *file, cvp_mat *mat);
 
 cvp_status npy_write(const char *path, const cvp_mat *mat);
 
