@@ -29,6 +29,7 @@ static const option_spec specs[OPTION_COUNT] = {
     [OPTION_CASES] = {"--cases", "FILE", .help = "further filters, one a line; # starts a comment"},
     [OPTION_SEED] = {"--seed", "N", "draws other data, and becomes part of each id", WHOLE(UINT32_MAX)},
     [OPTION_SHARD] = {"--shard", "I/N", .help = "only shard I of N, with I from 0 to N - 1"},
+    [OPTION_PROFILE] = {"--profile", "NAME", .help = "strict (the default), or portable for other people's code"},
     [OPTION_BARE] = {"--bare", .help = "exact-size, unpoisoned buffers and no held stream, for compute-sanitizer"},
     [OPTION_TIMEOUT] = {"--timeout", "S", "seconds after which a variant counts as hung (default 120)", SECONDS},
     [OPTION_SECONDS] = {"--seconds", "S", "the longest that one figure is sampled for", SECONDS},

@@ -10,6 +10,10 @@
 #include "harness/engine/stage.h"
 #include "harness/engine/suite.h"
 #include "harness/io/npy.h"
+#include "harness/io/picture.h"
+
+/* One is enough for a backend that reports its true counts. */
+enum { MOST_ENLARGEMENTS = 3 };
 
 typedef struct job {
     problem problem;
@@ -26,7 +30,9 @@ static bool has_key(const char *word, const char *key) {
 
 static cvp_status load_input(problem *p, const char *name, const char *path) {
     cvp_mat loaded;
-    const cvp_status status = npy_read(path, &loaded);
+    const suite *routine = p->c.suite;
+    const cvp_status status = routine->load ? routine->load(name, path, &loaded)
+                                            : picture_or_npy_read(path, strcmp(name, "mask") == 0, &loaded);
     if (status.code != CVP_OK)
         return cvp_fail(status.code, "%s: %s", name, status.message);
     problem_adopt(p, name, ROLE_INPUT, loaded);
@@ -59,7 +65,7 @@ static cvp_status load_problem(const options *o, problem *p) {
     p->c = case_defaults(routine);
     for (int32_t i = 1; i < o->word_count; i++)
         CVP_TRY(take_word(p, o->words[i]));
-    return routine->add_outputs(p);
+    return cvp_ok();
 }
 
 static cvp_status save_outputs(const job *j) {
@@ -77,19 +83,42 @@ static cvp_status save_outputs(const job *j) {
     return cvp_ok();
 }
 
+static cvp_status call_routine(const options *o, job *j, finding *f) {
+    CVP_TRY(stage_open(&j->stage, &j->problem, j->platform, true));
+    CVP_TRY(stage_reset(&j->stage));
+    CVP_TRY(invocation_open(&j->invocation, &j->backend, j->platform, j->problem.c.suite->name,
+                            option_text(o, OPTION_VARIANT, AUTO_VARIANT), j->stage.args));
+    CVP_TRY(invocation_run(&j->invocation));
+    return stage_collect(&j->stage, f);
+}
+
+static cvp_status call_until_all_fits(const options *o, job *j, int32_t file_count, finding *f) {
+    const suite *routine = j->problem.c.suite;
+    CVP_TRY(call_routine(o, j, f));
+    for (int32_t round = 0; routine->enlarge && !f->wrong && round < MOST_ENLARGEMENTS; round++) {
+        test_case larger = j->problem.c;
+        if (!routine->enlarge(&j->problem, j->stage.got, &larger))
+            break;
+        invocation_close(&j->invocation);
+        stage_close(&j->stage);
+        problem_truncate(&j->problem, file_count);
+        j->problem.c = larger;
+        CVP_TRY(routine->add_outputs(&j->problem));
+        CVP_TRY(call_routine(o, j, f));
+    }
+    return cvp_ok();
+}
+
 static cvp_status carry_out(const options *o, job *j, finding *f) {
     CVP_TRY(load_problem(o, &j->problem));
     const suite *routine = j->problem.c.suite;
+    const int32_t file_count = j->problem.count;
+    CVP_TRY(routine->add_outputs(&j->problem));
     CVP_TRY(backend_load(option_text(o, OPTION_BACKEND, "gpu"), &j->backend));
     CVP_TRY(backend_open_platform(&j->backend, (int32_t)option_number(o, OPTION_DEVICE, 0), &j->platform));
-    CVP_TRY(stage_open(&j->stage, &j->problem, j->platform, true));
-    CVP_TRY(stage_reset(&j->stage));
-    CVP_TRY(invocation_open(&j->invocation, &j->backend, j->platform, routine->name,
-                            option_text(o, OPTION_VARIANT, AUTO_VARIANT), j->stage.args));
-    CVP_TRY(invocation_run(&j->invocation));
-    CVP_TRY(stage_collect(&j->stage, f));
+    CVP_TRY(call_until_all_fits(o, j, file_count, f));
     CVP_TRY(open_out_folder(o, &j->folder));
-    CVP_TRY(save_outputs(j));
+    CVP_TRY(routine->save ? routine->save(&j->problem, j->stage.got, j->folder) : save_outputs(j));
     if (routine->remark)
         routine->remark(&j->problem, j->stage.got);
     return cvp_ok();
@@ -114,8 +143,8 @@ const command run_command = {
     .name = "run",
     .operands = " ROUTINE KEY=VALUE...",
     .summary = "Run one routine on your own files",
-    .details = "Inputs are .npy files, and each output is written as NAME.npy. `cvparity list --params ROUTINE` gives\n"
-               "the routine's keys; docs/ has examples.\n",
+    .details = "Inputs are .npy files or pictures (PNG, JPEG, PGM), which are made grey. Outputs are NAME.npy; SURF\n"
+               "also writes CSV and a drawing. `cvparity list --params ROUTINE` gives the keys; docs/ has examples.\n",
     .takes = BACKEND_OPTIONS,
     .run = run,
 };

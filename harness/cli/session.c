@@ -31,6 +31,10 @@ static cvp_status make_plan(const options *o, const session_kind *kind, run_plan
         .sample_seconds = option_number(o, OPTION_SECONDS, kind->seconds),
         .timeout_seconds = option_number(o, OPTION_TIMEOUT, 120),
     };
+    const char *wanted = option_text(o, OPTION_PROFILE, profile_name(PROFILE_STRICT));
+    plan->profile = strcmp(wanted, profile_name(PROFILE_PORTABLE)) == 0 ? PROFILE_PORTABLE : PROFILE_STRICT;
+    if (strcmp(wanted, profile_name(plan->profile)) != 0)
+        return cvp_fail(CVP_BAD_ARGUMENT, "--profile is strict or portable, not '%s'", wanted);
     append_text(plan->variants, sizeof plan->variants, "%s", option_text(o, OPTION_VARIANT, kind->variants));
     const char *first = option_text(o, OPTION_BACKEND, "gpu");
     CVP_TRY(add_backend(plan, first, strlen(first)));
@@ -57,11 +61,11 @@ static char *shell_line(const char *const *words, int32_t count) {
 char *repro_command(const session *s, const result_row *row) {
     const options *o = s->options;
     const case_id id = case_format(row->c);
-    const char *words[16] = {
+    const char *words[20] = {
         o->argv[0],  o->command->name,     id.text, "--backend", s->supervisor.plan.backends[row->outcome->backend],
         "--variant", row->outcome->variant};
     int32_t count = 7;
-    static const option_id carried[] = {OPTION_BARE, OPTION_WARM, OPTION_DEVICE, OPTION_TIMEOUT};
+    static const option_id carried[] = {OPTION_PROFILE, OPTION_BARE, OPTION_WARM, OPTION_DEVICE, OPTION_TIMEOUT};
     for (int32_t i = 0; i < CVP_COUNT(carried); i++) {
         const char *value = o->given[carried[i]];
         if (value)
@@ -78,16 +82,18 @@ short_text session_machine(const session *s) {
     return *name.text ? name : processor_name();
 }
 
-static void print_trouble(const session *s, const result_row *row) {
+static void print_finding(session *s, const result_row *row) {
     const outcome *o = row->outcome;
     progress_clear();
-    if (s->verdicts[o->verdict] > MOST_PRINTED_PER_VERDICT) {
-        if (s->verdicts[o->verdict] == MOST_PRINTED_PER_VERDICT + 1)
+    if (++s->printed[o->verdict] > MOST_PRINTED_PER_VERDICT) {
+        if (s->printed[o->verdict] == MOST_PRINTED_PER_VERDICT + 1)
             printf("Further verdicts of '%s' are only in %s\n", verdict_name(o->verdict), s->results.path);
         return;
     }
     printf("%s: %s (%s, %s)\n  %s\n", verdict_name(o->verdict), case_format(row->c).text, row->backend, o->variant,
            o->finding.detail);
+    if (o->verdict == VERDICT_PASS)
+        return;
     if (o->verdict == VERDICT_FAIL && o->finding.error != 0)
         printf("  error %.4g, bound %.4g\n", o->finding.error, o->finding.bound);
     char *repro = repro_command(s, row);
@@ -102,6 +108,7 @@ static void record(void *context, const test_case *c, const outcome *result) {
     const result_row row = {
         .c = c,
         .backend = backend->name,
+        .profile = profile_name(s->supervisor.plan.profile),
         .mode = s->supervisor.plan.bare ? "bare" : "default",
         .outcome = result,
         .floor =
@@ -112,8 +119,8 @@ static void record(void *context, const test_case *c, const outcome *result) {
         s->recording = result_table_add(&s->results, &row);
     if (s->recording.code == CVP_OK && s->kind->keeps_samples)
         s->recording = result_table_add(&s->samples, &row);
-    if (result->verdict != VERDICT_PASS && result->verdict != VERDICT_UNSUPPORTED)
-        print_trouble(s, &row);
+    if (result->verdict == VERDICT_PASS ? *result->finding.detail != '\0' : result->verdict != VERDICT_UNSUPPORTED)
+        print_finding(s, &row);
     s->kind->observe(s, &row);
 }
 

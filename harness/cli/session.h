@@ -17,7 +17,7 @@ typedef struct session {
     char *folder;
     run_file run;
     result_table results, samples;
-    int64_t verdicts[VERDICT_COUNT];
+    int64_t verdicts[VERDICT_COUNT], printed[VERDICT_COUNT];
     cvp_status recording; /* the first failure to write a result */
 } session;
 

@@ -2,6 +2,7 @@
 #ifndef HARNESS_ENGINE_OUTCOME_H
 #define HARNESS_ENGINE_OUTCOME_H
 
+#include "harness/engine/problem.h"
 #include "harness/engine/timing.h"
 #include "harness/judges/finding.h"
 
@@ -12,6 +13,7 @@ typedef struct run_plan {
     int32_t backend_count;
     char variants[NAME_SIZE]; /* a glob over the first backend's variants; the others choose their own */
     int32_t device;
+    profile profile;
     bool bare, warm_cache;
     double sample_seconds;  /* 0: judge only */
     double timeout_seconds; /* for each step of a case */
@@ -40,7 +42,7 @@ typedef struct outcome {
     int32_t backend; /* its place in the plan */
     char variant[NAME_SIZE];
     verdict verdict;
-    finding finding; /* its detail also gives the reason for any other verdict than a pass */
+    finding finding; /* its detail also gives the reason for any other verdict, or the agreement behind a pass */
     timing timing;   /* only for a pass */
 } outcome;
 

@@ -34,10 +34,13 @@ cvp_mat problem_view(const problem *p, const cvp_mat *views, const char *name, i
     return views ? views[found] : p->operands[found].mat;
 }
 
+void problem_truncate(problem *p, int32_t count) {
+    while (p->count > count)
+        free(p->operands[--p->count].mat.data);
+}
+
 void problem_free(problem *p) {
-    for (int32_t i = 0; i < p->count; i++)
-        free(p->operands[i].mat.data);
+    problem_truncate(p, 0);
     free(p->operands);
     p->operands = NULL;
-    p->count = 0;
 }

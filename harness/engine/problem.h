@@ -26,6 +26,10 @@ typedef struct operand {
 /* `strict` is the whole contract. `portable` frees what other people's implementations may fairly choose otherwise. */
 typedef enum profile { PROFILE_STRICT, PROFILE_PORTABLE } profile;
 
+static inline const char *profile_name(profile p) {
+    return p == PROFILE_PORTABLE ? "portable" : "strict";
+}
+
 typedef struct problem {
     profile profile;
     test_case c; /* the suite may add values that it derived from the data */
@@ -45,6 +49,9 @@ int32_t problem_find(const problem *p, const char *name, int32_t ordinal);
 
 /* That operand's view in `views` (one per operand), or the problem's own if `views` is NULL. All zero if absent. */
 cvp_mat problem_view(const problem *p, const cvp_mat *views, const char *name, int32_t ordinal);
+
+/* Frees all operands but the first `count`. */
+void problem_truncate(problem *p, int32_t count);
 
 void problem_free(problem *p);
 

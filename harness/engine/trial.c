@@ -36,7 +36,8 @@ static cvp_status set_up(trial *t) {
 }
 
 void trial_open(trial *t, const run_plan *plan, const contestant *contestants, const test_case *c) {
-    *t = (trial){.plan = plan, .contestants = contestants, .problem = {.c = *c}, .staged_backend = -1};
+    *t = (trial){
+        .plan = plan, .contestants = contestants, .problem = {.profile = plan->profile, .c = *c}, .staged_backend = -1};
     t->readiness = set_up(t);
 }
 
@@ -78,7 +79,7 @@ static cvp_status time_calls(trial *t, const invocation *v, timing *measured) {
     return take_sample(&timed, &unused);
 }
 
-/* The last call must give the very bits that the first one passed with. */
+/* The last call must give the very bits that the first one passed with; under `portable`, any that pass. */
 static cvp_status repeat(trial *t, const invocation *v, outcome *result) {
     const uint64_t first = stage_digest(&t->stage);
     if (t->plan->sample_seconds > 0) {
@@ -87,13 +88,16 @@ static cvp_status repeat(trial *t, const invocation *v, outcome *result) {
         CVP_TRY(stage_reset(&t->stage));
         CVP_TRY(invocation_run(v));
     }
-    finding *f = &result->finding;
-    CVP_TRY(stage_collect(&t->stage, f));
-    if (f->wrong || stage_digest(&t->stage) != first) {
-        judge_outputs(t, v, f);
-        finding_object(f, 0, 0, "the result is within its bound, but its bits changed");
-        append_text(f->detail, sizeof f->detail, " (on a repeated call; the first was right)");
+    finding again = {0};
+    CVP_TRY(stage_collect(&t->stage, &again));
+    if (stage_digest(&t->stage) != first) {
+        judge_outputs(t, v, &again);
+        if (t->problem.profile == PROFILE_STRICT)
+            finding_object(&again, 0, 0, "the result is within its bound, but its bits changed");
     }
+    if (again.wrong)
+        append_text(again.detail, sizeof again.detail, " (on a repeated call; the first was right)");
+    finding_merge(&result->finding, &again);
     return cvp_ok();
 }
 

@@ -21,7 +21,7 @@ static void write_verdict(const result_table *table, const result_row *result) {
     const outcome *o = result->outcome;
     const bool was_judged = o->verdict == VERDICT_PASS || o->verdict == VERDICT_FAIL;
     csv_row row = begin_row(table, result);
-    csv_put_text(&row, "strict");
+    csv_put_text(&row, result->profile);
     csv_put_text(&row, result->mode);
     csv_put_text(&row, verdict_name(o->verdict));
     csv_put_number(&row, was_judged ? o->finding.error : (double)NAN, MEASURED_DIGITS);

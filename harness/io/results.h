@@ -17,7 +17,7 @@ typedef struct result_table {
 
 typedef struct result_row {
     const test_case *c;
-    const char *backend, *mode;
+    const char *backend, *profile, *mode;
     const outcome *outcome;
     time_floor floor; /* NaN for a host backend */
 } result_row;

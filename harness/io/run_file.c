@@ -168,6 +168,7 @@ cvp_status run_file_start(run_file *file, const char *folder, const run_descript
         append_text(backends, sizeof backends, "%s%s %s", i ? "; " : "", run->setting->backends[i].name,
                     run->setting->backends[i].version);
     set_own(file, "backends", backends);
+    set_own(file, "profile", profile_name(run->plan->profile));
     if (run->plan->sample_seconds > 0)
         describe_timing(file, run);
     return save(file);
