@@ -124,7 +124,7 @@ static cvp_status apply_filter(const case_list *all, const char *filter, uint32_
 
 static void keep_shard(case_list *list, int32_t shard, int32_t shards) {
     int64_t kept = 0;
-    for (int64_t i = shard; i < list->count; i += shards)
+    for (int64_t i = shard; list->cases && i < list->count; i += shards)
         list->cases[kept++] = list->cases[i];
     list->count = kept;
 }

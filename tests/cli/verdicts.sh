@@ -21,7 +21,7 @@ has r/check.csv ',declines,.*,unsupported,'
 has r/check.csv ',good .*,pass,'
 has r/run.csv '^finished,yes'
 has junit.xml 'tests="14" failures="6" errors="3" skipped="1"'
-has junit.xml 'good `&#60;&#38;&#62;`'
+has junit.xml 'good .&#60;&#38;&#62;'
 
 # The printed command repeats the failure.
 has output 'error .*, bound '

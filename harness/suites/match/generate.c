@@ -65,7 +65,7 @@ static cvp_status add_inputs(problem *p, const match_recipe *recipe, const cvp_m
         total_weight += image_weight(recipe, image);
     for (int64_t image = 0; image < images; image++) {
         weight += image_weight(recipe, image);
-        const int64_t end = recipe->train_rows * weight / total_weight;
+        const int64_t end = recipe->train_rows * weight / cvp_max(total_weight, 1);
         CVP_TRY(add_image(p, recipe, stored_train, image, first, end - first));
         first = end;
     }

@@ -89,7 +89,7 @@ cvp_status match_add_outputs(problem *p) {
 /* The arguments of `distances` are those that all four share. `images` has room for the trains and the masks. */
 static cvp_distances_args bind_inputs(const problem *p, const match_inputs *inputs, cvp_mat *images) {
     cvp_distances_args args = {.size = sizeof args, .norm = inputs->norm, .query = inputs->query};
-    if (!is_collection(p)) {
+    if (inputs->image_count == 1 && !is_collection(p)) {
         args.train = inputs->images[0].train;
         args.mask = inputs->images[0].mask;
         return args;
