@@ -62,16 +62,16 @@ __device__ inline float clamp_to(float value, float low, float high) {
 }
 
 /* The rounded bilinear mean of four pixels, each given as WHOLE + pixel. WHOLE x weight is exact, so each FMA rounds
- * just the product of pixel and weight. */
+ * just the product of pixel and weight. `right` and `down` run from 0 to `unit`, a power of two. */
 __device__ inline float blend(float upper_left, float upper_right, float lower_left, float lower_right, float right,
-                              float down) {
-    const float left = __fsub_rn(1.0f, right), up = __fsub_rn(1.0f, down);
+                              float down, float unit) {
+    const float left = __fsub_rn(unit, right), up = __fsub_rn(unit, down);
     const float left_excess = __fmul_rn(left, -WHOLE), right_excess = __fmul_rn(right, -WHOLE);
     float sum = __fmul_rn(__fmaf_rn(upper_left, left, left_excess), up);
     sum = __fadd_rn(sum, __fmul_rn(__fmaf_rn(upper_right, right, right_excess), up));
     sum = __fadd_rn(sum, __fmul_rn(__fmaf_rn(lower_left, left, left_excess), down));
     sum = __fadd_rn(sum, __fmul_rn(__fmaf_rn(lower_right, right, right_excess), down));
-    return __fsub_rn(__fadd_rn(sum, WHOLE), WHOLE);
+    return __fsub_rn(__fmaf_rn(sum, 1 / (unit * unit), WHOLE), WHOLE);
 }
 
 } // namespace

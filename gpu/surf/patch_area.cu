@@ -2,20 +2,16 @@
  * window in bands of 32 rows. Each lane walks along one row and sums it cell by cell; then each lane adds up one column
  * of those sums. So both sums run in the contract's order, all lanes meet a cell's edge together, and the window, which
  * may be of any size, is never stored. */
-#include "gpu/surf/patch_layout.cuh"
+#include "gpu/surf/patch_walk.cuh"
 
 namespace {
 
 constexpr int32_t BATCH = 4; /* samples whose loads are in flight together */
-/* A row that starts further out than this stays outside any image, on the same side. */
-constexpr float FAR = 1048576.0f;
-/* As WHOLE, for doubles of either sign. */
-constexpr double WHOLE_DOUBLE = 0x1.8p52;
 
 /* Edge p lies in the first sample of cell p, which cell p - 1 may share. */
 struct alignas(16) edge {
     float weight_before, weight_after;
-    int32_t sample, next_sample; /* the latter holds edge p + 1 */
+    int32_t sample, gap; /* the gap is to the sample of edge p + 1 */
 };
 
 struct band_storage {
@@ -26,16 +22,6 @@ struct band_storage {
 struct task {
     int32_t keypoint; /* -1 if the queue is empty */
     int32_t first_cell, cells;
-};
-
-struct window_row {
-    double x, y, step_x, step_y;
-};
-
-/* A quad, and the position within it. */
-struct tap {
-    uint32_t quad;
-    float right, down;
 };
 
 /* One lane's way down a column of the patch. Cells of whole pixels are summed as integers, which may exceed 2^24. */
@@ -62,80 +48,46 @@ __device__ task next_task(const cvp_patch_job &job) {
 }
 
 __device__ edge edge_at(int32_t index, int32_t side, float divisor) {
-    const int32_t before = side * index % SIDE;
-    return {__fdiv_rn(float(before), divisor), __fdiv_rn(float(SIDE - before), divisor), side * index / SIDE,
-            index < SIDE ? side * (index + 1) / SIDE : INT32_MAX};
+    const int32_t sample = side * index / SIDE, before = side * index % SIDE;
+    return {__fdiv_rn(float(before), divisor), __fdiv_rn(float(SIDE - before), divisor), sample,
+            index < SIDE ? (before + side) / SIDE : BATCH};
 }
 
-__device__ int32_t floor_of(double value) {
-    return __double2loint(__dadd_rd(value, WHOLE_DOUBLE));
-}
-
-__device__ float fraction_of(double value) {
-    return float(__dsub_rn(value, __dsub_rn(__dadd_rd(value, WHOLE_DOUBLE), WHOLE_DOUBLE)));
-}
-
-__device__ int32_t nearest_within(double value, int32_t size) {
-    return min(max(__double2loint(__dadd_rn(value, WHOLE_DOUBLE)), 0), size - 1);
-}
-
-/* column x step is exact in binary64, so fusing changes nothing. */
-__device__ double2 position_at(const window_row &row, double column) {
-    return {fma(column, row.step_x, row.x), fma(column, row.step_y, row.y)};
-}
-
-__device__ bool has_neighbours(const cvp_mat &image, double2 at) {
-    return uint32_t(floor_of(at.x)) < uint32_t(image.cols) - 1 && uint32_t(floor_of(at.y)) < uint32_t(image.rows) - 1;
-}
-
-template <bool INTERIOR>
-__device__ tap tap_at(const cvp_patch_job &job, double2 at) {
-    const int32_t width = int32_t(job.image.cols), height = int32_t(job.image.rows);
-    const bool blended = INTERIOR || has_neighbours(job.image, at);
-    const int32_t x = blended ? floor_of(at.x) : nearest_within(at.x, width);
-    const int32_t y = blended ? floor_of(at.y) : nearest_within(at.y, height);
-    return {__ldg(job.quads + quad_index(x, y, height)), blended ? fraction_of(at.x) : 0.0f,
-            blended ? fraction_of(at.y) : 0.0f};
-}
-
-template <bool INTERIOR>
-__device__ void fetch(const cvp_patch_job &job, const window_row &row, double column, tap (&taps)[BATCH]) {
+template <typename Walk>
+__device__ void fetch(const cvp_patch_job &job, Walk &walk, tap (&taps)[BATCH]) {
 #pragma unroll
     for (int32_t i = 0; i < BATCH; i++)
-        taps[i] = tap_at<INTERIOR>(job, position_at(row, i ? column + i : column));
+        taps[i] = next_tap(job, walk);
 }
 
-__device__ float value_of(tap read) {
-    const auto pixel = [&](uint32_t byte) {
-        return __uint_as_float(__byte_perm(read.quad, WHOLE_BITS, 0x7440 + byte));
-    };
-    return blend(pixel(0), pixel(1), pixel(2), pixel(3), read.right, read.down);
-}
-
-/* Reads up to BATCH - 1 samples beyond `last`. They can only reach sums that the task does not use. */
-template <bool INTERIOR>
-__device__ void sum_row(const cvp_patch_job &job, const window_row &row, int32_t first_cell, int32_t first,
-                        int32_t last, float weight, band_storage &band) {
+/* Reads up to BATCH - 1 samples too many. They can only reach sums that the task does not use. */
+template <typename Walk>
+__device__ void sum_row(const cvp_patch_job &job, Walk walk, int32_t first_cell, int32_t samples, float weight,
+                        band_storage &band) {
     const edge *next = &band.edges[first_cell];
     float *to = &band.row_sums[first_cell][lane_index()];
-    int32_t next_sample = first;
+    int32_t until_edge = 0;
     float sum = 0;
-    double column = first;
     tap taps[BATCH];
-    fetch<INTERIOR>(job, row, column, taps);
+    fetch(job, walk, taps);
 #pragma unroll 1
-    for (int32_t sample = first; sample <= last; sample += BATCH) {
+    for (; samples > 0; samples -= BATCH, until_edge -= BATCH) {
         float values[BATCH];
 #pragma unroll
         for (int32_t i = 0; i < BATCH; i++)
             values[i] = value_of(taps[i]);
         /* Fetched a turn ahead, or the compiler waits for each load before it issues the next. */
-        column += BATCH;
-        if (sample + BATCH <= last)
-            fetch<INTERIOR>(job, row, column, taps);
+        if (samples > BATCH)
+            fetch(job, walk, taps);
+        if (until_edge >= BATCH) {
+#pragma unroll
+            for (int32_t i = 0; i < BATCH; i++)
+                sum = __fadd_rn(sum, __fmul_rn(values[i], weight));
+            continue;
+        }
 #pragma unroll
         for (int32_t i = 0; i < BATCH; i++) {
-            if (sample + i != next_sample) {
+            if (until_edge != i) {
                 sum = __fadd_rn(sum, __fmul_rn(values[i], weight));
                 continue;
             }
@@ -143,7 +95,7 @@ __device__ void sum_row(const cvp_patch_job &job, const window_row &row, int32_t
             *to = __fadd_rn(sum, __fmul_rn(values[i], met.weight_before));
             to += WARP + 1;
             sum = __fmul_rn(values[i], met.weight_after);
-            next_sample = met.next_sample;
+            until_edge += met.gap;
         }
     }
 }
@@ -180,7 +132,7 @@ __device__ void sum_column(const band_storage &band, int32_t cell, int32_t top, 
             patch[(sum.next_edge - 1) * SIDE + cell] =
                 WHOLE_CELLS ? patch_value(sum, side) : uint8_t(__float2int_rn(sum.weighted));
         sum = {__fmul_rn(met.weight_after, row_sums[row]), WHOLE_CELLS ? uint32_t(row_sums[row]) : 0, sum.next_edge + 1,
-               met.next_sample};
+               met.sample + met.gap};
     }
 }
 
@@ -202,7 +154,8 @@ __device__ void reduce_part(const cvp_patch_job &job, task part, band_storage &b
     if (lane <= SIDE)
         band.edges[lane] = edge_at(lane, window.side, divisor);
     __syncwarp();
-    const int32_t first = band.edges[part.first_cell].sample, last = band.edges[part.first_cell + part.cells].sample;
+    const int32_t first = band.edges[part.first_cell].sample;
+    const int32_t samples = band.edges[part.first_cell + part.cells].sample - first + 1;
     const int32_t cell = part.first_cell + lane;
     uint8_t *patch = job.patches + int64_t(part.keypoint) * CVP_PATCH_BYTES;
     column_sum sum = {};
@@ -210,16 +163,13 @@ __device__ void reduce_part(const cvp_patch_job &job, task part, band_storage &b
     for (int32_t top = 0; top < window.side; top += WARP) {
         if (top > 0)
             skip_rows(window, WARP);
-        const window_row row = {clamp_to(window.x, -FAR, FAR), clamp_to(window.y, -FAR, FAR), window.cosine,
-                                -window.sine};
+        const general_walk walk = walk_from(window, first);
         const bool spare = top + lane >= window.side;
-        const bool interior =
-            __all_sync(ALL_LANES, spare || (has_neighbours(job.image, position_at(row, first)) &&
-                                            has_neighbours(job.image, position_at(row, last + BATCH - 1))));
+        const bool interior = __all_sync(ALL_LANES, spare || is_interior(job.image, walk, samples + BATCH - 1));
         if (!spare && interior)
-            sum_row<true>(job, row, part.first_cell, first, last, weight, band);
+            sum_row(job, as_interior(walk), part.first_cell, samples, weight, band);
         else if (!spare)
-            sum_row<false>(job, row, part.first_cell, first, last, weight, band);
+            sum_row(job, walk, part.first_cell, samples, weight, band);
         __syncwarp();
         if (lane < part.cells && whole_cells)
             sum_column<true>(band, cell, top, window.side, weight, sum, patch);
