@@ -1,11 +1,10 @@
 /* The GPU matchers: choose a variant, lay out the scratch memory, and enqueue the kernels. */
 #include "gpu/match/describe.h"
 #include "gpu/match/launch.h"
+#include "gpu/runtime/arena.h"
 
 /* The classic kernels take as many queries at a time as have this many bytes of scores. */
 #define SCORE_BUDGET (INT64_C(256) << 20)
-/* More than any device has, and far from overflowing. */
-#define IMPOSSIBLE_BYTES (INT64_C(1) << 56)
 
 typedef struct plan {
     cvp_match_job job;
@@ -16,18 +15,6 @@ typedef struct plan {
     void *scores;
     cvp_match_lists partial, final;
 } plan;
-
-/* Hands out consecutive pieces of scratch. Without a base it only measures. */
-typedef struct arena {
-    uint8_t *base;
-    int64_t used;
-} arena;
-
-static void *take(arena *scratch, int64_t count, int64_t size) {
-    void *piece = scratch->base ? scratch->base + scratch->used : NULL;
-    scratch->used += cvp_round_up(cvp_min(count, IMPOSSIBLE_BYTES / size) * size, 256);
-    return piece;
-}
 
 static cvp_match_problem problem_of(const cvp_match_job *job) {
     const bool few = job->ranks && job->keep <= 2 && !job->count.data;
@@ -68,25 +55,25 @@ static bool needs_packing(const plan *work, cvp_input_rows rows) {
     return work->packing.sign_bits || (work->shape->family == CVP_FAMILY_TILED && layout % CVP_VECTOR_BYTES != 0);
 }
 
-static void lay_out(plan *work, arena *scratch) {
+static void lay_out(plan *work, cvp_arena *scratch) {
     cvp_match_job *job = &work->job;
     if (job->images.count > 1)
-        job->images.table = take(scratch, job->images.count, sizeof(cvp_train_image));
+        job->images.table = cvp_take(scratch, job->images.count, sizeof(cvp_train_image));
     if (needs_packing(work, job->query))
-        work->packing.query = take(scratch, job->queries, work->packing.pitch);
+        work->packing.query = cvp_take(scratch, job->queries, work->packing.pitch);
     if (job->images.count > 1 || needs_packing(work, job->train))
-        work->packing.train = take(scratch, job->train_rows, work->packing.pitch);
+        work->packing.train = cvp_take(scratch, job->train_rows, work->packing.pitch);
     if (work->stores_scores)
-        work->scores = take(scratch, (int64_t)work->batch * job->train_rows, cvp_score_bytes(job->metric));
+        work->scores = cvp_take(scratch, (int64_t)work->batch * job->train_rows, cvp_score_bytes(job->metric));
 
     const int64_t list_bytes = INT64_C(2) * cvp_score_bytes(job->metric) * job->keep;
     const int64_t partial_lists = work->partial.slices > 1 ? (int64_t)job->queries * work->partial.slices : 0;
     if (job->keep > 0)
-        work->partial.entries = take(scratch, partial_lists, list_bytes);
+        work->partial.entries = cvp_take(scratch, partial_lists, list_bytes);
     if (job->count.data)
-        work->partial.counts = take(scratch, partial_lists, sizeof(int32_t));
+        work->partial.counts = cvp_take(scratch, partial_lists, sizeof(int32_t));
     if (job->keep > CVP_SHORT_LIST)
-        work->final.entries = take(scratch, work->batch, list_bytes);
+        work->final.entries = cvp_take(scratch, work->batch, list_bytes);
 }
 
 /* Kernel parameters are copied at launch, so unlike a memcpy this leaves a graph no host memory to depend on. */
@@ -145,14 +132,14 @@ static cvp_status enqueue(cvp_gpu_context *context, const void *validated) {
         return cvp_ok();
     CVP_TRY(divide_work(context, &work));
 
-    arena measured = {NULL, 0};
+    cvp_arena measured = {NULL, 0};
     lay_out(&work, &measured);
     void *scratch = NULL;
     if (measured.used > 0)
         CVP_TRY(cvp_gpu_scratch(context, measured.used, &scratch));
     if (context->reserving)
         return cvp_ok();
-    lay_out(&work, &(arena){scratch, 0});
+    lay_out(&work, &(cvp_arena){scratch, 0});
 
     if (work.job.images.table)
         store_image_table(context->stream, call, &work.job.images);
