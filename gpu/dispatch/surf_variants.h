@@ -1,0 +1,16 @@
+/* The whole pipeline's variants: each pairs a shape of the detector with one of the descriptor. */
+#ifndef GPU_DISPATCH_SURF_VARIANTS_H
+#define GPU_DISPATCH_SURF_VARIANTS_H
+
+#include "gpu/dispatch/variants.h"
+
+typedef struct cvp_surf_shape {
+    const char *name;
+    const char *detect; /* a name of cvp_detect_variant, or empty for the default */
+    int32_t describe;   /* an index of cvp_describe_variant, or -1 for the default */
+} cvp_surf_shape;
+
+/* An empty name gives the default. NULL if no variant has the name. */
+CVP_INTERNAL const cvp_surf_shape *cvp_surf_shape_for(const char *name);
+
+#endif
