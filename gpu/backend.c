@@ -16,12 +16,13 @@ static cvp_status prepare(const cvp_call *call, const void *args) {
     return cvp_gpu_reserve(call->state, call->routine, args);
 }
 
-enum { match_waits = false, transfer_waits = true, elementwise_waits = false, reduce_waits = false };
+/* Only the transfers may wait for the device. */
+#define WAITS(routine) __builtin_types_compatible_p(cvp_##routine##_args, cvp_transfer_args)
 
 #define ROW(routine, family)                                                                                           \
     {.name = #routine,                                                                                                 \
      .args_size = sizeof(cvp_##routine##_args),                                                                        \
-     .synchronises = family##_waits,                                                                                   \
+     .synchronises = WAITS(routine),                                                                                   \
      .variant = cvp_##family##_variant,                                                                                \
      .prepare = prepare,                                                                                               \
      .run = run_##routine},
