@@ -6,10 +6,13 @@
     { .name = "tiled-" #q "x" #d, .family = CVP_FAMILY_TILED, .queries = (q), .depth = (d) }
 #define CLASSIC(l, r)                                                                                                  \
     { .name = "classic-" #l "x" #r, .family = CVP_FAMILY_CLASSIC, .lanes = (l), .rows = (r) }
+#define TENSOR(q)                                                                                                      \
+    { .name = "tensor-" #q "x64", .family = CVP_FAMILY_TENSOR, .queries = (q), .warps = (q) / 64 }
 
 static const cvp_match_shape shapes[] = {
-    TILED(16, 128),  TILED(32, 128), TILED(64, 128),  TILED(128, 128), TILED(16, 32),  TILED(64, 32),   TILED(128, 32),
-    CLASSIC(16, 16), CLASSIC(16, 8), CLASSIC(16, 32), CLASSIC(32, 4),  CLASSIC(32, 8), CLASSIC(32, 16),
+    TILED(16, 128),  TILED(32, 128),  TILED(64, 128), TILED(128, 128), TILED(16, 32),  TILED(64, 32),
+    TILED(128, 32),  CLASSIC(16, 16), CLASSIC(16, 8), CLASSIC(16, 32), CLASSIC(32, 4), CLASSIC(32, 8),
+    CLASSIC(32, 16), TENSOR(128),     TENSOR(256),    TENSOR(512),
 };
 
 const char *cvp_match_variant(int32_t index) {
@@ -28,7 +31,36 @@ int32_t cvp_match_shared_bytes(const cvp_match_shape *shape) {
     return shape->family == CVP_FAMILY_TILED ? stages * (CVP_TILE_ROWS + shape->queries) * shape->depth : 0;
 }
 
+const char *cvp_tensor_obstacle(cvp_match_problem problem, cvp_match_limits limits) {
+    enum { MOST_ELEMENTS = 512, MOST_KEPT = 32 };
+    if (problem.unit == CVP_UNIT_NONE)
+        return "only serves match, knn and radius, with hamming, or with l2 on u8, s8 or f32";
+    if (problem.row_bytes > (problem.unit == CVP_UNIT_HALVES ? 4 * MOST_ELEMENTS : MOST_ELEMENTS))
+        return "takes rows of at most 512 elements (bytes, for hamming)";
+    if (problem.keep > MOST_KEPT)
+        return "keeps at most 32 neighbours";
+    if (cvp_min(limits.architecture, limits.compiled_architecture) < 80)
+        return "needs a device and a build of sm_80 or later";
+    if (problem.unit == CVP_UNIT_BITS && cvp_max(limits.architecture, limits.compiled_architecture) > 90)
+        return "needs a device and a build of sm_80 to sm_90 for hamming";
+    return NULL;
+}
+
+/* The tensor family takes more launches, and its warps are wide, so it needs many queries and enough work. A pair
+ * costs tiled its bytes and a fixed share for selection. */
+static bool tensor_pays(cvp_match_problem problem) {
+    if (problem.queries < 128 || problem.train_rows < 512)
+        return false;
+    const int64_t pairs = problem.queries * problem.train_rows;
+    if (problem.unit == CVP_UNIT_HALVES)
+        return problem.row_bytes >= 64 && pairs >= (INT64_C(1) << 30) / problem.row_bytes;
+    return pairs >= (INT64_C(1) << (problem.nearest_two ? 28 : 30)) / (problem.row_bytes + 64);
+}
+
 const cvp_match_shape *cvp_match_default(cvp_match_problem problem, cvp_match_limits limits) {
+    if (!cvp_tensor_obstacle(problem, limits) && tensor_pays(problem))
+        return cvp_match_shape_named("tensor-256x64");
+
     /* With few train rows a tile is mostly empty, and classic's single short launch wins. */
     if (problem.nearest_two && problem.queries <= limits.multiprocessors && problem.train_rows <= 2 * CVP_TILE_ROWS)
         return cvp_match_shape_named("classic-16x32");
@@ -50,15 +82,14 @@ const cvp_match_shape *cvp_match_default(cvp_match_problem problem, cvp_match_li
     return chosen;
 }
 
-int32_t cvp_tiled_slices(const cvp_match_shape *shape, cvp_match_problem problem, int64_t keep,
-                         int64_t resident_blocks) {
+/* Every slice starts with empty lists and ends by writing them. `overhead` is that cost, in tiles. */
+static int32_t cheapest_slices(cvp_match_problem problem, int64_t keep, int64_t block_queries, int64_t resident_blocks,
+                               int64_t overhead) {
     enum { MOST_WAVES = 8, MOST_SLICES = 65535, ROWS_PER_KEPT = 8 };
-    const int64_t groups = cvp_max(cvp_ceil_div(problem.queries, shape->queries), 1);
+    const int64_t groups = cvp_max(cvp_ceil_div(problem.queries, block_queries), 1);
     const int64_t tiles = cvp_ceil_div(problem.train_rows, CVP_TILE_ROWS);
     /* A slice that keeps most of its rows only moves the work to the merge. */
     const int64_t useful = cvp_min(tiles, problem.train_rows / cvp_max(ROWS_PER_KEPT * keep, 1));
-    /* Every slice starts with empty lists and ends by writing them. This is that cost, in tiles. */
-    const int64_t overhead = 1 + keep / 4;
 
     int64_t best = 1, best_cost = cvp_ceil_div(groups, resident_blocks) * (tiles + overhead);
     for (int64_t waves = 1; waves <= MOST_WAVES; waves++) {
@@ -72,4 +103,14 @@ int32_t cvp_tiled_slices(const cvp_match_shape *shape, cvp_match_problem problem
         }
     }
     return (int32_t)best;
+}
+
+int32_t cvp_tiled_slices(const cvp_match_shape *shape, cvp_match_problem problem, int64_t keep,
+                         int64_t resident_blocks) {
+    return cheapest_slices(problem, keep, shape->queries, resident_blocks, 1 + keep / 4);
+}
+
+int32_t cvp_tensor_slices(cvp_match_problem problem, cvp_tensor_grid grid) {
+    const int64_t overhead = problem.nearest_two ? 2 : 2 + problem.keep;
+    return cheapest_slices(problem, problem.keep, grid.block_queries, grid.resident_blocks, overhead);
 }

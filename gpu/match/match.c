@@ -1,7 +1,7 @@
 /* The GPU matchers: choose a variant, lay out the scratch memory, and enqueue the kernels. */
-#include "gpu/match/describe.h"
-#include "gpu/match/launch.h"
-#include "gpu/runtime/arena.h"
+#include "gpu/match/filter/filter.h"
+#include "gpu/match/inputs.h"
+#include "gpu/match/tensor/launch.h"
 
 /* The classic kernels take as many queries at a time as have this many bytes of scores. */
 #define SCORE_BUDGET (INT64_C(256) << 20)
@@ -13,20 +13,37 @@ typedef struct plan {
     int32_t batch;      /* queries per launch */
     bool stores_scores; /* classic, unless it selects as it goes */
     void *scores;
+    int32_t *terms; /* tensor: one per train row */
     cvp_match_lists partial, final;
 } plan;
 
+static cvp_match_unit unit_of(const cvp_match_job *job) {
+    if (!job->ranks)
+        return CVP_UNIT_NONE;
+    if (job->metric == CVP_HAMMING)
+        return CVP_UNIT_BITS;
+    if (job->metric == CVP_L2_U8)
+        return CVP_UNIT_BYTES;
+    return job->metric == CVP_L2_F32 ? CVP_UNIT_HALVES : CVP_UNIT_NONE;
+}
+
 static cvp_match_problem problem_of(const cvp_match_job *job) {
     const bool few = job->ranks && job->keep <= 2 && !job->count.data;
-    return (cvp_match_problem){job->queries, job->train_rows, job->row_bytes, few};
+    return (cvp_match_problem){job->queries, job->train_rows, job->row_bytes, few, job->keep, unit_of(job)};
 }
 
 static cvp_status choose_shape(const cvp_gpu_context *context, plan *work) {
-    const cvp_match_limits limits = {context->limits.multiprocessors, context->limits.shared_bytes_per_block};
-    work->shape = context->variant[0] ? cvp_match_shape_named(context->variant)
-                                      : cvp_match_default(problem_of(&work->job), limits);
+    const cvp_match_problem problem = problem_of(&work->job);
+    cvp_match_limits limits = {context->limits.multiprocessors, context->limits.shared_bytes_per_block,
+                               context->limits.architecture, 0};
+    if (problem.unit != CVP_UNIT_NONE)
+        CVP_TRY(cvp_compiled_architecture(&limits.compiled_architecture));
+    work->shape = context->variant[0] ? cvp_match_shape_named(context->variant) : cvp_match_default(problem, limits);
     if (!work->shape)
         return cvp_fail(CVP_UNSUPPORTED, "variant: the matchers have none named \"%s\"", context->variant);
+    const char *obstacle = work->shape->family == CVP_FAMILY_TENSOR ? cvp_tensor_obstacle(problem, limits) : NULL;
+    if (obstacle)
+        return cvp_fail(CVP_UNSUPPORTED, "variant: %s %s", work->shape->name, obstacle);
     const int32_t shared_bytes = cvp_match_shared_bytes(work->shape);
     if (shared_bytes > limits.shared_bytes_per_block)
         return cvp_fail(CVP_UNSUPPORTED, "variant: %s needs %d bytes of shared memory, and the device has %d",
@@ -42,6 +59,10 @@ static cvp_status divide_work(const cvp_gpu_context *context, plan *work) {
         int64_t resident_blocks;
         CVP_TRY(cvp_prepare_tiled(&context->limits, job, work->shape, &resident_blocks));
         work->partial.slices = cvp_tiled_slices(work->shape, problem_of(job), job->keep, resident_blocks);
+    } else if (work->shape->family == CVP_FAMILY_TENSOR) {
+        cvp_tensor_grid grid;
+        CVP_TRY(cvp_prepare_tensor(&context->limits, job, work->shape, &grid));
+        work->partial.slices = cvp_tensor_slices(problem_of(job), grid);
     } else if (job->keep > 2 || job->count.data) {
         const int64_t bytes_per_query = cvp_max(job->train_rows, 1) * cvp_score_bytes(job->metric);
         work->stores_scores = true;
@@ -50,19 +71,11 @@ static cvp_status divide_work(const cvp_gpu_context *context, plan *work) {
     return cvp_ok();
 }
 
-static bool needs_packing(const plan *work, cvp_input_rows rows) {
-    const uint64_t layout = (uintptr_t)rows.data | (uint64_t)rows.pitch | (uint64_t)work->job.row_bytes;
-    return work->packing.sign_bits || (work->shape->family == CVP_FAMILY_TILED && layout % CVP_VECTOR_BYTES != 0);
-}
-
-static void lay_out(plan *work, cvp_arena *scratch) {
+static void lay_out(const cvp_match_call *call, plan *work, cvp_arena *scratch) {
     cvp_match_job *job = &work->job;
-    if (job->images.count > 1)
-        job->images.table = cvp_take(scratch, job->images.count, sizeof(cvp_train_image));
-    if (needs_packing(work, job->query))
-        work->packing.query = cvp_take(scratch, job->queries, work->packing.pitch);
-    if (job->images.count > 1 || needs_packing(work, job->train))
-        work->packing.train = cvp_take(scratch, job->train_rows, work->packing.pitch);
+    work->packing = cvp_lay_out_inputs(call, job, work->shape->family != CVP_FAMILY_CLASSIC, scratch);
+    if (work->shape->family == CVP_FAMILY_TENSOR)
+        work->terms = cvp_take(scratch, cvp_round_up(job->train_rows, CVP_TILE_ROWS), sizeof *work->terms);
     if (work->stores_scores)
         work->scores = cvp_take(scratch, (int64_t)work->batch * job->train_rows, cvp_score_bytes(job->metric));
 
@@ -76,36 +89,13 @@ static void lay_out(plan *work, cvp_arena *scratch) {
         work->final.entries = cvp_take(scratch, work->batch, list_bytes);
 }
 
-/* Kernel parameters are copied at launch, so unlike a memcpy this leaves a graph no host memory to depend on. */
-static void store_image_table(cudaStream_t stream, const cvp_match_call *call, const cvp_train_images *images) {
-    cvp_image_batch batch = {0};
-    int32_t stored = 0;
-    for (int64_t image = 0, position = 0; stored < images->count; image++) {
-        const int64_t rows = cvp_image_train(call, image)->rows;
-        if (rows == 0)
-            continue;
-        batch.images[batch.count++] = cvp_describe_image(call, image, position);
-        position += rows;
-        if (batch.count == CVP_IMAGE_BATCH || stored + batch.count == images->count) {
-            cvp_launch_store_images(stream, &batch, images->table + stored);
-            stored += batch.count;
-            batch.count = 0;
-        }
-    }
-}
-
-static void pack_rows(cudaStream_t stream, cvp_match_job *job, cvp_packing packing) {
-    if (packing.query || packing.train)
-        cvp_launch_pack(stream, job, packing);
-    if (packing.query)
-        job->query = (cvp_input_rows){packing.query, packing.pitch};
-    if (packing.train)
-        job->train = (cvp_input_rows){packing.train, packing.pitch};
-}
-
-static void run_tiled(cudaStream_t stream, const plan *work) {
+static void run_slices(cudaStream_t stream, const plan *work) {
     const bool sliced = work->partial.slices > 1;
-    cvp_launch_tiled(stream, &work->job, work->shape, sliced ? work->partial : work->final);
+    const cvp_match_lists lists = sliced ? work->partial : work->final;
+    if (work->shape->family == CVP_FAMILY_TENSOR)
+        cvp_launch_tensor(stream, &work->job, work->shape, work->terms, lists);
+    else
+        cvp_launch_tiled(stream, &work->job, work->shape, lists);
     if (sliced && work->job.ranks)
         cvp_launch_merge(stream, &work->job, work->partial, work->final);
 }
@@ -125,29 +115,28 @@ static void run_classic(cudaStream_t stream, const plan *work) {
 
 static cvp_status enqueue(cvp_gpu_context *context, const void *validated) {
     const cvp_match_call *call = validated;
-    plan work = {.job = cvp_match_job_of(call), .packing.sign_bits = cvp_sign_bits(call)};
-    work.packing.pitch = (int32_t)cvp_round_up(work.job.row_bytes, CVP_VECTOR_BYTES);
+    plan work = {.job = cvp_match_job_of(call)};
     CVP_TRY(choose_shape(context, &work));
     if (work.job.queries == 0)
         return cvp_ok();
+    if (work.shape->family == CVP_FAMILY_TENSOR && work.job.metric == CVP_L2_F32)
+        return cvp_enqueue_filtered(context, call, work.shape);
     CVP_TRY(divide_work(context, &work));
 
     cvp_arena measured = {NULL, 0};
-    lay_out(&work, &measured);
+    lay_out(call, &work, &measured);
     void *scratch = NULL;
     if (measured.used > 0)
         CVP_TRY(cvp_gpu_scratch(context, measured.used, &scratch));
     if (context->reserving)
         return cvp_ok();
-    lay_out(&work, &(cvp_arena){scratch, 0});
+    lay_out(call, &work, &(cvp_arena){scratch, 0});
 
-    if (work.job.images.table)
-        store_image_table(context->stream, call, &work.job.images);
-    pack_rows(context->stream, &work.job, work.packing);
-    if (work.shape->family == CVP_FAMILY_TILED)
-        run_tiled(context->stream, &work);
-    else
+    cvp_enqueue_inputs(context->stream, call, &work.job, work.packing);
+    if (work.shape->family == CVP_FAMILY_CLASSIC)
         run_classic(context->stream, &work);
+    else
+        run_slices(context->stream, &work);
     return cvp_ok();
 }
 
