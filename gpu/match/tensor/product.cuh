@@ -25,7 +25,7 @@
 #include "gpu/match/tensor/instructions.cuh"
 #include "gpu/match/warp.cuh"
 
-/* The address, the pitch and `row_bytes` are multiples of 16. */
+/* The address and the pitch are multiples of 16, and rows are padded to whole vectors. */
 struct product_rows {
     cvp_input_rows rows;
     int32_t count, row_bytes;

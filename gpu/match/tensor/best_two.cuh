@@ -1,0 +1,122 @@
+/* The epilogue for one or two neighbours without masks. Each lane keeps the two lowest keys that it has seen of each of
+ * its queries, with minima and maxima alone, so the time does not depend on the data. */
+#ifndef GPU_MATCH_TENSOR_BEST_TWO_CUH
+#define GPU_MATCH_TENSOR_BEST_TWO_CUH
+
+#include "gpu/match/tensor/keys.cuh"
+
+template <typename Keys>
+class best_two {
+  public:
+    static constexpr int32_t WARP_QUERIES = Keys::ROW_BYTES <= 128 ? 64 : Keys::ROW_BYTES == 256 ? 32 : 16;
+    static constexpr int32_t STEP_ROWS = 16, UNROLLED_STEPS = 2;
+    static constexpr int32_t RESIDENT_THREADS = Keys::ROW_BYTES == 128 || Keys::ROW_BYTES == 256 ? 384 : 512;
+    using Product = product<typename Keys::Instruction, Keys::ROW_BYTES, WARP_QUERIES>;
+
+    static CVP_HOST_DEVICE int32_t warp_vectors(int32_t) {
+        return 0;
+    }
+
+    /* `first` is the site of the warp's first query. */
+    __device__ __forceinline__ best_two(sink_site first, Product &, uint4 *) : first(first) {
+#pragma unroll
+        for (int32_t i = 0; i < QUERIES; i++)
+            pairs[i] = {Keys::END, Keys::END, NO_POSITION, NO_POSITION};
+    }
+
+    __device__ __forceinline__ void take(int32_t, const int32_t (&sums)[WARP_QUERIES / 8][STEP_ROWS / 4],
+                                         const uint32_t (&terms)[STEP_ROWS / 4]) {
+#pragma unroll
+        for (int32_t i = 0; i < QUERIES; i++) {
+#pragma unroll
+            for (int32_t j = 0; j < STEP_ROWS / 4; j += 2)
+                pairs[i].offer(Keys::key(sums[i][j], terms[j]), Keys::key(sums[i][j + 1], terms[j + 1]));
+        }
+    }
+
+    __device__ __forceinline__ void end_tile(int32_t position) {
+        static_assert(Keys::SPAN % Product::TILE_ROWS == 0, "a tile must lie in one span");
+        span_start = position & -Keys::SPAN;
+        if (position - span_start == Keys::SPAN - Product::TILE_ROWS)
+            end_span();
+    }
+
+    __device__ __forceinline__ void finish(Product &warp) {
+        end_span();
+        /* The four lanes that share four queries merge their pairs, and each writes one query. */
+#pragma unroll
+        for (int32_t group = 0; group < QUERIES; group += 4) {
+            ranked own_best = NO_NEIGHBOUR, own_second = NO_NEIGHBOUR;
+#pragma unroll
+            for (int32_t i = group; i < (QUERIES < 4 ? QUERIES : group + 4); i++) {
+                const uint32_t norm = Keys::query_norm(warp, i);
+                ranked best = neighbour(pairs[i].best, pairs[i].best_position, norm);
+                ranked second = neighbour(pairs[i].second, pairs[i].second_position, norm);
+                merge_lanes(best, second);
+                if (i % 4 == lane_id() % 4) {
+                    own_best = best;
+                    own_second = second;
+                }
+            }
+            const int32_t own = group + lane_id() % 4;
+            const sink_site site = {first.job, first.lists, first.query + lane_query(own), first.slice};
+            if (own < QUERIES && site.query < site.job.queries)
+                deliver_pair(site, own_best, own_second);
+        }
+    }
+
+  private:
+    static constexpr int32_t QUERIES = WARP_QUERIES / 8;
+
+    /* A key of an earlier span has the row number 0, so it wins ties, and its position is stored. */
+    struct pair {
+        int32_t best, second;
+        uint32_t best_position, second_position;
+
+        __device__ void offer(int32_t one, int32_t other) {
+            const int32_t low = min(one, other), high = max(one, other);
+            second = min(min(second, high), max(best, low));
+            best = min(best, low);
+        }
+
+        __device__ void end_span(int32_t start) {
+            const int32_t best_row = best & Keys::ROW_MASK, second_row = second & Keys::ROW_MASK;
+            second_position = second_row ? start + second_row - 1 : best_row ? best_position : second_position;
+            best_position = best_row ? start + best_row - 1 : best_position;
+            best -= best_row;
+            second -= second_row;
+        }
+    };
+
+    const sink_site first;
+    pair pairs[QUERIES];
+    int32_t span_start = 0;
+
+    __device__ __forceinline__ void end_span() {
+#pragma unroll
+        for (int32_t i = 0; i < QUERIES; i++)
+            pairs[i].end_span(span_start);
+    }
+
+    static __device__ ranked neighbour(int32_t key, uint32_t position, uint32_t query_norm) {
+        return position == NO_POSITION ? NO_NEIGHBOUR : rank_of(Keys::score(key, query_norm), position);
+    }
+
+    static __device__ void merge_lanes(ranked &best, ranked &second) {
+#pragma unroll
+        for (int32_t step = 1; step < 4; step *= 2) {
+            const ranked other_best = __shfl_xor_sync(ALL_LANES, best, step);
+            const ranked other_second = __shfl_xor_sync(ALL_LANES, second, step);
+            second = min(min(second, other_second), max(best, other_best));
+            best = min(best, other_best);
+        }
+    }
+
+    static __device__ void deliver_pair(sink_site site, ranked best, ranked second) {
+#pragma unroll 1
+        for (int32_t slot = 0; slot < slots_to_deliver(site); slot++)
+            deliver_slot(site, slot, slot == 0 ? best : slot == 1 ? second : NO_NEIGHBOUR);
+    }
+};
+
+#endif
