@@ -1,0 +1,78 @@
+#include "tests/testing.h"
+
+/* A build without CUDA has no dispatch in its library. */
+#include "gpu/dispatch/match_variants.c" /* NOLINT(bugprone-suspicious-include) */
+
+static cvp_match_limits device(int32_t architecture, int32_t compiled_architecture) {
+    return (cvp_match_limits){132, 227 << 10, architecture, compiled_architecture};
+}
+
+static cvp_match_problem nearest(cvp_match_unit unit, int64_t queries, int64_t train_rows, int64_t row_bytes) {
+    return (cvp_match_problem){queries, train_rows, row_bytes, true, 2, unit};
+}
+
+static bool takes_tensor(cvp_match_problem problem, cvp_match_limits limits) {
+    return cvp_match_default(problem, limits)->family == CVP_FAMILY_TENSOR;
+}
+
+TEST(large_problems_take_tensor_and_small_ones_do_not) {
+    const cvp_match_limits limits = device(90, 90);
+    assert_true(takes_tensor(nearest(CVP_UNIT_BITS, 2048, 2048, 32), limits));
+    assert_true(takes_tensor(nearest(CVP_UNIT_BYTES, 2048, 2048, 128), limits));
+    assert_true(takes_tensor(nearest(CVP_UNIT_HALVES, 2048, 2048, 256), limits));
+    assert_true(takes_tensor(nearest(CVP_UNIT_HALVES, 100000, 1000000, 512), limits));
+    assert_false(takes_tensor(nearest(CVP_UNIT_HALVES, 1024, 1024, 512), limits));
+    assert_false(takes_tensor(nearest(CVP_UNIT_BITS, 16, 1000000, 32), limits));
+    assert_false(takes_tensor(nearest(CVP_UNIT_BYTES, 1000000, 16, 128), limits));
+}
+
+TEST(what_tensor_does_not_cover_goes_elsewhere) {
+    const cvp_match_limits limits = device(90, 90);
+    assert_false(takes_tensor(nearest(CVP_UNIT_NONE, 16384, 16384, 128), limits));
+    assert_true(takes_tensor(nearest(CVP_UNIT_BYTES, 16384, 16384, 512), limits));
+    assert_false(takes_tensor(nearest(CVP_UNIT_BYTES, 16384, 16384, 513), limits));
+    assert_true(takes_tensor(nearest(CVP_UNIT_HALVES, 16384, 16384, 2048), limits));
+    assert_false(takes_tensor(nearest(CVP_UNIT_HALVES, 16384, 16384, 2052), limits));
+
+    cvp_match_problem many = {16384, 16384, 32, false, 32, CVP_UNIT_BITS};
+    assert_true(takes_tensor(many, limits));
+    many.keep++;
+    assert_false(takes_tensor(many, limits));
+    assert_contains(cvp_tensor_obstacle(many, limits), "32 neighbours");
+}
+
+TEST(the_device_and_the_build_must_both_have_the_instruction) {
+    static const struct {
+        int32_t device, build;
+        bool bits, others;
+    } cases[] = {{75, 75, false, false}, {90, 75, false, false}, {80, 80, true, true},    {89, 86, true, true},
+                 {90, 90, true, true},   {100, 90, false, true}, {100, 100, false, true}, {120, 120, false, true}};
+    for (int32_t i = 0; i < CVP_COUNT(cases); i++) {
+        const cvp_match_limits limits = device(cases[i].device, cases[i].build);
+        assert_int_equal(takes_tensor(nearest(CVP_UNIT_BITS, 16384, 16384, 32), limits), cases[i].bits);
+        assert_int_equal(takes_tensor(nearest(CVP_UNIT_BYTES, 16384, 16384, 128), limits), cases[i].others);
+        assert_int_equal(takes_tensor(nearest(CVP_UNIT_HALVES, 16384, 16384, 512), limits), cases[i].others);
+    }
+}
+
+TEST(slices_are_never_empty_and_their_lists_do_not_grow_with_the_train_rows) {
+    const cvp_tensor_grid grid = {256, 528};
+    for (int64_t queries = 1; queries < 1000000; queries *= 7) {
+        for (int64_t rows = 1; rows < 100000000; rows *= 5) {
+            const int64_t slices = cvp_tensor_slices(nearest(CVP_UNIT_BITS, queries, rows, 32), grid);
+            assert_in_range(slices, 1, cvp_ceil_div(rows, CVP_TILE_ROWS));
+            assert_true(slices == 1 || slices * queries <= 8 * grid.resident_blocks * grid.block_queries);
+        }
+    }
+    assert_true(cvp_tensor_slices(nearest(CVP_UNIT_BITS, 256, 1000000, 32), grid) >= 132);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(large_problems_take_tensor_and_small_ones_do_not),
+        cmocka_unit_test(what_tensor_does_not_cover_goes_elsewhere),
+        cmocka_unit_test(the_device_and_the_build_must_both_have_the_instruction),
+        cmocka_unit_test(slices_are_never_empty_and_their_lists_do_not_grow_with_the_train_rows),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
