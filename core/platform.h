@@ -5,7 +5,8 @@
 
 #include "core/view.h"
 
-/* Memory ceilings are in bytes per second, the others in instructions per second over all lanes. */
+/* Memory ceilings are in bytes per second, matrix ceilings in multiply-adds per second (0 on a card without the
+ * instruction), and the others in instructions per second over all lanes. */
 typedef enum cvp_ceiling {
     CVP_CEILING_COPY,
     CVP_CEILING_READ,
@@ -15,6 +16,9 @@ typedef enum cvp_ceiling {
     CVP_CEILING_INT32,
     CVP_CEILING_BYTE_DIFFERENCE,
     CVP_CEILING_POPCOUNT,
+    CVP_CEILING_MATRIX_F16,
+    CVP_CEILING_MATRIX_U8,
+    CVP_CEILING_MATRIX_B1,
     CVP_CEILING_COUNT
 } cvp_ceiling;
 

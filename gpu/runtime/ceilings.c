@@ -19,9 +19,10 @@ typedef struct workload {
     void *source, *target;
     int64_t bytes; /* of each buffer */
     int32_t rounds;
+    int32_t operations; /* that a thread does in one instruction */
 } workload;
 
-/* Returns the bytes or instructions that it enqueued. */
+/* Returns the bytes or operations that it enqueued. */
 static double launch(const workload *work) {
     switch (work->ceiling) {
     case CVP_CEILING_COPY:
@@ -34,8 +35,12 @@ static double launch(const workload *work) {
         cvp_launch_write(work->shape, work->target, work->bytes);
         return (double)work->bytes;
     default:
-        cvp_launch_arithmetic(work->shape, work->ceiling, work->rounds, work->target);
-        return (double)work->shape.blocks * work->shape.threads * work->rounds * CVP_INSTRUCTIONS_PER_ROUND;
+        if (work->ceiling >= CVP_CEILING_MATRIX_F16)
+            cvp_launch_matrix(work->shape, work->ceiling, work->rounds, work->target);
+        else
+            cvp_launch_arithmetic(work->shape, work->ceiling, work->rounds, work->target);
+        return (double)work->shape.blocks * work->shape.threads * work->rounds * CVP_INSTRUCTIONS_PER_ROUND *
+               work->operations;
     }
 }
 
@@ -67,6 +72,11 @@ static cvp_status measure_memory(cvp_gpu_timer *timer, workload work, double *ra
 }
 
 static cvp_status measure_arithmetic(cvp_gpu_timer *timer, workload work, uint32_t multiprocessors, double *rate) {
+    work.operations = 1;
+    if (work.ceiling >= CVP_CEILING_MATRIX_F16)
+        CVP_TRY(cvp_cuda_status(cvp_matrix_multiply_adds(work.ceiling, &work.operations), "loading a matrix probe"));
+    if (work.operations == 0)
+        return cvp_ok();
     for (uint32_t blocks_each = 2; blocks_each <= 8; blocks_each *= 2) {
         work.shape = (cvp_launch_shape){blocks_each * multiprocessors, 256, timer->stream};
         work.rounds = TRIAL_ROUNDS;

@@ -36,4 +36,9 @@ CVP_INTERNAL void cvp_launch_copy(cvp_launch_shape shape, void *to, const void *
 #define CVP_INSTRUCTIONS_PER_ROUND 512
 CVP_INTERNAL void cvp_launch_arithmetic(cvp_launch_shape shape, cvp_ceiling ceiling, int32_t rounds, void *sink);
 
+/* The multiply-adds of one matrix instruction that fall to each thread; 0 if the current device, or the code that was
+ * built for it, lacks the instruction. Otherwise it can be launched like an arithmetic probe, in whole warps. */
+CVP_INTERNAL cudaError_t cvp_matrix_multiply_adds(cvp_ceiling ceiling, int32_t *per_thread);
+CVP_INTERNAL void cvp_launch_matrix(cvp_launch_shape shape, cvp_ceiling ceiling, int32_t rounds, void *sink);
+
 #endif

@@ -3,9 +3,17 @@
 #include <math.h>
 
 const char *ceiling_name(cvp_ceiling ceiling) {
-    static const char *const names[CVP_CEILING_COUNT] = {"copy", "read",  "write",           "f32",
-                                                         "f64",  "int32", "byte_difference", "popcount"};
+    static const char *const names[CVP_CEILING_COUNT] = {"copy",       "read",      "write",           "f32",
+                                                         "f64",        "int32",     "byte_difference", "popcount",
+                                                         "matrix_f16", "matrix_u8", "matrix_b1"};
     return names[ceiling];
+}
+
+static arithmetic faster_way(work needed, const double ceilings[CVP_CEILING_COUNT]) {
+    const arithmetic usual = {needed.operations, needed.unit}, other = needed.alternative;
+    if (other.operations == 0 || ceilings[other.unit] == 0)
+        return usual;
+    return other.operations / ceilings[other.unit] < usual.operations / ceilings[usual.unit] ? other : usual;
 }
 
 time_floor floor_of(work needed, const double ceilings[CVP_CEILING_COUNT]) {
@@ -16,6 +24,7 @@ time_floor floor_of(work needed, const double ceilings[CVP_CEILING_COUNT]) {
     const double memory = 2 * paired / ceilings[CVP_CEILING_COPY] +
                           (needed.bytes_read - paired) / ceilings[CVP_CEILING_READ] +
                           (needed.bytes_written - paired) / ceilings[CVP_CEILING_WRITE];
-    const double arithmetic = needed.operations / ceilings[needed.unit];
-    return (time_floor){1e9 * fmax(memory, arithmetic), arithmetic > memory ? ceiling_name(needed.unit) : "memory"};
+    const arithmetic way = faster_way(needed, ceilings);
+    const double computing = way.operations / ceilings[way.unit];
+    return (time_floor){1e9 * fmax(memory, computing), computing > memory ? ceiling_name(way.unit) : "memory"};
 }

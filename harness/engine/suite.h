@@ -25,11 +25,17 @@ typedef struct grid grid;
  * the suite's `refuse` turns down. */
 void grid_add(grid *g, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
+typedef struct arithmetic {
+    double operations;
+    cvp_ceiling unit;
+} arithmetic;
+
 /* The least that any implementation must do. */
 typedef struct work {
     double bytes_read, bytes_written;
     double operations;
     cvp_ceiling unit; /* that does those operations; CVP_CEILING_COUNT if no measured ceiling limits the routine */
+    arithmetic alternative; /* another way to the same result, on a unit that a card may lack; all zero if none */
 } work;
 
 typedef struct suite {

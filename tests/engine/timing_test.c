@@ -56,10 +56,10 @@ TEST(the_interval_holds_the_true_median_95_times_in_100) {
 
 TEST(the_floor_is_the_slower_of_memory_and_arithmetic) {
     const double ceilings[CVP_CEILING_COUNT] = {2e9, 4e9, 1e9, [CVP_CEILING_F32] = 1e9};
-    const time_floor memory = floor_of((work){300, 100, 10, CVP_CEILING_F32}, ceilings);
+    const time_floor memory = floor_of((work){300, 100, 10, .unit = CVP_CEILING_F32}, ceilings);
     assert_float_equal(memory.ns, 150, 1e-3);
     assert_string_equal(memory.limit, "memory");
-    assert_string_equal(floor_of((work){300, 100, 151, CVP_CEILING_F32}, ceilings).limit, "f32");
+    assert_string_equal(floor_of((work){300, 100, 151, .unit = CVP_CEILING_F32}, ceilings).limit, "f32");
 }
 
 int main(void) {

@@ -110,6 +110,18 @@ static work work_per_element(cvp_type type, cvp_norm norm) {
     return (work){.operations = 1, .unit = CVP_CEILING_INT32};
 }
 
+/* On the matrix units, an element (for Hamming, a bit) takes one multiply-add. f16 products can only rule rows out,
+ * which is of no use where every distance is wanted. */
+static arithmetic matrix_work_per_element(matcher kind, cvp_type type, cvp_norm norm) {
+    if (norm == CVP_NORM_HAMMING)
+        return (arithmetic){8 * cvp_type_size(type), CVP_CEILING_MATRIX_B1};
+    if (norm == CVP_NORM_L2 && cvp_type_size(type) == 1)
+        return (arithmetic){1, CVP_CEILING_MATRIX_U8};
+    if (norm == CVP_NORM_L2 && type == CVP_F32 && kind != MATCHER_DISTANCES)
+        return (arithmetic){1, CVP_CEILING_MATRIX_F16};
+    return (arithmetic){0};
+}
+
 static work estimate(const test_case *c) {
     const matcher kind = matcher_of(c->suite);
     const match_recipe recipe = match_recipe_of(c);
@@ -120,6 +132,8 @@ static work estimate(const test_case *c) {
 
     work total = work_per_element(recipe.type, recipe.norm);
     total.operations *= queries * rows * length;
+    total.alternative = matrix_work_per_element(kind, recipe.type, recipe.norm);
+    total.alternative.operations *= queries * rows * length;
     total.bytes_read = (queries + rows) * length * cvp_type_size(recipe.type) + masked_share * queries * rows;
     total.bytes_written = 4 * queries * (double)words_per_query;
     return total;
