@@ -1,4 +1,5 @@
 /* The matcher cases set the traps that they are named for. */
+#include "harness/analysis/ceiling.h"
 #include "harness/engine/grid.h"
 #include "harness/suites/match/recipe.h"
 #include "tests/judges/match_fixture.h"
@@ -25,10 +26,10 @@ static void quick_covers_every_pair_mask_and_generated_fill(void **state) {
 
 static void impossible_recipes_name_their_cause(void **state) {
     (void)state;
-    const char *const refused[][2] = {{"knn/norm=hamming", "needs an integer type"},
-                                      {"knn/type=u8/fill=tiny", "needs type=f32"},
-                                      {"knn/mask=some", "needs images=2"},
-                                      {"knn/fill=orb", "type=u8/len=32/nq=1500/nt=1999"}};
+    const char *const refused[][2] = {
+        {"knn/norm=hamming", "needs an integer type"}, {"knn/type=u8/fill=tiny", "needs type=f32"},
+        {"knn/type=s8/fill=near", "needs type=f32"},   {"knn/fill=warped_surf", "needs type=f32/len=64"},
+        {"knn/mask=some", "needs images=2"},           {"knn/fill=orb", "type=u8/len=32/nq=1500/nt=1999"}};
     for (int32_t i = 0; i < CVP_COUNT(refused); i++) {
         test_case c;
         const cvp_status status = case_parse(refused[i][0], &c);
@@ -102,6 +103,28 @@ static void missing_inputs_are_named(void **state) {
     problem_free(&p);
 }
 
+static void assert_limited_by(const char *id, const double ceilings[CVP_CEILING_COUNT], const char *unit, double ns) {
+    test_case c;
+    assert_ok(case_parse(id, &c));
+    const time_floor least = floor_of(c.suite->estimate(&c), ceilings);
+    assert_string_equal(least.limit, unit);
+    assert_float_equal(least.ns / (1024.0 * 1024 * 128), ns, 1e-6);
+}
+
+static void the_floor_takes_the_faster_way_that_the_card_has(void **state) {
+    (void)state;
+    double ceilings[CVP_CEILING_COUNT] = {1e12, 1e12, 1e12, 1e9, 1e9, 1e9, 1e9, 1e9, 4e9, 8e9, 128e9};
+    assert_limited_by("knn", ceilings, "matrix_f16", 0.25);
+    assert_limited_by("distances", ceilings, "f32", 2);
+    assert_limited_by("knn/norm=l1", ceilings, "f32", 2);
+    assert_limited_by("distances/type=s8", ceilings, "matrix_u8", 0.125);
+    assert_limited_by("knn/type=u16/norm=hamming", ceilings, "matrix_b1", 0.125);
+    ceilings[CVP_CEILING_MATRIX_U8] = 1e9;
+    ceilings[CVP_CEILING_MATRIX_B1] = 0;
+    assert_limited_by("knn/type=u8", ceilings, "byte_difference", 0.25);
+    assert_limited_by("knn/type=u16/norm=hamming", ceilings, "popcount", 0.375);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(quick_covers_every_pair_mask_and_generated_fill),
@@ -112,6 +135,7 @@ int main(void) {
         cmocka_unit_test(close_sums_are_out_of_row_order_at_one_f32_distance),
         cmocka_unit_test(a_collection_holds_all_rows_and_an_empty_image),
         cmocka_unit_test(missing_inputs_are_named),
+        cmocka_unit_test(the_floor_takes_the_faster_way_that_the_card_has),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

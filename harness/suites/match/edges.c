@@ -12,6 +12,7 @@ typedef struct draft {
     match_recipe data;
     int64_t k, hits, capacity;
     layout layout;
+    int64_t turn; /* rises by one from case to case */
 } draft;
 
 typedef struct value_list {
@@ -115,7 +116,42 @@ static void set_offset_length(draft *d, int64_t length) {
     d->data.fill = FILL_OFFSET;
 }
 
-typedef enum pair_choice { ANY_PAIR, F32_PAIRS, F32_L2 } pair_choice;
+/* The tensor family lists at most 32 neighbours. Enough rows compete that its filter must drop most. */
+static void set_filter_fill(draft *d, int64_t fill) {
+    static const int64_t neighbours[] = {2, 8, 32, 33};
+    d->data.fill = (match_fill)fill;
+    d->data.length = PICK(d, "len", 24, 64, 128, 130);
+    d->data.queries = PICK(d, "nq", 37, 70, 131);
+    d->data.train_rows = PICK(d, "nt", 530, 1100, 2600);
+    d->data.images = PICK(d, "images", 0, 0, 3);
+    d->data.mask = (match_mask)PICK(d, "mask", MASK_NONE, MASK_NONE, MASK_NONE, MASK_RANDOM, MASK_ROWS);
+    d->k = neighbours[d->turn % CVP_COUNT(neighbours)];
+}
+
+static void set_tensor_background(draft *d) {
+    d->data.queries = PICK(d, "nq", 20, 70, 131);
+    d->data.train_rows = PICK(d, "nt", 150, 261, 530);
+    d->k = PICK(d, "k", 1, 2, 2, 8, 32);
+}
+
+/* `edge` is a multiple of 32 bytes, plus or minus one element. The matrix units take f32 as f16. */
+static void set_operand_bytes(draft *d, int64_t edge) {
+    const int64_t bytes = (edge + 1) / 32 * 32;
+    set_tensor_background(d);
+    d->data.length = bytes / (d->data.type == CVP_F32 ? 2 : 1) + edge - bytes;
+}
+
+static void set_tensor_queries(draft *d, int64_t queries) {
+    set_tensor_background(d);
+    d->data.queries = queries;
+}
+
+static void set_tensor_rows(draft *d, int64_t rows) {
+    set_tensor_background(d);
+    d->data.train_rows = rows;
+}
+
+typedef enum pair_choice { ANY_PAIR, F32_PAIRS, F32_L2, TENSOR_PAIRS } pair_choice;
 
 typedef struct section {
     const char *name; /* seeds its draws */
@@ -152,10 +188,22 @@ static const section sections[] = {
      VALUES(FILL_NONFINITE, FILL_TINY, FILL_OVERFLOW)},
     {"f32 l2 offsets", set_offset_length, F32_L2, {1, 1, 1, 1}, {0, 2, 0, 0}, OFFSET_LENGTHS},
     {"offsets", set_offset_length, ANY_PAIR, {0, 1, 0, 0}, {2, 3, 2, 1}, OFFSET_LENGTHS},
+    {"filter fills", set_filter_fill, F32_L2, {1, 3, 1, 1}, {1, 4, 1, 0},
+     VALUES(FILL_COPIES, FILL_EQUAL, FILL_APART, FILL_CLUSTERS, FILL_SCALES, FILL_LARGE, FILL_FAINT, FILL_OUTLIER,
+            FILL_NEAR, FILL_HOLES, FILL_REVERSED)},
+    {"operand bytes", set_operand_bytes, TENSOR_PAIRS, {0, 1, 0, 0}, {0, 4, 1, 0},
+     VALUES(31, 32, 33, 63, 64, 65, 127, 128, 129, 255, 256, 257, 511, 512, 513, 1023, 1024, 1025)},
+    {"tensor queries", set_tensor_queries, TENSOR_PAIRS, {0, 1, 0, 0}, {0, 3, 1, 0},
+     VALUES(15, 16, 17, 63, 64, 65, 255, 256, 257, 511, 512, 513)},
+    {"tensor rows", set_tensor_rows, TENSOR_PAIRS, {0, 1, 1, 0}, {1, 3, 0, 0}, VALUES(7, 8, 9, 63, 64, 65)},
 };
 /* clang-format on */
 
 static match_pair pair_at(pair_choice choice, int64_t turn) {
+    static const match_pair tensor_pairs[] = {
+        {CVP_F32, CVP_NORM_L2}, {CVP_U8, CVP_NORM_L2}, {CVP_U8, CVP_NORM_HAMMING}, {CVP_S8, CVP_NORM_L2}};
+    if (choice == TENSOR_PAIRS)
+        return tensor_pairs[turn % CVP_COUNT(tensor_pairs)];
     if (choice == ANY_PAIR)
         return match_pairs[turn % MATCH_PAIR_COUNT];
     return (match_pair){CVP_F32, choice == F32_PAIRS && turn % 2 ? CVP_NORM_L1 : CVP_NORM_L2};
@@ -185,6 +233,7 @@ static void list_section(const section *s, matcher routine, grid_kind kind, grid
         for (int32_t repeat = 0; repeat < repeats; repeat++) {
             turn++;
             draft d = draw_background(pair_at(s->pairs, turn), random_bits(key, (uint64_t)turn));
+            d.turn = turn;
             s->set(&d, s->edges.values[edge]);
             add_draft(g, routine, &d);
         }

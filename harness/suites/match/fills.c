@@ -7,40 +7,9 @@
 #include "core/types.h"
 #include "harness/engine/memory.h"
 #include "harness/engine/random.h"
+#include "harness/suites/match/filter_fills.h"
 
 enum { LEAST_PARALLEL_ELEMENTS = 1 << 17 };
-
-/* One descriptor. Element i draws at index i of `key`; choices for the whole row draw at the indices below. */
-typedef struct row_source {
-    const match_recipe *recipe;
-    const cvp_traits *traits;
-    bool is_train;
-    int64_t row, length;
-    uint64_t key;
-} row_source;
-
-enum { DRAW_KIND = CVP_MATCH_MAX_LENGTH, DRAW_PLACE, DRAW_VALUE };
-
-static row_source source_of(const match_recipe *recipe, bool is_train, int64_t row) {
-    const uint64_t key = random_bits(random_bits(recipe->key, is_train), (uint64_t)row);
-    return (row_source){recipe, cvp_traits_of(recipe->type), is_train, row, recipe->length, key};
-}
-
-static int64_t draw(const row_source *source, int64_t index, int64_t limit) {
-    return random_below(source->key, (uint64_t)index, limit);
-}
-
-static double draw_unit(const row_source *source, int64_t index) {
-    return random_unit(source->key, (uint64_t)index);
-}
-
-static void uniform_row(const row_source *source, double *values) {
-    const int32_t shift = source->traits->is_float ? 40 : 64 - 8 * source->traits->size;
-    const double step = source->traits->is_float ? 0x1p-24 : 1;
-    const double lowest = source->traits->is_float ? 0 : source->traits->lowest;
-    for (int64_t i = 0; i < source->length; i++)
-        values[i] = lowest + step * (double)(int64_t)(random_bits(source->key, (uint64_t)i) >> shift);
-}
 
 /* 7 x 7 x 8,192 is below 2^24, so f32 sums are exact at every length. */
 static void small_row(const row_source *source, double *values) {
@@ -175,19 +144,20 @@ static void planted_row(const row_source *source, double *values) {
 }
 
 static void fill_descriptors(const match_recipe *recipe, bool is_train, int64_t first_row, const cvp_mat *mat) {
-    static void (*const makers[FILL_COUNT])(const row_source *source, double *values) = {
+    static row_maker *const makers[FILL_COUNT] = {
         [FILL_UNIFORM] = uniform_row,       [FILL_SMALL] = small_row,       [FILL_TIES] = ties_row,
         [FILL_DESCENDING] = descending_row, [FILL_EXTREMES] = extremes_row, [FILL_NONFINITE] = nonfinite_row,
         [FILL_OFFSET] = offset_row,         [FILL_TINY] = tiny_row,         [FILL_CLOSE] = close_row,
         [FILL_OVERFLOW] = overflow_row,     [FILL_PLANTED] = planted_row,
     };
+    row_maker *const make_row = makers[recipe->fill] ? makers[recipe->fill] : filter_row_maker(recipe->fill);
 #pragma omp parallel if (mat->rows * mat->cols >= LEAST_PARALLEL_ELEMENTS)
     {
         double *values = allocate(recipe->length, sizeof *values);
 #pragma omp for nowait
         for (int64_t row = 0; row < mat->rows; row++) {
             const row_source source = source_of(recipe, is_train, first_row + row);
-            makers[recipe->fill](&source, values);
+            make_row(&source, values);
             source.traits->store(values, recipe->length, cvp_row(mat, row));
         }
         free(values);

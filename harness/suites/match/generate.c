@@ -11,6 +11,7 @@
 #include "harness/suites/match/operands.h"
 #include "harness/suites/match/real_sets.h"
 #include "harness/suites/match/suites.h"
+#include "harness/suites/match/warped_surf.h"
 
 enum { LIMIT_SAMPLE_PAIRS = 1 << 18 };
 
@@ -74,7 +75,8 @@ static cvp_status add_inputs(problem *p, const match_recipe *recipe, const cvp_m
 
 static cvp_status add_real_inputs(problem *p, const match_recipe *recipe) {
     cvp_mat query, train;
-    cvp_status status = real_set_load(recipe->fill, &query, &train);
+    cvp_status status = recipe->fill == FILL_WARPED_SURF ? warped_surf_make(recipe, &query, &train)
+                                                         : real_set_load(recipe->fill, &query, &train);
     if (status.code == CVP_OK)
         status = add_inputs(p, recipe, &query, &train);
     free(query.data);
@@ -126,7 +128,7 @@ static double limit_for_hits(const problem *p, uint64_t key, int64_t hits) {
 
 cvp_status match_generate(problem *p) {
     const match_recipe recipe = match_recipe_of(&p->c);
-    CVP_TRY(real_set_of(recipe.fill) ? add_real_inputs(p, &recipe) : add_inputs(p, &recipe, NULL, NULL));
+    CVP_TRY(recipe.fill >= FILL_SIFT_U8 ? add_real_inputs(p, &recipe) : add_inputs(p, &recipe, NULL, NULL));
     if (matcher_of(p->c.suite) == MATCHER_RADIUS && !case_has(&p->c, "limit"))
         case_set(&p->c, "limit", limit_for_hits(p, random_key(recipe.key, "limit"), case_integer(&p->c, "hits")));
     return cvp_ok();

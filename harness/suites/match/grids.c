@@ -6,6 +6,7 @@
 #include "harness/suites/match/real_sets.h"
 
 #define SWEPT_LENGTHS "len=16,32,48,63,64,65,96,127,128,129,192,255,256,257,384,512"
+#define FILTER_FILLS "fill=offset,apart,clusters,scales,large,faint,outlier,near,ties,copies,equal,holes,reversed"
 
 static const struct {
     grid_kind kind;
@@ -45,8 +46,24 @@ static const struct {
     {GRID_FULL, MATCHER_KNN, "type=u8/norm=l1,l2,hamming/len=32/nq=4100/nt=3001/k=2,8"},
     {GRID_FULL, MATCHER_RADIUS, "type=f32/norm=l2/len=64/nq=4100/nt=3001/fill=uniform,small"},
 
+    /* Enough rows that a filter samples them, cuts them into slices and runs out of room for candidates. */
+    {GRID_QUICK, MATCHER_KNN, "type=f32/norm=l2/len=32/nq=2050/nt=3001/fill=uniform,near"},
+    {GRID_QUICK, MATCHER_KNN, "type=u8/norm=l2,hamming/len=32/nq=2050/nt=3001/fill=copies"},
+    {GRID_QUICK, MATCHER_KNN, "type=f32/norm=l2/len=64/nq=300/nt=700/fill=warped_surf"},
+    {GRID_QUICK, MATCHER_RADIUS, "type=f32/norm=l2/len=32/nq=300/nt=4500/fill=near"},
+    {GRID_QUICK, MATCHER_RADIUS, "type=f32,u8/norm=l2,hamming/len=32/nq=70/nt=2600/limit=1/fill=equal"},
+    {GRID_FULL, MATCHER_MATCH, "type=f32/norm=l2/len=128/nq=2100/nt=4500/images=5/mask=some/fill=apart,near"},
+    {GRID_FULL, MATCHER_KNN,
+     "type=f32/norm=l2/len=64/nq=2100/nt=4500/fill=clusters,outlier,copies,equal,holes,reversed,warped_surf"},
+    {GRID_FULL, MATCHER_KNN, "type=f32/norm=l2/len=64/nq=2100/nt=9001/k=32/fill=scales,near,reversed"},
+    {GRID_FULL, MATCHER_KNN, "type=u8/norm=l2,hamming/len=64/nq=2100/nt=4500/k=8/fill=descending,equal"},
+    {GRID_FULL, MATCHER_KNN, "type=s32/norm=hamming/len=16/nq=2100/nt=4500/k=32/images=5/mask=random"},
+    {GRID_FULL, MATCHER_RADIUS, "type=f32/norm=l2/len=64/nq=2100/nt=4500/fill=holes,reversed"},
+    {GRID_FULL, MATCHER_RADIUS, "type=s8/norm=l2,hamming/len=32/nq=2100/nt=4500/fill=ties"},
+
     /* Past 2^32 pairs, or past 2^31 or 2^32 bytes in one matrix. */
     {GRID_HUGE, MATCHER_KNN, "type=f32/norm=l2/len=64/nq=66000/nt=66000/fill=uniform,small"},
+    {GRID_HUGE, MATCHER_KNN, "type=f32/norm=l2/len=128/nq=100000/nt=1000000"},
     {GRID_HUGE, MATCHER_KNN, "type=u8/norm=l1/len=128/nq=4/nt=34000000/fill=planted"},
     {GRID_HUGE, MATCHER_MATCH, "type=u8/norm=hamming/len=16/nq=47000/nt=47000/mask=random"},
     {GRID_HUGE, MATCHER_RADIUS, "type=u8/norm=hamming/len=32/nq=66000/nt=66000"},
@@ -64,7 +81,14 @@ static const struct {
     {GRID_BENCH, MATCHER_KNN, "type=s8,u16,s16,s32/norm=hamming/len=32/nq=4096/nt=4096"},
     {GRID_BENCH, MATCHER_KNN, "type=f32,u8/norm=l1,l2/len=128/nq=16384/nt=16384"},
     {GRID_BENCH, MATCHER_KNN, "type=f32/norm=l2/len=64/nq=16384/nt=16384"},
-    {GRID_BENCH, MATCHER_KNN, "type=f32/norm=l2/len=128/nq=16384/nt=16384/k=8"},
+    {GRID_BENCH, MATCHER_KNN, "type=f32/norm=l2/len=128/nq=16384/nt=16384/k=8,32"},
+    {GRID_BENCH, MATCHER_KNN, "type=f32/norm=l2/len=256,512/nq=16384/nt=16384"},
+    {GRID_BENCH, MATCHER_KNN, "type=f32/norm=l2/len=128/nq=16384/nt=16384/" FILTER_FILLS},
+    {GRID_BENCH, MATCHER_KNN, "type=f32/norm=l2/len=64/nq=16384/nt=16384/fill=warped_surf"},
+    {GRID_BENCH, MATCHER_KNN, "type=f32,u8/norm=l2/len=128/nq=16384/nt=16384/fill=ties,equal,descending"},
+    {GRID_BENCH, MATCHER_KNN, "type=u8/norm=hamming/len=32/nq=16384/nt=16384/fill=ties,equal,descending"},
+    {GRID_BENCH, MATCHER_KNN, "type=f32/norm=l2/len=128/nq=4096/nt=4096/mask=random"},
+    {GRID_BENCH, MATCHER_KNN, "type=f32/norm=l2/len=128/nq=4096/nt=4096/images=8"},
     {GRID_BENCH, MATCHER_KNN, "type=u8/norm=hamming/len=32/nq=16384/nt=16384"},
     {GRID_BENCH, MATCHER_KNN, "type=f32/norm=l2/len=128/nq=16/nt=1000000"},
     {GRID_BENCH, MATCHER_KNN, "type=u8/norm=hamming/len=32/nq=16/nt=1000000"},

@@ -11,7 +11,7 @@ typedef struct real_set {
     int64_t length, queries, train_rows;
 } real_set;
 
-/* NULL if the fill is generated. */
+/* NULL unless the fill is a stored set. */
 const real_set *real_set_of(match_fill fill);
 
 /* Free the data of both, also after a failure. */

@@ -4,6 +4,7 @@
 
 #include "core/types.h"
 #include "harness/suites/match/real_sets.h"
+#include "harness/suites/match/warped_surf.h"
 
 const match_pair match_pairs[MATCH_PAIR_COUNT] = {
     {CVP_F32, CVP_NORM_L2},     {CVP_U8, CVP_NORM_L1},       {CVP_U8, CVP_NORM_HAMMING},  {CVP_S16, CVP_NORM_L2},
@@ -17,8 +18,10 @@ const char *const match_type_names[] = {"u8", "s8", "u16", "s16", "s32", "f32", 
 const char *const match_norm_names[] = {"l1", "l2", "hamming", NULL};
 const char *const match_mask_names[MASK_COUNT + 1] = {"none", "random", "sparse", "rows", "some", "zero", NULL};
 const char *const match_fill_names[FILL_COUNT + 1] = {
-    "uniform", "small",    "ties",    "descending", "extremes", "nonfinite", "offset", "tiny",
-    "close",   "overflow", "planted", "sift_u8",    "sift_f32", "orb",       "surf64", NULL};
+    "uniform",  "small",   "ties",     "descending", "extremes", "nonfinite",   "offset",
+    "tiny",     "close",   "overflow", "planted",    "copies",   "equal",       "apart",
+    "clusters", "scales",  "large",    "faint",      "outlier",  "near",        "holes",
+    "reversed", "sift_u8", "sift_f32", "orb",        "surf64",   "warped_surf", NULL};
 
 cvp_norm match_norm_of(const test_case *c) {
     return (cvp_norm)(CVP_NORM_L1 + case_integer(c, "norm"));
@@ -37,7 +40,8 @@ match_recipe match_recipe_of(const test_case *c) {
 }
 
 bool match_fill_suits(match_fill fill, cvp_type type) {
-    if (fill == FILL_NONFINITE || fill == FILL_TINY || fill == FILL_OVERFLOW)
+    if (fill == FILL_NONFINITE || fill == FILL_TINY || fill == FILL_OVERFLOW ||
+        (fill >= FILL_APART && fill <= FILL_REVERSED))
         return type == CVP_F32;
     return fill != FILL_CLOSE || type != CVP_F32;
 }
@@ -52,6 +56,8 @@ cvp_status match_refuse(const test_case *c) {
                         recipe.type == CVP_F32 ? "an integer type" : "type=f32", cvp_type_name(recipe.type));
     if (recipe.mask == MASK_SOME && recipe.images < 2)
         return cvp_fail(CVP_BAD_ARGUMENT, "mask=some needs images=2 or more");
+    if (recipe.fill == FILL_WARPED_SURF && (recipe.type != CVP_F32 || recipe.length != WARPED_SURF_LENGTH))
+        return cvp_fail(CVP_BAD_ARGUMENT, "fill=%s needs type=f32/len=%d", fill, WARPED_SURF_LENGTH);
     const real_set *set = real_set_of(recipe.fill);
     if (set && (recipe.type != set->type || recipe.length != set->length || recipe.queries != set->queries ||
                 recipe.train_rows != set->train_rows))

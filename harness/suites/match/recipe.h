@@ -17,10 +17,22 @@ typedef enum match_fill {
     FILL_CLOSE,
     FILL_OVERFLOW,
     FILL_PLANTED,
-    FILL_SIFT_U8, /* this and the following are real sets */
+    FILL_COPIES, /* from here, aimed at a filter in low precision */
+    FILL_EQUAL,
+    FILL_APART, /* from here, f32 only */
+    FILL_CLUSTERS,
+    FILL_SCALES,
+    FILL_LARGE,
+    FILL_FAINT,
+    FILL_OUTLIER,
+    FILL_NEAR,
+    FILL_HOLES,
+    FILL_REVERSED,
+    FILL_SIFT_U8, /* from here, descriptors of photographs */
     FILL_SIFT_F32,
     FILL_ORB,
     FILL_SURF64,
+    FILL_WARPED_SURF,
     FILL_COUNT
 } match_fill;
 
