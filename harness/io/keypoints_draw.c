@@ -12,9 +12,11 @@ enum { ORANGE, SKY_BLUE, YELLOW, GREEN, PURPLE, COLOUR_COUNT };
 static const uint8_t colours[COLOUR_COUNT][3] = {
     {230, 159, 0}, {86, 180, 233}, {240, 228, 66}, {0, 158, 115}, {204, 121, 167}};
 
-/* A large picture is looked at reduced, so its strokes are wider. */
-static pen pen_for(const cvp_mat *canvas, int32_t colour) {
-    pen chosen = {.width = fmax(1.1, (double)cvp_min(canvas->rows, canvas->cols) / 900), .opacity = 1};
+/* A large picture is looked at reduced, so its strokes are wider. The first rows of a list are the strongest: they are
+ * drawn last, and the later ones fade, so that a crowd does not hide them. */
+static pen pen_for(const cvp_mat *canvas, int32_t colour, int64_t row, int64_t rows) {
+    pen chosen = {.width = fmax(1.1, (double)cvp_min(canvas->rows, canvas->cols) / 900),
+                  .opacity = fmax(0.3, 1 - (double)row / (double)cvp_max(rows / 3, 300))};
     memcpy(chosen.rgb, colours[colour], sizeof chosen.rgb);
     return chosen;
 }
@@ -38,12 +40,9 @@ static cvp_status save(const char *path, const cvp_mat *canvas) {
 cvp_status keypoints_draw(const char *path, const cvp_mat *grey_image, const cvp_mat *list) {
     cvp_mat canvas;
     CVP_TRY(canvas_open(grey_image, 1, &canvas));
-    /* The first are the strongest: they lie on top, and the later ones fade, so that a crowd does not hide them. */
     for (int64_t row = list->rows - 1; row >= 0; row--) {
         const cvp_keypoint *k = cvp_row(list, row);
-        pen with = pen_for(&canvas, k->laplacian < 0 ? SKY_BLUE : ORANGE);
-        with.opacity = fmax(0.35, 1 - (double)row / (double)cvp_max(list->rows / 2, 300));
-        draw_keypoint(&canvas, with, k, 0);
+        draw_keypoint(&canvas, pen_for(&canvas, k->laplacian < 0 ? SKY_BLUE : ORANGE, row, list->rows), k, 0);
     }
     return save(path, &canvas);
 }
@@ -58,10 +57,10 @@ cvp_status keypoints_draw_matches(const char *path, const cvp_mat images[2], con
         if (partner < 0 || partner >= lists[1].rows)
             continue;
         const cvp_keypoint *query = cvp_row(&lists[0], row), *train = cvp_row(&lists[1], partner);
-        pen with = pen_for(&canvas, (int32_t)(row % COLOUR_COUNT));
+        pen with = pen_for(&canvas, (int32_t)(row % COLOUR_COUNT), row, lists[0].rows);
         draw_keypoint(&canvas, with, query, 0);
         draw_keypoint(&canvas, with, train, left);
-        with.opacity = 0.6;
+        with.opacity *= 0.6;
         canvas_line(&canvas, with, (point){(double)query->x, (double)query->y},
                     (point){left + (double)train->x, (double)train->y});
     }
