@@ -42,12 +42,20 @@ static void paint(const cvp_mat *canvas, pen with, int64_t row, int64_t col, dou
 
 void canvas_circle(const cvp_mat *canvas, pen with, point centre, double radius) {
     const span rows = span_of(centre.y, centre.y, radius + with.width, canvas->rows);
-    const span cols = span_of(centre.x, centre.x, radius + with.width, canvas->cols);
-    for (int64_t row = rows.first; row < rows.end; row++)
-        for (int64_t col = cols.first; col < cols.end; col++) {
-            const double dx = (double)col - centre.x, dy = (double)row - centre.y;
-            paint(canvas, with, row, col, fabs(sqrt(dx * dx + dy * dy) - radius));
+    const double outer = radius + with.width, inner = fmax(radius - with.width, 0);
+    for (int64_t row = rows.first; row < rows.end; row++) {
+        /* Only the two stretches in which the ring crosses this row. */
+        const double dy = (double)row - centre.y;
+        const double far = sqrt(fmax(outer * outer - dy * dy, 0)), near = sqrt(fmax(inner * inner - dy * dy, 0));
+        const span left = span_of(centre.x - far, centre.x - near, 0, canvas->cols);
+        const span right = span_of(centre.x + near, centre.x + far, 0, canvas->cols);
+        for (int64_t col = left.first; col < right.end; col++) {
+            if (col == left.end)
+                col = cvp_max(col, right.first);
+            if (col < right.end)
+                paint(canvas, with, row, col, fabs(hypot((double)col - centre.x, dy) - radius));
         }
+    }
 }
 
 static double within_0_and_1(double value) {
