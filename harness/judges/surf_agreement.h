@@ -1,0 +1,14 @@
+/* The portable judge of SURF's features: it allows any order, and other rounding. The bounds are derived in
+ * docs/surf-cases.md. Pass or fail, the agreement that it found is added to the finding's detail. */
+#ifndef HARNESS_JUDGES_SURF_AGREEMENT_H
+#define HARNESS_JUDGES_SURF_AGREEMENT_H
+
+#include "harness/judges/surf_lists.h"
+
+/* Descriptors may be left out. */
+void judge_agreement(const char *name, const cvp_surf_features *got, const cvp_surf_features *expected, finding *f);
+
+/* For descriptors of the same keypoints, row by row. */
+void judge_descriptor_agreement(const surf_list *got, const cvp_mat *expected, finding *f);
+
+#endif

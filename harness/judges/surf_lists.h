@@ -1,0 +1,48 @@
+/* The strict judges of SURF's lists. Their rules are in docs/surf-cases.md. */
+#ifndef HARNESS_JUDGES_SURF_LISTS_H
+#define HARNESS_JUDGES_SURF_LISTS_H
+
+#include "core/view.h"
+#include "cvparity/surf.h"
+#include "harness/judges/finding.h"
+
+typedef struct surf_list {
+    const char *name;
+    cvp_mat rows, count;
+} surf_list;
+
+static inline int32_t count_in(const cvp_mat *count) {
+    return *(const int32_t *)count->data;
+}
+
+/* The rows of a list, or of its descriptors, that hold entries. */
+static inline cvp_mat used_rows(cvp_mat rows, const cvp_mat *count) {
+    rows.rows = cvp_min(cvp_max(count_in(count), 0), rows.rows);
+    return rows;
+}
+
+/* The same count, the same bits in the used rows, and zeros in the rest. `expected` has at least the used rows. */
+void judge_same_list(const surf_list *got, const surf_list *expected, finding *f);
+
+/* One used row in a thousand, rounded up, may differ, by at most 0.001. Returns how many do. */
+int64_t judge_same_descriptors(const surf_list *got, const cvp_mat *expected, finding *f);
+
+/* The rest need no reference. */
+
+/* What holds of any detected keypoints: order, ranges, the mask (which may be left out), and unused rows. */
+void judge_detected(const surf_list *got, cvp_surf_settings settings, const cvp_mat *image_shape, const cvp_mat *mask,
+                    bool oriented, finding *f);
+
+/* The list is `given` with new angles, and lacks only keypoints that the contract allows to be dropped. */
+void judge_oriented(const surf_list *got, const cvp_mat *given, bool upright, const cvp_mat *image_shape, finding *f);
+
+/* Each row has length 1 or 0, or is NaN if it is unused or its keypoint cannot be described. */
+void judge_unit_descriptors(const surf_list *got, const cvp_mat *keypoints, bool upright, const cvp_mat *image_shape,
+                            finding *f);
+
+/* Euclidean; NaN if either has one. */
+double descriptor_distance(const float *a, const float *b, int64_t length);
+
+bool is_all_nan(const float *values, int64_t length);
+
+#endif

@@ -1,0 +1,13 @@
+/* Judges of what `surf_match` makes of its own features, which must have been judged first. */
+#ifndef HARNESS_JUDGES_SURF_MATCHES_H
+#define HARNESS_JUDGES_SURF_MATCHES_H
+
+#include "harness/judges/surf_lists.h"
+
+/* The two nearest of each query, and the ratio rule exactly. */
+void judge_surf_matches(const cvp_surf_match_args *got, uint64_t sample_key, finding *f);
+
+/* Enough matches survive, and nearly all lie where the affine map takes their query. */
+void judge_known_transform(const cvp_surf_match_args *got, const double map[2][3], finding *f);
+
+#endif

@@ -1,0 +1,85 @@
+#include "harness/suites/surf/files.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "harness/engine/memory.h"
+#include "harness/io/keypoints.h"
+#include "harness/io/npy.h"
+#include "harness/io/paths.h"
+#include "harness/io/picture.h"
+#include "harness/judges/surf_lists.h"
+
+static bool is(const char *a, const char *b) {
+    return strcmp(a, b) == 0;
+}
+
+cvp_status load_surf_file(const char *name, const char *path, cvp_mat *mat) {
+    const char *extension = strrchr(path, '.');
+    if (is(name, "image") || is(name, "query") || is(name, "train"))
+        return picture_read_grey(path, mat);
+    if (is(name, "mask"))
+        return picture_read_mask(path, mat);
+    if ((is(name, "keypoints") || is(name, "given")) && !(extension && is(extension, ".npy")))
+        return keypoints_read(path, mat);
+    return npy_read(path, mat);
+}
+
+/* Frees the path. */
+static cvp_status announce(cvp_status written, char *path) {
+    if (written.code == CVP_OK)
+        printf("%s\n", path);
+    free(path);
+    return written;
+}
+
+cvp_status save_features(const char *folder, const char *prefix, const cvp_mat *image, const cvp_surf_features *found) {
+    const cvp_mat keypoints = used_rows(found->keypoints, &found->count);
+    char *path = format_text("%s/%skeypoints.csv", folder, prefix);
+    CVP_TRY(announce(keypoints_write(path, &keypoints), path));
+    if (cvp_is_given(&found->descriptors)) {
+        const cvp_mat descriptors = used_rows(found->descriptors, &found->count);
+        path = format_text("%s/%sdescriptors.npy", folder, prefix);
+        CVP_TRY(announce(npy_write(path, &descriptors), path));
+    }
+    if (cvp_is_empty(image)) /* a PNG cannot be empty */
+        return cvp_ok();
+    path = format_text("%s/%skeypoints.png", folder, prefix);
+    return announce(keypoints_draw(path, image, &keypoints), path);
+}
+
+static cvp_status write_matches(const char *path, const cvp_surf_match_args *job, const cvp_mat lists[2]) {
+    new_file file;
+    CVP_TRY(new_file_open(&file, path));
+    fprintf(file.stream, "query,train,distance,query_x,query_y,train_x,train_y\n");
+    for (int64_t query = 0; query < lists[0].rows; query++) {
+        const int32_t train = *(const int32_t *)cvp_row(&job->matches, query);
+        if (train < -1 || train >= lists[1].rows) {
+            new_file_discard(&file);
+            return cvp_fail(CVP_BAD_ARGUMENT, "the backend matched query %" PRId64 " to row %d, which does not exist",
+                            query, train);
+        }
+        if (train == -1)
+            continue;
+        const cvp_keypoint *from = cvp_row(&lists[0], query), *to = cvp_row(&lists[1], train);
+        fprintf(file.stream, "%" PRId64 ",%d,%.9g,%.9g,%.9g,%.9g,%.9g\n", query, train,
+                (double)*(const float *)cvp_row(&job->distance, query), (double)from->x, (double)from->y, (double)to->x,
+                (double)to->y);
+    }
+    return new_file_commit(&file);
+}
+
+cvp_status save_matches(const char *folder, const cvp_surf_match_args *job) {
+    CVP_TRY(save_features(folder, "query_", &job->query_image, &job->query));
+    CVP_TRY(save_features(folder, "train_", &job->train_image, &job->train));
+    const cvp_mat images[] = {job->query_image, job->train_image}, matches = used_rows(job->matches, &job->query.count);
+    const cvp_mat lists[] = {used_rows(job->query.keypoints, &job->query.count),
+                             used_rows(job->train.keypoints, &job->train.count)};
+    char *path = format_text("%s/matches.csv", folder);
+    CVP_TRY(announce(write_matches(path, job, lists), path));
+    if (cvp_is_empty(&images[0]) || cvp_is_empty(&images[1]))
+        return cvp_ok();
+    path = format_text("%s/matches.png", folder);
+    return announce(keypoints_draw_matches(path, images, lists, &matches), path);
+}

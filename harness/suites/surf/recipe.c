@@ -1,0 +1,71 @@
+#include "harness/suites/surf/recipe.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+enum { PIXELS_PER_ROW = 100, SPARE_ROWS = 64 };
+
+const char *const sampling_names[] = {"area", "fast", NULL};
+const char *const length_names[] = {"64", "128", NULL};
+
+int32_t choice_of(const test_case *c, const char *key) {
+    return case_has(c, key) ? (int32_t)case_integer(c, key) : 0;
+}
+
+cvp_surf_settings settings_of(const test_case *c) {
+    cvp_surf_settings settings = CVP_SURF_SETTINGS_DEFAULTS;
+    if (case_has(c, "threshold"))
+        settings.threshold = (float)case_real(c, "threshold");
+    settings.octaves = (int32_t)case_integer(c, "octaves");
+    settings.layers = (int32_t)case_integer(c, "layers");
+    settings.upright = choice_of(c, "upright");
+    settings.length = choice_of(c, "len") ? 128 : 64;
+    settings.sampling = choice_of(c, "sampling") ? CVP_SAMPLING_FAST : CVP_SAMPLING_AREA;
+    return settings;
+}
+
+cvp_status refuse_surf_case(const test_case *c) {
+    if (case_integer(c, "rows") * case_integer(c, "cols") > CVP_SURF_MAX_PIXELS)
+        return cvp_fail(CVP_BAD_ARGUMENT, "rows x cols: SURF takes at most %d pixels", CVP_SURF_MAX_PIXELS);
+    if (choice_of(c, "given") != GIVEN_NONE && choice_of(c, "mask") != SCENE_MASK_NONE)
+        return cvp_fail(CVP_BAD_ARGUMENT, "mask: applies to detection, and keypoints are given");
+    return cvp_ok();
+}
+
+cvp_mat case_image_shape(const test_case *c) {
+    return shape_of(case_integer(c, "rows"), case_integer(c, "cols"), 1, CVP_U8);
+}
+
+cvp_mat keypoints_shape(int64_t capacity) {
+    return shape_of(capacity, CVP_KEYPOINT_COLUMNS, 1, CVP_F32);
+}
+
+cvp_mat count_shape(void) {
+    return shape_of(1, 1, 1, CVP_S32);
+}
+
+int64_t usual_capacity(const cvp_mat *image) {
+    return image->rows * image->cols / PIXELS_PER_ROW + SPARE_ROWS;
+}
+
+int64_t capacity_or(const test_case *c, int64_t fallback) {
+    return case_has(c, "capacity") ? case_integer(c, "capacity") : fallback;
+}
+
+bool enlarge_capacity(test_case *c, int64_t rows, int64_t count) {
+    if (case_has(c, "capacity") || count <= rows)
+        return false;
+    case_set(c, "capacity", (double)count);
+    return true;
+}
+
+void remark_on_list(const char *name, int64_t rows, int64_t count) {
+    printf("%" PRId64 " %s", count, name);
+    if (count > rows)
+        printf(", of which capacity=%" PRId64 " kept only the first", rows);
+    printf("\n");
+}
+
+work unbounded_work(double bytes_read, double bytes_written) {
+    return (work){.bytes_read = bytes_read, .bytes_written = bytes_written, .unit = CVP_CEILING_COUNT};
+}
