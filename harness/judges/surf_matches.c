@@ -5,8 +5,7 @@
 
 #include "harness/judges/neighbours.h"
 
-enum { LEAST_MATCHES = 100, NEAR_PIXELS = 5 };
-static const double MOST_STRAY_SHARE = 0.1;
+enum { NEAR_PIXELS = 5 };
 
 static int32_t match_at(const cvp_surf_match_args *got, int64_t query) {
     return *(const int32_t *)cvp_row(&got->matches, query);
@@ -31,7 +30,7 @@ void judge_surf_matches(const cvp_surf_match_args *got, uint64_t sample_key, fin
     }
 }
 
-void judge_known_transform(const cvp_surf_match_args *got, const double map[2][3], finding *f) {
+void judge_known_transform(const cvp_surf_match_args *got, const double map[2][3], match_bar bar, finding *f) {
     int64_t matches = 0, strays = 0;
     for (int64_t query = 0; query < got->matches.rows; query++) {
         if (match_at(got, query) < 0)
@@ -43,9 +42,9 @@ void judge_known_transform(const cvp_surf_match_args *got, const double map[2][3
         strays += !(hypot(map[0][0] * x + map[0][1] * y + map[0][2] - (double)to->x,
                           map[1][0] * x + map[1][1] * y + map[1][2] - (double)to->y) <= NEAR_PIXELS);
     }
-    const double allowed = MOST_STRAY_SHARE * (double)matches;
-    if (matches < LEAST_MATCHES)
-        finding_object(f, 1, 0, "only %" PRId64 " matches survive, and %d must", matches, LEAST_MATCHES);
+    const double allowed = bar.most_stray_share * (double)matches;
+    if (matches < bar.least_matches)
+        finding_object(f, 1, 0, "only %" PRId64 " matches survive, and %d must", matches, bar.least_matches);
     if ((double)strays > allowed)
         finding_object(f, (double)strays, allowed,
                        "%" PRId64 " of %" PRId64 " matches are over %d pixels from the known transform", strays,

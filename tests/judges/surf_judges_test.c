@@ -194,10 +194,10 @@ TEST(wrong_matches) {
     cvp_surf_match_args *job = x.p.c.suite->bind(&x.p, x.got);
     const double identity[2][3] = {{1, 0, 0}, {0, 1, 0}};
     finding strayed = {0}, few = {0};
-    judge_known_transform(job, identity, &strayed);
+    judge_known_transform(job, identity, (match_bar){150, 0.12}, &strayed);
     assert_contains(strayed.detail, "from the known transform");
     job->matches.rows = 50;
-    judge_known_transform(job, identity, &few);
+    judge_known_transform(job, identity, (match_bar){150, 0.12}, &few);
     assert_contains(few.detail, "matches survive");
     free(job);
     close_answers(&x);

@@ -28,6 +28,9 @@ static const warp warps[] = {
      {{1.080646514, -0.393323165, 79.8888843}, {0.393323165, 1.080646514, -121.0992529}}},
 };
 
+/* Set a little below what the reference reaches, which is less with other descriptors; see docs/surf-cases.md. */
+static const match_bar USUAL_BAR = {150, 0.12}, OTHER_BAR = {50, 0.25};
+
 static const param surf_params[] = {
     SCENE_PARAMS,
     THRESHOLD_PARAM(0),
@@ -238,7 +241,9 @@ static void judge_match(const problem *p, const cvp_mat *got, const cvp_mat *exp
         judge_surf_matches(&job, case_data_key(&p->c), f);
     const warp *warped = warp_of(&p->c);
     if (!f->wrong && warped && must_find_transform(&p->c))
-        judge_known_transform(&job, warped->map, f);
+        judge_known_transform(
+            &job, warped->map,
+            job.settings.length == 64 && job.settings.sampling == CVP_SAMPLING_AREA ? USUAL_BAR : OTHER_BAR, f);
 }
 
 static cvp_status save_match(const problem *p, const cvp_mat *got, const char *folder) {
