@@ -29,6 +29,9 @@ repeat=$(sed -n 's/^  repeat: \(.*--variant wrong.*\)/\1/p' output)
 bash -c "$repeat" >output && fail "'$repeat' passed"
 has output '^0 passed, 1 failed'
 
+# Other people's code need not repeat its bits.
+exits 0 check "$small" --backend "$UNRULY" --variant flaky --profile portable
+
 # Only bare buffers show an over-read.
 exits 0 check "$small" --backend "$UNRULY" --variant overread
 exits 1 check "$small" --backend "$UNRULY" --variant overread --bare
