@@ -51,4 +51,13 @@ typedef struct cvp_match_lists {
     int32_t *counts; /* candidates per query and slice, if the job counts them */
 } cvp_match_lists;
 
+/* Some of a job's queries, in any order. All of it lies in scratch. */
+typedef struct cvp_query_subset {
+    int32_t *count;
+    int32_t *numbers; /* in the job */
+    uint8_t *rows;    /* copies, padded to whole vectors */
+    int64_t pitch;
+    int32_t *slices; /* of the train rows, as the tiled kernel chose them */
+} cvp_query_subset;
+
 #endif

@@ -3,6 +3,7 @@
  * their positions. With few queries a lone warp waits on memory, so it loads each batch while it ranks the last. */
 #include "gpu/match/launch.h"
 #include "gpu/match/long_list.cuh"
+#include "gpu/match/subset.h"
 
 namespace {
 
@@ -63,12 +64,8 @@ __device__ score_batch<Score, ITEMS> load_batch(const cvp_match_job &job, const 
 }
 
 template <typename Score, typename Sink, typename Source>
-__global__ void select_neighbours(const __grid_constant__ cvp_match_job job, const Source source, int32_t rows,
-                                  const __grid_constant__ cvp_match_lists final) {
-    const int32_t row = int32_t(blockIdx.x * WARPS + threadIdx.x / WARP);
-    if (row >= rows)
-        return;
-    const sink_site site = {job, final, final.first_query + row, 0};
+__device__ void select_row(sink_site site, const Source &source, int32_t row) {
+    const cvp_match_job &job = site.job;
     Sink sink;
     sink.start(job);
     int32_t seen = 0;
@@ -80,6 +77,23 @@ __global__ void select_neighbours(const __grid_constant__ cvp_match_job job, con
         sink.offer(site, batch);
     }
     sink.finish(site, job.count.data ? source.lane_count(row, seen) : 0);
+}
+
+template <typename Score, typename Sink, typename Source>
+__global__ void select_neighbours(const __grid_constant__ cvp_match_job job, const Source source, int32_t rows,
+                                  const __grid_constant__ cvp_match_lists final) {
+    const int32_t row = int32_t(blockIdx.x * WARPS + threadIdx.x / WARP);
+    if (row < rows)
+        select_row<Score, Sink>({job, final, final.first_query + row, 0}, source, row);
+}
+
+__global__ void merge_subset(const __grid_constant__ cvp_match_job job, const cvp_query_subset subset,
+                             cvp_match_lists partial, const __grid_constant__ cvp_match_lists final) {
+    for (int64_t row = blockIdx.x * WARPS + threadIdx.x / WARP; row < *subset.count; row += gridDim.x * WARPS) {
+        partial.slices = *subset.slices;
+        select_row<uint32_t, short_list<uint32_t>>({job, final, subset.numbers[row], 0}, slice_lists<uint32_t>{partial},
+                                                   int32_t(row));
+    }
 }
 
 template <typename Score, typename Source>
@@ -96,6 +110,14 @@ void cvp_launch_merge(cudaStream_t stream, const cvp_match_job *job, cvp_match_l
         launch<uint64_t>(stream, *job, slice_lists<uint64_t>{partial}, job->queries, final);
     else
         launch<uint32_t>(stream, *job, slice_lists<uint32_t>{partial}, job->queries, final);
+}
+
+void cvp_launch_merge_subset(cudaStream_t stream, const cvp_match_job *job, cvp_query_subset subset,
+                             cvp_match_lists partial, int32_t multiprocessors) {
+    constexpr int64_t BLOCKS_PER_MULTIPROCESSOR = 8;
+    const int64_t blocks = cvp_min(cvp_ceil_div(job->queries, WARPS), BLOCKS_PER_MULTIPROCESSOR * multiprocessors);
+    const cvp_match_lists final = {0, 1, nullptr, nullptr};
+    merge_subset<<<uint32_t(blocks), WARPS * WARP, 0, stream>>>(*job, subset, partial, final);
 }
 
 void cvp_launch_select(cudaStream_t stream, const cvp_match_job *job, const void *scores, int32_t queries,

@@ -83,9 +83,14 @@ class short_list {
         position = NO_POSITION;
     }
 
+    /* The cutoff, until the list is full. All lanes must ask. */
+    __device__ Score last_score(const cvp_match_job &job) const {
+        return __shfl_sync(ALL_LANES, score, job.keep - 1);
+    }
+
     template <int32_t Items>
     __device__ void offer(sink_site site, score_batch<Score, Items> batch) {
-        while (__any_sync(ALL_LANES, batch.least() < __shfl_sync(ALL_LANES, score, site.job.keep - 1))) {
+        while (__any_sync(ALL_LANES, batch.least() < last_score(site.job))) {
             const Score best = warp_min(batch.least());
             uint32_t earliest = NO_POSITION;
 #pragma unroll

@@ -13,6 +13,7 @@
 #include "gpu/match/launch.h"
 #include "gpu/match/long_list.cuh"
 #include "gpu/match/metrics.cuh"
+#include "gpu/match/subset.h"
 
 namespace {
 
@@ -101,20 +102,29 @@ struct stage {
     }
 };
 
-/* Bit `QUERIES * r + q` is set if this lane's row r does not exist, or is masked for the warp's query q. */
-__device__ __noinline__ uint32_t excluded_pairs(const cvp_match_job &job, int32_t first_query, int32_t tile_position) {
+/* Bit `QUERIES * r + q` is set if this lane's row r does not exist, or is masked for the warp's query q. `mask_row`
+ * gives a query's row in the masks. */
+template <typename MaskRow>
+__device__ __noinline__ uint32_t excluded_pairs(const cvp_match_job &job, int32_t first_query, int32_t tile_position,
+                                                MaskRow mask_row) {
     uint32_t excluded = 0;
     for (int32_t r = 0; r < LANE_ROWS; r++) {
         const int32_t position = tile_position + r * WARP + lane_id();
         const mask_column mask(job.images, min(position, job.train_rows - 1));
 #pragma unroll
         for (int32_t q = 0; q < QUERIES; q++) {
-            const bool allowed = mask.allows(min(first_query + q, job.queries - 1));
+            const bool allowed = mask.allows(mask_row(min(first_query + q, job.queries - 1)));
             excluded |= uint32_t(!allowed || position >= job.train_rows) << (QUERIES * r + q);
         }
     }
     return excluded;
 }
+
+struct own_row {
+    __device__ int32_t operator()(int32_t query) const {
+        return query;
+    }
+};
 
 /* What a warp remembers from tile to tile. */
 template <typename Metric, typename Sink>
@@ -133,7 +143,8 @@ struct warp_results {
     }
 
     /* `first` is the site of the warp's first query. */
-    __device__ void take_tile(sink_site first, int32_t position,
+    template <typename MaskRow>
+    __device__ void take_tile(sink_site first, int32_t position, MaskRow mask_row,
                               const typename Metric::Sum (&sums)[QUERIES][LANE_ROWS]) {
         const cvp_match_job &job = first.job;
         score_batch<Score, LANE_ROWS> batches[QUERIES];
@@ -144,7 +155,7 @@ struct warp_results {
             batches[q].positions[r] = position + r * WARP + lane_id();
         }
         if (job.images.masked || position + CVP_TILE_ROWS > job.train_rows) {
-            const uint32_t excluded = excluded_pairs(job, first.query, position);
+            const uint32_t excluded = excluded_pairs(job, first.query, position, mask_row);
 #pragma unroll
             for (int32_t pair = 0; pair < QUERIES * LANE_ROWS; pair++)
                 if (excluded >> pair & 1)
@@ -169,12 +180,12 @@ struct warp_results {
     }
 };
 
-template <typename Metric, typename Sink, int32_t Depth>
-__global__ void __launch_bounds__(MOST_THREADS)
-    tiled(const __grid_constant__ cvp_match_job job, const __grid_constant__ cvp_match_lists lists,
-          const tiling tiles) {
+/* A block's work: one group of queries against one slice. */
+template <typename Metric, typename Sink, int32_t Depth, typename MaskRow>
+__device__ __forceinline__ void walk_slice(const cvp_match_job &job, const cvp_match_lists &lists, const tiling &tiles,
+                                           int32_t group, int32_t slice, MaskRow mask_row) {
     extern __shared__ uint4 stages[];
-    const int32_t block_query = blockIdx.x * tiles.block_queries, slice = blockIdx.y;
+    const int32_t block_query = group * tiles.block_queries;
     const int32_t begin = tiles.first_position(slice), end = tiles.first_position(slice + 1);
     const sink_site site = {job, lists, block_query + int32_t(threadIdx.x) / WARP * QUERIES, slice};
     const bool has_queries = site.query < job.queries;
@@ -209,9 +220,68 @@ __global__ void __launch_bounds__(MOST_THREADS)
                 stage<Depth>{stages + offset}.template add_to<Metric>(sums, min(Depth, tiles.vectors - vector));
         }
         if (has_queries)
-            results.take_tile(site, position, sums);
+            results.take_tile(site, position, mask_row, sums);
     }
     results.finish(site);
+}
+
+template <typename Metric, typename Sink, int32_t Depth>
+__global__ void __launch_bounds__(MOST_THREADS)
+    tiled(const __grid_constant__ cvp_match_job job, const __grid_constant__ cvp_match_lists lists,
+          const tiling tiles) {
+    walk_slice<Metric, Sink, Depth>(job, lists, tiles, blockIdx.x, blockIdx.y, own_row{});
+}
+
+constexpr int32_t SUBSET_DEPTH = 8;
+constexpr int32_t SUBSET_THREADS = CVP_SUBSET_QUERIES / QUERIES * WARP;
+constexpr int32_t SUBSET_SHARED_BYTES = 2 * (CVP_TILE_ROWS + CVP_SUBSET_QUERIES) * SUBSET_DEPTH * CVP_VECTOR_BYTES;
+
+/* The number of slices with which the grid ends soonest. At least two, so that the merge writes the outputs. */
+__device__ int32_t subset_slices(int32_t groups, int32_t tile_count, int32_t keep) {
+    const int32_t blocks = gridDim.x;
+    int32_t best = 2;
+    int64_t best_cost = INT64_MAX;
+    for (int32_t waves = 1; waves <= CVP_SUBSET_WAVES; waves++) {
+        const int32_t slices = max(min(waves * blocks / groups, tile_count), 2);
+        const int64_t cost =
+            int64_t((groups * slices + blocks - 1) / blocks) * ((tile_count + slices - 1) / slices + 1 + keep / 4);
+        if (cost < best_cost) {
+            best = slices;
+            best_cost = cost;
+        }
+    }
+    return best;
+}
+
+/* The blocks stay resident and share out the work, of which there is usually none. */
+__global__ void __launch_bounds__(SUBSET_THREADS)
+    tiled_subset(const __grid_constant__ cvp_match_job whole, const cvp_query_subset subset,
+                 const cvp_match_lists room) {
+    __shared__ cvp_match_job job;
+    __shared__ cvp_match_lists lists;
+    __shared__ tiling tiles;
+    const int32_t queries = *subset.count, groups = (queries + CVP_SUBSET_QUERIES - 1) / CVP_SUBSET_QUERIES;
+    if (queries == 0)
+        return;
+    if (threadIdx.x == 0) {
+        const int32_t tile_count = (whole.train_rows + CVP_TILE_ROWS - 1) / CVP_TILE_ROWS;
+        const int32_t slices = subset_slices(groups, tile_count, whole.keep);
+        job = whole;
+        job.queries = queries;
+        job.query = {subset.rows, subset.pitch};
+        lists = {0, slices, room.entries, room.counts};
+        tiles = {CVP_SUBSET_QUERIES, int32_t(subset.pitch / CVP_VECTOR_BYTES), tile_count / slices,
+                 tile_count % slices};
+        if (blockIdx.x == 0)
+            *subset.slices = slices;
+    }
+    __syncthreads();
+    const auto mask_row = [numbers = subset.numbers](int32_t query) { return numbers[query]; };
+    for (int32_t piece = blockIdx.x; piece < groups * lists.slices; piece += gridDim.x) {
+        walk_slice<l2_f32, short_list<uint32_t>, SUBSET_DEPTH>(job, lists, tiles, piece % groups, piece / groups,
+                                                               mask_row);
+        __syncthreads();
+    }
 }
 
 template <int32_t Depth>
@@ -262,4 +332,18 @@ void cvp_launch_tiled(cudaStream_t stream, const cvp_match_job *job, const cvp_m
     const dim3 grid(uint32_t(cvp_ceil_div(job->queries, shape->queries)), lists.slices);
     const int32_t shared_bytes = cvp_match_shared_bytes(shape);
     kernel_for(*job, *shape)<<<grid, threads_of(*shape), shared_bytes, stream>>>(*job, lists, tiles);
+}
+
+cvp_status cvp_prepare_tiled_subset(const cvp_gpu_limits *limits, int32_t *resident_blocks) {
+    CVP_TRY(cvp_cuda_status(
+        cudaFuncSetAttribute(tiled_subset, cudaFuncAttributeMaxDynamicSharedMemorySize, SUBSET_SHARED_BYTES),
+        "raising the matcher's shared memory limit"));
+    /* One block takes all of a multiprocessor's registers. */
+    *resident_blocks = limits->multiprocessors;
+    return cvp_ok();
+}
+
+void cvp_launch_tiled_subset(cudaStream_t stream, const cvp_match_job *job, cvp_query_subset subset,
+                             cvp_match_lists partial, int32_t resident_blocks) {
+    tiled_subset<<<resident_blocks, SUBSET_THREADS, SUBSET_SHARED_BYTES, stream>>>(*job, subset, partial);
 }

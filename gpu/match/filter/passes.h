@@ -1,0 +1,74 @@
+/* What the filter's kernels share, and their launchers in the order in which they run. They take a job whose rows are
+ * aligned and padded to whole vectors. */
+#ifndef GPU_MATCH_FILTER_PASSES_H
+#define GPU_MATCH_FILTER_PASSES_H
+
+#include <stdalign.h>
+
+#include "gpu/dispatch/match_variants.h"
+#include "gpu/match/job.h"
+#include "gpu/runtime/context.h"
+
+enum {
+    CVP_FILTER_LENGTH = 512,       /* elements in the longest row */
+    CVP_SHORTEST_ROUNDED_ROW = 64, /* bytes */
+    CVP_SLICE_CLASSES = 8          /* classes in each slice of the sample */
+};
+
+/* The filter sees a row x as (x - centre) * scale, rounded to f16. */
+typedef struct cvp_frame {
+    float centre[CVP_FILTER_LENGTH];
+    float scale;
+} cvp_frame;
+
+/* Rows of f16, and for each minus half its squared norm: -inf if the row is not finite, or only fills the last tile. */
+typedef struct cvp_rounded_rows {
+    uint8_t *data;
+    float *terms;
+    int32_t rows, padded_rows;
+} cvp_rounded_rows;
+
+/* A pair's affinity is the product of its rounded rows plus the train row's term. Nearer pairs have more. */
+typedef struct cvp_hit {
+    alignas(8) float affinity;
+    uint32_t position;
+} cvp_hit;
+
+typedef struct cvp_filter {
+    int32_t warps, slices; /* in a block of either product, and of the train rows */
+    int32_t pitch;         /* of all rounded rows; a power of two */
+    cvp_frame *frame;
+    cvp_rounded_rows query, train;
+    cvp_rounded_rows sample; /* copies of one train row in `stride` */
+    int32_t stride, classes; /* radius has no sample and no classes */
+    float *class_best;       /* per query, the highest affinity in each class of sample rows */
+    float *thresholds;       /* per query, the affinity that makes a hit; +inf if the filter gives the query up */
+    int32_t capacity;
+    uint32_t *hit_counts; /* per query; above `capacity` if the filter gives the query up */
+    cvp_hit *hits;        /* `capacity` per query, in any order */
+    cvp_query_subset left_over;
+} cvp_filter;
+
+/* Its place within the stride varies, so that periodic data is sampled evenly too. */
+static inline CVP_HOST_DEVICE int32_t cvp_sample_position(int32_t row, int32_t stride) {
+    return row * stride + (int32_t)(((uint32_t)row * 0x9e3779b9U >> 16) * (uint32_t)stride >> 16);
+}
+
+/* Lets the products use the shared memory that they need, and says how they fill the device. */
+CVP_INTERNAL cvp_status cvp_prepare_filter(const cvp_gpu_limits *limits, const cvp_filter *filter,
+                                           cvp_tensor_grid *grid);
+
+/* Chooses the frame, fills the rounded rows, and empties `left_over`. */
+CVP_INTERNAL void cvp_launch_rounding(cudaStream_t stream, const cvp_match_job *job, const cvp_filter *filter);
+
+CVP_INTERNAL void cvp_launch_sampling(cudaStream_t stream, const cvp_match_job *job, const cvp_filter *filter);
+
+/* Sets each query's threshold and starts its count of hits. */
+CVP_INTERNAL void cvp_launch_thresholds(cudaStream_t stream, const cvp_match_job *job, const cvp_filter *filter);
+
+CVP_INTERNAL void cvp_launch_collection(cudaStream_t stream, const cvp_match_job *job, const cvp_filter *filter);
+
+/* Writes a query's outputs, or adds it to `left_over`. */
+CVP_INTERNAL void cvp_launch_reranking(cudaStream_t stream, const cvp_match_job *job, const cvp_filter *filter);
+
+#endif
