@@ -7,13 +7,13 @@
 #include "harness/engine/memory.h"
 #include "harness/engine/param.h"
 
-typedef enum measure { POSITION, SIZE, ANGLE, DESCRIPTOR, MEASURE_COUNT } measure;
+typedef enum measure { POSITION, SIZE, ANGLE, RESPONSE, LABELS, DESCRIPTOR, MEASURE_COUNT } measure;
 
 static const struct {
     const char *name;
     double median, tail; /* bounds; the tail is the 99th percentile */
-} MEASURES[MEASURE_COUNT] = {
-    {"position", 0.01, 0.01}, {"size", 0.01, 0.01}, {"angle", 0.1, 0.1}, {"descriptor", 0.001, 0.1}};
+} MEASURES[MEASURE_COUNT] = {{"position", 0.01, 0.01}, {"size", 0.01, 0.01},          {"angle", 0.1, 0.1},
+                             {"response", 1, 1},       {"octave or laplacian", 0, 0}, {"descriptor", 0.001, 0.1}};
 
 /* Keypoints pair only if x, y and size each differ by at most this. */
 static const double PAIRING_REACH = 1;
@@ -108,6 +108,8 @@ static void record_pair(agreement *a, const cvp_keypoint *is, const cvp_keypoint
     record(a, POSITION, hypot(apart(is->x, must->x), apart(is->y, must->y)));
     record(a, SIZE, apart(is->size, must->size));
     record(a, ANGLE, turn > 180 ? 360 - turn : turn);
+    record(a, RESPONSE, apart(is->response, must->response));
+    record(a, LABELS, is->octave != must->octave || is->laplacian != must->laplacian);
 }
 
 static void refuse_non_finite(agreement *a, const cvp_mat *rows, int64_t row, const char *what) {

@@ -173,6 +173,11 @@ TEST(portable_accepts_another_order_and_rounding) {
     assert_contains(f.detail, "paired, 0 extra");
     assert_contains(f.detail, "descriptor 0.0002/0.0002");
     assert_true(judged(&x, STRICT).wrong);
+    for (int32_t row = 0; row < *count_of(&x); row += 20)
+        keypoint(&x, row)->laplacian *= -1;
+    const finding flipped = judged(&x, PORTABLE);
+    assert_true(flipped.wrong);
+    assert_contains(flipped.detail, "error in octave or laplacian");
     close_answers(&x);
 }
 

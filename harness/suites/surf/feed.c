@@ -5,6 +5,7 @@
 #include "cvparity/reduce.h"
 #include "harness/engine/memory.h"
 #include "harness/engine/random.h"
+#include "harness/suites/surf/borderline.h"
 #include "harness/suites/surf/recipe.h"
 #include "harness/suites/surf/suites.h"
 
@@ -116,6 +117,8 @@ static cvp_status hand_over_list(problem *p, const char *name, cvp_mat *list, co
 static cvp_status feed_detector(problem *p, chain *x) {
     CVP_TRY(add_scene_mask(p));
     CVP_TRY(respond(p, x));
+    if (case_integer(&p->c, "borderline"))
+        make_borderline_stacks(settings_of(&p->c), x->image.rows, case_data_key(&p->c), &x->responses, &x->traces);
     if (p->c.suite == &surf_refine_suite) {
         CVP_TRY(find_maxima(p, x, usual_capacity(&x->image)));
         if (choice_of(&p->c, "fed") == FEED_STRAY)

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "harness/engine/memory.h"
 #include "harness/io/keypoints.h"
@@ -38,10 +39,14 @@ cvp_status save_features(const char *folder, const char *prefix, const cvp_mat *
     const cvp_mat keypoints = used_rows(found->keypoints, &found->count);
     char *path = format_text("%s/%skeypoints.csv", folder, prefix);
     CVP_TRY(announce(keypoints_write(path, &keypoints), path));
+    path = format_text("%s/%sdescriptors.npy", folder, prefix);
     if (cvp_is_given(&found->descriptors)) {
         const cvp_mat descriptors = used_rows(found->descriptors, &found->count);
-        path = format_text("%s/%sdescriptors.npy", folder, prefix);
         CVP_TRY(announce(npy_write(path, &descriptors), path));
+    } else {
+        if (access(path, F_OK) == 0)
+            printf("%s is from an earlier run, and does not describe these keypoints\n", path);
+        free(path);
     }
     if (cvp_is_empty(image)) /* a PNG cannot be empty */
         return cvp_ok();

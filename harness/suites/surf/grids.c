@@ -51,6 +51,7 @@ static void list_maxima(grid_kind kind, grid *g) {
         list_octave_starts(g, "image=noise/threshold=0", 23, 0, 0);
         grid_add(g, "image=noise/" SMALL "/threshold=0/" MASKS "/layout=roi");
         grid_add(g, SMALL "/capacity=0,1,7");
+        grid_add(g, SMALL "/layers=2,3/borderline=1/capacity=2000");
         grid_add(g, "image=noise/" SMALL "/threshold=0/layers=1,8");
         return;
     }
@@ -63,6 +64,7 @@ static void list_maxima(grid_kind kind, grid *g) {
 static void list_refine(grid_kind kind, grid *g) {
     if (kind == GRID_QUICK) {
         grid_add(g, "image=noise/" SMALL "/threshold=0/fed=fewer,more,stray");
+        grid_add(g, SMALL "/layers=2,3/borderline=1/capacity=2000");
         grid_add(g, "image=noise/" SMALL "/mask=random,stripes/layout=roi");
         grid_add(g, "image=periodic/" SMALL "/capacity=0,1,7");
         return;
@@ -75,6 +77,7 @@ static void list_refine(grid_kind kind, grid *g) {
 static void list_orient(grid_kind kind, grid *g) {
     if (kind == GRID_QUICK) {
         grid_add(g, SMALL "/upright=0,1/" MADE_UP ",huge");
+        grid_add(g, "rows=173/cols=131/upright=1/given=huge");
         grid_add(g, SMALL "/fed=fewer,more");
         grid_add(g, SMALL "/given=invalid/capacity=0,7");
         grid_add(g, "image=flat/" SMALL "/given=random,empty");

@@ -62,7 +62,7 @@ bool enlarge_capacity(test_case *c, int64_t rows, int64_t count) {
 void remark_on_list(const char *name, int64_t rows, int64_t count) {
     printf("%" PRId64 " %s", count, name);
     if (count > rows)
-        printf(", of which capacity=%" PRId64 " kept only the first", rows);
+        printf(", of which only the first %" PRId64 " fit the capacity", rows);
     printf("\n");
 }
 

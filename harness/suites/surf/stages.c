@@ -13,11 +13,12 @@ static const double PORTABLE_RESPONSE_ERROR = 1, PORTABLE_TRACE_ERROR = 0x1p-10;
 
 /* clang-format off */
 #define FEED_PARAM {"fed", PARAM_CHOICE, PARAM_RECIPE, "all", 0, 0, feed_names, "how the input list is altered"}
+#define BORDERLINE_PARAM {"borderline", PARAM_INTEGER, PARAM_RECIPE, "0", 0, 1, NULL, "1: made-up stacks that sit on the rules' edges"}
 #define DETECTOR_RECIPE THRESHOLD_PARAM(PARAM_RECIPE), STACK_PARAMS(PARAM_RECIPE)
 
 static const param hessian_params[] = {SCENE_PARAMS, STACK_PARAMS(0), {0}};
-static const param maxima_params[] = {SCENE_PARAMS, THRESHOLD_PARAM(0), STACK_PARAMS(0), SCENE_MASK_PARAM, CAPACITY_PARAM, {0}};
-static const param refine_params[] = {SCENE_PARAMS, THRESHOLD_PARAM(PARAM_RECIPE), STACK_PARAMS(0), SCENE_MASK_PARAM, FEED_PARAM, CAPACITY_PARAM, {0}};
+static const param maxima_params[] = {SCENE_PARAMS, THRESHOLD_PARAM(0), STACK_PARAMS(0), SCENE_MASK_PARAM, BORDERLINE_PARAM, CAPACITY_PARAM, {0}};
+static const param refine_params[] = {SCENE_PARAMS, THRESHOLD_PARAM(PARAM_RECIPE), STACK_PARAMS(0), SCENE_MASK_PARAM, BORDERLINE_PARAM, FEED_PARAM, CAPACITY_PARAM, {0}};
 static const param orient_params[] = {SCENE_PARAMS, DETECTOR_RECIPE, UPRIGHT_PARAM, GIVEN_PARAM, FEED_PARAM, CAPACITY_PARAM, {0}};
 static const param describe_params[] = {SCENE_PARAMS, DETECTOR_RECIPE, DESCRIPTOR_PARAMS, GIVEN_PARAM, FEED_PARAM, {0}};
 /* clang-format on */
