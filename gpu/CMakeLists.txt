@@ -3,7 +3,7 @@ if(CVP_HAVE_CUDA)
   list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/absent.c)
   add_library(cvp_gpu OBJECT ${sources})
   # The static runtime lets the program start on a machine without a driver.
-  target_link_libraries(cvp_gpu PUBLIC CUDA::cudart_static ${CMAKE_DL_LIBS})
+  target_link_libraries(cvp_gpu PUBLIC CUDA::cudart_static OpenMP::OpenMP_C ${CMAKE_DL_LIBS})
 else()
   add_library(cvp_gpu OBJECT absent.c)
 endif()

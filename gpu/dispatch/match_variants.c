@@ -53,8 +53,8 @@ static bool tensor_pays(cvp_match_problem problem) {
         return false;
     const int64_t pairs = problem.queries * problem.train_rows;
     if (problem.unit == CVP_UNIT_HALVES)
-        return problem.row_bytes >= 64 && pairs >= (INT64_C(1) << 30) / problem.row_bytes;
-    return pairs >= (INT64_C(1) << (problem.nearest_two ? 28 : 30)) / (problem.row_bytes + 64);
+        return problem.row_bytes >= 64 && pairs >= (INT64_C(1) << 31) / problem.row_bytes;
+    return pairs >= (INT64_C(1) << (problem.nearest_two ? 27 : 30)) / (problem.row_bytes + 64);
 }
 
 const cvp_match_shape *cvp_match_default(cvp_match_problem problem, cvp_match_limits limits) {

@@ -48,9 +48,7 @@ static piece piece_at(const cvp_bounce *bounce, const cutting *plan, int64_t ind
 /* Tasks are equal runs of bytes, so that long rows and short ones spread over the threads alike. */
 static void copy_on_host(const cvp_mat *to, const cvp_mat *from) {
     const int64_t cols = from->cols, bytes = from->rows * cols;
-#ifdef _OPENMP
 #pragma omp parallel for schedule(static)
-#endif
     for (int64_t start = 0; start < bytes; start += BYTES_PER_TASK) {
         const int64_t end = cvp_min(start + BYTES_PER_TASK, bytes);
         for (int64_t at = start, row = start / cols, col = start % cols; at < end; row++, col = 0) {
