@@ -52,8 +52,9 @@ static bool tensor_pays(cvp_match_problem problem) {
     if (problem.queries < 128 || problem.train_rows < 512)
         return false;
     const int64_t pairs = problem.queries * problem.train_rows;
-    if (problem.unit == CVP_UNIT_HALVES)
-        return problem.row_bytes >= 64 && pairs >= (INT64_C(1) << 31) / problem.row_bytes;
+    if (problem.unit ==
+        CVP_UNIT_HALVES) /* the filter keeps 2 to 4 KB of hits per query, which must not fill the card */
+        return problem.queries <= 1 << 20 && problem.row_bytes >= 64 && pairs >= (INT64_C(1) << 31) / problem.row_bytes;
     return pairs >= (INT64_C(1) << (problem.nearest_two ? 27 : 30)) / (problem.row_bytes + 64);
 }
 
