@@ -34,7 +34,7 @@ count=$(sed -n 's/ keypoints$//p' output)
 lists d/keypoints.csv "$count"
 shaped d/descriptors.npy "$count, 64"
 exits 0 run surf "${crowded[@]}" capacity=5 "${on[@]}"
-has output "^$count keypoints, of which capacity=5"
+has output "^$count keypoints, of which only the first 5 fit"
 lists d/keypoints.csv 5
 
 exits 0 run surf_match query="$images/camera.png" train="$images/camera_warp.png" threshold=500 "${on[@]}"
