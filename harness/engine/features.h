@@ -1,0 +1,11 @@
+/* A case as a dispatch table sees it. */
+#ifndef HARNESS_ENGINE_FEATURES_H
+#define HARNESS_ENGINE_FEATURES_H
+
+#include "core/dispatch_table.h"
+#include "harness/engine/case.h"
+
+/* Exactly the features, derived ones included, that the library finds in the call that the case makes. */
+cvp_features case_features(const test_case *c);
+
+#endif
