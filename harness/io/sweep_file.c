@@ -1,0 +1,88 @@
+#include "harness/io/sweep_file.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "harness/engine/memory.h"
+#include "harness/engine/suite.h"
+#include "harness/io/csv.h"
+
+static cvp_status read_figures(const csv_table *table, int64_t index, sweep_row *row) {
+    const struct {
+        const char *column;
+        double *value;
+    } figures[] = {{"median_ns", &row->median_ns},  {"low_ns", &row->low_ns},     {"high_ns", &row->high_ns},
+                   {"samples", &row->samples},      {"floor_ns", &row->floor_ns}, {"bytes", &row->bytes},
+                   {"operations", &row->operations}};
+    for (int32_t i = 0; i < CVP_COUNT(figures); i++) {
+        const char *cell = csv_cell(table, index, figures[i].column);
+        *figures[i].value = (double)NAN;
+        if (cell && *cell)
+            CVP_TRY(csv_number(table, index, figures[i].column, figures[i].value));
+    }
+    if (row->verdict == VERDICT_PASS && !(row->median_ns > 0 && isfinite(row->median_ns)))
+        return cvp_fail(CVP_BAD_ARGUMENT, "a pass needs a median_ns above 0");
+    return cvp_ok();
+}
+
+static cvp_status read_row(const csv_table *table, int64_t index, sweep_row *row) {
+    const char *id = csv_cell(table, index, "case"), *said = csv_cell(table, index, "verdict");
+    if (index > 0 && strcmp(id, csv_cell(table, index - 1, "case")) == 0)
+        row->c = row[-1].c;
+    else
+        CVP_TRY(case_parse(id, &row->c));
+    snprintf(row->backend, sizeof row->backend, "%s", csv_cell(table, index, "backend"));
+    snprintf(row->variant, sizeof row->variant, "%s", csv_cell(table, index, "variant"));
+    for (row->verdict = 0; row->verdict < VERDICT_COUNT; row->verdict++)
+        if (strcmp(said, verdict_name(row->verdict)) == 0)
+            return read_figures(table, index, row);
+    return cvp_fail(CVP_BAD_ARGUMENT, "'%.40s' is not a verdict", said);
+}
+
+static cvp_status read_rows(const char *path, const csv_table *table, sweep_file *file) {
+    static const char *const needed[] = {"case", "backend", "variant", "verdict", "median_ns"};
+    for (int32_t i = 0; i < CVP_COUNT(needed); i++)
+        if (!csv_cell(table, -1, needed[i]))
+            return cvp_fail(CVP_BAD_ARGUMENT, "'%s' has no column '%s', so it is not a sweep's table", path, needed[i]);
+    file->rows = allocate(table->rows, sizeof(sweep_row));
+    for (; file->count < table->rows; file->count++) {
+        const cvp_status status = read_row(table, file->count, &file->rows[file->count]);
+        if (status.code != CVP_OK)
+            return cvp_fail(CVP_BAD_ARGUMENT, "'%s', line %" PRId64 ": %s", path, csv_line(table, file->count),
+                            status.message);
+    }
+    return cvp_ok();
+}
+
+cvp_status sweep_file_read(const char *path, sweep_file *file) {
+    *file = (sweep_file){0};
+    csv_table table;
+    cvp_status status = csv_read_table(path, &table);
+    if (status.code == CVP_OK)
+        status = read_rows(path, &table, file);
+    csv_free_table(&table);
+    return status;
+}
+
+static bool is_same_case(const test_case *a, const test_case *b) {
+    if (a->suite != b->suite || a->layout != b->layout || a->seed != b->seed)
+        return false;
+    for (int32_t i = 0; a->suite->params[i].key; i++)
+        if (a->values[i] != b->values[i] && !(isnan(a->values[i]) && isnan(b->values[i])))
+            return false;
+    return true;
+}
+
+int64_t sweep_case_end(const sweep_file *file, int64_t first) {
+    int64_t end = first + 1;
+    while (end < file->count && is_same_case(&file->rows[first].c, &file->rows[end].c))
+        end++;
+    return end;
+}
+
+void sweep_file_free(sweep_file *file) {
+    free(file->rows);
+    *file = (sweep_file){0};
+}
