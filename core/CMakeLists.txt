@@ -1,6 +1,10 @@
+find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
+find_library(CSV_LIBRARY csv REQUIRED)
+
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(cvp_core OBJECT ${sources})
 cvp_source_flags(cvp_core)
 # Lets the rounding loops vectorise. It changes no result, only which exception flags are raised.
 set_source_files_properties(types.c PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
-target_link_libraries(cvp_core PUBLIC m)
+target_include_directories(cvp_core PRIVATE ${CSV_INCLUDE_DIR})
+target_link_libraries(cvp_core PUBLIC ${CSV_LIBRARY} m)

@@ -40,6 +40,9 @@ CVP_INTERNAL cvp_status cvp_table_read(const char *path, cvp_variant_test is_kno
                                        cvp_table **table);
 CVP_INTERNAL void cvp_table_free(cvp_table *table);
 
+/* A file's bytes, to be parsed later. Free `text` whatever this returns. */
+CVP_INTERNAL cvp_status cvp_table_text(const char *path, char **text, size_t *size);
+
 typedef struct cvp_rule {
     const char *variant;
     const char *source;
