@@ -38,15 +38,15 @@ static void choose_sample(const cvp_match_job *job, cvp_tensor_grid grid, cvp_fi
 static cvp_status divide_work(const cvp_gpu_context *context, const cvp_match_call *call, plan *work) {
     const cvp_match_job *job = &work->job;
     cvp_filter *filter = &work->filter;
-    filter->pitch = CVP_SHORTEST_ROUNDED_ROW;
-    while (filter->pitch < job->row_bytes / 2)
-        filter->pitch *= 2;
+    const int32_t rounded_bytes = job->row_bytes / 2;
+    filter->pitch = rounded_bytes <= CVP_SHORTEST_ROUNDED_ROW ? CVP_SHORTEST_ROUNDED_ROW
+                                                              : (int32_t)cvp_round_up(rounded_bytes, CVP_ROUNDED_LINE);
     filter->query = rounded_rows(job->queries);
     filter->train = rounded_rows(job->train_rows);
     filter->capacity = job->keep <= 8 ? 256 : 512;
 
     cvp_tensor_grid grid;
-    CVP_TRY(cvp_prepare_filter(&context->limits, filter, &grid));
+    CVP_TRY(cvp_prepare_filter(&context->limits, job, filter, &grid));
     filter->slices = slices_for(job, job->train_rows, grid);
     if (call->goal != CVP_GOAL_WITHIN)
         choose_sample(job, grid, filter);
@@ -89,10 +89,24 @@ static void lay_out(const cvp_match_call *call, plan *work, cvp_arena *scratch) 
     lay_out_left_over(work, scratch);
 }
 
+/* The rounding reads every row anyway, so it packs them too and saves a launch, unless they lie in several images. */
+static void pack_and_round(cudaStream_t stream, const cvp_match_call *call, plan *work) {
+    cvp_match_job *job = &work->job;
+    cvp_packing packing = work->packing;
+    if (job->images.count > 1) {
+        cvp_enqueue_inputs(stream, call, job, packing);
+        packing.query = packing.train = NULL;
+    }
+    cvp_launch_rounding(stream, job, &work->filter, packing);
+    if (packing.query)
+        job->query = (cvp_input_rows){packing.query, packing.pitch};
+    if (packing.train)
+        job->train = (cvp_input_rows){packing.train, packing.pitch};
+}
+
 static void run(const cvp_gpu_context *context, const plan *work) {
     const cvp_match_job *job = &work->job;
     const cvp_filter *filter = &work->filter;
-    cvp_launch_rounding(context->stream, job, filter);
     if (filter->classes > 0)
         cvp_launch_sampling(context->stream, job, filter);
     cvp_launch_thresholds(context->stream, job, filter);
@@ -114,7 +128,7 @@ cvp_status cvp_enqueue_filtered(cvp_gpu_context *context, const cvp_match_call *
         return cvp_ok();
     lay_out(call, &work, &(cvp_arena){scratch, 0});
 
-    cvp_enqueue_inputs(context->stream, call, &work.job, work.packing);
+    pack_and_round(context->stream, call, &work);
     run(context, &work);
     return cvp_ok();
 }

@@ -1,17 +1,18 @@
-/* What the filter's kernels share, and their launchers in the order in which they run. They take a job whose rows are
- * aligned and padded to whole vectors. */
+/* What the filter's kernels share, and their launchers in the order in which they run. After the rounding, they take a
+ * job whose rows are aligned and padded to whole vectors. */
 #ifndef GPU_MATCH_FILTER_PASSES_H
 #define GPU_MATCH_FILTER_PASSES_H
 
 #include <stdalign.h>
 
 #include "gpu/dispatch/match_variants.h"
-#include "gpu/match/job.h"
+#include "gpu/match/launch.h"
 #include "gpu/runtime/context.h"
 
 enum {
     CVP_FILTER_LENGTH = 512,       /* elements in the longest row */
     CVP_SHORTEST_ROUNDED_ROW = 64, /* bytes */
+    CVP_ROUNDED_LINE = 128,        /* bytes; longer rows take whole lines */
     CVP_SLICE_CLASSES = 8          /* classes in each slice of the sample */
 };
 
@@ -36,7 +37,7 @@ typedef struct cvp_hit {
 
 typedef struct cvp_filter {
     int32_t warps, slices; /* in a block of either product, and of the train rows */
-    int32_t pitch;         /* of all rounded rows; a power of two */
+    int32_t pitch;         /* of all rounded rows */
     cvp_frame *frame;
     cvp_rounded_rows query, train;
     cvp_rounded_rows sample; /* copies of one train row in `stride` */
@@ -55,11 +56,13 @@ static inline CVP_HOST_DEVICE int32_t cvp_sample_position(int32_t row, int32_t s
 }
 
 /* Lets the products use the shared memory that they need, and says how they fill the device. */
-CVP_INTERNAL cvp_status cvp_prepare_filter(const cvp_gpu_limits *limits, const cvp_filter *filter,
-                                           cvp_tensor_grid *grid);
+CVP_INTERNAL cvp_status cvp_prepare_filter(const cvp_gpu_limits *limits, const cvp_match_job *job,
+                                           const cvp_filter *filter, cvp_tensor_grid *grid);
 
-/* Chooses the frame, fills the rounded rows, and empties `left_over`. */
-CVP_INTERNAL void cvp_launch_rounding(cudaStream_t stream, const cvp_match_job *job, const cvp_filter *filter);
+/* Chooses the frame, fills the rounded rows, and empties `left_over`. It also makes the copies that `packing` names,
+ * and only those rows may lack alignment and padding. */
+CVP_INTERNAL void cvp_launch_rounding(cudaStream_t stream, const cvp_match_job *job, const cvp_filter *filter,
+                                      cvp_packing packing);
 
 CVP_INTERNAL void cvp_launch_sampling(cudaStream_t stream, const cvp_match_job *job, const cvp_filter *filter);
 

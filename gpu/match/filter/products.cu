@@ -8,52 +8,59 @@ namespace {
 
 constexpr int32_t MOST_WARPS = 8;
 
-/* The queries take at most 128 registers. */
-template <int32_t Pitch>
-constexpr int32_t WARP_QUERIES = Pitch <= 256 ? 64 : 16384 / Pitch;
+/* The row classes, in elements. They include every multiple of 64, so a class has the pitch of the rows that it takes.
+ * Halving a warp's queries costs time, so the step in length is short where that happens. */
+constexpr int32_t LENGTHS[] = {32, 64, 96, 128, 160, 192, 256, 320, 336, 384, 448, CVP_FILTER_LENGTH};
 
-template <int32_t Pitch>
-using half_product = product<f16_product, Pitch, WARP_QUERIES<Pitch>>;
+/* The queries take at most 160 registers. */
+template <int32_t Length>
+constexpr int32_t WARP_QUERIES = Length <= 128   ? 64
+                                 : Length <= 320 ? 32
+                                                 : 16;
 
-template <int32_t Pitch>
+template <int32_t Length>
+using half_product = product<f16_product, 2 * Length, WARP_QUERIES<Length>>;
+
+template <int32_t Length>
 __device__ int32_t first_warp_query() {
-    return int32_t((blockIdx.x * (blockDim.x / WARP) + threadIdx.x / WARP) * WARP_QUERIES<Pitch>);
+    return int32_t((blockIdx.x * (blockDim.x / WARP) + threadIdx.x / WARP) * WARP_QUERIES<Length>);
 }
 
-template <int32_t Pitch, typename Epilogue>
+template <int32_t Length, typename Epilogue>
 __device__ __forceinline__ void multiply_slice(const cvp_rounded_rows &query, const cvp_rounded_rows &train,
                                                Epilogue &epilogue) {
     extern __shared__ uint4 stages[];
     const auto slice_start = [&train](uint32_t slice) {
         return int32_t(int64_t(train.padded_rows / CVP_TILE_ROWS) * slice / gridDim.y) * CVP_TILE_ROWS;
     };
-    half_product<Pitch> warp;
-    warp.load_queries({{query.data, Pitch}, query.rows, Pitch}, epilogue.first_query);
-    warp.run(stages, {{train.data, Pitch}, train.padded_rows, Pitch}, train.terms, slice_start(blockIdx.y),
+    constexpr int32_t PITCH = half_product<Length>::PITCH;
+    half_product<Length> warp;
+    warp.load_queries({{query.data, PITCH}, query.rows, 2 * Length}, epilogue.first_query);
+    warp.run(stages, {{train.data, PITCH}, train.padded_rows, 2 * Length}, train.terms, slice_start(blockIdx.y),
              slice_start(blockIdx.y + 1), epilogue);
 }
 
-template <int32_t Pitch, bool Masked>
+template <int32_t Length, bool Masked>
 __global__ void __launch_bounds__(MOST_WARPS *WARP)
     sample_classes(const __grid_constant__ cvp_match_job job, const __grid_constant__ cvp_filter filter) {
 #if CVP_HAS_MATRIX_UNITS
-    class_maxima<half_product<Pitch>::LANE_QUERIES, Masked> maxima = {job, filter, first_warp_query<Pitch>(), {}};
+    class_maxima<half_product<Length>::LANE_QUERIES, Masked> maxima = {job, filter, first_warp_query<Length>(), {}};
     maxima.start();
-    multiply_slice<Pitch>(filter.query, filter.sample, maxima);
+    multiply_slice<Length>(filter.query, filter.sample, maxima);
     maxima.finish();
 #endif
 }
 
-template <int32_t Pitch>
+template <int32_t Length>
 __global__ void __launch_bounds__(MOST_WARPS *WARP)
     collect_hits(const __grid_constant__ cvp_match_job job, const __grid_constant__ cvp_filter filter) {
 #if CVP_HAS_MATRIX_UNITS
     __shared__ hit_queue queues[MOST_WARPS];
-    hit_collector<half_product<Pitch>::LANE_QUERIES> collector = {
-        job, filter, first_warp_query<Pitch>(), queues[threadIdx.x / WARP], 0, {}};
+    hit_collector<half_product<Length>::LANE_QUERIES> collector = {
+        job, filter, first_warp_query<Length>(), queues[threadIdx.x / WARP], 0, {}};
     if (!__syncthreads_or(collector.start()))
         return;
-    multiply_slice<Pitch>(filter.query, filter.train, collector);
+    multiply_slice<Length>(filter.query, filter.train, collector);
     collector.drain();
 #endif
 }
@@ -65,24 +72,26 @@ struct pass_kernels {
     int32_t warp_queries, shared_bytes;
 };
 
-template <int32_t Pitch = CVP_SHORTEST_ROUNDED_ROW>
-pass_kernels kernels_for(int32_t pitch) {
-    if constexpr (Pitch < 2 * CVP_FILTER_LENGTH) {
-        if (pitch > Pitch)
-            return kernels_for<2 * Pitch>(pitch);
+template <int32_t Class = 0>
+pass_kernels kernels_for(const cvp_match_job &job) {
+    constexpr int32_t LENGTH = LENGTHS[Class];
+    if constexpr (LENGTH < CVP_FILTER_LENGTH) {
+        if (job.row_bytes / 4 > LENGTH)
+            return kernels_for<Class + 1>(job);
     }
-    return {sample_classes<Pitch, false>, sample_classes<Pitch, true>, collect_hits<Pitch>, WARP_QUERIES<Pitch>,
-            half_product<Pitch>::SHARED_BYTES};
+    return {sample_classes<LENGTH, false>, sample_classes<LENGTH, true>, collect_hits<LENGTH>, WARP_QUERIES<LENGTH>,
+            half_product<LENGTH>::SHARED_BYTES};
 }
 
 dim3 grid_of(const cvp_match_job &job, const cvp_filter &filter, int32_t slices) {
-    return dim3(uint32_t(cvp_ceil_div(job.queries, filter.warps * kernels_for(filter.pitch).warp_queries)), slices);
+    return dim3(uint32_t(cvp_ceil_div(job.queries, filter.warps * kernels_for(job).warp_queries)), slices);
 }
 
 } // namespace
 
-cvp_status cvp_prepare_filter(const cvp_gpu_limits *limits, const cvp_filter *filter, cvp_tensor_grid *grid) {
-    const pass_kernels kernels = kernels_for(filter->pitch);
+cvp_status cvp_prepare_filter(const cvp_gpu_limits *limits, const cvp_match_job *job, const cvp_filter *filter,
+                              cvp_tensor_grid *grid) {
+    const pass_kernels kernels = kernels_for(*job);
     for (const auto kernel : {kernels.sample, kernels.sample_masked, kernels.collect})
         CVP_TRY(cvp_cuda_status(
             cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, kernels.shared_bytes),
@@ -96,14 +105,14 @@ cvp_status cvp_prepare_filter(const cvp_gpu_limits *limits, const cvp_filter *fi
 }
 
 void cvp_launch_sampling(cudaStream_t stream, const cvp_match_job *job, const cvp_filter *filter) {
-    const pass_kernels kernels = kernels_for(filter->pitch);
+    const pass_kernels kernels = kernels_for(*job);
     const dim3 grid = grid_of(*job, *filter, filter->classes / CVP_SLICE_CLASSES);
     const auto kernel = job->images.masked ? kernels.sample_masked : kernels.sample;
     kernel<<<grid, filter->warps * WARP, kernels.shared_bytes, stream>>>(*job, *filter);
 }
 
 void cvp_launch_collection(cudaStream_t stream, const cvp_match_job *job, const cvp_filter *filter) {
-    const pass_kernels kernels = kernels_for(filter->pitch);
+    const pass_kernels kernels = kernels_for(*job);
     const dim3 grid = grid_of(*job, *filter, filter->slices);
     kernels.collect<<<grid, filter->warps * WARP, kernels.shared_bytes, stream>>>(*job, *filter);
 }

@@ -93,33 +93,50 @@ struct row_rounder {
     }
 };
 
+/* Of a row that is aligned only to its elements. Those beyond it read as zero. */
+__device__ float4 gather_four(const float *row, int32_t first, int32_t length) {
+    const auto element = [=](int32_t i) { return first + i < length ? __ldg(row + first + i) : 0.0f; };
+    return {element(0), element(1), element(2), element(3)};
+}
+
 /* The queries come first in the count of rows, then the train rows, then the sample. */
-__global__ void __launch_bounds__(THREADS)
-    round_rows(const __grid_constant__ cvp_match_job job, const __grid_constant__ cvp_filter filter) {
+template <bool Packs>
+__global__ void __launch_bounds__(THREADS) round_rows(const __grid_constant__ cvp_match_job job,
+                                                      const __grid_constant__ cvp_filter filter, cvp_packing packing) {
     int64_t row = int64_t(blockIdx.x) * (THREADS / ROW_LANES) + threadIdx.x / ROW_LANES;
     int32_t stride = 1;
     cvp_input_rows source = job.query;
     cvp_rounded_rows target = filter.query;
+    uint8_t *packed = packing.query;
     if (row >= target.padded_rows) {
         row -= target.padded_rows;
         source = job.train;
         target = filter.train;
+        packed = packing.train;
         if (row >= target.padded_rows) {
             row -= target.padded_rows;
             stride = filter.stride;
             target = filter.sample;
+            packed = nullptr;
         }
     }
     const int32_t vectors = row < target.rows ? (job.row_bytes + 15) / 16 : 0;
-    const float4 *from =
-        reinterpret_cast<const float4 *>(source.data + cvp_sample_position(int32_t(row), stride) * source.pitch);
+    const uint8_t *from = source.data + cvp_sample_position(int32_t(row), stride) * source.pitch;
     const float4 *centre = reinterpret_cast<const float4 *>(filter.frame->centre);
     uint2 *to = reinterpret_cast<uint2 *>(target.data + row * filter.pitch);
 
     row_rounder rounder = {filter.frame->scale};
+    const auto round_vector = [&](int32_t vector) {
+        const float4 values = Packs ? gather_four(reinterpret_cast<const float *>(from), 4 * vector, job.row_bytes / 4)
+                                    : __ldg(reinterpret_cast<const float4 *>(from) + vector);
+        const float4 own_centre = __ldg(centre + vector);
+        if (Packs && packed)
+            reinterpret_cast<float4 *>(packed + row * packing.pitch)[vector] = values;
+        return rounder.round_four(values, own_centre);
+    };
 #pragma unroll 4
     for (int32_t vector = threadIdx.x % ROW_LANES; vector < filter.pitch / 8; vector += ROW_LANES)
-        to[vector] = vector < vectors ? rounder.round_four(__ldg(from + vector), __ldg(centre + vector)) : uint2{0, 0};
+        to[vector] = vector < vectors ? round_vector(vector) : uint2{0, 0};
     const float squared_norm = lanes_sum<ROW_LANES>(rounder.finite && vectors > 0 ? rounder.squared_norm : INFINITY);
     if (threadIdx.x % ROW_LANES == 0)
         target.terms[row] = -0.5f * squared_norm;
@@ -127,10 +144,11 @@ __global__ void __launch_bounds__(THREADS)
 
 } // namespace
 
-void cvp_launch_rounding(cudaStream_t stream, const cvp_match_job *job, const cvp_filter *filter) {
+void cvp_launch_rounding(cudaStream_t stream, const cvp_match_job *job, const cvp_filter *filter, cvp_packing packing) {
     const uint32_t columns = uint32_t(cvp_round_up(job->row_bytes / 4, WARP));
     choose_frame<<<1, columns, 0, stream>>>(*job, filter->frame, filter->left_over.count);
     /* Padded counts are whole blocks. */
     const int64_t rows = int64_t(filter->query.padded_rows) + filter->train.padded_rows + filter->sample.padded_rows;
-    round_rows<<<uint32_t(rows / (THREADS / ROW_LANES)), THREADS, 0, stream>>>(*job, *filter);
+    const auto kernel = packing.query || packing.train ? round_rows<true> : round_rows<false>;
+    kernel<<<uint32_t(rows / (THREADS / ROW_LANES)), THREADS, 0, stream>>>(*job, *filter, packing);
 }

@@ -39,17 +39,20 @@ __device__ inline int32_t lane_row(int32_t j) {
     return j / 2 * 8 + lane_id() % 4 * 2 + j % 2;
 }
 
-/* `RowBytes` is a power of two from 32 to 1024, to which shorter rows are filled with zeros. `WarpQueries` is a
- * multiple of 16, and the queries take RowBytes x WarpQueries / 128 registers. */
+/* `RowBytes` is a power of two from 32 to 1024, to which shorter rows are filled with zeros, or a multiple of 32 above
+ * 128, which the rows must fill. `WarpQueries` is a multiple of 16, and the queries take RowBytes x WarpQueries / 128
+ * registers. */
 template <typename Instruction, int32_t RowBytes, int32_t WarpQueries>
 class product {
   public:
     using Sum = typename Instruction::Sum;
     static constexpr int32_t LANE_QUERIES = WarpQueries / 8;
+    /* Of the rows in shared memory, where long ones take whole lines. */
+    static constexpr int32_t PITCH = RowBytes <= 128 ? RowBytes : (RowBytes + 127) / 128 * 128;
     /* Always divides CVP_TILE_ROWS. */
-    static constexpr int32_t TILE_ROWS = RowBytes <= 128 ? 128 : RowBytes == 256 ? 64 : 32;
+    static constexpr int32_t TILE_ROWS = RowBytes <= 128 ? 128 : RowBytes <= 384 ? 64 : 32;
     static constexpr int32_t STAGES = RowBytes <= 64 ? 3 : 2;
-    static constexpr int32_t SHARED_BYTES = STAGES * TILE_ROWS * (RowBytes + 4);
+    static constexpr int32_t SHARED_BYTES = STAGES * TILE_ROWS * (PITCH + 4);
 
     __device__ void load_queries(const product_rows &queries, int32_t first_query) {
 #pragma unroll
@@ -98,9 +101,11 @@ class product {
     }
 
   private:
-    static constexpr int32_t VECTORS = RowBytes / CVP_VECTOR_BYTES;
+    static constexpr int32_t VECTORS = RowBytes / CVP_VECTOR_BYTES, PITCH_VECTORS = PITCH / CVP_VECTOR_BYTES;
+    /* The threads that copy one row. They must divide a block. */
+    static constexpr int32_t ROW_THREADS = (VECTORS & (VECTORS - 1)) == 0 ? VECTORS : 8;
     static constexpr int32_t TERM_VECTORS = TILE_ROWS / 4;
-    static constexpr int32_t STAGE_VECTORS = TILE_ROWS * VECTORS + TERM_VECTORS;
+    static constexpr int32_t STAGE_VECTORS = TILE_ROWS * PITCH_VECTORS + TERM_VECTORS;
 
     uint32_t fragments[WarpQueries / 16][VECTORS / 2][4];
 
@@ -112,27 +117,32 @@ class product {
     }
 
     static __device__ void fetch(uint4 *stage, const product_rows &train, const void *terms, int32_t position) {
-        const uint32_t vector = threadIdx.x % VECTORS, first_row = threadIdx.x / VECTORS;
-        const uint32_t row_step = blockDim.x / VECTORS;
+        const uint32_t vector = threadIdx.x % ROW_THREADS, first_row = threadIdx.x / ROW_THREADS;
+        const uint32_t row_step = blockDim.x / ROW_THREADS;
         const uint32_t rows = int32_t(vector) * CVP_VECTOR_BYTES < train.row_bytes ? train.count - position : 0;
         const uint8_t *from = train.rows.data + (position + first_row) * train.rows.pitch + vector * CVP_VECTOR_BYTES;
 #pragma unroll 2
         for (uint32_t row = first_row; row < TILE_ROWS; row += row_step, from += row_step * train.rows.pitch) {
-            uint4 *to = stage + row * VECTORS + (vector ^ swizzle(row));
-            if (row < rows)
-                copy_vector(to, from);
-            else
-                *to = {0, 0, 0, 0};
+            uint4 *to = stage + row * PITCH_VECTORS + (vector ^ swizzle(row));
+#pragma unroll
+            for (uint32_t first = 0; first < VECTORS; first += ROW_THREADS) {
+                if (first + vector >= VECTORS)
+                    continue;
+                if (row < rows)
+                    copy_vector(to + first, from + first * CVP_VECTOR_BYTES);
+                else
+                    to[first] = {0, 0, 0, 0};
+            }
         }
         if (threadIdx.x < TERM_VECTORS)
-            copy_vector(stage + TILE_ROWS * VECTORS + threadIdx.x,
+            copy_vector(stage + TILE_ROWS * PITCH_VECTORS + threadIdx.x,
                         static_cast<const uint4 *>(terms) + position / 4 + threadIdx.x);
     }
 
     template <typename Epilogue>
     __device__ __forceinline__ void step(const uint4 *stage, int32_t position, int32_t row, Epilogue &epilogue) const {
         constexpr int32_t GROUPS = Epilogue::STEP_ROWS / 8;
-        const uint4 *own_row = stage + (row + lane_id() / 16 * 8 + lane_id() % 8) * VECTORS;
+        const uint4 *own_row = stage + (row + lane_id() / 16 * 8 + lane_id() % 8) * PITCH_VECTORS;
         const uint32_t own_vector = (lane_id() / 8 % 2) ^ swizzle(lane_id());
         Sum tiles[WarpQueries / 16][GROUPS][4] = {};
 #pragma unroll
@@ -140,7 +150,7 @@ class product {
 #pragma unroll
             for (int32_t n = 0; n < GROUPS; n += 2) {
                 uint32_t words[4];
-                load_matrices(words, own_row + 8 * n * VECTORS + k / 4 * 8 + (k % 4 * 2 ^ own_vector));
+                load_matrices(words, own_row + 8 * n * PITCH_VECTORS + k / 4 * 8 + (k % 4 * 2 ^ own_vector));
 #pragma unroll
                 for (int32_t m = 0; m < WarpQueries / 16; m++) {
                     Instruction::add(tiles[m][n], fragments[m][k], words[0], words[1]);
@@ -148,7 +158,7 @@ class product {
                 }
             }
         }
-        const uint2 *term_pairs = reinterpret_cast<const uint2 *>(stage + TILE_ROWS * VECTORS) + row / 2;
+        const uint2 *term_pairs = reinterpret_cast<const uint2 *>(stage + TILE_ROWS * PITCH_VECTORS) + row / 2;
         Sum sums[LANE_QUERIES][2 * GROUPS];
         uint32_t terms[2 * GROUPS];
 #pragma unroll
