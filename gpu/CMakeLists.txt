@@ -5,6 +5,11 @@ if(CVP_HAVE_CUDA)
   # The static runtime lets the program start on a machine without a driver.
   target_link_libraries(cvp_gpu PUBLIC CUDA::cudart_static OpenMP::OpenMP_C ${CMAKE_DL_LIBS})
 else()
-  add_library(cvp_gpu OBJECT absent.c)
+  # Dispatch needs no CUDA, so every build can check a table and explain a choice.
+  file(GLOB sources CONFIGURE_DEPENDS dispatch/*.c)
+  add_library(cvp_gpu OBJECT absent.c ${sources})
 endif()
+include(dispatch/embed_tables.cmake)
+cvp_embed_tables(${CMAKE_CURRENT_BINARY_DIR}/embedded_tables.c)
+target_sources(cvp_gpu PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded_tables.c)
 cvp_source_flags(cvp_gpu)

@@ -1,7 +1,9 @@
 /* The GPU API in a build without nvcc: programs link as usual, and learn at run time that there is no device. */
+#include "core/dispatch_choice.h"
 #include "core/platform.h"
 #include "core/routines.h"
 #include "cvparity/cvparity.h"
+#include "gpu/dispatch/variants.h"
 
 static cvp_status no_cuda(void) {
     return cvp_fail(CVP_NO_DEVICE, "this build has no CUDA: nvcc was not found, or CVP_CUDA was off");
@@ -41,6 +43,16 @@ cvp_status cvp_gpu_synchronize(cvp_gpu_context *context) {
 
 cvp_status cvp_gpu_set_variant(cvp_gpu_context *context, const char *variant) {
     (void)context, (void)variant;
+    return no_cuda();
+}
+
+cvp_status cvp_gpu_load_table(cvp_gpu_context *context, const char *path) {
+    (void)context, (void)path;
+    return no_cuda();
+}
+
+cvp_status cvp_card_of_device(int32_t device, cvp_card *card) {
+    (void)device, (void)card;
     return no_cuda();
 }
 
@@ -97,7 +109,8 @@ static cvp_status refuse(const cvp_call *call, const void *args) {
     return no_cuda();
 }
 
-#define ROW(routine, family) {.name = #routine, .args_size = sizeof(cvp_##routine##_args), .run = refuse},
+#define ROW(routine, family)                                                                                           \
+    {.name = #routine, .args_size = sizeof(cvp_##routine##_args), .variant = cvp_##family##_variant, .run = refuse},
 static const cvp_backend_routine routines[] = {CVP_ROUTINES(ROW)};
 
 const cvp_backend *cvp_gpu_backend(void) {

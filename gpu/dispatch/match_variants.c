@@ -8,11 +8,14 @@
     { .name = "classic-" #l "x" #r, .family = CVP_FAMILY_CLASSIC, .lanes = (l), .rows = (r) }
 #define TENSOR(q)                                                                                                      \
     { .name = "tensor-" #q "x64", .family = CVP_FAMILY_TENSOR, .queries = (q), .warps = (q) / 64 }
+/* The dispatch rule of 2011, as a baseline: this block shape for every problem. */
+#define LEGACY                                                                                                         \
+    { .name = "legacy", .family = CVP_FAMILY_CLASSIC, .lanes = 16, .rows = 16 }
 
 static const cvp_match_shape shapes[] = {
     TILED(16, 128),  TILED(32, 128),  TILED(64, 128), TILED(128, 128), TILED(16, 32),  TILED(64, 32),
     TILED(128, 32),  CLASSIC(16, 16), CLASSIC(16, 8), CLASSIC(16, 32), CLASSIC(32, 4), CLASSIC(32, 8),
-    CLASSIC(32, 16), TENSOR(128),     TENSOR(256),    TENSOR(512),
+    CLASSIC(32, 16), TENSOR(128),     TENSOR(256),    TENSOR(512),     LEGACY,
 };
 
 const char *cvp_match_variant(int32_t index) {

@@ -2,6 +2,7 @@
 #ifndef GPU_DISPATCH_MATCH_VARIANTS_H
 #define GPU_DISPATCH_MATCH_VARIANTS_H
 
+#include "core/dispatch_choice.h"
 #include "gpu/dispatch/variants.h"
 
 enum {
@@ -30,11 +31,7 @@ typedef struct cvp_match_problem {
     cvp_match_unit unit;
 } cvp_match_problem;
 
-typedef struct cvp_match_limits {
-    int32_t multiprocessors;
-    int32_t shared_bytes_per_block;
-    int32_t architecture, compiled_architecture; /* of the device, and of the code that it runs; 90 for sm_90 */
-} cvp_match_limits;
+typedef cvp_card cvp_match_limits;
 
 typedef struct cvp_tensor_grid {
     int64_t block_queries, resident_blocks;

@@ -76,8 +76,8 @@ static cvp_status lay_out_grid(const cvp_map_shape *shape, cvp_map_plan *plan) {
     return cvp_ok();
 }
 
-cvp_status cvp_plan_map(const cvp_gpu_context *context, const cvp_mat *dst, const cvp_mat *inputs, int32_t input_count,
-                        cvp_map_plan *plan) {
+cvp_status cvp_plan_map(cvp_gpu_context *context, cvp_features features, const cvp_mat *dst, const cvp_mat *inputs,
+                        int32_t input_count, cvp_map_plan *plan) {
     *plan = (cvp_map_plan){.dst = {dst->data, dst->pitch, 1}, .channels = dst->channels, .stream = context->stream};
     bool contiguous = is_contiguous(dst);
     int64_t widest = cvp_type_size(dst->type);
@@ -89,8 +89,10 @@ cvp_status cvp_plan_map(const cvp_gpu_context *context, const cvp_mat *dst, cons
     }
 
     const int64_t values = dst->rows * dst->cols * dst->channels, group = CVP_GROUP_BYTES / widest;
-    const cvp_map_shape *shape = context->variant[0] ? cvp_map_shape_named(context->variant)
-                                                     : cvp_map_default(values / group, context->limits.multiprocessors);
+    cvp_choice choice;
+    CVP_TRY(cvp_gpu_choose(context, features, &choice));
+    plan->by_default = choice.origin == CVP_FROM_DEFAULT;
+    const cvp_map_shape *shape = cvp_map_shape_named(choice.variant);
     if (!shape)
         return cvp_fail(CVP_UNSUPPORTED, "variant: the element-wise routines have none named \"%s\"", context->variant);
     if (values == 0 || context->reserving)

@@ -28,11 +28,12 @@ typedef struct cvp_map_plan {
     uint32_t edge_blocks;                    /* these come first in the grid */
     uint32_t blocks;                         /* 0: nothing is to be launched */
     uint32_t threads;
+    bool by_default; /* neither the caller nor a table named the variant */
     cudaStream_t stream;
 } cvp_map_plan;
 
 /* Chooses the variant and plans the launch. Each input has the size of `dst`, and its channels or one. */
-CVP_INTERNAL cvp_status cvp_plan_map(const cvp_gpu_context *context, const cvp_mat *dst, const cvp_mat *inputs,
-                                     int32_t input_count, cvp_map_plan *plan);
+CVP_INTERNAL cvp_status cvp_plan_map(cvp_gpu_context *context, cvp_features features, const cvp_mat *dst,
+                                     const cvp_mat *inputs, int32_t input_count, cvp_map_plan *plan);
 
 #endif

@@ -2,6 +2,7 @@
 #include "gpu/integral/integral.h"
 
 #include "core/reduce_call.h"
+#include "gpu/dispatch/features.h"
 
 /* An empty image still has a tile, which writes the zeros. */
 static cvp_integral_job lay_out(const cvp_mat *src, const cvp_mat *dst, const cvp_integral_shape *shape,
@@ -27,7 +28,9 @@ cvp_integral_job cvp_scratch_integral(const cvp_mat *src, bool counts, cvp_arena
 
 static cvp_status enqueue(cvp_gpu_context *context, const void *validated) {
     const cvp_integral_args *call = validated;
-    const cvp_integral_shape *shape = cvp_integral_shape_for(context->variant, call->src.rows * call->src.cols);
+    cvp_choice choice;
+    CVP_TRY(cvp_gpu_choose(context, cvp_integral_features(&call->src), &choice));
+    const cvp_integral_shape *shape = cvp_integral_shape_for(choice.variant, call->src.rows * call->src.cols);
     if (!shape)
         return cvp_fail(CVP_UNSUPPORTED, "variant: the integral has none named \"%s\"", context->variant);
     cvp_arena measured = {NULL, 0};

@@ -1,13 +1,16 @@
 /* The GPU matchers: choose a variant, lay out the scratch memory, and enqueue the kernels. */
+#include "gpu/dispatch/features.h"
 #include "gpu/match/filter/filter.h"
 #include "gpu/match/inputs.h"
 #include "gpu/match/tensor/launch.h"
+#include "gpu/runtime/device.h"
 
 /* The classic kernels take as many queries at a time as have this many bytes of scores. */
 #define SCORE_BUDGET (INT64_C(256) << 20)
 
 typedef struct plan {
     cvp_match_job job;
+    cvp_match_problem problem;
     const cvp_match_shape *shape;
     cvp_packing packing;
     int32_t batch;      /* queries per launch */
@@ -17,31 +20,16 @@ typedef struct plan {
     cvp_match_lists partial, final;
 } plan;
 
-static cvp_match_unit unit_of(const cvp_match_job *job) {
-    if (!job->ranks)
-        return CVP_UNIT_NONE;
-    if (job->metric == CVP_HAMMING)
-        return CVP_UNIT_BITS;
-    if (job->metric == CVP_L2_U8)
-        return CVP_UNIT_BYTES;
-    return job->metric == CVP_L2_F32 ? CVP_UNIT_HALVES : CVP_UNIT_NONE;
-}
+typedef struct request {
+    const char *routine;
+    cvp_match_call call;
+} request;
 
-static cvp_match_problem problem_of(const cvp_match_job *job) {
-    const bool few = job->ranks && job->keep <= 2 && !job->count.data;
-    return (cvp_match_problem){job->queries, job->train_rows, job->row_bytes, few, job->keep, unit_of(job)};
-}
-
-static cvp_status choose_shape(const cvp_gpu_context *context, plan *work) {
-    const cvp_match_problem problem = problem_of(&work->job);
-    cvp_match_limits limits = {context->limits.multiprocessors, context->limits.shared_bytes_per_block,
-                               context->limits.architecture, 0};
-    if (problem.unit != CVP_UNIT_NONE)
-        CVP_TRY(cvp_compiled_architecture(&limits.compiled_architecture));
-    work->shape = context->variant[0] ? cvp_match_shape_named(context->variant) : cvp_match_default(problem, limits);
+static cvp_status take_shape(const char *variant, cvp_match_limits limits, plan *work) {
+    work->shape = cvp_match_shape_named(variant);
     if (!work->shape)
-        return cvp_fail(CVP_UNSUPPORTED, "variant: the matchers have none named \"%s\"", context->variant);
-    const char *obstacle = work->shape->family == CVP_FAMILY_TENSOR ? cvp_tensor_obstacle(problem, limits) : NULL;
+        return cvp_fail(CVP_UNSUPPORTED, "variant: the matchers have none named \"%s\"", variant);
+    const char *obstacle = work->shape->family == CVP_FAMILY_TENSOR ? cvp_tensor_obstacle(work->problem, limits) : NULL;
     if (obstacle)
         return cvp_fail(CVP_UNSUPPORTED, "variant: %s %s", work->shape->name, obstacle);
     const int32_t shared_bytes = cvp_match_shared_bytes(work->shape);
@@ -58,11 +46,11 @@ static cvp_status divide_work(const cvp_gpu_context *context, plan *work) {
     if (work->shape->family == CVP_FAMILY_TILED) {
         int64_t resident_blocks;
         CVP_TRY(cvp_prepare_tiled(&context->limits, job, work->shape, &resident_blocks));
-        work->partial.slices = cvp_tiled_slices(work->shape, problem_of(job), job->keep, resident_blocks);
+        work->partial.slices = cvp_tiled_slices(work->shape, work->problem, job->keep, resident_blocks);
     } else if (work->shape->family == CVP_FAMILY_TENSOR) {
         cvp_tensor_grid grid;
         CVP_TRY(cvp_prepare_tensor(&context->limits, job, work->shape, &grid));
-        work->partial.slices = cvp_tensor_slices(problem_of(job), grid);
+        work->partial.slices = cvp_tensor_slices(work->problem, grid);
     } else if (job->keep > 2 || job->count.data) {
         const int64_t bytes_per_query = cvp_max(job->train_rows, 1) * cvp_score_bytes(job->metric);
         work->stores_scores = true;
@@ -113,10 +101,11 @@ static void run_classic(cudaStream_t stream, const plan *work) {
     }
 }
 
-static cvp_status enqueue(cvp_gpu_context *context, const void *validated) {
-    const cvp_match_call *call = validated;
-    plan work = {.job = cvp_match_job_of(call)};
-    CVP_TRY(choose_shape(context, &work));
+/* CVP_UNSUPPORTED comes before any launch. */
+static cvp_status enqueue_variant(cvp_gpu_context *context, const cvp_match_call *call, cvp_match_problem problem,
+                                  cvp_card card, const char *variant) {
+    plan work = {.job = cvp_match_job_of(call), .problem = problem};
+    CVP_TRY(take_shape(variant, card, &work));
     if (work.job.queries == 0)
         return cvp_ok();
     if (work.shape->family == CVP_FAMILY_TENSOR && work.job.metric == CVP_L2_F32)
@@ -140,26 +129,58 @@ static cvp_status enqueue(cvp_gpu_context *context, const void *validated) {
     return cvp_ok();
 }
 
+/* Only a tensor kernel knows its shared memory, so a rule can still turn out not to fit the card. */
+static cvp_status enqueue(cvp_gpu_context *context, const void *validated) {
+    const request *asked = validated;
+    const cvp_features features = cvp_match_features(asked->routine, &asked->call);
+    const cvp_match_problem problem = cvp_match_problem_of(&features);
+    cvp_dispatch dispatch;
+    CVP_TRY(cvp_gpu_dispatch(context, &dispatch));
+    if (problem.unit != CVP_UNIT_NONE)
+        CVP_TRY(cvp_compiled_architecture(&dispatch.card.compiled_architecture));
+    cvp_choice choice = cvp_choose(&dispatch, &features, NULL);
+    for (;;) {
+        const cvp_status status = enqueue_variant(context, &asked->call, problem, dispatch.card, choice.variant);
+        if (status.code != CVP_UNSUPPORTED || !choice.rule)
+            return status;
+        const cvp_choice refused = choice;
+        choice = cvp_choose(&dispatch, &features, &refused);
+    }
+}
+
+static cvp_status ask_compiled_architecture(cvp_gpu_context *context, const void *card) {
+    (void)context;
+    return cvp_compiled_architecture(&(*(cvp_card *const *)card)->compiled_architecture);
+}
+
+cvp_status cvp_card_of_device(int32_t device, cvp_card *card) {
+    cvp_gpu_context context = {.device = device};
+    CVP_TRY(cvp_find_device(device, &context.limits));
+    *card = (cvp_card){context.limits.multiprocessors, context.limits.shared_bytes_per_block,
+                       context.limits.architecture, 0};
+    return cvp_gpu_enter(&context, ask_compiled_architecture, (const void *)&card);
+}
+
 cvp_status cvp_gpu_match(cvp_gpu_context *context, const cvp_match_args *args) {
-    cvp_match_call call;
-    CVP_TRY(cvp_validate_match(args, CVP_DEVICE, &call));
-    return cvp_gpu_enter(context, enqueue, &call);
+    request asked = {.routine = "match"};
+    CVP_TRY(cvp_validate_match(args, CVP_DEVICE, &asked.call));
+    return cvp_gpu_enter(context, enqueue, &asked);
 }
 
 cvp_status cvp_gpu_knn(cvp_gpu_context *context, const cvp_knn_args *args) {
-    cvp_match_call call;
-    CVP_TRY(cvp_validate_knn(args, CVP_DEVICE, &call));
-    return cvp_gpu_enter(context, enqueue, &call);
+    request asked = {.routine = "knn"};
+    CVP_TRY(cvp_validate_knn(args, CVP_DEVICE, &asked.call));
+    return cvp_gpu_enter(context, enqueue, &asked);
 }
 
 cvp_status cvp_gpu_radius(cvp_gpu_context *context, const cvp_radius_args *args) {
-    cvp_match_call call;
-    CVP_TRY(cvp_validate_radius(args, CVP_DEVICE, &call));
-    return cvp_gpu_enter(context, enqueue, &call);
+    request asked = {.routine = "radius"};
+    CVP_TRY(cvp_validate_radius(args, CVP_DEVICE, &asked.call));
+    return cvp_gpu_enter(context, enqueue, &asked);
 }
 
 cvp_status cvp_gpu_distances(cvp_gpu_context *context, const cvp_distances_args *args) {
-    cvp_match_call call;
-    CVP_TRY(cvp_validate_distances(args, CVP_DEVICE, &call));
-    return cvp_gpu_enter(context, enqueue, &call);
+    request asked = {.routine = "distances"};
+    CVP_TRY(cvp_validate_distances(args, CVP_DEVICE, &asked.call));
+    return cvp_gpu_enter(context, enqueue, &asked);
 }

@@ -1,5 +1,6 @@
 /* set_to, copy_to and the conversions on the GPU: plan the launch, and pick the kernel. */
 #include "core/matrix_call.h"
+#include "gpu/dispatch/features.h"
 #include "gpu/matrix/launch.h"
 
 static cvp_status enqueue_set_to(cvp_gpu_context *context, const void *validated) {
@@ -8,14 +9,15 @@ static cvp_status enqueue_set_to(cvp_gpu_context *context, const void *validated
     const cvp_mat inputs[] = {call->mask, *dst};
     const bool masked = call->mask.data != NULL;
     cvp_map_plan plan;
-    CVP_TRY(cvp_plan_map(context, dst, inputs, masked ? 2 : 0, &plan));
+    const cvp_features features = cvp_matrix_features("set_to", dst, CVP_TYPE_UNSET);
+    CVP_TRY(cvp_plan_map(context, features, dst, inputs, masked ? 2 : 0, &plan));
     if (plan.blocks == 0)
         return cvp_ok();
 
     const int32_t size = cvp_type_size(dst->type);
     const cvp_fill_pattern pattern = cvp_pattern_of(call->value, dst->channels, dst->type);
     /* A pitched view stays with the kernel, whose speed does not depend on alignment. So does a named variant. */
-    if (!masked && plan.rows == 1 && !context->variant[0] && cvp_pattern_is_one_byte(&pattern)) {
+    if (!masked && plan.rows == 1 && plan.by_default && cvp_pattern_is_one_byte(&pattern)) {
         const size_t bytes = (size_t)(dst->rows * dst->cols * dst->channels * size);
         return cvp_cuda_status(cudaMemsetAsync(dst->data, (uint8_t)pattern.words[0], bytes, context->stream),
                                "filling dst");
@@ -29,7 +31,8 @@ static cvp_status enqueue_copy_to(cvp_gpu_context *context, const void *validate
     const cvp_mat inputs[] = {call->src, call->mask, call->dst};
     const bool masked = call->mask.data != NULL;
     cvp_map_plan plan;
-    CVP_TRY(cvp_plan_map(context, &call->dst, inputs, masked ? 3 : 1, &plan));
+    const cvp_features features = cvp_matrix_features("copy_to", &call->src, CVP_TYPE_UNSET);
+    CVP_TRY(cvp_plan_map(context, features, &call->dst, inputs, masked ? 3 : 1, &plan));
     cvp_launch_copy_values(&plan, cvp_type_size(call->dst.type), masked);
     return cvp_ok();
 }
@@ -38,7 +41,8 @@ static cvp_status enqueue_convert_to(cvp_gpu_context *context, const void *valid
     const cvp_convert_to_args *call = validated;
     const cvp_type from = call->src.type, to = call->dst.type;
     cvp_map_plan plan;
-    CVP_TRY(cvp_plan_map(context, &call->dst, &call->src, 1, &plan));
+    const cvp_features features = cvp_matrix_features("convert_to", &call->src, to);
+    CVP_TRY(cvp_plan_map(context, features, &call->dst, &call->src, 1, &plan));
     if (call->alpha != 1 || call->beta != 0)
         cvp_launch_scale(&plan, from, to, call->alpha, call->beta);
     else if (from != to)
@@ -51,7 +55,8 @@ static cvp_status enqueue_convert_to(cvp_gpu_context *context, const void *valid
 static cvp_status enqueue_convert_fp16(cvp_gpu_context *context, const void *validated) {
     const cvp_convert_fp16_args *call = validated;
     cvp_map_plan plan;
-    CVP_TRY(cvp_plan_map(context, &call->dst, &call->src, 1, &plan));
+    const cvp_features features = cvp_matrix_features("convert_fp16", &call->src, CVP_TYPE_UNSET);
+    CVP_TRY(cvp_plan_map(context, features, &call->dst, &call->src, 1, &plan));
     cvp_launch_convert_fp16(&plan, call->src.type);
     return cvp_ok();
 }

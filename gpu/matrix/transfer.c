@@ -1,13 +1,7 @@
 /* Upload and download. The copy engines do the work, so there are no kernels and no variants. */
 #include "core/matrix_call.h"
-#include "gpu/dispatch/variants.h"
 #include "gpu/runtime/capture.h"
 #include "gpu/runtime/copy.h"
-
-const char *cvp_transfer_variant(int32_t index) {
-    (void)index;
-    return NULL;
-}
 
 static cvp_status enqueue(cvp_gpu_context *context, const void *validated) {
     const cvp_transfer_args *call = validated;

@@ -1,4 +1,5 @@
 /* The GPU reductions: choose a variant, divide the work, and enqueue the kernels. */
+#include "gpu/dispatch/features.h"
 #include "gpu/dispatch/reduce_variants.h"
 #include "gpu/reduce/launch.h"
 #include "gpu/reduce/plan.h"
@@ -12,13 +13,23 @@ static void (*const launchers[])(cudaStream_t, const cvp_reduce_job *) = {
     [CVP_REDUCE_COUNT_NON_ZERO] = cvp_launch_count_non_zero,
 };
 
+static const char *const routines[] = {
+    [CVP_REDUCE_SUM] = "sum",
+    [CVP_REDUCE_ABS_SUM] = "abs_sum",
+    [CVP_REDUCE_SQR_SUM] = "sqr_sum",
+    [CVP_REDUCE_MIN_MAX] = "min_max",
+    [CVP_REDUCE_MIN_MAX_LOC] = "min_max_loc",
+    [CVP_REDUCE_COUNT_NON_ZERO] = "count_non_zero",
+};
+
 static cvp_status enqueue(cvp_gpu_context *context, const void *validated) {
     const cvp_reduce_call *call = validated;
     cvp_reduce_job job = cvp_describe_reduction(call);
     const int64_t vectors = cvp_reduction_vectors(&job);
     const int32_t multiprocessors = context->limits.multiprocessors;
-    const cvp_reduce_shape *shape =
-        context->variant[0] ? cvp_reduce_shape_named(context->variant) : cvp_reduce_default(vectors, multiprocessors);
+    cvp_choice choice;
+    CVP_TRY(cvp_gpu_choose(context, cvp_matrix_features(routines[call->kind], &call->src, CVP_TYPE_UNSET), &choice));
+    const cvp_reduce_shape *shape = cvp_reduce_shape_named(choice.variant);
     if (!shape)
         return cvp_fail(CVP_UNSUPPORTED, "variant: the reductions have none named \"%s\"", context->variant);
     cvp_spread_reduction(&job, cvp_reduce_blocks(shape, vectors, multiprocessors), shape->threads);

@@ -39,11 +39,15 @@ static cvp_status create(int32_t device, bool owns_stream, void *stream, cvp_gpu
     if (!context)
         return cvp_fail(CVP_OUT_OF_MEMORY, "no host memory for a context");
     *context = (cvp_gpu_context){.device = device, .stream = stream, .owns_stream = owns_stream, .limits = limits};
-    const cvp_status status = owns_stream ? cvp_gpu_enter(context, create_stream, NULL) : cvp_ok();
-    if (status.code == CVP_OK)
+    cvp_status status = cvp_tables_from_environment(&context->tables);
+    if (status.code == CVP_OK && owns_stream)
+        status = cvp_gpu_enter(context, create_stream, NULL);
+    if (status.code == CVP_OK) {
         *created = context;
-    else
+    } else {
+        cvp_tables_free(&context->tables);
         free(context);
+    }
     return status;
 }
 
@@ -77,6 +81,7 @@ void cvp_gpu_destroy(cvp_gpu_context *context) {
     cvp_release_scratch(context);
     if (context->owns_stream)
         (void)cvp_gpu_enter(context, destroy_stream, NULL);
+    cvp_tables_free(&context->tables);
     free(context);
 }
 
@@ -93,5 +98,28 @@ cvp_status cvp_gpu_set_variant(cvp_gpu_context *context, const char *variant) {
         return cvp_fail(CVP_BAD_ARGUMENT, "variant \"%s\" is longer than %zu characters", name,
                         sizeof context->variant - 1);
     memcpy(context->variant, name, length + 1);
+    return cvp_ok();
+}
+
+cvp_status cvp_gpu_load_table(cvp_gpu_context *context, const char *path) {
+    return context ? cvp_tables_load(&context->tables, path) : cvp_fail(CVP_BAD_ARGUMENT, "context is NULL");
+}
+
+cvp_status cvp_gpu_dispatch(cvp_gpu_context *context, cvp_dispatch *dispatch) {
+    const cvp_gpu_limits *limits = &context->limits;
+    if (!context->variant[0])
+        CVP_TRY(cvp_tables_prepare(&context->tables, limits->architecture));
+    *dispatch =
+        (cvp_dispatch){.forced = context->variant,
+                       .user = context->tables.user,
+                       .built_in = context->tables.built_in,
+                       .card = {limits->multiprocessors, limits->shared_bytes_per_block, limits->architecture, 0}};
+    return cvp_ok();
+}
+
+cvp_status cvp_gpu_choose(cvp_gpu_context *context, cvp_features features, cvp_choice *choice) {
+    cvp_dispatch dispatch;
+    CVP_TRY(cvp_gpu_dispatch(context, &dispatch));
+    *choice = cvp_choose(&dispatch, &features, NULL);
     return cvp_ok();
 }

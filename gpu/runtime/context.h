@@ -6,6 +6,7 @@
 
 #include "core/base.h"
 #include "cvparity/gpu.h"
+#include "gpu/dispatch/table_set.h"
 
 typedef struct cvp_gpu_limits {
     int32_t architecture; /* 90 for sm_90 */
@@ -18,15 +19,23 @@ struct cvp_gpu_context {
     cudaStream_t stream;
     bool owns_stream;
     cvp_gpu_limits limits;
-    char variant[48]; /* empty: the default dispatch */
+    char variant[48]; /* empty: the tables choose */
     bool reserving;   /* inside cvp_gpu_reserve: a routine takes its scratch, then returns without launching */
     struct cvp_scratch_block *scratch;
+    cvp_table_set tables;
 };
 
 /* Runs `enqueue` with the context's device current, then restores the caller's. Refuses a NULL context, and reports a
  * failed launch. Every public routine goes through this. */
 CVP_INTERNAL cvp_status cvp_gpu_enter(cvp_gpu_context *context, cvp_status (*enqueue)(cvp_gpu_context *, const void *),
                                       const void *call);
+
+/* What cvp_choose needs for a call in this context. The card's compiled architecture, which only the matchers ask
+ * for, is 0. */
+CVP_INTERNAL cvp_status cvp_gpu_dispatch(cvp_gpu_context *context, cvp_dispatch *dispatch);
+
+/* For a family whose variants all run every call. A forced name may be unknown to the family. */
+CVP_INTERNAL cvp_status cvp_gpu_choose(cvp_gpu_context *context, cvp_features features, cvp_choice *choice);
 
 /* At least `bytes` of device memory, aligned to 256, with any contents, for this call's kernels. Ask once per call. */
 CVP_INTERNAL cvp_status cvp_gpu_scratch(cvp_gpu_context *context, int64_t bytes, void **data);

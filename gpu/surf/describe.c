@@ -2,6 +2,7 @@
 #include "gpu/surf/describe.h"
 
 #include "core/surf_call.h"
+#include "gpu/dispatch/features.h"
 #include "gpu/surf/describe_weights.h"
 
 typedef struct plan {
@@ -98,10 +99,12 @@ cvp_status cvp_enqueue_description(const cvp_gpu_context *context, const cvp_des
 }
 
 /* Runs one half of the work as a routine of its own. */
-static cvp_status run_stage(cvp_gpu_context *context, cvp_describe_job job,
+static cvp_status run_stage(cvp_gpu_context *context, cvp_features features, cvp_describe_job job,
                             void (*half)(const cvp_gpu_context *, const cvp_describe_job *, const plan *)) {
-    job.shape = cvp_describe_shape_named(context->variant);
-    if (job.shape < 0 && context->variant[0])
+    cvp_choice choice;
+    CVP_TRY(cvp_gpu_choose(context, features, &choice));
+    job.shape = cvp_describe_shape_named(choice.variant);
+    if (job.shape < 0)
         return cvp_fail(CVP_UNSUPPORTED, "variant: orientation and description have none named \"%s\"",
                         context->variant);
     const int64_t bytes = cvp_describe_scratch_bytes(&context->limits, &job);
@@ -122,14 +125,16 @@ static cvp_status enqueue_orient(cvp_gpu_context *context, const void *validated
                                   .given = call->given,
                                   .given_count = call->given_count.data,
                                   .found = {.keypoints = call->keypoints, .count = call->count}};
-    return run_stage(context, job, enqueue_angles);
+    const cvp_features features = cvp_scene_features("surf_orient", call->integral.rows - 1, call->integral.cols - 1);
+    return run_stage(context, features, job, enqueue_angles);
 }
 
 static cvp_status enqueue_describe(cvp_gpu_context *context, const void *validated) {
     const cvp_surf_describe_args *call = validated;
     const cvp_describe_job job = {
         .settings = call->settings, .image = call->image, .found = {call->keypoints, call->descriptors, call->count}};
-    return run_stage(context, job, enqueue_descriptors);
+    const cvp_features features = cvp_scene_features("surf_describe", call->image.rows, call->image.cols);
+    return run_stage(context, features, job, enqueue_descriptors);
 }
 
 cvp_status cvp_gpu_surf_orient(cvp_gpu_context *context, const cvp_surf_orient_args *args) {

@@ -2,6 +2,7 @@
 #include "gpu/surf/detect.h"
 
 #include "core/surf_call.h"
+#include "gpu/dispatch/features.h"
 
 cvp_status cvp_shape_detector(const char *variant, cvp_detect_job *job) {
     const cvp_detect_shape *shape = cvp_detect_shape_for(variant);
@@ -44,9 +45,15 @@ cvp_status cvp_enqueue_search(const cvp_gpu_context *context, const cvp_search *
     return cvp_ok();
 }
 
+static cvp_status shape_stage(cvp_gpu_context *context, const char *routine, cvp_detect_job *job) {
+    cvp_choice choice;
+    CVP_TRY(cvp_gpu_choose(context, cvp_scene_features(routine, job->rows, job->cols), &choice));
+    return cvp_shape_detector(choice.variant, job);
+}
+
 static cvp_status enqueue_hessian(cvp_gpu_context *context, const void *unshaped) {
     cvp_detect_job job = *(const cvp_detect_job *)unshaped;
-    CVP_TRY(cvp_shape_detector(context->variant, &job));
+    CVP_TRY(shape_stage(context, "surf_hessian", &job));
     if (!context->reserving)
         cvp_launch_hessian(context->stream, &job);
     return cvp_ok();
@@ -54,7 +61,7 @@ static cvp_status enqueue_hessian(cvp_gpu_context *context, const void *unshaped
 
 static cvp_status enqueue_stage(cvp_gpu_context *context, const void *unshaped) {
     cvp_search search = *(const cvp_search *)unshaped;
-    CVP_TRY(cvp_shape_detector(context->variant, &search.job));
+    CVP_TRY(shape_stage(context, search.launch == cvp_launch_maxima ? "surf_maxima" : "surf_refine", &search.job));
     cvp_arena measured = {NULL, 0};
     cvp_lay_out_search(&search, &measured);
     void *scratch = NULL;

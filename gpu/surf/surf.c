@@ -1,6 +1,7 @@
 /* SURF from image to descriptors, and from two images to matches. */
 #include "core/surf_call.h"
 #include "cvparity/match.h"
+#include "gpu/dispatch/features.h"
 #include "gpu/dispatch/surf_variants.h"
 #include "gpu/surf/describe.h"
 #include "gpu/surf/detect.h"
@@ -23,11 +24,15 @@ static void lay_out(const cvp_gpu_limits *limits, plan *work, cvp_arena *scratch
     work->description_scratch = cvp_take(scratch, cvp_describe_scratch_bytes(limits, &work->description), 1);
 }
 
-static cvp_status enqueue_surf(cvp_gpu_context *context, const void *validated) {
-    const cvp_surf_args *call = validated;
-    const cvp_surf_shape *shape = cvp_surf_shape_for(context->variant);
-    if (!shape)
-        return cvp_fail(CVP_UNSUPPORTED, "variant: SURF has none named \"%s\"", context->variant);
+static cvp_status choose_shape(cvp_gpu_context *context, const char *routine, const cvp_mat *image,
+                               const cvp_surf_shape **shape) {
+    cvp_choice choice;
+    CVP_TRY(cvp_gpu_choose(context, cvp_scene_features(routine, image->rows, image->cols), &choice));
+    *shape = cvp_surf_shape_for(choice.variant);
+    return *shape ? cvp_ok() : cvp_fail(CVP_UNSUPPORTED, "variant: SURF has none named \"%s\"", choice.variant);
+}
+
+static cvp_status enqueue_shaped(cvp_gpu_context *context, const cvp_surf_shape *shape, const cvp_surf_args *call) {
     const bool detects = !cvp_is_given(&call->given);
     plan work = {
         .detects = detects,
@@ -61,10 +66,17 @@ static cvp_status enqueue_surf(cvp_gpu_context *context, const void *validated) 
     return cvp_enqueue_description(context, &work.description, work.description_scratch);
 }
 
-static cvp_status find_features(cvp_gpu_context *context, cvp_surf_settings settings, const cvp_mat *image,
-                                const cvp_surf_features *found) {
+static cvp_status enqueue_surf(cvp_gpu_context *context, const void *validated) {
+    const cvp_surf_args *call = validated;
+    const cvp_surf_shape *shape = NULL;
+    CVP_TRY(choose_shape(context, "surf", &call->image, &shape));
+    return enqueue_shaped(context, shape, call);
+}
+
+static cvp_status find_features(cvp_gpu_context *context, const cvp_surf_shape *shape, cvp_surf_settings settings,
+                                const cvp_mat *image, const cvp_surf_features *found) {
     const cvp_surf_args part = {.size = sizeof part, .settings = settings, .image = *image, .found = *found};
-    return enqueue_surf(context, &part);
+    return enqueue_shaped(context, shape, &part);
 }
 
 /* The context's variant is one of SURF's, so it is hidden from the matcher. */
@@ -84,8 +96,10 @@ static cvp_status find_two_nearest(cvp_gpu_context *context, const cvp_surf_matc
 /* The parts run one after the other, so each has the whole scratch memory. */
 static cvp_status enqueue_match(cvp_gpu_context *context, const void *validated) {
     const cvp_surf_match_args *call = validated;
-    CVP_TRY(find_features(context, call->settings, &call->query_image, &call->query));
-    CVP_TRY(find_features(context, call->settings, &call->train_image, &call->train));
+    const cvp_surf_shape *shape = NULL;
+    CVP_TRY(choose_shape(context, "surf_match", &call->query_image, &shape));
+    CVP_TRY(find_features(context, shape, call->settings, &call->query_image, &call->query));
+    CVP_TRY(find_features(context, shape, call->settings, &call->train_image, &call->train));
     /* The matcher begins by clearing the pending error. */
     CVP_TRY(cvp_cuda_status(cudaGetLastError(), "launching a kernel"));
     CVP_TRY(find_two_nearest(context, call));

@@ -30,6 +30,11 @@ CVP_API cvp_status cvp_gpu_synchronize(cvp_gpu_context *context);
  * A routine that has no variant of that name returns CVP_UNSUPPORTED. */
 CVP_API cvp_status cvp_gpu_set_variant(cvp_gpu_context *context, const char *variant);
 
+/* Makes later calls consult the dispatch table in this CSV file before the built-in one; NULL removes it. A table with
+ * a fault is refused with its line, and the earlier one stays. A context begins with the table that the environment
+ * variable CVPARITY_TABLE names, if any. Reserve again afterwards, since variants differ in scratch memory. */
+CVP_API cvp_status cvp_gpu_load_table(cvp_gpu_context *context, const char *path);
+
 /* Validates a call and allocates its scratch memory without running it, so that the call itself only enqueues.
  * `routine` is a name such as "knn", and `args` points to that routine's argument struct. */
 CVP_API cvp_status cvp_gpu_reserve(cvp_gpu_context *context, const char *routine, const void *args);

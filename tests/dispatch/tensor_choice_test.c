@@ -1,7 +1,6 @@
 #include "tests/testing.h"
 
-/* A build without CUDA has no dispatch in its library. */
-#include "gpu/dispatch/match_variants.c" /* NOLINT(bugprone-suspicious-include) */
+#include "gpu/dispatch/match_variants.h"
 
 static cvp_match_limits device(int32_t architecture, int32_t compiled_architecture) {
     return (cvp_match_limits){132, 227 << 10, architecture, compiled_architecture};

@@ -1,0 +1,31 @@
+/* What the library knows of each architecture without a device. */
+#include "gpu/dispatch/built_in.h"
+
+#include "core/dispatch_choice.h"
+
+cvp_status cvp_built_in_table(int32_t architecture, cvp_table **table) {
+    *table = NULL;
+    for (const cvp_embedded_table *file = cvp_embedded_tables; file->name; file++)
+        if (file->architecture == architecture)
+            return cvp_table_parse(file->text, file->size, file->name, cvp_is_gpu_variant, NULL, table);
+    return cvp_ok();
+}
+
+cvp_status cvp_card_of_architecture(int32_t architecture, cvp_card *card) {
+    static const cvp_card cards[] = {
+        {40, 64 << 10, 75, 75},     /* T4 */
+        {108, 163 << 10, 80, 80},   /* A100 */
+        {82, 99 << 10, 86, 86},     /* RTX 3090 */
+        {128, 99 << 10, 89, 89},    /* RTX 4090 */
+        {132, 227 << 10, 90, 90},   /* H100 SXM */
+        {148, 227 << 10, 100, 100}, /* B200 */
+        {170, 99 << 10, 120, 120},  /* RTX 5090 */
+    };
+    for (int32_t i = 0; i < CVP_COUNT(cards); i++) {
+        if (cards[i].architecture == architecture) {
+            *card = cards[i];
+            return cvp_ok();
+        }
+    }
+    return cvp_fail(CVP_BAD_ARGUMENT, "no card of sm_%d is known; give 75, 80, 86, 89, 90, 100 or 120", architecture);
+}

@@ -1,0 +1,25 @@
+/* A validated call as a dispatch table sees it. */
+#ifndef GPU_DISPATCH_FEATURES_H
+#define GPU_DISPATCH_FEATURES_H
+
+#include "core/dispatch_table.h"
+#include "core/match_call.h"
+#include "gpu/dispatch/match_variants.h"
+
+cvp_features cvp_match_features(const char *routine, const cvp_match_call *call);
+
+/* `to` is CVP_TYPE_UNSET except for convert_to. */
+cvp_features cvp_matrix_features(const char *routine, const cvp_mat *mat, cvp_type to);
+
+cvp_features cvp_integral_features(const cvp_mat *src);
+
+/* For SURF and its stages: the size of the image. */
+cvp_features cvp_scene_features(const char *routine, int64_t rows, int64_t cols);
+
+/* 0, or CVP_TYPE_UNSET, if the problem lacks the key. */
+int64_t cvp_feature_count(const cvp_features *features, const char *key);
+cvp_type cvp_feature_type(const cvp_features *features, const char *key);
+
+cvp_match_problem cvp_match_problem_of(const cvp_features *features);
+
+#endif
