@@ -9,7 +9,7 @@ const char *ceiling_name(cvp_ceiling ceiling) {
     return names[ceiling];
 }
 
-static arithmetic faster_way(work needed, const double ceilings[CVP_CEILING_COUNT]) {
+arithmetic faster_way(work needed, const double ceilings[CVP_CEILING_COUNT]) {
     const arithmetic usual = {needed.operations, needed.unit}, other = needed.alternative;
     if (other.operations == 0 || ceilings[other.unit] == 0)
         return usual;

@@ -21,8 +21,11 @@ void progress_show(int64_t done, int64_t total, double elapsed_seconds, const ch
     if (ioctl(STDERR_FILENO, TIOCGWINSZ, &terminal) != 0)
         return;
     short_text line = {""};
-    append_text(line.text, sizeof line.text, "[%" PRId64 "/%" PRId64 ", %.0f s] %s", done + 1, total, elapsed_seconds,
-                current);
+    append_text(line.text, sizeof line.text, "[%" PRId64 "/%" PRId64 ", %.0f s", done + 1, total, elapsed_seconds);
+    if (done > 0 && elapsed_seconds >= 1)
+        append_text(line.text, sizeof line.text, ", about %.0f s left",
+                    elapsed_seconds * (double)(total - done) / (double)done);
+    append_text(line.text, sizeof line.text, "] %s", current);
     fflush(stdout);
     fprintf(stderr, "\r%.*s\033[K", (terminal.ws_col ? terminal.ws_col : 80) - 1, line.text);
 }

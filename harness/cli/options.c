@@ -18,12 +18,13 @@ typedef struct option_spec {
 } option_spec;
 
 #define WHOLE(most) .number = {.kind = PARAM_INTEGER, .highest = (most)}
-#define SECONDS .number = {.kind = PARAM_REAL, .lowest = 0.001, .highest = 1e6}
+#define SECONDS .number = {.kind = PARAM_REAL, .lowest = 0.0001, .highest = 1e6}
 
 static const option_spec specs[OPTION_COUNT] = {
     [OPTION_BACKEND] = {"--backend", "NAME", .help = "gpu (the default), ref, or the path of a plug-in"},
     [OPTION_AGAINST] = {"--against", "B2,B3", .help = "further backends to time beside it"},
     [OPTION_VARIANT] = {"--variant", "NAME", .help = "a kernel variant such as tiled-64x128, a glob, or auto"},
+    [OPTION_TABLE] = {"--table", "FILE", .help = "a dispatch table, which decides what auto is"},
     [OPTION_DEVICE] = {"--device", "N", "the CUDA device (default 0)", WHOLE(1023)},
     [OPTION_LEVEL] = {"--level", "LEVEL", .help = "how many cases; see above"},
     [OPTION_CASES] = {"--cases", "FILE", .help = "further filters, one a line; # starts a comment"},
@@ -34,10 +35,16 @@ static const option_spec specs[OPTION_COUNT] = {
     [OPTION_TIMEOUT] = {"--timeout", "S", "seconds after which a variant counts as hung (default 120)", SECONDS},
     [OPTION_SECONDS] = {"--seconds", "S", "the longest that one figure is sampled for", SECONDS},
     [OPTION_WARM] = {"--warm", .help = "leave the L2 cache warm between samples"},
+    [OPTION_AXIS] = {"--axis", "KEY", .help = "the parameter along which series run (default: len, or cols)"},
+    [OPTION_STOP_AFTER] = {"--stop-after", "S", "start no case after this many seconds; the run can be resumed",
+                           SECONDS},
+    [OPTION_DRAW] = {"--draw", "RUN", .help = "measure nothing; summarise and draw the sweep in that folder"},
     [OPTION_JUNIT] = {"--junit", "FILE", .help = "also write JUnit XML"},
     [OPTION_FOR] = {"--for", "COMMAND", .help = "the cases of check (the default), bench or sweep"},
     [OPTION_ROUTINES] = {"--routines", .help = "list the routines' names"},
     [OPTION_PARAMS] = {"--params", .help = "describe the parameters of the routines named"},
+    [OPTION_EXPLAIN] = {"--explain", .help = "say which GPU variant each case gets, and by which rule"},
+    [OPTION_ARCH] = {"--arch", "N", "explain for a card of sm_N (default: the device, else 90)", WHOLE(999)},
     [OPTION_REQUIRE_GPU] = {"--require-gpu", .help = "exit with 77 if there is no usable device"},
     [OPTION_OUT] = {"--out", "DIR", .help = "the folder for any files (default: a new one under runs/)"},
     [OPTION_HELP] = {"--help", .help = "show this text"},

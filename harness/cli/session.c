@@ -28,6 +28,7 @@ static cvp_status make_plan(const options *o, const session_kind *kind, run_plan
         .device = (int32_t)option_number(o, OPTION_DEVICE, 0),
         .bare = o->given[OPTION_BARE] != NULL,
         .warm_cache = o->given[OPTION_WARM] != NULL,
+        .cuts_short = kind->cuts_short,
         .sample_seconds = option_number(o, OPTION_SECONDS, kind->seconds),
         .timeout_seconds = option_number(o, OPTION_TIMEOUT, 120),
     };
@@ -36,6 +37,7 @@ static cvp_status make_plan(const options *o, const session_kind *kind, run_plan
     if (strcmp(wanted, profile_name(plan->profile)) != 0)
         return cvp_fail(CVP_BAD_ARGUMENT, "--profile is strict or portable, not '%s'", wanted);
     append_text(plan->variants, sizeof plan->variants, "%s", option_text(o, OPTION_VARIANT, kind->variants));
+    append_text(plan->table, sizeof plan->table, "%s", option_text(o, OPTION_TABLE, ""));
     const char *first = option_text(o, OPTION_BACKEND, "gpu");
     CVP_TRY(add_backend(plan, first, strlen(first)));
     for (const char *name = option_text(o, OPTION_AGAINST, ""); *name; name += *name == ',') {
@@ -72,6 +74,10 @@ char *repro_command(const session *s, const result_row *row) {
             words[count++] = option_name(carried[i]);
         if (value && *value)
             words[count++] = value;
+    }
+    if (o->given[OPTION_TABLE] && row->outcome->backend == 0) {
+        words[count++] = option_name(OPTION_TABLE);
+        words[count++] = o->given[OPTION_TABLE];
     }
     return shell_line(words, count);
 }
@@ -121,7 +127,8 @@ static void record(void *context, const test_case *c, const outcome *result) {
         s->recording = result_table_add(&s->samples, &row);
     if (result->verdict == VERDICT_PASS ? *result->finding.detail != '\0' : result->verdict != VERDICT_UNSUPPORTED)
         print_finding(s, &row);
-    s->kind->observe(s, &row);
+    if (s->kind->observe)
+        s->kind->observe(s, &row);
 }
 
 static cvp_status open_records(session *s) {
@@ -133,6 +140,8 @@ static cvp_status open_records(session *s) {
     const cvp_status started = run_file_start(&s->run, s->folder, &run);
     free(command_line);
     CVP_TRY(started);
+    if (s->kind->resumes && s->run.continues)
+        return result_table_resume(&s->results, TABLE_TIMES, s->folder, o->command->name);
     CVP_TRY(result_table_open(&s->results, s->kind->seconds > 0 ? TABLE_TIMES : TABLE_VERDICTS, s->folder,
                               o->command->name));
     return s->kind->keeps_samples ? result_table_open(&s->samples, TABLE_SAMPLES, s->folder, "samples") : cvp_ok();
@@ -141,6 +150,13 @@ static cvp_status open_records(session *s) {
 static cvp_status run_cases(session *s) {
     const double started = monotonic_seconds();
     for (int64_t i = 0; i < s->cases.count; i++) {
+        /* Resuming redoes one case, so a run gets through two at least. */
+        if (i >= 2 && monotonic_seconds() - started > option_number(s->options, OPTION_STOP_AFTER, HUGE_VAL)) {
+            const int64_t left = s->cases.count - i;
+            s->cases.count = i;
+            return cvp_fail(CVP_IO_ERROR,
+                            "--stop-after: %" PRId64 " cases are left; with --out, the same command resumes", left);
+        }
         progress_show(i, s->cases.count, monotonic_seconds() - started, case_format(&s->cases.cases[i]).text);
         CVP_TRY(supervisor_run(&s->supervisor, &s->cases.cases[i], record, s));
         CVP_TRY(s->recording);
@@ -165,6 +181,8 @@ static cvp_status conduct(session *s) {
     run_plan plan;
     CVP_TRY(make_plan(s->options, s->kind, &plan));
     CVP_TRY(choose_cases(s->options, s->options->command->name, &s->cases));
+    if (s->kind->arrange)
+        CVP_TRY(s->kind->arrange(s));
     CVP_TRY(supervisor_start(&s->supervisor, &plan));
     CVP_TRY(open_records(s));
     if (s->kind->begin)

@@ -25,9 +25,12 @@ typedef struct session_kind {
     const char *variants; /* the default for --variant */
     double seconds;       /* the default for --seconds; 0 if nothing is timed */
     bool keeps_samples;
-    cvp_status (*begin)(session *s); /* optional; before the first case */
-    void (*observe)(session *s, const result_row *row);
-    cvp_status (*summarise)(session *s); /* after the last case, if `begin` succeeded */
+    bool cuts_short;                   /* see run_plan */
+    bool resumes;                      /* keeps an unfinished run's rows; `begin` then drops their cases */
+    cvp_status (*arrange)(session *s); /* optional; once the cases are chosen, before anything is written */
+    cvp_status (*begin)(session *s);   /* optional; before the first case */
+    void (*observe)(session *s, const result_row *row); /* optional */
+    cvp_status (*summarise)(session *s);                /* after the last case, if `begin` succeeded */
 } session_kind;
 
 exit_code run_session(const options *o, const session_kind *kind, void *state);

@@ -1,6 +1,7 @@
 #include "harness/engine/grid.h"
 
 #include <fnmatch.h>
+#include <inttypes.h>
 #include <search.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -9,10 +10,13 @@
 
 #include "harness/engine/memory.h"
 
+enum { MOST_COMBINATIONS = 100000 };
+
 struct grid {
     const suite *suite;
     case_list list;
-    void *seen; /* a tsearch tree of ids */
+    void *seen;           /* a tsearch tree of ids */
+    int64_t combinations; /* tried for the present pattern */
     cvp_status status;
 };
 
@@ -29,10 +33,64 @@ static void add_once(grid *g, const test_case *c) {
     g->list.cases[g->list.count++] = *c;
 }
 
+typedef struct range {
+    int64_t first, last, step;
+    bool multiplies;
+} range;
+
+static bool read_whole(const char **text, int64_t *value) {
+    const size_t digits = strspn(*text, "0123456789");
+    *value = strtoll(*text, NULL, 10);
+    *text += digits;
+    return digits > 0 && digits <= 15;
+}
+
+static bool skip(const char **text, const char *prefix) {
+    const bool found = strncmp(*text, prefix, strlen(prefix)) == 0;
+    *text += found ? strlen(prefix) : 0;
+    return found;
+}
+
+static bool read_range(const char *text, range *r) {
+    *r = (range){.step = 1};
+    if (!read_whole(&text, &r->first) || !skip(&text, "..") || !read_whole(&text, &r->last))
+        return false;
+    r->multiplies = skip(&text, ":x");
+    if ((r->multiplies || skip(&text, ":")) && !read_whole(&text, &r->step))
+        return false;
+    return !*text && r->first <= r->last && (r->multiplies ? r->first > 0 && r->step > 1 : r->step > 0);
+}
+
+static void expand(grid *g, test_case c, const char *rest);
+
+static void expand_value(grid *g, test_case c, const char *assignment, const char *rest) {
+    if (g->status.code == CVP_OK)
+        g->status = case_assign(&c, assignment);
+    if (g->status.code == CVP_OK)
+        expand(g, c, rest);
+}
+
+static void expand_range(grid *g, test_case c, const char *assignment, const char *rest) {
+    const int32_t prefix = (int32_t)strcspn(assignment, "=") + 1;
+    range r;
+    if (!read_range(assignment + prefix, &r))
+        g->status = cvp_fail(CVP_BAD_ARGUMENT, "'%s' is not a rising range such as 32..512, 32..512:16 or 32..512:x2",
+                             assignment);
+    for (int64_t value = r.first; g->status.code == CVP_OK; value = r.multiplies ? value * r.step : value + r.step) {
+        char single[CASE_ID_SIZE];
+        snprintf(single, sizeof single, "%.*s%" PRId64, prefix, assignment, value);
+        expand_value(g, c, single, rest);
+        if (value > (r.multiplies ? r.last / r.step : r.last - r.step))
+            break;
+    }
+}
+
 /* Takes one value of the first list in `rest` at a time, and recurses on the remaining lists. */
 static void expand(grid *g, test_case c, const char *rest) {
     if (*rest == '\0') {
-        if (!c.suite->refuse || c.suite->refuse(&c).code == CVP_OK)
+        if (++g->combinations > MOST_COMBINATIONS)
+            g->status = cvp_fail(CVP_BAD_ARGUMENT, "it has more than %d combinations", MOST_COMBINATIONS);
+        else if (!c.suite->refuse || c.suite->refuse(&c).code == CVP_OK)
             add_once(g, &c);
         return;
     }
@@ -42,10 +100,8 @@ static void expand(grid *g, test_case c, const char *rest) {
         char assignment[CASE_ID_SIZE];
         snprintf(assignment, sizeof assignment, "%.*s=%.*s", (int32_t)key_length, rest, (int32_t)strcspn(value, ",/"),
                  value);
-        const cvp_status assigned = case_assign(&c, assignment);
-        if (assigned.code != CVP_OK)
-            g->status = assigned;
-        expand(g, c, *end ? end + 1 : end);
+        const char *equals = strchr(assignment, '=');
+        (equals && strstr(equals, "..") ? expand_range : expand_value)(g, c, assignment, *end ? end + 1 : end);
     }
     if (rest + key_length + 1 >= end)
         g->status = cvp_fail(CVP_BAD_ARGUMENT, "'%.*s' has no value", (int32_t)key_length, rest);
@@ -57,6 +113,7 @@ void grid_add(grid *g, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(pattern, sizeof pattern, format, arguments);
     va_end(arguments);
+    g->combinations = 0;
     expand(g, case_defaults(g->suite), pattern);
 }
 
@@ -94,7 +151,7 @@ static cvp_status add_product(const char *filter, uint32_t seed, grid *chosen) {
 }
 
 static cvp_status add_whole_id(const char *filter, uint32_t seed, grid *chosen) {
-    if (strchr(filter, ','))
+    if (strchr(filter, ',') || strstr(filter, ".."))
         return add_product(filter, seed, chosen);
     test_case c;
     CVP_TRY(case_parse(filter, &c));

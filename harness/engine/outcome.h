@@ -12,9 +12,11 @@ typedef struct run_plan {
     char backends[MAX_BACKENDS][PATH_SIZE];
     int32_t backend_count;
     char variants[NAME_SIZE]; /* a glob over the first backend's variants; the others choose their own */
+    char table[PATH_SIZE];    /* the first backend's dispatch table, if any */
     int32_t device;
     profile profile;
     bool bare, warm_cache;
+    bool cuts_short;        /* a variant far slower than the case's best so far gets one sample */
     double sample_seconds;  /* 0: judge only */
     double timeout_seconds; /* for each step of a case */
 } run_plan;

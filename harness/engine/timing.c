@@ -2,9 +2,9 @@
 
 #include "harness/engine/host_platform.h"
 
-/* FEWEST are taken whatever they cost; USUAL before the interval is trusted. */
-enum { FEWEST_SAMPLES = 3, USUAL_SAMPLES = 15 };
-static const double WANTED_PRECISION = 0.01, THROTTLED_BELOW = 0.75;
+/* FEWEST are taken whatever they cost, and a few more of a short call; USUAL before the interval is trusted. */
+enum { FEWEST_SAMPLES = 3, FEWEST_SHORT_SAMPLES = 5, USUAL_SAMPLES = 15 };
+static const double WANTED_PRECISION = 0.01, THROTTLED_BELOW = 0.75, SHORT_NS = 2e5;
 
 static void summarise(const cvp_sample *taken, int32_t count, double least_mhz, timing *t) {
     double clocks[MAX_SAMPLES];
@@ -34,7 +34,9 @@ cvp_status measure(const sampler *source, timing *t) {
     do {
         CVP_TRY(source->take(source->context, &taken[count++]));
         summarise(taken, count, THROTTLED_BELOW * source->peak_mhz, t);
-    } while (count < MAX_SAMPLES && !is_settled(t) && (count < FEWEST_SAMPLES || monotonic_seconds() < deadline));
+    } while (count < MAX_SAMPLES && !is_settled(t) &&
+             (count < (taken[count - 1].ns < SHORT_NS ? FEWEST_SHORT_SAMPLES : FEWEST_SAMPLES) ||
+              monotonic_seconds() < deadline));
 
     t->throttled = count - t->count;
     /* Some cards never sustain their peak clock; a marked figure serves them better than none. */
@@ -42,4 +44,9 @@ cvp_status measure(const sampler *source, timing *t) {
     if (t->kept_throttled)
         summarise(taken, count, 0, t);
     return cvp_ok();
+}
+
+void measure_once(cvp_sample sample, double peak_mhz, timing *t) {
+    *t = (timing){.throttled = sample.mhz < THROTTLED_BELOW * peak_mhz, .cut_short = true};
+    summarise(&sample, 1, 0, t);
 }

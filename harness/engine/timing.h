@@ -5,7 +5,7 @@
 #include "core/platform.h"
 #include "harness/analysis/median.h"
 
-enum { MAX_SAMPLES = 500 };
+enum { MAX_SAMPLES = 500, HOPELESS_FACTOR = 3 };
 
 typedef struct timing {
     median ns;
@@ -13,6 +13,7 @@ typedef struct timing {
     int32_t count;     /* samples in the median; 0 if nothing was timed */
     int32_t throttled; /* samples taken at a low clock: dropped, unless too few others were left */
     bool kept_throttled;
+    bool cut_short; /* too slow to win, so it has a single sample */
     double samples[MAX_SAMPLES];
 } timing;
 
@@ -25,5 +26,8 @@ typedef struct sampler {
 
 /* The call must have been warmed up. */
 cvp_status measure(const sampler *source, timing *t);
+
+/* The figure of a call that is not worth sampling further. */
+void measure_once(cvp_sample sample, double peak_mhz, timing *t);
 
 #endif

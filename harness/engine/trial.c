@@ -1,9 +1,11 @@
 #include "harness/engine/trial.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "harness/engine/features.h"
 #include "harness/engine/param.h"
 #include "harness/engine/suite.h"
 
@@ -36,8 +38,11 @@ static cvp_status set_up(trial *t) {
 }
 
 void trial_open(trial *t, const run_plan *plan, const contestant *contestants, const test_case *c) {
-    *t = (trial){
-        .plan = plan, .contestants = contestants, .problem = {.profile = plan->profile, .c = *c}, .staged_backend = -1};
+    *t = (trial){.plan = plan,
+                 .contestants = contestants,
+                 .problem = {.profile = plan->profile, .c = *c},
+                 .staged_backend = -1,
+                 .best_ns = HUGE_VAL};
     t->readiness = set_up(t);
 }
 
@@ -72,11 +77,21 @@ static cvp_status time_calls(trial *t, const invocation *v, timing *measured) {
     timed_call timed = {t, v};
     const sampler source = {take_sample, &timed, t->stage.platform->info.peak_mhz, t->plan->sample_seconds};
     /* The judged call was the first warm-up; this one wakes the clocks after the judge's pause. */
-    cvp_sample unused;
-    CVP_TRY(take_sample(&timed, &unused));
+    cvp_sample first, last;
+    CVP_TRY(take_sample(&timed, &first));
+    const double hopeless_ns = t->plan->cuts_short ? HOPELESS_FACTOR * t->best_ns : HUGE_VAL;
+    if (first.ns > hopeless_ns) {
+        /* The closing call is due anyway. It must be slow too, so that one hiccup cannot rule out a winner. */
+        CVP_TRY(stage_reset(&t->stage));
+        CVP_TRY(take_sample(&timed, &last));
+        if (last.ns > hopeless_ns) {
+            measure_once(last.ns < first.ns ? last : first, source.peak_mhz, measured);
+            return cvp_ok();
+        }
+    }
     CVP_TRY(measure(&source, measured));
     CVP_TRY(stage_reset(&t->stage));
-    return take_sample(&timed, &unused);
+    return take_sample(&timed, &last);
 }
 
 /* The last call must give the very bits that the first one passed with; under `portable`, any that pass. */
@@ -114,7 +129,8 @@ static cvp_status stage_for(trial *t, int32_t backend) {
 static cvp_status run_variant(trial *t, invocation *v, outcome *result) {
     const contestant *who = &t->contestants[result->backend];
     CVP_TRY(stage_for(t, result->backend));
-    CVP_TRY(invocation_open(v, &who->backend, who->platform, t->problem.c.suite->name, result->variant, t->stage.args));
+    CVP_TRY(invocation_open(v, &who->backend, who->platform, &who->table, case_features(&t->problem.c), result->variant,
+                            t->stage.args));
     CVP_TRY(invocation_run(v));
     CVP_TRY(stage_collect(&t->stage, &result->finding));
     judge_outputs(t, v, &result->finding);
@@ -156,6 +172,8 @@ void trial_run(trial *t, outcome *result) {
     }
     if (result->verdict != VERDICT_PASS)
         result->timing = (timing){0};
+    if (result->timing.count > 0)
+        t->best_ns = fmin(t->best_ns, result->timing.ns.value);
 }
 
 void trial_close(trial *t) {

@@ -8,6 +8,7 @@
 
 typedef struct contestant {
     cvp_backend backend;
+    user_table table;
     cvp_platform *platform;
 } contestant;
 
@@ -19,6 +20,7 @@ typedef struct trial {
     cvp_status readiness; /* why the case could not be set up, if so */
     stage stage;
     int32_t staged_backend;
+    double best_ns; /* of the variants that have passed; infinite before the first */
 } trial;
 
 void trial_open(trial *t, const run_plan *plan, const contestant *contestants, const test_case *c);

@@ -2,8 +2,11 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 #include "harness/engine/memory.h"
+#include "harness/engine/param.h"
 #include "harness/io/csv.h"
 #include "harness/io/paths.h"
 
@@ -30,6 +33,12 @@ static void write_verdict(const result_table *table, const result_row *result) {
     csv_end_row(&row);
 }
 
+static short_text cut_note(void) {
+    short_text note = {""};
+    append_text(note.text, sizeof note.text, "cut short: over %d times the best so far", HOPELESS_FACTOR);
+    return note;
+}
+
 static void write_time(const result_table *table, const result_row *result) {
     const outcome *o = result->outcome;
     const timing *t = &o->timing;
@@ -50,7 +59,8 @@ static void write_time(const result_table *table, const result_row *result) {
         csv_put_number(&row, was_timed ? round(figures[i]) : (double)NAN, COUNT_DIGITS);
     csv_put_number(&row, was_timed ? result->floor.ns / t->ns.value : (double)NAN, MEASURED_DIGITS);
     csv_put_text(&row, was_timed ? result->floor.limit : "");
-    csv_put_text(&row, t->kept_throttled ? "throttled throughout, so those samples were kept" : o->finding.detail);
+    const char *detail = t->kept_throttled ? "throttled throughout, so those samples were kept" : o->finding.detail;
+    csv_put_text(&row, t->cut_short ? cut_note().text : detail);
     csv_end_row(&row);
 }
 
@@ -84,6 +94,39 @@ cvp_status result_table_open(result_table *table, table_kind kind, const char *f
         return io_failure("write", table->path);
     fprintf(table->stream, "case,backend,variant,%s\n", formats[kind].header);
     return flush(table);
+}
+
+/* Where the rows of the last case begin, or 0 if the header is not whole. A row without its line end does not count. */
+static int64_t last_case_offset(FILE *stream) {
+    int64_t offset = 0, found = 0;
+    char *line = NULL;
+    size_t room = 0;
+    case_id latest = {""};
+    bool quoted = false;
+    for (ssize_t length; (length = getline(&line, &room, stream)) > 0 && line[length - 1] == '\n'; offset += length) {
+        case_id id = {""};
+        append_text(id.text, sizeof id.text, "%.*s", (int32_t)strcspn(line, ","), line);
+        if (!quoted && strcmp(id.text, latest.text) != 0) {
+            found = offset > 0 ? offset : length;
+            latest = id;
+        }
+        for (const char *c = line; *c; c++)
+            quoted ^= *c == '"';
+    }
+    free(line);
+    return found;
+}
+
+cvp_status result_table_resume(result_table *table, table_kind kind, const char *folder, const char *name) {
+    *table = (result_table){.kind = kind, .path = format_text("%s/%s.csv", folder, name)};
+    table->stream = fopen(table->path, "r+be");
+    const int64_t kept = table->stream ? last_case_offset(table->stream) : 0;
+    if (kept == 0) {
+        result_table_close(table);
+        return result_table_open(table, kind, folder, name);
+    }
+    const bool is_cut = fseeko(table->stream, kept, SEEK_SET) == 0 && ftruncate(fileno(table->stream), kept) == 0;
+    return is_cut ? cvp_ok() : io_failure("write", table->path);
 }
 
 cvp_status result_table_add(const result_table *table, const result_row *row) {

@@ -24,6 +24,10 @@ typedef struct result_row {
 
 /* Creates FOLDER/NAME.csv. Close the table whatever this returns. */
 cvp_status result_table_open(result_table *table, table_kind kind, const char *folder, const char *name);
+
+/* Like result_table_open, but keeps the rows that are there, except those of the last case, which may lack some. */
+cvp_status result_table_resume(result_table *table, table_kind kind, const char *folder, const char *name);
+
 cvp_status result_table_add(const result_table *table, const result_row *row);
 cvp_status result_table_close(result_table *table);
 

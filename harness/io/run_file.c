@@ -144,6 +144,34 @@ static void describe_timing(run_file *file, const run_description *run) {
     }
 }
 
+cvp_status run_file_read(run_file *file, const char *folder) {
+    *file = (run_file){.path = format_text("%s/run.csv", folder)};
+    csv_table table;
+    cvp_status status = csv_read_table(file->path, &table);
+    if (status.code == CVP_OK && !(csv_cell(&table, -1, "key") && csv_cell(&table, -1, "value")))
+        status = cvp_fail(CVP_BAD_ARGUMENT, "'%s' has no key and value columns", file->path);
+    for (int64_t row = 0; status.code == CVP_OK && row < table.rows; row++)
+        set(file, csv_cell(&table, row, "key"), csv_cell(&table, row, "value"));
+    csv_free_table(&table);
+    return status;
+}
+
+const char *run_file_value(const run_file *file, const char *key) {
+    const run_entry *entry = find(file, key);
+    return entry ? entry->value : "";
+}
+
+/* Whether the file on disk is what this run is about to write, but for the date and what it measured. */
+static bool repeats_unfinished_run(const run_file *file, const char *folder) {
+    run_file earlier;
+    bool same = run_file_read(&earlier, folder).code == CVP_OK;
+    for (const run_entry *entry = file->entries; same && entry < file->entries + file->count; entry++)
+        if (*entry->value && !is_per_command(entry->key, "started") && !strstr(entry->key, ".ceiling."))
+            same = strcmp(entry->value, run_file_value(&earlier, entry->key)) == 0;
+    run_file_free(&earlier);
+    return same;
+}
+
 cvp_status run_file_start(run_file *file, const char *folder, const run_description *run) {
     *file = (run_file){.path = format_text("%s/run.csv", folder), .command = run->command};
     CVP_TRY(inherit(file));
@@ -171,6 +199,7 @@ cvp_status run_file_start(run_file *file, const char *folder, const run_descript
     set_own(file, "profile", profile_name(run->plan->profile));
     if (run->plan->sample_seconds > 0)
         describe_timing(file, run);
+    file->continues = repeats_unfinished_run(file, folder);
     return save(file);
 }
 

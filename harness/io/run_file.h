@@ -14,6 +14,7 @@ typedef struct run_file {
     const char *command;
     run_entry *entries;
     int64_t count;
+    bool continues; /* the folder held an unfinished run of the same command line, build and machine */
 } run_file;
 
 typedef struct run_description {
@@ -27,6 +28,12 @@ typedef struct run_description {
 /* Writes the file with the run marked unfinished. Refuses a folder in which another command's results come from another
  * build, card or driver. Free the file whatever this returns. */
 cvp_status run_file_start(run_file *file, const char *folder, const run_description *run);
+
+/* Free the file whatever this returns. */
+cvp_status run_file_read(run_file *file, const char *folder);
+
+/* Empty if there is no such key. */
+const char *run_file_value(const run_file *file, const char *key);
 
 cvp_status run_file_finish(run_file *file);
 void run_file_free(run_file *file);

@@ -56,3 +56,9 @@ void list_bench_depths(grid *g, const char *fixed, int32_t channels, int32_t tur
         grid_add(g, "%s/type=%s/cn=%d/" LARGEST_IMAGE "/layout=%s", fixed, depth_names[i / 2],
                  1 + (turn + i) % channels, i % 2 ? "roi" : "contiguous");
 }
+
+void list_swept_sizes(grid *g, const char *fixed) {
+    static const int32_t sides[] = {64, 256, 1024, 2048, 4096};
+    for (int32_t i = 0; i < CVP_COUNT(sides); i++)
+        grid_add(g, "rows=%d/cols=%d/%s", sides[i], sides[i], fixed);
+}

@@ -7,7 +7,6 @@
 #define ALL_DEPTHS "type=u8,s8,u16,s16,s32,f32,f64"
 #define LARGEST_IMAGE "rows=8192/cols=8192"
 #define SHORT_BENCH_IMAGE "rows=1080/cols=1920"
-#define SWEPT_IMAGES "rows=2048/cols=512,1024,2048,4096,8192"
 #define HUGE_IMAGE "rows=65537/cols=65539" /* over 2^32 pixels */
 
 /* A small size and a layout, different from turn to turn. */
@@ -28,6 +27,9 @@ void list_depths_and_channels(grid *g, const char *fixed, int32_t channels, int3
 
 /* Every depth once, with 1 to `channels` channels by turns, on small images. */
 void list_depths(grid *g, const char *fixed, int32_t channels, int32_t turn);
+
+/* Squares from 64 x 64 to 4096 x 4096. */
+void list_swept_sizes(grid *g, const char *fixed);
 
 /* 640 x 480 to 8192 x 8192. */
 void list_bench_sizes(grid *g, const char *fixed);

@@ -5,7 +5,6 @@
 #include "core/types.h"
 #include "harness/suites/match/real_sets.h"
 
-#define SWEPT_LENGTHS "len=16,32,48,63,64,65,96,127,128,129,192,255,256,257,384,512"
 #define FILTER_FILLS "fill=offset,apart,clusters,scales,large,faint,outlier,near,ties,copies,equal,holes,reversed"
 
 static const struct {
@@ -96,8 +95,6 @@ static const struct {
     {GRID_BENCH, MATCHER_DISTANCES, "type=f32/norm=l2/len=128/nq=4096/nt=4096"},
 
     {GRID_SWEEP_SHORT, MATCHER_KNN, "type=f32/norm=l2/len=32,64,65,128,129,192,256,257/nq=1024/nt=1024"},
-    {GRID_SWEEP, MATCHER_KNN, "type=f32/norm=l2/" SWEPT_LENGTHS "/nq=4096/nt=4096"},
-    {GRID_SWEEP, MATCHER_KNN, "type=u8/norm=l1,hamming/" SWEPT_LENGTHS "/nq=4096/nt=4096"},
 };
 
 static void list_real_sets(matcher routine, grid_kind kind, grid *g) {
@@ -120,6 +117,8 @@ void match_list_cases(const suite *self, grid_kind kind, grid *g) {
         match_list_edges(routine, kind, g);
         list_real_sets(routine, kind, g);
     }
+    if (kind == GRID_SWEEP)
+        match_list_sweep(routine, g);
     for (int32_t i = 0; i < CVP_COUNT(listed); i++)
         if (listed[i].kind == kind && listed[i].routine == routine)
             grid_add(g, "%s", listed[i].cases);

@@ -77,7 +77,7 @@ void list_convert_cases(const suite *self, grid_kind kind, grid *g) {
     else if (kind == GRID_BENCH)
         list_bench(g);
     else if (kind == GRID_SWEEP)
-        grid_add(g, "type=u8/to=f32/" SWEPT_IMAGES);
+        list_swept_sizes(g, "type=u8/to=f32");
 }
 
 void list_fp16_cases(const suite *self, grid_kind kind, grid *g) {
@@ -92,6 +92,8 @@ void list_fp16_cases(const suite *self, grid_kind kind, grid *g) {
         list_offsets(g, "type=f32,f16/fill=wide");
         list_large_shapes(g, "type=f32/fill=wide", 4);
         list_large_shapes(g, "type=f16", 2);
+    } else if (kind == GRID_SWEEP) {
+        list_swept_sizes(g, "type=f32");
     } else if (kind == GRID_BENCH) {
         grid_add(g, "type=f32,f16/" LARGEST_IMAGE "/layout=contiguous,roi");
     }

@@ -32,6 +32,8 @@ static void list_cases(const suite *self, grid_kind kind, grid *g) {
         list_offsets(g, "type=u16/cn=2/mask=channels");
     } else if (kind == GRID_HUGE) {
         grid_add(g, HUGE_IMAGE "/mask=random/layout=roi");
+    } else if (kind == GRID_SWEEP) {
+        list_swept_sizes(g, "type=u8/mask=random");
     } else if (kind == GRID_BENCH) {
         list_bench_sizes(g, "type=u8/mask=random");
         grid_add(g, ALL_DEPTHS "/cn=1,2,3,4/" LARGEST_IMAGE);

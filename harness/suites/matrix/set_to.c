@@ -69,6 +69,8 @@ static void list_cases(const suite *self, grid_kind kind, grid *g) {
         grid_add(g, "type=u8/cn=3/rows=37839/cols=37841");
     } else if (kind == GRID_BENCH_SHORT) {
         grid_add(g, "type=u8/cn=3/" SHORT_BENCH_IMAGE);
+    } else if (kind == GRID_SWEEP) {
+        list_swept_sizes(g, "type=u8/cn=3");
     } else if (kind == GRID_BENCH) {
         list_bench_sizes(g, "type=u8/cn=3");
         list_bench_sizes(g, "type=f32");

@@ -50,8 +50,8 @@ void list_sum_cases(const suite *self, grid_kind kind, grid *g) {
         grid_add(g, HUGE_IMAGE "/fill=planted/layout=pitched");
     } else if (kind == GRID_BENCH_SHORT && self == &sum_suite) {
         grid_add(g, SHORT_BENCH_IMAGE);
-    } else if (kind == GRID_SWEEP && self == &sum_suite) {
-        grid_add(g, SWEPT_IMAGES);
+    } else if (kind == GRID_SWEEP) {
+        list_swept_sizes(g, "type=u8");
     }
 }
 
@@ -74,6 +74,8 @@ void list_extreme_cases(const suite *self, grid_kind kind, grid *g) {
         list_large_shapes(g, locates ? "type=u8/fill=planted" : "type=s16/fill=planted", locates ? 1 : 2);
         if (locates)
             list_large_shapes(g, "type=f32/mask=random/fill=few", 4);
+    } else if (kind == GRID_SWEEP) {
+        list_swept_sizes(g, "type=u8");
     } else if (kind == GRID_BENCH) {
         list_bench_sizes(g, locates ? "type=u8,f32" : "type=u8");
         list_bench_depths(g, "mask=none,random", 1, 0);
@@ -97,6 +99,8 @@ void list_count_cases(const suite *self, grid_kind kind, grid *g) {
         list_large_shapes(g, "type=u8/fill=planted", 1);
     } else if (kind == GRID_HUGE) {
         grid_add(g, HUGE_IMAGE "/fill=planted");
+    } else if (kind == GRID_SWEEP) {
+        list_swept_sizes(g, "type=u8");
     } else if (kind == GRID_BENCH) {
         list_bench_sizes(g, "type=u8");
         list_bench_depths(g, "fill=uniform", 1, 0);

@@ -37,7 +37,7 @@ static void list_cases(const suite *self, grid_kind kind, grid *g) {
         grid_add(g, "rows=2160/cols=3840");
         grid_add(g, LARGEST_IMAGE);
     } else if (kind == GRID_SWEEP) {
-        grid_add(g, SWEPT_IMAGES);
+        list_swept_sizes(g, "fill=uniform");
     }
 }
 

@@ -184,6 +184,10 @@ void list_surf_cases(const suite *self, grid_kind kind, grid *g) {
                 checks[i].list(kind, g);
     } else if (kind == GRID_BENCH) {
         list_bench(self, g);
+    } else if (kind == GRID_SWEEP) {
+        /* No larger, because the reference and the judges would take most of the sweep's time. */
+        for (int32_t side = 64; side <= 1024; side *= 4)
+            grid_add(g, "rows=%d/cols=%d", side, side);
     } else if (kind == GRID_BENCH_SHORT && self == &surf_suite) {
         grid_add(g, "rows=480/cols=640");
     }
