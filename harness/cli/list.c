@@ -1,8 +1,12 @@
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "core/dispatch_choice.h"
 #include "harness/cli/choose.h"
+#include "harness/engine/features.h"
 #include "harness/engine/param.h"
+#include "harness/engine/user_table.h"
 
 static void describe(const suite *routine) {
     printf("%s: %s\n", routine->name, routine->summary);
@@ -40,7 +44,65 @@ static cvp_status list_cases(const options *o) {
     return cvp_ok();
 }
 
+static cvp_status choose_card(const options *o, cvp_card *card) {
+    if (o->given[OPTION_ARCH] && o->given[OPTION_DEVICE])
+        return cvp_fail(CVP_BAD_ARGUMENT, "give --arch or --device, not both");
+    if (!o->given[OPTION_ARCH]) {
+        const cvp_status status = cvp_card_of_device((int32_t)option_number(o, OPTION_DEVICE, 0), card);
+        if (status.code != CVP_NO_DEVICE || o->given[OPTION_DEVICE])
+            return status;
+    }
+    return cvp_card_of_architecture((int32_t)option_number(o, OPTION_ARCH, 90), card);
+}
+
+static void explain(const cvp_dispatch *dispatch, const test_case *c) {
+    const cvp_features features = case_features(c);
+    const cvp_choice choice = cvp_choose(dispatch, &features, NULL);
+    printf("%s: ", case_format(c).text);
+    if (choice.rule)
+        printf("%s, by %s'%s', line %" PRId64 " (%s)\n", choice.variant,
+               choice.origin == CVP_FROM_BUILT_IN ? "the built-in table " : "", choice.rule->source, choice.rule->line,
+               choice.rule->condition);
+    else if (*choice.variant)
+        printf("%s, by default\n", choice.variant);
+    else
+        puts("the routine has no variants");
+}
+
+static cvp_status explain_cases(const options *o, const cvp_table *user) {
+    cvp_dispatch dispatch = {.user = user};
+    CVP_TRY(choose_card(o, &dispatch.card));
+    cvp_table *built_in = NULL;
+    CVP_TRY(cvp_built_in_table(dispatch.card.architecture, &built_in));
+    dispatch.built_in = built_in;
+    case_list list;
+    const cvp_status status = choose_cases(o, option_text(o, OPTION_FOR, "check"), &list);
+    if (status.code == CVP_OK) {
+        printf("For sm_%d with %d multiprocessors and %d KiB of shared memory a block:\n", dispatch.card.architecture,
+               dispatch.card.multiprocessors, dispatch.card.shared_bytes_per_block >> 10);
+        for (int64_t i = 0; i < list.count; i++)
+            explain(&dispatch, &list.cases[i]);
+        free(list.cases);
+    }
+    cvp_table_free(built_in);
+    return status;
+}
+
+static cvp_status list_choices(const options *o) {
+    if (o->given[OPTION_ROUTINES] || o->given[OPTION_PARAMS])
+        return cvp_fail(CVP_BAD_ARGUMENT, "--explain takes cases, and does not go with --routines or --params");
+    user_table table;
+    CVP_TRY(user_table_read(cvp_gpu_backend(), o->given[OPTION_TABLE], &table));
+    const cvp_status status = explain_cases(o, table.rules);
+    cvp_table_free(table.rules);
+    return status;
+}
+
 static exit_code run(const options *o) {
+    if (o->given[OPTION_EXPLAIN])
+        return conclude(list_choices(o));
+    if (o->given[OPTION_TABLE] || o->given[OPTION_ARCH] || o->given[OPTION_DEVICE])
+        return conclude(cvp_fail(CVP_BAD_ARGUMENT, "list takes --table, --arch and --device only with --explain"));
     return conclude(o->given[OPTION_ROUTINES] || o->given[OPTION_PARAMS] ? list_routines(o) : list_cases(o));
 }
 
@@ -49,6 +111,7 @@ const command list_command = {
     .operands = " [FILTER...]",
     .summary = "Print case ids, routines or parameters",
     .details = FILTER_HELP "Levels and their defaults are those of the command named by --for.\n",
-    .takes = SELECTING_OPTIONS | TAKES(OPTION_FOR) | TAKES(OPTION_ROUTINES) | TAKES(OPTION_PARAMS),
+    .takes = SELECTING_OPTIONS | TAKES(OPTION_FOR) | TAKES(OPTION_ROUTINES) | TAKES(OPTION_PARAMS) |
+             TAKES(OPTION_EXPLAIN) | TAKES(OPTION_TABLE) | TAKES(OPTION_ARCH) | TAKES(OPTION_DEVICE),
     .run = run,
 };

@@ -5,6 +5,7 @@
 #include "core/types.h"
 #include "harness/cli/options.h"
 #include "harness/engine/backend.h"
+#include "harness/engine/features.h"
 #include "harness/engine/memory.h"
 #include "harness/engine/param.h"
 #include "harness/engine/stage.h"
@@ -18,6 +19,7 @@ enum { MOST_ENLARGEMENTS = 3 };
 typedef struct job {
     problem problem;
     cvp_backend backend;
+    user_table table;
     cvp_platform *platform;
     stage stage;
     invocation invocation;
@@ -86,7 +88,7 @@ static cvp_status save_outputs(const job *j) {
 static cvp_status call_routine(const options *o, job *j, finding *f) {
     CVP_TRY(stage_open(&j->stage, &j->problem, j->platform, true));
     CVP_TRY(stage_reset(&j->stage));
-    CVP_TRY(invocation_open(&j->invocation, &j->backend, j->platform, j->problem.c.suite->name,
+    CVP_TRY(invocation_open(&j->invocation, &j->backend, j->platform, &j->table, loaded_features(&j->problem),
                             option_text(o, OPTION_VARIANT, AUTO_VARIANT), j->stage.args));
     CVP_TRY(invocation_run(&j->invocation));
     return stage_collect(&j->stage, f);
@@ -115,6 +117,7 @@ static cvp_status carry_out(const options *o, job *j, finding *f) {
     const int32_t file_count = j->problem.count;
     CVP_TRY(routine->add_outputs(&j->problem));
     CVP_TRY(backend_load(option_text(o, OPTION_BACKEND, "gpu"), &j->backend));
+    CVP_TRY(user_table_read(&j->backend, o->given[OPTION_TABLE], &j->table));
     CVP_TRY(backend_open_platform(&j->backend, (int32_t)option_number(o, OPTION_DEVICE, 0), &j->platform));
     CVP_TRY(call_until_all_fits(o, j, file_count, f));
     CVP_TRY(open_out_folder(o, &j->folder));
@@ -134,6 +137,7 @@ static exit_code run(const options *o) {
     stage_close(&j.stage);
     if (j.platform)
         j.platform->close(j.platform);
+    cvp_table_free(j.table.rules);
     problem_free(&j.problem);
     free(j.folder);
     return f.wrong ? EXIT_FAULT : code;

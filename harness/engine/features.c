@@ -1,7 +1,10 @@
 #include "harness/engine/features.h"
 
+#include <math.h>
 #include <string.h>
 
+#include "core/types.h"
+#include "harness/engine/param.h"
 #include "harness/engine/suite.h"
 
 static void add_choice(cvp_features *features, const char *key, const char *text) {
@@ -47,4 +50,36 @@ cvp_features case_features(const test_case *c) {
         add_image(&features, c);
     cvp_derive_features(&features);
     return features;
+}
+
+static void replace(test_case *c, const char *key, double value) {
+    if (case_has(c, key))
+        case_set(c, key, value);
+}
+
+cvp_features loaded_features(const problem *p) {
+    static const char *const leading[] = {"query", "src", "dst", "image", "integral"};
+    cvp_mat mat = {0};
+    for (int32_t i = 0; i < CVP_COUNT(leading) && mat.type == CVP_TYPE_UNSET; i++)
+        mat = problem_view(p, NULL, leading[i], 0);
+    int64_t train_rows = 0;
+    for (int32_t i = 0; problem_find(p, "train", i) >= 0; i++)
+        train_rows += problem_view(p, NULL, "train", i).rows;
+
+    test_case c = p->c;
+    const bool is_sized = mat.type != CVP_TYPE_UNSET;
+    const int64_t border = strncmp(c.suite->name, "surf", 4) == 0 && problem_find(p, "integral", 0) >= 0;
+    char type[32] = "";
+    append_text(type, sizeof type, "type=%s", is_sized ? cvp_type_name(mat.type) : "");
+    /* A type that the routine lacks is refused by the call itself. */
+    (void)case_assign(&c, type);
+    replace(&c, "rows", is_sized ? (double)(mat.rows - border) : (double)NAN);
+    replace(&c, "cols", is_sized ? (double)(mat.cols - border) : (double)NAN);
+    replace(&c, "cn", mat.channels);
+    if (case_has(&c, "nq")) {
+        case_set(&c, "nq", (double)mat.rows);
+        case_set(&c, "nt", (double)train_rows);
+        case_set(&c, "len", (double)mat.cols);
+    }
+    return case_features(&c);
 }

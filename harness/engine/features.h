@@ -3,9 +3,12 @@
 #define HARNESS_ENGINE_FEATURES_H
 
 #include "core/dispatch_table.h"
-#include "harness/engine/case.h"
+#include "harness/engine/problem.h"
 
 /* Exactly the features, derived ones included, that the library finds in the call that the case makes. */
 cvp_features case_features(const test_case *c);
+
+/* The same for a problem whose inputs are the user's files, which the case does not describe. */
+cvp_features loaded_features(const problem *p);
 
 #endif

@@ -33,6 +33,7 @@ static cvp_status open_contestants(const worker_setup *setup, contestant *contes
         cvp_backend *backend = &contestants[i].backend;
         backend_label *label = &hello->backends[i];
         CVP_TRY(backend_load(plan->backends[i], backend));
+        CVP_TRY(user_table_read(backend, i == 0 ? plan->table : NULL, &contestants[i].table));
         snprintf(label->name, sizeof label->name, "%s", backend->name);
         snprintf(label->version, sizeof label->version, "%s", backend->version);
         label->on_device = backend->memory == CVP_DEVICE;
@@ -106,8 +107,10 @@ int32_t serve_cases(void) {
     case_request request;
     while (healthy && receive_message(WORKER_SOCKET, &request, sizeof request, (double)INFINITY) == TRANSFER_DONE)
         healthy = serve_case(&setup.plan, contestants, &request);
-    for (int32_t i = 0; i < MAX_BACKENDS; i++)
+    for (int32_t i = 0; i < MAX_BACKENDS; i++) {
+        cvp_table_free(contestants[i].table.rules);
         if (contestants[i].platform)
             contestants[i].platform->close(contestants[i].platform);
+    }
     return 0;
 }
