@@ -1,48 +1,86 @@
 #include "harness/analysis/series.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/engine/backend.h"
 #include "harness/engine/memory.h"
+#include "harness/engine/param.h"
 #include "harness/engine/suite.h"
 
-static series *series_of(series_list *list, const test_case *c) {
-    const case_id name = case_format_without(c, c->suite->sweep_axis);
-    for (series *s = list->items; s < list->items + list->count; s++)
-        if (strcmp(s->name.text, name.text) == 0)
-            return s;
+bool is_axis_of(const test_case *c, const char *key) {
+    for (const param *p = c->suite->params; p->key; p++)
+        if (strcmp(p->key, key) == 0)
+            return p->kind != PARAM_CHOICE && case_has(c, key);
+    return false;
+}
+
+static series *series_named(series_list *list, const case_id *name, const char *axis) {
+    for (int64_t i = 0; i < list->count; i++)
+        if (strcmp(list->items[i].name.text, name->text) == 0)
+            return &list->items[i];
     list->items = grow(list->items, list->count, sizeof(series));
-    list->items[list->count] = (series){.name = name, .axis = c->suite->sweep_axis};
+    list->items[list->count] = (series){.name = *name, .axis = axis};
     return &list->items[list->count++];
 }
 
-void series_add(series_list *list, const test_case *c, const char *variant, double ns) {
-    series *s = series_of(list, c);
-    sweep_point point = {.position = case_real(c, s->axis), .ns = ns};
-    snprintf(point.variant, sizeof point.variant, "%s", variant);
+static void add_point(series_list *list, case_id name, const char *axis, const standing *at) {
+    series *s = series_named(list, &name, axis);
+    const sweep_point point = {case_real(&at->best->c, axis), at};
     s->points = grow(s->points, s->count, sizeof(sweep_point));
-    int64_t at = s->count++;
-    for (; at > 0 && s->points[at - 1].position > point.position; at--)
-        s->points[at] = s->points[at - 1];
-    s->points[at] = point;
+    int64_t place = s->count++;
+    for (; place > 0 && s->points[place - 1].position > point.position; place--)
+        s->points[place] = s->points[place - 1];
+    s->points[place] = point;
 }
 
-standing series_standing(const series *s, int64_t first) {
-    standing found = {.end = first};
-    for (; found.end < s->count && s->points[found.end].position == s->points[first].position; found.end++) {
-        const sweep_point *point = &s->points[found.end];
-        if (strcmp(point->variant, AUTO_VARIANT) == 0) {
-            found.automatic = point;
-        } else if (!found.winner || point->ns < found.winner->ns) {
-            found.runner_up = found.winner;
-            found.winner = point;
-        } else if (!found.runner_up || point->ns < found.runner_up->ns) {
-            found.runner_up = point;
+static case_id name_without_both(const test_case *c, const char *axis, const char *second_axis) {
+    case_id name = case_format_without(c, axis), part = {""};
+    append_text(part.text, sizeof part.text, "/%s=", second_axis);
+    char *found = strstr(name.text, part.text);
+    if (found) {
+        const char *rest = found + 1 + strcspn(found + 1, "/");
+        memmove(found, rest, strlen(rest) + 1);
+    }
+    return name;
+}
+
+static series_list without_short_ones(series_list list) {
+    int64_t kept = 0;
+    for (int64_t i = 0; i < list.count; i++) {
+        if (list.items[i].count >= FEWEST_SERIES_POINTS)
+            list.items[kept++] = list.items[i];
+        else
+            free(list.items[i].points);
+    }
+    list.count = kept;
+    return list;
+}
+
+series_list series_along(const standing_list *all, const char *axis) {
+    series_list list = {0};
+    for (int64_t i = 0; i < all->count; i++) {
+        const test_case *c = &all->items[i].best->c;
+        const char *key = axis ? axis : c->suite->sweep_axis;
+        if (!is_axis_of(c, key))
+            continue;
+        add_point(&list, case_format_without(c, key), key, &all->items[i]);
+        if (strcmp(key, "cols") == 0 && is_axis_of(c, "rows") && case_real(c, "rows") == case_real(c, key)) {
+            case_id name = name_without_both(c, key, "rows");
+            append_text(name.text, sizeof name.text, "/rows=cols");
+            add_point(&list, name, key, &all->items[i]);
         }
     }
-    return found;
+    return without_short_ones(list);
+}
+
+series_list series_across(const standing_list *all, const char *axis, const char *second_axis) {
+    series_list list = {0};
+    for (int64_t i = 0; i < all->count; i++) {
+        const test_case *c = &all->items[i].best->c;
+        if (is_axis_of(c, axis) && is_axis_of(c, second_axis))
+            add_point(&list, name_without_both(c, axis, second_axis), axis, &all->items[i]);
+    }
+    return without_short_ones(list);
 }
 
 void series_free(series_list *list) {

@@ -1,20 +1,20 @@
-/* Sweep times, grouped into series of cases that differ only along their routine's sweep axis. */
+/* Swept cases, grouped with those that differ from them only along an axis. */
 #ifndef HARNESS_ANALYSIS_SERIES_H
 #define HARNESS_ANALYSIS_SERIES_H
 
-#include "harness/engine/case.h"
-#include "harness/engine/outcome.h"
+#include "harness/analysis/standing.h"
+
+enum { FEWEST_SERIES_POINTS = 3 };
 
 typedef struct sweep_point {
     double position; /* on the axis */
-    char variant[NAME_SIZE];
-    double ns;
+    const standing *standing;
 } sweep_point;
 
 typedef struct series {
     case_id name;
     const char *axis;
-    sweep_point *points; /* by position, then in the order measured */
+    sweep_point *points; /* by position */
     int64_t count;
 } series;
 
@@ -23,16 +23,15 @@ typedef struct series_list {
     int64_t count;
 } series_list;
 
-void series_add(series_list *list, const test_case *c, const char *variant, double ns);
+/* Whether the case has a number for that key. */
+bool is_axis_of(const test_case *c, const char *key);
 
-typedef struct standing {
-    const sweep_point *winner, *runner_up; /* among the named variants; NULL if there are too few */
-    const sweep_point *automatic;          /* the backend's own choice; NULL if it was not timed */
-    int64_t end;                           /* the first point at the next position */
-} standing;
+/* The series of FEWEST_SERIES_POINTS or more along `axis`, or, if that is NULL, along each routine's own. Square images
+ * also form series along cols, named "rows=cols". */
+series_list series_along(const standing_list *all, const char *axis);
 
-/* At the position of point `first`. */
-standing series_standing(const series *s, int64_t first);
+/* Likewise, for cases that differ along two axes. Positions are on the first. */
+series_list series_across(const standing_list *all, const char *axis, const char *second_axis);
 
 void series_free(series_list *list);
 

@@ -1,79 +1,110 @@
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/cli/display.h"
+#include "harness/analysis/series.h"
 #include "harness/cli/session.h"
+#include "harness/cli/sweep_summary.h"
 #include "harness/engine/memory.h"
-#include "harness/io/sweep_plot.h"
+#include "harness/io/paths.h"
 
-static void observe(session *s, const result_row *row) {
-    if (row->outcome->verdict == VERDICT_PASS)
-        series_add(s->state, row->c, row->outcome->variant, row->outcome->timing.ns.value);
-}
-
-static void print_rival(const sweep_point *rival, const sweep_point *winner) {
-    if (rival)
-        printf(" %+8.0f%%", 100 * (rival->ns / winner->ns - 1));
-    else
-        printf(" %9s", "-");
-}
-
-static void print_winners(const series *s) {
-    printf("\n%s\n%8s  %-18s %10s  %-18s %9s %9s\n", s->name.text, s->axis, "winner", "time", "runner-up", "its cost",
-           "auto's");
-    for (int64_t first = 0; first < s->count;) {
-        const standing at = series_standing(s, first);
-        const sweep_point *winner = at.winner ? at.winner : at.automatic;
-        printf("%8.10g  %-18s %10s  %-18s", winner->position, winner->variant, duration_text(winner->ns).text,
-               at.runner_up ? at.runner_up->variant : "-");
-        print_rival(at.runner_up, winner);
-        print_rival(at.automatic, winner);
-        putchar('\n');
-        first = at.end;
+/* The routine with the most cases goes last, so that a stop thins out its cases and spares the other routines. */
+static void postpone_largest_routine(case_list *list) {
+    const suite *largest = NULL;
+    int64_t most = 0;
+    for (const suite *const *s = all_suites; *s; s++) {
+        int64_t count = 0;
+        for (int64_t i = 0; i < list->count; i++)
+            count += list->cases[i].suite == *s;
+        largest = count > most ? *s : largest;
+        most = cvp_max(most, count);
     }
+    test_case *ordered = allocate(list->count, sizeof(test_case));
+    for (int64_t i = 0, early = 0, late = list->count - most; i < list->count; i++)
+        ordered[list->cases[i].suite == largest ? late++ : early++] = list->cases[i];
+    free(list->cases);
+    list->cases = ordered;
 }
 
-/* "knn/type=f32" is drawn in FOLDER/sweep-knn-type_f32.svg. */
-static void draw(const session *s, const series *line) {
-    case_id name = line->name;
-    for (char *c = name.text; *c; c++)
-        *c = (char)(*c == '/' ? '-' : *c == '=' ? '_' : *c);
-    char *stem = format_text("%s/sweep-%.200s", s->folder, name.text);
-    const cvp_status drawn = plot_series(line, session_machine(s).text, stem);
-    if (drawn.code == CVP_OK)
-        printf("Drawn in %s.svg\n", stem);
-    else
-        printf("Not drawn: %s\n", drawn.message);
-    free(stem);
+static cvp_status arrange(session *s) {
+    if (s->options->given[OPTION_STOP_AFTER])
+        postpone_largest_routine(&s->cases);
+    const char *axis = s->options->given[OPTION_AXIS];
+    bool is_known = !axis;
+    for (int64_t i = 0; !is_known && i < s->cases.count; i++)
+        is_known = is_axis_of(&s->cases.cases[i], axis);
+    return is_known ? cvp_ok() : cvp_fail(CVP_BAD_ARGUMENT, "--axis: no chosen case has a number for '%s'", axis);
 }
 
-static cvp_status summarise(session *s) {
-    const series_list *all = s->state;
-    for (int64_t i = 0; i < all->count; i++) {
-        const series *line = &all->items[i];
-        print_winners(line);
-        if (line->points[0].position < line->points[line->count - 1].position)
-            draw(s, line);
+/* Cases run in order, so the kept ones come in the list's order. Their verdicts count towards this run's. */
+static cvp_status drop_kept_cases(session *s, const sweep_file *kept) {
+    int64_t row = 0, left = 0;
+    for (int64_t i = 0; i < s->cases.count; i++) {
+        const test_case *c = &s->cases.cases[i];
+        if (row < kept->count && strcmp(case_format(c).text, case_format(&kept->rows[row].c).text) == 0)
+            row = sweep_case_end(kept, row);
+        else
+            s->cases.cases[left++] = *c;
     }
+    if (row < kept->count)
+        return cvp_fail(CVP_BAD_ARGUMENT, "'%s' holds an unfinished sweep of other cases; choose another --out",
+                        s->results.path);
+    for (row = 0; row < kept->count; row++)
+        s->verdicts[kept->rows[row].verdict]++;
+    printf("Resuming: %" PRId64 " of %" PRId64 " cases are kept\n", s->cases.count - left, s->cases.count);
+    s->cases.count = left;
     return cvp_ok();
 }
 
+static cvp_status begin(session *s) {
+    if (!s->run.continues)
+        return cvp_ok();
+    sweep_file kept;
+    cvp_status status = sweep_file_read(s->results.path, &kept);
+    if (status.code == CVP_OK)
+        status = drop_kept_cases(s, &kept);
+    sweep_file_free(&kept);
+    return status;
+}
+
+static cvp_status summarise(session *s) {
+    return summarise_sweep(&(summary_request){s->folder, s->folder, s->options->given[OPTION_AXIS], false});
+}
+
+static cvp_status draw_stored(const options *o) {
+    for (option_id id = 0; id < OPTION_COUNT; id++)
+        if (o->given[id] && id != OPTION_DRAW && id != OPTION_AXIS && id != OPTION_OUT)
+            return cvp_fail(CVP_BAD_ARGUMENT, "--draw measures nothing, so it takes no %s", option_name(id));
+    if (o->word_count > 0)
+        return cvp_fail(CVP_BAD_ARGUMENT, "--draw shows the whole sweep, so it takes no filter such as '%s'",
+                        o->words[0]);
+    const char *stored = o->given[OPTION_DRAW];
+    if (o->given[OPTION_OUT])
+        CVP_TRY(make_folder(o->given[OPTION_OUT]));
+    return summarise_sweep(&(summary_request){stored, option_text(o, OPTION_OUT, stored), o->given[OPTION_AXIS], true});
+}
+
 static exit_code run(const options *o) {
-    static const session_kind kind = {.variants = "*", .seconds = 0.03, .observe = observe, .summarise = summarise};
-    series_list all = {0};
-    const exit_code code = run_session(o, &kind, &all);
-    series_free(&all);
-    return code;
+    static const session_kind kind = {.variants = "*",
+                                      .seconds = 0.0005,
+                                      .cuts_short = true,
+                                      .resumes = true,
+                                      .arrange = arrange,
+                                      .begin = begin,
+                                      .summarise = summarise};
+    return o->given[OPTION_DRAW] ? conclude(draw_stored(o)) : run_session(o, &kind, NULL);
 }
 
 const command sweep_command = {
     .name = "sweep",
     .operands = " [FILTER...]",
     .summary = "Time every variant and block shape over a range of sizes, and name the winners",
-    .details =
-        FILTER_HELP "Levels: quick, full (the default). Each point is judged first, and sampled for up to 0.03 s.\n"
-                    "A series runs along len for matchers; other keys that vary give further series.\n"
-                    "Writes sweep.csv, run.csv, and with gnuplot a picture per series.\n",
-    .takes = SESSION_OPTIONS | TIMING_OPTIONS,
+    .details = FILTER_HELP
+    "A list may hold ranges: len=32..512, len=32..512:16 (in steps), nq=1..4096:x4 (by a factor).\n"
+    "Levels: quick, full (the default). Each variant is judged first. It then gets 3 to 5 samples, more\n"
+    "with --seconds, or just one if it takes over 3 times the best so far.\n"
+    "Writes sweep.csv, run.csv, and with gnuplot the figures. The same command with the same --out\n"
+    "resumes an unfinished sweep.\n",
+    .takes = SESSION_OPTIONS | TIMING_OPTIONS | TAKES(OPTION_AXIS) | TAKES(OPTION_STOP_AFTER) | TAKES(OPTION_DRAW),
     .run = run,
 };

@@ -1,10 +1,24 @@
+/* The panels of a sweep's figures. Each function adds none if the sweep has nothing for it. */
 #ifndef HARNESS_IO_SWEEP_PLOT_H
 #define HARNESS_IO_SWEEP_PLOT_H
 
+#include "core/platform.h"
 #include "harness/analysis/series.h"
+#include "harness/io/figure.h"
 
-/* Draws time against the axis, a line per variant, into STEM.svg. Without gnuplot it fails, but leaves the script in
- * STEM.gp, to be drawn elsewhere with `gnuplot STEM.gp > STEM.svg`. */
-cvp_status plot_series(const series *s, const char *machine, const char *stem);
+/* Time against the axis, a line per variant, with the changes of winner marked. */
+void plot_times(figure *f, const series *s);
+
+/* A heat map of variants against the axis: time over the winner's. */
+void plot_shapes(figure *f, const series *s);
+
+/* In sweep_overview.c. The winners over queries x train rows, wherever the sweep has such a grid. */
+void plot_winners(figure *f, const standing_list *all);
+
+/* What legacy, and auto beside it, cost over the winner in each case. */
+void plot_legacy(figure *f, const standing_list *all);
+
+/* Each case's winner under the card's ceilings, a panel per arithmetic unit. */
+void plot_roofline(figure *f, const standing_list *all, const double ceilings[CVP_CEILING_COUNT]);
 
 #endif

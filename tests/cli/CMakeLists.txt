@@ -11,7 +11,12 @@ endfunction()
 
 cvp_script_test(cli_verdicts verdicts.sh)
 cvp_script_test(cli_results results.sh)
+add_library(paced_backend MODULE paced_backend.c)
+cvp_common_flags(paced_backend)
+target_link_libraries(paced_backend PRIVATE cvparity_library)
+cvp_script_test(cli_sweep sweep.sh $<TARGET_FILE:paced_backend>)
 cvp_script_test(cli_wrong_calls wrong_calls.sh)
+cvp_script_test(cli_tables tables.sh)
 
 foreach(backend ref gpu)
   cvp_script_test(run_files_${backend} run_files.sh ${backend})

@@ -20,7 +20,7 @@ has output "commit 'another'"
 diff -r r before
 
 # Without gnuplot a sweep still names its winners.
-PATH=/nowhere "$CVPARITY" sweep "${small/len=8/len=8,9}" --backend ref --out s >output
+PATH=/nowhere "$CVPARITY" sweep "${small/len=8/len=8..10}" --backend ref --out s >output
 has output 'gnuplot is not installed'
 has s/sweep.csv "^$small,ref,auto,pass,[0-9]"
 

@@ -43,10 +43,10 @@ exits 1 bench "$small" --backend "$UNRULY" --variant tires --against ref --secon
 has b/bench.csv ',tires,fail,,.*on a repeated call'
 has b/bench.csv ',ref,auto,pass,[0-9]+,'
 lacks b/samples.csv tires
-exits 1 sweep "$small" "${small/len=8/len=9}" --backend "$UNRULY" --variant '[gw]*' --out s
+exits 1 sweep "$small" "${small/len=8/len=9,10}" --backend "$UNRULY" --variant '[gw]*' --out s
 has output '^ +8  good '
 lacks output '^ +8 .*wrong'
-if command -v gnuplot >/dev/null; then has s/sweep-knn-*.svg 'good `&lt;&amp;'; fi
+if command -v gnuplot >/dev/null; then has s/time-by-len.svg 'good `&lt;&amp;'; fi
 
 # Nothing checked is not a success, and neither is a skip.
 exits 3 check match/nq=1 --backend "$UNRULY"
