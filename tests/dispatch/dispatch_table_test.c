@@ -1,0 +1,174 @@
+#include "tests/testing.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+#include "gpu/dispatch/built_in.h"
+#include "gpu/dispatch/table_set.h"
+#include "harness/engine/features.h"
+
+static const cvp_card h100 = {132, 227 << 10, 90, 90};
+
+static cvp_status parse(const char *text, cvp_table **table) {
+    return cvp_table_parse(text, strlen(text), "t.csv", cvp_is_gpu_variant, NULL, table);
+}
+
+static cvp_table *table_of(const char *text) {
+    cvp_table *table = NULL;
+    assert_ok(parse(text, &table));
+    return table;
+}
+
+static cvp_features features_of(const char *id) {
+    test_case c;
+    assert_ok(case_parse(id, &c));
+    return case_features(&c);
+}
+
+/* 0 if no rule fits. */
+static int64_t line_for(const cvp_table *table, const char *id) {
+    const cvp_features features = features_of(id);
+    const cvp_rule *rule = cvp_table_next(table, &features, NULL);
+    return rule ? rule->line : 0;
+}
+
+static cvp_choice expect(const cvp_dispatch *dispatch, const char *id, const char *variant, cvp_origin origin) {
+    const cvp_features features = features_of(id);
+    const cvp_choice choice = cvp_choose(dispatch, &features, NULL);
+    assert_string_equal(choice.variant, variant);
+    assert_int_equal(choice.origin, origin);
+    return choice;
+}
+
+TEST(ranges_include_both_ends_and_a_missing_key_never_fits) {
+    cvp_table *table = table_of("routine,type,len,k,work,values,variant\n"
+                                "match knn,u8,..64,,,,legacy\n"
+                                "match knn,u8,65..128,,,,legacy\n"
+                                "knn distances,u8,130..,0..,,,legacy\n"
+                                "match radius,f32,,1,2400,,legacy\n"
+                                "sum,,,,,60,reduce-128x8\n");
+    assert_int_equal(line_for(table, "match/type=u8/len=64"), 2);
+    assert_int_equal(line_for(table, "knn/type=u8/len=65"), 3);
+    assert_int_equal(line_for(table, "knn/type=u8/len=128"), 3);
+    assert_int_equal(line_for(table, "knn/type=u8/len=129"), 0);
+    assert_int_equal(line_for(table, "knn/type=u8/len=130"), 4);
+    assert_int_equal(line_for(table, "distances/type=u8/len=130"), 0);
+    assert_int_equal(line_for(table, "knn/type=s8/len=64"), 0);
+    assert_int_equal(line_for(table, "match/len=3/nq=10/nt=20"), 5);
+    assert_int_equal(line_for(table, "radius/len=3/nq=10/nt=20/capacity=1"), 5);
+    assert_int_equal(line_for(table, "sum/cn=3/rows=4/cols=5"), 6);
+    assert_int_equal(line_for(table, "sum/cn=2/rows=4/cols=5"), 0);
+    cvp_table_free(table);
+}
+
+TEST(what_spreadsheets_write_is_read) {
+    static const char *const texts[] = {
+        "\xEF\xBB\xBF# a \"note, here\r\nVariant, Routine ,LEN,\r\n\r\n,,,\r\n\"legacy\",\"match knn\",128\r\n",
+        "\"# a, b\";;\rroutine;len;variant\r\r;;\rknn;128;legacy",
+        "\nroutine\tnq\tlen\tvariant\n#\n\nknn\t\t128\tlegacy\n"};
+    for (int32_t i = 0; i < CVP_COUNT(texts); i++) {
+        cvp_table *table = table_of(texts[i]);
+        assert_int_equal(line_for(table, "knn/len=128"), 5);
+        assert_int_equal(line_for(table, "knn/len=127"), 0);
+        cvp_table_free(table);
+    }
+}
+
+TEST(faults_are_refused_with_their_line) {
+    static const char *const faults[][2] = {
+        {"", "has no header"},
+        {"routine,length,variant", "line 1: there is no key 'length'"},
+        {"routine,len", "line 1: the header has no column 'variant'"},
+        {"routine,len,LEN,variant", "line 1: the header names 'len' twice"},
+        {"routine,variant\n\nknn,tiled-1x1", "'t.csv', line 3: knn has no variant 'tiled-1x1'"},
+        {"routine,variant\nknn sum,legacy", "line 2: sum has no variant 'legacy'"},
+        {"routine,variant\nsort,legacy", "line 2: there is no routine 'sort'"},
+        {"routine,variant\nknn", "line 2: variant is empty"},
+        {"routine,variant\n,legacy", "line 2: routine is empty"},
+        {"routine,variant\nknn,legacy,3", "line 2: '3' is in a column"},
+        {"routine,variant\nknn,\"legacy", "line 2: a quote"},
+        {"routine,variant,len\nknn,legacy,9..8", "line 2: len is '9..8'"},
+        {"routine,variant,len\nknn,legacy,..", "line 2: len is '..'"},
+        {"routine,variant,len\nknn,legacy,1.024", "line 2: len is '1.024'"},
+        {"routine,variant,type\nknn,legacy,float", "line 2: type is 'float'"},
+    };
+    for (int32_t i = 0; i < CVP_COUNT(faults); i++) {
+        cvp_table *table = NULL;
+        assert_refused(parse(faults[i][0], &table), faults[i][1]);
+        assert_null(table);
+    }
+}
+
+TEST(the_caller_precedes_the_user_the_built_in_table_and_the_default) {
+    cvp_table *user = table_of("routine,len,variant\nknn,2,auto\nknn,..2,classic-32x4\n");
+    cvp_table *built_in = table_of("routine,len,variant\nknn,..3,classic-32x8\n");
+    cvp_dispatch dispatch = {NULL, user, built_in, h100};
+    expect(&dispatch, "knn/len=1", "classic-32x4", CVP_FROM_USER);
+    expect(&dispatch, "knn/len=2", "classic-32x8", CVP_FROM_BUILT_IN);
+    expect(&dispatch, "knn/len=3", "classic-32x8", CVP_FROM_BUILT_IN);
+    expect(&dispatch, "knn/len=4/nq=8/nt=8", "classic-16x32", CVP_FROM_DEFAULT);
+    expect(&dispatch, "sum/rows=8/cols=8", "reduce-256x4", CVP_FROM_DEFAULT);
+    expect(&dispatch, "convert_to/to=f64/rows=1024/cols=1024", "map-256x4", CVP_FROM_DEFAULT);
+    expect(&dispatch, "copy_to/rows=1024/cols=1024", "map-128x1", CVP_FROM_DEFAULT);
+    expect(&dispatch, "integral/rows=4096/cols=4096", "integral-32x256", CVP_FROM_DEFAULT);
+    expect(&dispatch, "upload", "", CVP_FROM_DEFAULT);
+    dispatch.forced = "legacy";
+    expect(&dispatch, "knn/len=1", "legacy", CVP_FROM_CALLER);
+    cvp_table_free(user);
+    cvp_table_free(built_in);
+}
+
+TEST(a_rule_that_cannot_run_is_passed_over) {
+    cvp_table *user = table_of("routine,variant\nknn,tensor-256x64\nknn,tiled-128x128\nknn,legacy\n");
+    cvp_dispatch dispatch = {NULL, user, NULL, h100};
+    const cvp_choice first = expect(&dispatch, "knn", "tensor-256x64", CVP_FROM_USER);
+    const cvp_features features = features_of("knn");
+    assert_string_equal(cvp_choose(&dispatch, &features, &first).variant, "tiled-128x128");
+    expect(&dispatch, "knn/norm=l1", "tiled-128x128", CVP_FROM_USER);
+    expect(&dispatch, "knn/k=100", "tiled-128x128", CVP_FROM_USER);
+    dispatch.card = (cvp_card){20, 48 << 10, 61, 61};
+    expect(&dispatch, "knn", "legacy", CVP_FROM_USER);
+    cvp_table_free(user);
+}
+
+TEST(every_shipped_table_parses) {
+    cvp_table *table = NULL;
+    assert_non_null(cvp_embedded_tables[0].name);
+    for (const cvp_embedded_table *file = cvp_embedded_tables; file->name; file++) {
+        assert_ok(cvp_built_in_table(file->architecture, &table));
+        assert_non_null(table);
+        cvp_table_free(table);
+    }
+    assert_ok(cvp_built_in_table(1, &table));
+    assert_null(table);
+}
+
+TEST(the_environment_is_read_at_once_and_a_failed_load_changes_nothing) {
+    char path[] = "/tmp/cvparity-table-XXXXXX";
+    assert_true(dprintf(mkstemp(path), "routine,variant\nknn,legacy\n") > 0);
+    setenv(CVP_TABLE_VARIABLE, path, 1);
+    cvp_table_set set = {0}, other = {0};
+    assert_ok(cvp_tables_from_environment(&set));
+    unlink(path);
+    assert_refused(cvp_tables_from_environment(&other), "CVPARITY_TABLE: cannot read");
+    assert_refused(cvp_tables_load(&set, path), "cannot read");
+    assert_ok(cvp_tables_prepare(&set, 90));
+    assert_int_equal(line_for(set.user, "knn"), 2);
+    assert_non_null(set.built_in);
+    assert_ok(cvp_tables_load(&set, NULL));
+    assert_null(set.user);
+    cvp_tables_free(&set);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(ranges_include_both_ends_and_a_missing_key_never_fits),
+        cmocka_unit_test(what_spreadsheets_write_is_read),
+        cmocka_unit_test(faults_are_refused_with_their_line),
+        cmocka_unit_test(the_caller_precedes_the_user_the_built_in_table_and_the_default),
+        cmocka_unit_test(a_rule_that_cannot_run_is_passed_over),
+        cmocka_unit_test(every_shipped_table_parses),
+        cmocka_unit_test(the_environment_is_read_at_once_and_a_failed_load_changes_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
