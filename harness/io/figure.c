@@ -57,7 +57,7 @@ static cvp_status write_script(const figure *f, const char *path) {
     new_file file;
     CVP_TRY(new_file_open(&file, path));
     fprintf(file.stream,
-            "set encoding utf8\nset terminal svg noenhanced size %d,%d font 'sans,13' background 'white'\n"
+            "set encoding utf8\nset terminal svg noenhanced size %d,%d font 'sans-serif,13' background 'white'\n"
             "set multiplot layout %d,%d\n%sunset multiplot\n",
             columns * f->panel_width, rows * f->panel_height, rows, columns, f->text);
     return new_file_commit(&file);

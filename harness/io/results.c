@@ -87,13 +87,17 @@ static cvp_status flush(const result_table *table) {
     return fflush(table->stream) == 0 && !ferror(table->stream) ? cvp_ok() : io_failure("write", table->path);
 }
 
+static cvp_status write_header(const result_table *table) {
+    fprintf(table->stream, "case,backend,variant,%s\n", formats[table->kind].header);
+    return flush(table);
+}
+
 cvp_status result_table_open(result_table *table, table_kind kind, const char *folder, const char *name) {
     *table = (result_table){.kind = kind, .path = format_text("%s/%s.csv", folder, name)};
     table->stream = fopen(table->path, "wbe");
     if (!table->stream)
         return io_failure("write", table->path);
-    fprintf(table->stream, "case,backend,variant,%s\n", formats[kind].header);
-    return flush(table);
+    return write_header(table);
 }
 
 /* Where the rows of the last case begin, or 0 if the header is not whole. A row without its line end does not count. */
@@ -119,14 +123,13 @@ static int64_t last_case_offset(FILE *stream) {
 
 cvp_status result_table_resume(result_table *table, table_kind kind, const char *folder, const char *name) {
     *table = (result_table){.kind = kind, .path = format_text("%s/%s.csv", folder, name)};
-    table->stream = fopen(table->path, "r+be");
-    const int64_t kept = table->stream ? last_case_offset(table->stream) : 0;
-    if (kept == 0) {
-        result_table_close(table);
-        return result_table_open(table, kind, folder, name);
-    }
-    const bool is_cut = fseeko(table->stream, kept, SEEK_SET) == 0 && ftruncate(fileno(table->stream), kept) == 0;
-    return is_cut ? cvp_ok() : io_failure("write", table->path);
+    table->stream = fopen(table->path, "a+be");
+    if (!table->stream)
+        return io_failure("write", table->path);
+    const int64_t kept = last_case_offset(table->stream);
+    if (ftruncate(fileno(table->stream), kept) != 0 || fseeko(table->stream, 0, SEEK_END) != 0)
+        return io_failure("write", table->path);
+    return kept > 0 ? cvp_ok() : write_header(table);
 }
 
 cvp_status result_table_add(const result_table *table, const result_row *row) {

@@ -159,10 +159,11 @@ static void plot_roof(figure *f, const standing_list *all, cvp_ceiling unit, con
     append_text(roof.text, sizeof roof.text, "Measured roof: %.0f GB/s and %.3g T operations/s", memory, peak / 1e3);
     figure_panel(f, ceiling_name(unit), roof.text);
     fprintf(f->script,
-            "set logscale xy\nset key inside bottom right\nset samples 400\nset xrange [%g:%g]\nset yrange [%g:%g]\n"
+            "set logscale xy\nset format xy '%%g'\nset key inside bottom right\nset samples 400\nset xrange "
+            "[%g:%g]\nset yrange [%g:%g]\n"
             "set xlabel 'operations per byte'\nset ylabel 'G operations/s'\n"
             "plot (x * %e < %e ? x * %e : %e) title 'roof' lc rgb 'black' lw 2, "
-            "'-' title 'best variant of a case' with points pt 6 ps 0.4 lc rgb '#0072B2'\n",
+            "'-' title 'best variant of a case' with points pt 7 ps 0.35 lc rgb '#0072B2'\n",
             fmin(least, peak / memory) / 2, 3 * fmax(most, peak / memory), slowest / 2, 3 * peak, memory, peak, memory,
             peak);
     for (int64_t i = 0; i < all->count; i++) {

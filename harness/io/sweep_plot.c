@@ -46,7 +46,7 @@ static void label_axis(const figure *f, const series *s) {
 /* Labels stand in the headroom above the lines, and move right where they would overlap. */
 static void mark_thresholds(const figure *f, const series *s) {
     const char *holder = NULL;
-    fputs("free_at = 0.012\n", f->script);
+    fputs("free_at = 0.022\n", f->script);
     for (int64_t i = 0; i < s->count; i++) {
         const standing *at = s->points[i].standing;
         const sweep_row *held = holder ? standing_row(at, holder) : NULL;
@@ -54,8 +54,8 @@ static void mark_thresholds(const figure *f, const series *s) {
             continue;
         const double x = s->points[i].position;
         if (holder)
-            fprintf(f->script, "set arrow from %.17g, graph 0 to %.17g, graph 0.72 nohead dt 3 lc rgb '#555555'\n", x,
-                    x);
+            fprintf(f->script, "set arrow from %.17g, graph 0 to %.17g, graph 0.72 nohead dt 3 lw 1.5 lc rgb 'black'\n",
+                    x, x);
         holder = at->winner->variant;
         short_text label = {""};
         append_text(label.text, sizeof label.text, "%.10g: %s", x, holder);

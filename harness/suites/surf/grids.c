@@ -186,8 +186,9 @@ void list_surf_cases(const suite *self, grid_kind kind, grid *g) {
         list_bench(self, g);
     } else if (kind == GRID_SWEEP) {
         /* No larger, because the reference and the judges would take most of the sweep's time. */
-        for (int32_t side = 64; side <= 1024; side *= 4)
-            grid_add(g, "rows=%d/cols=%d", side, side);
+        grid_add(g, "rows=64/cols=64");
+        grid_add(g, "rows=256/cols=256");
+        grid_add(g, "rows=512/cols=512");
     } else if (kind == GRID_BENCH_SHORT && self == &surf_suite) {
         grid_add(g, "rows=480/cols=640");
     }
