@@ -8,8 +8,8 @@
 #include "harness/io/machine.h"
 #include "harness/io/paths.h"
 
-static const command *const commands[] = {&info_command,  &list_command,  &check_command,
-                                          &bench_command, &sweep_command, &run_command};
+static const command *const commands[] = {&info_command,  &list_command, &check_command, &bench_command,
+                                          &sweep_command, &tune_command, &audit_command, &run_command};
 
 static void print_usage(FILE *stream) {
     fputs("cvparity checks GPU vision routines against an OpenMP reference, and times them.\n\n"

@@ -22,6 +22,9 @@ typedef enum option_id {
     OPTION_AXIS,
     OPTION_STOP_AFTER,
     OPTION_DRAW,
+    OPTION_NO_CONFIRM,
+    OPTION_SHAPES,
+    OPTION_STEPS,
     OPTION_JUNIT,
     OPTION_FOR,
     OPTION_ROUTINES,
@@ -65,6 +68,7 @@ typedef struct command {
 } command;
 
 extern const command info_command, list_command, check_command, bench_command, sweep_command, run_command;
+extern const command tune_command, audit_command;
 
 /* argv[1] is the command's name. Free `words` whatever this returns. */
 cvp_status options_parse(options *o, const command *chosen, int32_t argc, char *const *argv);

@@ -23,7 +23,7 @@ static cvp_status add_backend(run_plan *plan, const char *name, size_t length) {
     return cvp_ok();
 }
 
-static cvp_status make_plan(const options *o, const session_kind *kind, run_plan *plan) {
+cvp_status session_plan(const options *o, const session_kind *kind, run_plan *plan) {
     *plan = (run_plan){
         .device = (int32_t)option_number(o, OPTION_DEVICE, 0),
         .bare = o->given[OPTION_BARE] != NULL,
@@ -179,7 +179,7 @@ static void print_totals(const session *s, double seconds) {
 static cvp_status conduct(session *s) {
     const double started = monotonic_seconds();
     run_plan plan;
-    CVP_TRY(make_plan(s->options, s->kind, &plan));
+    CVP_TRY(session_plan(s->options, s->kind, &plan));
     CVP_TRY(choose_cases(s->options, s->options->command->name, &s->cases));
     if (s->kind->arrange)
         CVP_TRY(s->kind->arrange(s));

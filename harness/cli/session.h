@@ -35,6 +35,9 @@ typedef struct session_kind {
 
 exit_code run_session(const options *o, const session_kind *kind, void *state);
 
+/* What the options ask of a worker. */
+cvp_status session_plan(const options *o, const session_kind *kind, run_plan *plan);
+
 /* The command that repeats one outcome; free it. */
 char *repro_command(const session *s, const result_row *row);
 

@@ -89,6 +89,13 @@ cvp_status case_parse(const char *text, test_case *c) {
     return c->suite->refuse ? c->suite->refuse(c) : cvp_ok();
 }
 
+bool case_equals(const test_case *a, const test_case *b) {
+    bool same = a->suite == b->suite && a->layout == b->layout && a->seed == b->seed;
+    for (int32_t i = 0; same && a->suite->params[i].key; i++)
+        same = a->values[i] == b->values[i] || (isnan(a->values[i]) && isnan(b->values[i]));
+    return same;
+}
+
 case_id case_format_without(const test_case *c, const char *key) {
     case_id id = {""};
     append_text(id.text, sizeof id.text, "%s", c->suite->name);

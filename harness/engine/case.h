@@ -46,6 +46,8 @@ cvp_status case_assign(test_case *c, const char *assignment);
 /* Parses an id, in any order of keys, and asks the suite whether the combination is possible. */
 cvp_status case_parse(const char *text, test_case *c);
 
+bool case_equals(const test_case *a, const test_case *b);
+
 /* The canonical id. */
 case_id case_format(const test_case *c);
 

@@ -28,8 +28,18 @@ typedef struct greeting {
     double ceilings[CVP_CEILING_COUNT]; /* 0 if not measured */
 } greeting;
 
+enum { MAX_SHORTLISTED = 6 };
+
+/* Narrows the plan for one case; all zero leaves it as it is. */
+typedef struct shortlist {
+    char variants[MAX_SHORTLISTED][NAME_SIZE];
+    int32_t count;
+    double sample_seconds;
+} shortlist;
+
 typedef struct case_request {
     case_id id;
+    shortlist only;
     int32_t steps_done; /* by an earlier worker */
 } case_request;
 

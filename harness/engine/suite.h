@@ -47,10 +47,13 @@ typedef struct suite {
     const char *const *files;
     bool judges_alone;      /* the judge never reads `expected`, so the reference need not be run for it */
     const char *sweep_axis; /* the parameter along which `sweep` draws */
+    const char *tuned_with; /* optional; the routine whose dispatch rules serve this one too */
 
     /* Optional. Turns down impossible combinations of recipe and other parameters, naming the cause. */
     cvp_status (*refuse)(const test_case *c);
     void (*list_cases)(const struct suite *self, grid_kind kind, grid *g);
+    /* Optional, for `cvparity audit`. Sets a random shape; false if it falls outside the swept domain. */
+    bool (*draw_shape)(uint64_t key, test_case *c);
     /* Adds and fills the inputs, from case_data_key alone. */
     cvp_status (*generate)(problem *p);
     /* Adds the outputs. The inputs may be the user's, so this reads no recipe parameter, and names what is missing. */

@@ -133,7 +133,12 @@ static bool follow(supervisor *s, const test_case *c, case_request *request, out
 }
 
 cvp_status supervisor_run(supervisor *s, const test_case *c, outcome_handler handle, void *context) {
-    case_request request = {.id = case_format(c)};
+    return supervisor_run_only(s, c, &(shortlist){0}, handle, context);
+}
+
+cvp_status supervisor_run_only(supervisor *s, const test_case *c, const shortlist *only, outcome_handler handle,
+                               void *context) {
+    case_request request = {.id = case_format(c), .only = *only};
     do {
         greeting hello;
         const cvp_status started = s->worker ? cvp_ok() : start_worker(s, false, &hello);

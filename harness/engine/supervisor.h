@@ -21,6 +21,9 @@ cvp_status supervisor_start(supervisor *s, const run_plan *plan);
 /* Hands over an outcome per backend and variant. Fails only if no new worker can be started. */
 cvp_status supervisor_run(supervisor *s, const test_case *c, outcome_handler handle, void *context);
 
+cvp_status supervisor_run_only(supervisor *s, const test_case *c, const shortlist *only, outcome_handler handle,
+                               void *context);
+
 /* Fails if the worker does not end cleanly, as when a leak checker objects. */
 cvp_status supervisor_stop(supervisor *s);
 

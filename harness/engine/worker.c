@@ -16,6 +16,13 @@ static bool is_wanted(const run_plan *plan, int32_t backend, const char *variant
     return backend == 0 ? fnmatch(plan->variants, variant, 0) == 0 : strcmp(variant, AUTO_VARIANT) == 0;
 }
 
+static bool is_shortlisted(const shortlist *only, const char *variant) {
+    bool listed = only->count == 0;
+    for (int32_t i = 0; i < only->count; i++)
+        listed |= strcmp(only->variants[i], variant) == 0;
+    return listed;
+}
+
 static cvp_status check_variants(const run_plan *plan, const cvp_backend *backend) {
     for (const suite *const *s = all_suites; *s; s++) {
         const cvp_backend_routine routine = backend_routine(backend, (*s)->name);
@@ -68,16 +75,20 @@ static bool serve_case(const run_plan *plan, const contestant *contestants, cons
     test_case c;
     if (case_parse(request->id.text, &c).code != CVP_OK)
         return false;
+    run_plan narrowed = *plan;
+    if (request->only.sample_seconds > 0)
+        narrowed.sample_seconds = request->only.sample_seconds;
     trial t = {0};
     bool healthy = true;
     int32_t step = 0;
     for (int32_t backend = 0; backend < plan->backend_count; backend++) {
         const cvp_backend_routine routine = backend_routine(&contestants[backend].backend, c.suite->name);
         for (int32_t i = 0; healthy && routine_variant(&routine, i); i++) {
-            if (!is_wanted(plan, backend, routine_variant(&routine, i)) || step++ < request->steps_done)
+            if (!is_wanted(plan, backend, routine_variant(&routine, i)) ||
+                !is_shortlisted(&request->only, routine_variant(&routine, i)) || step++ < request->steps_done)
                 continue;
             if (!t.plan)
-                trial_open(&t, plan, contestants, &c);
+                trial_open(&t, &narrowed, contestants, &c);
             healthy = serve_step(&t, backend, routine_variant(&routine, i));
         }
     }

@@ -15,6 +15,7 @@ add_library(paced_backend MODULE paced_backend.c)
 cvp_common_flags(paced_backend)
 target_link_libraries(paced_backend PRIVATE cvparity_library)
 cvp_script_test(cli_sweep sweep.sh $<TARGET_FILE:paced_backend>)
+cvp_script_test(cli_tune tune.sh $<TARGET_FILE:paced_backend>)
 cvp_script_test(cli_wrong_calls wrong_calls.sh)
 cvp_script_test(cli_tables tables.sh)
 

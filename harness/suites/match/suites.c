@@ -6,6 +6,7 @@
 
 #include "harness/engine/random.h"
 #include "harness/judges/distance_matrix.h"
+#include "harness/suites/match/draw_shape.h"
 #include "harness/suites/match/generate.h"
 #include "harness/suites/match/grids.h"
 #include "harness/suites/match/operands.h"
@@ -162,6 +163,7 @@ const suite match_suite = {
     .name = "match",
     .summary = "the nearest train descriptor of each query",
     .params = match_params,
+    .tuned_with = "knn",
     .judge = judge_lists,
     SHARED_MEMBERS,
 };
@@ -170,6 +172,7 @@ const suite knn_suite = {
     .name = "knn",
     .summary = "the k nearest train descriptors of each query",
     .params = knn_params,
+    .draw_shape = knn_draw_shape,
     .judge = judge_lists,
     SHARED_MEMBERS,
 };

@@ -1,0 +1,170 @@
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "harness/analysis/tune_confirm.h"
+#include "harness/cli/probe.h"
+#include "harness/engine/backend.h"
+#include "harness/engine/memory.h"
+#include "harness/engine/param.h"
+#include "harness/io/paths.h"
+#include "harness/io/sweep_file.h"
+#include "harness/io/table_file.h"
+
+typedef struct tune_job {
+    const options *options;
+    char backend[NAME_SIZE];
+    tune_sets sets;
+    tuning *tunings;
+    int64_t count;
+    probe probe;
+    bool confirms;
+} tune_job;
+
+static bool is_built_in(const tune_job *job) {
+    return strcmp(job->backend, "gpu") == 0;
+}
+
+static cvp_status take_rows(tune_job *job, const sweep_file *file) {
+    for (const sweep_row *row = file->rows; row < file->rows + file->count; row++) {
+        if (row == file->rows)
+            append_text(job->backend, sizeof job->backend, "%s", row->backend);
+        if (strcmp(job->backend, row->backend) != 0)
+            return cvp_fail(CVP_BAD_ARGUMENT, "the sweep mixes the backends %s and %s", job->backend, row->backend);
+        const median ns = {row->median_ns, row->low_ns, row->high_ns};
+        if (is_choice(row->variant) || strcmp(row->variant, AUTO_VARIANT) == 0)
+            CVP_TRY(tune_sets_add(&job->sets, &row->c, row->variant, row->verdict, ns));
+    }
+    return cvp_ok();
+}
+
+static cvp_status read_sweep(tune_job *job) {
+    if (job->options->word_count != 1)
+        return cvp_fail(CVP_BAD_ARGUMENT, "tune takes one folder, written by `cvparity sweep`");
+    char *path = format_text("%s/sweep.csv", job->options->words[0]);
+    sweep_file file = {0};
+    cvp_status status = sweep_file_read(path, &file);
+    if (status.code == CVP_OK)
+        status = take_rows(job, &file);
+    sweep_file_free(&file);
+    free(path);
+    return status;
+}
+
+static cvp_status open_probe(tune_job *job) {
+    if (job->options->given[OPTION_NO_CONFIRM])
+        return cvp_ok();
+    if (!is_built_in(job) && !job->options->given[OPTION_BACKEND])
+        return cvp_fail(CVP_BAD_ARGUMENT, "the sweep is of '%s': give its path with --backend, or --no-confirm",
+                        job->backend);
+    const cvp_status opened = probe_open(&job->probe, job->options, 0.004);
+    if (opened.code == CVP_NO_DEVICE) {
+        printf("The rules cannot be confirmed here: %s\n", opened.message);
+        return cvp_ok();
+    }
+    CVP_TRY(opened);
+    const char *loaded = job->probe.supervisor.setting.backends[0].name;
+    if (strcmp(loaded, job->backend) != 0)
+        return cvp_fail(CVP_BAD_ARGUMENT, "the sweep is of '%s', but --backend is '%s'", job->backend, loaded);
+    job->confirms = true;
+    return cvp_ok();
+}
+
+static cvp_status measure_afresh(void *context, const tune_set *set, const test_case *c, const bool *wanted,
+                                 reading *readings, bool *failed) {
+    probe *p = context;
+    shortlist only = {0};
+    for (int32_t v = 0; v < set->variant_count; v++)
+        if (wanted[v])
+            shortlist_add(&only, set->variants[v]);
+    CVP_TRY(probe_case(p, c, &only));
+    for (int32_t v = 0; v < set->variant_count; v++) {
+        const probed *row = probe_result(p, set->variants[v]);
+        if (row)
+            readings[v] = (reading){row->ns, row->verdict == VERDICT_UNSUPPORTED};
+        failed[v] |= row ? is_fault(row->verdict) : wanted[v];
+    }
+    return cvp_ok();
+}
+
+static void print_regret(const char *label, regret_summary summary) {
+    printf("  %-26s %6.3f %7.2f %9" PRId64 "\n", label, regret_mean_ratio(&summary), exp(summary.worst_log),
+           summary.large);
+}
+
+static cvp_status tune_one(tune_job *job, const tune_set *set) {
+    tuning *t = &job->tunings[job->count++];
+    *t = tune(set);
+    printf("\n%s: %" PRId64 " cases\n", set->routines, set->count);
+    confirmation checked = {0};
+    if (job->confirms && t->count > 0) {
+        const referee judge = {measure_afresh, &job->probe};
+        CVP_TRY(tuning_confirm(t, &judge, &checked));
+        printf("  measured afresh: %" PRId64 " held, %" PRId64 " replaced, %" PRId64 " dropped\n", checked.held,
+               checked.replaced, checked.dropped);
+    }
+    for (int32_t v = TUNE_DEFAULT + 1; v < set->variant_count; v++)
+        if (set->failed[v] || checked.failed[v])
+            printf("  %s failed, and cannot win\n", set->variants[v]);
+    put_thresholds(stdout, t);
+    printf("  %-26s %6s %7s %9s\n", "time over the best:", "mean", "worst", "over 1.25");
+    print_regret("the default alone", tuning_regret(&(tuning){.set = set}));
+    print_regret("tuned, on swept cases", tuning_regret(t));
+    print_regret("tuned, on held-out cases", t->held_out);
+    return cvp_ok();
+}
+
+static cvp_status write_table(const tune_job *job, const char *path) {
+    new_file file;
+    CVP_TRY(new_file_open(&file, path));
+    const int64_t rules = put_table(file.stream, job->tunings, job->count);
+    CVP_TRY(new_file_commit(&file));
+    printf("\n%" PRId64 " rule%s, %s, in %s\n", rules, rules == 1 ? "" : "s",
+           job->confirms ? "confirmed" : "not confirmed", path);
+    return cvp_ok();
+}
+
+static cvp_status conduct(tune_job *job) {
+    CVP_TRY(read_sweep(job));
+    int64_t points = 0;
+    for (tune_set *set = job->sets.items; set < job->sets.items + job->sets.count; set++) {
+        tune_set_prepare(set, is_built_in(job));
+        points += set->count;
+    }
+    if (points == 0)
+        return cvp_fail(CVP_BAD_ARGUMENT, "the sweep has no time of a sound, named variant");
+    const char *folder = option_text(job->options, OPTION_OUT, job->options->words[0]);
+    CVP_TRY(make_folder(folder));
+    CVP_TRY(open_probe(job));
+    job->tunings = allocate(job->sets.count, sizeof(tuning));
+    for (const tune_set *set = job->sets.items; set < job->sets.items + job->sets.count; set++)
+        if (set->count > 0)
+            CVP_TRY(tune_one(job, set));
+    char *path = format_text("%s/table.csv", folder);
+    const cvp_status written = write_table(job, path);
+    free(path);
+    CVP_TRY(written);
+    return probe_close(&job->probe);
+}
+
+static exit_code run(const options *o) {
+    tune_job job = {.options = o};
+    const exit_code code = conclude(conduct(&job));
+    probe_close(&job.probe);
+    for (int64_t i = 0; i < job.count; i++)
+        free(job.tunings[i].regions);
+    free(job.tunings);
+    tune_sets_free(&job.sets);
+    return job.probe.faults > 0 ? EXIT_FAULT : code;
+}
+
+const command tune_command = {
+    .name = "tune",
+    .operands = " RUN",
+    .summary = "Turn a sweep into a dispatch table, and say where the thresholds are",
+    .details = "Reads RUN/sweep.csv, and writes table.csv beside it, or into --out. Each rule is then measured afresh\n"
+               "against its runner-up and the default, if there is a device. A plug-in's sweep needs --backend.\n",
+    .takes = PROBE_OPTIONS | TAKES(OPTION_NO_CONFIRM),
+    .run = run,
+};

@@ -1,0 +1,51 @@
+#!/usr/bin/env bash
+# tune and audit on a host plug-in. Times that decide anything are written by hand.
+# shellcheck source=tests/cli/common.sh
+source "$(dirname "$0")/common.sh"
+plugin=$1
+
+# either ARGUMENT...: the verdict hangs on real times, so 0 and 1 are both right.
+either() {
+    "$CVPARITY" "$@" >output 2>&1 || [ $? = 1 ] || fail "cvparity $* could not be completed"
+}
+
+exits 1 sweep knn/len=8..96:8/nq=2/nt=4 --backend "$plugin" --seconds 0.001 --out swept
+mkdir made
+awk -F, -v OFS=, 'NR > 1 && $4 == "pass" {
+    split($1, parts, "len=")
+    $5 = $6 = $7 = $3 == "plain-1" ? 150 : $3 == "plain-2" ? (parts[2] + 0 <= 32 ? 100 : 300) : $3 == "legacy" ? 1 : 900
+} 1' swept/sweep.csv >made/sweep.csv
+
+exits 0 tune made --no-confirm
+has output 'plain-2 where len is up to 32$'
+has output 'wrong failed, and cannot win'
+has output 'held-out'
+has output '2 rules, not confirmed'
+has made/table.csv '^knn,f32,l2,8\.\.32,2,4,2,plain-2'
+has made/table.csv '^knn,f32,l2,33\.\.96,2,4,2,plain-1'
+
+exits 0 tune made --backend "$plugin" --out confirmed
+has output 'measured afresh'
+has confirmed/table.csv '^routine,'
+exits 2 tune made
+has output 'give its path with --backend'
+exits 2 tune made --backend "$UNRULY"
+has output "the sweep is of 'paced'"
+exits 2 tune
+has output 'one folder'
+
+# The plug-in has a wrong variant, which is a fault whatever the times are.
+exits 1 audit nq=2 nt=4 --shapes 3 --backend "$plugin" --table made/table.csv --out audited
+has output '^fail: knn/.*\(wrong\)'
+has output 'on 3 unseen shapes'
+[ "$(grep -c '^knn/.*/nq=2/nt=4/' audited/audit.csv)" = 3 ] || fail "audit.csv lacks a shape"
+lacks audited/audit.csv 'wrong|legacy'
+exits 2 audit type=f32 norm=hamming --backend "$plugin"
+has output 'leave 0 unseen shapes'
+
+either audit --steps knn/nq=2/nt=4/len=8..11 --backend "$plugin" --table made/table.csv --out stepped
+has output 'largest of 3 steps along len'
+has stepped/steps.csv 'len=11,[0-9]+,len=10,'
+exits 3 audit --steps knn/nq=2/nt=4 --backend "$plugin"
+has output 'two positions'
+exits 2 audit --steps
