@@ -34,9 +34,9 @@ cvp_status measure(const sampler *source, timing *t) {
     do {
         CVP_TRY(source->take(source->context, &taken[count++]));
         summarise(taken, count, THROTTLED_BELOW * source->peak_mhz, t);
-    } while (count < MAX_SAMPLES && !is_settled(t) &&
-             (count < (taken[count - 1].ns < SHORT_NS ? FEWEST_SHORT_SAMPLES : FEWEST_SAMPLES) ||
-              monotonic_seconds() < deadline));
+    } while (
+        count < MAX_SAMPLES && !is_settled(t) &&
+        (count < (t->ns.value < SHORT_NS ? FEWEST_SHORT_SAMPLES : FEWEST_SAMPLES) || monotonic_seconds() < deadline));
 
     t->throttled = count - t->count;
     /* Some cards never sustain their peak clock; a marked figure serves them better than none. */

@@ -33,6 +33,12 @@ TEST(noise_decides_how_many_samples_are_taken) {
     assert_int_equal(measured((script){.noise = 1.5}).count, MAX_SAMPLES);
 }
 
+TEST(short_calls_get_five_samples_even_with_no_time) {
+    timing t;
+    assert_ok(measure(&(sampler){take, &(script){0}, 1800, 0}, &t));
+    assert_int_equal(t.count, 5);
+}
+
 TEST(throttled_samples_are_dropped_unless_no_others_come) {
     const timing some = measured((script){.slow_every = 2});
     assert_true(some.ns.high == 1000 && some.throttled == 15 && !some.kept_throttled && some.mhz == 1800);
@@ -64,6 +70,7 @@ TEST(the_floor_is_the_slower_of_memory_and_arithmetic) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(noise_decides_how_many_samples_are_taken),
+                                       cmocka_unit_test(short_calls_get_five_samples_even_with_no_time),
                                        cmocka_unit_test(throttled_samples_are_dropped_unless_no_others_come),
                                        cmocka_unit_test(the_interval_holds_the_true_median_95_times_in_100),
                                        cmocka_unit_test(the_floor_is_the_slower_of_memory_and_arithmetic)};
