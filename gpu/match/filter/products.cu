@@ -92,6 +92,9 @@ dim3 grid_of(const cvp_match_job &job, const cvp_filter &filter, int32_t slices)
 cvp_status cvp_prepare_filter(const cvp_gpu_limits *limits, const cvp_match_job *job, const cvp_filter *filter,
                               cvp_tensor_grid *grid) {
     const pass_kernels kernels = kernels_for(*job);
+    if (kernels.shared_bytes > limits->shared_bytes_per_block)
+        return cvp_fail(CVP_UNSUPPORTED, "variant: the filter needs %d bytes of shared memory, and the device has %d",
+                        kernels.shared_bytes, limits->shared_bytes_per_block);
     for (const auto kernel : {kernels.sample, kernels.sample_masked, kernels.collect})
         CVP_TRY(cvp_cuda_status(
             cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, kernels.shared_bytes),
