@@ -76,9 +76,11 @@ static void sample_by_area(const window *w, cvp_patch *patch) {
     /* The rounding of these repeated additions is part of the result. */
     float x = w->x + w->offset * w->cosine + w->offset * w->sine;
     float y = w->y - w->offset * w->sine + w->offset * w->cosine;
-    for (int32_t row = 0; row < w->side; row++, x += w->sine, y += w->cosine) {
+    for (int32_t row = 0; row < w->side; row++) {
         cut_row(w, row, x, y, values);
         add_row(w->side, row, values, cells);
+        x += w->sine;
+        y += w->cosine;
     }
     for (int32_t r = 0; r < SIDE; r++)
         for (int32_t c = 0; c < SIDE; c++)
