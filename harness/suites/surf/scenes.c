@@ -46,7 +46,7 @@ static uint8_t random_half(uint64_t key, int64_t x, int64_t y) {
 }
 
 static uint8_t stripes(uint64_t key, int64_t x, int64_t y) {
-    return x % 2 ? 0 : (uint8_t)(1U << noise(key, x, y) % 8);
+    return (uint8_t)(x % 2 ? 0 : 1U << noise(key, x, y) % 8);
 }
 
 static void paint_pattern(const cvp_mat *image, pattern pixel, uint64_t key) {
