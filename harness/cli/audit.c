@@ -37,14 +37,29 @@ typedef struct audit {
     step *steps;
     comparison *rows;
     int64_t step_count, count, untimed;
+    char *path;
+    FILE *stream; /* gets each row at once, so that an interrupted run leaves its rows */
     bool missed;
 } audit;
+
+static const char HEADER[] = "case,median_ns,against,against_ns,ratio\n";
+
+static void put_row(FILE *stream, const comparison *row) {
+    csv_row line = {.stream = stream};
+    csv_put_text(&line, row->id.text);
+    csv_put_number(&line, round(row->ns), 17);
+    csv_put_text(&line, row->against);
+    csv_put_number(&line, round(row->against_ns), 17);
+    csv_put_number(&line, row->ratio, 4);
+    csv_end_row(&line);
+}
 
 static void add_row(audit *a, case_id id, double ns, const char *against, double against_ns) {
     a->rows = grow(a->rows, a->count, sizeof(comparison));
     comparison *row = &a->rows[a->count++];
     *row = (comparison){.id = id, .ns = ns, .against_ns = against_ns, .ratio = ns / against_ns};
     append_text(row->against, sizeof row->against, "%s", against);
+    put_row(a->stream, row);
 }
 
 /* The fastest named variant after `previous` (NULL: of all), or NULL. */
@@ -84,20 +99,32 @@ static cvp_status try_shape(audit *a, const test_case *c) {
     return cvp_ok();
 }
 
-static cvp_status try_step(audit *a, const test_case *c) {
+static step step_of(const test_case *c) {
     const char *axis = c->suite->sweep_axis;
-    if (!axis || !case_has(c, axis))
-        return cvp_fail(CVP_BAD_ARGUMENT, "%s has no axis to step along", case_format(c).text);
+    return (step){case_format_without(c, axis), axis, case_real(c, axis), 0};
+}
+
+/* The cases come in the order of `by_series`. */
+static cvp_status try_step(audit *a, const test_case *c) {
     shortlist only = {0};
     shortlist_add(&only, AUTO_VARIANT);
     CVP_TRY(probe_case(&a->probe, c, &only));
-    const double ns = dispatched_ns(&a->probe);
-    if (ns > 0) {
-        a->steps = grow(a->steps, a->step_count, sizeof(step));
-        a->steps[a->step_count++] = (step){case_format_without(c, axis), axis, case_real(c, axis), ns};
-    } else {
+    step now = step_of(c);
+    now.ns = dispatched_ns(&a->probe);
+    if (!(now.ns > 0)) {
         a->untimed++;
+        return cvp_ok();
     }
+    const step *last = a->step_count > 0 ? &a->steps[a->step_count - 1] : NULL;
+    if (last && strcmp(last->series.text, now.series.text) == 0) {
+        case_id id = now.series;
+        short_text before = {""};
+        append_text(id.text, sizeof id.text, "/%s=%.10g", now.axis, now.position);
+        append_text(before.text, sizeof before.text, "%s=%.10g", now.axis, last->position);
+        add_row(a, id, now.ns, before.text, last->ns);
+    }
+    a->steps = grow(a->steps, a->step_count, sizeof(step));
+    a->steps[a->step_count++] = now;
     return cvp_ok();
 }
 
@@ -106,10 +133,10 @@ static int by_falling_ratio(const void *left, const void *right) {
     return (a->ratio < b->ratio) - (a->ratio > b->ratio);
 }
 
-/* Sorts the rows from `first` on, of which there is at least one. */
-static void print_worst(audit *a, int64_t first) {
-    qsort(a->rows + first, (size_t)(a->count - first), sizeof(comparison), by_falling_ratio);
-    for (const comparison *row = a->rows + first; row < a->rows + cvp_min(a->count, first + MOST_SHOWN); row++)
+/* Sorts the rows from `first` to before `end`, of which there is at least one. */
+static void print_worst(audit *a, int64_t first, int64_t end) {
+    qsort(a->rows + first, (size_t)(end - first), sizeof(comparison), by_falling_ratio);
+    for (const comparison *row = a->rows + first; row < a->rows + cvp_min(end, first + MOST_SHOWN); row++)
         printf("  %+6.1f%%  %s: %s, against %s for %s\n", 100 * (row->ratio - 1), row->id.text,
                duration_text(row->ns).text, duration_text(row->against_ns).text, row->against);
 }
@@ -126,53 +153,39 @@ static void report_shapes(audit *a) {
            "The worst cases:\n",
            a->count, regret_mean_ratio(&summary), MEAN_RATIO_ALLOWED, exp(summary.worst_log), WORST_RATIO_ALLOWED,
            summary.large);
-    print_worst(a, 0);
+    print_worst(a, 0, a->count);
     a->missed = regret_mean_ratio(&summary) > MEAN_RATIO_ALLOWED || summary.large > 0;
 }
 
 static int by_series(const void *left, const void *right) {
-    const step *a = left, *b = right;
-    const int order = strcmp(a->series.text, b->series.text);
-    return order != 0 ? order : (a->position > b->position) - (a->position < b->position);
+    const step a = step_of(left), b = step_of(right);
+    const int order = strcmp(a.series.text, b.series.text);
+    return order != 0 ? order : (a.position > b.position) - (a.position < b.position);
 }
 
 static void report_steps(audit *a) {
-    if (a->step_count == 0)
-        return;
-    qsort(a->steps, (size_t)a->step_count, sizeof(step), by_series);
-    for (const step *s = a->steps, *end = s + a->step_count; s < end; s++) {
-        const int64_t first = a->count;
-        for (; s + 1 < end && strcmp(s[1].series.text, s->series.text) == 0; s++) {
-            case_id id = s->series;
-            short_text before = {""};
-            append_text(id.text, sizeof id.text, "/%s=%.10g", s->axis, s[1].position);
-            append_text(before.text, sizeof before.text, "%s=%.10g", s->axis, s->position);
-            add_row(a, id, s[1].ns, before.text, s->ns);
-        }
-        if (a->count == first)
+    for (int64_t i = 0, end = 0; i < a->step_count; i++) {
+        const int64_t first = end;
+        for (; i + 1 < a->step_count && strcmp(a->steps[i + 1].series.text, a->steps[i].series.text) == 0; i++)
+            end++;
+        if (end == first)
             continue;
-        printf("The largest of %" PRId64 " steps along %s (allowed: %+.0f%%):\n", a->count - first, s->axis,
+        printf("The largest of %" PRId64 " steps along %s (allowed: %+.0f%%):\n", end - first, a->steps[i].axis,
                100 * (STEP_ALLOWED - 1));
-        print_worst(a, first);
+        print_worst(a, first, end);
         a->missed |= a->rows[first].ratio > STEP_ALLOWED;
     }
 }
 
-static cvp_status write_rows(const audit *a, const char *path) {
+/* Replaces the rows in the order measured with those in the report's order. */
+static cvp_status rewrite_rows(const audit *a) {
     new_file file;
-    CVP_TRY(new_file_open(&file, path));
-    fputs("case,median_ns,against,against_ns,ratio\n", file.stream);
-    for (const comparison *row = a->rows; row < a->rows + a->count; row++) {
-        csv_row line = {.stream = file.stream};
-        csv_put_text(&line, row->id.text);
-        csv_put_number(&line, round(row->ns), 17);
-        csv_put_text(&line, row->against);
-        csv_put_number(&line, round(row->against_ns), 17);
-        csv_put_number(&line, row->ratio, 4);
-        csv_end_row(&line);
-    }
+    CVP_TRY(new_file_open(&file, a->path));
+    fputs(HEADER, file.stream);
+    for (int64_t i = 0; i < a->count; i++)
+        put_row(file.stream, &a->rows[i]);
     CVP_TRY(new_file_commit(&file));
-    printf("Results in %s\n", path);
+    printf("Results in %s\n", a->path);
     return cvp_ok();
 }
 
@@ -183,7 +196,13 @@ static cvp_status choose(audit *a) {
                            o->words, o->word_count, &a->cases);
     if (o->word_count == 0 || o->given[OPTION_SHAPES])
         return cvp_fail(CVP_BAD_ARGUMENT, "--steps needs a filter, and takes no --shapes");
-    return choose_cases(o, "sweep", &a->cases);
+    CVP_TRY(choose_cases(o, "sweep", &a->cases));
+    for (const test_case *c = a->cases.cases; c < a->cases.cases + a->cases.count; c++)
+        if (!c->suite->sweep_axis || !case_has(c, c->suite->sweep_axis))
+            return cvp_fail(CVP_BAD_ARGUMENT, "%s has no axis to step along", case_format(c).text);
+    if (a->cases.count > 0)
+        qsort(a->cases.cases, (size_t)a->cases.count, sizeof(test_case), by_series);
+    return cvp_ok();
 }
 
 static cvp_status conduct(audit *a, char **folder) {
@@ -191,24 +210,28 @@ static cvp_status conduct(audit *a, char **folder) {
     CVP_TRY(choose(a));
     CVP_TRY(probe_open(&a->probe, a->options, 0.005));
     CVP_TRY(open_out_folder(a->options, folder));
+    a->path = format_text("%s/%s.csv", *folder, by_steps ? "steps" : "audit");
+    a->stream = fopen(a->path, "wbe");
+    if (!a->stream || fputs(HEADER, a->stream) < 0 || fflush(a->stream) != 0)
+        return io_failure("write", a->path);
     const double started = monotonic_seconds();
     for (int64_t i = 0; i < a->cases.count; i++) {
         progress_show(i, a->cases.count, monotonic_seconds() - started, case_format(&a->cases.cases[i]).text);
         CVP_TRY((by_steps ? try_step : try_shape)(a, &a->cases.cases[i]));
+        if (fflush(a->stream) != 0)
+            return io_failure("write", a->path);
     }
     progress_clear();
     (by_steps ? report_steps : report_shapes)(a);
-    if (a->untimed > 0)
-        printf("%" PRId64 " of %" PRId64 " cases gave no times to compare\n", a->untimed, a->cases.count);
-    char *path = format_text("%s/%s.csv", *folder, by_steps ? "steps" : "audit");
-    const cvp_status written = write_rows(a, path);
-    free(path);
-    CVP_TRY(written);
+    CVP_TRY(rewrite_rows(a));
     if (a->count == 0)
         return cvp_fail(CVP_IO_ERROR, "nothing was compared: that takes %s",
                         by_steps ? "two positions in a series" : "a backend with named variants");
     if (a->probe.skips > 0)
         return cvp_fail(CVP_IO_ERROR, "some cases were skipped, and a skip is not a pass");
+    if (a->untimed > 0)
+        return cvp_fail(CVP_IO_ERROR, "%" PRId64 " of %" PRId64 " cases gave no times to compare", a->untimed,
+                        a->cases.count);
     return probe_close(&a->probe);
 }
 
@@ -217,6 +240,9 @@ static exit_code run(const options *o) {
     char *folder = NULL;
     const exit_code code = conclude(conduct(&a, &folder));
     probe_close(&a.probe);
+    if (a.stream)
+        fclose(a.stream);
+    free(a.path);
     free(a.steps);
     free(a.cases.cases);
     free(a.rows);

@@ -1,4 +1,5 @@
 /* A host plug-in for sweeps: the reference's knn under several names, one of them wrong and one very slow. */
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -14,6 +15,12 @@ static bool is(const cvp_call *call, const char *name) {
 }
 
 static cvp_status run(const cvp_call *call, const void *args) {
+    /* At len=11, these switches make the default decline, or hang. */
+    const bool is_marked = !call->variant && ((const cvp_knn_args *)args)->query.cols == 11;
+    if (is_marked && getenv("PACED_DECLINES"))
+        return (cvp_status){CVP_UNSUPPORTED, "declined"};
+    if (is_marked && getenv("PACED_HANGS"))
+        pause();
     if (is(call, "asleep"))
         usleep(20000);
     return is(call, "wrong") ? (cvp_status){CVP_OK, ""} : cvp_ref_knn(args);
