@@ -1,10 +1,12 @@
 #include "harness/analysis/standing.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "harness/engine/backend.h"
 #include "harness/engine/memory.h"
+#include "harness/engine/suite.h"
 
 const char *const dispatcher_names[DISPATCHER_COUNT] = {AUTO_VARIANT, "legacy"};
 
@@ -15,10 +17,40 @@ static bool is_dispatcher(const char *variant) {
     return false;
 }
 
-static standing rank(const sweep_row *rows, int64_t count) {
+/* A failed row for each variant and routine that has one. */
+typedef struct fault_list {
+    sweep_row *rows;
+    int64_t count;
+} fault_list;
+
+/* Routines that are tuned together share their kernels, and so their faults. */
+static const char *tuned_as(const sweep_row *row) {
+    return row->c.suite->tuned_with ? row->c.suite->tuned_with : row->c.suite->name;
+}
+
+static bool has_failed(const fault_list *faults, const sweep_row *row) {
+    for (int64_t i = 0; i < faults->count; i++)
+        if (strcmp(faults->rows[i].variant, row->variant) == 0 &&
+            strcmp(tuned_as(&faults->rows[i]), tuned_as(row)) == 0)
+            return true;
+    return false;
+}
+
+static fault_list faults_of(const sweep_file *file) {
+    fault_list faults = {0};
+    for (int64_t i = 0; i < file->count; i++) {
+        if (is_fault(file->rows[i].verdict) && !has_failed(&faults, &file->rows[i])) {
+            faults.rows = grow(faults.rows, faults.count, sizeof(sweep_row));
+            faults.rows[faults.count++] = file->rows[i];
+        }
+    }
+    return faults;
+}
+
+static standing rank(const sweep_row *rows, int64_t count, const fault_list *faults) {
     standing s = {.rows = rows, .count = count};
     for (const sweep_row *row = rows; row < rows + count; row++) {
-        if (row->verdict != VERDICT_PASS)
+        if (row->verdict != VERDICT_PASS || has_failed(faults, row))
             continue;
         if (is_dispatcher(row->variant)) {
             s.best = s.best ? s.best : row;
@@ -34,14 +66,16 @@ static standing rank(const sweep_row *rows, int64_t count) {
 
 standing_list standings_of(const sweep_file *file) {
     standing_list all = {0};
+    const fault_list faults = faults_of(file);
     for (int64_t first = 0, end; first < file->count; first = end) {
         end = sweep_case_end(file, first);
-        const standing s = rank(&file->rows[first], end - first);
+        const standing s = rank(&file->rows[first], end - first, &faults);
         if (!s.best)
             continue;
         all.items = grow(all.items, all.count, sizeof(standing));
         all.items[all.count++] = s;
     }
+    free(faults.rows);
     return all;
 }
 

@@ -11,8 +11,8 @@ extern const char *const dispatcher_names[DISPATCHER_COUNT];
 typedef struct standing {
     const sweep_row *rows;
     int64_t count;
-    const sweep_row *winner, *runner_up; /* among the kernels that passed; NULL if there are too few */
-    const sweep_row *best;               /* the winner, or else the first row that passed */
+    const sweep_row *winner, *runner_up; /* among the kernels that failed nowhere in the routine, or NULL */
+    const sweep_row *best;               /* the winner, or else the first such dispatcher */
 } standing;
 
 typedef struct standing_list {

@@ -56,6 +56,40 @@ static cvp_status read_rows(const char *path, const csv_table *table, sweep_file
     return cvp_ok();
 }
 
+typedef struct row_place {
+    case_id id;
+    int64_t group, index; /* the group is the index of the case's first row */
+} row_place;
+
+static int by_id(const void *left, const void *right) {
+    const row_place *a = left, *b = right;
+    const int order = strcmp(a->id.text, b->id.text);
+    return order != 0 ? order : (a->index > b->index) - (a->index < b->index);
+}
+
+static int by_group(const void *left, const void *right) {
+    const row_place *a = left, *b = right;
+    return a->group != b->group ? (a->group > b->group) - (a->group < b->group) : by_id(left, right);
+}
+
+/* A spreadsheet may have sorted the file by another column. */
+static void group_by_case(sweep_file *file) {
+    row_place *places = allocate(file->count, sizeof(row_place));
+    for (int64_t i = 0; i < file->count; i++)
+        places[i] = (row_place){case_format(&file->rows[i].c), i, i};
+    qsort(places, (size_t)file->count, sizeof(row_place), by_id);
+    for (int64_t i = 1; i < file->count; i++)
+        if (strcmp(places[i].id.text, places[i - 1].id.text) == 0)
+            places[i].group = places[i - 1].group;
+    qsort(places, (size_t)file->count, sizeof(row_place), by_group);
+    sweep_row *grouped = allocate(file->count, sizeof(sweep_row));
+    for (int64_t i = 0; i < file->count; i++)
+        grouped[i] = file->rows[places[i].index];
+    free(places);
+    free(file->rows);
+    file->rows = grouped;
+}
+
 cvp_status sweep_file_read(const char *path, sweep_file *file) {
     *file = (sweep_file){0};
     csv_table table;
@@ -63,6 +97,8 @@ cvp_status sweep_file_read(const char *path, sweep_file *file) {
     if (status.code == CVP_OK)
         status = read_rows(path, &table, file);
     csv_free_table(&table);
+    if (status.code == CVP_OK && file->count > 0)
+        group_by_case(file);
     return status;
 }
 

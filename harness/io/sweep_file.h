@@ -14,7 +14,7 @@ typedef struct sweep_row {
 } sweep_row;
 
 typedef struct sweep_file {
-    sweep_row *rows; /* in the file's order, in which the rows of a case are together */
+    sweep_row *rows; /* grouped by case, and otherwise in the file's order */
     int64_t count;
 } sweep_file;
 
