@@ -131,16 +131,35 @@ static void record(void *context, const test_case *c, const outcome *result) {
         s->kind->observe(s, &row);
 }
 
+/* The arguments without --stop-after, which may change between the parts of a run; free it. */
+static char *request_line(const options *o) {
+    const char *stop = option_name(OPTION_STOP_AFTER);
+    const char **words = allocate(o->argc, sizeof(char *));
+    int32_t count = 0;
+    for (int32_t i = 1; i < o->argc; i++) {
+        if (strcmp(o->argv[i], stop) == 0)
+            i++;
+        else if (strncmp(o->argv[i], stop, strlen(stop)) != 0)
+            words[count++] = o->argv[i];
+    }
+    char *line = shell_line(words, count);
+    free((void *)words);
+    return line;
+}
+
 static cvp_status open_records(session *s) {
     const options *o = s->options;
     CVP_TRY(open_out_folder(o, &s->folder));
     char *command_line = shell_line((const char *const *)o->argv, o->argc);
-    const run_description run = {o->command->name, command_line, (uint32_t)option_number(o, OPTION_SEED, 0),
-                                 &s->supervisor.plan, &s->supervisor.setting};
+    char *request = s->kind->resumes ? request_line(o) : NULL;
+    const run_description run = {
+        o->command->name,    command_line,          request, (uint32_t)option_number(o, OPTION_SEED, 0),
+        &s->supervisor.plan, &s->supervisor.setting};
     const cvp_status started = run_file_start(&s->run, s->folder, &run);
     free(command_line);
+    free(request);
     CVP_TRY(started);
-    if (s->kind->resumes && s->run.continues)
+    if (s->run.continues)
         return result_table_resume(&s->results, TABLE_TIMES, s->folder, o->command->name);
     CVP_TRY(result_table_open(&s->results, s->kind->seconds > 0 ? TABLE_TIMES : TABLE_VERDICTS, s->folder,
                               o->command->name));

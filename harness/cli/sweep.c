@@ -36,16 +36,22 @@ static cvp_status arrange(session *s) {
     return is_known ? cvp_ok() : cvp_fail(CVP_BAD_ARGUMENT, "--axis: no chosen case has a number for '%s'", axis);
 }
 
-/* Cases run in order, so the kept ones come in the list's order. Their verdicts count towards this run's. */
+/* The kept cases may be in another order, since --stop-after changes it. Their verdicts count towards this run's. */
 static cvp_status drop_kept_cases(session *s, const sweep_file *kept) {
+    bool *is_kept = allocate(s->cases.count, sizeof(bool));
     int64_t row = 0, left = 0;
-    for (int64_t i = 0; i < s->cases.count; i++) {
-        const test_case *c = &s->cases.cases[i];
-        if (row < kept->count && strcmp(case_format(c).text, case_format(&kept->rows[row].c).text) == 0)
+    for (int64_t at = 0, misses = 0; row < kept->count && misses < s->cases.count; at = (at + 1) % s->cases.count) {
+        misses++;
+        if (strcmp(case_format(&s->cases.cases[at]).text, case_format(&kept->rows[row].c).text) == 0) {
+            is_kept[at] = true;
             row = sweep_case_end(kept, row);
-        else
-            s->cases.cases[left++] = *c;
+            misses = 0;
+        }
     }
+    for (int64_t i = 0; i < s->cases.count; i++)
+        if (!is_kept[i])
+            s->cases.cases[left++] = s->cases.cases[i];
+    free(is_kept);
     if (row < kept->count)
         return cvp_fail(CVP_BAD_ARGUMENT, "'%s' holds an unfinished sweep of other cases; choose another --out",
                         s->results.path);
@@ -104,7 +110,7 @@ const command sweep_command = {
     "Levels: quick, full (the default). Each variant is judged first. It then gets 3 to 5 samples, more\n"
     "with --seconds, or just one if it takes over 3 times the best so far.\n"
     "Writes sweep.csv, run.csv, and with gnuplot the figures. The same command with the same --out\n"
-    "resumes an unfinished sweep.\n",
+    "resumes an unfinished sweep; only --stop-after may differ.\n",
     .takes = SESSION_OPTIONS | TIMING_OPTIONS | TAKES(OPTION_AXIS) | TAKES(OPTION_STOP_AFTER) | TAKES(OPTION_DRAW),
     .run = run,
 };

@@ -1,5 +1,6 @@
 #include "harness/io/run_file.h"
 
+#include <inttypes.h>
 #include <omp.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -9,6 +10,7 @@
 #include "cvparity/version.h"
 #include "harness/analysis/ceiling.h"
 #include "harness/engine/memory.h"
+#include "harness/engine/random.h"
 #include "harness/io/csv.h"
 #include "harness/io/machine.h"
 #include "harness/io/paths.h"
@@ -161,15 +163,67 @@ const char *run_file_value(const run_file *file, const char *key) {
     return entry ? entry->value : "";
 }
 
-/* Whether the file on disk is what this run is about to write, but for the date and what it measured. */
-static bool repeats_unfinished_run(const run_file *file, const char *folder) {
+/* A plug-in's version says nothing of a rebuild, so its file is hashed. */
+static cvp_status describe_plugins(run_file *file, const run_plan *plan) {
+    char hashes[MAX_BACKENDS * 20] = "";
+    for (int32_t i = 0; i < plan->backend_count; i++) {
+        const char *path = plan->backends[i];
+        if (strcmp(path, "gpu") == 0 || strcmp(path, "ref") == 0)
+            continue;
+        FILE *stream = fopen(path, "rbe");
+        if (!stream)
+            return io_failure("read", path);
+        uint64_t hash = 0;
+        for (int32_t byte; (byte = getc(stream)) != EOF;)
+            hash = random_bits(hash, (uint64_t)byte);
+        const cvp_status status = ferror(stream) ? io_failure("read", path) : cvp_ok();
+        fclose(stream);
+        CVP_TRY(status);
+        append_text(hashes, sizeof hashes, "%s%016" PRIx64, *hashes ? "; " : "", hash);
+    }
+    if (*hashes)
+        set_own(file, "plugin_hash", hashes);
+    return cvp_ok();
+}
+
+/* The first entry that the earlier run does not share, but for the date, the literal command and what it measured. */
+static const run_entry *first_difference(const run_file *file, const run_file *earlier) {
+    for (const run_entry *entry = file->entries; entry < file->entries + file->count; entry++)
+        if (*entry->value && !is_per_command(entry->key, "started") && !is_per_command(entry->key, "command") &&
+            !strstr(entry->key, ".ceiling.") && strcmp(entry->value, run_file_value(earlier, entry->key)) != 0)
+            return entry;
+    return NULL;
+}
+
+static bool has_rows(const char *folder, const char *command) {
+    char *path = format_text("%s/%s.csv", folder, command);
+    FILE *stream = fopen(path, "rbe");
+    free(path);
+    if (!stream)
+        return false;
+    int32_t lines = 0;
+    for (int32_t byte; lines < 2 && (byte = getc(stream)) != EOF;)
+        lines += byte == '\n';
+    fclose(stream);
+    return lines == 2;
+}
+
+static cvp_status meet_unfinished_run(run_file *file, const char *folder) {
     run_file earlier;
-    bool same = run_file_read(&earlier, folder).code == CVP_OK;
-    for (const run_entry *entry = file->entries; same && entry < file->entries + file->count; entry++)
-        if (*entry->value && !is_per_command(entry->key, "started") && !strstr(entry->key, ".ceiling."))
-            same = strcmp(entry->value, run_file_value(&earlier, entry->key)) == 0;
+    char *key = format_text("%s.finished", file->command);
+    cvp_status status = cvp_ok();
+    if (run_file_read(&earlier, folder).code == CVP_OK && strcmp(run_file_value(&earlier, key), "no") == 0) {
+        const run_entry *differing = first_difference(file, &earlier);
+        file->continues = !differing;
+        if (differing && has_rows(folder, file->command))
+            status = cvp_fail(CVP_BAD_ARGUMENT,
+                              "--out holds an unfinished %s with another %s (see its run.csv); repeat that run to "
+                              "resume it, choose another --out, or delete its %s.csv",
+                              file->command, differing->key, file->command);
+    }
+    free(key);
     run_file_free(&earlier);
-    return same;
+    return status;
 }
 
 cvp_status run_file_start(run_file *file, const char *folder, const run_description *run) {
@@ -199,7 +253,11 @@ cvp_status run_file_start(run_file *file, const char *folder, const run_descript
     set_own(file, "profile", profile_name(run->plan->profile));
     if (run->plan->sample_seconds > 0)
         describe_timing(file, run);
-    file->continues = repeats_unfinished_run(file, folder);
+    CVP_TRY(describe_plugins(file, run->plan));
+    if (run->request) {
+        set_own(file, "request", run->request);
+        CVP_TRY(meet_unfinished_run(file, folder));
+    }
     return save(file);
 }
 

@@ -14,19 +14,21 @@ typedef struct run_file {
     const char *command;
     run_entry *entries;
     int64_t count;
-    bool continues; /* the folder held an unfinished run of the same command line, build and machine */
+    bool continues; /* the folder held an unfinished run of the same request, build, plug-ins and machine */
 } run_file;
 
 typedef struct run_description {
     const char *command; /* "check" */
     const char *command_line;
+    const char *request; /* the arguments that decide the results; NULL if the command does not resume */
     uint32_t seed;
     const run_plan *plan;
     const greeting *setting;
 } run_description;
 
 /* Writes the file with the run marked unfinished. Refuses a folder in which another command's results come from another
- * build, card or driver. Free the file whatever this returns. */
+ * build, card or driver, or with an unfinished run that this one would overwrite and not resume. Free the file whatever
+ * this returns. */
 cvp_status run_file_start(run_file *file, const char *folder, const run_description *run);
 
 /* Free the file whatever this returns. */

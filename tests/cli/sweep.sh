@@ -37,13 +37,25 @@ diff <(cut -d, -f1-4 whole) <(cut -d, -f1-4 s/sweep.csv)
 exits 1 "${sweep[@]}"
 lacks output Resuming
 sed 's/^commit,.*/commit,another/' unfinished/run.csv >s/run.csv
+exits 2 "${sweep[@]}"
+has output 'unfinished sweep with another commit'
+rm s/sweep.csv
 exits 1 "${sweep[@]}"
 lacks output Resuming
 
-stopping=(sweep knn/len=4/nq=1..3/nt=3 --axis nq --backend "$paced" --variant asleep --stop-after 0.001 --out t)
-exits 3 "${stopping[@]}"
+# Only --stop-after may change between the parts of a sweep.
+cp "$paced" copy.so
+stopping=(sweep knn/len=4/nq=1..3/nt=3 --axis nq --backend copy.so --variant asleep --out t)
+exits 3 "${stopping[@]}" --stop-after 0.001
 has t/run.csv '^finished,no'
+exits 2 "${stopping[@]}" --timeout 60
+has output 'another sweep.request.*another --out'
+echo rebuilt >>copy.so
+exits 2 "${stopping[@]}" --stop-after=9
+has output 'another sweep.plugin_hash'
+cp "$paced" copy.so
 exits 0 "${stopping[@]}"
+has output 'Resuming: 1 of 3'
 has output '^ +nq  winner'
 
 # A stored sweep, in which auto and legacy are the fastest rows.
@@ -57,6 +69,17 @@ PATH=/nowhere exits 3 sweep --draw d
 has output '^ +16  a-1 +2.00 us  b-1 +\+50% +-50% +-25%'
 has output 'auto 0.50 \(worst 0.50, 12 cases\); legacy 0.75'
 [ "$(echo d/*)" = "d/run.csv d/sweep.csv" ] || fail "files were left without gnuplot"
+
+# The order of the rows does not matter, and one failure bars a variant from winning anywhere.
+cp -r d e
+{ head -n 1 d/sweep.csv && tail -n +2 d/sweep.csv | sort -s -t, -k3,3; } >e/sweep.csv
+PATH=/nowhere exits 3 sweep --draw e
+has output '^ +16  a-1 +2.00 us  b-1 +\+50% +-50% +-25%'
+echo knn/len=64,gpu,a-1,fail,, >>e/sweep.csv
+PATH=/nowhere exits 3 sweep --draw e
+has output '^ +16  b-1 '
+lacks output a-1
+
 if command -v gnuplot >/dev/null; then
     exits 0 sweep --draw d
     for name in time-by-len shapes-by-len winners; do has "d/$name.svg" 'a-1'; done
