@@ -9,6 +9,7 @@
 #include "harness/engine/memory.h"
 #include "harness/engine/param.h"
 #include "harness/io/paths.h"
+#include "harness/io/run_file.h"
 #include "harness/io/sweep_file.h"
 #include "harness/io/table_file.h"
 
@@ -50,6 +51,25 @@ static cvp_status read_sweep(tune_job *job) {
     sweep_file_free(&file);
     free(path);
     return status;
+}
+
+static void warn_if_unfinished(const char *folder) {
+    run_file run;
+    if (run_file_read(&run, folder).code == CVP_OK && strcmp(run_file_value(&run, "sweep.finished"), "no") == 0)
+        puts("The sweep is unfinished, so the rules rest on only some of its cases");
+    run_file_free(&run);
+}
+
+/* A rule must beat the default, so the default must have been tried wherever a variant was timed. */
+static cvp_status require_default(const tune_set *set) {
+    for (int64_t i = 0; i < set->count && !set->failed[TUNE_DEFAULT]; i++) {
+        const reading *r = &set->points[i].readings[TUNE_DEFAULT];
+        if (!(r->ns.value > 0) && !r->unsupported)
+            return cvp_fail(CVP_BAD_ARGUMENT,
+                            "the sweep has no time of auto to beat; sweep again without --variant (%s)",
+                            case_format(&set->points[i].c).text);
+    }
+    return cvp_ok();
 }
 
 static cvp_status open_probe(tune_job *job) {
@@ -109,9 +129,16 @@ static cvp_status tune_one(tune_job *job, const tune_set *set) {
             printf("  %s failed, and cannot win\n", set->variants[v]);
     put_thresholds(stdout, t);
     printf("  %-26s %6s %7s %9s\n", "time over the best:", "mean", "worst", "over 1.25");
-    print_regret("the default alone", tuning_regret(&(tuning){.set = set}));
+    int64_t untimed = 0;
+    for (int64_t i = 0; i < set->count; i++)
+        untimed += !(set->points[i].readings[TUNE_DEFAULT].ns.value > 0);
+    if (untimed == 0)
+        print_regret("the default alone", tuning_regret(&(tuning){.set = set}));
     print_regret("tuned, on swept cases", tuning_regret(t));
     print_regret("tuned, on held-out cases", t->held_out);
+    if (untimed > 0)
+        printf("  the default declined or failed %" PRId64 " cases; one left to it counts as a fixed penalty\n",
+               untimed);
     return cvp_ok();
 }
 
@@ -127,9 +154,11 @@ static cvp_status write_table(const tune_job *job, const char *path) {
 
 static cvp_status conduct(tune_job *job) {
     CVP_TRY(read_sweep(job));
+    warn_if_unfinished(job->options->words[0]);
     int64_t points = 0;
     for (tune_set *set = job->sets.items; set < job->sets.items + job->sets.count; set++) {
         tune_set_prepare(set, is_built_in(job));
+        CVP_TRY(require_default(set));
         points += set->count;
     }
     if (points == 0)

@@ -132,8 +132,23 @@ static void put_limits(FILE *stream, const tune_axis *axis, extent e, extent swe
         fprintf(stream, " is %.0f to %.0f", e.least, e.most);
 }
 
+static void put_swept_range(FILE *stream, const tuning *t) {
+    bool begun = false;
+    for (int32_t axis = 0; axis < t->set->axis_count; axis++) {
+        const extent e = t->swept.along[axis];
+        if (!e.texts && !isfinite(e.least) && !isfinite(e.most))
+            continue;
+        fputs(begun ? ", " : "  the rules hold only in the swept range: ", stream);
+        put_limits(stream, &t->set->axes[axis], e, (extent){-HUGE_VAL, HUGE_VAL, 0});
+        begun = true;
+    }
+    fputs(begun ? "\n" : "", stream);
+}
+
 void put_thresholds(FILE *stream, const tuning *t) {
     const tune_set *set = t->set;
+    if (t->count > 0)
+        put_swept_range(stream, t);
     for (const region *r = t->regions; r < t->regions + t->count; r++) {
         const policy p = set->policies[r->choice];
         fprintf(stream, "  %s", set->variants[p.first]);

@@ -9,7 +9,7 @@
 /* In the format of core/dispatch_table.h. Returns the number of rules. */
 int64_t put_table(FILE *stream, const tuning *tunings, int64_t count);
 
-/* A line per region, without the limits that are only those of the sweep. */
+/* The swept range, at which all rules end, then a line per region with its other limits. */
 void put_thresholds(FILE *stream, const tuning *t);
 
 #endif

@@ -20,6 +20,8 @@ exits 0 tune made --no-confirm
 has output 'plain-2 where len is up to 32$'
 has output 'wrong failed, and cannot win'
 has output 'held-out'
+has output 'only in the swept range: .*len is 8 to 96'
+lacks output unfinished
 has output '2 rules, not confirmed'
 has made/table.csv '^knn,f32,l2,8\.\.32,2,4,2,plain-2'
 has made/table.csv '^knn,f32,l2,33\.\.96,2,4,2,plain-1'
@@ -33,6 +35,14 @@ exits 2 tune made --backend "$UNRULY"
 has output "the sweep is of 'paced'"
 exits 2 tune
 has output 'one folder'
+
+printf 'key,value\nsweep.finished,no\n' >made/run.csv
+exits 0 tune made --no-confirm
+has output 'sweep is unfinished'
+mkdir partial
+grep -v ',auto,' made/sweep.csv >partial/sweep.csv
+exits 2 tune partial --no-confirm
+has output 'no time of auto'
 
 # The plug-in has a wrong variant, which is a fault whatever the times are.
 exits 1 audit nq=2 nt=4 --shapes 3 --backend "$plugin" --table made/table.csv --out audited
@@ -49,3 +59,17 @@ has stepped/steps.csv 'len=11,[0-9]+,len=10,'
 exits 3 audit --steps knn/nq=2/nt=4 --backend "$plugin"
 has output 'two positions'
 exits 2 audit --steps
+
+# An unmeasured case is no pass. The code is 3, or 1 if real times make the step too large.
+PACED_DECLINES=1 "$CVPARITY" audit --steps knn/nq=2/nt=4/len=9..11 --backend "$plugin" >output 2>&1 && fail "exit 0"
+has output 'cvparity: 1 of 3 cases gave no times'
+
+# The rows are on disk while a later case still runs.
+PACED_HANGS=1 "$CVPARITY" audit --steps knn/nq=2/nt=4/len=11,10,9 --backend "$plugin" --timeout 30 --out cut >output 2>&1 &
+for _ in {1..200}; do
+    if grep -qs len=10, cut/steps.csv; then break; fi
+    sleep 0.1
+done
+kill $!
+wait $! || true
+has cut/steps.csv 'len=10,[0-9]+,len=9,'
