@@ -11,10 +11,14 @@ static int ascending(const void *a, const void *b) {
     return (x > y) - (x < y);
 }
 
+void sort_ascending(double *values, int64_t count) {
+    qsort(values, (size_t)count, sizeof(double), ascending);
+}
+
 median median_of(const double *values, int32_t count) {
     double *sorted = allocate(count, sizeof(double));
     memcpy(sorted, values, (size_t)count * sizeof(double));
-    qsort(sorted, (size_t)count, sizeof(double), ascending);
+    sort_ascending(sorted, count);
 
     /* The number of values below the true median is binomial(count, 1/2); this is its normal approximation. */
     const int64_t outside = cvp_max(0, (int64_t)floor((count - 1 - 1.96 * sqrt(count)) / 2));

@@ -8,6 +8,9 @@ typedef struct median {
     double low, high; /* a 95% interval that assumes no distribution; the full range for under 9 values */
 } median;
 
+/* None of the values may be NaN. */
+void sort_ascending(double *values, int64_t count);
+
 /* Needs at least one value, and leaves their order alone. */
 median median_of(const double *values, int32_t count);
 

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "harness/analysis/median.h"
 #include "harness/engine/memory.h"
 #include "harness/engine/param.h"
 
@@ -32,10 +33,6 @@ typedef struct unpaired {
     int64_t row; /* -1 once it is paired */
 } unpaired;
 
-static int compare_doubles(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 static int compare_x(const void *left, const void *right) {
     const unpaired *a = left, *b = right;
     if (a->keypoint.x != b->keypoint.x)
@@ -63,12 +60,12 @@ static void conclude(const char *name, agreement *a, finding *f) {
         const int64_t n = a->counts[m];
         if (n == 0)
             continue;
-        qsort(a->errors[m], (size_t)n, sizeof(double), compare_doubles);
-        const double median = a->errors[m][(n - 1) / 2];
+        sort_ascending(a->errors[m], n);
+        const double middle = a->errors[m][(n - 1) / 2];
         const double tail = a->errors[m][cvp_max(n - 1 - cvp_ceil_div(n, ONE_OUTLIER_IN), 0)];
-        hold_to(a, "the median error in", MEASURES[m].name, median, MEASURES[m].median);
+        hold_to(a, "the median error in", MEASURES[m].name, middle, MEASURES[m].median);
         hold_to(a, "the 99th percentile of the error in", MEASURES[m].name, tail, MEASURES[m].tail);
-        append_text(a->summary.text, sizeof a->summary.text, " %s %.2g/%.2g", MEASURES[m].name, median, tail);
+        append_text(a->summary.text, sizeof a->summary.text, " %s %.2g/%.2g", MEASURES[m].name, middle, tail);
         free(a->errors[m]);
     }
     finding_merge(f, &a->verdict);

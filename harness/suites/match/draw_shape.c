@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "harness/engine/random.h"
+#include "harness/suites/match/grids.h"
 #include "harness/suites/match/recipe.h"
 
 static double draw_size(uint64_t key, test_case *c, const char *name, double most) {
@@ -21,6 +22,8 @@ static void draw_choice(uint64_t key, test_case *c, const char *name, const char
 bool knn_draw_shape(uint64_t key, test_case *c) {
     draw_choice(key, c, "type", match_type_names);
     draw_choice(key, c, "norm", match_norm_names);
-    draw_size(key, c, "k", 32);
-    return draw_size(key, c, "len", 1024) * draw_size(key, c, "nq", 8192) * draw_size(key, c, "nt", 65536) <= 0x1p31;
+    draw_size(key, c, "k", SWEPT_KEPT);
+    return draw_size(key, c, "len", SWEPT_LENGTH) * draw_size(key, c, "nq", SWEPT_QUERIES) *
+               draw_size(key, c, "nt", SWEPT_TRAIN_ROWS) <=
+           SWEPT_ELEMENTS;
 }

@@ -26,7 +26,7 @@ static int64_t image_weight(const match_recipe *recipe, int64_t image) {
     return image == empty ? 0 : weight;
 }
 
-static void copy_rows(const cvp_mat *from, int64_t first_row, const cvp_mat *to) {
+static void take_stored_rows(const cvp_mat *from, int64_t first_row, const cvp_mat *to) {
     if (!cvp_is_empty(to))
         memcpy(to->data, cvp_row(from, first_row), (size_t)cvp_span_bytes(to));
 }
@@ -39,7 +39,7 @@ static cvp_status add_image(problem *p, const match_recipe *recipe, const cvp_ma
     cvp_mat train, mask;
     CVP_TRY(problem_add(p, "train", ROLE_INPUT, shape_of(rows, cols, 1, recipe->type), &train));
     if (stored)
-        copy_rows(stored, first, &train);
+        take_stored_rows(stored, first, &train);
     else
         fill_train(recipe, first, &train);
     if (recipe->mask == MASK_NONE)
@@ -56,7 +56,7 @@ static cvp_status add_inputs(problem *p, const match_recipe *recipe, const cvp_m
     cvp_mat query;
     CVP_TRY(problem_add(p, "query", ROLE_INPUT, shape_of(recipe->queries, recipe->length, 1, recipe->type), &query));
     if (stored_query)
-        copy_rows(stored_query, 0, &query);
+        take_stored_rows(stored_query, 0, &query);
     else
         fill_queries(recipe, &query);
 

@@ -10,8 +10,6 @@
 #define LENGTHS "len=1..5,7..9,15..17,31..33,48,63..65,96,127..129,192,255..257,384,511..513,768,1023,1024"
 #define COUNTS "nq=1..4096:x4/nt=4..65536:x4"
 
-enum { MOST_LENGTH = 1024, MOST_QUERIES = 8192, MOST_TRAIN_ROWS = 65536, MOST_KEPT = 32 };
-
 static const char *const distances[] = {
     "f32/norm=l2", "f32/norm=l1",      "u8/norm=l1",  "u8/norm=l2",  "u8/norm=hamming",  "s8/norm=l1",
     "s8/norm=l2",  "s8/norm=hamming",  "u16/norm=l1", "u16/norm=l2", "u16/norm=hamming", "s16/norm=l1",
@@ -21,7 +19,7 @@ static const struct {
     int32_t count;
     double most_pairs, most_elements; /* nq x nt, and that times len */
 } scatters[MATCHER_COUNT] = {
-    [MATCHER_KNN] = {100 * CVP_COUNT(distances), 0x1p31, 0x1p31},
+    [MATCHER_KNN] = {100 * CVP_COUNT(distances), SWEPT_ELEMENTS, SWEPT_ELEMENTS},
     [MATCHER_RADIUS] = {8 * CVP_COUNT(distances), 0x1p26, 0x1p29},
     /* Every distance is judged again for every variant. */
     [MATCHER_DISTANCES] = {5 * CVP_COUNT(distances), 0x1p20, 0x1p24},
@@ -41,8 +39,8 @@ static int64_t spread(uint64_t key, int64_t index, int32_t base, int64_t most) {
 static void list_scattered(matcher routine, grid *g) {
     const uint64_t key = random_key((uint64_t)routine, "sweep");
     for (int64_t index = 0, listed = 0; listed < scatters[routine].count; index++) {
-        const int64_t queries = spread(key, index, 2, MOST_QUERIES), rows = spread(key, index, 3, MOST_TRAIN_ROWS);
-        const int64_t length = spread(key, index, 5, MOST_LENGTH), kept = spread(key, index, 7, MOST_KEPT);
+        const int64_t queries = spread(key, index, 2, SWEPT_QUERIES), rows = spread(key, index, 3, SWEPT_TRAIN_ROWS);
+        const int64_t length = spread(key, index, 5, SWEPT_LENGTH), kept = spread(key, index, 7, SWEPT_KEPT);
         const double pairs = (double)queries * (double)rows;
         if (pairs > scatters[routine].most_pairs || pairs * (double)length > scatters[routine].most_elements)
             continue;
