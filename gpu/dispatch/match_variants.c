@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "gpu/dispatch/match_cost.h"
+
 #define TILED(q, d)                                                                                                    \
     { .name = "tiled-" #q "x" #d, .family = CVP_FAMILY_TILED, .queries = (q), .depth = (d) }
 #define CLASSIC(l, r)                                                                                                  \
@@ -49,39 +51,34 @@ const char *cvp_tensor_obstacle(cvp_match_problem problem, cvp_match_limits limi
     return NULL;
 }
 
-/* The tensor family takes more launches, and its warps are wide, so it needs many queries and enough work. A pair
- * costs tiled its bytes and a fixed share for selection. */
-static bool tensor_pays(cvp_match_problem problem) {
-    if (problem.queries < 128 || problem.train_rows < 512)
-        return false;
-    const int64_t pairs = problem.queries * problem.train_rows;
-    if (problem.unit ==
-        CVP_UNIT_HALVES) /* the filter keeps 2 to 4 KB of hits per query, which must not fill the card */
-        return problem.queries <= 1 << 20 && problem.row_bytes >= 64 && pairs >= (INT64_C(1) << 31) / problem.row_bytes;
-    return pairs >= (INT64_C(1) << (problem.nearest_two ? 27 : 30)) / (problem.row_bytes + 64);
+/* The filter keeps 2 to 4 KB of hits per query, which must not fill the card, and it cannot tell very short rows apart.
+ */
+static bool suits_filter(cvp_match_problem problem) {
+    return problem.queries <= 1 << 20 && problem.length >= 8;
+}
+
+static bool is_eligible(const cvp_match_shape *shape, cvp_match_problem problem, cvp_match_limits limits) {
+    if (shape->family != CVP_FAMILY_TENSOR)
+        return cvp_match_shared_bytes(shape) <= limits.shared_bytes_per_block;
+    return !cvp_tensor_obstacle(problem, limits) && (problem.unit != CVP_UNIT_HALVES || suits_filter(problem));
 }
 
 const cvp_match_shape *cvp_match_default(cvp_match_problem problem, cvp_match_limits limits) {
-    if (!cvp_tensor_obstacle(problem, limits) && tensor_pays(problem))
-        return cvp_match_shape_named("tensor-256x64");
-
-    /* With few train rows a tile is mostly empty, and classic's single short launch wins. */
-    if (problem.nearest_two && problem.queries <= limits.multiprocessors && problem.train_rows <= 2 * CVP_TILE_ROWS)
-        return cvp_match_shape_named("classic-16x32");
-    if (problem.nearest_two && problem.train_rows <= CVP_TILE_ROWS / 4)
-        return cvp_match_shape_named("classic-16x8");
-
-    /* Wider blocks share each train tile among more queries, but only pay while they are full and reach every
-     * multiprocessor. Shapes of one depth are listed from narrow to wide. */
-    const int32_t depth = problem.row_bytes <= 32 ? 32 : 128;
-    const int64_t tiles = cvp_ceil_div(problem.train_rows, CVP_TILE_ROWS);
+    /* The other shapes seldom win by more than the estimates err. */
+    static const char *const candidates[] = {"classic-16x16", "classic-16x8",  "classic-16x32",
+                                             "classic-32x4",  "classic-32x16", "tiled-16x128",
+                                             "tiled-32x128",  "tiled-64x128",  "tensor-256x64"};
     const cvp_match_shape *chosen = NULL;
-    for (const cvp_match_shape *shape = shapes; shape < shapes + CVP_COUNT(shapes); shape++) {
-        const int64_t blocks = shape->depth == depth ? cvp_ceil_div(problem.queries, shape->queries) * tiles : 0;
-        const bool pays = 2 * problem.queries > shape->queries && 2 * blocks >= limits.multiprocessors &&
-                          cvp_match_shared_bytes(shape) <= limits.shared_bytes_per_block;
-        if (shape->depth == depth && (!chosen || pays))
+    double least = 0;
+    for (int32_t i = 0; i < CVP_COUNT(candidates); i++) {
+        const cvp_match_shape *shape = cvp_match_shape_named(candidates[i]);
+        if (!is_eligible(shape, problem, limits))
+            continue;
+        const double cost = cvp_match_cost(shape, problem, limits.multiprocessors);
+        if (!chosen || cost < least) {
             chosen = shape;
+            least = cost;
+        }
     }
     return chosen;
 }

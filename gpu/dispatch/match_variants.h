@@ -4,6 +4,7 @@
 
 #include "core/dispatch_choice.h"
 #include "gpu/dispatch/variants.h"
+#include "gpu/match/score.h"
 
 enum {
     CVP_VECTOR_BYTES = 16, /* the tiled kernels move rows in pieces of this size */
@@ -29,6 +30,10 @@ typedef struct cvp_match_problem {
     bool nearest_two; /* or one: classic then needs no second pass */
     int64_t keep;     /* neighbours per query */
     cvp_match_unit unit;
+    cvp_metric metric;
+    int64_t length;   /* elements, or bytes for Hamming */
+    bool ranks;       /* false for `distances` */
+    bool flips_signs; /* s8 and s16 are packed as unsigned first */
 } cvp_match_problem;
 
 typedef cvp_card cvp_match_limits;

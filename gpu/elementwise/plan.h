@@ -28,7 +28,7 @@ typedef struct cvp_map_plan {
     uint32_t edge_blocks;                    /* these come first in the grid */
     uint32_t blocks;                         /* 0: nothing is to be launched */
     uint32_t threads;
-    bool by_default; /* neither the caller nor a table named the variant */
+    bool is_forced; /* the caller named the variant */
     cudaStream_t stream;
 } cvp_map_plan;
 

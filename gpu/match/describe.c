@@ -1,14 +1,5 @@
 #include "gpu/match/describe.h"
 
-static cvp_metric metric_of(const cvp_match_call *call) {
-    static const cvp_metric metrics[][2] = {
-        [CVP_U8] = {CVP_L1_U8, CVP_L2_U8},    [CVP_S8] = {CVP_L1_U8, CVP_L2_U8},
-        [CVP_U16] = {CVP_L1_U16, CVP_L2_U16}, [CVP_S16] = {CVP_L1_U16, CVP_L2_U16},
-        [CVP_S32] = {CVP_L1_S32, CVP_L2_S32}, [CVP_F32] = {CVP_L1_F32, CVP_L2_F32},
-    };
-    return call->norm == CVP_NORM_HAMMING ? CVP_HAMMING : metrics[call->query.type][call->norm == CVP_NORM_L2];
-}
-
 /* Above every score that is a distance, +inf included. */
 static uint64_t end_of_scores(cvp_metric metric) {
     if (metric == CVP_L1_F32 || metric == CVP_L2_F32)
@@ -61,7 +52,7 @@ static cvp_train_images images_of(const cvp_match_call *call) {
 }
 
 cvp_match_job cvp_match_job_of(const cvp_match_call *call) {
-    const cvp_metric metric = metric_of(call);
+    const cvp_metric metric = cvp_metric_of(call->query.type, call->norm);
     const cvp_train_images images = images_of(call);
     const bool ranks = call->goal != CVP_GOAL_ALL;
     return (cvp_match_job){

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "core/base.h"
+#include "cvparity/match.h"
 
 #ifdef __CUDACC__
 #define CVP_HOST_DEVICE __host__ __device__
@@ -26,6 +27,19 @@ typedef enum cvp_metric {
     CVP_L2_F32,
     CVP_HAMMING
 } cvp_metric;
+
+static inline cvp_metric cvp_metric_of(cvp_type type, cvp_norm norm) {
+    if (norm == CVP_NORM_HAMMING)
+        return CVP_HAMMING;
+    const bool squares = norm == CVP_NORM_L2;
+    if (type == CVP_F32)
+        return squares ? CVP_L2_F32 : CVP_L1_F32;
+    if (type == CVP_S32)
+        return squares ? CVP_L2_S32 : CVP_L1_S32;
+    if (type == CVP_U16 || type == CVP_S16)
+        return squares ? CVP_L2_U16 : CVP_L1_U16;
+    return squares ? CVP_L2_U8 : CVP_L1_U8;
+}
 
 static inline int32_t cvp_score_bytes(cvp_metric metric) {
     return metric == CVP_L2_U16 || metric == CVP_L1_S32 || metric == CVP_L2_S32 ? 8 : 4;

@@ -17,7 +17,7 @@ static cvp_status enqueue_set_to(cvp_gpu_context *context, const void *validated
     const int32_t size = cvp_type_size(dst->type);
     const cvp_fill_pattern pattern = cvp_pattern_of(call->value, dst->channels, dst->type);
     /* A pitched view stays with the kernel, whose speed does not depend on alignment. So does a named variant. */
-    if (!masked && plan.rows == 1 && plan.by_default && cvp_pattern_is_one_byte(&pattern)) {
+    if (!masked && plan.rows == 1 && !plan.is_forced && cvp_pattern_is_one_byte(&pattern)) {
         const size_t bytes = (size_t)(dst->rows * dst->cols * dst->channels * size);
         return cvp_cuda_status(cudaMemsetAsync(dst->data, (uint8_t)pattern.words[0], bytes, context->stream),
                                "filling dst");

@@ -7,7 +7,12 @@ static cvp_match_limits device(int32_t architecture, int32_t compiled_architectu
 }
 
 static cvp_match_problem nearest(cvp_match_unit unit, int64_t queries, int64_t train_rows, int64_t row_bytes) {
-    return (cvp_match_problem){queries, train_rows, row_bytes, true, 2, unit};
+    static const cvp_metric metrics[] = {[CVP_UNIT_NONE] = CVP_L1_U8,
+                                         [CVP_UNIT_BITS] = CVP_HAMMING,
+                                         [CVP_UNIT_BYTES] = CVP_L2_U8,
+                                         [CVP_UNIT_HALVES] = CVP_L2_F32};
+    const int64_t length = unit == CVP_UNIT_HALVES ? row_bytes / 4 : row_bytes;
+    return (cvp_match_problem){queries, train_rows, row_bytes, true, 2, unit, metrics[unit], length, true, false};
 }
 
 static bool takes_tensor(cvp_match_problem problem, cvp_match_limits limits) {
@@ -24,7 +29,7 @@ TEST(large_problems_take_tensor_and_small_ones_do_not) {
     assert_true(takes_tensor(nearest(CVP_UNIT_HALVES, 100000, 1000000, 512), limits));
     assert_false(takes_tensor(nearest(CVP_UNIT_HALVES, 1024, 1024, 512), limits));
     assert_false(takes_tensor(nearest(CVP_UNIT_BITS, 16, 1000000, 32), limits));
-    assert_false(takes_tensor(nearest(CVP_UNIT_BYTES, 1000000, 16, 128), limits));
+    assert_false(takes_tensor(nearest(CVP_UNIT_BYTES, 1000, 16, 128), limits));
 }
 
 TEST(what_tensor_does_not_cover_goes_elsewhere) {
@@ -35,7 +40,9 @@ TEST(what_tensor_does_not_cover_goes_elsewhere) {
     assert_true(takes_tensor(nearest(CVP_UNIT_HALVES, 16384, 16384, 2048), limits));
     assert_false(takes_tensor(nearest(CVP_UNIT_HALVES, 16384, 16384, 2052), limits));
 
-    cvp_match_problem many = {16384, 16384, 32, false, 32, CVP_UNIT_BITS};
+    cvp_match_problem many = nearest(CVP_UNIT_BITS, 16384, 16384, 32);
+    many.nearest_two = false;
+    many.keep = 32;
     assert_true(takes_tensor(many, limits));
     many.keep++;
     assert_false(takes_tensor(many, limits));
