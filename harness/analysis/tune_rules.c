@@ -81,16 +81,36 @@ void tuning_tidy(tuning *t) {
     }
 }
 
+/* Frees the tree. */
+static void take_regions(tuning *t, tree_node *root) {
+    for (int32_t axis = 0; axis < t->set->axis_count; axis++)
+        t->swept.along[axis] = swept_extent(t->set, axis);
+    collect(t, root, &t->swept);
+    tree_free(root);
+    tuning_tidy(t);
+}
+
 tuning tune(const tune_set *set) {
     tuning t = {.set = set};
-    region swept = {0};
-    for (int32_t axis = 0; axis < set->axis_count; axis++)
-        swept.along[axis] = swept_extent(set, axis);
-    t.swept = swept;
-    tree_node *root = tree_fit(set, &t.held_out);
-    collect(&t, root, &swept);
-    tree_free(root);
-    tuning_tidy(&t);
+    take_regions(&t, tree_fit(set, &t.held_out));
+    return t;
+}
+
+tuning outline(const tune_set *set) {
+    enum { MOST_REGIONS = 16 };
+    const double prohibitive = 100;
+    tune_set named = *set;
+    named.losses = allocate(set->count * set->policy_count, sizeof(double));
+    for (int64_t i = 0; i < set->count; i++) {
+        const reading *readings = set->points[i].readings;
+        for (int32_t p = 0; p < set->policy_count; p++) {
+            const bool is_default = policy_reading(set->policies[p], readings) == &readings[TUNE_DEFAULT];
+            named.losses[i * set->policy_count + p] = is_default ? prohibitive : losses_at(set, i)[p];
+        }
+    }
+    tuning t = {.set = set};
+    take_regions(&t, tree_sketch(&named, MOST_REGIONS));
+    free(named.losses);
     return t;
 }
 

@@ -25,6 +25,9 @@ typedef struct tuning {
 /* The set must be prepared, and have points. Free `regions`. */
 tuning tune(const tune_set *set);
 
+/* For people: a few regions and their winners, which never leave the choice to the default. Free `regions`. */
+tuning outline(const tune_set *set);
+
 /* Removes the regions that are left to the default, and joins neighbours with the same policy. */
 void tuning_tidy(tuning *t);
 

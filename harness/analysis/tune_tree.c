@@ -154,6 +154,22 @@ tree_node *tree_fit(const tune_set *set, regret_summary *held_out) {
     return root;
 }
 
+static int32_t count_leaves(const tree_node *node) {
+    return is_leaf(node) ? 1 : count_leaves(node->left) + count_leaves(node->right);
+}
+
+tree_node *tree_sketch(const tune_set *set, int32_t most_leaves) {
+    int32_t *folds = deal_folds(set->count);
+    tree_node *root = grow_without(set, folds, FOLDS, (split_style){1, 1});
+    free(folds);
+    double price = leaf_prices[PRICES - 1];
+    do {
+        prune(root, price);
+        price *= 1.2;
+    } while (count_leaves(root) > most_leaves);
+    return root;
+}
+
 void tree_free(tree_node *node) {
     if (!node)
         return;

@@ -26,6 +26,10 @@ double regret_mean_ratio(const regret_summary *summary);
 
 /* The set must be prepared, and have points. */
 tree_node *tree_fit(const tune_set *set, regret_summary *held_out);
+
+/* A tree of at most that many leaves, without cross-validation. */
+tree_node *tree_sketch(const tune_set *set, int32_t most_leaves);
+
 void tree_free(tree_node *node);
 
 static inline bool is_leaf(const tree_node *node) {

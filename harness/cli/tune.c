@@ -127,6 +127,9 @@ static cvp_status tune_one(tune_job *job, const tune_set *set) {
     for (int32_t v = TUNE_DEFAULT + 1; v < set->variant_count; v++)
         if (set->failed[v] || checked.failed[v])
             printf("  %s failed, and cannot win\n", set->variants[v]);
+    const tuning crossovers = outline(set);
+    if (crossovers.count > 1)
+        put_outline(stdout, &crossovers);
     put_thresholds(stdout, t);
     printf("  %-26s %6s %7s %9s\n", "time over the best:", "mean", "worst", "over 1.25");
     int64_t untimed = 0;
@@ -134,6 +137,9 @@ static cvp_status tune_one(tune_job *job, const tune_set *set) {
         untimed += !(set->points[i].readings[TUNE_DEFAULT].ns.value > 0);
     if (untimed == 0)
         print_regret("the default alone", tuning_regret(&(tuning){.set = set}));
+    if (crossovers.count > 1)
+        print_regret("the outline", tuning_regret(&crossovers));
+    free(crossovers.regions);
     print_regret("tuned, on swept cases", tuning_regret(t));
     print_regret("tuned, on held-out cases", t->held_out);
     if (untimed > 0)

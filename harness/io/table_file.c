@@ -145,13 +145,11 @@ static void put_swept_range(FILE *stream, const tuning *t) {
     fputs(begun ? "\n" : "", stream);
 }
 
-void put_thresholds(FILE *stream, const tuning *t) {
+static void put_regions(FILE *stream, const tuning *t, const char *indent) {
     const tune_set *set = t->set;
-    if (t->count > 0)
-        put_swept_range(stream, t);
     for (const region *r = t->regions; r < t->regions + t->count; r++) {
         const policy p = set->policies[r->choice];
-        fprintf(stream, "  %s", set->variants[p.first]);
+        fprintf(stream, "%s%s", indent, set->variants[p.first]);
         if (p.second != TUNE_DEFAULT)
             fprintf(stream, " (else %s)", set->variants[p.second]);
         bool limited = false;
@@ -165,5 +163,16 @@ void put_thresholds(FILE *stream, const tuning *t) {
         }
         fputs(limited ? "\n" : " throughout the swept range\n", stream);
     }
+}
+
+void put_outline(FILE *stream, const tuning *t) {
+    fputs("  the crossovers, in outline:\n", stream);
+    put_regions(stream, t, "    ");
+}
+
+void put_thresholds(FILE *stream, const tuning *t) {
+    if (t->count > 0)
+        put_swept_range(stream, t);
+    put_regions(stream, t, "  ");
     fprintf(stream, "  the default %s\n", t->count > 0 ? "elsewhere" : "everywhere");
 }

@@ -12,4 +12,7 @@ int64_t put_table(FILE *stream, const tuning *tunings, int64_t count);
 /* The swept range, at which all rules end, then a line per region with its other limits. */
 void put_thresholds(FILE *stream, const tuning *t);
 
+/* The regions of an `outline`. */
+void put_outline(FILE *stream, const tuning *t);
+
 #endif

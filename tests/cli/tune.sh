@@ -18,6 +18,7 @@ awk -F, -v OFS=, 'NR > 1 && $4 == "pass" {
 
 exits 0 tune made --no-confirm
 has output 'plain-2 where len is up to 32$'
+has output 'the crossovers, in outline'
 has output 'wrong failed, and cannot win'
 has output 'held-out'
 has output 'only in the swept range: .*len is 8 to 96'
