@@ -9,7 +9,7 @@ has output "tensor-256x64, by 'mine.csv', line 2 \(len=..8\)"
 CVPARITY_TABLE=mine.csv exits 0 list --explain --arch 75 knn/type=f32/norm=l2/len=8/nq=5/nt=9/k=2
 has output "legacy, by 'mine.csv', line 3"
 exits 0 list --explain --arch 75 --table mine.csv knn/type=f32/norm=l2/len=17/nq=5/nt=9/k=2
-has output 'classic-16x32, by default'
+has output 'classic-16x16, by default'
 exits 2 list --explain --arch 7
 exits 2 list --table mine.csv
 

@@ -106,7 +106,7 @@ TEST(the_caller_precedes_the_user_the_built_in_table_and_the_default) {
     expect(&dispatch, "knn/len=1", "classic-32x4", CVP_FROM_USER);
     expect(&dispatch, "knn/len=2", "classic-32x8", CVP_FROM_BUILT_IN);
     expect(&dispatch, "knn/len=3", "classic-32x8", CVP_FROM_BUILT_IN);
-    expect(&dispatch, "knn/len=4/nq=8/nt=8", "classic-16x32", CVP_FROM_DEFAULT);
+    expect(&dispatch, "knn/len=4/nq=8/nt=8", "classic-16x8", CVP_FROM_DEFAULT);
     expect(&dispatch, "sum/rows=8/cols=8", "reduce-256x4", CVP_FROM_DEFAULT);
     expect(&dispatch, "convert_to/to=f64/rows=1024/cols=1024", "map-256x4", CVP_FROM_DEFAULT);
     expect(&dispatch, "copy_to/rows=1024/cols=1024", "map-128x1", CVP_FROM_DEFAULT);
