@@ -8,15 +8,16 @@
 #include "harness/io/machine.h"
 #include "harness/io/paths.h"
 
-static const command *const commands[] = {&info_command,  &list_command, &check_command, &bench_command,
-                                          &sweep_command, &tune_command, &audit_command, &run_command};
+static const command *const commands[] = {&info_command,     &list_command, &check_command, &bench_command,
+                                          &sweep_command,    &tune_command, &audit_command, &run_command,
+                                          &selftest_command, &soak_command};
 
 static void print_usage(FILE *stream) {
     fputs("cvparity checks GPU vision routines against an OpenMP reference, and times them.\n\n"
           "Usage: cvparity COMMAND [ARGUMENT...]\n\n",
           stream);
     for (int32_t i = 0; i < CVP_COUNT(commands); i++)
-        fprintf(stream, "  %-7s %s\n", commands[i]->name, commands[i]->summary);
+        fprintf(stream, "  %-8s %s\n", commands[i]->name, commands[i]->summary);
     fputs(
         "\n`cvparity COMMAND --help` describes one.\n"
         "Exit codes: 0 all well; 1 a fault was found; 2 a wrong call or bad input; 3 the run could not be completed;\n"

@@ -25,6 +25,11 @@ typedef enum option_id {
     OPTION_NO_CONFIRM,
     OPTION_SHAPES,
     OPTION_STEPS,
+    OPTION_MODES,
+    OPTION_WAIVERS,
+    OPTION_MUST_PASS,
+    OPTION_SHRINK,
+    OPTION_MINUTES,
     OPTION_JUNIT,
     OPTION_FOR,
     OPTION_ROUTINES,
@@ -68,7 +73,7 @@ typedef struct command {
 } command;
 
 extern const command info_command, list_command, check_command, bench_command, sweep_command, run_command;
-extern const command tune_command, audit_command;
+extern const command tune_command, audit_command, selftest_command, soak_command;
 
 /* argv[1] is the command's name. Free `words` whatever this returns. */
 cvp_status options_parse(options *o, const command *chosen, int32_t argc, char *const *argv);

@@ -4,8 +4,8 @@
 
 #include "core/types.h"
 #include "harness/cli/options.h"
-#include "harness/engine/backend.h"
 #include "harness/engine/features.h"
+#include "harness/engine/invocation.h"
 #include "harness/engine/memory.h"
 #include "harness/engine/param.h"
 #include "harness/engine/stage.h"

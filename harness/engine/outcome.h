@@ -13,7 +13,9 @@ typedef struct run_plan {
     int32_t backend_count;
     char variants[NAME_SIZE]; /* a glob over the first backend's variants; the others choose their own */
     char table[PATH_SIZE];    /* the first backend's dispatch table, if any */
+    char evidence[PATH_SIZE]; /* a folder for the inputs and outputs of each step, if any */
     int32_t device;
+    int32_t mode; /* see mode.h */
     profile profile;
     bool bare, warm_cache;
     bool cuts_short;        /* a variant far slower than the case's best so far gets one sample */
@@ -28,11 +30,12 @@ typedef enum verdict {
     VERDICT_TIMEOUT,
     VERDICT_UNSUPPORTED,
     VERDICT_SKIPPED,
+    VERDICT_WAIVED, /* a fault that a waiver covers; no worker reports it */
     VERDICT_COUNT
 } verdict;
 
 static inline const char *verdict_name(verdict v) {
-    static const char *const names[] = {"pass", "fail", "crash", "timeout", "unsupported", "skipped"};
+    static const char *const names[] = {"pass", "fail", "crash", "timeout", "unsupported", "skipped", "waived"};
     return names[v];
 }
 

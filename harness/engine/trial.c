@@ -16,10 +16,9 @@ static bool is_reference(const cvp_backend *backend) {
     return backend->routines == cvp_ref_backend()->routines;
 }
 
-static cvp_status work_out_reference(trial *t) {
-    const problem *p = &t->problem;
-    CVP_TRY(host_views_open(p, &t->expected));
-    void *args = p->c.suite->bind(p, t->expected);
+cvp_status work_out_reference(const problem *p, cvp_mat **expected) {
+    CVP_TRY(host_views_open(p, expected));
+    void *args = p->c.suite->bind(p, *expected);
     const cvp_call call = {.size = sizeof call, .routine = p->c.suite->name};
     const cvp_status status = backend_routine(cvp_ref_backend(), call.routine).run(&call, args);
     free(args);
@@ -33,7 +32,7 @@ static cvp_status set_up(trial *t) {
     if (!routine->judges_alone && routine->estimate(&t->problem.c).operations <= MOST_REFERENCE_OPERATIONS)
         for (int32_t i = 0; i < t->plan->backend_count; i++)
             if (!is_reference(&t->contestants[i].backend))
-                return work_out_reference(t);
+                return work_out_reference(&t->problem, &t->expected);
     return cvp_ok();
 }
 

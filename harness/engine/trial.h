@@ -2,7 +2,7 @@
 #ifndef HARNESS_ENGINE_TRIAL_H
 #define HARNESS_ENGINE_TRIAL_H
 
-#include "harness/engine/backend.h"
+#include "harness/engine/invocation.h"
 #include "harness/engine/outcome.h"
 #include "harness/engine/stage.h"
 
@@ -22,6 +22,9 @@ typedef struct trial {
     int32_t staged_backend;
     double best_ns; /* of the variants that have passed; infinite before the first */
 } trial;
+
+/* Free the views with host_views_free, whatever this returns. */
+cvp_status work_out_reference(const problem *p, cvp_mat **expected);
 
 void trial_open(trial *t, const run_plan *plan, const contestant *contestants, const test_case *c);
 

@@ -8,6 +8,7 @@
 #include <string.h>
 #include <sys/prctl.h>
 
+#include "harness/engine/evidence.h"
 #include "harness/engine/protocol.h"
 #include "harness/engine/suite.h"
 #include "harness/engine/trial.h"
@@ -64,8 +65,14 @@ static cvp_status open_contestants(const worker_setup *setup, contestant *contes
 static bool serve_step(trial *t, int32_t backend, const char *variant) {
     report message = {.kind = STEP_STARTED, .outcome = {.backend = backend}};
     snprintf(message.outcome.variant, sizeof message.outcome.variant, "%s", variant);
+    const char *evidence = t->plan->evidence;
+    cvp_status saved = *evidence ? save_question(t, evidence) : cvp_ok();
     send_message(WORKER_SOCKET, &message, sizeof message);
     trial_run(t, &message.outcome);
+    if (*evidence && saved.code == CVP_OK && message.outcome.verdict == VERDICT_FAIL)
+        saved = save_answer(t, evidence);
+    if (saved.code != CVP_OK)
+        fprintf(stderr, "cvparity: the case's matrices were not saved: %s\n", saved.message);
     message.kind = STEP_FINISHED;
     return send_message(WORKER_SOCKET, &message, sizeof message) == TRANSFER_DONE &&
            message.outcome.verdict != VERDICT_CRASH;

@@ -1,0 +1,64 @@
+#include "harness/engine/invocation.h"
+
+#include <string.h>
+
+#include "core/validate.h"
+#include "cvparity/gpu.h"
+
+/* A plug-in may fill its message to the brim. */
+static cvp_status terminated(cvp_status status) {
+    status.message[sizeof status.message - 1] = '\0';
+    return status;
+}
+
+static cvp_status open_variant(invocation *v, const cvp_backend *backend, const cvp_platform *platform,
+                               const char *routine, const char *variant, const char *gpu_table, const void *args) {
+    *v = (invocation){.backend = backend, .routine = backend_routine(backend, routine), .args = args};
+    v->call = (cvp_call){
+        .size = sizeof(cvp_call),
+        .device = platform->device,
+        .stream = platform->stream,
+        .routine = routine,
+        .variant = strcmp(variant, AUTO_VARIANT) == 0 ? NULL : variant,
+    };
+    if (!v->routine.run)
+        return cvp_fail(CVP_UNSUPPORTED, "%s has no %s", backend->name, routine);
+    if (!routine_has_variant(&v->routine, variant))
+        return cvp_fail(CVP_UNSUPPORTED, "%s has no variant '%s' of %s", backend->name, variant, routine);
+    if (!cvp_args_fit(args, v->routine.args_size))
+        return cvp_fail(CVP_UNSUPPORTED, "the case sets a field that is newer than %s", backend->name);
+    if (backend->open)
+        CVP_TRY(terminated(backend->open(&v->call, &v->call.state)));
+    v->opened = true;
+    if (gpu_table)
+        CVP_TRY(cvp_gpu_load_table(v->call.state, gpu_table));
+    if (v->routine.supports && !v->routine.supports(&v->call, args))
+        return cvp_fail(CVP_UNSUPPORTED, "%s does not support this case", backend->name);
+    return v->routine.prepare ? terminated(v->routine.prepare(&v->call, args)) : cvp_ok();
+}
+
+cvp_status invocation_open(invocation *v, const cvp_backend *backend, const cvp_platform *platform,
+                           const user_table *table, cvp_features features, const char *variant, const void *args) {
+    if (strcmp(variant, AUTO_VARIANT) != 0)
+        return open_variant(v, backend, platform, features.routine, variant, NULL, args);
+    if (is_gpu_backend(backend))
+        return open_variant(v, backend, platform, features.routine, variant, table->path, args);
+    for (const cvp_rule *rule = cvp_table_next(table->rules, &features, NULL);
+         rule && strcmp(rule->variant, AUTO_VARIANT) != 0; rule = cvp_table_next(table->rules, &features, rule)) {
+        const cvp_status status = open_variant(v, backend, platform, features.routine, rule->variant, NULL, args);
+        if (status.code != CVP_UNSUPPORTED)
+            return status;
+        invocation_close(v);
+    }
+    return open_variant(v, backend, platform, features.routine, variant, NULL, args);
+}
+
+cvp_status invocation_run(const invocation *v) {
+    return terminated(v->routine.run(&v->call, v->args));
+}
+
+void invocation_close(invocation *v) {
+    if (v->opened && v->backend->close)
+        v->backend->close(v->call.state);
+    v->opened = false;
+}

@@ -1,0 +1,24 @@
+/* Calling a backend's routine. */
+#ifndef HARNESS_ENGINE_INVOCATION_H
+#define HARNESS_ENGINE_INVOCATION_H
+
+#include "harness/engine/backend.h"
+#include "harness/engine/user_table.h"
+
+/* One variant of one routine, opened and prepared for a set of arguments. */
+typedef struct invocation {
+    const cvp_backend *backend;
+    cvp_backend_routine routine;
+    cvp_call call;
+    const void *args;
+    bool opened;
+} invocation;
+
+/* CVP_UNSUPPORTED if the backend does not cover the call. Close the invocation whatever this returns. The table decides
+ * what AUTO_VARIANT means, wherever it has a rule whose variant takes the call. */
+cvp_status invocation_open(invocation *v, const cvp_backend *backend, const cvp_platform *platform,
+                           const user_table *table, cvp_features features, const char *variant, const void *args);
+cvp_status invocation_run(const invocation *v);
+void invocation_close(invocation *v);
+
+#endif
