@@ -16,6 +16,10 @@ target_include_directories(cvparity_library PUBLIC include)
 target_link_libraries(cvparity_library PRIVATE cvp_core cvp_ref cvp_gpu)
 
 add_subdirectory(harness)
+if(EXISTS ${PROJECT_SOURCE_DIR}/adapters/CMakeLists.txt)
+  add_subdirectory(adapters)
+endif()
+include(cmake/install.cmake OPTIONAL)
 
 if(CVP_TESTS)
   enable_testing()

@@ -27,3 +27,8 @@ foreach(backend ref gpu)
   set_tests_properties(check_${backend} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
 set_tests_properties(run_files_gpu run_matrices_gpu run_surf_gpu check_gpu PROPERTIES LABELS gpu)
+
+file(GLOB further_tests CONFIGURE_DEPENDS *.cmake)
+foreach(file IN LISTS further_tests)
+  include(${file})
+endforeach()
