@@ -1,6 +1,7 @@
 #include "harness/analysis/tune_rules.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "harness/engine/memory.h"
