@@ -93,6 +93,6 @@ const command bench_command = {
         FILTER_HELP "Levels: quick, full (the default). Only outputs that pass their judge get a figure.\n"
                     "Each is sampled until its median is known to 1%, or for 0.5 s. 'ceiling' is the share reached of\n"
                     "the card's measured memory or arithmetic rate. Writes bench.csv, samples.csv and run.csv.\n",
-    .takes = SESSION_OPTIONS | TIMING_OPTIONS | TAKES(OPTION_AGAINST),
+    .takes = SESSION_OPTIONS | TIMING_OPTIONS | TAKES(OPTION_AGAINST) | TAKES(OPTION_WAIVERS),
     .run = run,
 };

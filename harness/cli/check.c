@@ -1,7 +1,9 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "harness/cli/session.h"
+#include "harness/cli/conformance.h"
+#include "harness/cli/minimise.h"
+#include "harness/cli/repro.h"
 #include "harness/engine/memory.h"
 #include "harness/io/junit.h"
 
@@ -12,6 +14,10 @@ typedef struct tally {
 typedef struct check_state {
     tally *tallies; /* one per suite */
     junit junit;
+    conformance conformance;
+    bool conforms;
+    fault_report *faults; /* the first of each routine, to be shrunk */
+    int64_t fault_count;
 } check_state;
 
 static int32_t suite_index(const suite *wanted) {
@@ -21,24 +27,37 @@ static int32_t suite_index(const suite *wanted) {
     return index;
 }
 
+static cvp_status arrange(session *s) {
+    return conformance_begin(&((check_state *)s->state)->conformance, s);
+}
+
 static cvp_status begin(session *s) {
     check_state *state = s->state;
+    remove_saved_faults(s);
     const char *path = s->options->given[OPTION_JUNIT];
     return path ? junit_open(&state->junit, path) : cvp_ok();
 }
 
 static void observe(session *s, const result_row *row) {
     check_state *state = s->state;
-    state->tallies[suite_index(row->c->suite)].verdicts[row->outcome->verdict]++;
+    const int32_t mode = s->supervisor.plan.mode;
+    int64_t *verdicts = state->tallies[suite_index(row->c->suite)].verdicts;
+    if (is_fault(row->outcome->verdict) && count_faults(verdicts) == 0 &&
+        (double)state->fault_count < option_number(s->options, OPTION_SHRINK, 3)) {
+        state->faults = grow(state->faults, state->fault_count, sizeof(fault_report));
+        state->faults[state->fault_count++] = (fault_report){*row->c, *row->outcome, mode};
+    }
+    verdicts[row->outcome->verdict]++;
+    conformance_add(&state->conformance, s, row);
     if (state->junit.body) {
-        char *repro = repro_command(s, row);
-        junit_add(&state->junit, row->c, row->backend, row->outcome, repro);
+        char *repro = repro_command(s, row->c, row->outcome, mode);
+        junit_add(&state->junit, row, repro);
         free(repro);
     }
 }
 
-static cvp_status summarise(session *s) {
-    check_state *state = s->state;
+static void print_routines(const session *s) {
+    const check_state *state = s->state;
     printf("\n%-18s %7s", "routine", "cases");
     for (verdict v = 0; v < VERDICT_COUNT; v++)
         printf(" %11s", verdict_name(v));
@@ -54,23 +73,40 @@ static cvp_status summarise(session *s) {
             printf(" %11" PRId64, state->tallies[i].verdicts[v]);
         putchar('\n');
     }
-    return state->junit.body ? junit_close(&state->junit) : cvp_ok();
+}
+
+static cvp_status summarise(session *s) {
+    check_state *state = s->state;
+    print_routines(s);
+    if (state->junit.body)
+        CVP_TRY(junit_close(&state->junit));
+    CVP_TRY(conformance_report(&state->conformance, s, &state->conforms));
+    for (int64_t i = 0; i < state->fault_count; i++) {
+        putchar('\n');
+        CVP_TRY(minimise_fault(s, &state->faults[i], i + 1));
+    }
+    return cvp_ok();
 }
 
 static exit_code run(const options *o) {
-    static const session_kind kind = {.variants = "*", .begin = begin, .observe = observe, .summarise = summarise};
+    static const session_kind kind = {
+        .variants = "*", .arrange = arrange, .begin = begin, .observe = observe, .summarise = summarise};
     check_state state = {.tallies = allocate(suite_index(NULL), sizeof(tally))};
     const exit_code code = run_session(o, &kind, &state);
     free(state.tallies);
-    return code;
+    free(state.faults);
+    return code == EXIT_WELL && !state.conforms ? EXIT_FAULT : code;
 }
 
 const command check_command = {
     .name = "check",
     .operands = " [FILTER...]",
     .summary = "Judge every variant of a backend against the reference",
-    .details = FILTER_HELP "Levels: quick (the default), full, huge (needs tens of GB), all (full and huge).\n"
-                           "Writes check.csv, with a verdict per case and variant, and run.csv.\n",
-    .takes = SESSION_OPTIONS | TAKES(OPTION_JUNIT),
+    .details = FILTER_HELP
+    "Levels: quick (the default), full, huge (needs tens of GB), all (full and huge).\n"
+    "Writes check.csv, with a verdict per case and variant, run.csv and verdict.txt. A routine's first\n"
+    "fault is shrunk, and its matrices are saved under faults/.\n",
+    .takes = SESSION_OPTIONS | TAKES(OPTION_JUNIT) | TAKES(OPTION_MODES) | TAKES(OPTION_WAIVERS) |
+             TAKES(OPTION_MUST_PASS) | TAKES(OPTION_SHRINK),
     .run = run,
 };

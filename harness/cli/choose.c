@@ -57,10 +57,11 @@ static void add_filter(filter_list *filters, const char *text, size_t length) {
     filters->items[filters->count++] = format_text("%.*s", (int32_t)length, text);
 }
 
-static cvp_status read_filters(const char *path, filter_list *filters) {
+static cvp_status read_filters(option_id source, const char *path, filter_list *filters) {
+    const char *option = option_name(source);
     FILE *file = fopen(path, "re");
     if (!file)
-        return cvp_fail(CVP_BAD_ARGUMENT, "--cases: %s", io_failure("read", path).message);
+        return cvp_fail(CVP_BAD_ARGUMENT, "%s: %s", option, io_failure("read", path).message);
     const int32_t before = filters->count;
     char *text = NULL;
     size_t room = 0;
@@ -78,8 +79,17 @@ static cvp_status read_filters(const char *path, filter_list *filters) {
     free(text);
     fclose(file);
     if (is_binary)
-        return cvp_fail(CVP_BAD_ARGUMENT, "--cases: '%s' is not UTF-8 text", path);
-    return filters->count > before ? cvp_ok() : cvp_fail(CVP_BAD_ARGUMENT, "--cases: '%s' holds no filter", path);
+        return cvp_fail(CVP_BAD_ARGUMENT, "%s: '%s' is not UTF-8 text", option, path);
+    return filters->count > before ? cvp_ok() : cvp_fail(CVP_BAD_ARGUMENT, "%s: '%s' holds no filter", option, path);
+}
+
+/* A number is the version of a shipped list. */
+static char *must_pass_path(const char *name) {
+    if (name[strspn(name, "0123456789")] != '\0')
+        return format_text("%s", name);
+    char *shipped = format_text("must-pass/%s.txt", name), *path = dataset_path(shipped);
+    free(shipped);
+    return path;
 }
 
 cvp_status choose_cases(const options *o, const char *purpose, case_list *cases) {
@@ -92,7 +102,13 @@ cvp_status choose_cases(const options *o, const char *purpose, case_list *cases)
     filter_list filters = {0};
     for (int32_t i = 0; i < o->word_count; i++)
         add_filter(&filters, o->words[i], strlen(o->words[i]));
-    cvp_status status = o->given[OPTION_CASES] ? read_filters(o->given[OPTION_CASES], &filters) : cvp_ok();
+    cvp_status status =
+        o->given[OPTION_CASES] ? read_filters(OPTION_CASES, o->given[OPTION_CASES], &filters) : cvp_ok();
+    if (status.code == CVP_OK && o->given[OPTION_MUST_PASS]) {
+        char *path = must_pass_path(o->given[OPTION_MUST_PASS]);
+        status = read_filters(OPTION_MUST_PASS, path, &filters);
+        free(path);
+    }
     wanted.filters = (const char *const *)filters.items;
     wanted.filter_count = filters.count;
     if (status.code == CVP_OK)

@@ -6,81 +6,15 @@
 #include <string.h>
 
 #include "harness/cli/display.h"
+#include "harness/cli/repro.h"
+#include "harness/engine/backend.h"
 #include "harness/engine/host_platform.h"
 #include "harness/engine/memory.h"
+#include "harness/engine/mode.h"
 #include "harness/io/machine.h"
-#include "harness/io/quote.h"
 
 /* A broken backend fails thousands of cases; the table has them all. */
 enum { MOST_PRINTED_PER_VERDICT = 25 };
-
-static cvp_status add_backend(run_plan *plan, const char *name, size_t length) {
-    if (plan->backend_count == MAX_BACKENDS)
-        return cvp_fail(CVP_BAD_ARGUMENT, "--against: a run takes at most %d backends", MAX_BACKENDS);
-    if (length >= PATH_SIZE)
-        return cvp_fail(CVP_BAD_ARGUMENT, "a backend's path has at most %d characters", PATH_SIZE - 1);
-    memcpy(plan->backends[plan->backend_count++], name, length);
-    return cvp_ok();
-}
-
-cvp_status session_plan(const options *o, const session_kind *kind, run_plan *plan) {
-    *plan = (run_plan){
-        .device = (int32_t)option_number(o, OPTION_DEVICE, 0),
-        .bare = o->given[OPTION_BARE] != NULL,
-        .warm_cache = o->given[OPTION_WARM] != NULL,
-        .cuts_short = kind->cuts_short,
-        .sample_seconds = option_number(o, OPTION_SECONDS, kind->seconds),
-        .timeout_seconds = option_number(o, OPTION_TIMEOUT, 120),
-    };
-    const char *wanted = option_text(o, OPTION_PROFILE, profile_name(PROFILE_STRICT));
-    plan->profile = strcmp(wanted, profile_name(PROFILE_PORTABLE)) == 0 ? PROFILE_PORTABLE : PROFILE_STRICT;
-    if (strcmp(wanted, profile_name(plan->profile)) != 0)
-        return cvp_fail(CVP_BAD_ARGUMENT, "--profile is strict or portable, not '%s'", wanted);
-    append_text(plan->variants, sizeof plan->variants, "%s", option_text(o, OPTION_VARIANT, kind->variants));
-    append_text(plan->table, sizeof plan->table, "%s", option_text(o, OPTION_TABLE, ""));
-    const char *first = option_text(o, OPTION_BACKEND, "gpu");
-    CVP_TRY(add_backend(plan, first, strlen(first)));
-    for (const char *name = option_text(o, OPTION_AGAINST, ""); *name; name += *name == ',') {
-        const size_t length = strcspn(name, ",");
-        CVP_TRY(add_backend(plan, name, length));
-        name += length;
-    }
-    return cvp_ok();
-}
-
-static char *shell_line(const char *const *words, int32_t count) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *line = text_stream(&text, &size);
-    for (int32_t i = 0; i < count; i++) {
-        fputs(i ? " " : "", line);
-        put_shell_word(line, words[i]);
-    }
-    fclose(line);
-    return text;
-}
-
-char *repro_command(const session *s, const result_row *row) {
-    const options *o = s->options;
-    const case_id id = case_format(row->c);
-    const char *words[20] = {
-        o->argv[0],  o->command->name,     id.text, "--backend", s->supervisor.plan.backends[row->outcome->backend],
-        "--variant", row->outcome->variant};
-    int32_t count = 7;
-    static const option_id carried[] = {OPTION_PROFILE, OPTION_BARE, OPTION_WARM, OPTION_DEVICE, OPTION_TIMEOUT};
-    for (int32_t i = 0; i < CVP_COUNT(carried); i++) {
-        const char *value = o->given[carried[i]];
-        if (value)
-            words[count++] = option_name(carried[i]);
-        if (value && *value)
-            words[count++] = value;
-    }
-    if (o->given[OPTION_TABLE] && row->outcome->backend == 0) {
-        words[count++] = option_name(OPTION_TABLE);
-        words[count++] = o->given[OPTION_TABLE];
-    }
-    return shell_line(words, count);
-}
 
 short_text session_machine(const session *s) {
     short_text name = {""};
@@ -96,36 +30,54 @@ static void print_finding(session *s, const result_row *row) {
             printf("Further verdicts of '%s' are only in %s\n", verdict_name(o->verdict), s->results.path);
         return;
     }
-    printf("%s: %s (%s, %s)\n  %s\n", verdict_name(o->verdict), case_format(row->c).text, row->backend, o->variant,
-           o->finding.detail);
+    const bool has_mode = s->supervisor.plan.mode != MODE_DEFAULT;
+    printf("%s: %s (%s, %s%s%s)\n  %s\n", verdict_name(o->verdict), case_format(row->c).text, row->backend, o->variant,
+           has_mode ? ", " : "", has_mode ? row->mode : "", o->finding.detail);
     if (o->verdict == VERDICT_PASS)
         return;
     if (o->verdict == VERDICT_FAIL && o->finding.error != 0)
         printf("  error %.4g, bound %.4g\n", o->finding.error, o->finding.bound);
-    char *repro = repro_command(s, row);
+    char *repro = repro_command(s, row->c, o, s->supervisor.plan.mode);
     printf("  repeat: %s\n", repro);
     free(repro);
+}
+
+static outcome waived(const outcome *fault, const waiver *excuse) {
+    outcome result = *fault;
+    result.verdict = VERDICT_WAIVED;
+    *result.finding.detail = '\0';
+    append_text(result.finding.detail, sizeof result.finding.detail, "%s [%s: %s]", excuse->reason,
+                verdict_name(fault->verdict), fault->finding.detail);
+    return result;
 }
 
 static void record(void *context, const test_case *c, const outcome *result) {
     session *s = context;
     const greeting *setting = &s->supervisor.setting;
     const backend_label *backend = &setting->backends[result->backend];
-    const result_row row = {
+    const run_plan *plan = &s->supervisor.plan;
+    result_row row = {
         .c = c,
         .backend = backend->name,
-        .profile = profile_name(s->supervisor.plan.profile),
-        .mode = s->supervisor.plan.bare ? "bare" : "default",
+        .profile = profile_name(plan->profile),
+        .mode = plan->bare && plan->mode == MODE_DEFAULT ? "bare" : mode_name(plan->mode),
         .outcome = result,
         .floor =
             backend->on_device ? floor_of(c->suite->estimate(c), setting->ceilings) : (time_floor){(double)NAN, ""},
     };
+    const waiver *excuse = waivers_apply(&s->waivers, &row);
+    outcome excused;
+    if (excuse) {
+        excused = waived(result, excuse);
+        result = row.outcome = &excused;
+    }
     s->verdicts[result->verdict]++;
     if (s->recording.code == CVP_OK)
         s->recording = result_table_add(&s->results, &row);
     if (s->recording.code == CVP_OK && s->kind->keeps_samples)
         s->recording = result_table_add(&s->samples, &row);
-    if (result->verdict == VERDICT_PASS ? *result->finding.detail != '\0' : result->verdict != VERDICT_UNSUPPORTED)
+    const bool is_noted = result->verdict == VERDICT_PASS && *result->finding.detail;
+    if (is_noted || is_fault(result->verdict) || result->verdict == VERDICT_SKIPPED)
         print_finding(s, &row);
     if (s->kind->observe)
         s->kind->observe(s, &row);
@@ -183,12 +135,42 @@ static cvp_status run_cases(session *s) {
     return supervisor_stop(&s->supervisor);
 }
 
+/* A mode that cannot be had leaves a skip for each case, so that it can never pass for one that ran. */
+static cvp_status run_further_mode(session *s, int32_t mode) {
+    run_plan plan = s->supervisor.plan;
+    const greeting setting = s->supervisor.setting;
+    plan.mode = mode;
+    progress_clear();
+    printf("mode %s\n", mode_name(mode));
+    const cvp_status started = supervisor_start(&s->supervisor, &plan);
+    s->supervisor.setting = setting;
+    if (started.code == CVP_OK)
+        return run_cases(s);
+    outcome skip = {.variant = AUTO_VARIANT, .verdict = VERDICT_SKIPPED};
+    append_text(skip.finding.detail, sizeof skip.finding.detail, "%s", started.message);
+    for (int64_t i = 0; i < s->cases.count; i++)
+        record(s, &s->cases.cases[i], &skip);
+    return s->recording;
+}
+
+static cvp_status run_modes(session *s) {
+    for (; s->modes_done < s->mode_count; s->modes_done++)
+        CVP_TRY(s->modes_done == 0 ? run_cases(s) : run_further_mode(s, s->modes[s->modes_done]));
+    return cvp_ok();
+}
+
+static void print_stale_waivers(const waiver_list *list) {
+    for (int64_t i = 0; i < list->count; i++)
+        if (is_stale(&list->items[i]))
+            printf("The waiver of %s did not fire, and %" PRId64 " results that it covers passed: %s\n",
+                   list->items[i].place, list->items[i].passed, list->items[i].cases);
+}
+
 static void print_totals(const session *s, double seconds) {
     const int64_t *count = s->verdicts;
     printf("\n%" PRId64 " case%s in %.1f s; results in %s\n", s->cases.count, s->cases.count == 1 ? "" : "s", seconds,
            s->folder);
-    printf("%" PRId64 " passed, %" PRId64 " failed", count[VERDICT_PASS],
-           count[VERDICT_FAIL] + count[VERDICT_CRASH] + count[VERDICT_TIMEOUT]);
+    printf("%" PRId64 " passed, %" PRId64 " failed", count[VERDICT_PASS], count_faults(count));
     for (verdict v = VERDICT_UNSUPPORTED; v < VERDICT_COUNT; v++)
         if (count[v] > 0)
             printf(", %" PRId64 " %s", count[v], verdict_name(v));
@@ -199,19 +181,24 @@ static cvp_status conduct(session *s) {
     const double started = monotonic_seconds();
     run_plan plan;
     CVP_TRY(session_plan(s->options, s->kind, &plan));
-    CVP_TRY(choose_cases(s->options, s->options->command->name, &s->cases));
+    CVP_TRY(session_choose(s));
+    plan.mode = s->modes[0];
     if (s->kind->arrange)
         CVP_TRY(s->kind->arrange(s));
     CVP_TRY(supervisor_start(&s->supervisor, &plan));
+    if (s->mode_count > 1 && !s->supervisor.setting.backends[0].on_device)
+        return cvp_fail(CVP_BAD_ARGUMENT, "--modes is for device backends, and %s runs on the host",
+                        s->supervisor.setting.backends[0].name);
     CVP_TRY(open_records(s));
     if (s->kind->begin)
         CVP_TRY(s->kind->begin(s));
 
     printf("%s: %s on %s\n", s->options->command->name, s->supervisor.setting.backends[0].name,
            session_machine(s).text);
-    const cvp_status ran = run_cases(s);
+    const cvp_status ran = run_modes(s);
     progress_clear();
     const cvp_status summarised = s->kind->summarise(s);
+    print_stale_waivers(&s->waivers);
     print_totals(s, monotonic_seconds() - started);
     CVP_TRY(ran);
     CVP_TRY(summarised);
@@ -227,10 +214,11 @@ exit_code run_session(const options *o, const session_kind *kind, void *state) {
     result_table_close(&s.results);
     result_table_close(&s.samples);
     run_file_free(&s.run);
+    waivers_free(&s.waivers);
     free(s.folder);
     free(s.cases.cases);
 
-    if (s.verdicts[VERDICT_FAIL] || s.verdicts[VERDICT_CRASH] || s.verdicts[VERDICT_TIMEOUT])
+    if (count_faults(s.verdicts) > 0)
         return EXIT_FAULT;
     if (code != EXIT_WELL)
         return code;

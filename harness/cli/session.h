@@ -7,12 +7,17 @@
 #include "harness/engine/supervisor.h"
 #include "harness/io/results.h"
 #include "harness/io/run_file.h"
+#include "harness/io/waivers.h"
+
+enum { MOST_MODES = 32 };
 
 typedef struct session {
     const options *options;
     const struct session_kind *kind;
     void *state; /* the command's own */
     case_list cases;
+    int32_t modes[MOST_MODES], mode_count, modes_done;
+    waiver_list waivers;
     supervisor supervisor;
     char *folder;
     run_file run;
@@ -38,8 +43,12 @@ exit_code run_session(const options *o, const session_kind *kind, void *state);
 /* What the options ask of a worker. */
 cvp_status session_plan(const options *o, const session_kind *kind, run_plan *plan);
 
-/* The command that repeats one outcome; free it. */
-char *repro_command(const session *s, const result_row *row);
+/* Sets the cases, the modes and the waivers. */
+cvp_status session_choose(session *s);
+
+static inline int64_t count_faults(const int64_t verdicts[VERDICT_COUNT]) {
+    return verdicts[VERDICT_FAIL] + verdicts[VERDICT_CRASH] + verdicts[VERDICT_TIMEOUT];
+}
 
 /* The card's name, or the processor's if no backend uses a card. */
 short_text session_machine(const session *s);

@@ -2,8 +2,10 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "harness/engine/memory.h"
+#include "harness/engine/mode.h"
 #include "harness/engine/suite.h"
 #include "harness/io/quote.h"
 
@@ -17,12 +19,16 @@ cvp_status junit_open(junit *j, const char *path) {
     return cvp_ok();
 }
 
-void junit_add(junit *j, const test_case *c, const char *backend, const outcome *result, const char *repro) {
+void junit_add(junit *j, const result_row *row, const char *repro) {
+    const test_case *c = row->c;
+    const outcome *result = row->outcome;
     j->tests++;
     fputs("    <testcase classname=\"", j->body);
-    put_xml_text(j->body, backend);
+    put_xml_text(j->body, row->backend);
     fprintf(j->body, ".%s\" name=\"%s ", c->suite->name, case_format(c).text);
     put_xml_text(j->body, result->variant);
+    if (strcmp(row->mode, mode_name(MODE_DEFAULT)) != 0)
+        fprintf(j->body, " %s", row->mode);
     if (result->verdict == VERDICT_PASS) {
         fputs("\"/>\n", j->body);
         return;

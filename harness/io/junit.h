@@ -3,8 +3,8 @@
 #define HARNESS_IO_JUNIT_H
 
 #include "harness/engine/case.h"
-#include "harness/engine/outcome.h"
 #include "harness/io/paths.h"
+#include "harness/io/results.h"
 
 typedef struct junit {
     const char *path;
@@ -15,7 +15,7 @@ typedef struct junit {
 } junit;
 
 cvp_status junit_open(junit *j, const char *path);
-void junit_add(junit *j, const test_case *c, const char *backend, const outcome *result, const char *repro);
+void junit_add(junit *j, const result_row *row, const char *repro);
 cvp_status junit_close(junit *j);
 
 #endif

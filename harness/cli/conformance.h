@@ -1,0 +1,22 @@
+/* The must-pass list, and the page that says whether a backend conforms. */
+#ifndef HARNESS_CLI_CONFORMANCE_H
+#define HARNESS_CLI_CONFORMANCE_H
+
+#include "harness/cli/session.h"
+
+typedef struct conformance {
+    int64_t verdicts[MOST_MODES][VERDICT_COUNT]; /* in the order of the session's modes */
+    /* Per case, in the first mode: the backend's own choice of variant passed, or its fault was waived. */
+    int64_t required_passed, required_waived;
+    uint64_t list_digest;
+} conformance;
+
+/* Refuses options that would make a must-pass run prove less than it claims. */
+cvp_status conformance_begin(conformance *c, session *s);
+
+void conformance_add(conformance *c, const session *s, const result_row *row);
+
+/* Writes verdict.txt, and with --must-pass prints it. `conforms` is true without that option. */
+cvp_status conformance_report(const conformance *c, const session *s, bool *conforms);
+
+#endif

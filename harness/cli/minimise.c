@@ -1,0 +1,111 @@
+#include "harness/cli/minimise.h"
+
+#include <dirent.h>
+#include <fnmatch.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "harness/cli/probe.h"
+#include "harness/cli/repro.h"
+#include "harness/engine/host_platform.h"
+#include "harness/engine/memory.h"
+#include "harness/engine/shrink.h"
+#include "harness/io/paths.h"
+
+static const double MOST_SECONDS = 10;
+
+typedef struct retrial {
+    supervisor supervisor;
+    const fault_report *original;
+    outcome latest;
+    double deadline;
+} retrial;
+
+static void keep_outcome(void *context, const test_case *c, const outcome *result) {
+    (void)c;
+    ((retrial *)context)->latest = *result;
+}
+
+static attempt try_again(void *context, const test_case *c) {
+    retrial *r = context;
+    shortlist only = {0};
+    shortlist_add(&only, r->original->outcome.variant);
+    r->latest.verdict = VERDICT_SKIPPED;
+    if (monotonic_seconds() > r->deadline ||
+        supervisor_run_only(&r->supervisor, c, &only, keep_outcome, r).code != CVP_OK)
+        return ATTEMPT_GIVE_UP;
+    return r->latest.verdict == r->original->outcome.verdict ? ATTEMPT_FAILED : ATTEMPT_PASSED;
+}
+
+static cvp_status write_account(const session *s, const char *folder, const fault_report *original,
+                                const fault_report *saved, bool recurred) {
+    char *path = format_text("%s/fault.txt", folder);
+    new_file file;
+    const cvp_status opened = new_file_open(&file, path);
+    free(path);
+    CVP_TRY(opened);
+    char *repro = repro_command(s, &saved->c, &saved->outcome, saved->mode);
+    fprintf(file.stream, "found in: %s\nsaved:    %s\n%s: %s\nrepeat: %s\n%s", case_format(&original->c).text,
+            case_format(&saved->c).text, verdict_name(saved->outcome.verdict), saved->outcome.finding.detail, repro,
+            recurred ? "" : "The fault did not show again when these matrices were saved.\n");
+    printf("%s%s\n  %s\n  repeat: %s\n  matrices: %s\n",
+           recurred ? "smallest: " : "did not recur: ", case_format(&saved->c).text, saved->outcome.finding.detail,
+           repro, folder);
+    free(repro);
+    return new_file_commit(&file);
+}
+
+static cvp_status shrink_and_save(const session *s, const fault_report *fault, const char *folder) {
+    run_plan plan = s->supervisor.plan;
+    plan.mode = fault->mode;
+    retrial r = {.original = fault};
+    fault_report small = *fault;
+    if (fault->outcome.verdict != VERDICT_TIMEOUT) { /* each attempt would take as long */
+        CVP_TRY(supervisor_start(&r.supervisor, &plan));
+        r.deadline = monotonic_seconds() + MOST_SECONDS;
+        small.c = shrink_case(&fault->c, try_again, &r);
+        supervisor_stop(&r.supervisor);
+    }
+    CVP_TRY(make_folder(folder));
+    append_text(plan.evidence, sizeof plan.evidence, "%s", folder);
+    CVP_TRY(supervisor_start(&r.supervisor, &plan));
+    r.deadline = monotonic_seconds() + MOST_SECONDS;
+    const bool recurred = try_again(&r, &small.c) == ATTEMPT_FAILED;
+    supervisor_stop(&r.supervisor);
+    if (recurred)
+        small.outcome = r.latest;
+    return write_account(s, folder, fault, &small, recurred);
+}
+
+cvp_status minimise_fault(const session *s, const fault_report *fault, int64_t number) {
+    char *folder = format_text("%s/faults/%" PRId64 "-%s", s->folder, number, fault->c.suite->name);
+    const cvp_status status = shrink_and_save(s, fault, folder);
+    free(folder);
+    return status;
+}
+
+/* Only files with the names that are written here, and then the folders if they are empty. */
+static void remove_matching(const char *folder, bool is_inner) {
+    static const char *const written[] = {"input_*.npy", "expected_*.npy", "got_*.npy", "fault.txt"};
+    DIR *listing = opendir(folder);
+    if (!listing)
+        return;
+    for (const struct dirent *entry; (entry = readdir(listing));) {
+        char *path = format_text("%s/%s", folder, entry->d_name);
+        if (!is_inner && fnmatch("[0-9]*-*", entry->d_name, 0) == 0)
+            remove_matching(path, true);
+        for (int32_t i = 0; is_inner && i < CVP_COUNT(written); i++)
+            if (fnmatch(written[i], entry->d_name, 0) == 0)
+                unlink(path);
+        free(path);
+    }
+    closedir(listing);
+    rmdir(folder);
+}
+
+void remove_saved_faults(const session *s) {
+    char *folder = format_text("%s/faults", s->folder);
+    remove_matching(folder, false);
+    free(folder);
+}

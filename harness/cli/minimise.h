@@ -1,0 +1,19 @@
+/* What `check` does about a fault once the run is over: shrinks its case, and saves the matrices. */
+#ifndef HARNESS_CLI_MINIMISE_H
+#define HARNESS_CLI_MINIMISE_H
+
+#include "harness/cli/session.h"
+
+typedef struct fault_report {
+    test_case c;
+    outcome outcome;
+    int32_t mode;
+} fault_report;
+
+/* Writes FOLDER/faults/NUMBER-ROUTINE/, and says what it found. */
+cvp_status minimise_fault(const session *s, const fault_report *fault, int64_t number);
+
+/* Removes the faults that an earlier check saved in the session's folder. */
+void remove_saved_faults(const session *s);
+
+#endif

@@ -1,0 +1,66 @@
+# shellcheck shell=bash source=tests/cli/common.sh
+# Shrinking, waivers, and the verdict on a must-pass list.
+. "$(dirname "$0")/common.sh"
+large=knn/type=f32/norm=l2/len=40/nq=50/nt=90/k=2
+small=knn/type=f32/norm=l2/len=8/nq=5/nt=9/k=2
+
+exits 1 check "$large/layout=roi" --backend "$UNRULY" --variant wrong --out r
+has output '^smallest: knn/type=f32/norm=l2/len=1/nq=1/nt=1/k=1$'
+has r/verdict.txt '^FAILED'
+saved=r/faults/1-knn
+has $saved/fault.txt "found in: $large/layout=roi"
+cmp -s $saved/got_distance.npy $saved/expected_distance.npy && fail "the saved outputs are alike"
+exits 0 run knn query=$saved/input_query.npy train=$saved/input_train.npy k=1 --backend ref --out again
+cmp again/distance.npy $saved/expected_distance.npy
+touch $saved/mine.txt
+exits 0 check "$small" --backend "$UNRULY" --variant auto --out r
+[ "$(ls $saved)" = mine.txt ] || fail "an earlier run's matrices stayed, or the user's file went"
+
+cat >'known, faults.csv' <<END
+Case;Backend;Variant;Detail;Reason;Link
+knn/len=8/nq=5/nt=9;unruly;wrong;;Known & <open>;https://example.org/1
+knn;unruly;auto;;Mended since;
+knn/*;unruly;idle;*another symptom*;Not this one;
+sum;unruly;;;Not run today;
+END
+exits 0 check "$small" --backend "$UNRULY" --variant '[aw][ur]*' --waivers 'known, faults.csv' --junit j.xml --out w
+has output '^1 passed, 0 failed, 1 waived'
+has output "waiver of 'known, faults.csv', line 3 did not fire"
+lacks output 'line [245]'
+has w/check.csv ',wrong,.*,waived,.*Known & <open> \[fail: '
+has w/verdict.txt 'https://example.org/1'
+has j.xml '<skipped message="waived: Known &#38;'
+exits 1 check "$small" --backend "$UNRULY" --variant idle --waivers 'known, faults.csv' --shrink 0
+exits 1 check "$large" --backend "$UNRULY" --variant wrong --waivers 'known, faults.csv' --shrink 0
+exits 3 check "$small" --backend "$UNRULY" --variant wrong --waivers 'known, faults.csv'
+printf 'case,backend,reason\nknn,ref,\n' >bad.csv
+exits 2 check "$small" --backend ref --waivers bad.csv
+has output 'line 2: a waiver needs'
+printf 'case,backend,reason\n\nknm,ref,typo\n' >bad.csv
+exits 2 check "$small" --backend ref --waivers bad.csv
+has output 'line 3: .*knm'
+
+printf '%s\nsum/rows=3/cols=5\n' "$small" >list.txt
+exits 0 check --must-pass list.txt --backend ref --out m
+has m/verdict.txt '^CONFORMANT$'
+has m/verdict.txt '2 cases; 2 passed'
+exits 0 check --must-pass list.txt --backend ref --profile portable
+has output '^CONFORMANT to the portable profile$'
+exits 2 check --must-pass list.txt --backend ref --shard 0/2
+exits 2 check --must-pass 99 --backend ref
+exits 2 check "$small" --backend ref --modes all
+exits 2 check "$small" --backend ref --modes default,quantum
+
+# A case that did not run never conforms, whether it was declined or skipped.
+exits 1 check --must-pass list.txt --backend "$1"
+has output '^NOT CONFORMANT'
+has output ' 0 failed, [0-9]+ unsupported'
+echo knn/len=8192/nq=2000000000 >>list.txt
+exits 3 check --must-pass list.txt --backend ref
+has output '^NOT CONFORMANT'
+
+# The shipped lists are frozen: every id must still be valid, and mean what it did.
+for list in "$DATASETS"/must-pass/*.txt; do
+    exits 0 list --cases "$list"
+    grep -v '^#' "$list" | cmp - output || fail "$list is not in canonical form"
+done
