@@ -44,6 +44,10 @@ typedef struct cvp_backend {
 /* Defined by a plug-in. */
 CVP_API const cvp_backend *cvp_backend_entry(void);
 
+/* Checks `args` as the built-in backends do, without touching the matrices' data. `memory` is the backend's. A plug-in
+ * gets this function by linking cvparity::validate, which needs no CUDA and exports nothing. */
+CVP_API cvp_status cvp_validate(const char *routine, const void *args, cvp_memory memory);
+
 /* The built-in backends. */
 CVP_API const cvp_backend *cvp_ref_backend(void);
 CVP_API const cvp_backend *cvp_gpu_backend(void);
