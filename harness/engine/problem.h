@@ -4,6 +4,7 @@
 
 #include "core/view.h"
 #include "harness/engine/case.h"
+#include "harness/judges/profile.h"
 
 typedef enum operand_role {
     ROLE_INPUT,   /* verified unchanged */
@@ -22,13 +23,6 @@ typedef struct operand {
     int32_t shift; /* values by which the suite wants the view moved off its aligned start, in any layout */
     placement placement;
 } operand;
-
-/* `strict` is the whole contract. `portable` frees what other people's implementations may fairly choose otherwise. */
-typedef enum profile { PROFILE_STRICT, PROFILE_PORTABLE } profile;
-
-static inline const char *profile_name(profile p) {
-    return p == PROFILE_PORTABLE ? "portable" : "strict";
-}
 
 typedef struct problem {
     profile profile;

@@ -4,12 +4,14 @@
 #include <math.h>
 
 #include "core/hot.h"
+#include "core/types.h"
 #include "harness/judges/bounded.h"
 #include "harness/judges/exact.h"
 #include "harness/judges/values.h"
 
 typedef struct conversion {
     const cvp_mat *src, *dst;
+    profile rules;
     bool scaled;
     cvp_type precision; /* of the arithmetic */
     double alpha, beta;
@@ -61,17 +63,52 @@ static bounded_value bound_for(const conversion *c, double x) {
     return (bounded_value){truth, bound};
 }
 
-static void judge_value(const conversion *c, cvp_piece piece, int64_t index, double x, double got, finding *f) {
-    double usual[2];
-    evaluate(c, false, &x, 1, &usual[0]);
-    evaluate(c, true, &x, 1, &usual[1]);
+static conversion in_precision(conversion c, cvp_type precision) {
+    c.precision = precision;
+    c.a = round_value(precision, c.alpha);
+    c.b = round_value(precision, c.beta);
+    return c;
+}
+
+static double usual_answer(const conversion *c, bool fused, double x) {
+    double answer;
+    evaluate(c, fused, &x, 1, &answer);
+    return answer;
+}
+
+/* Notes the error of a value that it accepts. */
+static bool accepts(const conversion *c, double x, double got, finding *f) {
+    const double usual[] = {usual_answer(c, false, x), usual_answer(c, true, x)};
     const bounded_value wanted = bound_for(c, x);
-    if (same_values(&got, &usual[0], 1) || same_values(&got, &usual[1], 1) ||
-        (wanted.bound > 0 && bounded_admits(wanted, c->dst->type, got)))
-        bounded_note(wanted, c->dst->type, got, f);
-    else
-        finding_object(f, fabs(got - usual[1]), (double)wanted.bound, "%s is %.17g, and %.17g must give %.17g",
-                       place_of("dst", c->dst, piece, index).text, got, x, usual[1]);
+    if (!same_values(&got, &usual[0], 1) && !same_values(&got, &usual[1], 1) &&
+        !(wanted.bound > 0 && bounded_admits(wanted, c->dst->type, got)))
+        return false;
+    bounded_note(wanted, c->dst->type, got, f);
+    return true;
+}
+
+/* Rounding to f32 may cost a number digits, but not its size. */
+static bool fits_f32(double value) {
+    return value == 0 || (fabs(value) >= (double)FLT_MIN && fabs(value) <= (double)FLT_MAX);
+}
+
+/* NaN may become any integer. A result that is not f64 may be scaled in f32, with or without rounding x first. */
+static bool accepts_as_portable(const conversion *c, double x, double got, finding *f) {
+    if (isnan(c->alpha * x + c->beta) && !cvp_traits_of(c->dst->type)->is_float)
+        return true;
+    if (!c->scaled || c->dst->type == CVP_F64 || !fits_f32(c->alpha) || !fits_f32(c->beta))
+        return false;
+    const conversion narrow = in_precision(*c, CVP_F32);
+    return accepts(&narrow, x, got, f) ||
+           (fabs(x) <= (double)FLT_MAX && accepts(&narrow, round_value(CVP_F32, x), got, f));
+}
+
+static void judge_value(const conversion *c, cvp_piece piece, int64_t index, double x, double got, finding *f) {
+    if (accepts(c, x, got, f) || (c->rules == PROFILE_PORTABLE && accepts_as_portable(c, x, got, f)))
+        return;
+    const double wanted = usual_answer(c, true, x);
+    finding_object(f, fabs(got - wanted), (double)bound_for(c, x).bound, "%s is %.17g, and %.17g must give %.17g",
+                   place_of("dst", c->dst, piece, index).text, got, x, wanted);
 }
 
 static void judge_part(const void *context, int64_t begin, int64_t end, finding *f) {
@@ -97,16 +134,12 @@ static bool needs_f64(cvp_type type) {
     return type == CVP_S32 || type == CVP_F64;
 }
 
-void judge_conversion(const cvp_mat *src, const cvp_mat *dst, double alpha, double beta, finding *f) {
+void judge_conversion(const cvp_mat *src, const cvp_mat *dst, double alpha, double beta, profile rules, finding *f) {
     const cvp_type precision = needs_f64(src->type) || needs_f64(dst->type) ? CVP_F64 : CVP_F32;
-    const conversion c = {.src = src,
-                          .dst = dst,
-                          .scaled = alpha != 1 || beta != 0,
-                          .precision = precision,
-                          .alpha = alpha,
-                          .beta = beta,
-                          .a = round_value(precision, alpha),
-                          .b = round_value(precision, beta)};
+    const conversion c = in_precision(
+        (conversion){
+            .src = src, .dst = dst, .rules = rules, .scaled = alpha != 1 || beta != 0, .alpha = alpha, .beta = beta},
+        precision);
     if (!c.scaled && src->type == dst->type)
         judge_copy(&(exact_trial){.name = "dst", .got = *dst}, src, f);
     else

@@ -14,6 +14,7 @@ typedef struct comparison {
     const exact_trial *trial;
     const cvp_mat *source;
     const uint8_t *constant; /* without a source: a whole piece of the wanted pixel */
+    uint32_t free_channels;  /* a bit for each channel in which any value may be written */
 } comparison;
 
 static inline uint64_t value_bits(const uint8_t *values, int64_t index, int64_t size) {
@@ -65,7 +66,9 @@ static void find_difference(const comparison *c, cvp_piece piece, uint8_t *wante
     for (int64_t i = 0; i < count && !f->wrong; i++) {
         const uint64_t is_bits = value_bits(cvp_piece_of(got, piece), i, size), must_bits = value_bits(wanted, i, size);
         const bool selected = !flags || flags[i];
-        if (is_bits != must_bits && !(c->constant && selected && isnan(is[i]) && isnan(must[i])))
+        const bool is_free =
+            (c->constant && isnan(is[i]) && isnan(must[i])) || c->free_channels >> i % got->channels & 1;
+        if (is_bits != must_bits && !(selected && is_free))
             finding_object(f, fabs(is[i] - must[i]), 0,
                            "%s is %.17g (0x%" PRIx64 "), and must %s %.17g (0x%" PRIx64 ")",
                            place_of(c->trial->name, got, piece, i).text, is[i], is_bits,
@@ -94,10 +97,10 @@ static void compare_pieces(const void *context, int64_t begin, int64_t end, find
 }
 
 void judge_copy(const exact_trial *trial, const cvp_mat *source, finding *f) {
-    judge_pieces(compare_pieces, &(comparison){trial, source, NULL}, &trial->got, f);
+    judge_pieces(compare_pieces, &(comparison){trial, source, NULL, 0}, &trial->got, f);
 }
 
-void judge_constant(const exact_trial *trial, const double value[4], finding *f) {
+void judge_constant(const exact_trial *trial, const double value[4], profile rules, finding *f) {
     const cvp_mat *got = &trial->got;
     double values[CVP_PIECE_VALUES];
     _Alignas(double) uint8_t constant[MOST_PIECE_BYTES];
@@ -105,5 +108,9 @@ void judge_constant(const exact_trial *trial, const double value[4], finding *f)
         values[i] = value[i % got->channels];
     round_values(got->type, values, CVP_PIECE_VALUES);
     cvp_traits_of(got->type)->store(values, CVP_PIECE_VALUES, constant); /* has nothing left to round */
-    judge_pieces(compare_pieces, &(comparison){trial, NULL, constant}, got, f);
+    uint32_t free_channels = 0;
+    if (rules == PROFILE_PORTABLE && !cvp_traits_of(got->type)->is_float)
+        for (int32_t channel = 0; channel < got->channels; channel++)
+            free_channels |= isnan(value[channel]) ? 1U << channel : 0;
+    judge_pieces(compare_pieces, &(comparison){trial, NULL, constant, free_channels}, got, f);
 }

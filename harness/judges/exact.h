@@ -4,6 +4,7 @@
 
 #include "cvparity/mat.h"
 #include "harness/judges/finding.h"
+#include "harness/judges/profile.h"
 
 typedef struct exact_trial {
     const char *name;
@@ -15,7 +16,8 @@ typedef struct exact_trial {
 /* What is selected has the bits of `source`, a NaN's payload too. */
 void judge_copy(const exact_trial *trial, const cvp_mat *source, finding *f);
 
-/* What is selected is its channel's value, rounded to the type. Any NaN stands for a NaN. */
-void judge_constant(const exact_trial *trial, const double value[4], finding *f);
+/* What is selected is its channel's value, rounded to the type. Any NaN stands for a NaN, and under `portable` so
+ * does any integer. */
+void judge_constant(const exact_trial *trial, const double value[4], profile rules, finding *f);
 
 #endif

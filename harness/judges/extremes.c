@@ -50,6 +50,39 @@ static extremes search_pieces(const cvp_mat *src, const cvp_mat *mask, int64_t b
     return found;
 }
 
+CVP_HOT static int64_t count_nans_in_piece(const cvp_mat *src, const cvp_mat *mask, cvp_piece piece) {
+    double values[CVP_PIECE_VALUES];
+    const int64_t count = read_piece(src, mask, 0, piece, values);
+    int64_t nans = 0;
+    for (int64_t i = 0; i < count; i++)
+        nans += values[i] != values[i];
+    return nans;
+}
+
+static int64_t count_nans(const cvp_mat *src, const cvp_mat *mask) {
+    int64_t nans = 0;
+    for (int64_t index = 0; index < cvp_piece_count(src); index++)
+        nans += count_nans_in_piece(src, mask, cvp_piece_at(src, index));
+    return nans;
+}
+
+static bool is_selected_and_holds(const cvp_mat *src, const cvp_mat *mask, const int64_t *location, double value) {
+    const cvp_piece pixel = {.row = location[1], .col = location[0], .pixels = 1};
+    if (pixel.col < 0 || pixel.col >= src->cols || pixel.row < 0 || pixel.row >= src->rows)
+        return false;
+    double held;
+    read_piece(src, mask, isnan(value) ? 0 : (double)NAN, pixel, &held);
+    return isnan(value) ? isnan(held) : held == value;
+}
+
+/* What `portable` allows besides: a NaN may win, and so may any place that holds the value. */
+static bool is_fair_choice(const cvp_mat *src, const cvp_mat *mask, extreme wanted, double value,
+                           const int64_t *location) {
+    if (value != wanted.value && !isnan(value))
+        return false;
+    return location ? is_selected_and_holds(src, mask, location, value) : isnan(value) && count_nans(src, mask) > 0;
+}
+
 static void judge_extreme(const char *name, extreme wanted, double value, const int64_t *location, finding *f) {
     if (value != wanted.value)
         finding_object(f, fabs(value - wanted.value), 0, "values: the %s is %.17g, and must be %.17g", name, value,
@@ -61,7 +94,7 @@ static void judge_extreme(const char *name, extreme wanted, double value, const 
 }
 
 void judge_extremes(const cvp_mat *src, const cvp_mat *mask, const double *values, const int64_t *locations,
-                    finding *f) {
+                    profile rules, finding *f) {
     const int64_t pieces = cvp_piece_count(src), parts = pieces > CVP_PARALLEL_PIECES ? PARTS : 1;
     extremes of_part[PARTS], found = nothing_found;
 #pragma omp parallel for schedule(dynamic) if (parts > 1)
@@ -71,8 +104,12 @@ void judge_extremes(const cvp_mat *src, const cvp_mat *mask, const double *value
         consider(&found, of_part[part].least);
         consider(&found, of_part[part].most);
     }
-    judge_extreme("minimum", found.least, values[0], locations, f);
-    judge_extreme("maximum", found.most, values[1], locations ? locations + 2 : NULL, f);
+    for (int32_t side = 0; side < 2; side++) {
+        const extreme wanted = side ? found.most : found.least;
+        const int64_t *location = locations ? locations + 2 * side : NULL;
+        if (rules == PROFILE_STRICT || !is_fair_choice(src, mask, wanted, values[side], location))
+            judge_extreme(side ? "maximum" : "minimum", wanted, values[side], location, f);
+    }
 }
 
 CVP_HOT static int64_t count_in_piece(const cvp_mat *src, cvp_piece piece) {
@@ -84,13 +121,13 @@ CVP_HOT static int64_t count_in_piece(const cvp_mat *src, cvp_piece piece) {
     return non_zero;
 }
 
-void judge_non_zero_count(const cvp_mat *src, int64_t got, finding *f) {
+void judge_non_zero_count(const cvp_mat *src, int64_t got, profile rules, finding *f) {
     const int64_t pieces = cvp_piece_count(src);
     int64_t wanted = 0;
 #pragma omp parallel for reduction(+ : wanted) if (pieces > CVP_PARALLEL_PIECES)
     for (int64_t index = 0; index < pieces; index++)
         wanted += count_in_piece(src, cvp_piece_at(src, index));
-    if (got != wanted)
+    if (got != wanted && (rules == PROFILE_STRICT || got != wanted - count_nans(src, NULL)))
         finding_object(f, fabs((double)got - (double)wanted), 0, "count: is %" PRId64 ", and must be %" PRId64, got,
                        wanted);
 }

@@ -4,11 +4,12 @@
 
 #include "cvparity/mat.h"
 #include "harness/judges/finding.h"
+#include "harness/judges/profile.h"
 
 /* `values` has the minimum and the maximum; `locations`, unless NULL, has the (x, y) of each. -0 equals 0. */
 void judge_extremes(const cvp_mat *src, const cvp_mat *mask, const double *values, const int64_t *locations,
-                    finding *f);
+                    profile rules, finding *f);
 
-void judge_non_zero_count(const cvp_mat *src, int64_t got, finding *f);
+void judge_non_zero_count(const cvp_mat *src, int64_t got, profile rules, finding *f);
 
 #endif

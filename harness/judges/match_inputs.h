@@ -4,6 +4,7 @@
 
 #include "core/view.h"
 #include "cvparity/match.h"
+#include "harness/judges/profile.h"
 
 /* A train row's "position" counts through all images in order. */
 typedef struct match_image {
@@ -12,8 +13,9 @@ typedef struct match_image {
     int64_t first_position;
 } match_image;
 
-/* Start from `norm` and `query`, with the rest zero. */
+/* Start from `profile`, `norm` and `query`, with the rest zero. */
 typedef struct match_inputs {
+    profile profile;
     cvp_norm norm;
     cvp_mat query;
     match_image *images;

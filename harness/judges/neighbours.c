@@ -27,6 +27,15 @@ static bool is_radius(const neighbour_trial *trial) {
     return cvp_is_given(&trial->got->count);
 }
 
+static bool is_portable(const neighbour_trial *trial) {
+    return trial->inputs->profile == PROFILE_PORTABLE;
+}
+
+/* Under `portable` the limit may be included, and NaN may be taken for a match. */
+static bool may_be_within(const neighbour_trial *trial, float distance) {
+    return is_portable(trial) ? !((double)distance > trial->limit) : (double)distance < trial->limit;
+}
+
 static int32_t count_at(const neighbour_lists *lists, int64_t query) {
     return *(const int32_t *)cvp_row(&lists->count, query);
 }
@@ -42,6 +51,14 @@ static bool judge_unfilled_slot(neighbour got, int64_t query, int64_t slot, find
                           query, slot, got.image, (double)got.distance);
 }
 
+/* The last distance before the slot that is a number, or 0. */
+static float distance_before(const neighbour_lists *lists, int64_t query, int64_t slot) {
+    const float *distances = cvp_row(&lists->distance, query);
+    while (slot > 0 && isnan(distances[slot - 1]))
+        slot--;
+    return slot > 0 ? distances[slot - 1] : 0;
+}
+
 /* Appends the slot to `list` if it is right, given the slots before it. */
 static bool judge_filled_slot(const neighbour_trial *trial, int64_t query, int64_t slot, ranking *list, finding *f) {
     const neighbour got = neighbour_at(trial->got, query, slot);
@@ -53,12 +70,12 @@ static bool judge_filled_slot(const neighbour_trial *trial, int64_t query, int64
         return finding_object(f, 1, 0, AT_SLOT ROW " is masked", query, slot, got.row, got.image);
 
     const candidate entry = candidate_at(trial->inputs, query, got.image, got.row);
-    if (isnan(entry.pair.score))
+    if (isnan(entry.pair.score) && !is_portable(trial))
         return finding_object(f, 1, 0, AT_SLOT ROW " is at distance NaN, so is no candidate", query, slot, got.row,
                               got.image);
     if (!judge_pair_distance(&entry.pair, got.distance, query, slot, f))
         return false;
-    if (is_radius(trial) && (double)got.distance >= trial->limit)
+    if (is_radius(trial) && !may_be_within(trial, got.distance))
         return finding_object(f, 1, 0, AT_SLOT "distance %.9g is not below the limit %.17g", query, slot,
                               (double)got.distance, trial->limit);
 
@@ -66,7 +83,7 @@ static bool judge_filled_slot(const neighbour_trial *trial, int64_t query, int64
     if (beaten >= 0)
         return finding_object(f, 1, 0, AT_SLOT ROW_AND_RANGE " must come before " ROW_AND_RANGE " of slot %" PRId64,
                               query, slot, ROW_AND_RANGE_OF(&entry), ROW_AND_RANGE_OF(&list->entries[beaten]), beaten);
-    const float previous = slot > 0 ? neighbour_at(trial->got, query, slot - 1).distance : 0;
+    const float previous = distance_before(trial->got, query, slot);
     if (got.distance < previous)
         return finding_object(f, (double)(previous - got.distance), 0, AT_SLOT "distance falls from %.9g to %.9g",
                               query, slot, (double)previous, (double)got.distance);
@@ -101,8 +118,8 @@ static bool judge_list(const neighbour_trial *trial, int64_t query, ranking *lis
 }
 
 static bool must_match(const neighbour_trial *trial, const pair_distance *pair) {
-    if (!is_radius(trial))
-        return !isnan(pair->score);
+    if (!is_radius(trial)) /* under `portable`, a pair at +inf ties with an unfilled slot */
+        return is_portable(trial) ? isfinite(pair->score) && !pair->may_overflow : !isnan(pair->score);
     return !pair->may_overflow && (double)pair->highest < trial->limit;
 }
 
@@ -121,16 +138,17 @@ static bool judge_rival(const neighbour_trial *trial, int64_t query, const ranki
 
 static bool search_all_rows(const neighbour_trial *trial, int64_t query, const ranking *list, finding *f) {
     const match_inputs *inputs = trial->inputs;
+    const bool any_may_survive = is_portable(trial) && is_radius(trial) && count_at(trial->got, query) > list->size;
     int64_t least = 0, most = 0;
     for (int32_t image = 0; image < inputs->image_count; image++) {
         for (int32_t row = 0; row < inputs->images[image].train.rows; row++) {
             if (is_masked(&inputs->images[image], query, row))
                 continue;
             const candidate rival = candidate_at(inputs, query, image, row);
-            if (!judge_rival(trial, query, list, &rival, f))
+            if (!any_may_survive && !judge_rival(trial, query, list, &rival, f))
                 return false;
             least += must_match(trial, &rival.pair);
-            most += (double)rival.pair.lowest < trial->limit;
+            most += may_be_within(trial, rival.pair.lowest);
         }
     }
     if (!is_radius(trial))

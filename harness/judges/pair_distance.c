@@ -83,12 +83,11 @@ static pair_distance bounded_pair(cvp_norm norm, double score, double bound) {
                            .rank_high = high};
 }
 
-static pair_distance measure_f32(const match_inputs *inputs, const float *a, const float *b, double score) {
+static pair_distance summed_in_f32(const match_inputs *inputs, double score, bool exactly) {
     const int64_t length = inputs->query.cols;
     pair_distance pair =
-        isnan(score) || sums_exactly_in_f32(inputs, a, b, score)
-            ? exact_pair(inputs->norm, score)
-            : bounded_pair(inputs->norm, score, gamma_of(length + 2, 0x1p-24) * score + (double)length * 0x1p-149);
+        exactly ? exact_pair(inputs->norm, score)
+                : bounded_pair(inputs->norm, score, gamma_of(length + 2, 0x1p-24) * score + (double)length * 0x1p-149);
     /* Floats may be ordered by the reported distance, in which different sums can meet. */
     pair.rank_low = (double)pair.lowest;
     pair.rank_high = (double)(pair.may_overflow ? INFINITY : pair.highest);
@@ -101,7 +100,9 @@ pair_distance measure_pair(const match_inputs *inputs, int64_t query, const void
         return exact_pair(inputs->norm, differing_bits(query_row, train_row, cvp_row_bytes(&inputs->query)));
     const double score = sum_of_terms(inputs, query_row, train_row);
     if (inputs->query.type == CVP_F32)
-        return measure_f32(inputs, query_row, train_row, score);
+        return summed_in_f32(inputs, score, isnan(score) || sums_exactly_in_f32(inputs, query_row, train_row, score));
+    if (inputs->profile == PROFILE_PORTABLE) /* f32 holds every whole number up to 2^24 */
+        return summed_in_f32(inputs, score, score <= 0x1p24);
     if (score < 0x1p53)
         return exact_pair(inputs->norm, score);
     /* The matcher's f64 sum and this one have `length` roundings each, and the interval's ends one more. */

@@ -1,5 +1,6 @@
 #include "harness/judges/ranking.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,7 +13,8 @@ candidate candidate_at(const match_inputs *inputs, int64_t query, int32_t image,
 }
 
 ranking ranking_create(const match_inputs *inputs, int64_t capacity) {
-    return (ranking){.row_bytes = cvp_row_bytes(&inputs->query),
+    return (ranking){.ties_are_free = inputs->profile == PROFILE_PORTABLE,
+                     .row_bytes = cvp_row_bytes(&inputs->query),
                      .entries = allocate(capacity, sizeof(candidate)),
                      .worst = allocate(capacity, sizeof(int64_t)),
                      .positions = allocate(capacity, sizeof(int64_t))};
@@ -32,14 +34,15 @@ static bool truly_precedes(const candidate *a, const candidate *b) {
 static bool must_precede(const ranking *list, const candidate *a, const candidate *b) {
     if (a->pair.rank_high < b->pair.rank_low)
         return true;
-    if (a->position >= b->position || a->pair.score > b->pair.score)
+    if (list->ties_are_free || a->position >= b->position || a->pair.score > b->pair.score)
         return false;
     return (a->pair.exact && b->pair.exact) || memcmp(a->descriptor, b->descriptor, (size_t)list->row_bytes) == 0;
 }
 
 void ranking_append(ranking *list, const candidate *entry) {
     const int64_t slot = list->size++;
-    const bool is_worst = slot == 0 || truly_precedes(&list->entries[list->worst[slot - 1]], entry);
+    const candidate *worst = slot > 0 ? &list->entries[list->worst[slot - 1]] : NULL;
+    const bool is_worst = !worst || isnan(worst->pair.score) || truly_precedes(worst, entry);
     list->entries[slot] = *entry;
     list->worst[slot] = is_worst ? slot : list->worst[slot - 1];
     list->positions[slot] = entry->position;

@@ -12,6 +12,7 @@ typedef struct candidate {
 } candidate;
 
 typedef struct ranking {
+    bool ties_are_free;
     int64_t row_bytes;
     int64_t size;
     candidate *entries; /* in the order reported */
@@ -25,6 +26,7 @@ candidate candidate_at(const match_inputs *inputs, int64_t query, int32_t image,
 ranking ranking_create(const match_inputs *inputs, int64_t capacity);
 void ranking_free(ranking *list);
 
+/* An entry at distance NaN takes a slot, and is in order wherever it stands. */
 void ranking_append(ranking *list, const candidate *entry);
 
 /* The slot of an entry that every right answer puts after `rival`, or -1. */

@@ -22,6 +22,17 @@ typedef struct tally {
     double terms;               /* that are not 0; adding 0 rounds nothing */
 } tally;
 
+/* The arithmetic that a backend may sum in. */
+typedef struct accumulator {
+    long double roundoff, least, greatest;
+    long double most_error; /* as a share of the terms' magnitudes */
+} accumulator;
+
+static const accumulator IN_F64 = {0x1p-53L, (long double)DBL_TRUE_MIN, (long double)DBL_MAX, 1};
+
+/* Over millions of terms the worst order of f32 additions loses every digit, and that is a wrong value. */
+static const accumulator IN_F32 = {0x1p-24L, (long double)FLT_TRUE_MIN, (long double)FLT_MAX, 0x1p-10L};
+
 typedef struct lanes {
     double sum[LANES], lost[LANES], magnitude[LANES], grain[LANES], terms[LANES];
 } lanes;
@@ -109,13 +120,13 @@ static void add_floats(sum_term kind, const double *values, const double *terms,
     }
 }
 
-static bool is_integer_work(cvp_type type, sum_term term) {
-    return !cvp_traits_of(type)->is_float && !(type == CVP_S32 && term == TERM_SQUARE);
+/* Under `portable` integers may be summed in f64, which the bound keeps exact up to 2^53. */
+static bool is_integer_work(cvp_type type, sum_term term, profile rules) {
+    return rules == PROFILE_STRICT && !cvp_traits_of(type)->is_float && !(type == CVP_S32 && term == TERM_SQUARE);
 }
 
-static void tally_pieces(const cvp_mat *src, const cvp_mat *mask, sum_term term, int64_t begin, int64_t end,
-                         tally *result) {
-    const bool integers = is_integer_work(src->type, term);
+static void tally_pieces(const cvp_mat *src, const cvp_mat *mask, sum_term term, bool integers, int64_t begin,
+                         int64_t end, tally *result) {
     double values[PADDED_VALUES], terms[PADDED_VALUES];
     tally tallies[4] = {{.grain = HUGE_VAL}, {.grain = HUGE_VAL}, {.grain = HUGE_VAL}, {.grain = HUGE_VAL}};
     for (int64_t index = begin; index < end; index++) {
@@ -140,17 +151,18 @@ static void tally_merge(tally *t, const tally *other) {
     t->terms += other->terms;
 }
 
-static long double bound_of(const tally *t, sum_term term) {
+static long double bound_of(const tally *t, sum_term term, const accumulator *in) {
     const long double grain = (long double)t->grain, step = term == TERM_SQUARE ? grain * grain : grain;
-    if (step >= (long double)DBL_TRUE_MIN && t->magnitude < 0x1p53L * step)
-        return 0; /* every partial sum is a multiple of `step` that a double holds */
-    return (long double)t->terms * (0x1p-53L * t->magnitude + (long double)DBL_TRUE_MIN);
+    if (step >= in->least && t->magnitude * in->roundoff < step)
+        return 0; /* every partial sum is a multiple of `step` that the accumulator holds */
+    const long double terms = (long double)t->terms;
+    return fminl(terms * in->roundoff, in->most_error) * t->magnitude + terms * in->least;
 }
 
-static bool admits(const tally *t, long double bound, double got) {
+static bool admits(const tally *t, const accumulator *in, long double bound, double got) {
     /* Some order overflows if the terms of one sign do. */
-    const bool rises = t->special > 0 || (t->magnitude + t->sum) / 2 + bound > (long double)DBL_MAX;
-    const bool falls = t->special < 0 || (t->magnitude - t->sum) / 2 + bound > (long double)DBL_MAX;
+    const bool rises = t->special > 0 || (t->magnitude + t->sum) / 2 + bound > in->greatest;
+    const bool falls = t->special < 0 || (t->magnitude - t->sum) / 2 + bound > in->greatest;
     if (isnan(got))
         return isnan(t->special) || (rises && falls);
     if (isinf(got))
@@ -158,22 +170,23 @@ static bool admits(const tally *t, long double bound, double got) {
     return t->special == 0 && fabsl((long double)got - t->sum) <= bound;
 }
 
-void judge_sums(const cvp_mat *src, const cvp_mat *mask, sum_term term, const double *got, finding *f) {
+void judge_sums(const cvp_mat *src, const cvp_mat *mask, sum_term term, const double *got, profile rules, finding *f) {
     const int64_t pieces = cvp_piece_count(src), parts = pieces > CVP_PARALLEL_PIECES ? PARTS : 1;
+    const bool integers = is_integer_work(src->type, term, rules);
+    const accumulator *in = rules == PROFILE_PORTABLE && src->type == CVP_F32 ? &IN_F32 : &IN_F64;
     tally tallies[PARTS][4];
 #pragma omp parallel for schedule(dynamic) if (parts > 1)
     for (int64_t part = 0; part < parts; part++)
-        tally_pieces(src, mask, term, pieces * part / parts, pieces * (part + 1) / parts, tallies[part]);
+        tally_pieces(src, mask, term, integers, pieces * part / parts, pieces * (part + 1) / parts, tallies[part]);
 
     for (int32_t channel = 0; channel < src->channels; channel++) {
         tally t = {.grain = HUGE_VAL};
         for (int64_t part = 0; part < parts; part++)
             tally_merge(&t, &tallies[part][channel]);
-        const bool integers = is_integer_work(src->type, term);
-        const long double bound = integers ? 0 : bound_of(&t, term);
+        const long double bound = integers ? 0 : bound_of(&t, term, in);
         const double wanted = integers ? (double)t.whole : t.special != 0 ? t.special : (double)t.sum;
         const double error = fabs(got[channel] - wanted);
-        if (!(integers ? got[channel] == wanted : admits(&t, bound, got[channel])))
+        if (!(integers ? got[channel] == wanted : admits(&t, in, bound, got[channel])))
             finding_object(f, error, (double)bound, "sum: channel %d is %.17g, and must be %.17g", channel,
                            got[channel], wanted);
         else if (isfinite(error))

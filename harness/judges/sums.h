@@ -4,10 +4,11 @@
 
 #include "cvparity/mat.h"
 #include "harness/judges/finding.h"
+#include "harness/judges/profile.h"
 
 typedef enum sum_term { TERM_VALUE, TERM_MAGNITUDE, TERM_SQUARE } sum_term;
 
 /* `got` has a sum for each channel of `src`. The mask may be a view that is not given. */
-void judge_sums(const cvp_mat *src, const cvp_mat *mask, sum_term term, const double *got, finding *f);
+void judge_sums(const cvp_mat *src, const cvp_mat *mask, sum_term term, const double *got, profile rules, finding *f);
 
 #endif

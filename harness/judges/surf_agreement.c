@@ -120,39 +120,39 @@ void judge_agreement(const char *name, const cvp_surf_features *got, const cvp_s
     const cvp_mat is = used_rows(got->keypoints, &got->count), must = used_rows(expected->keypoints, &expected->count);
     const bool described = cvp_is_given(&got->descriptors);
     agreement a = {0};
-    unpaired *pool = allocate(is.rows, sizeof *pool);
-    int64_t size = 0, pairs = 0;
+    unpaired *pool = allocate(must.rows, sizeof *pool);
+    for (int64_t row = 0; row < must.rows; row++)
+        pool[row] = (unpaired){*(const cvp_keypoint *)cvp_row(&must, row), row};
+    qsort(pool, (size_t)must.rows, sizeof *pool, compare_x);
     for (int64_t row = 0; row < is.rows; row++) {
         refuse_non_finite(&a, &is, row, "keypoint");
         if (described)
             refuse_non_finite(&a, &got->descriptors, row, "descriptor");
-        const cvp_keypoint *k = cvp_row(&is, row);
-        if (isfinite(k->x))
-            pool[size++] = (unpaired){*k, row};
     }
-    qsort(pool, (size_t)size, sizeof *pool, compare_x);
 
-    for (int64_t row = 0; row < must.rows; row++) {
-        unpaired *partner = nearest_to(cvp_row(&must, row), pool, size);
+    int64_t pairs = 0;
+    for (int64_t row = 0; row < is.rows; row++) {
+        unpaired *partner = nearest_to(cvp_row(&is, row), pool, must.rows);
         if (!partner)
             continue;
-        record_pair(&a, &partner->keypoint, cvp_row(&must, row));
+        record_pair(&a, cvp_row(&is, row), &partner->keypoint);
         if (described)
             record(&a, DESCRIPTOR,
-                   descriptor_distance(cvp_row(&got->descriptors, partner->row), cvp_row(&expected->descriptors, row),
+                   descriptor_distance(cvp_row(&got->descriptors, row), cvp_row(&expected->descriptors, partner->row),
                                        got->descriptors.cols));
         partner->row = -1;
         pairs++;
     }
     free(pool);
 
+    const int64_t kept = cvp_min(must.rows, got->keypoints.rows);
     const int32_t wanted = count_in(&expected->count);
-    hold_to(&a, "the number of", "unpaired keypoints", (double)(is.rows + must.rows - 2 * pairs),
-            floor((double)must.rows / ONE_OUTLIER_IN));
+    hold_to(&a, "the number of", "unpaired keypoints", (double)(is.rows + kept - 2 * pairs),
+            floor((double)kept / ONE_OUTLIER_IN));
     hold_to(&a, "the error in", "the count", fabs((double)count_in(&got->count) - wanted),
             floor((double)wanted / ONE_OUTLIER_IN));
     append_text(a.summary.text, sizeof a.summary.text, "%" PRId64 " of %" PRId64 " paired, %" PRId64 " extra%s", pairs,
-                must.rows, is.rows - pairs, pairs ? "; errors (median/99th percentile)" : "");
+                kept, is.rows - pairs, pairs ? "; errors (median/99th percentile)" : "");
     conclude(name, &a, f);
 }
 

@@ -5,7 +5,8 @@
 
 #include "harness/judges/surf_lists.h"
 
-/* Descriptors may be left out. */
+/* Descriptors may be left out. If `expected` has more rows than `got` has room for, any of them may be the ones kept.
+ */
 void judge_agreement(const char *name, const cvp_surf_features *got, const cvp_surf_features *expected, finding *f);
 
 /* For descriptors of the same keypoints, row by row. */

@@ -11,8 +11,8 @@ static int32_t match_at(const cvp_surf_match_args *got, int64_t query) {
     return *(const int32_t *)cvp_row(&got->matches, query);
 }
 
-void judge_surf_matches(const cvp_surf_match_args *got, uint64_t sample_key, finding *f) {
-    match_inputs inputs = {.norm = CVP_NORM_L2, .query = got->query.descriptors};
+void judge_surf_matches(const cvp_surf_match_args *got, uint64_t sample_key, profile rules, finding *f) {
+    match_inputs inputs = {.profile = rules, .norm = CVP_NORM_L2, .query = got->query.descriptors};
     match_inputs_add_image(&inputs, used_rows(got->train.descriptors, &got->train.count), (cvp_mat){0});
     const neighbour_lists lists = {.index = got->index, .distance = got->distance};
     finding nearest = {0};

@@ -2,10 +2,11 @@
 #ifndef HARNESS_JUDGES_SURF_MATCHES_H
 #define HARNESS_JUDGES_SURF_MATCHES_H
 
+#include "harness/judges/profile.h"
 #include "harness/judges/surf_lists.h"
 
 /* The two nearest of each query, and the ratio rule exactly. */
-void judge_surf_matches(const cvp_surf_match_args *got, uint64_t sample_key, finding *f);
+void judge_surf_matches(const cvp_surf_match_args *got, uint64_t sample_key, profile rules, finding *f);
 
 typedef struct match_bar {
     int32_t least_matches;

@@ -22,7 +22,7 @@ static bool accepts(const example *e, double answer) {
     cvp_traits_of(e->to)->store(&answer, 1, &result);
     const cvp_mat src = row_of(&source, 1, 1, e->from), dst = row_of(&result, 1, 1, e->to);
     finding f = {0};
-    judge_conversion(&src, &dst, e->alpha, e->beta, &f);
+    judge_conversion(&src, &dst, e->alpha, e->beta, PROFILE_STRICT, &f);
     return !f.wrong;
 }
 
@@ -74,10 +74,10 @@ TEST(fused_unfused_and_more_precise_arithmetic_all_pass) {
                             : (float)(-0.3 * x[i] + 100.7);
     }
     finding f = {0};
-    judge_conversion(&src, &dst, -0.3, 100.7, &f);
+    judge_conversion(&src, &dst, -0.3, 100.7, PROFILE_STRICT, &f);
     assert_false(f.wrong);
     y[999] = 0;
-    judge_conversion(&src, &dst, -0.3, 100.7, &f);
+    judge_conversion(&src, &dst, -0.3, 100.7, PROFILE_STRICT, &f);
     assert_contains(f.detail, "column 999");
 }
 
@@ -107,7 +107,7 @@ TEST(a_copy_keeps_every_bit_and_what_the_mask_leaves_out) {
 static bool accepts_pixel(void *pixel, cvp_type type) {
     const double value[] = {2.5, -0.0, NAN, 300};
     finding f = {0};
-    judge_constant(&(exact_trial){.name = "dst", .got = row_of(pixel, 1, 4, type)}, value, &f);
+    judge_constant(&(exact_trial){.name = "dst", .got = row_of(pixel, 1, 4, type)}, value, PROFILE_STRICT, &f);
     return !f.wrong;
 }
 

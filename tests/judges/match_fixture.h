@@ -125,4 +125,17 @@ static inline void assert_objects(const fixture *x, const char *reason) {
     restore(x);
 }
 
+/* One query at the origin, and f32 train rows of two elements, of which these are the first. */
+static inline fixture on_a_line(const char *routine, const char *tail, int32_t count, const float *rows) {
+    char *id = format_text("%s/norm=l1/len=2/nq=1/nt=%d%s", routine, count, tail);
+    fixture x = open_id(id);
+    free(id);
+    memset(input(&x, "query").data, 0, 2 * sizeof(float));
+    for (int32_t row = 0; row < count; row++)
+        memcpy(float_row(input(&x, "train"), row), (float[]){rows[row], 0}, 2 * sizeof(float));
+    solve(&x);
+    assert_passes(&x);
+    return x;
+}
+
 #endif

@@ -17,19 +17,6 @@ static void swap_slots(const fixture *x, int64_t query, int64_t a, int64_t b) {
 
 static const neighbour unfilled = {-1, -1, INFINITY};
 
-/* One query at the origin, and f32 train rows of two elements, of which these are the first. */
-static fixture on_a_line(const char *routine, const char *tail, int32_t count, const float *rows) {
-    char *id = format_text("%s/norm=l1/len=2/nq=1/nt=%d%s", routine, count, tail);
-    fixture x = open_id(id);
-    free(id);
-    memset(input(&x, "query").data, 0, 2 * sizeof(float));
-    for (int32_t row = 0; row < count; row++)
-        memcpy(float_row(input(&x, "train"), row), (float[]){rows[row], 0}, 2 * sizeof(float));
-    solve(&x);
-    assert_passes(&x);
-    return x;
-}
-
 static void nothing_written_is_refused(void **state) {
     (void)state;
     fixture x = open_id("match/len=9/nq=5/nt=30");

@@ -17,7 +17,7 @@ static cvp_mat row_of(void *data, int64_t cols, cvp_type type) {
 
 static bool accepts_sum(cvp_mat src, sum_term term, double sum) {
     finding f = {0};
-    judge_sums(&src, &no_mask, term, &sum, &f);
+    judge_sums(&src, &no_mask, term, &sum, PROFILE_STRICT, &f);
     return !f.wrong;
 }
 
@@ -75,16 +75,16 @@ TEST(a_sum_keeps_to_its_channel_and_mask) {
     const cvp_mat src = cvp_mat_view((float[]){1, 2, NAN, 4, 5, 6}, 1, 3, 2, CVP_F32, CVP_HOST);
     const cvp_mat mask = row_of((uint8_t[]){2, 0, 1}, 3, CVP_U8);
     finding f = {0};
-    judge_sums(&src, &mask, TERM_VALUE, (double[]){6, 8}, &f);
+    judge_sums(&src, &mask, TERM_VALUE, (double[]){6, 8}, PROFILE_STRICT, &f);
     assert_false(f.wrong);
-    judge_sums(&src, &mask, TERM_VALUE, (double[]){6, 12}, &f);
+    judge_sums(&src, &mask, TERM_VALUE, (double[]){6, 12}, PROFILE_STRICT, &f);
     assert_contains(f.detail, "channel 1");
 }
 
 static bool accepts_extremes(cvp_mat src, cvp_mat mask, double least, double most, int64_t least_x, int64_t most_x) {
     finding f = {0};
     judge_extremes(&src, &mask, (double[]){least, most},
-                   (int64_t[]){least_x, least_x < 0 ? -1 : 0, most_x, most_x < 0 ? -1 : 0}, &f);
+                   (int64_t[]){least_x, least_x < 0 ? -1 : 0, most_x, most_x < 0 ? -1 : 0}, PROFILE_STRICT, &f);
     return !f.wrong;
 }
 
@@ -114,7 +114,7 @@ TEST(nan_and_subnormals_count_and_minus_zero_does_not) {
     const cvp_mat src = row_of((float[]){-0.0F, 0, NAN, FLT_TRUE_MIN, 1}, 5, CVP_F32);
     for (int64_t count = 0; count <= 5; count++) {
         finding f = {0};
-        judge_non_zero_count(&src, count, &f);
+        judge_non_zero_count(&src, count, PROFILE_STRICT, &f);
         assert_int_equal(f.wrong, count != 3);
     }
 }

@@ -181,6 +181,18 @@ TEST(portable_accepts_another_order_and_rounding) {
     close_answers(&x);
 }
 
+TEST(portable_lets_any_features_survive_an_overflow) {
+    answers x = open_answers(WHOLE "/capacity=7"), all = open_answers(WHOLE);
+    for (int32_t shifted = 0; shifted < 2; shifted++) {
+        memcpy(keypoint(&x, 0), keypoint(&all, 100), 7 * sizeof(cvp_keypoint));
+        memcpy(descriptor(&x, 0), descriptor(&all, 100), 7 * sizeof(float[64]));
+        keypoint(&x, 3)->x += 2 * (float)shifted;
+        expect_objections(&x, STRICT | (shifted ? PORTABLE : 0), KEYPOINTS);
+    }
+    close_answers(&x);
+    close_answers(&all);
+}
+
 TEST(wrong_matches) {
     answers x = open_answers("surf_match/image=camera");
     int32_t *matches = row_of(&x, "matches", 0), *index = row_of(&x, "index", 0);
@@ -218,6 +230,7 @@ int main(void) {
         cmocka_unit_test(wrong_keypoints),
         cmocka_unit_test(wrong_descriptors),
         cmocka_unit_test(portable_accepts_another_order_and_rounding),
+        cmocka_unit_test(portable_lets_any_features_survive_an_overflow),
         cmocka_unit_test(wrong_matches),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -34,7 +34,8 @@ static bool is_collection(const problem *p) {
 }
 
 match_inputs match_inputs_of(const problem *p, const cvp_mat *views) {
-    match_inputs inputs = {.norm = match_norm_of(&p->c), .query = problem_view(p, views, "query", 0)};
+    match_inputs inputs = {
+        .profile = p->profile, .norm = match_norm_of(&p->c), .query = problem_view(p, views, "query", 0)};
     for (int32_t i = 0; i < p->count; i++)
         if (strcmp(p->operands[i].name, "train") == 0)
             match_inputs_add_image(&inputs, views ? views[i] : p->operands[i].mat, (cvp_mat){0});

@@ -85,7 +85,7 @@ static void judge_lists(const problem *p, const cvp_mat *got, const cvp_mat *exp
                                    .expected = expected ? &expected_lists : NULL,
                                    .sample_key = random_key(recipe.key, "sample")};
     judge_neighbours(&trial, f);
-    if (!f->wrong && !is_radius)
+    if (!f->wrong && !is_radius && p->profile == PROFILE_STRICT)
         real_set_judge(&recipe, &inputs, &got_lists, f);
     match_inputs_free(&inputs);
 }

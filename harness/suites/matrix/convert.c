@@ -105,7 +105,8 @@ static void judge(const problem *p, const cvp_mat *got, const cvp_mat *expected,
     (void)expected;
     const test_case *c = &p->c;
     const cvp_mat src = source_view(p, NULL), dst = result_view(p, got);
-    judge_conversion(&src, &dst, is_fp16(c) ? 1 : case_real(c, "alpha"), is_fp16(c) ? 0 : case_real(c, "beta"), f);
+    judge_conversion(&src, &dst, is_fp16(c) ? 1 : case_real(c, "alpha"), is_fp16(c) ? 0 : case_real(c, "beta"),
+                     p->profile, f);
 }
 
 static work estimate(const test_case *c) {

@@ -105,7 +105,7 @@ static void judge(const problem *p, const cvp_mat *got, const cvp_mat *expected,
     double value[4];
     values_of(&p->c, value);
     const exact_trial trial = destination_trial(p, got);
-    judge_constant(&trial, value, f);
+    judge_constant(&trial, value, p->profile, f);
 }
 
 static work estimate(const test_case *c) {

@@ -77,19 +77,19 @@ static void judge_sum(const problem *p, const cvp_mat *got, const cvp_mat *expec
     const cvp_mat src = view(p, NULL, "src"), mask = view(p, NULL, "mask");
     const suite *s = p->c.suite;
     const sum_term term = s == &sum_suite ? TERM_VALUE : s == &abs_sum_suite ? TERM_MAGNITUDE : TERM_SQUARE;
-    judge_sums(&src, &mask, term, view(p, got, "sum").data, f);
+    judge_sums(&src, &mask, term, view(p, got, "sum").data, p->profile, f);
 }
 
 static void judge_min_max(const problem *p, const cvp_mat *got, const cvp_mat *expected, finding *f) {
     (void)expected;
     const cvp_mat src = view(p, NULL, "src"), mask = view(p, NULL, "mask");
-    judge_extremes(&src, &mask, view(p, got, "values").data, view(p, got, "locations").data, f);
+    judge_extremes(&src, &mask, view(p, got, "values").data, view(p, got, "locations").data, p->profile, f);
 }
 
 static void judge_count(const problem *p, const cvp_mat *got, const cvp_mat *expected, finding *f) {
     (void)expected;
     const cvp_mat src = view(p, NULL, "src");
-    judge_non_zero_count(&src, *(const int64_t *)view(p, got, "count").data, f);
+    judge_non_zero_count(&src, *(const int64_t *)view(p, got, "count").data, p->profile, f);
 }
 
 static void print_sum(const problem *p, const cvp_mat *got) {

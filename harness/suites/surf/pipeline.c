@@ -3,12 +3,12 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "harness/judges/surf_agreement.h"
 #include "harness/judges/surf_matches.h"
 #include "harness/suites/surf/files.h"
 #include "harness/suites/surf/recipe.h"
 #include "harness/suites/surf/stored.h"
 #include "harness/suites/surf/suites.h"
+#include "harness/suites/surf/survivors.h"
 
 typedef enum partner { PARTNER_WARP, PARTNER_SAME, PARTNER_CROP, PARTNER_FLAT, PARTNER_EMPTY } partner;
 static const char *const partner_names[] = {"warp", "same", "crop", "flat", "empty", NULL};
@@ -101,7 +101,8 @@ static void judge_features(const problem *p, const cvp_mat *got, const cvp_mat *
             judge_detected(&keypoints, settings_of(&p->c), &image, &mask, true, f);
         judge_unit_descriptors(&descriptors, &is.keypoints, settings_of(&p->c).upright, &image, f);
     } else if (p->profile == PROFILE_PORTABLE) {
-        judge_agreement(s->keypoints, &is, &must, f);
+        judge_survivors(s->keypoints, &is,
+                        &(cvp_surf_args){sizeof(cvp_surf_args), settings_of(&p->c), image, mask, given, must}, f);
     } else {
         judge_same_list(&keypoints, &(surf_list){s->keypoints, must.keypoints, must.count}, f);
         judge_same_descriptors(&descriptors, &must.descriptors, f);
@@ -238,7 +239,7 @@ static void judge_match(const problem *p, const cvp_mat *got, const cvp_mat *exp
         job.matches = used_rows(job.matches, &job.query.count);
     }
     if (!f->wrong)
-        judge_surf_matches(&job, case_data_key(&p->c), f);
+        judge_surf_matches(&job, case_data_key(&p->c), p->profile, f);
     const warp *warped = warp_of(&p->c);
     if (!f->wrong && warped && must_find_transform(&p->c))
         judge_known_transform(
