@@ -94,6 +94,12 @@ static void take_regions(tuning *t, tree_node *root) {
 tuning tune(const tune_set *set) {
     tuning t = {.set = set};
     take_regions(&t, tree_fit(set, &t.held_out));
+    /* Rules that lose to the default on held-out cases have only learnt the noise. */
+    const regret_summary untuned = tuning_regret(&(tuning){.set = set});
+    if (t.held_out.log_sum > untuned.log_sum && t.held_out.worst_log > untuned.worst_log) {
+        t.count = 0;
+        t.held_out = untuned;
+    }
     return t;
 }
 

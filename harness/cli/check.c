@@ -1,5 +1,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "harness/cli/conformance.h"
 #include "harness/cli/minimise.h"
@@ -28,12 +30,19 @@ static int32_t suite_index(const suite *wanted) {
 }
 
 static cvp_status arrange(session *s) {
-    return conformance_begin(&((check_state *)s->state)->conformance, s);
+    CVP_TRY(conformance_begin(&((check_state *)s->state)->conformance, s));
+    /* An earlier report must not pass for that of a run which breaks off. */
+    struct stat found;
+    const char *junit_path = s->options->given[OPTION_JUNIT];
+    if (junit_path && lstat(junit_path, &found) == 0 && S_ISREG(found.st_mode))
+        unlink(junit_path);
+    return cvp_ok();
 }
 
 static cvp_status begin(session *s) {
     check_state *state = s->state;
     remove_saved_faults(s);
+    conformance_withdraw(s);
     const char *path = s->options->given[OPTION_JUNIT];
     return path ? junit_open(&state->junit, path) : cvp_ok();
 }
@@ -78,9 +87,12 @@ static void print_routines(const session *s) {
 static cvp_status summarise(session *s) {
     check_state *state = s->state;
     print_routines(s);
+    const cvp_status reported = conformance_report(&state->conformance, s, &state->conforms);
+    if (state->junit.body && s->ending.code != CVP_OK)
+        junit_add_error(&state->junit, s->ending.message);
     if (state->junit.body)
         CVP_TRY(junit_close(&state->junit));
-    CVP_TRY(conformance_report(&state->conformance, s, &state->conforms));
+    CVP_TRY(reported);
     for (int64_t i = 0; i < state->fault_count; i++) {
         putchar('\n');
         CVP_TRY(minimise_fault(s, &state->faults[i], i + 1));

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "harness/engine/backend.h"
 #include "harness/engine/memory.h"
@@ -29,10 +30,17 @@ cvp_status conformance_begin(conformance *c, session *s) {
     return cvp_ok();
 }
 
+void conformance_withdraw(const session *s) {
+    char *path = format_text("%s/verdict.txt", s->folder);
+    unlink(path);
+    free(path);
+}
+
 void conformance_add(conformance *c, const session *s, const result_row *row) {
     const outcome *o = row->outcome;
     c->verdicts[s->modes_done][o->verdict]++;
-    if (s->modes_done == 0 && strcmp(o->variant, AUTO_VARIANT) == 0) {
+    if (s->modes_done == 0 && strcmp(o->variant, AUTO_VARIANT) == 0 && row->c != c->last_counted) {
+        c->last_counted = row->c;
         c->required_passed += o->verdict == VERDICT_PASS;
         c->required_waived += o->verdict == VERDICT_WAIVED;
     }
@@ -53,6 +61,8 @@ static void put_setting(FILE *page, const session *s) {
         const char *value = run_file_value(&s->run, keys[i][1]);
         fprintf(page, "%-10s %s\n", keys[i][0], *value ? value : "none");
     }
+    if (*run_file_value(&s->run, "check.table"))
+        fprintf(page, "%-10s %s\n", "Table", run_file_value(&s->run, "check.table"));
 }
 
 static void put_counts(FILE *page, const conformance *c, const session *s) {
@@ -83,7 +93,9 @@ static bool put_conclusion(FILE *page, const conformance *c, const session *s) {
     const char *list = s->options->given[OPTION_MUST_PASS];
     const int64_t faults = count_faults(s->verdicts), skipped = s->verdicts[VERDICT_SKIPPED];
     const int64_t lacking = s->cases.count - c->required_passed - c->required_waived;
-    const bool is_finished = s->modes_done == s->mode_count;
+    const bool is_finished = s->ending.code == CVP_OK;
+    if (!is_finished)
+        fprintf(page, "\nThe run broke off: %s\n", s->ending.message);
     if (!list) {
         const bool passed = is_finished && skipped == 0 && s->verdicts[VERDICT_PASS] > 0;
         fprintf(page, "\n%s. Only a run with --must-pass shows conformance.\n",
@@ -96,7 +108,7 @@ static bool put_conclusion(FILE *page, const conformance *c, const session *s) {
             "\nMust-pass list %s (digest %016" PRIx64 "): %" PRId64 " cases; %" PRId64 " passed, %" PRId64
             " waived, %" PRId64 " failed, skipped or unsupported\n",
             list, c->list_digest, s->cases.count, c->required_passed, c->required_waived, lacking);
-    const bool conforms = is_finished && faults == 0 && skipped == 0 && lacking == 0;
+    const bool conforms = is_finished && faults == 0 && skipped == 0 && lacking == 0 && c->required_passed > 0;
     fprintf(page, "\n%s%s%s\n", conforms ? "CONFORMANT" : "NOT CONFORMANT",
             conforms && s->supervisor.plan.profile != PROFILE_STRICT ? " to the portable profile" : "",
             conforms && s->verdicts[VERDICT_WAIVED] > 0 ? " with waivers" : "");

@@ -8,11 +8,15 @@ typedef struct conformance {
     int64_t verdicts[MOST_MODES][VERDICT_COUNT]; /* in the order of the session's modes */
     /* Per case, in the first mode: the backend's own choice of variant passed, or its fault was waived. */
     int64_t required_passed, required_waived;
+    const test_case *last_counted; /* a plug-in may list a variant named auto */
     uint64_t list_digest;
 } conformance;
 
 /* Refuses options that would make a must-pass run prove less than it claims. */
 cvp_status conformance_begin(conformance *c, session *s);
+
+/* Removes an earlier run's page, so that it cannot pass for this one's. */
+void conformance_withdraw(const session *s);
 
 void conformance_add(conformance *c, const session *s, const result_row *row);
 

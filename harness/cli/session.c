@@ -159,11 +159,19 @@ static cvp_status run_modes(session *s) {
     return cvp_ok();
 }
 
-static void print_stale_waivers(const waiver_list *list) {
-    for (int64_t i = 0; i < list->count; i++)
-        if (is_stale(&list->items[i]))
-            printf("The waiver of %s did not fire, and %" PRId64 " results that it covers passed: %s\n",
-                   list->items[i].place, list->items[i].passed, list->items[i].cases);
+static void print_idle_waivers(const waiver_list *list) {
+    int64_t untried = 0;
+    const waiver *first_untried = NULL;
+    for (int64_t i = 0; i < list->count; i++) {
+        const waiver *w = &list->items[i];
+        if (is_stale(w))
+            printf("The waiver of %s did not fire, and %" PRId64 " results that it covers passed: %s\n", w->place,
+                   w->passed, w->cases);
+        else if (w->fired == 0 && untried++ == 0)
+            first_untried = w;
+    }
+    if (first_untried)
+        printf("Waivers that fit no result of this run: %" PRId64 ", the first in %s\n", untried, first_untried->place);
 }
 
 static void print_totals(const session *s, double seconds) {
@@ -195,12 +203,12 @@ static cvp_status conduct(session *s) {
 
     printf("%s: %s on %s\n", s->options->command->name, s->supervisor.setting.backends[0].name,
            session_machine(s).text);
-    const cvp_status ran = run_modes(s);
+    s->ending = run_modes(s);
     progress_clear();
     const cvp_status summarised = s->kind->summarise(s);
-    print_stale_waivers(&s->waivers);
+    print_idle_waivers(&s->waivers);
     print_totals(s, monotonic_seconds() - started);
-    CVP_TRY(ran);
+    CVP_TRY(s->ending);
     CVP_TRY(summarised);
     CVP_TRY(result_table_close(&s->results));
     CVP_TRY(result_table_close(&s->samples));

@@ -24,6 +24,7 @@ typedef struct session {
     result_table results, samples;
     int64_t verdicts[VERDICT_COUNT], printed[VERDICT_COUNT];
     cvp_status recording; /* the first failure to write a result */
+    cvp_status ending;    /* why the run broke off, if it did */
 } session;
 
 typedef struct session_kind {

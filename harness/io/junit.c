@@ -43,6 +43,14 @@ void junit_add(junit *j, const result_row *row, const char *repro) {
     fprintf(j->body, "</%s></testcase>\n", element);
 }
 
+void junit_add_error(junit *j, const char *cause) {
+    j->tests++;
+    j->errors++;
+    fputs("    <testcase classname=\"cvparity\" name=\"the run finishes\"><error message=\"", j->body);
+    put_xml_text(j->body, cause);
+    fputs("\"/></testcase>\n", j->body);
+}
+
 static cvp_status write_report(const junit *j) {
     new_file file;
     CVP_TRY(new_file_open(&file, j->path));

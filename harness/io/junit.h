@@ -16,6 +16,10 @@ typedef struct junit {
 
 cvp_status junit_open(junit *j, const char *path);
 void junit_add(junit *j, const result_row *row, const char *repro);
+
+/* For a run that broke off. */
+void junit_add_error(junit *j, const char *cause);
+
 cvp_status junit_close(junit *j);
 
 #endif

@@ -251,6 +251,9 @@ cvp_status run_file_start(run_file *file, const char *folder, const run_descript
                     run->setting->backends[i].version);
     set_own(file, "backends", backends);
     set_own(file, "profile", profile_name(run->plan->profile));
+    const char *table = *run->plan->table ? run->plan->table : getenv("CVPARITY_TABLE");
+    if (table && *table)
+        set_own(file, "table", table);
     if (run->plan->sample_seconds > 0)
         describe_timing(file, run);
     CVP_TRY(describe_plugins(file, run->plan));

@@ -45,14 +45,30 @@ static cvp_status add_row(const char *path, const csv_table *table, int64_t row,
     return status.code == CVP_OK ? status : cvp_fail(CVP_BAD_ARGUMENT, "%s: %s", w->place, status.message);
 }
 
+/* A misspelt column would silently widen every waiver. */
+static cvp_status check_columns(const char *path, const csv_table *table) {
+    static const char *const known[] = {"case", "backend", "reason", "link", "variant", "mode", "profile", "detail"};
+    enum { REQUIRED = 3 };
+    for (int32_t i = 0; i < REQUIRED; i++)
+        if (!csv_cell(table, -1, known[i]))
+            return cvp_fail(CVP_BAD_ARGUMENT, "'%s' has no column '%s'; waivers have case, backend, reason and link",
+                            path, known[i]);
+    for (int32_t col = 0; col < table->cols; col++) {
+        bool is_known = !*table->cells[col] || *table->cells[col] == '#';
+        for (int32_t i = 0; i < CVP_COUNT(known); i++)
+            is_known |= csv_cell(table, -1, known[i]) == table->cells[col];
+        if (!is_known)
+            return cvp_fail(CVP_BAD_ARGUMENT, "'%s' has the unknown column '%s'; start a column of your own with #",
+                            path, table->cells[col]);
+    }
+    return cvp_ok();
+}
+
 cvp_status waivers_read(const char *path, waiver_list *list) {
-    static const char *const required[] = {"case", "backend", "reason"};
     csv_table table;
     cvp_status status = csv_read_table(path, &table);
-    for (int32_t i = 0; status.code == CVP_OK && i < CVP_COUNT(required); i++)
-        if (!csv_cell(&table, -1, required[i]))
-            status = cvp_fail(CVP_BAD_ARGUMENT, "'%s' has no column '%s'; waivers have case, backend, reason and link",
-                              path, required[i]);
+    if (status.code == CVP_OK)
+        status = check_columns(path, &table);
     for (int64_t row = 0; status.code == CVP_OK && row < table.rows; row++)
         status = add_row(path, &table, row, list);
     csv_free_table(&table);

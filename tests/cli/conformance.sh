@@ -26,7 +26,8 @@ END
 exits 0 check "$small" --backend "$UNRULY" --variant '[aw][ur]*' --waivers 'known, faults.csv' --junit j.xml --out w
 has output '^1 passed, 0 failed, 1 waived'
 has output "waiver of 'known, faults.csv', line 3 did not fire"
-lacks output 'line [245]'
+lacks output 'line [245] did not'
+has output 'fit no result of this run: 2, .*line 4'
 has w/check.csv ',wrong,.*,waived,.*Known & <open> \[fail: '
 has w/verdict.txt 'https://example.org/1'
 has j.xml '<skipped message="waived: Known &#38;'
@@ -36,6 +37,9 @@ exits 3 check "$small" --backend "$UNRULY" --variant wrong --waivers 'known, fau
 printf 'case,backend,reason\nknn,ref,\n' >bad.csv
 exits 2 check "$small" --backend ref --waivers bad.csv
 has output 'line 2: a waiver needs'
+printf 'case,backend,reason,variants\nknn,ref,why,idle\n' >bad.csv
+exits 2 check "$small" --backend ref --waivers bad.csv
+has output "unknown column 'variants'"
 printf 'case,backend,reason\n\nknm,ref,typo\n' >bad.csv
 exits 2 check "$small" --backend ref --waivers bad.csv
 has output 'line 3: .*knm'
@@ -50,6 +54,12 @@ exits 2 check --must-pass list.txt --backend ref --shard 0/2
 exits 2 check --must-pass 99 --backend ref
 exits 2 check "$small" --backend ref --modes all
 exits 2 check "$small" --backend ref --modes default,quantum
+
+code=0
+timeout -s KILL 1 "$CVPARITY" check "$small" --backend "$UNRULY" --variant hang --junit j.xml --out m >output || code=$?
+[ $code = 137 ] || fail "the run was not killed"
+[ ! -e j.xml ] || fail "an earlier report outlived a killed run"
+grep -q '^finished,yes' m/run.csv || [ ! -e m/verdict.txt ] || fail "an earlier verdict outlived a killed run"
 
 # A case that did not run never conforms, whether it was declined or skipped.
 exits 1 check --must-pass list.txt --backend "$1"

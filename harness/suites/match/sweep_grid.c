@@ -63,6 +63,6 @@ void match_list_sweep(matcher routine, grid *g) {
         grid_add(g, "type=u8/norm=hamming/len=32/" COUNTS);
     }
     if (routine == MATCHER_RADIUS)
-        grid_add(g, "type=f32/norm=l2/len=64,512/nq=64..4096:x8/nt=256..16384:x4/hits=10");
+        grid_add(g, "type=f32/norm=l2/len=64,512/nq=128..8192:x8/nt=32..8192:x4/hits=10");
     list_scattered(routine, g);
 }
