@@ -9,8 +9,8 @@ static cvp_status no_cuda(void) {
     return cvp_fail(CVP_NO_DEVICE, "this build has no CUDA: nvcc was not found, or CVP_CUDA was off");
 }
 
-cvp_status cvp_open_cuda_platform(int32_t device, cvp_platform **platform) {
-    (void)device;
+cvp_status cvp_open_cuda_platform(int32_t device, cvp_mode mode, cvp_platform **platform) {
+    (void)device, (void)mode;
     *platform = NULL;
     return no_cuda();
 }

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "gpu/runtime/bounce.h"
+#include "gpu/runtime/buffer_kernels.h"
 #include "gpu/runtime/ceilings.h"
 #include "gpu/runtime/device.h"
 
@@ -59,6 +60,31 @@ static cvp_status copy(cvp_platform *self, const cvp_mat *to, const cvp_mat *fro
     return cvp_cuda_status(cvp_bounce_copy(bounce_of(self), self->stream, to, from), doing);
 }
 
+static cvp_status delay(cvp_platform *self, int32_t microseconds) {
+    if (microseconds < 0 || microseconds > CVP_LONGEST_DELAY_MICROSECONDS)
+        return cvp_fail(CVP_BAD_ARGUMENT, "a delay of %d microseconds is not between 0 and %d", microseconds,
+                        CVP_LONGEST_DELAY_MICROSECONDS);
+    (void)cudaGetLastError();
+    cvp_launch_delay(self->stream, microseconds);
+    return cvp_cuda_status(cudaGetLastError(), "enqueueing a delay");
+}
+
+/* By a kernel, because CUDA's own copy blocks the host when both sides are pinned host memory. */
+static cvp_status enqueue_copy(cvp_platform *self, void *to, const void *from, int64_t bytes) {
+    (void)cudaGetLastError();
+    if (bytes > 0)
+        cvp_launch_buffer_copy(self->stream, to, from, bytes);
+    return cvp_cuda_status(cudaGetLastError(), "enqueueing a copy");
+}
+
+static cvp_status enqueue_compare(cvp_platform *self, const void *a, const void *b, int64_t bytes,
+                                  cvp_difference *found) {
+    (void)cudaGetLastError();
+    if (bytes > 0)
+        cvp_launch_buffer_compare(self->stream, a, b, bytes, found);
+    return cvp_cuda_status(cudaGetLastError(), "enqueueing a comparison");
+}
+
 /* The whole device, since a backend may have used streams of its own. */
 static cvp_status wait_for_device(cvp_platform *self) {
     cvp_gpu_timer_release(timer_of(self));
@@ -85,7 +111,7 @@ static void close_platform(cvp_platform *self) {
     free(self);
 }
 
-cvp_status cvp_open_cuda_platform(int32_t device, cvp_platform **platform) {
+cvp_status cvp_open_cuda_platform(int32_t device, cvp_mode mode, cvp_platform **platform) {
     *platform = NULL;
     cvp_device_info info = {0};
     CVP_TRY(cvp_describe_device(device, &info));
@@ -103,6 +129,7 @@ cvp_status cvp_open_cuda_platform(int32_t device, cvp_platform **platform) {
     cuda->table = (cvp_platform){
         .memory = CVP_DEVICE,
         .device = device,
+        .mode = mode,
         .stream = stream,
         .info = info,
         .allocate = allocate,
@@ -110,6 +137,9 @@ cvp_status cvp_open_cuda_platform(int32_t device, cvp_platform **platform) {
         .pin = pin,
         .unpin = unpin,
         .copy = copy,
+        .delay = delay,
+        .enqueue_copy = enqueue_copy,
+        .enqueue_compare = enqueue_compare,
         .wait = wait_for_device,
         .start_sample = start_sample,
         .finish_sample = finish_sample,

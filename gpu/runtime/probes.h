@@ -22,6 +22,8 @@ typedef struct cvp_launch_shape {
 /* Spins until `released` is set, or sets `timed_out` after CVP_HOLD_LIMIT_NS. */
 CVP_INTERNAL void cvp_launch_hold(cudaStream_t stream, volatile cvp_timer_signals *signals);
 
+CVP_INTERNAL void cvp_launch_delay(cudaStream_t stream, int32_t microseconds);
+
 /* Sets `cycles` and `ns` to one short interval on the two clocks. */
 CVP_INTERNAL void cvp_launch_clock_probe(cudaStream_t stream, volatile cvp_timer_signals *signals);
 

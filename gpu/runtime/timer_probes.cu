@@ -37,7 +37,15 @@ __global__ void probe_clock(volatile cvp_timer_signals *signals) {
     signals->ns = end_ns - start_ns;
 }
 
+__global__ void delay(uint64_t ns) {
+    first_step_after(global_ns(), ns);
+}
+
 } // namespace
+
+void cvp_launch_delay(cudaStream_t stream, int32_t microseconds) {
+    delay<<<1, 1, 0, stream>>>(uint64_t{1000} * microseconds);
+}
 
 void cvp_launch_hold(cudaStream_t stream, volatile cvp_timer_signals *signals) {
     hold<<<1, 1, 0, stream>>>(signals);

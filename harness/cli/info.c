@@ -10,7 +10,7 @@
 static cvp_status print_devices(void) {
     for (int32_t device = 0, count = 1; device < count; device++) {
         cvp_platform *platform = NULL;
-        const cvp_status opened = cvp_open_cuda_platform(device, &platform);
+        const cvp_status opened = cvp_open_cuda_platform(device, CVP_MODE_DEFAULT, &platform);
         if (opened.code != CVP_OK) {
             printf("GPU:      %s: %s\n", device == 0 ? "none" : "unusable", opened.message);
             if (device == 0)

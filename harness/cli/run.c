@@ -7,6 +7,7 @@
 #include "harness/engine/features.h"
 #include "harness/engine/invocation.h"
 #include "harness/engine/memory.h"
+#include "harness/engine/mode.h"
 #include "harness/engine/param.h"
 #include "harness/engine/stage.h"
 #include "harness/engine/suite.h"
@@ -118,7 +119,8 @@ static cvp_status carry_out(const options *o, job *j, finding *f) {
     CVP_TRY(routine->add_outputs(&j->problem));
     CVP_TRY(backend_load(option_text(o, OPTION_BACKEND, "gpu"), &j->backend));
     CVP_TRY(user_table_read(&j->backend, o->given[OPTION_TABLE], &j->table));
-    CVP_TRY(backend_open_platform(&j->backend, (int32_t)option_number(o, OPTION_DEVICE, 0), &j->platform));
+    CVP_TRY(
+        backend_open_platform(&j->backend, (int32_t)option_number(o, OPTION_DEVICE, 0), MODE_DEFAULT, &j->platform));
     CVP_TRY(call_until_all_fits(o, j, file_count, f));
     CVP_TRY(open_out_folder(o, &j->folder));
     CVP_TRY(routine->save ? routine->save(&j->problem, j->stage.got, j->folder) : save_outputs(j));

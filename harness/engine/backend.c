@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/engine/host_platform.h"
 #include "harness/engine/memory.h"
 
 /* Of the first release's tables, which every plug-in has at least. */
@@ -68,13 +67,6 @@ cvp_status backend_load(const char *name, cvp_backend *backend) {
     if (!strchr(name, '/') && !strstr(name, ".so"))
         return cvp_fail(CVP_BAD_ARGUMENT, "there is no backend '%s'; give ref, gpu or the path of a plug-in", name);
     return load_plugin(name, backend);
-}
-
-cvp_status backend_open_platform(const cvp_backend *backend, int32_t device, cvp_platform **platform) {
-    if (backend->memory == CVP_DEVICE)
-        return cvp_open_cuda_platform(device, platform);
-    *platform = open_host_platform();
-    return cvp_ok();
 }
 
 cvp_backend_routine backend_routine(const cvp_backend *backend, const char *name) {

@@ -11,9 +11,6 @@
 /* `name` is "ref", "gpu" or the path of a plug-in. The table is copied into this version's size. */
 cvp_status backend_load(const char *name, cvp_backend *backend);
 
-/* The platform for the backend's memory. */
-cvp_status backend_open_platform(const cvp_backend *backend, int32_t device, cvp_platform **platform);
-
 /* The backend's row for a routine; all zero if it has none. */
 cvp_backend_routine backend_routine(const cvp_backend *backend, const char *name);
 

@@ -11,6 +11,18 @@ static cvp_status terminated(cvp_status status) {
     return status;
 }
 
+static cvp_status check_size(const invocation *v) {
+    if (!cvp_args_fit(v->args, v->routine.args_size))
+        return cvp_fail(CVP_UNSUPPORTED, "the case sets a field that is newer than %s", v->backend->name);
+    return cvp_ok();
+}
+
+static cvp_status prepare(const invocation *v) {
+    if (v->routine.supports && !v->routine.supports(&v->call, v->args))
+        return cvp_fail(CVP_UNSUPPORTED, "%s does not support this case", v->backend->name);
+    return v->routine.prepare ? terminated(v->routine.prepare(&v->call, v->args)) : cvp_ok();
+}
+
 static cvp_status open_variant(invocation *v, const cvp_backend *backend, const cvp_platform *platform,
                                const char *routine, const char *variant, const char *gpu_table, const void *args) {
     *v = (invocation){.backend = backend, .routine = backend_routine(backend, routine), .args = args};
@@ -25,16 +37,13 @@ static cvp_status open_variant(invocation *v, const cvp_backend *backend, const 
         return cvp_fail(CVP_UNSUPPORTED, "%s has no %s", backend->name, routine);
     if (!routine_has_variant(&v->routine, variant))
         return cvp_fail(CVP_UNSUPPORTED, "%s has no variant '%s' of %s", backend->name, variant, routine);
-    if (!cvp_args_fit(args, v->routine.args_size))
-        return cvp_fail(CVP_UNSUPPORTED, "the case sets a field that is newer than %s", backend->name);
+    CVP_TRY(check_size(v));
     if (backend->open)
         CVP_TRY(terminated(backend->open(&v->call, &v->call.state)));
     v->opened = true;
     if (gpu_table)
         CVP_TRY(cvp_gpu_load_table(v->call.state, gpu_table));
-    if (v->routine.supports && !v->routine.supports(&v->call, args))
-        return cvp_fail(CVP_UNSUPPORTED, "%s does not support this case", backend->name);
-    return v->routine.prepare ? terminated(v->routine.prepare(&v->call, args)) : cvp_ok();
+    return prepare(v);
 }
 
 cvp_status invocation_open(invocation *v, const cvp_backend *backend, const cvp_platform *platform,
@@ -51,6 +60,12 @@ cvp_status invocation_open(invocation *v, const cvp_backend *backend, const cvp_
         invocation_close(v);
     }
     return open_variant(v, backend, platform, features.routine, variant, NULL, args);
+}
+
+cvp_status invocation_rebind(invocation *v, const void *args) {
+    v->args = args;
+    CVP_TRY(check_size(v));
+    return prepare(v);
 }
 
 cvp_status invocation_run(const invocation *v) {

@@ -18,6 +18,10 @@ typedef struct invocation {
  * what AUTO_VARIANT means, wherever it has a rule whose variant takes the call. */
 cvp_status invocation_open(invocation *v, const cvp_backend *backend, const cvp_platform *platform,
                            const user_table *table, cvp_features features, const char *variant, const void *args);
+
+/* Checks and prepares other arguments on the same opened state. They are the ones that run, whatever this returns. */
+cvp_status invocation_rebind(invocation *v, const void *args);
+
 cvp_status invocation_run(const invocation *v);
 void invocation_close(invocation *v);
 

@@ -3,11 +3,15 @@
 #ifndef HARNESS_ENGINE_MODE_H
 #define HARNESS_ENGINE_MODE_H
 
-#include "core/base.h"
+#include "core/platform.h"
+#include "cvparity/backend.h"
 
-enum { MODE_DEFAULT = 0 };
+enum { MODE_DEFAULT = CVP_MODE_DEFAULT };
 
 /* From MODE_DEFAULT up, then NULL. */
 const char *mode_name(int32_t mode);
+
+/* The platform for the backend's memory. CVP_UNSUPPORTED, with the reason, if the mode cannot apply. */
+cvp_status backend_open_platform(const cvp_backend *backend, int32_t device, int32_t mode, cvp_platform **platform);
 
 #endif

@@ -9,6 +9,7 @@
 #include <sys/prctl.h>
 
 #include "harness/engine/evidence.h"
+#include "harness/engine/mode.h"
 #include "harness/engine/protocol.h"
 #include "harness/engine/suite.h"
 #include "harness/engine/trial.h"
@@ -50,7 +51,7 @@ static cvp_status open_contestants(const worker_setup *setup, contestant *contes
                 return cvp_fail(CVP_BAD_ARGUMENT, "two backends are named '%s'", label->name);
     }
     for (int32_t i = 0; i < plan->backend_count; i++) {
-        CVP_TRY(backend_open_platform(&contestants[i].backend, plan->device, &contestants[i].platform));
+        CVP_TRY(backend_open_platform(&contestants[i].backend, plan->device, plan->mode, &contestants[i].platform));
         cvp_platform *platform = contestants[i].platform;
         if (platform->memory == CVP_DEVICE && hello->device.device_count == 0) {
             hello->device = platform->info;

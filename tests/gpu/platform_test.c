@@ -5,7 +5,7 @@
 
 static int open_platform(void **state) {
     cvp_platform *platform = NULL;
-    assert_ok(cvp_open_cuda_platform(0, &platform));
+    assert_ok(cvp_open_cuda_platform(0, CVP_MODE_DEFAULT, &platform));
     *state = platform;
     return 0;
 }

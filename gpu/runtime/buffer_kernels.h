@@ -1,0 +1,16 @@
+/* The platform's kernels over plain bytes, of any alignment and at least one. Launch errors are left pending. */
+#ifndef GPU_RUNTIME_BUFFER_KERNELS_H
+#define GPU_RUNTIME_BUFFER_KERNELS_H
+
+#include <cuda_runtime_api.h>
+
+#include "core/platform.h"
+
+CVP_INTERNAL void cvp_launch_buffer_copy(cudaStream_t stream, void *to, const void *from, int64_t bytes);
+CVP_INTERNAL void cvp_launch_buffer_compare(cudaStream_t stream, const void *a, const void *b, int64_t bytes,
+                                            cvp_difference *found);
+
+/* Loads one of them. It is built like every other kernel, so it shows what code this build has for the device. */
+CVP_INTERNAL cudaError_t cvp_load_buffer_kernel(void);
+
+#endif
