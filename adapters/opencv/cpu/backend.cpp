@@ -1,0 +1,7 @@
+#include "routines.hpp"
+
+const cvp_backend *cvp_backend_entry() {
+    static const Routines routines = joined({match_routines(), matrix_routines(), reduce_routines(), surf_routines()});
+    static const cvp_backend table = backend_table("opencv", CVP_HOST, routines);
+    return &table;
+}

@@ -1,0 +1,28 @@
+// The rows of the plug-in `opencv`. A family's file has a function for each routine, and returns their rows.
+#ifndef ADAPTERS_OPENCV_CPU_ROUTINES_HPP
+#define ADAPTERS_OPENCV_CPU_ROUTINES_HPP
+
+#include "../plugin.hpp"
+
+template <typename Args, void (*run)(const Args &)>
+cvp_backend_routine routine(const char *name) {
+    cvp_backend_routine row = {};
+    row.name = name;
+    row.args_size = sizeof(Args);
+    row.run = [](const cvp_call *call, const void *args) {
+        return status_of_call(call, args, CVP_HOST, [args] { run(*static_cast<const Args *>(args)); });
+    };
+    return row;
+}
+
+template <typename Value>
+Value *row_of(const cvp_mat &view, int64_t row) {
+    return reinterpret_cast<Value *>(static_cast<char *>(view.data) + row * view.pitch);
+}
+
+Routines match_routines();
+Routines matrix_routines();
+Routines reduce_routines();
+Routines surf_routines();
+
+#endif
