@@ -15,6 +15,7 @@ set_target_properties(cvparity_library PROPERTIES OUTPUT_NAME cvparity)
 target_include_directories(cvparity_library PUBLIC include)
 target_link_libraries(cvparity_library PRIVATE cvp_core cvp_ref cvp_gpu)
 
+add_subdirectory(faults)
 add_subdirectory(harness)
 if(EXISTS ${PROJECT_SOURCE_DIR}/adapters/CMakeLists.txt)
   add_subdirectory(adapters)

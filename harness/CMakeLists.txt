@@ -15,8 +15,8 @@ add_library(cvp_harness STATIC ${sources})
 cvp_source_flags(cvp_harness)
 add_dependencies(cvp_harness cvp_commit)
 target_include_directories(cvp_harness PRIVATE ${CSV_INCLUDE_DIR} ${CMAKE_CURRENT_BINARY_DIR}/generated)
-target_link_libraries(cvp_harness PUBLIC cvparity_library OpenMP::OpenMP_C PNG::PNG JPEG::JPEG ${CSV_LIBRARY}
-  ${CMAKE_DL_LIBS} m)
+target_link_libraries(cvp_harness PUBLIC cvp_faults cvparity_library OpenMP::OpenMP_C PNG::PNG JPEG::JPEG
+  ${CSV_LIBRARY} ${CMAKE_DL_LIBS} m)
 set_source_files_properties(io/paths.c PROPERTIES
   COMPILE_DEFINITIONS "SOURCE_DATASETS=\"${PROJECT_SOURCE_DIR}/datasets\"")
 

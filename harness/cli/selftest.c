@@ -1,8 +1,169 @@
-#include "harness/cli/options.h"
+/* Tests the tester: the reference against outside results, then the suite against planted faults. */
+#include <fnmatch.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "harness/cli/hunt.h"
+#include "harness/cli/session.h"
+#include "harness/suites/outside.h"
+
+typedef struct selftest {
+    const options *options;
+    run_plan plan;
+    case_list quick, huge;
+    bool runs_quick, runs_huge;
+    cvp_status device; /* why device faults cannot run, once one has tried */
+    int64_t planted, caught, disagreements;
+} selftest;
+
+static bool filter_selects(const char *filter, const fault *f) {
+    return strcmp(filter, f->subject->routine) == 0 || strcmp(filter, fault_class_name(f->kind)) == 0 ||
+           fnmatch(filter, f->name, 0) == 0;
+}
+
+static bool is_selected(const options *o, const fault *f) {
+    bool selected = o->word_count == 0;
+    for (int32_t i = 0; i < o->word_count; i++)
+        selected |= filter_selects(o->words[i], f);
+    return selected;
+}
+
+static cvp_status check_filters(const options *o) {
+    for (int32_t i = 0; i < o->word_count; i++) {
+        int32_t index = 0;
+        while (fault_at(index) && !filter_selects(o->words[i], fault_at(index)))
+            index++;
+        if (!fault_at(index))
+            return cvp_fail(CVP_BAD_ARGUMENT, "'%s' matches no planted fault's name, routine or class", o->words[i]);
+    }
+    return cvp_ok();
+}
+
+static cvp_status list_cases(const options *o, grid_kind kind, case_list *cases) {
+    CVP_TRY(select_cases(&(selection){.kind = kind, .seed = (uint32_t)option_number(o, OPTION_SEED, 0)}, cases));
+    sort_smallest_first(cases);
+    return cvp_ok();
+}
+
+static cvp_status prepare(selftest *t) {
+    const options *o = t->options;
+    const char *level = option_text(o, OPTION_LEVEL, "quick");
+    t->runs_quick = strcmp(level, "quick") == 0 || strcmp(level, "all") == 0;
+    t->runs_huge = strcmp(level, "huge") == 0 || strcmp(level, "all") == 0;
+    if (!t->runs_quick && !t->runs_huge)
+        return cvp_fail(CVP_BAD_ARGUMENT, "--level: '%s' is not one of quick, huge, all", level);
+    CVP_TRY(check_filters(o));
+    CVP_TRY(session_plan(o, &(session_kind){.variants = "*"}, &t->plan));
+    CVP_TRY(list_cases(o, GRID_QUICK, &t->quick));
+    return list_cases(o, GRID_HUGE, &t->huge);
+}
+
+/* Without filters all routines are, and otherwise those that a filter names. */
+static bool is_named(const options *o, const suite *routine) {
+    bool named = o->word_count == 0;
+    for (int32_t i = 0; i < o->word_count; i++)
+        named |= strcmp(o->words[i], routine->name) == 0;
+    return named;
+}
+
+static cvp_status compare_with_outside(selftest *t) {
+    supervisor reference;
+    CVP_TRY(start_backend(&reference, &t->plan, "", cvp_ref_backend()->name));
+    int64_t compared = 0;
+    for (const test_case *c = t->quick.cases; c < t->quick.cases + t->quick.count; c++) {
+        if (!is_named(t->options, c->suite) || !has_outside_result(c))
+            continue;
+        outcome result;
+        CVP_TRY(run_single_case(&reference, c, &result));
+        compared++;
+        if (result.verdict != VERDICT_PASS) {
+            t->disagreements++;
+            printf("%s: %s (ref)\n  %s\n", verdict_name(result.verdict), case_format(c).text, result.finding.detail);
+        }
+    }
+    if (compared > 0)
+        printf("The reference agrees with outside results in %" PRId64 " of %" PRId64 " cases.\n\n",
+               compared - t->disagreements, compared);
+    return supervisor_stop(&reference);
+}
+
+static void print_fault(const char *outcome_word, const fault *f) {
+    printf("%s: %s (%s): %s\n", outcome_word, f->name, fault_class_name(f->kind), f->description);
+}
+
+static void print_hunt(const fault *f, const hunt *found) {
+    print_fault(found->catcher ? "caught" : "ESCAPED", f);
+    if (found->catcher)
+        printf("  by %s, after %" PRId64 " passed\n", case_format(found->catcher).text, found->passed);
+    else
+        printf("  %" PRId64 " cases passed, %" PRId64 " were skipped, and %" PRId64 " failed without the fault too\n",
+               found->passed, found->skipped, found->void_failures);
+    if (found->result.verdict != VERDICT_PASS)
+        printf("  %s: %s\n", verdict_name(found->result.verdict), found->result.finding.detail);
+}
+
+/* NULL if it can run. */
+static const char *obstacle_to(const selftest *t, const fault *f) {
+    if (f->needs_huge ? !t->runs_huge : !t->runs_quick)
+        return f->needs_huge ? "it needs --level huge or all" : "it needs --level quick or all";
+    return f->on_device && t->device.code != CVP_OK ? t->device.message : NULL;
+}
+
+static cvp_status test_fault(selftest *t, const fault *f) {
+    hunt found = {0};
+    if (!obstacle_to(t, f)) {
+        const cvp_status status = hunt_fault(&t->plan, f, f->needs_huge ? &t->huge : &t->quick, &found);
+        const bool is_optional = !t->options->given[OPTION_REQUIRE_GPU] && !t->options->given[OPTION_DEVICE];
+        if (status.code == CVP_NO_DEVICE && is_optional)
+            t->device = status;
+        else
+            CVP_TRY(status);
+    }
+    if (obstacle_to(t, f)) {
+        print_fault("not run", f);
+        printf("  %s\n", obstacle_to(t, f));
+        return cvp_ok();
+    }
+    print_hunt(f, &found);
+    t->planted++;
+    t->caught += found.catcher != NULL;
+    return cvp_ok();
+}
+
+static cvp_status conduct(selftest *t) {
+    CVP_TRY(prepare(t));
+    if (t->runs_quick)
+        CVP_TRY(compare_with_outside(t));
+    for (int32_t i = 0; fault_at(i); i++) {
+        if (is_selected(t->options, fault_at(i)))
+            CVP_TRY(test_fault(t, fault_at(i)));
+        fflush(stdout);
+    }
+    if (t->planted == 0)
+        return cvp_fail(CVP_IO_ERROR, "no planted fault could be run");
+    if (t->disagreements > 0)
+        printf("\nThe reference disagrees with outside results: see the first lines.");
+    printf("\n%" PRId64 "/%" PRId64 " faults caught\n", t->caught, t->planted);
+    return cvp_ok();
+}
 
 static exit_code run(const options *o) {
-    return conclude(cvp_fail(CVP_UNSUPPORTED, "%s is not implemented", o->command->name));
+    selftest t = {.options = o};
+    const exit_code code = conclude(conduct(&t));
+    free(t.quick.cases);
+    free(t.huge.cases);
+    return t.caught < t.planted || t.disagreements > 0 ? EXIT_FAULT : code;
 }
 
 const command selftest_command = {
-    .name = "selftest", .operands = "", .summary = "Not implemented", .details = "", .run = run};
+    .name = "selftest",
+    .operands = " [FILTER...]",
+    .summary = "Check the reference against outside results, and the suite against planted faults",
+    .details = "A filter is a routine, a class of faults, or a glob over faults' names, such as 'knn-*'.\n"
+               "Levels: quick (the default), huge (the few faults that need a huge case, and 18 GB), all.\n"
+               "Device faults are added where there is a GPU. `check --backend planted:NAME` runs one fault.\n",
+    .takes = TAKES(OPTION_LEVEL) | TAKES(OPTION_SEED) | TAKES(OPTION_DEVICE) | TAKES(OPTION_TIMEOUT) |
+             TAKES(OPTION_REQUIRE_GPU),
+    .run = run,
+};

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "faults/table.h"
 #include "harness/engine/memory.h"
 
 /* Of the first release's tables, which every plug-in has at least. */
@@ -52,8 +53,8 @@ static cvp_status load_plugin(const char *path, cvp_backend *backend) {
         return cvp_fail(CVP_BAD_ARGUMENT, "'%s' gives no table through cvp_backend_entry", path);
     *backend = (cvp_backend){0};
     memcpy(backend, table, (size_t)cvp_min(table->size, sizeof *backend));
-    const char *fault = table_fault(backend);
-    return fault ? cvp_fail(CVP_BAD_ARGUMENT, "the plug-in '%s' %s", path, fault) : cvp_ok();
+    const char *flaw = table_fault(backend);
+    return flaw ? cvp_fail(CVP_BAD_ARGUMENT, "the plug-in '%s' %s", path, flaw) : cvp_ok();
 }
 
 cvp_status backend_load(const char *name, cvp_backend *backend) {
@@ -64,6 +65,8 @@ cvp_status backend_load(const char *name, cvp_backend *backend) {
             return cvp_ok();
         }
     }
+    if (strncmp(name, PLANTED_PREFIX, strlen(PLANTED_PREFIX)) == 0)
+        return planted_backend(name + strlen(PLANTED_PREFIX), backend);
     if (!strchr(name, '/') && !strstr(name, ".so"))
         return cvp_fail(CVP_BAD_ARGUMENT, "there is no backend '%s'; give ref, gpu or the path of a plug-in", name);
     return load_plugin(name, backend);

@@ -71,10 +71,20 @@ static bool judge_query(const match_inputs *inputs, const neighbour_lists *got, 
     return true;
 }
 
-void real_set_judge(const match_recipe *recipe, const match_inputs *inputs, const neighbour_lists *got, finding *f) {
+static bool is_answered(const match_recipe *recipe) {
     const real_set *set = real_set_of(recipe->fill);
-    if (!set || recipe->norm != set->norm || recipe->mask != MASK_NONE)
+    return set && recipe->norm == set->norm && recipe->mask == MASK_NONE;
+}
+
+bool real_set_answers(const test_case *c) {
+    const match_recipe recipe = match_recipe_of(c);
+    return is_answered(&recipe);
+}
+
+void real_set_judge(const match_recipe *recipe, const match_inputs *inputs, const neighbour_lists *got, finding *f) {
+    if (!is_answered(recipe))
         return;
+    const real_set *set = real_set_of(recipe->fill);
     neighbour_lists stored = {0};
     const cvp_status status = load_neighbours(recipe->fill, &stored);
     bool right = status.code == CVP_OK || finding_object(f, 1, 0, "no stored result: %s", status.message);

@@ -17,6 +17,9 @@ const real_set *real_set_of(match_fill fill);
 /* Free the data of both, also after a failure. */
 cvp_status real_set_load(match_fill fill, cvp_mat *query, cvp_mat *train);
 
+/* Whether the stored neighbours are those of the case's descriptors. */
+bool real_set_answers(const test_case *c);
+
 /* Holds lists that passed judge_neighbours to the stored ones, if the recipe is one that those answer. */
 void real_set_judge(const match_recipe *recipe, const match_inputs *inputs, const neighbour_lists *got, finding *f);
 

@@ -36,6 +36,21 @@ static bool have_same_keypoints(const test_case *a, const test_case *b) {
     return true;
 }
 
+static cvp_status case_of(const stored_result *result, test_case *c) {
+    char *id = format_text("surf/%s", result->id);
+    const cvp_status status = case_parse(id, c);
+    free(id);
+    return status;
+}
+
+bool is_stored_case(const test_case *c) {
+    test_case own;
+    for (int32_t i = 0; i < STORED_RESULT_COUNT; i++)
+        if (case_of(&stored_results[i], &own).code == CVP_OK && have_same_keypoints(c, &own))
+            return true;
+    return false;
+}
+
 static cvp_status load(const stored_result *result, const char *extension,
                        cvp_status (*reader)(const char *, cvp_mat *), cvp_mat *mat) {
     char *name = format_text("surf/%s.%s", result->name, extension), *path = dataset_path(name);
@@ -69,9 +84,7 @@ stored_tally judge_against_stored(const test_case *c, const cvp_surf_features *g
     for (const stored_result *result = stored_results; result < stored_results + STORED_RESULT_COUNT && !f->wrong;
          result++) {
         test_case own;
-        char *id = format_text("surf/%s", result->id);
-        cvp_status status = case_parse(id, &own);
-        free(id);
+        cvp_status status = case_of(result, &own);
         if (status.code == CVP_OK && !have_same_keypoints(c, &own))
             continue;
         cvp_surf_features stored = {0};

@@ -15,6 +15,9 @@ typedef struct stored_result {
 enum { STORED_RESULT_COUNT = 14 };
 extern const stored_result stored_results[STORED_RESULT_COUNT];
 
+/* Whether a stored result has the keypoints of this case of `surf`. */
+bool is_stored_case(const test_case *c);
+
 typedef struct stored_tally {
     int64_t keypoints, descriptors, inexact_descriptors;
 } stored_tally;

@@ -1,0 +1,15 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c host/*.c)
+if(CVP_HAVE_CUDA)
+  file(GLOB device_sources CONFIGURE_DEPENDS device/*.c device/*.cu)
+  list(REMOVE_ITEM device_sources ${CMAKE_CURRENT_SOURCE_DIR}/device/absent.c)
+else()
+  set(device_sources device/absent.c)
+endif()
+
+# Linked into the program alone: no planted fault is part of libcvparity.
+add_library(cvp_faults STATIC ${sources} ${device_sources})
+cvp_source_flags(cvp_faults)
+target_link_libraries(cvp_faults PUBLIC cvparity_library ${CMAKE_DL_LIBS} m)
+if(CVP_HAVE_CUDA)
+  target_link_libraries(cvp_faults PRIVATE CUDA::cudart_static)
+endif()

@@ -1,0 +1,13 @@
+/* Faults that need a GPU. Their backend has plain kernels of its own for set_to, copy_to and sum. */
+#ifndef FAULTS_DEVICE_BACKEND_H
+#define FAULTS_DEVICE_BACKEND_H
+
+#include "faults/device/flaws.h"
+#include "faults/fault.h"
+
+extern const fault device_faults[];
+
+/* Gives a backend the device's routines, with one of device_faults or, for NULL, none. */
+cvp_status plant_on_device(const fault *f, cvp_backend *backend);
+
+#endif

@@ -1,0 +1,12 @@
+/* The faults of each family. A set ends with a NULL name, and is listed in faults/table.c. */
+#ifndef FAULTS_HOST_SETS_H
+#define FAULTS_HOST_SETS_H
+
+#include "faults/generic.h"
+
+extern const fault nearest_faults[], radius_faults[], distances_faults[];
+extern const fault copy_faults[], convert_faults[];
+extern const fault sum_faults[], extreme_faults[], integral_faults[];
+extern const fault detect_faults[], describe_faults[], surf_faults[];
+
+#endif

@@ -1,0 +1,66 @@
+#include "faults/table.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "core/routines.h"
+#include "cvparity/cvparity.h"
+#include "faults/device/backend.h"
+#include "faults/host/sets.h"
+
+#define HOST_CONTROL "none"
+#define DEVICE_CONTROL "device-none"
+
+static const fault *const sets[] = {nearest_faults, radius_faults,   distances_faults, copy_faults,
+                                    convert_faults, sum_faults,      extreme_faults,   integral_faults,
+                                    detect_faults,  describe_faults, surf_faults,      device_faults};
+
+const fault *fault_at(int32_t index) {
+    for (int32_t set = 0; set < CVP_COUNT(sets); set++)
+        for (const fault *f = sets[set]; f->name; f++)
+            if (index-- == 0)
+                return f;
+    return NULL;
+}
+
+const char *fault_class_name(fault_class kind) {
+    static const char *const names[FAULT_CLASS_COUNT] = {
+        "shared_state", "stream_order",     "warp_sync",       "size_limit", "roi_pitch",
+        "shape_edge",   "aliasing",         "special_values",  "precision",  "mask_empty",
+        "stale_state",  "order_dependence", "unchecked_input", "toolchain",  "cpu_divergence"};
+    return names[kind];
+}
+
+const char *fault_control(const fault *f) {
+    return f->on_device ? DEVICE_CONTROL : HOST_CONTROL;
+}
+
+/* A backend's functions get no pointer to their table, so a process has one planted backend. */
+static char planted_name[96];
+static const fault *planted_fault;
+
+static cvp_status run_on_host(const cvp_call *call, const void *args) {
+    return run_planted(planted_fault, call, args);
+}
+
+#define ROW(routine, family) {.name = #routine, .args_size = sizeof(cvp_##routine##_args), .run = run_on_host},
+static const cvp_backend_routine host_routines[] = {CVP_ROUTINES(ROW)};
+
+cvp_status planted_backend(const char *name, cvp_backend *backend) {
+    int32_t index = 0;
+    while (fault_at(index) && strcmp(fault_at(index)->name, name) != 0)
+        index++;
+    const fault *f = fault_at(index);
+    const bool on_device = f ? f->on_device : strcmp(name, DEVICE_CONTROL) == 0;
+    if (!f && !on_device && strcmp(name, HOST_CONTROL) != 0)
+        return cvp_fail(CVP_BAD_ARGUMENT, "there is no planted fault '%s'; `cvparity selftest` names them", name);
+    if (*planted_name && strcmp(planted_name + strlen(PLANTED_PREFIX), name) != 0)
+        return cvp_fail(CVP_BAD_ARGUMENT, "a run takes one planted backend, and has %s already", planted_name);
+    snprintf(planted_name, sizeof planted_name, PLANTED_PREFIX "%s", name);
+    planted_fault = f;
+
+    *backend = *cvp_ref_backend();
+    backend->name = planted_name;
+    backend->routines = host_routines;
+    return on_device ? plant_on_device(f, backend) : cvp_ok();
+}

@@ -1,0 +1,18 @@
+#include "harness/suites/outside.h"
+
+#include "harness/suites/match/real_sets.h"
+#include "harness/suites/match/suites.h"
+#include "harness/suites/surf/stored.h"
+#include "harness/suites/surf/suites.h"
+
+static const struct {
+    const suite *routine;
+    bool (*is_stored)(const test_case *c);
+} sources[] = {{&match_suite, real_set_answers}, {&knn_suite, real_set_answers}, {&surf_suite, is_stored_case}};
+
+bool has_outside_result(const test_case *c) {
+    for (int32_t i = 0; i < CVP_COUNT(sources); i++)
+        if (sources[i].routine == c->suite)
+            return sources[i].is_stored(c);
+    return false;
+}
