@@ -15,6 +15,11 @@ void list_small_shapes(grid *g, const char *fixed) {
     grid_add(g, "%s/rows=3/cols=15,16,17/layout=roi", fixed);
 }
 
+void list_limit_shapes(grid *g, const char *fixed) {
+    grid_add(g, "%s/rows=1048583/cols=1/layout=roi", fixed);
+    grid_add(g, "%s/rows=1/cols=16843030", fixed);
+}
+
 void list_large_shapes(grid *g, const char *fixed, int32_t pixel_bytes) {
     grid_add(g, "%s/rows=3/cols=2,15,16,17,31,32,33/layout=pitched", fixed);
     for (int32_t bytes = 4 << 10; bytes <= 64 << 10; bytes *= 2) {

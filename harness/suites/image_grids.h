@@ -15,6 +15,10 @@ const char *small_image(int32_t turn);
 /* Empty, one pixel, one row, one column, and widths around a 16-byte vector. */
 void list_small_shapes(grid *g, const char *fixed);
 
+/* Past what a launch grid holds, for one channel of 8 bits: a view of more than 65,535 x 16 rows, and a row of more
+ * than 65,535 x 256 pixels, whose index and count also outgrow f32, and whose sum may outgrow 32 bits. */
+void list_limit_shapes(grid *g, const char *fixed);
+
 /* More widths around vectors, rows around whole blocks of 4 to 64 KB, more rows than a launch grid can be tall, and an
  * image of many blocks in each layout. */
 void list_large_shapes(grid *g, const char *fixed, int32_t pixel_bytes);

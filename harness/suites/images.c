@@ -6,12 +6,21 @@
 #include "harness/engine/memory.h"
 #include "harness/engine/random.h"
 
-typedef enum mask_kind { NO_MASK, RANDOM_MASK, SPARSE_MASK, LAST_MASK, ZERO_MASK, FULL_MASK, CHANNEL_MASK } mask_kind;
+typedef enum mask_kind {
+    NO_MASK,
+    RANDOM_MASK,
+    SPARSE_MASK,
+    LAST_MASK,
+    ZERO_MASK,
+    FULL_MASK,
+    CHANNEL_MASK,
+    EMPTY_MASK
+} mask_kind;
 
 enum { SPARSE_ONE_IN = 64 };
 
 const char *const depth_names[] = {"u8", "s8", "u16", "s16", "s32", "f32", "f64", NULL};
-const char *const image_mask_names[] = {"none", "random", "sparse", "last", "zero", "full", "channels", NULL};
+const char *const image_mask_names[] = {"none", "random", "sparse", "last", "zero", "full", "channels", "empty", NULL};
 
 cvp_type case_depth(const test_case *c, const char *key) {
     return (cvp_type)(case_integer(c, key) + 1);
@@ -45,7 +54,7 @@ static mask_kind mask_of(const test_case *c) {
 }
 
 bool case_has_mask(const test_case *c) {
-    return mask_of(c) != NO_MASK;
+    return mask_of(c) != NO_MASK && mask_of(c) != EMPTY_MASK;
 }
 
 static cvp_mat mask_shape(const test_case *c) {
@@ -53,9 +62,15 @@ static cvp_mat mask_shape(const test_case *c) {
     return shape_of(image.rows, image.cols, mask_of(c) == CHANNEL_MASK ? image.channels : 1, CVP_U8);
 }
 
+void add_empty_mask(problem *p) {
+    problem_adopt(p, "mask", ROLE_INPUT, shape_of(0, 0, 1, CVP_U8));
+}
+
 cvp_status add_image_mask(problem *p) {
     const mask_kind kind = mask_of(&p->c);
-    if (kind == NO_MASK)
+    if (kind == EMPTY_MASK)
+        add_empty_mask(p);
+    if (!case_has_mask(&p->c))
         return cvp_ok();
     cvp_mat mask;
     CVP_TRY(problem_add(p, "mask", ROLE_INPUT, mask_shape(&p->c), &mask));

@@ -10,7 +10,8 @@ enum { DEPTH_COUNT = 7 };
 extern const char *const depth_names[]; /* u8 to f64; a choice's index + 1 is its cvp_type */
 
 /* none; random: half the pixels; sparse: one in 64; last: only the last pixel; zero: nothing; full: everything;
- * channels: random, with a value per channel. Selecting bytes take any nonzero value. */
+ * channels: random, with a value per channel; empty: 0 x 0, which is no mask. Selecting bytes take any nonzero
+ * value. */
 extern const char *const image_mask_names[];
 
 #define MOST_IMAGE_SIDE 0x1p36
@@ -43,7 +44,10 @@ cvp_status add_filled_image(problem *p, const char *name, operand_role role, cvp
 
 /* Adds and fills the input "mask", unless the case's `mask` is none. */
 cvp_status add_image_mask(problem *p);
-bool case_has_mask(const test_case *c);
+bool case_has_mask(const test_case *c); /* one that is not empty */
+
+/* Adds the input "mask" as 0 x 0 of u8. Judges see no data in it; a backend sees a typed view. */
+void add_empty_mask(problem *p);
 
 /* A `refuse` for routines whose mask has one channel. */
 cvp_status refuse_mask_per_channel(const test_case *c);

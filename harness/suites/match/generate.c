@@ -44,7 +44,8 @@ static cvp_status add_image(problem *p, const match_recipe *recipe, const cvp_ma
         fill_train(recipe, first, &train);
     if (recipe->mask == MASK_NONE)
         return cvp_ok();
-    const bool has_mask = recipe->mask != MASK_SOME || (image + (int64_t)(recipe->key & 1)) % 2;
+    const bool has_mask =
+        recipe->mask == MASK_SOME ? (image + (int64_t)(recipe->key & 1)) % 2 : recipe->mask != MASK_EMPTY;
     const cvp_mat shape = has_mask ? shape_of(recipe->queries, rows, 1, CVP_U8) : shape_of(0, 0, 1, CVP_U8);
     CVP_TRY(problem_add(p, "mask", ROLE_INPUT, shape, &mask));
     fill_mask(recipe, first, &mask);

@@ -22,6 +22,9 @@ static const struct {
     {GRID_QUICK, MATCHER_KNN, "len=8/nq=5/nt=1,700/k=2,40/with_image=1"},
     {GRID_QUICK, MATCHER_RADIUS, "len=8/nq=5/nt=45/with_image=1"},
 
+    /* A limit that `hits` sets comes from the allowed pairs, so may leave a mask nothing to hide. */
+    {GRID_QUICK, MATCHER_RADIUS, "len=8/nq=9/nt=45/capacity=64/limit=100/images=0,3/mask=sparse,rows,zero"},
+
     /* The largest sums of each type, in the nearest and in the farthest slot. */
     {GRID_QUICK, MATCHER_KNN, "type=u8,s16,s32/norm=l1,l2/len=8192/nq=5/nt=20/k=20/fill=extremes"},
     {GRID_FULL, MATCHER_KNN, "type=u8,s8,u16,s16,s32/norm=l1,l2/len=8192/nq=5/nt=40/fill=close"},
@@ -111,12 +114,25 @@ static void list_real_sets(matcher routine, grid_kind kind, grid *g) {
     }
 }
 
+/* What every matcher gets at the quick level, whatever the draws of the edges give it. */
+static void list_limits(matcher routine, grid *g) {
+    const char *all = routine == MATCHER_RADIUS ? "/limit=inf/capacity=3" : "";
+    grid_add(g, "len=8/nq=9/nt=45/images=0,3/mask=empty");
+    /* Indices, counts and launch grids past 16 bits. */
+    grid_add(g, "type=f32/len=4/nq=70001/nt=3%s", all);
+    grid_add(g, "type=u8/norm=l1/len=4/nq=2/nt=70001%s", all);
+    /* Sums of each type beyond what f32 and 32 bits hold. */
+    grid_add(g, "type=u8,s8,u16,s16,s32/norm=l1,l2/len=8192/nq=3/nt=5/fill=extremes%s", all);
+}
+
 void match_list_cases(const suite *self, grid_kind kind, grid *g) {
     const matcher routine = matcher_of(self);
     if (kind == GRID_QUICK || kind == GRID_FULL) {
         match_list_edges(routine, kind, g);
         list_real_sets(routine, kind, g);
     }
+    if (kind == GRID_QUICK)
+        list_limits(routine, g);
     if (kind == GRID_SWEEP)
         match_list_sweep(routine, g);
     for (int32_t i = 0; i < CVP_COUNT(listed); i++)

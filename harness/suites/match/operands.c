@@ -43,7 +43,9 @@ match_inputs match_inputs_of(const problem *p, const cvp_mat *views) {
         if (strcmp(p->operands[i].name, "mask") != 0)
             continue;
         const cvp_mat mask = views ? views[i] : p->operands[i].mat;
-        inputs.images[image++].mask = mask.rows || mask.cols ? mask : (cvp_mat){0};
+        /* Only mask=empty hands a backend a 0 x 0 mask with its type and address. */
+        const bool is_kept = mask.rows || mask.cols || (views && case_integer(&p->c, "mask") == MASK_EMPTY);
+        inputs.images[image++].mask = is_kept ? mask : (cvp_mat){0};
     }
     return inputs;
 }

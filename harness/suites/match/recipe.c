@@ -16,7 +16,8 @@ const match_pair match_pairs[MATCH_PAIR_COUNT] = {
 
 const char *const match_type_names[] = {"u8", "s8", "u16", "s16", "s32", "f32", NULL};
 const char *const match_norm_names[] = {"l1", "l2", "hamming", NULL};
-const char *const match_mask_names[MASK_COUNT + 1] = {"none", "random", "sparse", "rows", "some", "zero", NULL};
+const char *const match_mask_names[MASK_COUNT + 1] = {"none", "random", "sparse", "rows",
+                                                      "some", "zero",   "empty",  NULL};
 const char *const match_fill_names[FILL_COUNT + 1] = {
     "uniform",  "small",   "ties",     "descending", "extremes", "nonfinite",   "offset",
     "tiny",     "close",   "overflow", "planted",    "copies",   "equal",       "apart",

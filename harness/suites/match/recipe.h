@@ -36,7 +36,16 @@ typedef enum match_fill {
     FILL_COUNT
 } match_fill;
 
-typedef enum match_mask { MASK_NONE, MASK_RANDOM, MASK_SPARSE, MASK_ROWS, MASK_SOME, MASK_ZERO, MASK_COUNT } match_mask;
+typedef enum match_mask {
+    MASK_NONE,
+    MASK_RANDOM,
+    MASK_SPARSE,
+    MASK_ROWS,
+    MASK_SOME,
+    MASK_ZERO,
+    MASK_EMPTY,
+    MASK_COUNT
+} match_mask;
 
 typedef struct match_pair {
     cvp_type type;

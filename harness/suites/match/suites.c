@@ -127,7 +127,9 @@ static work estimate(const test_case *c) {
     const matcher kind = matcher_of(c->suite);
     const match_recipe recipe = match_recipe_of(c);
     const double queries = (double)recipe.queries, rows = (double)recipe.train_rows, length = (double)recipe.length;
-    const double masked_share = recipe.mask == MASK_NONE ? 0 : recipe.mask == MASK_SOME ? 0.5 : 1;
+    const double masked_share = recipe.mask == MASK_NONE || recipe.mask == MASK_EMPTY ? 0
+                                : recipe.mask == MASK_SOME                            ? 0.5
+                                                                                      : 1;
     const int64_t lists = kind == MATCHER_DISTANCES ? 1 : 2 + (recipe.images > 0);
     const int64_t words_per_query = lists * matcher_slots(c, recipe.train_rows) + (kind == MATCHER_RADIUS);
 

@@ -29,7 +29,10 @@ static void list_quick(grid *g) {
     grid_add(g, "type=s32,f64/to=f32/rows=37/cols=131/fill=f32_ties");
     grid_add(g, "type=f32,f64/to=u8,s32,f32/rows=7/cols=211/alpha=2/beta=-1/fill=edges");
     grid_add(g, "type=u8,s16,f32/to=s8,u16,s32,f32/rows=37/cols=131/" EXACT_SCALE "/in_place=1/layout=roi");
+    grid_add(g, "type=u8,f32,f64/to=s16,f32/rows=7/cols=211/alpha=0,1e38,1e-42/fill=edges");
+    grid_add(g, "type=f32,f64/to=f32,f64/rows=37/cols=131/alpha=1,0.5/fill=tiny");
     list_small_shapes(g, "type=u8/to=f32");
+    list_limit_shapes(g, "type=u8/to=s8");
     list_offsets(g, "type=f32/to=u8");
 }
 
@@ -41,8 +44,6 @@ static void list_full(grid *g) {
     grid_add(g, "type=s32,f32,f64/" ALL_TARGETS "/rows=1/cols=%d/fill=every", EVERY_PERIOD);
     grid_add(g, "type=f32,f64/to=u8,s8,u16,s16,s32/rows=1/cols=%d/fill=ties", TIES_PERIOD);
     grid_add(g, "type=s32,f64/to=s32,f32,f64/rows=37/cols=131/beta=1/fill=f32_ties");
-    grid_add(g, "type=f32,f64/to=f32,f64/rows=37/cols=131/alpha=1,0.5/fill=tiny");
-    grid_add(g, "type=u8,f32,f64/to=s16,f32/rows=7/cols=211/alpha=0,1e38,1e-42/fill=edges");
     list_pairs(g, "in_place=1", 0);
     list_pairs(g, INEXACT_SCALE "/in_place=1", 1);
     list_large_shapes(g, "type=u8/to=f32", 1);
@@ -87,6 +88,7 @@ void list_fp16_cases(const suite *self, grid_kind kind, grid *g) {
         grid_add(g, "type=f32/rows=1/cols=%d/fill=f16_ties", F16_TIES_PERIOD);
         grid_add(g, "type=f32,f16/cn=1,2,3,4/rows=7/cols=211/fill=edges/layout=roi");
         list_small_shapes(g, "type=f32/fill=wide");
+        grid_add(g, "type=f32/rows=1048583/cols=1/layout=roi");
     } else if (kind == GRID_FULL) {
         list_small_shapes(g, "type=f16/cn=3");
         list_offsets(g, "type=f32,f16/fill=wide");

@@ -17,8 +17,9 @@ static void list_cases(const suite *self, grid_kind kind, grid *g) {
         list_depths_and_channels(g, "mask=none,random/fill=bits", 4, 1);
         list_depths(g, "mask=channels/fill=bits", 4, 1);
         list_small_shapes(g, "type=u8/mask=none,random");
+        list_limit_shapes(g, "type=u8/mask=none,random");
         list_offsets(g, "type=u8/mask=random");
-        grid_add(g, "type=f32/cn=3/rows=37/cols=131/mask=none,sparse,last,zero,full/fill=edges");
+        grid_add(g, "type=f32/cn=3/rows=37/cols=131/mask=none,sparse,last,zero,full,empty/fill=edges");
         grid_add(g, "type=u8,f64/cn=3/rows=37/cols=131/mask=none,random/in_place=1/layout=roi");
     } else if (kind == GRID_FULL) {
         list_depths_and_channels(g, "mask=channels/fill=bits", 4, 3);

@@ -52,10 +52,11 @@ static void list_cases(const suite *self, grid_kind kind, grid *g) {
     if (kind == GRID_QUICK) {
         list_depths_and_channels(g, "mask=none,random", 4, 0);
         list_small_shapes(g, "type=u8/cn=3/mask=none,random");
+        list_limit_shapes(g, "type=u8/mask=none,random");
         list_offsets(g, "type=u8/cn=3");
         grid_add(g, ALL_DEPTHS "/cn=4/rows=5/cols=83/values=same_bytes,nan,minus_zero,ties,beyond,tiny/layout=roi");
         grid_add(g, "type=u8,f32/cn=1,3/rows=5/cols=83/v0=0/v1=0/v2=0,1/mask=none,random/layout=contiguous,roi");
-        grid_add(g, "type=u16/cn=3/rows=37/cols=131/mask=sparse,last,zero,full");
+        grid_add(g, "type=u16/cn=3/rows=37/cols=131/mask=sparse,last,zero,full,empty");
     } else if (kind == GRID_FULL) {
         list_depths_and_channels(g, "values=same_bytes", 4, 1);
         list_depths(g, "values=same_bytes/mask=random", 4, 2);

@@ -25,8 +25,12 @@ void list_sum_cases(const suite *self, grid_kind kind, grid *g) {
         list_depths(g, "mask=random", 4, turn);
         list_depths(g, "fill=lowest", 4, turn + 1);
         list_small_shapes(g, "type=u8/cn=3");
+        list_limit_shapes(g, "type=u8/fill=highest");
+        /* Totals beyond 2^53, where an accumulator of f64 loses digits. */
+        grid_add(g, "type=%s/rows=2053/cols=4099/fill=highest", self == &sqr_sum_suite ? "u16" : "s32");
         grid_add(g, "type=f32,f64/cn=2/rows=37/cols=131/fill=whole,wide,tiny,holes,minus_inf");
         grid_add(g, "type=f32/rows=37/cols=131/mask=last,zero/fill=holes");
+        grid_add(g, "type=s8/cn=2/rows=37/cols=131/mask=sparse,full,empty");
         grid_add(g, "type=u16/rows=300/cols=301/fill=highest");
         grid_add(g, "type=u8/cn=3/rows=5/cols=83/x=1,7,15");
     } else if (kind == GRID_FULL) {
@@ -41,7 +45,6 @@ void list_sum_cases(const suite *self, grid_kind kind, grid *g) {
         grid_add(g, "type=u8,u16/" LARGEST_IMAGE "/fill=highest");
         grid_add(g, "type=s8,s16,s32/" MANY_BLOCKS "/fill=lowest");
         grid_add(g, "type=f32,f64/" LARGEST_IMAGE "/fill=whole");
-        /* Totals beyond 2^53, where an accumulator of f64 loses digits. */
         grid_add(g, "type=s32/rows=4096/cols=4096/fill=uniform,highest");
         grid_add(g, "type=s32,f32,f64/cn=3/" MANY_BLOCKS "/mask=random/fill=whole,wide/layout=roi");
     } else if (kind == GRID_BENCH) {
@@ -61,8 +64,9 @@ void list_extreme_cases(const suite *self, grid_kind kind, grid *g) {
         list_depths(g, "mask=none,random", 1, 0);
         list_depths(g, "fill=few,lowest,highest", 1, 1);
         list_small_shapes(g, "type=u8/fill=planted");
+        list_limit_shapes(g, "type=u8/fill=planted");
         grid_add(g, "type=f32,f64/rows=37/cols=131/fill=holes,tiny,minus_inf,inf,nan");
-        grid_add(g, "type=u8,f32/rows=37/cols=131/mask=last,zero/layout=roi");
+        grid_add(g, "type=u8,f32/rows=37/cols=131/mask=last,zero,empty/layout=roi");
         grid_add(g, "type=f32,f64/rows=37/cols=131/mask=sparse/fill=minus_inf,inf");
     } else if (kind == GRID_FULL) {
         list_depths(g, "mask=sparse,last,zero,full", 1, 2);
@@ -91,6 +95,7 @@ void list_count_cases(const suite *self, grid_kind kind, grid *g) {
     if (kind == GRID_QUICK) {
         list_depths(g, "fill=whole,zeros,edges", 1, 0);
         list_small_shapes(g, "type=u8/fill=planted");
+        list_limit_shapes(g, "type=u8/fill=planted");
         grid_add(g, "type=f32,f64/rows=37/cols=131/fill=nan");
     } else if (kind == GRID_FULL) {
         grid_add(g, ALL_DEPTHS "/rows=256/cols=256/fill=every,lowest");

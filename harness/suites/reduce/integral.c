@@ -24,12 +24,14 @@ static void list_cases(const suite *self, grid_kind kind, grid *g) {
         grid_add(g, "rows=31,32,33,65/cols=257/fill=highest/layout=roi");
         grid_add(g, "rows=67/cols=1031/x=1,3,15");
         grid_add(g, "rows=300/cols=301/fill=uniform,lowest,planted");
+        grid_add(g, "rows=70001/cols=1");
+        grid_add(g, "rows=1/cols=70001");
+        grid_add(g, "rows=4211/cols=4099/fill=highest"); /* wraps */
     } else if (kind == GRID_FULL) {
         grid_add(g, "rows=63,64,129/cols=255,256,511,512,513,1023,1024,2047,2049,4097");
         grid_add(g, "rows=1031/cols=2053/layout=contiguous,pitched,roi");
-        grid_add(g, "rows=70001/cols=1,19");
-        grid_add(g, "rows=1,19/cols=70001");
-        grid_add(g, "rows=4211/cols=4099/fill=highest"); /* wraps */
+        grid_add(g, "rows=70001/cols=19");
+        grid_add(g, "rows=19/cols=70001");
     } else if (kind == GRID_HUGE) {
         grid_add(g, "rows=32771/cols=32779"); /* over 2^32 bytes of output */
     } else if (kind == GRID_BENCH) {

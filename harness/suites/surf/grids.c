@@ -6,7 +6,7 @@
 #define FULL_HD "rows=1080/cols=1920"
 #define ULTRA_HD "rows=2160/cols=3840"
 #define PATTERNS "image=flat,noise,periodic,scales"
-#define MASKS "mask=drawn,random,stripes,zero,full"
+#define MASKS "mask=drawn,random,stripes,zero,full,empty"
 #define MADE_UP "given=random,borders,multiples,invalid"
 /* Over 65,535 keypoints. */
 #define CROWDED "image=noise/rows=1700/cols=2000/threshold=0/octaves=1"
@@ -18,6 +18,7 @@ static void list_shapes(grid_kind kind, grid *g) {
         grid_add(g, "image=noise/rows=67/cols=0,1");
         grid_add(g, SMALL "/layout=contiguous,pitched,roi");
         grid_add(g, PATTERNS "/" SMALL);
+        grid_add(g, "image=bright/rows=257/cols=389"); /* the integral outgrows f32 */
     } else {
         grid_add(g, "image=camera,brick,periodic/" MEDIUM "/layout=roi");
         grid_add(g, "image=scales/" MEDIUM "/octaves=8/layers=8");
@@ -65,7 +66,7 @@ static void list_refine(grid_kind kind, grid *g) {
     if (kind == GRID_QUICK) {
         grid_add(g, "image=noise/" SMALL "/threshold=0/fed=fewer,more,stray");
         grid_add(g, SMALL "/layers=2,3/borderline=1/capacity=2000");
-        grid_add(g, "image=noise/" SMALL "/mask=random,stripes/layout=roi");
+        grid_add(g, "image=noise/" SMALL "/mask=random,stripes,empty/layout=roi");
         grid_add(g, "image=periodic/" SMALL "/capacity=0,1,7");
         return;
     }
@@ -113,6 +114,7 @@ static void list_whole(grid_kind kind, grid *g) {
         grid_add(g, SMALL "/len=64,128/upright=0,1/sampling=fast");
         grid_add(g, SMALL "/" MASKS);
         grid_add(g, SMALL "/" MADE_UP ",empty");
+        grid_add(g, "image=flat/" SMALL "/given=random");
         grid_add(g, SMALL "/upright=1/given=invalid/capacity=0,7,100");
         grid_add(g, "image=periodic/" SMALL "/capacity=0,1,7");
         grid_add(g, "image=scales/" SMALL "/threshold=1/octaves=1,8/layers=1,8");

@@ -12,7 +12,7 @@
 const char *const scene_names[] = {"astronaut", "camera",          "coffee",       "brick",  "text",
                                    "chelsea",   "astronaut_small", "camera_tiled", "flat",   "white",
                                    "noise",     "periodic",        "scales",       "bright", NULL};
-const char *const scene_mask_names[] = {"none", "drawn", "random", "stripes", "zero", "full", NULL};
+const char *const scene_mask_names[] = {"none", "drawn", "random", "stripes", "zero", "full", "empty", NULL};
 
 enum { PARALLEL_PIXELS = 1 << 18, PERIOD = 24, BRIGHT_CELL = 12 };
 
@@ -111,7 +111,9 @@ cvp_status add_scene(problem *p, const char *name, const char *scene, cvp_mat sh
 
 cvp_status add_scene_mask(problem *p) {
     const int32_t kind = choice_of(&p->c, "mask");
-    if (kind == SCENE_MASK_NONE)
+    if (kind == SCENE_MASK_EMPTY)
+        add_empty_mask(p);
+    if (kind == SCENE_MASK_NONE || kind == SCENE_MASK_EMPTY)
         return cvp_ok();
     return add_scene(p, "mask", kind == SCENE_MASK_DRAWN ? "astronaut_mask" : scene_mask_names[kind],
                      case_image_shape(&p->c));

@@ -10,7 +10,8 @@ typedef enum scene_mask {
     SCENE_MASK_RANDOM,
     SCENE_MASK_STRIPES,
     SCENE_MASK_ZERO,
-    SCENE_MASK_FULL
+    SCENE_MASK_FULL,
+    SCENE_MASK_EMPTY
 } scene_mask;
 
 extern const char *const scene_names[], *const scene_mask_names[];
