@@ -105,7 +105,7 @@ static cvp_status run_on_copy(planted *p, const void *args, size_t size) {
     p->args = copy;
     p->input = (cvp_mat *)(copy + s->input);
     p->output = (cvp_mat *)(copy + s->output);
-    p->mask = s->mask ? (cvp_mat *)(copy + s->mask) : NULL;
+    p->mask = s->mask ? (cvp_mat *)(copy + s->mask) : scratch(p, sizeof(cvp_mat));
     const cvp_status validity = cvp_validate(s->routine, copy, CVP_HOST);
     if (validity.code == CVP_OK)
         return run_hooks(p);

@@ -22,7 +22,7 @@ cvp_mat columns_of(const cvp_mat *view, int64_t first, int64_t end);
 
 double through_f32(double value);
 double through_f16(double value);
-double flushed_to_zero(double value); /* if it is subnormal in f32 */
+double flushed_to_zero(double value);   /* if it is subnormal in f32 */
 double clamped_to_finite(double value); /* to the largest f32 */
 double nan_as_zero(double value);
 double as_signed_byte(double value); /* of a mask: 128 and above are not positive, so select nothing */

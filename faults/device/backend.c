@@ -22,7 +22,8 @@ static device_flaw flaw_of(const cvp_call *call) {
 }
 
 static cvp_status status_of(cudaError_t error) {
-    return error == cudaSuccess ? cvp_ok() : cvp_fail(CVP_DEVICE_ERROR, "planted kernel: %s", cudaGetErrorString(error));
+    return error == cudaSuccess ? cvp_ok()
+                                : cvp_fail(CVP_DEVICE_ERROR, "planted kernel: %s", cudaGetErrorString(error));
 }
 
 /* Asks the driver, so that no fault runs where its stray write would leave the allocation, as under --bare. */
@@ -32,7 +33,7 @@ static cvp_status require_guard_band(const cvp_call *call, const cvp_mat *output
     CVP_TRY(status_of(cudaSetDevice(call->device)));
     void *driver = dlopen("libcuda.so.1", RTLD_NOW);
     const void *symbol = driver ? dlsym(driver, "cuMemGetAddressRange_v2") : NULL;
-    int32_t (*address_range)(uint64_t *base, size_t *size, uint64_t address) = NULL;
+    int32_t (*address_range)(uint64_t * base, size_t * size, uint64_t address) = NULL;
     memcpy((void *)&address_range, (const void *)&symbol, sizeof address_range);
     uint64_t base = 0;
     size_t size = 0;

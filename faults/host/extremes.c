@@ -2,8 +2,8 @@
 #include <float.h>
 #include <math.h>
 
-#include "cvparity/reduce.h"
 #include "core/types.h"
+#include "cvparity/reduce.h"
 #include "faults/host/sets.h"
 
 static const subject min_max = MASKED_SUBJECT(min_max, src, values);
@@ -32,7 +32,8 @@ static double extreme_value(const planted *p, int32_t which) {
 }
 
 static bool holds_greatest(const planted *p, int64_t row, int64_t col) {
-    return value_at(p->input, row, col) == extreme_value(p, GREATEST) && (!has_mask(p) || value_at(p->mask, row, col));
+    return value_at(p->input, row, col) == extreme_value(p, GREATEST) &&
+           (!has_mask(p) || value_at(p->mask, row, col) != 0);
 }
 
 static void locate_greatest(const planted *p, int64_t row, int64_t col) {

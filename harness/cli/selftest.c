@@ -95,10 +95,13 @@ static void print_fault(const char *outcome_word, const fault *f) {
 static void print_hunt(const fault *f, const hunt *found) {
     print_fault(found->catcher ? "caught" : "ESCAPED", f);
     if (found->catcher)
-        printf("  by %s, after %" PRId64 " passed\n", case_format(found->catcher).text, found->passed);
-    else
-        printf("  %" PRId64 " cases passed, %" PRId64 " were skipped, and %" PRId64 " failed without the fault too\n",
-               found->passed, found->skipped, found->void_failures);
+        printf("  by %s, after", case_format(found->catcher).text);
+    printf("%s %" PRId64 " passed", found->catcher ? "" : " ", found->passed);
+    if (found->skipped > 0)
+        printf(", %" PRId64 " were skipped", found->skipped);
+    if (found->void_failures > 0)
+        printf(", %" PRId64 " failed without the fault too", found->void_failures);
+    putchar('\n');
     if (found->result.verdict != VERDICT_PASS)
         printf("  %s: %s\n", verdict_name(found->result.verdict), found->result.finding.detail);
 }

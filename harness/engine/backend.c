@@ -23,7 +23,7 @@ static const char *table_fault(const cvp_backend *backend) {
         return "does not set `size` and `routine_size`";
     if (!backend->name || !*backend->name || !backend->version)
         return "has no name or no version";
-    if (strcmp(backend->name, "ref") == 0 || strcmp(backend->name, "gpu") == 0)
+    if (backend_is_built_in(backend->name))
         return "takes the name of a built-in backend";
     if (backend->memory != CVP_HOST && backend->memory != CVP_DEVICE)
         return "sets `memory` to neither CVP_HOST nor CVP_DEVICE";
@@ -57,6 +57,14 @@ static cvp_status load_plugin(const char *path, cvp_backend *backend) {
     return flaw ? cvp_fail(CVP_BAD_ARGUMENT, "the plug-in '%s' %s", path, flaw) : cvp_ok();
 }
 
+static bool is_planted(const char *name) {
+    return strncmp(name, PLANTED_PREFIX, strlen(PLANTED_PREFIX)) == 0;
+}
+
+bool backend_is_built_in(const char *name) {
+    return strcmp(name, "ref") == 0 || strcmp(name, "gpu") == 0 || is_planted(name);
+}
+
 cvp_status backend_load(const char *name, cvp_backend *backend) {
     const cvp_backend *const built_in[] = {cvp_ref_backend(), cvp_gpu_backend()};
     for (int32_t i = 0; i < CVP_COUNT(built_in); i++) {
@@ -65,7 +73,7 @@ cvp_status backend_load(const char *name, cvp_backend *backend) {
             return cvp_ok();
         }
     }
-    if (strncmp(name, PLANTED_PREFIX, strlen(PLANTED_PREFIX)) == 0)
+    if (is_planted(name))
         return planted_backend(name + strlen(PLANTED_PREFIX), backend);
     if (!strchr(name, '/') && !strstr(name, ".so"))
         return cvp_fail(CVP_BAD_ARGUMENT, "there is no backend '%s'; give ref, gpu or the path of a plug-in", name);

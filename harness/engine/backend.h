@@ -11,6 +11,9 @@
 /* `name` is "ref", "gpu", "planted:NAME" or the path of a plug-in. The table is copied into this version's size. */
 cvp_status backend_load(const char *name, cvp_backend *backend);
 
+/* Whether the name stands for a part of this program, and not for a file. */
+bool backend_is_built_in(const char *name);
+
 /* The backend's row for a routine; all zero if it has none. */
 cvp_backend_routine backend_routine(const cvp_backend *backend, const char *name);
 
