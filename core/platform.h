@@ -75,8 +75,8 @@ struct cvp_platform {
      * wholly or not at all. Both are NULL where there is no device. */
     cvp_status (*pin)(cvp_platform *self, void *data, int64_t bytes);
     void (*unpin)(cvp_platform *self, void *data);
-    /* Between two views of one shape, one of them on the host. Returns when the copy is complete, except that an
-     * upload in CVP_MODE_PAGEABLE has only read its source, and is ordered on the stream. */
+    /* Between two views of one shape, one of them on the host. Returns when the copy is complete, except that
+     * CVP_MODE_PAGEABLE leaves an upload for the stream to finish, before `wait` or `release` returns. */
     cvp_status (*copy)(cvp_platform *self, const cvp_mat *to, const cvp_mat *from);
     /* These three only enqueue on the stream, take pointers into `allocate`'s memory, and are NULL on the host. A
      * delay occupies one device thread. `found` must hold zeros beforehand. */

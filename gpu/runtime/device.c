@@ -58,6 +58,15 @@ static void print_cuda_version(char *text, size_t capacity, const char *prefix, 
     snprintf(text, capacity, "%s%d.%d", prefix, version / 1000, version % 1000 / 10);
 }
 
+static void print_uuid(char *text, size_t capacity, const cudaUUID_t *uuid) {
+    size_t length = (size_t)snprintf(text, capacity, "GPU");
+    for (int32_t i = 0; i < CVP_COUNT(uuid->bytes) && length < capacity; i++) {
+        const bool starts_group = i == 0 || (i >= 4 && i <= 10 && i % 2 == 0);
+        length += (size_t)snprintf(text + length, capacity - length, "%s%02x", starts_group ? "-" : "",
+                                   (uint8_t)uuid->bytes[i]);
+    }
+}
+
 cvp_status cvp_describe_device(int32_t device, cvp_device_info *info) {
     cvp_gpu_limits limits = {0};
     CVP_TRY(cvp_find_device(device, &limits));
@@ -75,6 +84,9 @@ cvp_status cvp_describe_device(int32_t device, cvp_device_info *info) {
         .peak_mhz = peak_khz / 1e3,
     };
     snprintf(info->name, sizeof info->name, "%s", properties.name);
+    print_uuid(info->uuid, sizeof info->uuid, &properties.uuid);
+    snprintf(info->bus_id, sizeof info->bus_id, "%08x:%02x:%02x.0", (uint32_t)properties.pciDomainID,
+             (uint32_t)properties.pciBusID, (uint32_t)properties.pciDeviceID);
     print_cuda_version(info->toolkit, sizeof info->toolkit, "", CUDART_VERSION);
     if (!read_driver_release(info->driver, sizeof info->driver))
         print_cuda_version(info->driver, sizeof info->driver, "for CUDA ", driver);

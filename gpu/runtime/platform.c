@@ -9,6 +9,8 @@
 #include "gpu/runtime/buffer_kernels.h"
 #include "gpu/runtime/ceilings.h"
 #include "gpu/runtime/device.h"
+#include "gpu/runtime/graph.h"
+#include "gpu/runtime/mode_check.h"
 
 typedef struct cuda_platform {
     cvp_platform table;
@@ -24,18 +26,33 @@ static cvp_bounce *bounce_of(cvp_platform *self) {
     return &((cuda_platform *)self)->bounce;
 }
 
+static cudaError_t allocate_in_mode(const cvp_platform *self, size_t bytes, void **data) {
+    if (self->mode == CVP_MODE_PINNED)
+        return cudaHostAlloc(data, bytes, cudaHostAllocMapped);
+    if (self->mode == CVP_MODE_STREAM_ORDERED)
+        return cudaMallocAsync(data, bytes, self->stream);
+    return cudaMalloc(data, bytes);
+}
+
 static cvp_status allocate(cvp_platform *self, int64_t bytes, void **data) {
-    (void)self;
     *data = NULL;
     char doing[80];
-    snprintf(doing, sizeof doing, "allocating %" PRId64 " bytes on the device", bytes);
-    return cvp_cuda_status(bytes ? cudaMalloc(data, (size_t)bytes) : cudaSuccess, doing);
+    snprintf(doing, sizeof doing, "allocating %" PRId64 " bytes %s", bytes,
+             self->mode == CVP_MODE_PINNED ? "of pinned memory" : "on the device");
+    return cvp_cuda_status(bytes ? allocate_in_mode(self, (size_t)bytes, data) : cudaSuccess, doing);
 }
 
 static void release(cvp_platform *self, void *data, int64_t bytes) {
     (void)bytes;
     cvp_gpu_timer_release(timer_of(self));
-    (void)cudaFree(data);
+    if (self->mode == CVP_MODE_PAGEABLE) /* an upload's source may be freed next */
+        (void)cudaStreamSynchronize(self->stream);
+    if (self->mode == CVP_MODE_PINNED)
+        (void)cudaFreeHost(data);
+    else if (self->mode == CVP_MODE_STREAM_ORDERED && data)
+        (void)cudaFreeAsync(data, self->stream);
+    else
+        (void)cudaFree(data);
 }
 
 static cvp_status pin(cvp_platform *self, void *data, int64_t bytes) {
@@ -50,6 +67,14 @@ static void unpin(cvp_platform *self, void *data) {
         (void)cudaGetLastError();
 }
 
+static cudaError_t copy_in_mode(cvp_platform *self, const cvp_mat *to, const cvp_mat *from) {
+    if (self->mode != CVP_MODE_PAGEABLE && self->mode != CVP_MODE_PINNED)
+        return cvp_bounce_copy(bounce_of(self), self->stream, to, from);
+    const cudaError_t error = cvp_enqueue_copy(self->stream, to, from);
+    const bool is_left_running = self->mode == CVP_MODE_PAGEABLE && to->memory == CVP_DEVICE && cvp_is_pageable(from);
+    return error != cudaSuccess || is_left_running ? error : cudaStreamSynchronize(self->stream);
+}
+
 static cvp_status copy(cvp_platform *self, const cvp_mat *to, const cvp_mat *from) {
     if (to->rows != from->rows || cvp_row_bytes(to) != cvp_row_bytes(from))
         return cvp_fail(CVP_BAD_ARGUMENT, "the two views of a copy differ in shape");
@@ -57,7 +82,7 @@ static cvp_status copy(cvp_platform *self, const cvp_mat *to, const cvp_mat *fro
         return cvp_ok();
     const char *doing = to->memory == CVP_HOST ? "copying from the device" : "copying to the device";
     cvp_gpu_timer_release(timer_of(self));
-    return cvp_cuda_status(cvp_bounce_copy(bounce_of(self), self->stream, to, from), doing);
+    return cvp_cuda_status(copy_in_mode(self, to, from), doing);
 }
 
 static cvp_status delay(cvp_platform *self, int32_t microseconds) {
@@ -88,7 +113,8 @@ static cvp_status enqueue_compare(cvp_platform *self, const void *a, const void 
 /* The whole device, since a backend may have used streams of its own. */
 static cvp_status wait_for_device(cvp_platform *self) {
     cvp_gpu_timer_release(timer_of(self));
-    return cvp_cuda_status(cudaDeviceSynchronize(), "waiting for the device");
+    return cvp_cuda_status(self->mode == CVP_MODE_GRAPH ? cvp_synchronize_between_captures() : cudaDeviceSynchronize(),
+                           "waiting for the device");
 }
 
 static cvp_status start_sample(cvp_platform *self, bool cold, bool hold) {
@@ -103,11 +129,25 @@ static cvp_status measure_ceilings(cvp_platform *self, double ceilings[CVP_CEILI
     return cvp_measure_gpu_ceilings(timer_of(self), self->info.multiprocessors, ceilings);
 }
 
+/* The default streams go by their explicit handles, because what NULL means depends on how a backend was compiled. */
+static cvp_status open_stream(cvp_mode mode, cudaStream_t *stream) {
+    *stream = mode == CVP_MODE_DEFAULT_STREAM      ? cudaStreamLegacy
+              : mode == CVP_MODE_PER_THREAD_STREAM ? cudaStreamPerThread
+                                                   : NULL;
+    return *stream ? cvp_ok()
+                   : cvp_cuda_status(cudaStreamCreateWithFlags(stream, cudaStreamNonBlocking), "creating a stream");
+}
+
+static void close_stream(cudaStream_t stream) {
+    if (stream != cudaStreamLegacy && stream != cudaStreamPerThread)
+        (void)cudaStreamDestroy(stream);
+}
+
 static void close_platform(cvp_platform *self) {
     (void)wait_for_device(self);
     cvp_gpu_timer_free(timer_of(self));
     cvp_bounce_free(bounce_of(self));
-    (void)cudaStreamDestroy(self->stream);
+    close_stream(self->stream);
     free(self);
 }
 
@@ -115,13 +155,13 @@ cvp_status cvp_open_cuda_platform(int32_t device, cvp_mode mode, cvp_platform **
     *platform = NULL;
     cvp_device_info info = {0};
     CVP_TRY(cvp_describe_device(device, &info));
-    CVP_TRY(cvp_cuda_status(cudaSetDevice(device), "selecting the device"));
+    CVP_TRY(cvp_select_device_for_mode(device, mode));
     cudaStream_t stream = NULL;
-    CVP_TRY(cvp_cuda_status(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "creating a stream"));
+    CVP_TRY(open_stream(mode, &stream));
 
     cuda_platform *cuda = malloc(sizeof *cuda);
     if (!cuda) {
-        (void)cudaStreamDestroy(stream);
+        close_stream(stream);
         return cvp_fail(CVP_OUT_OF_MEMORY, "no host memory for the CUDA platform");
     }
     cuda->timer = (cvp_gpu_timer){.stream = stream, .cache_bytes = info.cache_bytes};
@@ -146,6 +186,11 @@ cvp_status cvp_open_cuda_platform(int32_t device, cvp_mode mode, cvp_platform **
         .measure_ceilings = measure_ceilings,
         .close = close_platform,
     };
+    if (mode == CVP_MODE_GRAPH) {
+        cuda->table.capture = cvp_capture_graph;
+        cuda->table.launch_graph = cvp_launch_graph;
+        cuda->table.free_graph = cvp_free_graph;
+    }
     *platform = &cuda->table;
     return cvp_ok();
 }

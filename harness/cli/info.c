@@ -4,6 +4,7 @@
 #include "cvparity/version.h"
 #include "harness/cli/options.h"
 #include "harness/engine/backend.h"
+#include "harness/engine/mode.h"
 #include "harness/engine/suite.h"
 #include "harness/io/machine.h"
 
@@ -50,6 +51,12 @@ static cvp_status print_backend(const char *name) {
     return cvp_ok();
 }
 
+static void print_modes(void) {
+    puts("\nModes of a device backend (check --modes)");
+    for (int32_t mode = MODE_DEFAULT; mode_name(mode); mode++)
+        printf("  %-18s %s\n", mode_name(mode), mode_summary(mode));
+}
+
 static cvp_status print_info(const options *o) {
     if (o->word_count > 0)
         return cvp_fail(CVP_BAD_ARGUMENT, "info takes only options, not '%s'", o->words[0]);
@@ -61,6 +68,7 @@ static cvp_status print_info(const options *o) {
     } else {
         CVP_TRY(print_backend("ref"));
         CVP_TRY(print_backend("gpu"));
+        print_modes();
     }
     return o->given[OPTION_REQUIRE_GPU] ? devices : cvp_ok();
 }
@@ -72,7 +80,7 @@ static exit_code run(const options *o) {
 const command info_command = {
     .name = "info",
     .operands = "",
-    .summary = "Show the devices, driver, toolkit, backends and their variants",
+    .summary = "Show the devices, driver, toolkit, backends, their variants and the modes",
     .details = "With --backend, shows that backend alone.\n",
     .takes = TAKES(OPTION_BACKEND) | TAKES(OPTION_REQUIRE_GPU),
     .run = run,

@@ -23,8 +23,8 @@ static cvp_status prepare(const invocation *v) {
     return v->routine.prepare ? terminated(v->routine.prepare(&v->call, v->args)) : cvp_ok();
 }
 
-static cvp_status open_variant(invocation *v, const cvp_backend *backend, const cvp_platform *platform,
-                               const char *routine, const char *variant, const char *gpu_table, const void *args) {
+static cvp_status open_variant(invocation *v, const cvp_backend *backend, cvp_platform *platform, const char *routine,
+                               const char *variant, const char *gpu_table, const void *args) {
     *v = (invocation){.backend = backend, .routine = backend_routine(backend, routine), .args = args};
     v->call = (cvp_call){
         .size = sizeof(cvp_call),
@@ -38,6 +38,10 @@ static cvp_status open_variant(invocation *v, const cvp_backend *backend, const 
     if (!routine_has_variant(&v->routine, variant))
         return cvp_fail(CVP_UNSUPPORTED, "%s has no variant '%s' of %s", backend->name, variant, routine);
     CVP_TRY(check_size(v));
+    if (platform->capture && v->routine.synchronises)
+        return cvp_fail(CVP_UNSUPPORTED, "%s of %s waits for the device, so it cannot be captured in a graph", routine,
+                        backend->name);
+    v->replay = replay_open(platform, v->routine.args_size);
     if (backend->open)
         CVP_TRY(terminated(backend->open(&v->call, &v->call.state)));
     v->opened = true;
@@ -46,8 +50,8 @@ static cvp_status open_variant(invocation *v, const cvp_backend *backend, const 
     return prepare(v);
 }
 
-cvp_status invocation_open(invocation *v, const cvp_backend *backend, const cvp_platform *platform,
-                           const user_table *table, cvp_features features, const char *variant, const void *args) {
+cvp_status invocation_open(invocation *v, const cvp_backend *backend, cvp_platform *platform, const user_table *table,
+                           cvp_features features, const char *variant, const void *args) {
     if (strcmp(variant, AUTO_VARIANT) != 0)
         return open_variant(v, backend, platform, features.routine, variant, NULL, args);
     if (is_gpu_backend(backend))
@@ -64,15 +68,23 @@ cvp_status invocation_open(invocation *v, const cvp_backend *backend, const cvp_
 
 cvp_status invocation_rebind(invocation *v, const void *args) {
     v->args = args;
+    replay_forget(v->replay);
     CVP_TRY(check_size(v));
     return prepare(v);
 }
 
-cvp_status invocation_run(const invocation *v) {
+static cvp_status call_backend(const void *context) {
+    const invocation *v = context;
     return terminated(v->routine.run(&v->call, v->args));
 }
 
+cvp_status invocation_run(const invocation *v) {
+    return v->replay ? replay_run(v->replay, v->args, call_backend, v) : call_backend(v);
+}
+
 void invocation_close(invocation *v) {
+    replay_close(v->replay);
+    v->replay = NULL;
     if (v->opened && v->backend->close)
         v->backend->close(v->call.state);
     v->opened = false;

@@ -13,13 +13,18 @@
 
 #include "harness/engine/backend.h"
 #include "harness/engine/host_platform.h"
+#include "harness/engine/mode.h"
 #include "harness/engine/param.h"
 
 /* The least time for the harness's own work: starting, filling a case, the reference, ending. */
 static const double HOUSEKEEPING_SECONDS = 300;
 
 static double housekeeping_limit(const supervisor *s) {
-    return fmax(s->plan.timeout_seconds, HOUSEKEEPING_SECONDS);
+    return fmax(s->plan.timeout_seconds, HOUSEKEEPING_SECONDS) + mode_compile_seconds(s->plan.mode);
+}
+
+static double step_limit(const supervisor *s) {
+    return s->plan.timeout_seconds + s->plan.sample_seconds + mode_compile_seconds(s->plan.mode);
 }
 
 /* Gives the worker `seconds` to end by itself, then kills it. Returns its wait status. */
@@ -105,7 +110,7 @@ static bool follow(supervisor *s, const test_case *c, case_request *request, out
     bool in_step = false;
     for (;;) {
         report message;
-        const double limit = in_step ? s->plan.timeout_seconds + s->plan.sample_seconds : housekeeping_limit(s);
+        const double limit = in_step ? step_limit(s) : housekeeping_limit(s);
         const transfer heard = receive_message(s->socket, &message, sizeof message, limit);
         if (heard != TRANSFER_DONE) {
             /* Between steps no backend was running, so none is blamed. */

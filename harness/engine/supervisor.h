@@ -15,7 +15,7 @@ typedef struct supervisor {
 
 typedef void (*outcome_handler)(void *context, const test_case *c, const outcome *result);
 
-/* Fails if a backend or the device cannot be opened. */
+/* Fails if a backend or the device cannot be opened; with CVP_UNSUPPORTED if the plan's mode cannot apply. */
 cvp_status supervisor_start(supervisor *s, const run_plan *plan);
 
 /* Hands over an outcome per backend and variant. Fails only if no new worker can be started. */

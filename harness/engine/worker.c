@@ -38,6 +38,7 @@ static cvp_status check_variants(const run_plan *plan, const cvp_backend *backen
 
 static cvp_status open_contestants(const worker_setup *setup, contestant *contestants, greeting *hello) {
     const run_plan *plan = &setup->plan;
+    CVP_TRY(mode_set_environment(plan->mode));
     for (int32_t i = 0; i < plan->backend_count; i++) {
         cvp_backend *backend = &contestants[i].backend;
         backend_label *label = &hello->backends[i];
