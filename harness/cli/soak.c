@@ -1,7 +1,182 @@
-#include "harness/cli/options.h"
+#include <inttypes.h>
+#include <math.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
 
-static exit_code run(const options *o) {
-    return conclude(cvp_fail(CVP_UNSUPPORTED, "%s is not implemented", o->command->name));
+#include "harness/cli/display.h"
+#include "harness/cli/repro.h"
+#include "harness/engine/backend.h"
+#include "harness/engine/host_platform.h"
+#include "harness/engine/mode.h"
+#include "harness/engine/random.h"
+#include "harness/engine/soak_draw.h"
+#include "harness/io/telemetry.h"
+
+/* Short bursts get through more cases; long ones are taken while the busy share is below its aim. */
+static const double SHORT_BURST_SECONDS = 0.2, LONG_BURST_SECONDS = 0.5, BUSY_AIM = 0.9;
+
+enum { MOST_PRINTED = 25, DEFAULT_MINUTES = 10 };
+
+typedef struct soak {
+    session session; /* for its worker and records; the cases come from the pool */
+    soak_pool pool;
+    telemetry telemetry;
+    uint32_t seed;
+    int64_t cases, printed;
+    double seconds;
+} soak;
+
+static volatile sig_atomic_t interrupted;
+
+static void note_interruption(int signal_number) {
+    (void)signal_number;
+    interrupted = 1;
 }
 
-const command soak_command = {.name = "soak", .operands = "", .summary = "Not implemented", .details = "", .run = run};
+static uint32_t fresh_seed(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return (uint32_t)random_bits(random_bits((uint64_t)now.tv_sec, (uint64_t)now.tv_nsec), (uint64_t)getpid());
+}
+
+static void print_mishap(soak *k, const result_row *row) {
+    const outcome *o = row->outcome;
+    progress_clear();
+    if (++k->printed <= MOST_PRINTED) {
+        char *repro = repro_command(&k->session, row->c, o, MODE_DEFAULT);
+        printf("%s: %s (%s, %s)\n  %s\n  repeat: %s %s %g\n", verdict_name(o->verdict), case_format(row->c).text,
+               row->backend, o->variant, o->finding.detail, repro, option_name(OPTION_MINUTES),
+               fmin(1, option_number(k->session.options, OPTION_MINUTES, DEFAULT_MINUTES)));
+        free(repro);
+    } else if (k->printed == MOST_PRINTED + 1) {
+        printf("The rest are only in %s\n", k->session.results.path);
+    }
+    fflush(stdout);
+}
+
+static void record(void *context, const test_case *c, const outcome *result) {
+    soak *k = context;
+    session *s = &k->session;
+    const result_row row = {.c = c,
+                            .backend = s->supervisor.setting.backends[0].name,
+                            .profile = profile_name(s->supervisor.plan.profile),
+                            .mode = mode_name(MODE_DEFAULT),
+                            .outcome = result};
+    s->verdicts[result->verdict]++;
+    if (s->recording.code == CVP_OK)
+        s->recording = result_table_add(&s->results, &row);
+    if (is_fault(result->verdict) || result->verdict == VERDICT_SKIPPED)
+        print_mishap(k, &row);
+}
+
+static cvp_status run_cases(soak *k) {
+    supervisor *runner = &k->session.supervisor;
+    const double started = monotonic_seconds();
+    const double length = 60 * option_number(k->session.options, OPTION_MINUTES, DEFAULT_MINUTES);
+    /* The first Ctrl-C ends the soak with its summary. */
+    const struct sigaction once = {.sa_handler = note_interruption, .sa_flags = (int)SA_RESETHAND | SA_RESTART};
+    sigaction(SIGINT, &once, NULL);
+    while (k->seconds < length) {
+        if (interrupted)
+            return cvp_fail(CVP_IO_ERROR, "the soak was interrupted");
+        const test_case c = soak_draw(&k->pool, k->seed, k->cases++);
+        const bool is_behind = runner->bursts.seconds <= BUSY_AIM * k->seconds;
+        runner->burst_seconds = fmin(is_behind ? LONG_BURST_SECONDS : SHORT_BURST_SECONDS, length - k->seconds);
+        progress_show((int64_t)k->seconds, (int64_t)ceil(length), k->seconds, case_format(&c).text);
+        const cvp_status ran = supervisor_run(runner, &c, record, k);
+        k->seconds = monotonic_seconds() - started;
+        CVP_TRY(ran);
+        CVP_TRY(k->session.recording);
+    }
+    return cvp_ok();
+}
+
+static cvp_status open_records(soak *k) {
+    session *s = &k->session;
+    const options *o = s->options;
+    CVP_TRY(open_out_folder(o, &s->folder));
+    char *command_line = shell_line((const char *const *)o->argv, o->argc);
+    const run_description run = {.command = o->command->name,
+                                 .command_line = command_line,
+                                 .seed = k->seed,
+                                 .plan = &s->supervisor.plan,
+                                 .setting = &s->supervisor.setting};
+    const cvp_status started = run_file_start(&s->run, s->folder, &run);
+    free(command_line);
+    CVP_TRY(started);
+    CVP_TRY(result_table_open(&s->results, TABLE_VERDICTS, s->folder, o->command->name));
+    return telemetry_start(&k->telemetry, s->folder, &s->supervisor.setting.device);
+}
+
+static void print_summary(const soak *k) {
+    const burst_tally *total = &k->session.supervisor.bursts;
+    progress_clear();
+    printf("\n%-23s %" PRId64 " in %.1f s, from seed %" PRIu32 "\n", "cases", k->cases, k->seconds, k->seed);
+    printf("%-23s %" PRId64 "\n%-23s %" PRId64 "\n", "calls", total->calls, "mismatches", total->mismatches);
+    printf("%-23s %.0f %% of the time in bursts\n", "busy", k->seconds > 0 ? 100 * total->seconds / k->seconds : 0);
+    telemetry_print(&k->telemetry, stdout);
+    const int64_t *verdicts = k->session.verdicts;
+    printf("\nResults in %s\n%" PRId64 " pass", k->session.folder, verdicts[VERDICT_PASS]);
+    for (verdict v = VERDICT_FAIL; v < VERDICT_COUNT; v++)
+        if (v == VERDICT_FAIL || verdicts[v] > 0)
+            printf(", %" PRId64 " %s", verdicts[v], verdict_name(v));
+    putchar('\n');
+}
+
+static cvp_status conduct(soak *k) {
+    session *s = &k->session;
+    const options *o = s->options;
+    run_plan plan;
+    CVP_TRY(session_plan(o, &(session_kind){.variants = AUTO_VARIANT}, &plan));
+    CVP_TRY(soak_pool_fill(&k->pool, o->words, o->word_count));
+    CVP_TRY(supervisor_start(&s->supervisor, &plan));
+    const char *backend = s->supervisor.setting.backends[0].name;
+    if (!soak_pool_keep(&k->pool, s->supervisor.setting.suites))
+        return cvp_fail(CVP_BAD_ARGUMENT, "%s has none of the chosen routines in variant '%s'", backend, plan.variants);
+    CVP_TRY(open_records(k));
+    printf("soak: %s on %s, seed %" PRIu32 "\n", backend, session_machine(s).text, k->seed);
+    fflush(stdout);
+
+    const cvp_status ran = run_cases(k);
+    const cvp_status logged = telemetry_stop(&k->telemetry);
+    print_summary(k);
+    CVP_TRY(ran);
+    CVP_TRY(logged);
+    CVP_TRY(supervisor_stop(&s->supervisor));
+    CVP_TRY(result_table_close(&s->results));
+    CVP_TRY(run_file_finish(&s->run));
+    if (s->verdicts[VERDICT_SKIPPED] > 0)
+        return cvp_fail(CVP_IO_ERROR, "some cases were skipped, and a skip is not a pass");
+    const bool any_judged = s->verdicts[VERDICT_PASS] + count_faults(s->verdicts) > 0;
+    return any_judged ? cvp_ok() : cvp_fail(CVP_IO_ERROR, "nothing was checked");
+}
+
+static exit_code run(const options *o) {
+    soak k = {.session = {.options = o}, .seed = (uint32_t)option_number(o, OPTION_SEED, fresh_seed())};
+    const exit_code code = conclude(conduct(&k));
+    telemetry_stop(&k.telemetry);
+    supervisor_stop(&k.session.supervisor);
+    result_table_close(&k.session.results);
+    run_file_free(&k.session.run);
+    free(k.session.folder);
+    soak_pool_free(&k.pool);
+
+    const bool memory_failed = telemetry_rise(&k.telemetry, GAUGE_ECC_UNCORRECTED) > 0;
+    if (memory_failed)
+        puts("The card reported uncorrected ECC errors during the soak");
+    return memory_failed || count_faults(k.session.verdicts) > 0 ? EXIT_FAULT : code;
+}
+
+const command soak_command = {
+    .name = "soak",
+    .operands = " [FILTER...]",
+    .summary = "Look for silent corruption: fresh cases under sustained load",
+    .details = "Each case is judged once, then repeated in a burst in which every call must give the same bits. Cases\n"
+               "are drawn around those that a routine's name or a glob selects; a whole id is run as it is. The seed\n"
+               "is random unless given. Writes soak.csv, telemetry.csv and run.csv.\n",
+    .takes =
+        BACKEND_OPTIONS | TAKES(OPTION_MINUTES) | TAKES(OPTION_SEED) | TAKES(OPTION_PROFILE) | TAKES(OPTION_TIMEOUT),
+    .run = run,
+};

@@ -24,6 +24,7 @@ typedef struct backend_label {
 typedef struct greeting {
     cvp_status status;
     backend_label backends[MAX_BACKENDS];
+    uint64_t suites;                    /* bit i: the first backend has a wanted variant of all_suites[i] */
     cvp_device_info device;             /* all zero if no backend uses one */
     double ceilings[CVP_CEILING_COUNT]; /* 0 if not measured */
 } greeting;
@@ -40,14 +41,21 @@ typedef struct shortlist {
 typedef struct case_request {
     case_id id;
     shortlist only;
-    int32_t steps_done; /* by an earlier worker */
+    double burst_seconds; /* above 0, each step is a burst: see burst.h */
+    int32_t steps_done;   /* by an earlier worker */
 } case_request;
 
 typedef enum report_kind { STEP_STARTED, STEP_FINISHED, CASE_FINISHED } report_kind;
 
+typedef struct burst_tally {
+    int64_t calls, mismatches;
+    double seconds; /* for which repeats were running */
+} burst_tally;
+
 typedef struct report {
     report_kind kind;
     outcome outcome;
+    burst_tally burst;
 } report;
 
 typedef enum transfer { TRANSFER_DONE, TRANSFER_CLOSED, TRANSFER_TIMED_OUT } transfer;

@@ -24,7 +24,7 @@ static double housekeeping_limit(const supervisor *s) {
 }
 
 static double step_limit(const supervisor *s) {
-    return s->plan.timeout_seconds + s->plan.sample_seconds + mode_compile_seconds(s->plan.mode);
+    return s->plan.timeout_seconds + s->plan.sample_seconds + s->burst_seconds + mode_compile_seconds(s->plan.mode);
 }
 
 /* Gives the worker `seconds` to end by itself, then kills it. Returns its wait status. */
@@ -128,6 +128,9 @@ static bool follow(supervisor *s, const test_case *c, case_request *request, out
             pending = message.outcome;
             continue;
         }
+        s->bursts.calls += message.burst.calls;
+        s->bursts.mismatches += message.burst.mismatches;
+        s->bursts.seconds += message.burst.seconds;
         handle(context, c, &message.outcome);
         request->steps_done++;
         if (message.outcome.verdict == VERDICT_CRASH) { /* a CUDA fault ruins the process's context */
@@ -143,7 +146,7 @@ cvp_status supervisor_run(supervisor *s, const test_case *c, outcome_handler han
 
 cvp_status supervisor_run_only(supervisor *s, const test_case *c, const shortlist *only, outcome_handler handle,
                                void *context) {
-    case_request request = {.id = case_format(c), .only = *only};
+    case_request request = {.id = case_format(c), .only = *only, .burst_seconds = s->burst_seconds};
     do {
         greeting hello;
         const cvp_status started = s->worker ? cvp_ok() : start_worker(s, false, &hello);

@@ -11,6 +11,8 @@ typedef struct supervisor {
     greeting setting; /* from the first worker */
     pid_t worker;     /* 0 if there is none */
     int32_t socket;
+    double burst_seconds; /* set it to make the steps of later cases bursts */
+    burst_tally bursts;   /* of all steps that ended */
 } supervisor;
 
 typedef void (*outcome_handler)(void *context, const test_case *c, const outcome *result);

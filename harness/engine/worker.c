@@ -8,6 +8,7 @@
 #include <string.h>
 #include <sys/prctl.h>
 
+#include "harness/engine/burst.h"
 #include "harness/engine/evidence.h"
 #include "harness/engine/mode.h"
 #include "harness/engine/protocol.h"
@@ -25,13 +26,15 @@ static bool is_shortlisted(const shortlist *only, const char *variant) {
     return listed;
 }
 
-static cvp_status check_variants(const run_plan *plan, const cvp_backend *backend) {
+static cvp_status find_suites(const run_plan *plan, const cvp_backend *backend, uint64_t *suites) {
     for (const suite *const *s = all_suites; *s; s++) {
         const cvp_backend_routine routine = backend_routine(backend, (*s)->name);
-        for (int32_t i = 0; routine_variant(&routine, i); i++)
+        for (int32_t i = 0; routine.run && routine_variant(&routine, i); i++)
             if (is_wanted(plan, 0, routine_variant(&routine, i)))
-                return cvp_ok();
+                *suites |= UINT64_C(1) << (s - all_suites);
     }
+    if (*suites || is_wanted(plan, 0, AUTO_VARIANT))
+        return cvp_ok();
     return cvp_fail(CVP_BAD_ARGUMENT, "%s has no variant '%s'; `cvparity info` lists them", backend->name,
                     plan->variants);
 }
@@ -60,17 +63,20 @@ static cvp_status open_contestants(const worker_setup *setup, contestant *contes
                 CVP_TRY(platform->measure_ceilings(platform, hello->ceilings));
         }
     }
-    return check_variants(plan, &contestants[0].backend);
+    return find_suites(plan, &contestants[0].backend, &hello->suites);
 }
 
 /* False if this process must not be trusted with more work. */
-static bool serve_step(trial *t, int32_t backend, const char *variant) {
+static bool serve_step(trial *t, int32_t backend, const char *variant, double burst_seconds) {
     report message = {.kind = STEP_STARTED, .outcome = {.backend = backend}};
     snprintf(message.outcome.variant, sizeof message.outcome.variant, "%s", variant);
     const char *evidence = t->plan->evidence;
     cvp_status saved = *evidence ? save_question(t, evidence) : cvp_ok();
     send_message(WORKER_SOCKET, &message, sizeof message);
-    trial_run(t, &message.outcome);
+    if (burst_seconds > 0)
+        burst_run(t, burst_seconds, &message.outcome, &message.burst);
+    else
+        trial_run(t, &message.outcome);
     if (*evidence && saved.code == CVP_OK && message.outcome.verdict == VERDICT_FAIL)
         saved = save_answer(t, evidence);
     if (saved.code != CVP_OK)
@@ -98,7 +104,7 @@ static bool serve_case(const run_plan *plan, const contestant *contestants, cons
                 continue;
             if (!t.plan)
                 trial_open(&t, &narrowed, contestants, &c);
-            healthy = serve_step(&t, backend, routine_variant(&routine, i));
+            healthy = serve_step(&t, backend, routine_variant(&routine, i), request->burst_seconds);
         }
     }
     trial_close(&t);
