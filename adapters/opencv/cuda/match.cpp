@@ -27,7 +27,7 @@ FoundLists lists_in(const GpuMat &matches, const Inputs &in, int rows, int64_t s
 
 template <typename Args>
 Inputs inputs_of(const Args &args) {
-    const Inputs in(args, gpu_mat);
+    Inputs in(args, gpu_mat);
     const bool is_unsigned_or_s32 = in.depth == CV_8U || in.depth == CV_16U || in.depth == CV_32S;
     decline_if(in.norm == cv::NORM_L1   ? in.depth == CV_8S
                : in.norm == cv::NORM_L2 ? in.depth != CV_32F
