@@ -1,0 +1,13 @@
+// A method is one library's way to do one routine.
+#ifndef NVIDIA_METHODS_HPP
+#define NVIDIA_METHODS_HPP
+
+#include "job.hpp"
+
+method runtime_transfer, runtime_copy_to;
+method npp_set_to, npp_copy_to, npp_convert_to, npp_convert_fp16;
+method npp_sum, npp_abs_sum, npp_sqr_sum, npp_min_max, npp_min_max_loc, npp_count_non_zero, npp_integral;
+method cub_sum, cub_abs_sum, cub_sqr_sum, cub_min_max, cub_min_max_loc, cub_count_non_zero;
+method cublas_match, cublas_knn, cublas_radius, cublas_distances;
+
+#endif
