@@ -12,6 +12,8 @@
 static const char *const layout_names[] = {"contiguous", "pitched", "roi", NULL};
 static const param layout_param = {.key = "layout", .kind = PARAM_CHOICE, .choices = layout_names};
 static const param seed_param = {.key = "seed", .kind = PARAM_INTEGER, .highest = UINT32_MAX};
+const char *const drill_names[DRILL_COUNT + 1] = {"none", "sequence", "refusals", "threads", "repeats", "late", NULL};
+static const param drill_param = {.key = "drill", .kind = PARAM_CHOICE, .choices = drill_names};
 
 cvp_status suite_named(const char *name, const suite **found) {
     char known[400] = "";
@@ -64,6 +66,9 @@ cvp_status case_assign(test_case *c, const char *assignment) {
     } else if (strcmp(key, seed_param.key) == 0) {
         CVP_TRY(param_parse(&seed_param, equals + 1, &value));
         c->seed = (uint32_t)value;
+    } else if (strcmp(key, drill_param.key) == 0) {
+        CVP_TRY(param_parse(&drill_param, equals + 1, &value));
+        c->drill = (drill)value;
     } else {
         return cvp_fail(CVP_BAD_ARGUMENT, "%s has no parameter '%s'; see `cvparity list --params %s`", c->suite->name,
                         key, c->suite->name);
@@ -90,7 +95,7 @@ cvp_status case_parse(const char *text, test_case *c) {
 }
 
 bool case_equals(const test_case *a, const test_case *b) {
-    bool same = a->suite == b->suite && a->layout == b->layout && a->seed == b->seed;
+    bool same = a->suite == b->suite && a->layout == b->layout && a->seed == b->seed && a->drill == b->drill;
     for (int32_t i = 0; same && a->suite->params[i].key; i++)
         same = a->values[i] == b->values[i] || (isnan(a->values[i]) && isnan(b->values[i]));
     return same;
@@ -110,6 +115,8 @@ case_id case_format_without(const test_case *c, const char *key) {
         append_text(id.text, sizeof id.text, "/layout=%s", layout_names[c->layout]);
     if (c->seed != 0)
         append_text(id.text, sizeof id.text, "/seed=%u", c->seed);
+    if (c->drill != DRILL_NONE)
+        append_text(id.text, sizeof id.text, "/drill=%s", drill_names[c->drill]);
     return id;
 }
 
@@ -118,7 +125,9 @@ case_id case_format(const test_case *c) {
 }
 
 uint64_t case_data_key(const test_case *c) {
-    return random_key(0, case_format_without(c, layout_param.key).text);
+    test_case plain = *c;
+    plain.drill = DRILL_NONE;
+    return random_key(0, case_format_without(&plain, layout_param.key).text);
 }
 
 bool case_has(const test_case *c, const char *key) {

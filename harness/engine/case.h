@@ -25,12 +25,26 @@ typedef struct param {
 
 typedef enum layout { LAYOUT_CONTIGUOUS, LAYOUT_PITCHED, LAYOUT_ROI } layout;
 
-/* Besides its routine's parameters, every case has `layout` (contiguous, pitched, roi) and `seed`, last in its id. */
+/* What else is done with a case once it has passed; see docs/drills.md. */
+typedef enum drill {
+    DRILL_NONE,
+    DRILL_SEQUENCE,
+    DRILL_REFUSALS,
+    DRILL_THREADS,
+    DRILL_REPEATS,
+    DRILL_LATE,
+    DRILL_COUNT
+} drill;
+
+extern const char *const drill_names[DRILL_COUNT + 1];
+
+/* Besides its routine's parameters, every case has `layout`, `seed` and `drill`, last in its id. */
 typedef struct test_case {
     const struct suite *suite;
     double values[CASE_MAX_PARAMS]; /* a choice is its index; NaN if left out */
     layout layout;
     uint32_t seed;
+    drill drill;
 } test_case;
 
 typedef struct case_id {
@@ -54,7 +68,7 @@ case_id case_format(const test_case *c);
 /* The id with one parameter left out: the name of a series along that parameter. */
 case_id case_format_without(const test_case *c, const char *key);
 
-/* What a case's data derive from: a hash of its id without the layout, so that layouts can be compared. */
+/* What a case's data derive from: a hash of its id without layout and drill, so that those can be compared. */
 uint64_t case_data_key(const test_case *c);
 
 /* Whether the routine has this parameter and it has a value. */

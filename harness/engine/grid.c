@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "harness/engine/drills/pick.h"
 #include "harness/engine/memory.h"
 
 enum { MOST_COMBINATIONS = 100000 };
@@ -117,12 +118,26 @@ void grid_add(grid *g, const char *format, ...) {
     expand(g, case_defaults(g->suite), pattern);
 }
 
+static void list_quick_and_drills(grid *g, grid_kind kind) {
+    const int64_t first = g->list.count;
+    g->suite->list_cases(g->suite, GRID_QUICK, g);
+    if (g->list.count == first)
+        return;
+    const case_list drills = pick_drills((case_list){g->list.cases + first, g->list.count - first}, kind);
+    for (int64_t i = 0; i < drills.count; i++)
+        add_once(g, &drills.cases[i]);
+    free(drills.cases);
+}
+
 static void list_all(grid *g, grid_kind kind) {
     for (const suite *const *s = all_suites; *s; s++) {
         g->suite = *s;
-        if (kind == GRID_FULL || kind == GRID_BENCH)
-            (*s)->list_cases(*s, kind == GRID_FULL ? GRID_QUICK : GRID_BENCH_SHORT, g);
-        (*s)->list_cases(*s, kind, g);
+        if (kind == GRID_QUICK || kind == GRID_FULL)
+            list_quick_and_drills(g, kind);
+        if (kind == GRID_BENCH)
+            (*s)->list_cases(*s, GRID_BENCH_SHORT, g);
+        if (kind != GRID_QUICK)
+            (*s)->list_cases(*s, kind, g);
     }
 }
 

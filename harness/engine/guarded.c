@@ -10,6 +10,9 @@
 
 enum { ALIGNMENT = 256, LEAST_GUARD = 1024, MOST_GUARD = 1 << 20, COMPARED_AT_ONCE = 1 << 16 };
 
+/* Beyond this, poisoning and uploading a whole buffer twice more for every variant would slow a check down. */
+enum { MOST_REPOISONED_BYTES = 1 << 20 };
+
 static int64_t pitch_for(const cvp_mat *mat, int64_t ordinal, layout shape) {
     const int64_t row = cvp_row_bytes(mat);
     if (shape == LAYOUT_PITCHED)
@@ -29,18 +32,42 @@ static cvp_mat view_within(const guarded *buffer, const cvp_mat *copy) {
     return view;
 }
 
-/* Poison varies by place and operand: a constant would cancel in a difference, or pass for an answer such as -1. */
-static void poison(const cvp_mat *bytes, int32_t ordinal) {
-    const uint64_t key = random_bits(0, (uint64_t)ordinal);
-    uint64_t *words = bytes->data;
-#pragma omp parallel for if (bytes->cols > PARALLEL_BYTES)
-    for (int64_t i = 0; i < bytes->cols / 8; i++)
-        words[i] = random_bits(key, (uint64_t)i);
+/* The bits that make every value in a word a quiet NaN. */
+static uint64_t nan_bits(cvp_type type) {
+    return type == CVP_F64   ? UINT64_C(0x7ff8000000000000)
+           : type == CVP_F32 ? UINT64_C(0x7fc000007fc00000)
+           : type == CVP_F16 ? UINT64_C(0x7e007e007e007e00)
+                             : 0;
+}
+
+/* Poison varies by place and operand: a constant would cancel in a difference, or pass for an answer such as -1. NaN
+ * shows even through a product with zero. Writes bytes `begin` to `end` of `original`. */
+static void write_poison(const guarded *buffer, int64_t begin, int64_t end) {
+    const uint64_t key = random_bits(0, (uint64_t)buffer->ordinal);
+    const bool is_second = buffer->poison == POISON_SECOND;
+    const uint64_t flipped = is_second ? UINT64_MAX : 0, set = is_second ? nan_bits(buffer->view.type) : 0;
+    uint8_t *bytes = buffer->original.data;
+#pragma omp parallel for if (end - begin > PARALLEL_BYTES)
+    for (int64_t at = begin - begin % 8; at < end; at += 8) {
+        const uint64_t word = (random_bits(key, (uint64_t)at / 8) ^ flipped) | set;
+        const int64_t first = cvp_max(at, begin), count = cvp_min(at + 8, end) - first;
+        if (count == sizeof word)
+            memcpy(bytes + at, &word, sizeof word);
+        else
+            memcpy(bytes + first, (const uint8_t *)&word + (first - at), (size_t)count);
+    }
+}
+
+static void write_original(const guarded *buffer) {
+    write_poison(buffer, 0, buffer->whole.cols);
+    const cvp_mat inside = view_within(buffer, &buffer->original);
+    if (buffer->source->role != ROLE_OUTPUT)
+        copy_rows(&inside, &buffer->source->mat);
 }
 
 cvp_status guarded_open(guarded *buffer, cvp_platform *platform, const operand *source, int32_t ordinal, layout shape,
                         bool bare) {
-    *buffer = (guarded){.platform = platform, .source = source, .view = source->mat};
+    *buffer = (guarded){.platform = platform, .source = source, .view = source->mat, .ordinal = ordinal};
     cvp_mat *view = &buffer->view;
     view->pitch = pitch_for(view, ordinal, shape);
     view->memory = platform->memory;
@@ -50,7 +77,8 @@ cvp_status guarded_open(guarded *buffer, cvp_platform *platform, const operand *
     const int64_t shift = source->shift + (shape == LAYOUT_ROI ? 1 + 2 * (ordinal % 8) : 0);
     const int64_t guard = bare ? 0 : cvp_round_up(cvp_min(LEAST_GUARD + 2 * view->pitch, MOST_GUARD), ALIGNMENT);
     const int64_t offset = guard + shift * cvp_type_size(view->type), end = offset + cvp_span_bytes(view);
-    const cvp_mat whole = shape_of(1, bare ? end : cvp_round_up(end + guard, ALIGNMENT), 1, CVP_U8);
+    const cvp_mat whole =
+        shape_of(1, bare ? end : cvp_round_up(end + guard + source->spare_bytes, ALIGNMENT), 1, CVP_U8);
     if (!bare) {
         CVP_TRY(host_matrix(source->name, whole, &buffer->original));
         CVP_TRY(host_matrix(source->name, whole, &buffer->readback));
@@ -60,12 +88,8 @@ cvp_status guarded_open(guarded *buffer, cvp_platform *platform, const operand *
     buffer->whole = cvp_mat_view(data, 1, whole.cols, 1, CVP_U8, platform->memory);
     view->data = data ? (uint8_t *)data + offset : NULL;
 
-    if (!bare) {
-        poison(&buffer->original, ordinal);
-        const cvp_mat inside = view_within(buffer, &buffer->original);
-        if (source->role != ROLE_OUTPUT)
-            copy_rows(&inside, &source->mat);
-    }
+    if (!bare)
+        write_original(buffer);
     return cvp_ok();
 }
 
@@ -75,6 +99,48 @@ cvp_status guarded_pin(guarded *buffer, cvp_platform *device) {
         buffer->pinner = device;
     }
     return cvp_ok();
+}
+
+static void release_memory(guarded *buffer) {
+    if (buffer->pinner)
+        buffer->pinner->unpin(buffer->pinner, buffer->whole.data);
+    buffer->pinner = NULL;
+    if (buffer->whole.data && !buffer->is_borrowed)
+        buffer->platform->release(buffer->platform, buffer->whole.data, buffer->whole.cols);
+}
+
+void guarded_borrow(guarded *buffer, const guarded *lender) {
+    if (buffer->source->placement != lender->source->placement || buffer->whole.cols != lender->whole.cols ||
+        view_offset(buffer) != view_offset(lender))
+        return;
+    release_memory(buffer);
+    buffer->whole.data = lender->whole.data;
+    buffer->view.data = lender->view.data;
+    buffer->is_borrowed = true;
+}
+
+static cvp_status publish_poison(const guarded *buffer, int64_t begin, int64_t end) {
+    if (buffer->source->role != ROLE_INPUT)
+        return cvp_ok();
+    const cvp_mat to =
+        cvp_mat_view((uint8_t *)buffer->whole.data + begin, 1, end - begin, 1, CVP_U8, buffer->whole.memory);
+    const cvp_mat from = cvp_mat_view((uint8_t *)buffer->original.data + begin, 1, end - begin, 1, CVP_U8, CVP_HOST);
+    return buffer->platform->copy(buffer->platform, &to, &from);
+}
+
+cvp_status guarded_choose_poison(guarded *buffer, poison kind) {
+    if (buffer->poison == kind || !buffer->original.data)
+        return cvp_ok();
+    buffer->poison = kind;
+    const int64_t size = buffer->whole.cols, begin = view_offset(buffer), end = begin + cvp_span_bytes(&buffer->view);
+    if (size <= MOST_REPOISONED_BYTES) {
+        write_original(buffer);
+        return publish_poison(buffer, 0, size);
+    }
+    write_poison(buffer, 0, begin);
+    write_poison(buffer, end, size);
+    CVP_TRY(publish_poison(buffer, 0, begin));
+    return publish_poison(buffer, end, size);
 }
 
 cvp_status guarded_reset(const guarded *buffer) {
@@ -161,16 +227,20 @@ cvp_status guarded_collect(const guarded *buffer, const cvp_mat *result, finding
     return cvp_ok();
 }
 
+cvp_status guarded_expect_unchanged(const guarded *buffer, finding *f) {
+    CVP_TRY(buffer->platform->copy(buffer->platform, &buffer->readback, &buffer->whole));
+    if (first_difference(buffer->original.data, buffer->readback.data, buffer->whole.cols) < buffer->whole.cols)
+        finding_object(f, 0, 0, "%s: was written to", buffer->source->name);
+    return cvp_ok();
+}
+
 bool guarded_is_untouched(const guarded *buffer) {
     return buffer->original.data && buffer->source->role == ROLE_OUTPUT && !cvp_is_empty(&buffer->view) &&
            memcmp(buffer->original.data, buffer->readback.data, (size_t)buffer->whole.cols) == 0;
 }
 
 void guarded_close(guarded *buffer) {
-    if (buffer->pinner)
-        buffer->pinner->unpin(buffer->pinner, buffer->whole.data);
-    if (buffer->whole.data)
-        buffer->platform->release(buffer->platform, buffer->whole.data, buffer->whole.cols);
+    release_memory(buffer);
     free(buffer->original.data);
     free(buffer->readback.data);
     *buffer = (guarded){0};

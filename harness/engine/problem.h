@@ -22,6 +22,7 @@ typedef struct operand {
     cvp_mat mat;
     int32_t shift; /* values by which the suite wants the view moved off its aligned start, in any layout */
     placement placement;
+    int64_t spare_bytes; /* added to the guard band behind the view */
 } operand;
 
 typedef struct problem {

@@ -30,6 +30,20 @@ void host_views_free(const problem *p, cvp_mat *views) {
     free(views);
 }
 
+cvp_mat *stage_views(const stage *s) {
+    cvp_mat *views = allocate(s->problem->count, sizeof(cvp_mat));
+    for (int32_t i = 0; i < s->problem->count; i++)
+        views[i] = s->buffers[i].view;
+    return views;
+}
+
+static void bind_arguments(stage *s) {
+    cvp_mat *views = stage_views(s);
+    free(s->args);
+    s->args = s->problem->c.suite->bind(s->problem, views);
+    free(views);
+}
+
 cvp_status stage_open(stage *s, const problem *p, cvp_platform *platform, bool bare) {
     *s = (stage){.problem = p,
                  .platform = platform,
@@ -43,12 +57,19 @@ cvp_status stage_open(stage *s, const problem *p, cvp_platform *platform, bool b
         if (source->placement == PLACE_PINNED)
             CVP_TRY(guarded_pin(&s->buffers[i], platform));
     }
+    bind_arguments(s);
+    return cvp_ok();
+}
 
-    cvp_mat *views = allocate(p->count, sizeof(cvp_mat));
-    for (int32_t i = 0; i < p->count; i++)
-        views[i] = s->buffers[i].view;
-    s->args = p->c.suite->bind(p, views);
-    free(views);
+void stage_borrow(stage *s, const stage *lender) {
+    for (int32_t i = 0; i < cvp_min(s->problem->count, lender->problem->count); i++)
+        guarded_borrow(&s->buffers[i], &lender->buffers[i]);
+    bind_arguments(s);
+}
+
+cvp_status stage_choose_poison(stage *s, poison kind) {
+    for (int32_t i = 0; i < s->problem->count; i++)
+        CVP_TRY(guarded_choose_poison(&s->buffers[i], kind));
     return cvp_ok();
 }
 
@@ -67,12 +88,24 @@ cvp_status stage_rewind(const stage *s) {
     return cvp_ok();
 }
 
-cvp_status stage_collect(stage *s, finding *f) {
-    CVP_TRY(s->platform->wait(s->platform));
+static cvp_status collect_from(stage *s, const cvp_platform *place, finding *f) {
     for (int32_t i = 0; i < s->problem->count; i++)
-        CVP_TRY(guarded_collect(&s->buffers[i], &s->got[i], f));
+        if (s->buffers[i].platform == place)
+            CVP_TRY(guarded_collect(&s->buffers[i], &s->got[i], f));
+    return cvp_ok();
+}
+
+/* The platform's copies wait for its stream, so what stays on the host comes last. */
+cvp_status stage_collect_stream(stage *s, finding *f) {
+    CVP_TRY(collect_from(s, s->platform, f));
+    CVP_TRY(collect_from(s, s->host, f));
     s->inputs_intact = !f->wrong;
     return cvp_ok();
+}
+
+cvp_status stage_collect(stage *s, finding *f) {
+    CVP_TRY(s->platform->wait(s->platform));
+    return stage_collect_stream(s, f);
 }
 
 static uint64_t digest_of(const uint8_t *bytes, int64_t count, uint64_t key) {

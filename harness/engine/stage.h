@@ -17,6 +17,16 @@ typedef struct stage {
 /* Close the stage whatever this returns. */
 cvp_status stage_open(stage *s, const problem *p, cvp_platform *platform, bool bare);
 
+/* Moves each operand that is laid out like the lender's into the lender's memory. Close this stage first, and clear
+ * `inputs_intact` of either after the other has been used. */
+void stage_borrow(stage *s, const stage *lender);
+
+/* A view per operand, as the backend gets them; free it. */
+cvp_mat *stage_views(const stage *s);
+
+/* A reset must follow. */
+cvp_status stage_choose_poison(stage *s, poison kind);
+
 /* Poisons the outputs, and restores the inputs unless the last collection found them intact. */
 cvp_status stage_reset(stage *s);
 
@@ -25,6 +35,9 @@ cvp_status stage_rewind(const stage *s);
 
 /* Waits for the backend, fetches the outputs into `got`, and objects to writes outside them. */
 cvp_status stage_collect(stage *s, finding *f);
+
+/* The same, but waits for the platform's own stream alone. */
+cvp_status stage_collect_stream(stage *s, finding *f);
 
 /* A hash of the outputs last collected. */
 uint64_t stage_digest(const stage *s);

@@ -58,7 +58,9 @@ typedef struct suite {
     cvp_status (*generate)(problem *p);
     /* Adds the outputs. The inputs may be the user's, so this reads no recipe parameter, and names what is missing. */
     cvp_status (*add_outputs)(problem *p);
-    /* The routine's argument struct for these views (one per operand), in one block that the caller frees. */
+    /* The routine's argument struct for these views (one per operand), in one block that the caller frees. The
+     * `refusals` drill also passes malformed views, and parameters (choices too) one beyond either end of their range:
+     * hand them on as they are. */
     void *(*bind)(const problem *p, const cvp_mat *views);
     /* `got` and `expected` have a contiguous host view per operand. `expected` is the reference's answer, or NULL if
      * the reference itself is on trial or the case is too large for it: then the judge works it out, on a seeded

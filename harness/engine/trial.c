@@ -5,7 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "harness/engine/drills/drill.h"
 #include "harness/engine/features.h"
+#include "harness/engine/host_platform.h"
 #include "harness/engine/param.h"
 #include "harness/engine/suite.h"
 
@@ -28,7 +30,9 @@ cvp_status work_out_reference(const problem *p, cvp_mat **expected) {
 static cvp_status set_up(trial *t) {
     const suite *routine = t->problem.c.suite;
     CVP_TRY(routine->generate(&t->problem));
+    t->generated_count = t->problem.count;
     CVP_TRY(routine->add_outputs(&t->problem));
+    drill_adjust(&t->problem);
     if (!routine->judges_alone && routine->estimate(&t->problem.c).operations <= MOST_REFERENCE_OPERATIONS)
         for (int32_t i = 0; i < t->plan->backend_count; i++)
             if (!is_reference(&t->contestants[i].backend))
@@ -36,22 +40,58 @@ static cvp_status set_up(trial *t) {
     return cvp_ok();
 }
 
+static trial blank_trial(const run_plan *plan, const contestant *contestants, const test_case *c) {
+    return (trial){.plan = plan,
+                   .contestants = contestants,
+                   .asked = *c,
+                   .problem = {.profile = plan->profile, .c = *c},
+                   .staged_backend = -1,
+                   .best_ns = HUGE_VAL};
+}
+
 void trial_open(trial *t, const run_plan *plan, const contestant *contestants, const test_case *c) {
-    *t = (trial){.plan = plan,
-                 .contestants = contestants,
-                 .problem = {.profile = plan->profile, .c = *c},
-                 .staged_backend = -1,
-                 .best_ns = HUGE_VAL};
+    *t = blank_trial(plan, contestants, c);
     t->readiness = set_up(t);
 }
 
-static void judge_outputs(const trial *t, const invocation *v, finding *f) {
+static cvp_status set_up_on_inputs(trial *t, const trial *base) {
+    problem *p = &t->problem;
+    for (int32_t i = 0; i < base->generated_count; i++) {
+        const operand *source = &base->problem.operands[i];
+        cvp_mat copy;
+        CVP_TRY(problem_add(p, source->name, source->role, source->mat, &copy));
+        p->operands[i] = *source;
+        p->operands[i].mat = copy;
+        if (source->role != ROLE_OUTPUT)
+            copy_rows(&copy, &source->mat);
+    }
+    CVP_TRY(p->c.suite->add_outputs(p));
+    CVP_TRY(work_out_reference(p, &t->expected));
+    finding f = {0};
+    p->c.suite->judge(p, t->expected, NULL, &f);
+    return f.wrong ? cvp_fail(CVP_BAD_ARGUMENT, "the inputs do not suit the case: %s", f.detail) : cvp_ok();
+}
+
+void trial_open_on_inputs(trial *t, const trial *base, const test_case *c) {
+    *t = blank_trial(base->plan, base->contestants, c);
+    t->readiness = set_up_on_inputs(t, base);
+}
+
+void trial_judge(const trial *t, const stage *s, const cvp_backend *backend, finding *f) {
     if (f->wrong)
         return;
-    t->problem.c.suite->judge(&t->problem, t->stage.got, is_reference(v->backend) ? NULL : t->expected, f);
+    t->problem.c.suite->judge(&t->problem, s->got, is_reference(backend) ? NULL : t->expected, f);
     for (int32_t i = 0; f->wrong && i < t->problem.count; i++)
-        if (guarded_is_untouched(&t->stage.buffers[i]))
+        if (guarded_is_untouched(&s->buffers[i]))
             append_text(f->detail, sizeof f->detail, "; nothing was written to %s", t->problem.operands[i].name);
+}
+
+void trial_judge_again(const trial *t, const stage *s, const cvp_backend *backend, uint64_t passed, finding *f) {
+    if (stage_digest(s) == passed)
+        return;
+    trial_judge(t, s, backend, f);
+    if (t->problem.profile == PROFILE_STRICT)
+        finding_object(f, 0, 0, "the result is within its bound, but its bits changed");
 }
 
 typedef struct timed_call {
@@ -93,24 +133,22 @@ static cvp_status time_calls(trial *t, const invocation *v, timing *measured) {
     return take_sample(&timed, &last);
 }
 
-/* The last call must give the very bits that the first one passed with; under `portable`, any that pass. */
-static cvp_status repeat(trial *t, const invocation *v, outcome *result) {
-    const uint64_t first = stage_digest(&t->stage);
-    if (t->plan->sample_seconds > 0) {
+/* Unless it is timed, the call meets the other poison, so that a result which depends on poison changes. */
+static cvp_status repeat(trial *t, const invocation *v, uint64_t first, outcome *result) {
+    const bool is_timed = t->plan->sample_seconds > 0;
+    if (is_timed) {
         CVP_TRY(time_calls(t, v, &result->timing));
     } else {
+        CVP_TRY(stage_choose_poison(&t->stage, POISON_SECOND));
         CVP_TRY(stage_reset(&t->stage));
         CVP_TRY(invocation_run(v));
     }
     finding again = {0};
     CVP_TRY(stage_collect(&t->stage, &again));
-    if (stage_digest(&t->stage) != first) {
-        judge_outputs(t, v, &again);
-        if (t->problem.profile == PROFILE_STRICT)
-            finding_object(&again, 0, 0, "the result is within its bound, but its bits changed");
-    }
+    trial_judge_again(t, &t->stage, v->backend, first, &again);
     if (again.wrong)
-        append_text(again.detail, sizeof again.detail, " (on a repeated call; the first was right)");
+        append_text(again.detail, sizeof again.detail, " (on a repeated call%s; the first was right)",
+                    is_timed || t->plan->bare ? "" : " with other poison");
     finding_merge(&result->finding, &again);
     return cvp_ok();
 }
@@ -118,22 +156,29 @@ static cvp_status repeat(trial *t, const invocation *v, outcome *result) {
 static cvp_status stage_for(trial *t, int32_t backend) {
     if (t->staged_backend != backend) {
         t->staged_backend = -1;
+        drill_release(t);
         stage_close(&t->stage);
         CVP_TRY(stage_open(&t->stage, &t->problem, t->contestants[backend].platform, t->plan->bare));
         t->staged_backend = backend;
     }
+    CVP_TRY(stage_choose_poison(&t->stage, POISON_FIRST));
     return stage_reset(&t->stage);
 }
 
 static cvp_status run_variant(trial *t, invocation *v, outcome *result) {
     const contestant *who = &t->contestants[result->backend];
+    CVP_TRY(drill_applies(t, who->platform));
     CVP_TRY(stage_for(t, result->backend));
     CVP_TRY(invocation_open(v, &who->backend, who->platform, &who->table, case_features(&t->problem.c), result->variant,
                             t->stage.args));
     CVP_TRY(invocation_run(v));
     CVP_TRY(stage_collect(&t->stage, &result->finding));
-    judge_outputs(t, v, &result->finding);
-    return result->finding.wrong ? cvp_ok() : repeat(t, v, result);
+    trial_judge(t, &t->stage, v->backend, &result->finding);
+    if (result->finding.wrong)
+        return cvp_ok();
+    const uint64_t first = stage_digest(&t->stage);
+    CVP_TRY(repeat(t, v, first, result));
+    return result->finding.wrong ? cvp_ok() : drill_perform(t, v, first, result);
 }
 
 static verdict verdict_of(cvp_code code) {
@@ -176,6 +221,7 @@ void trial_run(trial *t, outcome *result) {
 }
 
 void trial_close(trial *t) {
+    drill_release(t);
     stage_close(&t->stage);
     host_views_free(&t->problem, t->expected);
     problem_free(&t->problem);

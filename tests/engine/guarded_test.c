@@ -1,7 +1,10 @@
 #include "tests/testing.h"
 
+#include <math.h>
+
 #include "harness/engine/guarded.h"
 #include "harness/engine/host_platform.h"
+#include "harness/engine/memory.h"
 
 static int16_t values[3][5] = {{1, 2, 3, 4, 5}, {6, 7, 8, 9, 10}, {11, 12, 13, 14, 15}};
 
@@ -38,7 +41,37 @@ TEST(every_stray_write_is_found_in_every_layout) {
             flip_every_byte(role, shape);
 }
 
+static void assert_neighbours_change(int64_t cols) {
+    cvp_platform *host = open_host_platform();
+    operand source = {.name = "x", .role = ROLE_INPUT};
+    assert_ok(host_matrix("x", shape_of(2, cols, 1, CVP_F32), &source.mat));
+    memset(source.mat.data, 0, (size_t)cvp_span_bytes(&source.mat));
+    guarded buffer;
+    assert_ok(guarded_open(&buffer, host, &source, 0, LAYOUT_ROI, false));
+    assert_ok(guarded_reset(&buffer));
+    const float *first = buffer.view.data, *last = (const float *)cvp_row(&buffer.view, 1) + cols - 1;
+    const float before = first[-1], after = last[1];
+
+    assert_ok(guarded_choose_poison(&buffer, POISON_SECOND));
+    assert_true(isnan(first[-1]) && isnan(last[1]) && *first == 0 && *last == 0);
+    assert_int_equal(isnan(first[cols]) != 0, cols < 1000);
+    finding f = {0};
+    assert_ok(guarded_collect(&buffer, NULL, &f));
+    assert_false(f.wrong);
+    assert_ok(guarded_choose_poison(&buffer, POISON_FIRST));
+    assert_true(first[-1] == before && last[1] == after);
+    guarded_close(&buffer);
+    free(source.mat.data);
+    host->close(host);
+}
+
+TEST(the_second_poison_surrounds_floats_with_nan) {
+    assert_neighbours_change(5);
+    assert_neighbours_change(200001);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(every_stray_write_is_found_in_every_layout)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(every_stray_write_is_found_in_every_layout),
+                                       cmocka_unit_test(the_second_poison_surrounds_floats_with_nan)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
