@@ -1,0 +1,241 @@
+#include "harness/io/stored_run.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "harness/engine/memory.h"
+#include "harness/io/csv.h"
+#include "harness/io/paths.h"
+
+/* ISO 8601, where a time without a zone is UTC. NaN for anything else. */
+static double seconds_of(const char *text) {
+    static const char *const forms[] = {"%Y-%m-%dT%H:%M:%S", "%Y-%m-%d %H:%M:%S", "%Y%m%dT%H%M%S",
+                                        "%Y-%m-%dT%H:%M",    "%Y-%m-%d %H:%M",    "%Y-%m-%d"};
+    if (strspn(text, "0123456789") < 4)
+        return (double)NAN;
+    for (int32_t i = 0; i < CVP_COUNT(forms); i++) {
+        struct tm moment = {0}, zone = {0};
+        char *rest = strptime(text, forms[i], &moment);
+        const double fraction = rest && *rest == '.' ? strtod(rest, &rest) : 0;
+        if (rest && *rest)
+            rest = strptime(rest, "%z", &zone);
+        if (rest && !*rest)
+            return (double)(timegm(&moment) - zone.tm_gmtoff) + fraction;
+    }
+    return (double)NAN;
+}
+
+static cvp_status read_facts(stored_run *run) {
+    if (access(run->folder, F_OK) != 0)
+        return io_failure("read", run->folder);
+    const cvp_status status = run_file_read(&run->facts, run->folder);
+    const char *path = run->facts.path;
+    if (status.code != CVP_OK && access(path, F_OK) != 0 && (errno == ENOENT || errno == ENOTDIR))
+        return cvp_fail(CVP_BAD_ARGUMENT, "'%s' is not a run, which is a folder with a run.csv", run->folder);
+    CVP_TRY(status);
+
+    const char *format = run_file_value(&run->facts, "format"), *started = run_file_value(&run->facts, "started");
+    if (!*format || !*started)
+        return cvp_fail(CVP_BAD_ARGUMENT, "'%s' has no value for '%s'", path, *format ? "started" : "format");
+    char *end = NULL;
+    const double number = strtod(format, &end);
+    if (number != 1 || *end)
+        return cvp_fail(CVP_BAD_ARGUMENT, "'%s' has format %.20s, and this cvparity reads format 1%s", path, format,
+                        number > 1 ? "; use a newer one" : "");
+    run->started = seconds_of(started);
+    if (isnan(run->started))
+        return cvp_fail(CVP_BAD_ARGUMENT, "'%s': started is '%.40s'; write it like 2026-01-31T23:00:00Z", path,
+                        started);
+    const char *finished = run_file_value(&run->facts, "finished");
+    run->is_finished = !*finished || strcasecmp(finished, "yes") == 0 || strcasecmp(finished, "true") == 0 ||
+                       strcmp(finished, "1") == 0;
+    return cvp_ok();
+}
+
+static const char *text_at(const csv_table *table, int64_t index, const char *column) {
+    const char *cell = csv_cell(table, index, column);
+    return cell ? cell : "";
+}
+
+static cvp_status read_verdict(stored_run *run, const char *said, stored_row *row) {
+    if (!*said)
+        return cvp_fail(CVP_BAD_ARGUMENT, "verdict is empty");
+    for (row->verdict = 0; row->verdict < VERDICT_COUNT; row->verdict++)
+        if (strcasecmp(said, verdict_name(row->verdict)) == 0)
+            return cvp_ok();
+    char *detail = format_text("unknown verdict '%s'%s%s", said, *row->detail ? ": " : "", row->detail);
+    row->verdict = VERDICT_FAIL;
+    row->detail = text_pool_keep(&run->texts, detail);
+    free(detail);
+    return cvp_ok();
+}
+
+static cvp_status read_names(stored_run *run, const csv_table *table, int64_t index, stored_row *row) {
+    *row = (stored_row){.id = text_pool_keep(&run->texts, text_at(table, index, "case")),
+                        .backend = text_pool_keep(&run->texts, text_at(table, index, "backend")),
+                        .variant = text_pool_keep(&run->texts, text_at(table, index, "variant")),
+                        .mode = text_pool_keep(&run->texts, text_at(table, index, "mode")),
+                        .profile = text_pool_keep(&run->texts, text_at(table, index, "profile")),
+                        .detail = text_pool_keep(&run->texts, text_at(table, index, "detail"))};
+    row->median_ns = row->low_ns = row->high_ns = row->ceiling_share = (double)NAN;
+    if (!*row->id || !*row->backend)
+        return cvp_fail(CVP_BAD_ARGUMENT, "%s is empty", *row->id ? "backend" : "case");
+    return cvp_ok();
+}
+
+static cvp_status read_check(stored_run *run, const csv_table *table, int64_t index) {
+    stored_row *row = &run->checks.rows[run->checks.count++];
+    CVP_TRY(read_names(run, table, index, row));
+    return read_verdict(run, text_at(table, index, "verdict"), row);
+}
+
+static cvp_status read_duration(const csv_table *table, int64_t index, const char *column, double *ns) {
+    CVP_TRY(csv_number(table, index, column, ns));
+    if (!(*ns > 0 && isfinite(*ns)))
+        return cvp_fail(CVP_BAD_ARGUMENT, "%s is '%.40s', which is not a time above 0", column,
+                        text_at(table, index, column));
+    return cvp_ok();
+}
+
+static cvp_status read_time(stored_run *run, const csv_table *table, int64_t index) {
+    stored_row *row = &run->times.rows[run->times.count++];
+    CVP_TRY(read_names(run, table, index, row));
+    const char *said = text_at(table, index, "verdict");
+    CVP_TRY(read_verdict(run, *said ? said : *text_at(table, index, "median_ns") ? "pass" : "skipped", row));
+    if (row->verdict != VERDICT_PASS)
+        return cvp_ok();
+    const struct {
+        const char *column;
+        double *value;
+    } optional[] = {{"low_ns", &row->low_ns}, {"high_ns", &row->high_ns}, {"ceiling_share", &row->ceiling_share}};
+    for (int32_t i = 0; i < CVP_COUNT(optional); i++)
+        if (*text_at(table, index, optional[i].column))
+            CVP_TRY(csv_number(table, index, optional[i].column, optional[i].value));
+    return read_duration(table, index, "median_ns", &row->median_ns);
+}
+
+static cvp_status read_sample(stored_run *run, const csv_table *table, int64_t index) {
+    return csv_number(table, index, "ns", &run->samples[index]);
+}
+
+/* Sorts the samples, which are in the file's order, by their row of bench.csv. Those without a row are dropped. */
+static void attach_samples(stored_run *run, const csv_table *table) {
+    const bool by_variant = csv_cell(table, -1, "variant") != NULL;
+    text_pool keys = {0};
+    int64_t *numbers = allocate(table->rows + run->times.count, sizeof(int64_t));
+    for (int64_t i = 0; i < table->rows + run->times.count; i++) {
+        const stored_row *row = i < table->rows ? NULL : &run->times.rows[i - table->rows];
+        char *key =
+            row ? stored_row_key(row->id, row->backend, by_variant ? row->variant : "")
+                : stored_row_key(text_at(table, i, "case"), text_at(table, i, "backend"), text_at(table, i, "variant"));
+        numbers[i] = text_pool_number(&keys, key);
+        free(key);
+    }
+    int64_t *starts = allocate(keys.count + 1, sizeof(int64_t)), *counts = allocate(keys.count, sizeof(int64_t));
+    for (int64_t i = 0; i < table->rows; i++)
+        starts[numbers[i] + 1]++;
+    for (int64_t key = 0; key < keys.count; key++)
+        starts[key + 1] += starts[key];
+    double *sorted = allocate(table->rows, sizeof(double));
+    for (int64_t i = 0; i < table->rows; i++)
+        sorted[starts[numbers[i]] + counts[numbers[i]]++] = run->samples[i];
+    for (int64_t i = 0; i < run->times.count; i++) {
+        stored_row *row = &run->times.rows[i];
+        const int64_t key = numbers[table->rows + i];
+        row->sample_count = row->verdict == VERDICT_PASS ? (int32_t)counts[key] : 0;
+        row->samples = row->sample_count > 0 ? sorted + starts[key] : NULL;
+    }
+    free(run->samples);
+    run->samples = sorted;
+    free(counts);
+    free(starts);
+    free(numbers);
+    text_pool_free(&keys);
+}
+
+typedef struct part_format {
+    uint32_t part;
+    const char *file, *needed_column;
+    cvp_status (*read_row)(stored_run *run, const csv_table *table, int64_t index);
+} part_format;
+
+static cvp_status read_rows(stored_run *run, const part_format *format, const char *path, const csv_table *table) {
+    const char *const needed[] = {"case", "backend", format->needed_column};
+    for (int32_t i = 0; i < CVP_COUNT(needed); i++)
+        if (!csv_cell(table, -1, needed[i]))
+            return cvp_fail(CVP_BAD_ARGUMENT, "'%s', line %" PRId64 ": the header has no column '%s'", path,
+                            csv_line(table, -1), needed[i]);
+    if (format->part == STORED_SAMPLES)
+        run->samples = allocate(table->rows, sizeof(double));
+    else
+        *(format->part == STORED_CHECKS ? &run->checks : &run->times) =
+            (stored_table){.rows = allocate(table->rows, sizeof(stored_row)), .exists = true};
+    for (int64_t index = 0; index < table->rows; index++) {
+        const cvp_status status = format->read_row(run, table, index);
+        if (status.code != CVP_OK)
+            return cvp_fail(CVP_BAD_ARGUMENT, "'%s', line %" PRId64 ": %s", path, csv_line(table, index),
+                            status.message);
+    }
+    if (format->part == STORED_SAMPLES)
+        attach_samples(run, table);
+    return cvp_ok();
+}
+
+static cvp_status read_part(stored_run *run, const part_format *format) {
+    char *path = format_text("%s/%s", run->folder, format->file);
+    cvp_status status = cvp_ok();
+    if (access(path, F_OK) == 0 || errno != ENOENT) {
+        csv_table table;
+        status = csv_read_table(path, &table);
+        if (status.code == CVP_OK)
+            status = read_rows(run, format, path, &table);
+        csv_free_table(&table);
+    }
+    free(path);
+    return status;
+}
+
+cvp_status stored_run_read(const char *folder, uint32_t parts, stored_run *run) {
+    static const part_format formats[] = {{STORED_CHECKS, "check.csv", "verdict", read_check},
+                                          {STORED_TIMES, "bench.csv", "median_ns", read_time},
+                                          {STORED_SAMPLES, "samples.csv", "ns", read_sample}};
+    size_t length = strlen(folder);
+    while (length > 1 && folder[length - 1] == '/')
+        length--;
+    *run = (stored_run){.folder = format_text("%.*s", (int32_t)length, folder)};
+    const char *slash = strrchr(run->folder, '/');
+    run->name = slash ? slash + 1 : run->folder;
+    if (parts & STORED_SAMPLES)
+        parts |= STORED_TIMES;
+    cvp_status status = read_facts(run);
+    for (int32_t i = 0; i < CVP_COUNT(formats) && status.code == CVP_OK; i++)
+        if (parts & formats[i].part)
+            status = read_part(run, &formats[i]);
+    return status.code == CVP_OK ? status : cvp_with_code(CVP_BAD_ARGUMENT, status);
+}
+
+int32_t stored_run_order(const stored_run *a, const stored_run *b) {
+    return a->started != b->started ? (a->started > b->started ? 1 : -1) : strverscmp(a->name, b->name);
+}
+
+char *stored_row_key(const char *id, const char *backend, const char *variant) {
+    char *key = allocate(1, strlen(id) + strlen(backend) + strlen(variant) + 3);
+    stpcpy(stpcpy(stpcpy(stpcpy(stpcpy(key, id), "\x1f"), backend), "\x1f"), variant);
+    return key;
+}
+
+void stored_run_free(stored_run *run) {
+    run_file_free(&run->facts);
+    text_pool_free(&run->texts);
+    free(run->checks.rows);
+    free(run->times.rows);
+    free(run->samples);
+    free(run->folder);
+    *run = (stored_run){0};
+}
