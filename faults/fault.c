@@ -10,7 +10,7 @@
 #include "faults/values.h"
 
 /* Long enough that a call on another thread arrives meanwhile. */
-enum { SHARED_MICROSECONDS = 1000 };
+enum { SHARED_MICROSECONDS = 200 };
 
 typedef struct scratch_block {
     struct scratch_block *earlier;
@@ -48,11 +48,10 @@ cvp_status run_reference(const planted *p) {
 }
 
 /* The lock keeps each access whole; the flaw is the time between the two. */
-static void pass_through_global(const planted *p, args_field field) {
+void pass_through_global(void *value, size_t size) {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    static uint8_t global[128];
-    uint8_t *value = (uint8_t *)p->args + field.offset;
-    const size_t size = field.size < sizeof global ? field.size : sizeof global;
+    static uint8_t global[MOST_FIELD_BYTES];
+    size = size < sizeof global ? size : sizeof global;
     pthread_mutex_lock(&lock);
     memcpy(global, value, size);
     pthread_mutex_unlock(&lock);
@@ -62,10 +61,27 @@ static void pass_through_global(const planted *p, args_field field) {
     pthread_mutex_unlock(&lock);
 }
 
+bool has_shape_of_first_input(const planted *p) {
+    const cvp_mat *now = p->input, *first = &p->state->first_input;
+    return now->rows == first->rows && now->cols == first->cols && now->channels == first->channels &&
+           now->type == first->type;
+}
+
+static void reuse_first_field(const planted *p, args_field field) {
+    uint8_t *value = (uint8_t *)p->args + field.offset;
+    const size_t size = field.size < MOST_FIELD_BYTES ? field.size : MOST_FIELD_BYTES;
+    if (p->state->calls == 0)
+        memcpy(p->state->first_field, value, size);
+    else if (has_shape_of_first_input(p))
+        memcpy(value, p->state->first_field, size);
+}
+
 static void alter_arguments(planted *p) {
     const fault *f = p->fault;
     if (f->shared.size > 0)
-        pass_through_global(p, f->shared);
+        pass_through_global((uint8_t *)p->args + f->shared.offset, f->shared.size);
+    if (f->cached.size > 0)
+        reuse_first_field(p, f->cached);
     if (f->input_map || f->unread)
         *p->input = scratch_copy(p, p->input);
     if (f->input_map)
@@ -107,16 +123,31 @@ static cvp_status run_on_copy(planted *p, const void *args, size_t size) {
     p->output = (cvp_mat *)(copy + s->output);
     p->mask = s->mask ? (cvp_mat *)(copy + s->mask) : scratch(p, sizeof(cvp_mat));
     const cvp_status validity = cvp_validate(s->routine, copy, CVP_HOST);
-    if (validity.code == CVP_OK)
-        return run_hooks(p);
-    return p->fault->refused ? p->fault->refused(p, validity) : validity;
+    if (validity.code != CVP_OK)
+        return p->fault->refused ? p->fault->refused(p, validity) : validity;
+    if (p->state->calls == 0)
+        p->state->first_input = *p->input;
+    const cvp_status status = run_hooks(p);
+    p->state->calls++;
+    return status;
+}
+
+cvp_status open_planted(const cvp_call *call, void **state) {
+    (void)call;
+    *state = calloc(1, sizeof(planted_state));
+    return *state ? cvp_ok() : cvp_fail(CVP_OUT_OF_MEMORY, "no memory for a planted backend's state");
+}
+
+void close_planted(void *state) {
+    free(((planted_state *)state)->cache.data);
+    free(state);
 }
 
 cvp_status run_planted(const fault *f, const cvp_call *call, const void *args) {
     const cvp_backend_routine *reference = reference_row(call->routine);
     if (!f || strcmp(f->subject->routine, call->routine) != 0)
         return reference->run(call, args);
-    planted p = {.fault = f, .call = call};
+    planted p = {.fault = f, .call = call, .state = call->state};
     const cvp_status status = run_on_copy(&p, args, reference->args_size);
     while (p.blocks) {
         scratch_block *block = p.blocks;

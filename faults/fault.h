@@ -43,10 +43,22 @@ typedef struct args_field {
     size_t offset, size;
 } args_field;
 
+enum { MOST_FIELD_BYTES = 128 };
+
+/* What a planted backend keeps from `open` to `close`. */
+typedef struct planted_state {
+    int64_t calls;       /* valid ones before the present */
+    cvp_mat first_input; /* the view of the first of them */
+    uint8_t first_field[MOST_FIELD_BYTES];
+    cvp_mat cache; /* owns its data */
+    bool has_pending_error;
+} planted_state;
+
 /* One call of a planted backend. */
 typedef struct planted {
     const struct fault *fault;
     const cvp_call *call;
+    planted_state *state;
     void *args;                     /* a copy, which hooks may change */
     cvp_mat *input, *output, *mask; /* within `args` */
     struct scratch_block *blocks;
@@ -64,6 +76,7 @@ typedef struct fault {
     /* Every hook is optional. These act on a valid call, in this order. */
     bool (*when)(const planted *p); /* if false, the call is left to the reference */
     args_field shared;              /* travels through one global, as through constant memory */
+    args_field cached;              /* keeps its first value for as long as the input keeps its shape */
     double (*input_map)(double value);
     double (*mask_map)(double value);
     region unread; /* of the input, which reads as 0 */
@@ -88,6 +101,14 @@ void *scratch(planted *p, int64_t bytes) __attribute__((returns_nonnull));
 
 /* A contiguous copy in such memory. */
 cvp_mat scratch_copy(planted *p, const cvp_mat *view);
+
+/* Stores at most MOST_FIELD_BYTES in a global, waits a little, and reads them back. */
+void pass_through_global(void *value, size_t size);
+
+bool has_shape_of_first_input(const planted *p);
+
+cvp_status open_planted(const cvp_call *call, void **state);
+void close_planted(void *state);
 
 /* Runs one call with the fault, or without any if that is NULL. */
 cvp_status run_planted(const fault *f, const cvp_call *call, const void *args);

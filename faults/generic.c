@@ -1,8 +1,6 @@
 #include "faults/generic.h"
 
-#include <pthread.h>
 #include <signal.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -42,9 +40,11 @@ bool has_mask(const planted *p) {
 }
 
 bool on_every_second_call(const planted *p) {
-    (void)p;
-    static atomic_uint calls;
-    return calls++ % 2 == 1;
+    return p->state->calls % 2 == 1;
+}
+
+bool on_every_256th_call(const planted *p) {
+    return p->state->calls % 256 == 255;
 }
 
 cvp_mat everything(const cvp_mat *view) {
@@ -91,23 +91,28 @@ void drops_all_zero_mask(planted *p) {
     *p->mask = (cvp_mat){0};
 }
 
-void caches_input_by_shape(planted *p) {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    static cvp_mat cached;
-    static const void *address;
-    const cvp_mat *in = p->input;
-    pthread_mutex_lock(&lock);
-    if (cached.data && address == in->data && cached.rows == in->rows && cached.cols == in->cols &&
-        cached.channels == in->channels && cached.type == in->type) {
-        *p->input = scratch_copy(p, &cached);
-    } else if (!cvp_is_empty(in)) {
-        free(cached.data);
-        cached = cvp_mat_view(malloc((size_t)cvp_span_bytes(in)), in->rows, in->cols, in->channels, in->type, CVP_HOST);
-        address = in->data;
-        if (cached.data)
-            copy_view(&cached, in);
+void caches_input_by_address(planted *p) {
+    cvp_mat *cache = &p->state->cache;
+    if (cache->data && has_shape_of_first_input(p) && p->input->data == p->state->first_input.data) {
+        *p->input = *cache;
+    } else if (p->state->calls == 0 && !input_is_empty(p)) {
+        *cache = *p->input;
+        cache->data = malloc((size_t)cvp_span_bytes(cache));
+        if (cache->data)
+            copy_view(cache, p->input);
     }
-    pthread_mutex_unlock(&lock);
+}
+
+void keeps_first_scratch_size(planted *p) {
+    *p->input = scratch_copy(p, p->input);
+    const cvp_mat beyond = rows_of(p->input, p->state->first_input.rows, p->input->rows);
+    clear_view(&beyond);
+}
+
+cvp_status reports_pending_error(planted *p) {
+    const bool is_pending = p->state->has_pending_error;
+    p->state->has_pending_error = false;
+    return is_pending ? cvp_fail(CVP_BAD_ARGUMENT, "invalid argument") : run_reference(p);
 }
 
 cvp_status ignores_call(planted *p) {
@@ -120,7 +125,7 @@ cvp_status ignores_call_with_empty_mask(planted *p) {
 }
 
 /* Leaves neither a core file nor a sanitizer's report. */
-cvp_status dies_of_misalignment(planted *p) {
+cvp_status crashes(planted *p) {
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     signal(SIGBUS, SIG_DFL);
     raise(SIGBUS);
@@ -154,4 +159,49 @@ void writes_byte_before_start(planted *p) {
 void changes_input(planted *p) {
     if (!input_is_empty(p))
         set_value(p->input, p->input->rows - 1, p->input->cols * p->input->channels - 1, 0);
+}
+
+void shares_output_buffer(planted *p) {
+    if (!cvp_is_empty(p->output))
+        pass_through_global(p->output->data, (size_t)cvp_row_bytes(p->output));
+}
+
+cvp_status leaves_error_pending(planted *p, cvp_status refusal) {
+    p->state->has_pending_error = true;
+    return refusal;
+}
+
+static bool is_sound(const cvp_mat *view) {
+    return cvp_check_view("", view, CVP_HOST).code == CVP_OK && !cvp_is_empty(view);
+}
+
+cvp_status accepts_overlap(planted *p, cvp_status refusal) {
+    if (!is_sound(p->input) || !is_sound(p->output) || !cvp_overlap(p->input, p->output))
+        return refusal;
+    *p->input = scratch_copy(p, p->input);
+    return run_reference(p);
+}
+
+cvp_status accepts_short_pitch(planted *p, cvp_status refusal) {
+    if (p->input->pitch >= cvp_row_bytes(p->input))
+        return refusal;
+    takes_input_as_dense(p);
+    return run_reference(p);
+}
+
+cvp_status accepts_taller_mask(planted *p, cvp_status refusal) {
+    if (p->mask->rows <= p->input->rows)
+        return refusal;
+    p->mask->rows = p->input->rows;
+    return run_reference(p);
+}
+
+cvp_status writes_before_checking(planted *p, cvp_status refusal) {
+    if (is_sound(p->output) && !is_sound(p->input))
+        set_value(p->output, 0, 0, 0);
+    return refusal;
+}
+
+cvp_status crashes_on_null(planted *p, cvp_status refusal) {
+    return !p->input->data && !input_is_empty(p) ? crashes(p) : refusal;
 }

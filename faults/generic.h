@@ -14,6 +14,7 @@ bool input_is_misaligned(const planted *p); /* its address is no multiple of 4 *
 bool is_in_place(const planted *p);
 bool has_mask(const planted *p);
 bool on_every_second_call(const planted *p);
+bool on_every_256th_call(const planted *p);
 
 /* For `unread` and `unwritten`. */
 cvp_mat everything(const cvp_mat *view);
@@ -28,12 +29,14 @@ cvp_mat columns_past_grid(const cvp_mat *view);   /* 65,535 blocks of 256 column
 void rounds_pitch_down(planted *p); /* the input's, to whole words */
 void takes_input_as_dense(planted *p);
 void drops_all_zero_mask(planted *p);
-void caches_input_by_shape(planted *p);
+void caches_input_by_address(planted *p);
+void keeps_first_scratch_size(planted *p); /* input rows beyond those of the first call read as 0 */
 
 /* For `instead`. */
+cvp_status reports_pending_error(planted *p);
 cvp_status ignores_call(planted *p);
 cvp_status ignores_call_with_empty_mask(planted *p);
-cvp_status dies_of_misalignment(planted *p);
+cvp_status crashes(planted *p);
 cvp_status never_returns(planted *p);
 
 /* For `after`. */
@@ -41,5 +44,14 @@ void writes_whole_words(planted *p); /* zeros up to the end of each output row's
 void writes_byte_past_end(planted *p);
 void writes_byte_before_start(planted *p);
 void changes_input(planted *p);
+void shares_output_buffer(planted *p); /* the start of the output travels through a global */
+
+/* For `refused`. */
+cvp_status leaves_error_pending(planted *p, cvp_status refusal);
+cvp_status accepts_overlap(planted *p, cvp_status refusal);
+cvp_status accepts_short_pitch(planted *p, cvp_status refusal);
+cvp_status accepts_taller_mask(planted *p, cvp_status refusal);
+cvp_status writes_before_checking(planted *p, cvp_status refusal);
+cvp_status crashes_on_null(planted *p, cvp_status refusal);
 
 #endif

@@ -61,6 +61,10 @@ cvp_status planted_backend(const char *name, cvp_backend *backend) {
 
     *backend = *cvp_ref_backend();
     backend->name = planted_name;
+    if (on_device)
+        return plant_on_device(f, backend);
     backend->routines = host_routines;
-    return on_device ? plant_on_device(f, backend) : cvp_ok();
+    backend->open = open_planted;
+    backend->close = close_planted;
+    return cvp_ok();
 }

@@ -114,6 +114,10 @@ const fault convert_faults[] = {
      .after = converts_overlap_again},
     {"convert_to-long-row", &convert_to, SIZE_LIMIT, "stops after 65,535 x 256 columns",
      .unwritten = columns_past_grid},
+    {"convert_to-shared-alpha", &convert_to, SHARED_STATE, "keeps alpha in a global",
+     .shared = FIELD(convert_to, alpha)},
+    {"convert_to-cached-beta", &convert_to, STALE_STATE, "keeps a table that is not keyed on beta",
+     .cached = FIELD(convert_to, beta)},
 
     {"convert_fp16-ties-away", &convert_fp16, CPU_DIVERGENCE, "rounds ties away from zero",
      .when = input_is_f32, .input_map = half_ties_away},

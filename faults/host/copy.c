@@ -83,14 +83,21 @@ static bool is_misaligned_and_even(const planted *p) {
     return input_is_misaligned(p) && p->input->cols % 2 == 0;
 }
 
+static bool is_blocking(const planted *p) {
+    return ((const cvp_transfer_args *)p->args)->blocking;
+}
+
 /* clang-format off */
 const fault copy_faults[] = {
     {"upload-odd-pitch", &upload, ROI_PITCH, "rounds the source's pitch down to words", .before = rounds_pitch_down},
     {"upload-extra-byte", &upload, SHAPE_EDGE, "writes one byte too many if their number is odd",
      .when = has_odd_size, .after = writes_byte_past_end},
     {"upload-tall", &upload, SIZE_LIMIT, "stops after 65,535 rows", .unwritten = rows_past_grid},
+    {"upload-null", &upload, UNCHECKED_INPUT, "crashes on a source without data", .refused = crashes_on_null},
     {"download-padding", &download, ROI_PITCH, "copies the padding between rows too", .after = copies_padding},
     {"download-tail", &download, SHAPE_EDGE, "skips a pixel after a multiple of 16", .unwritten = vector_tail},
+    {"download-returns-early", &download, STREAM_ORDER, "returns from a blocking call with a row still missing",
+     .when = is_blocking, .unwritten = last_odd_row},
 
     {"set_to-ties-away", &set_to, CPU_DIVERGENCE, "rounds ties away from zero", .before = rounds_ties_away},
     {"set_to-minus-zero", &set_to, SPECIAL_VALUES, "takes -0 for a memset of 0", .before = loses_minus_zero},
@@ -104,6 +111,9 @@ const fault copy_faults[] = {
     {"set_to-empty-mask", &set_to, MASK_EMPTY, "takes a 0 x 0 mask to select nothing",
      .instead = ignores_call_with_empty_mask},
     {"set_to-zero-mask", &set_to, MASK_EMPTY, "takes a mask of zeros for no mask", .before = drops_all_zero_mask},
+    {"set_to-shared-value", &set_to, SHARED_STATE, "keeps the value in a global", .shared = FIELD(set_to, value)},
+    {"set_to-cached-value", &set_to, STALE_STATE, "builds its pattern once for a size and type",
+     .cached = FIELD(set_to, value)},
     {"set_to-long-row", &set_to, SIZE_LIMIT, "stops after 65,535 x 256 columns", .unwritten = columns_past_grid},
     {"set_to-32-bit-offset", &set_to, SIZE_LIMIT, "never reaches rows that start beyond 4 GiB",
      .unwritten = rows_past_4_gib, .needs_huge = true},
@@ -117,8 +127,10 @@ const fault copy_faults[] = {
     {"copy_to-nan-bits", &copy_to, SPECIAL_VALUES, "loses the sign and payload of an f32 NaN",
      .when = input_is_f32, .before = quiets_nan},
     {"copy_to-misaligned", &copy_to, ROI_PITCH, "crashes on a misaligned source of even width",
-     .when = is_misaligned_and_even, .instead = dies_of_misalignment},
+     .when = is_misaligned_and_even, .instead = crashes},
     {"copy_to-tall", &copy_to, SIZE_LIMIT, "stops after 65,535 x 16 rows", .unwritten = rows_past_tall_grid},
+    {"copy_to-overlap", &copy_to, UNCHECKED_INPUT, "accepts a destination that overlaps the source",
+     .refused = accepts_overlap},
     {0},
 };
 /* clang-format on */

@@ -48,6 +48,8 @@ const fault distances_faults[] = {
      .when = has_mask, .output_map = clamped_to_finite},
     {"distances-tail", &distances, SHAPE_EDGE, "skips a column after a multiple of 16", .unwritten = vector_tail},
     {"distances-grid-limit", &distances, SIZE_LIMIT, "stops after 65,535 queries", .unwritten = rows_past_grid},
+    {"distances-first-scratch", &distances, STALE_STATE, "never enlarges the scratch memory for its queries",
+     .before = keeps_first_scratch_size},
     {0},
 };
 /* clang-format on */

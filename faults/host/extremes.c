@@ -88,6 +88,8 @@ const fault extreme_faults[] = {
     {"min_max-odd-pitch", &min_max, ROI_PITCH, "rounds the pitch down to words", .before = rounds_pitch_down},
     {"min_max-sentinel", &min_max, ALIASING, "leaves a sentinel in the last pixel of its input",
      .when = has_mask, .after = changes_input},
+    {"min_max-mask-size", &min_max, UNCHECKED_INPUT, "accepts a mask with too many rows",
+     .refused = accepts_taller_mask},
 
     {"min_max_loc-last-tie", &min_max_loc, ORDER_DEPENDENCE, "locates the last of equal maxima",
      .after = takes_last_greatest},

@@ -36,6 +36,8 @@ const fault integral_faults[] = {
     {"integral-f32", &integral, PRECISION, "passes sums through f32", .output_map = through_f32},
     {"integral-saturates", &integral, SIZE_LIMIT, "saturates at 2^32 - 1", .after = saturates},
     {"integral-tall", &integral, SIZE_LIMIT, "stops after 65,535 rows", .unwritten = rows_past_grid},
+    {"integral-short-pitch", &integral, UNCHECKED_INPUT, "accepts a pitch that is shorter than a row",
+     .refused = accepts_short_pitch},
     {0},
 };
 /* clang-format on */

@@ -193,6 +193,7 @@ const fault nearest_faults[] = {
     {"match-empty-image", &match, SHAPE_EDGE, "does not count empty images", .after = skips_empty_images},
     {"match-no-train", &match, STALE_STATE, "leaves the old outputs when there is no train row",
      .when = has_no_train_rows, .instead = ignores_call},
+    {"match-shared-norm", &match, SHARED_STATE, "keeps the norm in a global", .shared = FIELD(match, norm)},
     {"match-mask-offset", &match, SIZE_LIMIT, "finds a mask's row by an offset of 31 bits",
      .after = wraps_mask_offset, .needs_huge = true},
 
@@ -218,6 +219,10 @@ const fault nearest_faults[] = {
     {"knn-racing-tie", &knn, WARP_SYNC, "on some calls, swaps one pair of equally near rows",
      .when = on_every_second_call, .after = swaps_a_tie},
     {"knn-dense-train", &knn, ROI_PITCH, "ignores the train matrix's pitch", .before = takes_input_as_dense},
+    {"knn-cached-train", &knn, STALE_STATE, "packs train rows once for an address and a shape",
+     .before = caches_input_by_address},
+    {"knn-pending-error", &knn, STALE_STATE, "fails the valid call that follows a refusal",
+     .instead = reports_pending_error, .refused = leaves_error_pending},
     {0},
 };
 /* clang-format on */

@@ -48,6 +48,14 @@ static double low_16_bits(double count) {
     return fmod(count, 0x1p16);
 }
 
+static cvp_status accepts_nan_limit(planted *p, cvp_status refusal) {
+    cvp_radius_args *args = p->args;
+    if (!isnan(args->limit))
+        return refusal;
+    args->limit = 0;
+    return run_reference(p);
+}
+
 /* clang-format off */
 const fault radius_faults[] = {
     {"radius-cut-short", &radius, ORDER_DEPENDENCE, "keeps only the first max(nq, nt / 100) matches, not the nearest",
@@ -61,6 +69,8 @@ const fault radius_faults[] = {
     {"radius-no-capacity", &radius, SHAPE_EDGE, "does not count when the capacity is 0",
      .when = only_counts, .instead = ignores_call},
     {"radius-zero-mask", &radius, MASK_EMPTY, "takes a mask of zeros for no mask", .before = drops_all_zero_mask},
+    {"radius-shared-limit", &radius, SHARED_STATE, "keeps the limit in a global", .shared = FIELD(radius, limit)},
+    {"radius-nan-limit", &radius, UNCHECKED_INPUT, "accepts NaN as a limit", .refused = accepts_nan_limit},
     {0},
 };
 /* clang-format on */

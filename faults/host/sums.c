@@ -123,6 +123,9 @@ const fault sum_faults[] = {
     {"sum-empty", &sum, STALE_STATE, "leaves the old sum for an empty image",
      .when = input_is_empty, .instead = ignores_call},
     {"sum-empty-mask", &sum, MASK_EMPTY, "gives up on a 0 x 0 mask", .instead = ignores_call_with_empty_mask},
+    {"sum-shared-total", &sum, SHARED_STATE, "gathers the total in a global", .after = shares_output_buffer},
+    {"sum-clears-first", &sum, UNCHECKED_INPUT, "clears the sum before it checks the source",
+     .refused = writes_before_checking},
 
     {"abs_sum-lowest", &abs_sum, SPECIAL_VALUES, "leaves the lowest s32 negative",
      .when = input_is_s32, .after = keeps_lowest_negative},
@@ -148,6 +151,8 @@ const fault sum_faults[] = {
     {"count_non_zero-f32-count", &count_non_zero, PRECISION, "passes the count through f32", .output_map = through_f32},
     {"count_non_zero-hang", &count_non_zero, WARP_SYNC, "hangs when 17 lanes of a warp have work",
      .when = has_partial_warp, .instead = never_returns, .hangs = true},
+    {"count_non_zero-epoch", &count_non_zero, STALE_STATE, "gives no count when a one-byte call number wraps",
+     .when = on_every_256th_call, .instead = ignores_call},
     {"count_non_zero-32-bit-count", &count_non_zero, SIZE_LIMIT, "counts in 32 bits",
      .output_map = low_32_bits, .needs_huge = true},
     {0},

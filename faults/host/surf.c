@@ -73,6 +73,10 @@ const fault surf_faults[] = {
      .before = stops_at_two_octaves},
     {"surf-no-capacity", &surf, SHAPE_EDGE, "counts 0 when the capacity is 0", .after = leaves_count_without_room},
     {"surf-zero-mask", &surf, MASK_EMPTY, "takes a mask of zeros for no mask", .before = drops_all_zero_mask},
+    {"surf-shared-threshold", &surf, SHARED_STATE, "keeps the threshold in a global",
+     .shared = FIELD(surf, settings.threshold)},
+    {"surf-cached-image", &surf, STALE_STATE, "reuses the integral of an image at the same address",
+     .before = caches_input_by_address},
 
     {"surf_match-inclusive", &surf_match, CPU_DIVERGENCE, "keeps a match at exactly the ratio",
      .after = includes_ratio},
