@@ -93,11 +93,12 @@ void drops_all_zero_mask(planted *p) {
 
 void caches_input_by_address(planted *p) {
     cvp_mat *cache = &p->state->cache;
+    const int64_t bytes = cvp_span_bytes(p->input);
     if (cache->data && has_shape_of_first_input(p) && p->input->data == p->state->first_input.data) {
         *p->input = *cache;
-    } else if (p->state->calls == 0 && !input_is_empty(p)) {
+    } else if (p->state->calls == 0 && bytes > 0) {
         *cache = *p->input;
-        cache->data = malloc((size_t)cvp_span_bytes(cache));
+        cache->data = malloc((size_t)bytes);
         if (cache->data)
             copy_view(cache, p->input);
     }

@@ -59,6 +59,7 @@ static cvp_status try_case(supervisor *faulty, const fault *f, const test_case *
     CVP_TRY(run_single_case(faulty, c, &result));
     found->passed += result.verdict == VERDICT_PASS;
     found->skipped += result.verdict == VERDICT_SKIPPED;
+    found->unsupported += result.verdict == VERDICT_UNSUPPORTED;
     if (result.verdict != VERDICT_PASS)
         found->result = result;
     if (!is_fault(result.verdict))

@@ -11,7 +11,7 @@ typedef struct hunt {
     outcome result;           /* of the catcher, or else of the last case that neither passed nor counted */
     int64_t passed;           /* cases before that */
     int64_t void_failures;    /* cases that failed without the fault too */
-    int64_t skipped;
+    int64_t skipped, unsupported;
 } hunt;
 
 /* By the suites' estimates; cases of one size keep their order. */

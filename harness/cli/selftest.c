@@ -97,6 +97,8 @@ static void print_hunt(const fault *f, const hunt *found) {
     if (found->catcher)
         printf("  by %s, after", case_format(found->catcher).text);
     printf("%s %" PRId64 " passed", found->catcher ? "" : " ", found->passed);
+    if (found->unsupported > 0 && !found->catcher)
+        printf(", %" PRId64 " were unsupported", found->unsupported);
     if (found->skipped > 0)
         printf(", %" PRId64 " were skipped", found->skipped);
     if (found->void_failures > 0)

@@ -120,7 +120,7 @@ static void list_limits(matcher routine, grid *g) {
     grid_add(g, "len=8/nq=9/nt=45/images=0,3/mask=empty");
     /* Indices, counts and launch grids past 16 bits. */
     grid_add(g, "type=f32/len=4/nq=70001/nt=3%s", all);
-    grid_add(g, "type=u8/norm=l1/len=4/nq=2/nt=70001%s", all);
+    grid_add(g, "type=u8/norm=l1/len=4/nq=2/nt=70001/fill=descending,planted%s", all);
     /* Sums of each type beyond what f32 and 32 bits hold. */
     grid_add(g, "type=u8,s8,u16,s16,s32/norm=l1,l2/len=8192/nq=3/nt=5/fill=extremes%s", all);
 }
