@@ -28,10 +28,18 @@ TEST(every_routine_has_two_faults_that_run_anywhere) {
     }
 }
 
+TEST(every_class_has_a_fault_that_runs_anywhere) {
+    uint32_t classes = 0;
+    for (int32_t i = 0; fault_at(i); i++)
+        classes |= (uint32_t)runs_anywhere(fault_at(i)) << fault_at(i)->kind;
+    assert_int_equal(classes, (1U << FAULT_CLASS_COUNT) - 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(names_are_unique_and_say_the_routine),
         cmocka_unit_test(every_routine_has_two_faults_that_run_anywhere),
+        cmocka_unit_test(every_class_has_a_fault_that_runs_anywhere),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
