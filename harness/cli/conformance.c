@@ -42,6 +42,8 @@ void conformance_add(conformance *c, const session *s, const result_row *row) {
     if (s->modes_done == 0 && strcmp(o->variant, AUTO_VARIANT) == 0 && row->c != c->last_counted) {
         c->last_counted = row->c;
         c->required_passed += o->verdict == VERDICT_PASS;
+        c->excused += row->c->drill == DRILL_LATE && o->verdict == VERDICT_UNSUPPORTED &&
+                      !s->supervisor.setting.backends[0].on_device;
         c->required_waived += o->verdict == VERDICT_WAIVED;
     }
 }
@@ -92,7 +94,8 @@ static void put_waivers(FILE *page, const waiver_list *list) {
 static bool put_conclusion(FILE *page, const conformance *c, const session *s) {
     const char *list = s->options->given[OPTION_MUST_PASS];
     const int64_t faults = count_faults(s->verdicts), skipped = s->verdicts[VERDICT_SKIPPED];
-    const int64_t lacking = s->cases.count - c->required_passed - c->required_waived;
+    const int64_t required = s->cases.count - c->excused;
+    const int64_t lacking = required - c->required_passed - c->required_waived;
     const bool is_finished = s->ending.code == CVP_OK;
     if (!is_finished)
         fprintf(page, "\nThe run broke off: %s\n", s->ending.message);
@@ -107,7 +110,7 @@ static bool put_conclusion(FILE *page, const conformance *c, const session *s) {
     fprintf(page,
             "\nMust-pass list %s (digest %016" PRIx64 "): %" PRId64 " cases; %" PRId64 " passed, %" PRId64
             " waived, %" PRId64 " failed, skipped or unsupported\n",
-            list, c->list_digest, s->cases.count, c->required_passed, c->required_waived, lacking);
+            list, c->list_digest, required, c->required_passed, c->required_waived, lacking);
     const bool conforms = is_finished && faults == 0 && skipped == 0 && lacking == 0 && c->required_passed > 0;
     fprintf(page, "\n%s%s%s\n", conforms ? "CONFORMANT" : "NOT CONFORMANT",
             conforms && s->supervisor.plan.profile != PROFILE_STRICT ? " to the portable profile" : "",

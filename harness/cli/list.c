@@ -16,8 +16,8 @@ static void describe(const suite *routine) {
         printf("%s%s\n", p->fallback ? "; default " : "", p->fallback ? p->fallback : "");
     }
     printf("  %-10s contiguous (the default), pitched, or roi: an odd offset and pitch\n"
-           "  %-10s draws other data\n  Files for `run`:",
-           "layout", "seed");
+           "  %-10s draws other data\n  %-10s sequence, refusals, threads, repeats or late\n  Files for `run`:",
+           "layout", "seed", "drill");
     for (const char *const *file = routine->files; *file; file++)
         printf(" %s", *file);
     puts("\n");

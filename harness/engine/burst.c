@@ -18,10 +18,8 @@ typedef struct burst {
 } burst;
 
 static cvp_status collect_and_judge(burst *b, finding *f) {
-    const problem *p = &b->trial->problem;
     CVP_TRY(stage_collect(&b->stage, f));
-    if (!f->wrong)
-        p->c.suite->judge(p, b->stage.got, b->trial->expected, f);
+    trial_judge(b->trial, &b->stage, b->invocation.backend, f);
     return cvp_ok();
 }
 

@@ -40,7 +40,7 @@ static void add(soak_pool *pool, const test_case *c, group_kind kind) {
 static bool add_if_affordable(soak_pool *pool, const test_case *c) {
     const work needed = c->suite->estimate(c);
     const double bytes = needed.bytes_read + needed.bytes_written;
-    if (bytes > MOST_BYTES || needed.operations > MOST_OPERATIONS)
+    if (c->drill != DRILL_NONE || bytes > MOST_BYTES || needed.operations > MOST_OPERATIONS)
         return false;
     add(pool, c,
         bytes >= LEAST_MEDIUM_BYTES || needed.operations >= LEAST_MEDIUM_OPERATIONS ? GROUP_MEDIUM : GROUP_SMALL);

@@ -44,7 +44,7 @@ printf 'case,backend,reason\n\nknm,ref,typo\n' >bad.csv
 exits 2 check "$small" --backend ref --waivers bad.csv
 has output 'line 3: .*knm'
 
-printf '%s\nsum/rows=3/cols=5\n' "$small" >list.txt
+printf '%s\n' "$small" sum/rows=3/cols=5 "$small/drill=late" >list.txt
 exits 0 check --must-pass list.txt --backend ref --out m
 has m/verdict.txt '^CONFORMANT$'
 has m/verdict.txt '2 cases; 2 passed'
@@ -62,7 +62,7 @@ timeout -s KILL 1 "$CVPARITY" check "$small" --backend "$UNRULY" --variant hang 
 grep -q '^finished,yes' m/run.csv || [ ! -e m/verdict.txt ] || fail "an earlier verdict outlived a killed run"
 
 # A case that did not run never conforms, whether it was declined or skipped.
-exits 1 check --must-pass list.txt --backend "$1"
+PACED_MENDED=1 exits 1 check --must-pass list.txt --backend "$1"
 has output '^NOT CONFORMANT'
 has output ' 0 failed, [0-9]+ unsupported'
 echo knn/len=8192/nq=2000000000 >>list.txt

@@ -23,7 +23,7 @@ static cvp_status run(const cvp_call *call, const void *args) {
         pause();
     if (is(call, "asleep"))
         usleep(20000);
-    return is(call, "wrong") ? (cvp_status){CVP_OK, ""} : cvp_ref_knn(args);
+    return is(call, "wrong") && !getenv("PACED_MENDED") ? (cvp_status){CVP_OK, ""} : cvp_ref_knn(args);
 }
 
 const cvp_backend *cvp_backend_entry(void) {
