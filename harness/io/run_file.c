@@ -9,6 +9,7 @@
 
 #include "cvparity/version.h"
 #include "harness/analysis/ceiling.h"
+#include "harness/engine/backend.h"
 #include "harness/engine/memory.h"
 #include "harness/engine/random.h"
 #include "harness/io/csv.h"
@@ -168,7 +169,7 @@ static cvp_status describe_plugins(run_file *file, const run_plan *plan) {
     char hashes[MAX_BACKENDS * 20] = "";
     for (int32_t i = 0; i < plan->backend_count; i++) {
         const char *path = plan->backends[i];
-        if (strcmp(path, "gpu") == 0 || strcmp(path, "ref") == 0)
+        if (backend_is_built_in(path))
             continue;
         FILE *stream = fopen(path, "rbe");
         if (!stream)

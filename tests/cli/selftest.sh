@@ -13,6 +13,12 @@ has output '^  crash: the worker died of signal 7'
 has output '^not run: set_to-32-bit-offset'
 last_line_is '2/2 faults caught'
 
+# The case that it names repeats the catch, and passes without the fault.
+catcher=$(sed -n 's|^  by \(knn/[^,]*\),.*|\1|p' output)
+exits 1 check "$catcher" --backend planted:knn-second-lost --shrink 0
+exits 0 check "$catcher" --backend planted:none
+exits 0 check 'knn/nq=9/nt=45/k=3' 'match/nq=9/nt=45' --backend planted:knn-second-lost
+
 # Without its photographs, the suite has no case that shows this fault.
 mkdir none
 CVPARITY_DATASETS=none exits 1 selftest surf_match-squares
