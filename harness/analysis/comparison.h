@@ -5,6 +5,8 @@
 #include "harness/analysis/environment.h"
 #include "harness/io/history.h"
 
+#define DEFAULT_NOISE 0.03
+
 /* Worst first. */
 typedef enum compared_verdict {
     COMPARED_BROKEN,
@@ -41,7 +43,7 @@ typedef struct compared_case {
 typedef struct comparison_request {
     const stored_run *old_run, *new_run; /* read with STORED_CHECKS | STORED_TIMES */
     const history *history;              /* or NULL */
-    double noise;                        /* the spread where no history tells it, as a fraction; 0 means 3% */
+    double noise;                        /* the spread where no history tells it, as a fraction; 0 for the default */
     const char *const *filters;          /* routines, globs or ids; none means every case */
     int32_t filter_count;
 } comparison_request;
@@ -51,12 +53,13 @@ typedef struct comparison {
      * within a verdict the largest change first. */
     compared_case *cases;
     int64_t count, counts[COMPARED_COUNT];
-    int64_t timed;        /* cases with a ratio */
-    int64_t from_history; /* those of them whose spread the history told */
-    int64_t checked;      /* cases that passed the old run's checks, and that the new run checked too */
-    int64_t failing;      /* cases with a fault in the new run that are not broken, as they did not pass before */
-    bool devices_differ;  /* tell the user: the ratios compare two GPU models */
-    bool is_conclusive;   /* the new run is finished, and something was timed or checked in both */
+    int64_t timed;           /* cases with a ratio */
+    int64_t from_history;    /* those of them whose spread the history told */
+    int64_t checked;         /* cases that passed the old run's checks, and that the new run checked too */
+    int64_t failing;         /* cases with a fault in the new run that are not broken, as they did not pass before */
+    bool devices_differ;     /* tell the user: the ratios compare two GPU models */
+    bool is_conclusive;      /* the new run is finished, and something was timed or checked in both */
+    const char *idle_filter; /* the first that selects no case of either run, or NULL */
     environment_changes environment;
     text_pool texts;
 } comparison;

@@ -5,6 +5,8 @@
 #include "harness/analysis/environment.h"
 #include "harness/io/history.h"
 
+enum { FEWEST_TREND_RUNS = 6 };
+
 typedef struct change_point {
     int64_t series;             /* its place in history.series */
     int32_t run, previous_run;  /* in history.runs: the series' first run after the change, and its last before it */
@@ -17,7 +19,7 @@ typedef struct change_point {
 typedef struct trend {
     change_point *changes; /* by series, and then by run */
     int64_t count;
-    int64_t judged; /* series that are long enough to show a change */
+    int64_t judged; /* series with FEWEST_TREND_RUNS times or more */
 } trend;
 
 /* The result points into the history. */

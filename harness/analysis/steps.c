@@ -1,0 +1,174 @@
+/* Three stages: a best fit with a low price per step proposes steps, the weakest are dropped until all that remain are
+ * beyond chance, and each is then moved to its likeliest night. Costs are negative log-likelihoods. */
+#include "harness/analysis/steps.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "harness/analysis/median.h"
+#include "harness/engine/memory.h"
+
+static const double BEND = 2.5, WILD = 4, PROPOSAL_PRICE = 5, NEEDED = 8, SHORT = 2, LAMBDA = 0.2, LZ = 4.3;
+
+typedef struct fit {
+    const double *values; /* logarithms of times */
+    int32_t count;
+    double deviation;
+    double cautious_deviation; /* widened for the doubt in its estimate */
+} fit;
+
+/* Gaussian near the level, linear in the tails, and the same for any wild value. */
+static double cost_of(double deviations) {
+    const double size = fabs(deviations) < WILD ? fabs(deviations) : WILD;
+    return size < BEND ? size * size / 2 : BEND * (size - BEND / 2);
+}
+
+static double stretch_cost(const fit *f, stretch s) {
+    double cost = 0;
+    for (int32_t i = s.first; i < s.end; i++)
+        cost += cost_of((f->values[i] - s.level) / f->cautious_deviation);
+    return cost;
+}
+
+/* Descends from `level` to the nearest least cost. */
+static stretch settle(const fit *f, int32_t first, int32_t end, double level) {
+    for (int32_t round = 0; round < 3; round++) {
+        double pull = 0, weights = 0;
+        for (int32_t i = first; i < end; i++) {
+            const double size = fabs(f->values[i] - level) / f->cautious_deviation;
+            const double weight = size >= WILD ? 0 : size > BEND ? BEND / size : 1;
+            pull += weight * (f->values[i] - level);
+            weights += weight;
+        }
+        level += weights > 0 ? pull / weights : 0;
+    }
+    return (stretch){first, end, level};
+}
+
+static stretch joined(const fit *f, stretch a, stretch b) {
+    const stretch from_a = settle(f, a.first, b.end, a.level), from_b = settle(f, a.first, b.end, b.level);
+    return stretch_cost(f, from_a) <= stretch_cost(f, from_b) ? from_a : from_b;
+}
+
+/* The medians of three neighbours, thinned to half a deviation apart. */
+static int32_t candidate_levels(const fit *f, double *levels) {
+    const int32_t medians = f->count - 2;
+    for (int32_t i = 0; i < medians; i++) {
+        const double *v = f->values + i;
+        levels[i] = fmax(fmin(v[0], v[1]), fmin(fmax(v[0], v[1]), v[2]));
+    }
+    sort_ascending(levels, medians);
+    int32_t kept = 1;
+    for (int32_t i = 1; i < medians; i++)
+        if (levels[i] - levels[kept - 1] >= f->deviation / 2)
+            levels[kept++] = levels[i];
+    return kept;
+}
+
+/* Viterbi's algorithm over the candidate levels. */
+static int32_t propose(const fit *f, stretch *stretches) {
+    double *levels = allocate(f->count, sizeof(double));
+    const int32_t level_count = candidate_levels(f, levels);
+    struct path {
+        double cost;
+        int32_t since;
+    } *paths = allocate(level_count, sizeof(struct path));
+    stretch *last = allocate(f->count, sizeof(stretch)); /* of the best fit that ends at each point */
+    double best = 0;
+    for (int32_t i = 0; i < f->count; i++) {
+        const double after_step = best + PROPOSAL_PRICE;
+        best = (double)INFINITY;
+        for (int32_t k = 0; k < level_count; k++) {
+            if (paths[k].cost > after_step)
+                paths[k] = (struct path){after_step, i};
+            paths[k].cost += cost_of((f->values[i] - levels[k]) / f->cautious_deviation);
+            if (paths[k].cost < best) {
+                best = paths[k].cost;
+                last[i] = (stretch){paths[k].since, i + 1, levels[k]};
+            }
+        }
+    }
+    int32_t count = 0;
+    for (int32_t end = f->count; end > 0; end = last[end - 1].first)
+        count++;
+    for (int32_t end = f->count, at = count; end > 0; end = last[end - 1].first)
+        stretches[--at] = settle(f, last[end - 1].first, end, last[end - 1].level);
+    free(last);
+    free(paths);
+    free(levels);
+    return count;
+}
+
+/* How many of a stretch's values are near its level, and nearer to it than to the other. */
+static int32_t support(const fit *f, stretch s, double other_level) {
+    int32_t count = 0;
+    for (int32_t i = s.first; i < s.end; i++)
+        count += fabs(f->values[i] - s.level) < fmin(WILD * f->cautious_deviation, fabs(f->values[i] - other_level));
+    return count;
+}
+
+/* By how much the evidence for a step exceeds what is needed. */
+static double surplus(const fit *f, stretch a, stretch b) {
+    const int64_t agreeing = cvp_min(support(f, a, b.level), support(f, b, a.level));
+    const double gain = stretch_cost(f, joined(f, a, b)) - stretch_cost(f, a) - stretch_cost(f, b);
+    const double beyond = gain - NEEDED - (agreeing == FEWEST_LEVEL_RUNS ? SHORT : 0);
+    if (agreeing < FEWEST_LEVEL_RUNS)
+        return (double)agreeing - 1000;
+    return fabs(b.level - a.level) < log1p(LEAST_EFFECT) ? fmin(beyond, -1) : beyond;
+}
+
+static int32_t prune(const fit *f, stretch *stretches, int32_t count) {
+    for (; count > 1; count--) {
+        int32_t weakest = 0;
+        double least = 0;
+        for (int32_t i = 1; i < count; i++) {
+            const double found = surplus(f, stretches[i - 1], stretches[i]);
+            if (found < least) {
+                least = found;
+                weakest = i;
+            }
+        }
+        if (weakest == 0)
+            break;
+        stretches[weakest - 1] = joined(f, stretches[weakest - 1], stretches[weakest]);
+        memmove(&stretches[weakest], &stretches[weakest + 1], (size_t)(count - weakest - 1) * sizeof(stretch));
+    }
+    return count;
+}
+
+/* Moves a step to the night that most likely is within one of the truth, and among equals to the likeliest. */
+static void place(const fit *f, stretch *a, stretch *b) {
+    double *odds = allocate(f->count + 1, sizeof(double)), sum = 0, most = -(double)INFINITY;
+    for (int32_t i = a->first + 1; i < b->end; i++) {
+        const double value = f->values[i - 1];
+        odds[i] = sum += cost_of((value - b->level) / f->deviation) - cost_of((value - a->level) / f->deviation);
+        most = fmax(most, sum);
+    }
+    for (int32_t i = a->first + 1; i < b->end; i++)
+        odds[i] = exp(odds[i] - most);
+    int32_t night = b->first;
+    double best = 0;
+    for (int32_t i = a->first + FEWEST_LEVEL_RUNS; i <= b->end - FEWEST_LEVEL_RUNS; i++) {
+        const double score = odds[i - 1] + (1 + LAMBDA) * odds[i] + odds[i + 1];
+        if (score > best) {
+            best = score;
+            night = i;
+        }
+    }
+    free(odds);
+    *a = settle(f, a->first, night, a->level);
+    *b = settle(f, night, b->end, b->level);
+}
+
+int32_t find_stretches(const history_point *points, int32_t count, spread noise, stretch *stretches) {
+    double *values = allocate(count, sizeof(double));
+    for (int32_t i = 0; i < count; i++)
+        values[i] = log(points[i].ns);
+    const fit f = {values, count, noise.deviation, noise.deviation * student_from_normal(LZ, noise.freedom) / LZ};
+    const int32_t found = prune(&f, stretches, propose(&f, stretches));
+    for (int32_t i = 1; i < found; i++)
+        place(&f, &stretches[i - 1], &stretches[i]);
+    free(values);
+    return found;
+}
