@@ -36,17 +36,6 @@ static cvp_status choose_level(const char *purpose, const char *level, selection
     return cvp_fail(CVP_BAD_ARGUMENT, "--level: '%s' is not one of %s", level, known);
 }
 
-static cvp_status choose_shard(const char *text, selection *wanted) {
-    char *slash = NULL, *end = NULL;
-    const int64_t shard = strtoll(text, &slash, 10);
-    const int64_t shards = slash != text && *slash == '/' ? strtoll(slash + 1, &end, 10) : 0;
-    if (shard < 0 || shard >= shards || shards > INT32_MAX || *end)
-        return cvp_fail(CVP_BAD_ARGUMENT, "--shard: '%s' is not I/N with I from 0 to N - 1", text);
-    wanted->shard = (int32_t)shard;
-    wanted->shards = (int32_t)shards;
-    return cvp_ok();
-}
-
 typedef struct filter_list {
     char **items;
     int32_t count;
@@ -92,12 +81,10 @@ static char *must_pass_path(const char *name) {
     return path;
 }
 
-cvp_status choose_cases(const options *o, const char *purpose, case_list *cases) {
+cvp_status choose_selection(const options *o, const char *purpose, case_list *cases) {
     *cases = (case_list){0};
     selection wanted = {.seed = (uint32_t)option_number(o, OPTION_SEED, 0)};
     CVP_TRY(choose_level(purpose, o->given[OPTION_LEVEL], &wanted));
-    if (o->given[OPTION_SHARD])
-        CVP_TRY(choose_shard(o->given[OPTION_SHARD], &wanted));
 
     filter_list filters = {0};
     for (int32_t i = 0; i < o->word_count; i++)
@@ -117,4 +104,18 @@ cvp_status choose_cases(const options *o, const char *purpose, case_list *cases)
         free(filters.items[i]);
     free((void *)filters.items);
     return status;
+}
+
+cvp_status choose_shard(const options *o, shard *chosen) {
+    const cvp_status status = shard_parse(option_text(o, OPTION_SHARD, "0/1"), chosen);
+    return status.code == CVP_OK ? status : cvp_fail(status.code, "--shard: %s", status.message);
+}
+
+cvp_status choose_cases(const options *o, const char *purpose, case_list *cases) {
+    *cases = (case_list){0};
+    shard chosen;
+    CVP_TRY(choose_shard(o, &chosen));
+    CVP_TRY(choose_selection(o, purpose, cases));
+    shard_keep(cases, chosen);
+    return cvp_ok();
 }

@@ -3,13 +3,18 @@
 #define HARNESS_CLI_CHOOSE_H
 
 #include "harness/cli/options.h"
-#include "harness/engine/grid.h"
+#include "harness/engine/shard.h"
 
 #define FILTER_HELP                                                                                                    \
     "A filter is a routine's name, a glob such as 'knn/*hamming*', or an id, which runs even if no grid\n"             \
     "lists it. In an id, keys left out take their defaults, and a value may be a list: knn/len=64,96,128.\n"
 
-/* `purpose` is "check", "bench" or "sweep". */
+/* The cases of all shards together. `purpose` is "check", "bench" or "sweep". */
+cvp_status choose_selection(const options *o, const char *purpose, case_list *cases);
+
+cvp_status choose_shard(const options *o, shard *chosen);
+
+/* The selection's cases in the chosen shard. */
 cvp_status choose_cases(const options *o, const char *purpose, case_list *cases);
 
 #endif

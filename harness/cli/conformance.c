@@ -63,6 +63,8 @@ static void put_setting(FILE *page, const session *s) {
         const char *value = run_file_value(&s->run, keys[i][1]);
         fprintf(page, "%-10s %s\n", keys[i][0], *value ? value : "none");
     }
+    if (*run_file_value(&s->run, "check.shard"))
+        fprintf(page, "%-10s %s: only a part of the run\n", "Shard", run_file_value(&s->run, "check.shard"));
     if (*run_file_value(&s->run, "check.table"))
         fprintf(page, "%-10s %s\n", "Table", run_file_value(&s->run, "check.table"));
 }

@@ -99,14 +99,30 @@ static char *request_line(const options *o) {
     return line;
 }
 
+/* Notes what all shards have in common, then keeps this one's cases. */
+static cvp_status narrow_to_shard(session *s) {
+    s->scope = (run_scope){.cases = s->cases.count,
+                           .digest = selection_digest(&s->cases),
+                           .modes = s->modes,
+                           .mode_count = s->mode_count,
+                           .waivers = &s->waivers};
+    CVP_TRY(choose_shard(s->options, &s->scope.shard));
+    shard_keep(&s->cases, s->scope.shard);
+    return cvp_ok();
+}
+
 static cvp_status open_records(session *s) {
     const options *o = s->options;
     CVP_TRY(open_out_folder(o, &s->folder));
     char *command_line = shell_line((const char *const *)o->argv, o->argc);
     char *request = s->kind->resumes ? request_line(o) : NULL;
-    const run_description run = {
-        o->command->name,    command_line,          request, (uint32_t)option_number(o, OPTION_SEED, 0),
-        &s->supervisor.plan, &s->supervisor.setting};
+    const run_description run = {.command = o->command->name,
+                                 .command_line = command_line,
+                                 .request = request,
+                                 .seed = (uint32_t)option_number(o, OPTION_SEED, 0),
+                                 .plan = &s->supervisor.plan,
+                                 .setting = &s->supervisor.setting,
+                                 .scope = &s->scope};
     const cvp_status started = run_file_start(&s->run, s->folder, &run);
     free(command_line);
     free(request);
@@ -175,14 +191,12 @@ static void print_idle_waivers(const waiver_list *list) {
 }
 
 static void print_totals(const session *s, double seconds) {
-    const int64_t *count = s->verdicts;
     printf("\n%" PRId64 " case%s in %.1f s; results in %s\n", s->cases.count, s->cases.count == 1 ? "" : "s", seconds,
            s->folder);
-    printf("%" PRId64 " passed, %" PRId64 " failed", count[VERDICT_PASS], count_faults(count));
-    for (verdict v = VERDICT_UNSUPPORTED; v < VERDICT_COUNT; v++)
-        if (count[v] > 0)
-            printf(", %" PRId64 " %s", count[v], verdict_name(v));
-    putchar('\n');
+    if (s->scope.shard.count > 1)
+        printf("This is only shard %d/%d of %" PRId64 " cases; `cvparity merge` joins the shards\n",
+               s->scope.shard.index, s->scope.shard.count, s->scope.cases);
+    puts(tally_text(s->verdicts).text);
 }
 
 static cvp_status conduct(session *s) {
@@ -193,6 +207,7 @@ static cvp_status conduct(session *s) {
     plan.mode = s->modes[0];
     if (s->kind->arrange)
         CVP_TRY(s->kind->arrange(s));
+    CVP_TRY(narrow_to_shard(s));
     CVP_TRY(supervisor_start(&s->supervisor, &plan));
     if (s->mode_count > 1 && !s->supervisor.setting.backends[0].on_device)
         return cvp_fail(CVP_BAD_ARGUMENT, "--modes is for device backends, and %s runs on the host",
@@ -212,6 +227,7 @@ static cvp_status conduct(session *s) {
     CVP_TRY(summarised);
     CVP_TRY(result_table_close(&s->results));
     CVP_TRY(result_table_close(&s->samples));
+    run_file_set_own(&s->run, "rows", "%" PRId64, count_results(s->verdicts));
     return run_file_finish(&s->run);
 }
 
@@ -226,11 +242,18 @@ exit_code run_session(const options *o, const session_kind *kind, void *state) {
     free(s.folder);
     free(s.cases.cases);
 
-    if (count_faults(s.verdicts) > 0)
-        return EXIT_FAULT;
     if (code != EXIT_WELL)
-        return code;
-    if (s.verdicts[VERDICT_SKIPPED] > 0)
+        return count_faults(s.verdicts) > 0 ? EXIT_FAULT : code;
+    if (s.scope.shard.index >= s.scope.cases)
+        return conclude(cvp_fail(CVP_IO_ERROR, "nothing was checked: there are more shards than cases, and this one "
+                                               "is empty; it is finished, and `cvparity merge` needs it"));
+    return conclude_verdicts(s.verdicts);
+}
+
+exit_code conclude_verdicts(const int64_t verdicts[VERDICT_COUNT]) {
+    if (count_faults(verdicts) > 0)
+        return EXIT_FAULT;
+    if (verdicts[VERDICT_SKIPPED] > 0)
         return conclude(cvp_fail(CVP_IO_ERROR, "some cases were skipped, and a skip is not a pass"));
-    return s.verdicts[VERDICT_PASS] > 0 ? EXIT_WELL : conclude(cvp_fail(CVP_IO_ERROR, "nothing was checked"));
+    return verdicts[VERDICT_PASS] > 0 ? EXIT_WELL : conclude(cvp_fail(CVP_IO_ERROR, "nothing was checked"));
 }

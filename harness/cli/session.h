@@ -6,7 +6,7 @@
 #include "harness/engine/param.h"
 #include "harness/engine/supervisor.h"
 #include "harness/io/results.h"
-#include "harness/io/run_file.h"
+#include "harness/io/run_start.h"
 #include "harness/io/waivers.h"
 
 enum { MOST_MODES = 32 };
@@ -16,6 +16,7 @@ typedef struct session {
     const struct session_kind *kind;
     void *state; /* the command's own */
     case_list cases;
+    run_scope scope;
     int32_t modes[MOST_MODES], mode_count, modes_done;
     waiver_list waivers;
     supervisor supervisor;
@@ -44,12 +45,11 @@ exit_code run_session(const options *o, const session_kind *kind, void *state);
 /* What the options ask of a worker. */
 cvp_status session_plan(const options *o, const session_kind *kind, run_plan *plan);
 
-/* Sets the cases, the modes and the waivers. */
+/* Sets the cases of all shards, the modes and the waivers. */
 cvp_status session_choose(session *s);
 
-static inline int64_t count_faults(const int64_t verdicts[VERDICT_COUNT]) {
-    return verdicts[VERDICT_FAIL] + verdicts[VERDICT_CRASH] + verdicts[VERDICT_TIMEOUT];
-}
+/* The exit code of a finished run. Prints why, if it is neither well nor a fault. */
+exit_code conclude_verdicts(const int64_t verdicts[VERDICT_COUNT]);
 
 /* The card's name, or the processor's if no backend uses a card. */
 short_text session_machine(const session *s);

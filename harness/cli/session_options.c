@@ -86,5 +86,5 @@ static cvp_status read_waivers(session *s) {
 cvp_status session_choose(session *s) {
     CVP_TRY(choose_modes(s));
     CVP_TRY(read_waivers(s));
-    return choose_cases(s->options, s->options->command->name, &s->cases);
+    return choose_selection(s->options, s->options->command->name, &s->cases);
 }

@@ -194,13 +194,6 @@ static cvp_status apply_filter(const case_list *all, const char *filter, uint32_
     return any ? cvp_ok() : cvp_fail(CVP_BAD_ARGUMENT, "'%s' selects no case at this level", filter);
 }
 
-static void keep_shard(case_list *list, int32_t shard, int32_t shards) {
-    int64_t kept = 0;
-    for (int64_t i = shard; list->cases && i < list->count; i += shards)
-        list->cases[kept++] = list->cases[i];
-    list->count = kept;
-}
-
 cvp_status select_cases(const selection *wanted, case_list *chosen) {
     grid all = {0}, picked = {0};
     list_all(&all, wanted->kind);
@@ -209,8 +202,6 @@ cvp_status select_cases(const selection *wanted, case_list *chosen) {
     cvp_status status = all.status;
     for (int32_t i = 0; i < cvp_max(wanted->filter_count, 1) && status.code == CVP_OK; i++)
         status = apply_filter(&all.list, wanted->filter_count ? wanted->filters[i] : "*", wanted->seed, &picked);
-    if (wanted->shards > 0)
-        keep_shard(&picked.list, wanted->shard, wanted->shards);
 
     tdestroy(all.seen, free);
     tdestroy(picked.seen, free);

@@ -14,8 +14,7 @@ typedef struct selection {
     bool with_huge;
     const char *const *filters; /* routine names, globs or whole ids; none selects the whole grid */
     int32_t filter_count;
-    uint32_t seed;         /* for cases that have none of their own */
-    int32_t shard, shards; /* keeps shard `shard` of `shards`, counted from 0; 0 shards keeps all */
+    uint32_t seed; /* for cases that have none of their own */
 } selection;
 
 /* The chosen cases, each once; free `cases`. A filter that selects nothing is an error. */

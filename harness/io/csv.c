@@ -10,15 +10,35 @@
 #include "harness/engine/memory.h"
 #include "harness/io/paths.h"
 
+static bool is_number(const char *text) {
+    char *end = NULL;
+    strtod(text, &end);
+    return (*end == '\0' && text[strspn(text, "0123456789.eE+-")] == '\0') || strcmp(text, "-inf") == 0;
+}
+
+/* Whether a spreadsheet might run the text. Apostrophes before it count too, so that a guard can be told from them. */
+static bool needs_guard(const char *text) {
+    text += strspn(text, "' \n");
+    return *text && strchr("=+-@\t\r", *text) && !is_number(text);
+}
+
+const char *csv_unguarded(const char *cell) {
+    return cell + (*cell == '\'' && needs_guard(cell));
+}
+
 void csv_put_text(csv_row *row, const char *text) {
     if (row->begun)
         fputc(',', row->stream);
     row->begun = true;
-    const size_t length = strlen(text);
-    if (strpbrk(text, ",\"\r\n\t") || (length > 0 && (text[0] == ' ' || text[length - 1] == ' ')))
-        csv_fwrite(row->stream, text, length);
+    char *guarded = needs_guard(text) ? format_text("'%s", text) : NULL;
+    const char *cell = guarded ? guarded : text;
+    const size_t length = strlen(cell);
+    /* Spreadsheets may part cells at semicolons and tabs too. */
+    if (strpbrk(cell, ",;\"\r\n\t") || (length > 0 && (cell[0] == ' ' || cell[length - 1] == ' ')))
+        csv_fwrite(row->stream, cell, length);
     else
-        fputs(text, row->stream);
+        fputs(cell, row->stream);
+    free(guarded);
 }
 
 void csv_put_number(csv_row *row, double value, int32_t digits) {
@@ -48,7 +68,10 @@ static void take_field(void *field, size_t length, void *context) {
         return;
     }
     r->table->cells = grow(r->table->cells, r->cell_count, sizeof(char *));
-    r->table->cells[r->cell_count++] = format_text("%.*s", (int32_t)length, length ? (const char *)field : "");
+    char *cell = format_text("%.*s", (int32_t)length, length ? (const char *)field : "");
+    if (csv_unguarded(cell) != cell)
+        memmove(cell, cell + 1, length);
+    r->table->cells[r->cell_count++] = cell;
     r->in_row++;
     r->row_has_text |= length > 0;
 }
@@ -179,9 +202,9 @@ cvp_status csv_number(const csv_table *table, int64_t row, const char *column, d
     if (mark)
         *mark = '.';
     *value = strtod(text, &end);
-    const bool is_number = end > text && end[strspn(end, " ")] == '\0';
+    const bool is_whole = end > text && end[strspn(end, " ")] == '\0';
     free(text);
-    return is_number ? cvp_ok() : cvp_fail(CVP_BAD_ARGUMENT, "%s is '%.40s', which is not a number", column, cell);
+    return is_whole ? cvp_ok() : cvp_fail(CVP_BAD_ARGUMENT, "%s is '%.40s', which is not a number", column, cell);
 }
 
 void csv_free_table(csv_table *table) {

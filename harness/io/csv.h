@@ -11,7 +11,11 @@ typedef struct csv_row {
     bool begun;
 } csv_row;
 
+/* Text that a spreadsheet would take for a formula gets an apostrophe before it, as a guard. Numbers get none. */
 void csv_put_text(csv_row *row, const char *text);
+
+/* The text of a cell without its guard. csv_read_table applies this itself. */
+const char *csv_unguarded(const char *cell);
 
 /* With this many significant digits; NaN leaves the field empty. */
 void csv_put_number(csv_row *row, double value, int32_t digits);

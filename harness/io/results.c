@@ -1,13 +1,14 @@
 #include "harness/io/results.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "harness/engine/memory.h"
-#include "harness/engine/param.h"
 #include "harness/io/csv.h"
+#include "harness/io/folder.h"
 #include "harness/io/paths.h"
 
 enum { COUNT_DIGITS = 17, MEASURED_DIGITS = 4 };
@@ -138,8 +139,27 @@ cvp_status result_table_add(const result_table *table, const result_row *row) {
 }
 
 cvp_status result_table_close(result_table *table) {
-    const cvp_status status = table->stream && fclose(table->stream) != 0 ? io_failure("write", table->path) : cvp_ok();
+    cvp_status status = table->stream ? sync_stream(table->stream, table->path) : cvp_ok();
+    if (table->stream && fclose(table->stream) != 0)
+        status = io_failure("write", table->path);
     free(table->path);
     *table = (result_table){0};
     return status;
+}
+
+int64_t count_results(const int64_t verdicts[VERDICT_COUNT]) {
+    int64_t total = 0;
+    for (verdict v = 0; v < VERDICT_COUNT; v++)
+        total += verdicts[v];
+    return total;
+}
+
+short_text tally_text(const int64_t verdicts[VERDICT_COUNT]) {
+    short_text tally = {""};
+    append_text(tally.text, sizeof tally.text, "%" PRId64 " passed, %" PRId64 " failed", verdicts[VERDICT_PASS],
+                count_faults(verdicts));
+    for (verdict v = VERDICT_UNSUPPORTED; v < VERDICT_COUNT; v++)
+        if (verdicts[v] > 0)
+            append_text(tally.text, sizeof tally.text, ", %" PRId64 " %s", verdicts[v], verdict_name(v));
+    return tally;
 }

@@ -6,6 +6,7 @@
 
 #include "harness/analysis/ceiling.h"
 #include "harness/engine/outcome.h"
+#include "harness/engine/param.h"
 
 typedef enum table_kind { TABLE_VERDICTS, TABLE_TIMES, TABLE_SAMPLES } table_kind;
 
@@ -29,6 +30,17 @@ cvp_status result_table_open(result_table *table, table_kind kind, const char *f
 cvp_status result_table_resume(result_table *table, table_kind kind, const char *folder, const char *name);
 
 cvp_status result_table_add(const result_table *table, const result_row *row);
+
+/* Returns once the disk has the rows, so that the run may then be marked finished. */
 cvp_status result_table_close(result_table *table);
+
+static inline int64_t count_faults(const int64_t verdicts[VERDICT_COUNT]) {
+    return verdicts[VERDICT_FAIL] + verdicts[VERDICT_CRASH] + verdicts[VERDICT_TIMEOUT];
+}
+
+int64_t count_results(const int64_t verdicts[VERDICT_COUNT]);
+
+/* "12 passed, 0 failed, 3 waived" */
+short_text tally_text(const int64_t verdicts[VERDICT_COUNT]);
 
 #endif

@@ -4,6 +4,9 @@
 #define HARNESS_IO_RUN_FILE_H
 
 #include "harness/engine/protocol.h"
+#include "harness/io/folder.h"
+
+#define RUN_FORMAT "1"
 
 typedef struct run_entry {
     char *key, *value;
@@ -14,29 +17,32 @@ typedef struct run_file {
     const char *command;
     run_entry *entries;
     int64_t count;
+    DIR *lock;
     bool continues; /* the folder held an unfinished run of the same request, build, plug-ins and machine */
 } run_file;
 
-typedef struct run_description {
-    const char *command; /* "check" */
-    const char *command_line;
-    const char *request; /* the arguments that decide the results; NULL if the command does not resume */
-    uint32_t seed;
-    const run_plan *plan;
-    const greeting *setting;
-} run_description;
-
-/* Writes the file with the run marked unfinished. Refuses a folder in which another command's results come from another
- * build, card or driver, or with an unfinished run that this one would overwrite and not resume. Free the file whatever
- * this returns. */
-cvp_status run_file_start(run_file *file, const char *folder, const run_description *run);
+/* Starts an empty file, and keeps other writers out of the folder until it is freed. Free it whatever this returns. */
+cvp_status run_file_open(run_file *file, const char *folder, const char *command);
 
 /* Free the file whatever this returns. */
 cvp_status run_file_read(run_file *file, const char *folder);
 
 /* Empty if there is no such key. */
 const char *run_file_value(const run_file *file, const char *key);
+const char *run_file_value_of(const run_file *file, const char *command, const char *key);
 
+/* Whether `key` is some command's own `name`. */
+bool is_per_command(const char *key, const char *name);
+
+void run_file_set(run_file *file, const char *key, const char *value);
+
+/* A key of the file's command. */
+void run_file_set_own(run_file *file, const char *key, const char *format, ...) __attribute__((format(printf, 3, 4)));
+
+/* Sums the commands up in the plain keys, and returns once the disk has the file. */
+cvp_status run_file_save(run_file *file);
+
+/* Close the command's tables first. */
 cvp_status run_file_finish(run_file *file);
 void run_file_free(run_file *file);
 

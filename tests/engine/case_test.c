@@ -50,25 +50,9 @@ TEST(data_depend_on_the_seed_and_not_on_the_layout) {
     assert_true(random_bits(0, 0) == UINT64_C(0xe220a8397b1dcdaf));
 }
 
-TEST(shards_share_out_every_case_once) {
-    case_list all, part;
-    assert_ok(select_cases(&(selection){.kind = GRID_QUICK}, &all));
-    int64_t total = 0;
-    for (int shard = 0; shard < 3; shard++) {
-        assert_ok(select_cases(&(selection){.kind = GRID_QUICK, .shard = shard, .shards = 3}, &part));
-        for (int64_t i = 0; i < part.count; i++)
-            assert_string_equal(case_format(&part.cases[i]).text, case_format(&all.cases[3 * i + shard]).text);
-        total += part.count;
-        free(part.cases);
-    }
-    assert_int_equal(total, all.count);
-    free(all.cases);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(ids_are_put_in_canonical_form), cmocka_unit_test(every_listed_id_parses_back_to_itself),
-        cmocka_unit_test(wrong_ids_name_their_fault), cmocka_unit_test(data_depend_on_the_seed_and_not_on_the_layout),
-        cmocka_unit_test(shards_share_out_every_case_once)};
+        cmocka_unit_test(wrong_ids_name_their_fault), cmocka_unit_test(data_depend_on_the_seed_and_not_on_the_layout)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

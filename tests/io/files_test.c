@@ -61,7 +61,9 @@ TEST(a_wrong_npy_names_its_fault) {
 }
 
 TEST(csv_round_trips_awkward_text) {
-    const char *const texts[] = {"plain", "a,b", "say \"hi\"", "two\nlines", " padded ", "", "é"};
+    const char *const texts[] = {"plain", "a,b",   "say \"hi\"", "two\nlines", " padded ", "",   "é",
+                                 "=1+1",  "'=1+1", "''-a",       "'",          "'quoted'", "-5", "'-5",
+                                 "\t=a",  "\r",    " @a",        "-",          "\xff"};
     csv_row row = {.stream = create()};
     fputs("\xEF\xBB\xBFNumber,text\r\n", row.stream);
     for (int i = 0; i < CVP_COUNT(texts); i++) {
@@ -101,6 +103,19 @@ static void assert_quoted(void (*put)(FILE *, const char *), const char *text, c
     free(quoted);
 }
 
+static void put_cell(FILE *stream, const char *text) {
+    csv_put_text(&(csv_row){.stream = stream}, text);
+}
+
+TEST(a_spreadsheet_sees_no_formula) {
+    const char *const cells[][2] = {{"=A1", "'=A1"},        {"+1+1", "'+1+1"},   {"-1-1", "'-1-1"},
+                                    {"@SUM", "'@SUM"},      {"\t1", "\"'\t1\""}, {"\r1", "\"'\r1\""},
+                                    {" =A1", "' =A1"},      {"'=A1", "''=A1"},   {"a;=A1", "\"a;=A1\""},
+                                    {"-1.5e-3", "-1.5e-3"}, {"-inf", "-inf"},    {"'text", "'text"}};
+    for (int i = 0; i < CVP_COUNT(cells); i++)
+        assert_quoted(put_cell, cells[i][0], cells[i][1]);
+}
+
 TEST(text_stays_text) {
     assert_quoted(put_shell_word, "knn/k=2", "knn/k=2");
     assert_quoted(put_shell_word, "it's $(x)", "'it'\\''s $(x)'");
@@ -114,6 +129,7 @@ int main(void) {
                                        cmocka_unit_test(a_wrong_npy_names_its_fault),
                                        cmocka_unit_test(csv_round_trips_awkward_text),
                                        cmocka_unit_test(a_wrong_csv_names_its_line),
+                                       cmocka_unit_test(a_spreadsheet_sees_no_formula),
                                        cmocka_unit_test(text_stays_text)};
     const int failed = cmocka_run_group_tests(tests, NULL, NULL);
     unlink(path);
