@@ -109,13 +109,6 @@ static void record_pair(agreement *a, const cvp_keypoint *is, const cvp_keypoint
     record(a, LABELS, is->octave != must->octave || is->laplacian != must->laplacian);
 }
 
-static void refuse_non_finite(agreement *a, const cvp_mat *rows, int64_t row, const char *what) {
-    const float *values = cvp_row(rows, row);
-    for (int64_t i = 0; i < rows->cols; i++)
-        if (!isfinite(values[i]))
-            finding_object(&a->verdict, 1, 0, "%s %" PRId64 " is not finite", what, row);
-}
-
 void judge_agreement(const char *name, const cvp_surf_features *got, const cvp_surf_features *expected, finding *f) {
     const cvp_mat is = used_rows(got->keypoints, &got->count), must = used_rows(expected->keypoints, &expected->count);
     const bool described = cvp_is_given(&got->descriptors);
@@ -124,11 +117,8 @@ void judge_agreement(const char *name, const cvp_surf_features *got, const cvp_s
     for (int64_t row = 0; row < must.rows; row++)
         pool[row] = (unpaired){*(const cvp_keypoint *)cvp_row(&must, row), row};
     qsort(pool, (size_t)must.rows, sizeof *pool, compare_x);
-    for (int64_t row = 0; row < is.rows; row++) {
-        refuse_non_finite(&a, &is, row, "keypoint");
-        if (described)
-            refuse_non_finite(&a, &got->descriptors, row, "descriptor");
-    }
+    judge_finite(&(surf_list){"keypoints", got->keypoints, got->count}, &a.verdict);
+    judge_finite(&(surf_list){"descriptors", got->descriptors, got->count}, &a.verdict);
 
     int64_t pairs = 0;
     for (int64_t row = 0; row < is.rows; row++) {

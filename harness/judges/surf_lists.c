@@ -32,6 +32,21 @@ bool is_all_nan(const float *values, int64_t length) {
     return true;
 }
 
+void judge_finite(const surf_list *got, finding *f) {
+    const cvp_mat used = used_rows(got->rows, &got->count);
+    for (int64_t row = 0; row < used.rows && !f->wrong; row++) {
+        const float *values = cvp_row(&used, row);
+        int64_t nans = 0, infinities = 0;
+        for (int64_t i = 0; i < used.cols; i++) {
+            nans += isnan(values[i]) != 0;
+            infinities += isinf(values[i]) != 0;
+        }
+        if (nans + infinities > 0)
+            finding_object(f, 1, 0, AT_ROW "is not finite: of %" PRId64 " values, %" PRId64 " are NaN", got->name, row,
+                           used.cols, nans);
+    }
+}
+
 static void judge_unused_rows(const surf_list *got, finding *f) {
     static const cvp_keypoint zeros;
     if (count_in(&got->count) < 0)

@@ -29,6 +29,9 @@ int64_t judge_same_descriptors(const surf_list *got, const cvp_mat *expected, fi
 
 /* The rest need no reference. */
 
+/* No used row holds a NaN or an infinity. Asked first, so that a milder fault does not hide this one. */
+void judge_finite(const surf_list *got, finding *f);
+
 /* What holds of any detected keypoints: order, ranges, the mask (which may be left out), and unused rows. */
 void judge_detected(const surf_list *got, cvp_surf_settings settings, const cvp_mat *image_shape, const cvp_mat *mask,
                     bool oriented, finding *f);

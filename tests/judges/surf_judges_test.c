@@ -158,6 +158,19 @@ TEST(wrong_descriptors) {
     close_answers(&x);
 }
 
+TEST(a_nan_is_reported_before_milder_faults) {
+    answers x = open_answers("surf/image=black" SMALL "/given=random/capacity=200");
+    drop_last(&x, 10);
+    keypoint(&x, 0)->angle += 1;
+    descriptor(&x, 0)[0] = 1;
+    for (int32_t i = 0; i < 64; i++)
+        descriptor(&x, 5)[i] = NAN;
+    const finding strict = judged(&x, STRICT), portable = judged(&x, PORTABLE);
+    assert_contains(strict.detail, "descriptors, row 5: is not finite: of 64 values, 64 are NaN");
+    assert_contains(portable.detail, "descriptors, row 5: is not finite: of 64 values, 64 are NaN");
+    close_answers(&x);
+}
+
 TEST(portable_accepts_another_order_and_rounding) {
     answers x = open_answers(WHOLE);
     for (int32_t row = 0; row < *count_of(&x); row++) {
@@ -229,6 +242,7 @@ int main(void) {
         cmocka_unit_test(wrong_stages),
         cmocka_unit_test(wrong_keypoints),
         cmocka_unit_test(wrong_descriptors),
+        cmocka_unit_test(a_nan_is_reported_before_milder_faults),
         cmocka_unit_test(portable_accepts_another_order_and_rounding),
         cmocka_unit_test(portable_lets_any_features_survive_an_overflow),
         cmocka_unit_test(wrong_matches),

@@ -114,7 +114,7 @@ static void list_whole(grid_kind kind, grid *g) {
         grid_add(g, SMALL "/len=64,128/upright=0,1/sampling=fast");
         grid_add(g, SMALL "/" MASKS);
         grid_add(g, SMALL "/" MADE_UP ",empty");
-        grid_add(g, "image=flat/" SMALL "/given=random");
+        grid_add(g, "image=flat,black/" SMALL "/given=random");
         grid_add(g, SMALL "/upright=1/given=invalid/capacity=0,7,100");
         grid_add(g, "image=periodic/" SMALL "/capacity=0,1,7");
         grid_add(g, "image=scales/" SMALL "/threshold=1/octaves=1,8/layers=1,8");
@@ -168,6 +168,9 @@ static void list_bench(const suite *self, grid *g) {
     grid_add(g, ULTRA_HD "/sampling=area,fast");
     grid_add(g, FULL_HD "/upright=1");
     grid_add(g, FULL_HD "/len=128");
+    /* Comparable with implementations whose descriptors differ. */
+    grid_add(g, FULL_HD "/descriptors=0");
+    grid_add(g, ULTRA_HD "/descriptors=0");
 }
 
 void list_surf_cases(const suite *self, grid_kind kind, grid *g) {

@@ -104,6 +104,9 @@ static void judge_features(const problem *p, const cvp_mat *got, const cvp_mat *
         judge_survivors(s->keypoints, &is,
                         &(cvp_surf_args){sizeof(cvp_surf_args), settings_of(&p->c), image, mask, given, must}, f);
     } else {
+        if (!cvp_is_given(&given)) /* a given keypoint keeps whatever response it came with */
+            judge_finite(&keypoints, f);
+        judge_finite(&descriptors, f);
         judge_same_list(&keypoints, &(surf_list){s->keypoints, must.keypoints, must.count}, f);
         judge_same_descriptors(&descriptors, &must.descriptors, f);
     }

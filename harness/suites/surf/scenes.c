@@ -9,9 +9,9 @@
 #include "harness/io/picture.h"
 #include "harness/suites/surf/recipe.h"
 
-const char *const scene_names[] = {"astronaut", "camera",          "coffee",       "brick",  "text",
-                                   "chelsea",   "astronaut_small", "camera_tiled", "flat",   "white",
-                                   "noise",     "periodic",        "scales",       "bright", NULL};
+const char *const scene_names[] = {"astronaut",       "camera",       "coffee", "brick", "text",  "chelsea",
+                                   "astronaut_small", "camera_tiled", "flat",   "white", "noise", "periodic",
+                                   "scales",          "bright",       "black",  NULL};
 const char *const scene_mask_names[] = {"none", "drawn", "random", "stripes", "zero", "full", "empty", NULL};
 
 enum { PARALLEL_PIXELS = 1 << 18, PERIOD = 24, BRIGHT_CELL = 12 };
@@ -90,7 +90,7 @@ cvp_status paint_scene(const cvp_mat *image, const char *scene, uint64_t key) {
         uint8_t value; /* if there is no `pixel` */
     } patterns[] = {{"noise", noise, 0},        {"periodic", periodic, 0}, {"scales", scales, 0}, {"bright", bright, 0},
                     {"random", random_half, 0}, {"stripes", stripes, 0},   {"flat", NULL, 128},   {"white", NULL, 255},
-                    {"zero", NULL, 0},          {"full", NULL, 1}};
+                    {"black", NULL, 0},         {"zero", NULL, 0},         {"full", NULL, 1}};
     for (int32_t i = 0; i < CVP_COUNT(patterns); i++) {
         if (strcmp(patterns[i].name, scene) != 0)
             continue;
