@@ -95,6 +95,9 @@ __global__ void copy_count(const int32_t *found, int64_t *count) {
     *count = *found;
 }
 
+// C's NAN, which unused descriptors must hold. CUDART_NAN_F has other bits.
+constexpr int32_t HOST_NAN_BITS = 0x7fc00000;
+
 // A warp for each row of the outputs.
 __global__ void copy_features(FoundFeatures found, cvp_surf_features out) {
     const int64_t row = warp_index();
@@ -115,7 +118,7 @@ __global__ void copy_features(FoundFeatures found, cvp_surf_features out) {
                                                          : cvp_keypoint{};
     for (int64_t i = lane; i < out.descriptors.cols; i += WARP)
         row_of<float>(out.descriptors, row)[i] =
-            used ? found.descriptors[row * found.descriptor_stride + i] : CUDART_NAN_F;
+            used ? found.descriptors[row * found.descriptor_stride + i] : __int_as_float(HOST_NAN_BITS);
 }
 
 } // namespace
