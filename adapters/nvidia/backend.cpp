@@ -36,6 +36,7 @@ struct routine {
     variant variants[2]; // the backend's own choice is the first that covers the call
 };
 
+// CUB leads the reductions: on an H100 it is the faster, and NPP misplaces an extreme that is in several rows.
 constexpr routine ROUTINES[] = {
     ROUTINE(match, CUBLAS(match)),
     ROUTINE(knn, CUBLAS(knn)),
@@ -49,10 +50,10 @@ constexpr routine ROUTINES[] = {
     ROUTINE(convert_fp16, NPP(convert_fp16)),
     ROUTINE(sum, CUB(sum), NPP(sum)),
     ROUTINE(abs_sum, CUB(abs_sum), NPP(abs_sum)),
-    ROUTINE(sqr_sum, NPP(sqr_sum), CUB(sqr_sum)),
-    ROUTINE(min_max, NPP(min_max), CUB(min_max)),
-    ROUTINE(min_max_loc, NPP(min_max_loc), CUB(min_max_loc)),
-    ROUTINE(count_non_zero, NPP(count_non_zero), CUB(count_non_zero)),
+    ROUTINE(sqr_sum, CUB(sqr_sum), NPP(sqr_sum)),
+    ROUTINE(min_max, CUB(min_max), NPP(min_max)),
+    ROUTINE(min_max_loc, CUB(min_max_loc), NPP(min_max_loc)),
+    ROUTINE(count_non_zero, CUB(count_non_zero), NPP(count_non_zero)),
     ROUTINE(integral, NPP(integral)),
 };
 

@@ -18,14 +18,18 @@ __device__ double value_at(const void *raw, cvp_type type) {
 }
 
 __global__ void write_extremes(const found_extremes *found, located how, cvp_min_max_loc_args to) {
+    const double values[2] = {value_at(&found->values[0], to.src.type), value_at(&found->values[1], to.src.type)};
+    // An image of NaNs leaves the starting values, which cross. With a mask NPP promises zeros, and is held to that.
+    const bool only_nan = to.mask.rows == 0 && values[0] > values[1];
     for (int32_t i = 0; i < 2; i++) {
-        static_cast<double *>(to.values.data)[i] = value_at(&found->values[i], to.src.type);
+        static_cast<double *>(to.values.data)[i] = only_nan ? 0 : values[i];
         if (!to.locations.data)
             continue;
         const int64_t x = how == located::by_point ? found->points[i].x : found->offsets[i] % to.src.cols;
         const int64_t y = how == located::by_point ? found->points[i].y : found->offsets[i] / to.src.cols;
         // NPP documents (0, 0) as its answer when the mask selects nothing.
-        const bool none = to.mask.rows > 0 && x == 0 && y == 0 && *static_cast<const uint8_t *>(to.mask.data) == 0;
+        const bool none =
+            only_nan || (to.mask.rows > 0 && x == 0 && y == 0 && *static_cast<const uint8_t *>(to.mask.data) == 0);
         auto *row = reinterpret_cast<int64_t *>(static_cast<uint8_t *>(to.locations.data) + i * to.locations.pitch);
         row[0] = none ? -1 : x;
         row[1] = none ? -1 : y;
