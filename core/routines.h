@@ -2,6 +2,17 @@
 #ifndef CORE_ROUTINES_H
 #define CORE_ROUTINES_H
 
+#include "pending/arithmetic.h"
+#include "pending/cascade.h"
+#include "pending/connectivity.h"
+#include "pending/denoise.h"
+#include "pending/filter.h"
+#include "pending/geometry.h"
+#include "pending/histogram.h"
+#include "pending/pyramid.h"
+#include "pending/remap.h"
+#include "pending/template.h"
+
 #define CVP_ROUTINES(X)                                                                                                \
     X(match, match)                                                                                                    \
     X(knn, match)                                                                                                      \
@@ -26,6 +37,16 @@
     X(surf_orient, describe)                                                                                           \
     X(surf_describe, describe)                                                                                         \
     X(surf, surf)                                                                                                      \
-    X(surf_match, surf)
+    X(surf_match, surf)                                                                                                \
+    CVP_ARITHMETIC_ROUTINES(X)                                                                                         \
+    CVP_HISTOGRAM_ROUTINES(X)                                                                                          \
+    CVP_GEOMETRY_ROUTINES(X)                                                                                           \
+    CVP_PYRAMID_ROUTINES(X)                                                                                            \
+    CVP_FILTER_ROUTINES(X)                                                                                             \
+    CVP_REMAP_ROUTINES(X)                                                                                              \
+    CVP_CONNECTIVITY_ROUTINES(X)                                                                                       \
+    CVP_TEMPLATE_ROUTINES(X)                                                                                           \
+    CVP_DENOISE_ROUTINES(X)                                                                                            \
+    CVP_CASCADE_ROUTINES(X)
 
 #endif

@@ -1,11 +1,21 @@
 /* cvp_validate, for plug-ins. A routine is covered by its cvp_validate_ROUTINE(args, memory, cvp_ROUTINE_args *). */
 #include <string.h>
 
+#include "core/arithmetic_call.h"
+#include "core/cascade_call.h"
+#include "core/connectivity_call.h"
+#include "core/denoise_call.h"
+#include "core/filter_call.h"
+#include "core/geometry_call.h"
+#include "core/histogram_call.h"
 #include "core/match_call.h"
 #include "core/matrix_call.h"
+#include "core/pyramid_call.h"
 #include "core/reduce_call.h"
+#include "core/remap_call.h"
 #include "core/routines.h"
 #include "core/surf_call.h"
+#include "core/template_call.h"
 #include "cvparity/backend.h"
 
 /* The routines whose validation has another form. */

@@ -1,33 +1,24 @@
-/* The order in which a call's variant is sought, and each family's default. */
+/* The order in which a call's variant is sought. */
 #include <string.h>
 
 #include "core/dispatch_choice.h"
+#include "core/dispatch_table_rules.h"
 #include "core/routines.h"
-#include "core/types.h"
-#include "gpu/dispatch/elementwise_variants.h"
 #include "gpu/dispatch/features.h"
-#include "gpu/dispatch/integral_variants.h"
-#include "gpu/dispatch/reduce_variants.h"
-
-const char *cvp_transfer_variant(int32_t index) {
-    (void)index;
-    return NULL;
-}
+#include "gpu/dispatch/variants.h"
 
 typedef const char *(*variant_list)(int32_t index);
 
-#define ROW(routine, family) {#routine, cvp_##family##_variant},
+#define ROW(routine, family) {cvp_##family##_variant, cvp_##family##_choose},
 static const struct {
-    const char *routine;
     variant_list variant;
+    const char *(*choose)(const cvp_features *features, cvp_card card);
 } families[] = {CVP_ROUTINES(ROW)};
 
 /* A family is known by its list. NULL if there is no such routine. */
 static variant_list family_of(const char *routine) {
-    for (int32_t i = 0; i < CVP_COUNT(families); i++)
-        if (strcmp(families[i].routine, routine) == 0)
-            return families[i].variant;
-    return NULL;
+    const int32_t index = cvp_routine_index(routine);
+    return index >= 0 ? families[index].variant : NULL;
 }
 
 static bool is_auto(const char *variant) {
@@ -45,24 +36,9 @@ bool cvp_is_gpu_variant(const void *unused, const char *routine, const char *var
     return family(index) != NULL;
 }
 
-/* Of the widest operand. */
-static int64_t vectors_of(const cvp_features *features) {
-    const bool halves = strcmp(features->routine, "convert_fp16") == 0;
-    const cvp_type type = cvp_feature_type(features, "type"), to = halves ? CVP_F32 : cvp_feature_type(features, "to");
-    const int64_t widest = cvp_max(cvp_type_size(type), cvp_type_size(to == CVP_TYPE_UNSET ? type : to));
-    return cvp_feature_count(features, "values") * widest / CVP_VECTOR_BYTES;
-}
-
-static const char *default_variant(variant_list family, const cvp_features *features, cvp_card card) {
-    if (family == cvp_match_variant)
-        return cvp_match_default(cvp_match_problem_of(features), card)->name;
-    if (family == cvp_elementwise_variant)
-        return cvp_map_default(vectors_of(features), card.multiprocessors)->name;
-    if (family == cvp_reduce_variant)
-        return cvp_reduce_default(vectors_of(features), card.multiprocessors)->name;
-    if (family == cvp_integral_variant)
-        return cvp_integral_shape_for("", cvp_feature_count(features, "values"))->name;
-    return family && family(0) ? family(0) : "";
+static const char *default_variant(const cvp_features *features, cvp_card card) {
+    const int32_t routine = cvp_routine_index(features->routine);
+    return routine >= 0 ? families[routine].choose(features, card) : "";
 }
 
 /* Only the matchers have variants that cover less than their routines do. */
@@ -87,5 +63,5 @@ cvp_choice cvp_choose(const cvp_dispatch *dispatch, const cvp_features *features
                 return (cvp_choice){rule->variant, origin, rule};
         rule = NULL;
     }
-    return (cvp_choice){default_variant(family, features, dispatch->card), CVP_FROM_DEFAULT, NULL};
+    return (cvp_choice){default_variant(features, dispatch->card), CVP_FROM_DEFAULT, NULL};
 }

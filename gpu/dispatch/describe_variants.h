@@ -2,7 +2,7 @@
 #ifndef GPU_DISPATCH_DESCRIBE_VARIANTS_H
 #define GPU_DISPATCH_DESCRIBE_VARIANTS_H
 
-#include "gpu/dispatch/variants.h"
+#include "core/base.h"
 
 enum {
     CVP_DESCRIBE_MOST_THREADS = 256,     /* in a block */

@@ -1,5 +1,7 @@
 #include "gpu/dispatch/detect_variants.h"
 
+#include "gpu/dispatch/variants.h"
+
 #include <string.h>
 
 /* The first is the default. */

@@ -37,6 +37,12 @@ cvp_features cvp_matrix_features(const char *routine, const cvp_mat *mat, cvp_ty
     return completed(routine, items, CVP_COUNT(items) - !converts);
 }
 
+cvp_features cvp_window_features(const char *routine, const cvp_mat *mat, int64_t size) {
+    const cvp_feature items[] = {type_named("type", mat->type), number("cn", mat->channels), number("rows", mat->rows),
+                                 number("cols", mat->cols), number("size", size)};
+    return completed(routine, items, CVP_COUNT(items));
+}
+
 cvp_features cvp_integral_features(const cvp_mat *src) {
     const cvp_feature items[] = {type_named("type", src->type), number("rows", src->rows), number("cols", src->cols)};
     return completed("integral", items, CVP_COUNT(items));

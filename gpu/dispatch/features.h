@@ -11,6 +11,9 @@ cvp_features cvp_match_features(const char *routine, const cvp_match_call *call)
 /* `to` is CVP_TYPE_UNSET except for convert_to. */
 cvp_features cvp_matrix_features(const char *routine, const cvp_mat *mat, cvp_type to);
 
+/* For a routine with a window, a kernel or a template: `size` is its longer side. */
+cvp_features cvp_window_features(const char *routine, const cvp_mat *mat, int64_t size);
+
 cvp_features cvp_integral_features(const cvp_mat *src);
 
 /* For SURF and its stages: the size of the image. */

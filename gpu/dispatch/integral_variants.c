@@ -1,5 +1,7 @@
 #include "gpu/dispatch/integral_variants.h"
 
+#include "gpu/dispatch/variants.h"
+
 #include <string.h>
 
 /* Below this, tall tiles are too few to fill a large device. */

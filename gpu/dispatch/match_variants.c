@@ -1,5 +1,7 @@
 #include "gpu/dispatch/match_variants.h"
 
+#include "gpu/dispatch/variants.h"
+
 #include <string.h>
 
 #include "gpu/dispatch/match_cost.h"

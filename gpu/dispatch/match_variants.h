@@ -3,7 +3,6 @@
 #define GPU_DISPATCH_MATCH_VARIANTS_H
 
 #include "core/dispatch_choice.h"
-#include "gpu/dispatch/variants.h"
 #include "gpu/match/score.h"
 
 enum {

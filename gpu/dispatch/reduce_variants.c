@@ -1,5 +1,7 @@
 #include "gpu/dispatch/reduce_variants.h"
 
+#include "gpu/dispatch/variants.h"
+
 #include <string.h>
 
 /* Every block leaves a partial result that a single block must read, so more waves lengthen the tail. */

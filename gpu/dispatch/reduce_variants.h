@@ -2,7 +2,7 @@
 #ifndef GPU_DISPATCH_REDUCE_VARIANTS_H
 #define GPU_DISPATCH_REDUCE_VARIANTS_H
 
-#include "gpu/dispatch/variants.h"
+#include "core/base.h"
 
 enum {
     CVP_REDUCE_MOST_THREADS = 512,     /* in a block */

@@ -1,5 +1,7 @@
 #include "gpu/dispatch/surf_variants.h"
 
+#include "gpu/dispatch/variants.h"
+
 #include <string.h>
 
 static const cvp_surf_shape shapes[] = {{"", "", -1},

@@ -2,7 +2,7 @@
 #ifndef GPU_DISPATCH_SURF_VARIANTS_H
 #define GPU_DISPATCH_SURF_VARIANTS_H
 
-#include "gpu/dispatch/variants.h"
+#include "core/base.h"
 
 typedef struct cvp_surf_shape {
     const char *name;

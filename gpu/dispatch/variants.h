@@ -1,16 +1,14 @@
-/* Each family's variant names: from index 0 up, then NULL. */
+/* What dispatch needs from each family of core/routines.h. */
 #ifndef GPU_DISPATCH_VARIANTS_H
 #define GPU_DISPATCH_VARIANTS_H
 
-#include "core/base.h"
+#include "core/dispatch_choice.h"
+#include "core/routines.h"
 
-CVP_INTERNAL const char *cvp_match_variant(int32_t index);
-CVP_INTERNAL const char *cvp_transfer_variant(int32_t index);
-CVP_INTERNAL const char *cvp_elementwise_variant(int32_t index);
-CVP_INTERNAL const char *cvp_reduce_variant(int32_t index);
-CVP_INTERNAL const char *cvp_integral_variant(int32_t index);
-CVP_INTERNAL const char *cvp_detect_variant(int32_t index);
-CVP_INTERNAL const char *cvp_describe_variant(int32_t index);
-CVP_INTERNAL const char *cvp_surf_variant(int32_t index);
+/* cvp_FAMILY_variant gives the names, from index 0 up, then NULL. cvp_FAMILY_choose gives the default among them. */
+#define CVP_DECLARE_FAMILY(routine, family)                                                                            \
+    CVP_INTERNAL const char *cvp_##family##_variant(int32_t index);                                                    \
+    CVP_INTERNAL const char *cvp_##family##_choose(const cvp_features *features, cvp_card card);
+CVP_ROUTINES(CVP_DECLARE_FAMILY)
 
 #endif

@@ -38,6 +38,7 @@ static void add_image(cvp_features *features, const test_case *c) {
     copy_number(features, c, "cn");
     copy_number(features, c, "rows");
     copy_number(features, c, "cols");
+    copy_number(features, c, "size");
 }
 
 cvp_features case_features(const test_case *c) {

@@ -24,5 +24,15 @@ Routines match_routines();
 Routines matrix_routines();
 Routines reduce_routines();
 Routines surf_routines();
+Routines arithmetic_routines();
+Routines histogram_routines();
+Routines geometry_routines();
+Routines pyramid_routines();
+Routines filter_routines();
+Routines remap_routines();
+Routines connectivity_routines();
+Routines template_routines();
+Routines denoise_routines();
+Routines cascade_routines();
 
 #endif

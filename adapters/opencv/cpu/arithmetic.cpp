@@ -1,0 +1,7 @@
+#include "cvparity/arithmetic.h"
+
+#include "routines.hpp"
+
+Routines arithmetic_routines() {
+    return {};
+}

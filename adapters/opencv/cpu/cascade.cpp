@@ -1,0 +1,7 @@
+#include "cvparity/cascade.h"
+
+#include "routines.hpp"
+
+Routines cascade_routines() {
+    return {};
+}

@@ -1,0 +1,7 @@
+#include "cvparity/connectivity.h"
+
+#include "routines.hpp"
+
+Routines connectivity_routines() {
+    return {};
+}

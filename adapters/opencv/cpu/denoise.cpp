@@ -1,0 +1,7 @@
+#include "cvparity/denoise.h"
+
+#include "routines.hpp"
+
+Routines denoise_routines() {
+    return {};
+}

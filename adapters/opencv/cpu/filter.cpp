@@ -1,0 +1,7 @@
+#include "cvparity/filter.h"
+
+#include "routines.hpp"
+
+Routines filter_routines() {
+    return {};
+}

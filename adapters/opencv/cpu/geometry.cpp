@@ -1,0 +1,7 @@
+#include "cvparity/geometry.h"
+
+#include "routines.hpp"
+
+Routines geometry_routines() {
+    return {};
+}

@@ -1,0 +1,7 @@
+#include "cvparity/histogram.h"
+
+#include "routines.hpp"
+
+Routines histogram_routines() {
+    return {};
+}

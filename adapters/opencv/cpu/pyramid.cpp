@@ -1,0 +1,7 @@
+#include "cvparity/pyramid.h"
+
+#include "routines.hpp"
+
+Routines pyramid_routines() {
+    return {};
+}

@@ -1,0 +1,7 @@
+#include "cvparity/remap.h"
+
+#include "routines.hpp"
+
+Routines remap_routines() {
+    return {};
+}

@@ -1,0 +1,7 @@
+#include "cvparity/template.h"
+
+#include "routines.hpp"
+
+Routines template_routines() {
+    return {};
+}

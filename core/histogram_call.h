@@ -1,0 +1,7 @@
+#ifndef CORE_HISTOGRAM_CALL_H
+#define CORE_HISTOGRAM_CALL_H
+
+#include "core/validate.h"
+#include "cvparity/histogram.h"
+
+#endif

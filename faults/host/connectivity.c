@@ -1,0 +1,5 @@
+#include "faults/host/sets.h"
+
+const fault connectivity_faults[] = {
+    {0},
+};

@@ -1,0 +1,5 @@
+#include "faults/host/sets.h"
+
+const fault histogram_faults[] = {
+    {0},
+};

@@ -1,0 +1,5 @@
+#include "faults/host/sets.h"
+
+const fault remap_faults[] = {
+    {0},
+};

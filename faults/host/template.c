@@ -1,0 +1,5 @@
+#include "faults/host/sets.h"
+
+const fault template_faults[] = {
+    {0},
+};

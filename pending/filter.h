@@ -1,0 +1,2 @@
+/* X(routine, variant family) for each routine that is complete. */
+#define CVP_FILTER_ROUTINES(X)
