@@ -4,4 +4,7 @@
 #include "core/validate.h"
 #include "cvparity/template.h"
 
+cvp_status cvp_validate_match_template(const cvp_match_template_args *args, cvp_memory memory,
+                                       cvp_match_template_args *call);
+
 #endif

@@ -1,2 +1,2 @@
 /* X(routine, variant family) for each routine that is complete. */
-#define CVP_TEMPLATE_ROUTINES(X)
+#define CVP_TEMPLATE_ROUTINES(X) X(match_template, template)

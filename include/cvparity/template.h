@@ -15,7 +15,7 @@ typedef enum cvp_template_method {
     CVP_TEMPLATE_CCOEFF_NORMED = 6, /* that over sqrt(sum I'^2 sum T'^2); 1 for a flat T, else 0 for a flat I */
 } cvp_template_method;
 
-enum { CVP_TEMPLATE_MAX_PIXELS = 1 << 22 };
+enum { CVP_TEMPLATE_MAX_SIDE = 2048 };
 
 typedef struct cvp_match_template_args {
     uint32_t size;

@@ -1,7 +1,20 @@
 #include "cvparity/template.h"
 
+#include <opencv2/imgproc.hpp>
+
 #include "routines.hpp"
 
+namespace templates {
+
+void match(const cvp_match_template_args &args) {
+    decline_if(is_empty(args.src), "OpenCV refuses an empty image");
+    // Both list the methods in one order.
+    cv::matchTemplate(mat(args.src), mat(args.templ), mat(args.dst),
+                      cv::TM_SQDIFF + (args.method - CVP_TEMPLATE_SQDIFF));
+}
+
+} // namespace templates
+
 Routines template_routines() {
-    return {};
+    return {routine<cvp_match_template_args, templates::match>("match_template")};
 }

@@ -1,0 +1,35 @@
+#include "gpu/dispatch/template_variants.h"
+
+#include <string.h>
+
+#include "gpu/dispatch/features.h"
+#include "gpu/dispatch/variants.h"
+
+enum { DIRECT, NARROW, WIDE };
+
+/* Up to these many terms, summing them costs less than the further passes of the other ways. */
+enum { FEW_BYTES = 36, FEW_FLOAT_PIXELS = 600 };
+
+/* Beyond 2^16 pixels, a variance that is summed in one chain could lose its accuracy. */
+static const cvp_template_shape shapes[] = {[DIRECT] = {"template-direct", 1 << 16, 64, 512},
+                                            [NARROW] = {"template-narrow", 0, 64, 512},
+                                            [WIDE] = {"template-wide", 0, 128, 4096}};
+
+const char *cvp_template_variant(int32_t index) {
+    return index >= 0 && index < CVP_COUNT(shapes) ? shapes[index].name : NULL;
+}
+
+const char *cvp_template_choose(const cvp_features *features, cvp_card card) {
+    (void)card;
+    const int64_t side = cvp_feature_count(features, "size"), pixels = side * side;
+    if (cvp_feature_type(features, "type") == CVP_F32)
+        return shapes[pixels <= FEW_FLOAT_PIXELS ? DIRECT : WIDE].name;
+    return shapes[pixels * cvp_feature_count(features, "cn") <= FEW_BYTES ? DIRECT : NARROW].name;
+}
+
+const cvp_template_shape *cvp_template_shape_named(const char *name) {
+    for (int32_t i = 0; i < CVP_COUNT(shapes); i++)
+        if (strcmp(shapes[i].name, name) == 0)
+            return &shapes[i];
+    return NULL;
+}

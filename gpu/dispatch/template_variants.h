@@ -1,0 +1,17 @@
+/* The ways to match a template. Each runs every call; see docs/template.md. */
+#ifndef GPU_DISPATCH_TEMPLATE_VARIANTS_H
+#define GPU_DISPATCH_TEMPLATE_VARIANTS_H
+
+#include "core/base.h"
+
+typedef struct cvp_template_shape {
+    const char *name;
+    int32_t direct_pixels; /* templates up to this size are summed term by term */
+    int32_t tile_cols;     /* u8: scores across a block of the matrix unit's kernel, 64 or 128 */
+    int32_t fourier_side;  /* f32: the longest transform, unless the template needs more */
+} cvp_template_shape;
+
+/* NULL if no variant has the name. */
+CVP_INTERNAL const cvp_template_shape *cvp_template_shape_named(const char *name);
+
+#endif
