@@ -93,7 +93,7 @@ static double plain_bound(const trial *t, const window *w, double sum, double ma
     const bool exact = whole && (t->centred ? exact_means && spread * pixels * pixels < 0x1p53 : spread < 0x1p53);
     const double strict =
         (exact ? 0 : (terms + 8) * 0x1p-50 * spread) + (exact && t->call->src.type == CVP_U8 ? 0 : 0x1p-26 * fabs(sum));
-    if (t->rules == PROFILE_STRICT || (whole && !t->centred && magnitude < 0x1p24))
+    if (t->rules == PROFILE_STRICT)
         return strict;
     return strict + fmin((terms + 8) * 0x1p-24, 0x1p-10) * uncentred + terms * 0x1p-149;
 }
