@@ -98,16 +98,20 @@ static double plain_bound(const trial *t, const window *w, double sum, double ma
     return strict + fmin((terms + 8) * 0x1p-24, 0x1p-10) * uncentred + terms * 0x1p-149;
 }
 
+static bounded_value within(double truth, double bound) {
+    return (bounded_value){(long double)truth, (long double)bound};
+}
+
 static bounded_value wanted_score(const trial *t, const window *w) {
     double magnitude = 0;
     const double sum = sum_terms(t, w, &magnitude), root = sqrt(w->energy) * sqrt(t->templ.energy);
     if (!isfinite(root))
-        return (bounded_value){t->normed || t->centred ? (double)NAN : sum, 0};
+        return within(t->normed || t->centred ? (double)NAN : sum, 0);
     if (!t->normed)
-        return (bounded_value){sum, plain_bound(t, w, sum, magnitude)};
+        return within(sum, plain_bound(t, w, sum, magnitude));
     if (root == 0)
-        return (bounded_value){t->differences || (t->centred && t->templ.energy == 0), 0};
-    return (bounded_value){fmin(sum / root, 1), NORMED_BOUND};
+        return within(t->differences || (t->centred && t->templ.energy == 0), 0);
+    return within(fmin(sum / root, 1), NORMED_BOUND);
 }
 
 static bool judge_score(const trial *t, int64_t y, int64_t x, window *w, finding *f) {

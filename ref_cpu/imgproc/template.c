@@ -31,8 +31,7 @@ static void load_line(const run *r, int64_t row, double *line) {
     }
 }
 
-CVP_HOT static void find_centres(const run *r, bool centred, centres *c) {
-    double line[RUN + CVP_TEMPLATE_MAX_SIDE];
+CVP_HOT static void find_centres(const run *r, bool centred, double *line, centres *c) {
     for (int64_t i = 0; i < r->count; i++)
         c->first[i] = c->mean[i] = 0;
     for (int64_t row = 0; centred && row < r->rows; row++) {
@@ -49,9 +48,9 @@ CVP_HOT static void find_centres(const run *r, bool centred, centres *c) {
 
 CVP_HOT static void add_channel(const run *windows, const run *templ, const centres *of_templ,
                                 cvp_template_method method, run_sums *sums) {
-    double line[RUN + CVP_TEMPLATE_MAX_SIDE], weights[CVP_TEMPLATE_MAX_SIDE];
+    double line[RUN + CVP_TEMPLATE_MAX_SIDE] = {0}, weights[CVP_TEMPLATE_MAX_SIDE] = {0};
     centres c;
-    find_centres(windows, method >= CVP_TEMPLATE_CCOEFF, &c);
+    find_centres(windows, method >= CVP_TEMPLATE_CCOEFF, line, &c);
     for (int64_t row = 0; row < templ->rows; row++) {
         load_line(windows, row, line);
         load_line(templ, row, weights);
@@ -88,11 +87,12 @@ cvp_status cvp_ref_match_template(const cvp_match_template_args *args) {
     if (cvp_is_empty(&call.src))
         return cvp_ok();
     const int64_t rows = call.templ.rows, cols = call.templ.cols, runs = cvp_ceil_div(call.dst.cols, RUN);
+    double line[CVP_TEMPLATE_MAX_SIDE] = {0};
     run templ[4];
     centres of_templ[4];
     for (int32_t channel = 0; channel < call.src.channels; channel++) {
         templ[channel] = (run){&call.templ, 0, 0, 1, rows, cols, channel};
-        find_centres(&templ[channel], call.method >= CVP_TEMPLATE_CCOEFF, &of_templ[channel]);
+        find_centres(&templ[channel], call.method >= CVP_TEMPLATE_CCOEFF, line, &of_templ[channel]);
     }
 #pragma omp parallel for if (call.dst.rows * call.dst.cols > PARALLEL_TERMS / (rows * cols))
     for (int64_t item = 0; item < call.dst.rows * runs; item++) {

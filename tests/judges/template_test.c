@@ -64,3 +64,13 @@ TEST(a_template_that_does_not_fit_is_refused) {
     args.src.cols = 1;
     assert_non_null(strstr(cvp_ref_match_template(&args).message, "must fit in src"));
 }
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(reference_and_judge_agree_with_scores_by_hand),
+        cmocka_unit_test(only_portable_frees_the_last_bit_of_a_whole_sum),
+        cmocka_unit_test(normalised_scores_keep_their_bound_range_and_flat_value),
+        cmocka_unit_test(a_template_that_does_not_fit_is_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
