@@ -4,4 +4,8 @@
 #include "core/validate.h"
 #include "cvparity/connectivity.h"
 
+/* Gives a copy of the arguments in this version's size. */
+cvp_status cvp_validate_connectivity_mask(const cvp_connectivity_mask_args *args, cvp_memory memory,
+                                          cvp_connectivity_mask_args *call);
+
 #endif

@@ -11,7 +11,7 @@ enum { CVP_CONNECTED_UP = 1, CVP_CONNECTED_DOWN = 2, CVP_CONNECTED_LEFT = 4, CVP
  * for integers and rounded to f32 for f32; it is compared exactly with the limits, which may be anything but NaN. */
 typedef struct cvp_connectivity_mask_args {
     uint32_t size;
-    cvp_mat src;  /* u8 or u16 with 1 to 4 channels; s32 or f32 with one */
+    cvp_mat src;  /* u8 or u16 with 1, 3 or 4 channels; s32 or f32 with one */
     cvp_mat dst;  /* u8, one channel, the size of `src` and apart from it */
     double lo[4]; /* per channel */
     double hi[4];

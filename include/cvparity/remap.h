@@ -18,7 +18,7 @@ typedef enum cvp_interpolation {
 typedef struct cvp_remap_args {
     uint32_t size;
     cvp_interpolation interpolation;
-    cvp_mat src;   /* u8, u16, s16 or f32; 1 to 4 channels; empty only if the maps are */
+    cvp_mat src;   /* u8, u16, s16 or f32; 1, 3 or 4 channels; empty only if the maps are */
     cvp_mat map_x; /* f32, one channel */
     cvp_mat map_y; /* likewise, and of the same size */
     cvp_mat dst;   /* the maps' size, and the channels of `src`; its type or f32; apart from the inputs */

@@ -1,0 +1,146 @@
+/* One output pixel of remap, in two ways that give the same bits: quickly where its taps are well inside the source,
+ * and by the border rule anywhere. */
+#ifndef GPU_REMAP_SAMPLER_CUH
+#define GPU_REMAP_SAMPLER_CUH
+
+#include "cvparity/mat.h"
+#include "gpu/elementwise/numbers.cuh"
+#include "gpu/imgproc/span.cuh"
+#include "gpu/remap/taps.cuh"
+
+namespace cvp {
+
+struct remap_source {
+    cvp_mat image;
+    cvp_border border;
+    float value[4];
+    uint32_t inner_rows, inner_cols; /* how many first taps are well inside; 0 if the pitch outgrows 32 bits */
+};
+
+template <typename T, int CN, int TAPS>
+struct sampler {
+    using line = span<T, TAPS * CN>;
+    using tap_row = pack<T, TAPS * CN>;
+    using blended = std::conditional_t<TAPS == 1, T, float>;
+    using result = pack<blended, CN>;
+
+    static constexpr uint32_t PIXEL_BYTES = CN * sizeof(T), MARGIN = (line::OVERHANG + CN - 1) / CN;
+
+    /* The taps of an inner position, on their way from memory. */
+    struct fetched {
+        line lines[TAPS];
+        float across, down;
+    };
+
+    static __device__ bool is_signed(const remap_source &source) {
+        return sizeof(T) == 2 && source.image.type == CVP_S16;
+    }
+
+    static __device__ bool is_inner(const remap_source &source, float x, float y) {
+        return (near_place_of<TAPS>(x, MARGIN).first < source.inner_cols) &
+               (near_place_of<TAPS>(y, 0).first < source.inner_rows);
+    }
+
+    static __device__ fetched fetch_inner(const remap_source &source, float x, float y) {
+        const near_place col = near_place_of<TAPS>(x, MARGIN), row = near_place_of<TAPS>(y, 0);
+        const uint32_t pitch = static_cast<uint32_t>(source.image.pitch);
+        const uint8_t *corner = static_cast<const uint8_t *>(source.image.data) + (col.first + MARGIN) * PIXEL_BYTES;
+        fetched taps;
+        taps.across = col.fraction, taps.down = row.fraction;
+#pragma unroll
+        for (int i = 0; i < TAPS; i++)
+            taps.lines[i].load(corner + static_cast<uint64_t>(row.first + i) * pitch);
+        return taps;
+    }
+
+    static __device__ result blend_inner(const remap_source &source, const fetched &taps) {
+        tap_row rows[TAPS];
+#pragma unroll
+        for (int i = 0; i < TAPS; i++)
+            rows[i] = taps.lines[i].values();
+        return blend(rows, taps.across, taps.down, is_signed(source));
+    }
+
+    static __device__ result anywhere(const remap_source &source, float x, float y) {
+        const cvp_mat &image = source.image;
+        const any_place col = any_place_of<TAPS>(x, image.cols, source.border);
+        const any_place row = any_place_of<TAPS>(y, image.rows, source.border);
+        if (!col.touches_image || !row.touches_image) {
+            result constant;
+#pragma unroll
+            for (int c = 0; c < CN; c++)
+                constant.set(c, stored<blended>(source.value[c]));
+            return constant;
+        }
+        int64_t cols[TAPS];
+#pragma unroll
+        for (int j = 0; j < TAPS; j++)
+            cols[j] = border_index(col.first + j, image.cols, source.border);
+        tap_row rows[TAPS];
+#pragma unroll
+        for (int i = 0; i < TAPS; i++)
+            rows[i] = gather(source, border_index(row.first + i, image.rows, source.border), cols);
+        return blend(rows, col.fraction, row.fraction, is_signed(source));
+    }
+
+  private:
+    template <typename To>
+    static __device__ To stored(float value) {
+        if constexpr (std::is_same_v<To, float>)
+            return value;
+        else
+            return static_cast<To>(static_cast<int32_t>(value));
+    }
+
+    static __device__ tap_row gather(const remap_source &source, int64_t row, const int64_t (&cols)[TAPS]) {
+        const uint8_t *data = static_cast<const uint8_t *>(source.image.data);
+        tap_row taps;
+#pragma unroll
+        for (int j = 0; j < TAPS; j++) {
+            const bool exists = (row | cols[j]) >= 0;
+            const int64_t offset = row * source.image.pitch + cols[j] * PIXEL_BYTES;
+#pragma unroll
+            for (int c = 0; c < CN; c++)
+                taps.set(j * CN + c,
+                         exists ? reinterpret_cast<const T *>(data + offset)[c] : stored<T>(source.value[c]));
+        }
+        return taps;
+    }
+
+    /* A byte is not converted but read as a subnormal, which is 2^-149 of it. The weights make up for that exactly. */
+    static __device__ float tap(const tap_row &row, int i, bool has_sign) {
+        if constexpr (sizeof(T) == 1)
+            return __uint_as_float(number_at(row, i, false));
+        else
+            return real_at<float>(row, i, has_sign);
+    }
+
+    static __device__ result blend(const tap_row (&rows)[TAPS], float across, float down, bool has_sign) {
+        if constexpr (TAPS == 1) {
+            return rows[0];
+        } else {
+            float col_weights[TAPS], row_weights[TAPS];
+            find_weights(across, sizeof(T) == 1 ? 0x1p100f : 1, col_weights);
+            find_weights(down, sizeof(T) == 1 ? 0x1p49f : 1, row_weights);
+            result pixel;
+#pragma unroll
+            for (int c = 0; c < CN; c++) {
+                float total = 0;
+#pragma unroll
+                for (int i = 0; i < TAPS; i++) {
+                    float sum = 0;
+#pragma unroll
+                    for (int j = 0; j < TAPS; j++)
+                        sum = fmaf(col_weights[j], tap(rows[i], j * CN + c, has_sign), sum);
+                    total = fmaf(row_weights[i], sum, total);
+                }
+                pixel.set(c, total);
+            }
+            return pixel;
+        }
+    }
+};
+
+} // namespace cvp
+
+#endif
