@@ -1,2 +1,1 @@
-/* X(routine, variant family) for each routine that is complete. */
-#define CVP_ARITHMETIC_ROUTINES(X)
+#define CVP_ARITHMETIC_ROUTINES(X) X(min, elementwise) X(pow, elementwise) X(lshift, elementwise) X(blend_linear, elementwise)
