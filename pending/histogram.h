@@ -1,2 +1,1 @@
-/* X(routine, variant family) for each routine that is complete. */
-#define CVP_HISTOGRAM_ROUTINES(X)
+#define CVP_HISTOGRAM_ROUTINES(X) X(hist_even, histogram)
