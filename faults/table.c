@@ -11,9 +11,9 @@
 #define HOST_CONTROL "none"
 #define DEVICE_CONTROL "device-none"
 
-static const fault *const sets[] = {nearest_faults, radius_faults,   distances_faults, copy_faults,
-                                    convert_faults, sum_faults,      extreme_faults,   integral_faults,
-                                    detect_faults,  describe_faults, surf_faults,      device_faults};
+static const fault *const sets[] = {nearest_faults, radius_faults,   distances_faults, copy_faults,   convert_faults,
+                                    sum_faults,     extreme_faults,  integral_faults,  detect_faults, describe_faults,
+                                    surf_faults,    shortcut_faults, device_faults};
 
 const fault *fault_at(int32_t index) {
     for (int32_t set = 0; set < CVP_COUNT(sets); set++)

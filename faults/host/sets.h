@@ -7,6 +7,7 @@
 extern const fault nearest_faults[], radius_faults[], distances_faults[];
 extern const fault copy_faults[], convert_faults[];
 extern const fault sum_faults[], extreme_faults[], integral_faults[];
+extern const fault shortcut_faults[];
 extern const fault detect_faults[], describe_faults[], surf_faults[];
 
 #endif

@@ -15,7 +15,8 @@ static void describe(const suite *routine) {
                p->flags & PARAM_RECIPE ? " (not for `run`)" : "", "", param_range(p).text);
         printf("%s%s\n", p->fallback ? "; default " : "", p->fallback ? p->fallback : "");
     }
-    printf("  %-10s contiguous (the default), pitched, or roi: an odd offset and pitch\n"
+    printf("  %-10s contiguous (the default), pitched, same_pitch, or roi: an odd offset and pitch, which roi_first,\n"
+           "             roi_second and roi_third give to one operand in three\n"
            "  %-10s draws other data\n  %-10s sequence, refusals, threads, repeats or late\n  Files for `run`:",
            "layout", "seed", "drill");
     for (const char *const *file = routine->files; *file; file++)

@@ -9,7 +9,8 @@
 #include "harness/engine/random.h"
 #include "harness/engine/suite.h"
 
-static const char *const layout_names[] = {"contiguous", "pitched", "roi", NULL};
+static const char *const layout_names[LAYOUT_COUNT + 1] = {"contiguous", "pitched",   "roi",        "roi_first",
+                                                           "roi_second", "roi_third", "same_pitch", NULL};
 static const param layout_param = {.key = "layout", .kind = PARAM_CHOICE, .choices = layout_names};
 static const param seed_param = {.key = "seed", .kind = PARAM_INTEGER, .highest = UINT32_MAX};
 const char *const drill_names[DRILL_COUNT + 1] = {"none", "sequence", "refusals", "threads", "repeats", "late", NULL};

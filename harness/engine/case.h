@@ -23,7 +23,16 @@ typedef struct param {
     const char *help;
 } param;
 
-typedef enum layout { LAYOUT_CONTIGUOUS, LAYOUT_PITCHED, LAYOUT_ROI } layout;
+typedef enum layout {
+    LAYOUT_CONTIGUOUS,
+    LAYOUT_PITCHED,
+    LAYOUT_ROI,
+    LAYOUT_ROI_FIRST, /* of each three operands one is as in LAYOUT_ROI, and the others are contiguous */
+    LAYOUT_ROI_SECOND,
+    LAYOUT_ROI_THIRD,
+    LAYOUT_SAME_PITCH, /* rows of one length get one pitch, as from a pitched allocator */
+    LAYOUT_COUNT
+} layout;
 
 /* What else is done with a case once it has passed; see docs/drills.md. */
 typedef enum drill {

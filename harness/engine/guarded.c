@@ -13,8 +13,16 @@ enum { ALIGNMENT = 256, LEAST_GUARD = 1024, MOST_GUARD = 1 << 20, COMPARED_AT_ON
 /* Beyond this, poisoning and uploading a whole buffer twice more for every variant would slow a check down. */
 enum { MOST_REPOISONED_BYTES = 1 << 20 };
 
+static layout layout_of_operand(layout shape, int32_t ordinal) {
+    if (shape < LAYOUT_ROI_FIRST || shape > LAYOUT_ROI_THIRD)
+        return shape;
+    return ordinal % 3 == (int32_t)(shape - LAYOUT_ROI_FIRST) ? LAYOUT_ROI : LAYOUT_CONTIGUOUS;
+}
+
 static int64_t pitch_for(const cvp_mat *mat, int64_t ordinal, layout shape) {
     const int64_t row = cvp_row_bytes(mat);
+    if (shape == LAYOUT_SAME_PITCH)
+        return cvp_round_up(row + 1, 64);
     if (shape == LAYOUT_PITCHED)
         return cvp_round_up(row + 1, 32) + 32 * (ordinal % 7);
     return shape == LAYOUT_ROI ? row + cvp_type_size(mat->type) * (1 + 2 * (ordinal % 7)) : row;
@@ -69,6 +77,7 @@ cvp_status guarded_open(guarded *buffer, cvp_platform *platform, const operand *
                         bool bare) {
     *buffer = (guarded){.platform = platform, .source = source, .view = source->mat, .ordinal = ordinal};
     cvp_mat *view = &buffer->view;
+    shape = layout_of_operand(shape, ordinal);
     view->pitch = pitch_for(view, ordinal, shape);
     view->memory = platform->memory;
     if (bare) /* first, because it refuses a size that would overflow below */

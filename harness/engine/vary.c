@@ -87,7 +87,7 @@ test_case case_vary_by(const test_case *c, variation kind, uint64_t key) {
     if (kind == VARY_SETTINGS)
         return with_other_settings(&reseeded, key);
     if (kind == VARY_ANYTHING)
-        reseeded.layout = (layout)random_below(key, 1, LAYOUT_ROI + 1);
+        reseeded.layout = (layout)random_below(key, 1, LAYOUT_COUNT);
 
     for (int32_t attempt = 0; kind != VARY_DATA && attempt < ATTEMPTS; attempt++) {
         const uint64_t draws = random_bits(random_key(key, "attempt"), (uint64_t)attempt);

@@ -11,7 +11,7 @@
 
 const char *const image_fill_names[] = {"uniform", "bits",    "every",     "edges", "ties",  "f32_ties", "f16_ties",
                                         "whole",   "wide",    "tiny",      "few",   "holes", "zeros",    "planted",
-                                        "lowest",  "highest", "minus_inf", "inf",   "nan",   NULL};
+                                        "lowest",  "highest", "minus_inf", "inf",   "nan",   "nan_bits", NULL};
 
 enum { BATCH = CVP_PIECE_VALUES, PARALLEL_VALUES = CVP_PARALLEL_PIECES * BATCH };
 
@@ -137,6 +137,17 @@ static void fill_every(const cvp_mat *mat, uint64_t key) {
         memcpy((uint8_t *)mat->data + (i + 1) * size - top, &(uint16_t){(uint16_t)i}, (size_t)top);
 }
 
+/* NaNs of both signs whose payload is a single bit, so that a narrower copy may keep none of it. */
+static void fill_nan_bits(const cvp_mat *mat) {
+    const int64_t size = cvp_type_size(mat->type), count = cvp_span_bytes(mat) / size;
+    const int64_t payload_bits = size == 8 ? 52 : size == 4 ? 23 : size == 2 ? 10 : 3;
+    for (int64_t i = 0; i < count; i++) {
+        const uint64_t sign = (uint64_t)(i / payload_bits % 2) << (8 * size - 1);
+        const uint64_t bits = (UINT64_MAX << payload_bits | UINT64_C(1) << i % payload_bits) ^ sign;
+        memcpy((uint8_t *)mat->data + i * size, &bits, (size_t)size);
+    }
+}
+
 void fill_between(const cvp_mat *mat, double low, double high, uint64_t key) {
     fill_values(mat, (image_recipe){.fill = IMAGE_UNIFORM, .key = key, .low = low, .span = high - low});
 }
@@ -155,6 +166,8 @@ void fill_image(const cvp_mat *mat, image_fill fill, uint64_t key) {
         fill_bits(mat, key);
     else if (fill == IMAGE_EVERY)
         fill_every(mat, key);
+    else if (fill == IMAGE_NAN_BITS)
+        fill_nan_bits(mat);
     else if (fill == IMAGE_PLANTED)
         fill_planted(mat, key);
     else

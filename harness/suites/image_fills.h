@@ -24,6 +24,7 @@ typedef enum image_fill {
     IMAGE_MINUS_INFINITY,
     IMAGE_INFINITY,
     IMAGE_NAN,
+    IMAGE_NAN_BITS,
     IMAGE_FILL_COUNT
 } image_fill;
 

@@ -1,5 +1,7 @@
 #include "harness/suites/image_grids.h"
 
+#include <stdio.h>
+
 const char *small_image(int32_t turn) {
     static const char *const images[] = {"rows=37/cols=131", "rows=9/cols=523/layout=roi",
                                          "rows=61/cols=64/layout=pitched", "rows=131/cols=21/layout=roi",
@@ -47,6 +49,16 @@ void list_depths(grid *g, const char *fixed, int32_t channels, int32_t turn) {
     for (int32_t depth = 0; depth < DEPTH_COUNT; depth++)
         grid_add(g, "%s/type=%s/cn=%d/%s", fixed, depth_names[depth], 1 + (turn + depth) % channels,
                  small_image(turn + depth));
+}
+
+void list_crossed(grid *g, const char *fixed, int32_t channels) {
+    static const int32_t widths[] = {16, 64, 256, 516}; /* a vector, two warps, and one block or more */
+    for (int32_t i = 0; i < DEPTH_COUNT * channels * 4; i++) {
+        char crossed[160];
+        snprintf(crossed, sizeof crossed, "%s/type=%s/cn=%d/cols=%d", fixed, depth_names[i / 4 / channels],
+                 1 + i / 4 % channels, widths[(i + i / 4) % 4] + i % 4);
+        list_mixtures(g, crossed, "rows=2,3,5/" ALL_LAYOUTS, 1);
+    }
 }
 
 void list_bench_sizes(grid *g, const char *fixed) {

@@ -3,6 +3,7 @@
 #define HARNESS_SUITES_IMAGE_GRIDS_H
 
 #include "harness/suites/images.h"
+#include "harness/suites/mixtures.h"
 
 #define ALL_DEPTHS "type=u8,s8,u16,s16,s32,f32,f64"
 #define LARGEST_IMAGE "rows=8192/cols=8192"
@@ -31,6 +32,9 @@ void list_depths_and_channels(grid *g, const char *fixed, int32_t channels, int3
 
 /* Every depth once, with 1 to `channels` channels by turns, on small images. */
 void list_depths(grid *g, const char *fixed, int32_t channels, int32_t turn);
+
+/* Every depth with 1 to `channels` channels and each remainder of the width by 4, on a few rows in a drawn layout. */
+void list_crossed(grid *g, const char *fixed, int32_t channels);
 
 /* Squares from 64 x 64 to 4096 x 4096. */
 void list_swept_sizes(grid *g, const char *fixed);

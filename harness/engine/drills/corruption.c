@@ -62,6 +62,10 @@ static void add_overlaps(corruption_list *list, const stage *s, int32_t target, 
 static void add_parameter_flaws(corruption_list *list, int32_t index, const param *p) {
     add(list, FLAW_PARAMETER, index, 0, p->lowest - 1);
     add(list, FLAW_PARAMETER, index, 0, p->kind == PARAM_CHOICE ? choice_count(p) : p->highest + 1);
+    /* A choice may be wrong for some types only. */
+    for (int32_t choice = 0; p->kind == PARAM_CHOICE && choice < choice_count(p); choice++)
+        for (int32_t type = CVP_TYPE_UNSET; type <= CVP_F64; type++)
+            add(list, FLAW_PARAMETER, index, type, choice);
     if (p->kind == PARAM_REAL) {
         add(list, FLAW_PARAMETER, index, 0, p->lowest);
         add(list, FLAW_PARAMETER, index, 0, HUGE_VAL);
@@ -93,6 +97,8 @@ corruption_list list_corruptions(const stage *s) {
     }
     if (p->count > 1)
         add_formats(&list, EVERY_OPERAND, &s->buffers[0].view);
+    if (p->count > 2)
+        add_formats(&list, INPUTS_LIKE_FIRST, &s->buffers[0].view);
     for (int32_t i = 0; p->c.suite->params[i].key; i++)
         if (!(p->c.suite->params[i].flags & PARAM_RECIPE))
             add_parameter_flaws(&list, i, &p->c.suite->params[i]);
@@ -170,6 +176,17 @@ static bool lies_in(const cvp_mat *view, const guarded *buffer) {
                               (double)(end - (const uint8_t *)view->data);
 }
 
+static bool is_like_first_input(const problem *p, int32_t index) {
+    const operand *o = &p->operands[index], *first = p->operands;
+    return o->role == ROLE_INPUT && o->mat.type == first->mat.type && o->mat.cols == first->mat.cols;
+}
+
+static bool is_aimed_at(const corruption *c, const problem *p, int32_t index) {
+    if (c->target == INPUTS_LIKE_FIRST)
+        return is_like_first_input(p, index);
+    return c->flaw < FLAW_PARAMETER && (c->target == index || c->target == EVERY_OPERAND);
+}
+
 void *corrupted_args(const stage *s, const corruption *c) {
     problem p = *s->problem;
     cvp_mat *views = stage_views(s);
@@ -177,10 +194,12 @@ void *corrupted_args(const stage *s, const corruption *c) {
         spoil_parameter(&p, views, c);
     bool is_possible = true;
     for (int32_t i = 0; i < p.count; i++) {
-        const bool is_target = c->flaw < FLAW_PARAMETER && (c->target == i || c->target == EVERY_OPERAND);
+        const bool is_target = is_aimed_at(c, &p, i);
         const guarded *home = &s->buffers[is_target && c->flaw == FLAW_OVERLAP ? c->other : i];
         if (is_target)
             spoil_view(&views[i], c, s);
+        if (c->flaw == FLAW_PARAMETER && c->other != CVP_TYPE_UNSET && is_like_first_input(&p, i))
+            spoil_view(&views[i], &(corruption){.flaw = FLAW_TYPE, .value = c->other}, s);
         is_possible &= home->view.memory == s->buffers[i].view.memory && lies_in(&views[i], home);
     }
     void *args = is_possible ? p.c.suite->bind(&p, views) : NULL;
@@ -210,10 +229,15 @@ short_text corruption_text(const problem *p, const corruption *c) {
         const param *changed = c->flaw == FLAW_PARAMETER ? &p->c.suite->params[c->target] : NULL;
         append_text(text, sizeof shown.text, "%s = %s%.10g", changed ? changed->key : "args.size",
                     changed && changed->kind == PARAM_CHOICE ? "choice number " : "", c->value);
+        if (changed && c->other != CVP_TYPE_UNSET)
+            append_text(text, sizeof shown.text, ", on inputs of %s", cvp_type_name((cvp_type)c->other));
         return shown;
     }
     append_text(text, sizeof shown.text, "%s with %s",
-                c->target == EVERY_OPERAND ? "every operand" : p->operands[c->target].name, phrases[c->flaw]);
+                c->target == EVERY_OPERAND       ? "every operand"
+                : c->target == INPUTS_LIKE_FIRST ? "every input like the first"
+                                                 : p->operands[c->target].name,
+                phrases[c->flaw]);
     if (c->flaw == FLAW_TYPE && cvp_type_size((cvp_type)c->value) > 0)
         append_text(text, sizeof shown.text, " %s", cvp_type_name((cvp_type)c->value));
     else if (c->flaw <= FLAW_TYPE)

@@ -21,12 +21,12 @@ typedef enum flaw {
     FLAW_ARGS_SIZE
 } flaw;
 
-enum { EVERY_OPERAND = -1 };
+enum { EVERY_OPERAND = -1, INPUTS_LIKE_FIRST = -2 };
 
 typedef struct corruption {
     flaw flaw;
-    int32_t target; /* an operand, EVERY_OPERAND, or a parameter */
-    int32_t other;
+    int32_t target; /* an operand, one of the two groups above, or a parameter */
+    int32_t other;  /* the operand that is overlapped; with a parameter, a type for the inputs, or 0 */
     double value;
 } corruption;
 

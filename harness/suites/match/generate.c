@@ -130,6 +130,10 @@ static double limit_for_hits(const problem *p, uint64_t key, int64_t hits) {
 cvp_status match_generate(problem *p) {
     const match_recipe recipe = match_recipe_of(&p->c);
     CVP_TRY(recipe.fill >= FILL_SIFT_U8 ? add_real_inputs(p, &recipe) : add_inputs(p, &recipe, NULL, NULL));
+    if (case_integer(&p->c, "self")) {
+        const cvp_mat query = problem_view(p, NULL, "query", 0), train = problem_view(p, NULL, "train", 0);
+        take_stored_rows(&train, 0, &query);
+    }
     if (matcher_of(p->c.suite) == MATCHER_RADIUS && !case_has(&p->c, "limit"))
         case_set(&p->c, "limit", limit_for_hits(p, random_key(recipe.key, "limit"), case_integer(&p->c, "hits")));
     return cvp_ok();

@@ -4,6 +4,7 @@
 
 #include "core/types.h"
 #include "harness/suites/match/real_sets.h"
+#include "harness/suites/mixtures.h"
 
 #define FILTER_FILLS "fill=offset,apart,clusters,scales,large,faint,outlier,near,ties,copies,equal,holes,reversed"
 
@@ -123,6 +124,19 @@ static void list_limits(matcher routine, grid *g) {
     grid_add(g, "type=u8/norm=l1/len=4/nq=2/nt=70001/fill=descending,planted%s", all);
     /* Sums of each type beyond what f32 and 32 bits hold. */
     grid_add(g, "type=u8,s8,u16,s16,s32/norm=l1,l2/len=8192/nq=3/nt=5/fill=extremes%s", all);
+    grid_add(g, "type=s32/norm=hamming/len=8192/nq=3/nt=5/fill=extremes%s", all);
+}
+
+/* Operands that differ in layout or share memory, and collections whose first or second image alone has no mask. */
+static void list_arrangements(matcher routine, grid *g) {
+    grid_add(g, "type=u8,f32/norm=l1,l2/len=16,64/nq=9/nt=45/layout=roi_first,roi_second,roi_third");
+    grid_add(g, "type=u8/norm=hamming/len=32/nq=9/nt=48/mask=random/" MIXED_LAYOUTS);
+    grid_add(g, "type=u8,f32/len=16/nq=9,45/nt=45/self=1/layout=contiguous,roi");
+    grid_add(g, "len=4/nq=9/nt=40,41,42,43/images=2,3/mask=some");
+    /* More than one tile each way, and a remainder, with each length of list. */
+    for (int32_t i = 0; i < MATCH_PAIR_COUNT && routine == MATCHER_KNN; i++)
+        grid_add(g, "type=%s/norm=%s/len=4/nq=131/nt=150/k=%d", cvp_type_name(match_pairs[i].type),
+                 match_norm_names[match_pairs[i].norm - CVP_NORM_L1], i % 2 ? 17 : 5);
 }
 
 void match_list_cases(const suite *self, grid_kind kind, grid *g) {
@@ -131,8 +145,10 @@ void match_list_cases(const suite *self, grid_kind kind, grid *g) {
         match_list_edges(routine, kind, g);
         list_real_sets(routine, kind, g);
     }
-    if (kind == GRID_QUICK)
+    if (kind == GRID_QUICK) {
         list_limits(routine, g);
+        list_arrangements(routine, g);
+    }
     if (kind == GRID_SWEEP)
         match_list_sweep(routine, g);
     for (int32_t i = 0; i < CVP_COUNT(listed); i++)

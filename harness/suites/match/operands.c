@@ -95,6 +95,10 @@ static cvp_distances_args bind_inputs(const problem *p, const match_inputs *inpu
     if (inputs->image_count == 1 && !is_collection(p)) {
         args.train = inputs->images[0].train;
         args.mask = inputs->images[0].mask;
+        if (case_integer(&p->c, "self")) { /* the operand "query" holds a copy, for the judge */
+            args.query.data = args.train.data;
+            args.query.pitch = args.train.pitch;
+        }
         return args;
     }
     cvp_mat *masks = images + inputs->image_count;

@@ -57,6 +57,8 @@ cvp_status match_refuse(const test_case *c) {
                         recipe.type == CVP_F32 ? "an integer type" : "type=f32", cvp_type_name(recipe.type));
     if (recipe.mask == MASK_SOME && recipe.images < 2)
         return cvp_fail(CVP_BAD_ARGUMENT, "mask=some needs images=2 or more");
+    if (case_integer(c, "self") && (recipe.images > 0 || recipe.queries > recipe.train_rows))
+        return cvp_fail(CVP_BAD_ARGUMENT, "self=1 needs images=0, and nq at most nt");
     if (recipe.fill == FILL_WARPED_SURF && (recipe.type != CVP_F32 || recipe.length != WARPED_SURF_LENGTH))
         return cvp_fail(CVP_BAD_ARGUMENT, "fill=%s needs type=f32/len=%d", fill, WARPED_SURF_LENGTH);
     const real_set *set = real_set_of(recipe.fill);

@@ -26,7 +26,8 @@ enum { MAX_IMAGES = 10000 };
 #define DATA_PARAMS                                                                                                    \
     {"images", PARAM_INTEGER, PARAM_RECIPE, "0", 0, MAX_IMAGES, NULL, "images in a collection; 0 for one matrix"},     \
     {"mask", PARAM_CHOICE, PARAM_RECIPE, "none", 0, 0, match_mask_names, "which pairs are allowed"},                   \
-    {"fill", PARAM_CHOICE, PARAM_RECIPE, "uniform", 0, 0, match_fill_names, "how descriptors are made"}
+    {"fill", PARAM_CHOICE, PARAM_RECIPE, "uniform", 0, 0, match_fill_names, "how descriptors are made"}, \
+    {"self", PARAM_INTEGER, PARAM_RECIPE, "0", 0, 1, NULL, "1: the queries are a view of the first train rows"}
 
 #define IMAGE_PARAM {"with_image", PARAM_INTEGER, 0, "0", 0, 1, NULL, "1: output `image` even without a collection"}
 /* clang-format on */

@@ -32,6 +32,11 @@ static void list_quick(grid *g) {
     grid_add(g, "type=u8,f32,f64/to=s16,f32/rows=7/cols=211/alpha=0,1e38,1e-42/fill=edges");
     grid_add(g, "type=f32,f64/to=f32,f64/rows=37/cols=131/alpha=1,0.5/fill=tiny");
     list_small_shapes(g, "type=u8/to=f32");
+    grid_add(g, "type=u8,f32/to=u8,f32/rows=5/cols=60,64/layout=roi_first,roi_second,same_pitch");
+    grid_add(g, "type=u8,u16,s32,f32/to=s8,s16,s32,f32/rows=3/cols=83/in_place=1");
+    /* Scales that a comparison in f32 or within an epsilon takes for none. */
+    grid_add(g, "type=s32,f64/to=s32,f64/rows=3/cols=83/alpha=1.00000001");
+    grid_add(g, "type=f32,f64/to=f32,f64/rows=3/cols=83/beta=1e-30/fill=zeros");
     list_limit_shapes(g, "type=u8/to=s8");
     list_offsets(g, "type=f32/to=u8");
 }
@@ -88,6 +93,8 @@ void list_fp16_cases(const suite *self, grid_kind kind, grid *g) {
         grid_add(g, "type=f32/rows=1/cols=%d/fill=f16_ties", F16_TIES_PERIOD);
         grid_add(g, "type=f32,f16/cn=1,2,3,4/rows=7/cols=211/fill=edges/layout=roi");
         list_small_shapes(g, "type=f32/fill=wide");
+        grid_add(g, "type=f32,f16/rows=5/cols=60,64/layout=roi_first,roi_second,same_pitch");
+        grid_add(g, "type=f32,f16/rows=3/cols=83/fill=nan_bits");
         grid_add(g, "type=f32/rows=1048583/cols=1/layout=roi");
     } else if (kind == GRID_FULL) {
         list_small_shapes(g, "type=f16/cn=3");

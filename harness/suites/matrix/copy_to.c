@@ -16,9 +16,12 @@ static void list_cases(const suite *self, grid_kind kind, grid *g) {
     if (kind == GRID_QUICK) {
         list_depths_and_channels(g, "mask=none,random/fill=bits", 4, 1);
         list_depths(g, "mask=channels/fill=bits", 4, 1);
+        list_crossed(g, "mask=random,channels/fill=bits", 4);
+        grid_add(g, "type=u8,f32/rows=5/cols=60,64/mask=none,random/" MIXED_LAYOUTS);
         list_small_shapes(g, "type=u8/mask=none,random");
         list_limit_shapes(g, "type=u8/mask=none,random");
         list_offsets(g, "type=u8/mask=random");
+        grid_add(g, "type=f32,f64/rows=3/cols=83/mask=none,random/fill=nan_bits");
         grid_add(g, "type=f32/cn=3/rows=37/cols=131/mask=none,sparse,last,zero,full,empty/fill=edges");
         grid_add(g, "type=u8,f64/cn=3/rows=37/cols=131/mask=none,random/in_place=1/layout=roi");
     } else if (kind == GRID_FULL) {

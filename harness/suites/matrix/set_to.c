@@ -8,9 +8,10 @@
 #include "harness/suites/matrix/operands.h"
 #include "harness/suites/matrix/suites.h"
 
-typedef enum value_set { GIVEN, SAME_BYTES, NOT_A_NUMBER, MINUS_ZERO, TIES, BEYOND, TINY } value_set;
+typedef enum value_set { GIVEN, SAME_BYTES, NOT_A_NUMBER, MINUS_ZERO, TIES, BEYOND, TINY, LATE_MINUS_ZERO } value_set;
 
-static const char *const value_names[] = {"given", "same_bytes", "nan", "minus_zero", "ties", "beyond", "tiny", NULL};
+static const char *const value_names[] = {"given", "same_bytes",      "nan", "minus_zero", "ties", "beyond",
+                                          "tiny",  "late_minus_zero", NULL};
 
 static const double special_values[][4] = {
     [NOT_A_NUMBER] = {(double)NAN, 7, -(double)NAN, HUGE_VAL},
@@ -18,6 +19,7 @@ static const double special_values[][4] = {
     [TIES] = {2.5, 3.5, -0.5, 0x1p24 + 1},
     [BEYOND] = {1e300, -0x1p31 - 1, 65535.5, -HUGE_VAL},
     [TINY] = {0x1p-149, -0x1p-1074, 0x1.8p-149, 0x1p-150},
+    [LATE_MINUS_ZERO] = {0, -0.0, 0, 0},
 };
 
 static const param params[] = {
@@ -54,6 +56,11 @@ static void list_cases(const suite *self, grid_kind kind, grid *g) {
         list_small_shapes(g, "type=u8/cn=3/mask=none,random");
         list_limit_shapes(g, "type=u8/mask=none,random");
         list_offsets(g, "type=u8/cn=3");
+        list_crossed(g, "mask=random", 4);
+        grid_add(g, "type=u8,f32/rows=5/cols=64/mask=random/" MIXED_LAYOUTS);
+        /* One channel alone keeps the value from being a memset. */
+        grid_add(g, "type=u8,s16/cn=4/rows=2/cols=19/v0=0,1/v1=0,1/v2=0,1/v3=0,1");
+        grid_add(g, "type=f32,f64/cn=2,3,4/rows=2/cols=19/values=late_minus_zero");
         grid_add(g, ALL_DEPTHS "/cn=4/rows=5/cols=83/values=same_bytes,nan,minus_zero,ties,beyond,tiny/layout=roi");
         grid_add(g, "type=u8,f32/cn=1,3/rows=5/cols=83/v0=0/v1=0/v2=0,1/mask=none,random/layout=contiguous,roi");
         grid_add(g, "type=u16/cn=3/rows=37/cols=131/mask=sparse,last,zero,full,empty");

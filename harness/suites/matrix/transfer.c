@@ -23,6 +23,7 @@ static void list_cases(const suite *self, grid_kind kind, grid *g) {
         list_small_shapes(g, "type=u8/cn=3");
         list_limit_shapes(g, "type=u8");
         list_depths(g, "host=pinned/fill=bits", 4, 0);
+        grid_add(g, "type=u8/rows=5/cols=83/host=pageable,pinned/layout=roi_first,roi_second,same_pitch");
         grid_add(g, "type=f32/rows=37/cols=131/host=pageable,pinned/blocking=1/fill=bits/layout=contiguous,roi");
     } else if (kind == GRID_FULL) {
         list_depths_and_channels(g, "fill=bits", 4, 0);

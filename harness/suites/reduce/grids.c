@@ -23,6 +23,9 @@ void list_sum_cases(const suite *self, grid_kind kind, grid *g) {
     if (kind == GRID_QUICK) {
         list_depths_and_channels(g, "mask=none", 4, turn);
         list_depths(g, "mask=random", 4, turn);
+        list_crossed(g, "mask=random", 4);
+        grid_add(g, "type=u8,f32/rows=5/cols=64/mask=none,random/" MIXED_LAYOUTS);
+        grid_add(g, "type=u8/rows=70001/cols=1/mask=random/layout=roi");
         list_depths(g, "fill=lowest", 4, turn + 1);
         list_small_shapes(g, "type=u8/cn=3");
         list_limit_shapes(g, "type=u8/fill=highest");
@@ -63,6 +66,12 @@ void list_extreme_cases(const suite *self, grid_kind kind, grid *g) {
     if (kind == GRID_QUICK) {
         list_depths(g, "mask=none,random", 1, 0);
         list_depths(g, "fill=few,lowest,highest", 1, 1);
+        list_crossed(g, "mask=random", 1);
+        grid_add(g, ALL_DEPTHS "/rows=5/cols=83/mask=sparse/fill=lowest,highest");
+        grid_add(g, "type=s32,f32,f64/rows=5/cols=211/mask=none,random/fill=edges,zeros");
+        grid_add(g, "type=f32,f64/rows=2/cols=2,3,4,5,6,7/fill=zeros"); /* so few that 0 and -0 are the extremes */
+        grid_add(g, "type=u8,f32/rows=5/cols=64/mask=none,random/" MIXED_LAYOUTS);
+        grid_add(g, "type=u8/rows=70001/cols=1/mask=last/layout=roi");
         list_small_shapes(g, "type=u8/fill=planted");
         list_limit_shapes(g, "type=u8/fill=planted");
         grid_add(g, "type=f32,f64/rows=37/cols=131/fill=holes,tiny,minus_inf,inf,nan");
@@ -94,6 +103,7 @@ void list_count_cases(const suite *self, grid_kind kind, grid *g) {
     (void)self;
     if (kind == GRID_QUICK) {
         list_depths(g, "fill=whole,zeros,edges", 1, 0);
+        list_crossed(g, "fill=whole", 1);
         list_small_shapes(g, "type=u8/fill=planted");
         list_limit_shapes(g, "type=u8/fill=planted");
         grid_add(g, "type=f32,f64/rows=37/cols=131/fill=nan");

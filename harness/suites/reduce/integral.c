@@ -23,6 +23,8 @@ static void list_cases(const suite *self, grid_kind kind, grid *g) {
         grid_add(g, "rows=5/cols=15,16,17,127,128,129/layout=pitched");
         grid_add(g, "rows=31,32,33,65/cols=257/fill=highest/layout=roi");
         grid_add(g, "rows=67/cols=1031/x=1,3,15");
+        grid_add(g, "rows=3/cols=125,126,127,128/x=0,1,2,3");
+        grid_add(g, "rows=5/cols=63,64/" MIXED_LAYOUTS);
         grid_add(g, "rows=300/cols=301/fill=uniform,lowest,planted");
         grid_add(g, "rows=70001/cols=1");
         grid_add(g, "rows=1/cols=70001");
