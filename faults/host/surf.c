@@ -27,6 +27,11 @@ static void stops_at_two_octaves(planted *p) {
     settings->octaves = (int32_t)cvp_min(settings->octaves, 2);
 }
 
+static void floors_threshold(planted *p) {
+    cvp_surf_settings *settings = &((cvp_surf_args *)p->args)->settings;
+    settings->threshold = floorf(settings->threshold);
+}
+
 static void leaves_count_without_room(planted *p) {
     const cvp_surf_features *found = &((const cvp_surf_args *)p->args)->found;
     if (found->keypoints.rows == 0)
@@ -71,6 +76,7 @@ const fault surf_faults[] = {
     {"surf-many-layers", &surf, SIZE_LIMIT, "searches at most four layers", .before = stops_at_four_layers},
     {"surf-coarse-octaves", &surf, CPU_DIVERGENCE, "finds nothing beyond the second octave",
      .before = stops_at_two_octaves},
+    {"surf-whole-threshold", &surf, PRECISION, "passes the threshold as an integer", .before = floors_threshold},
     {"surf-no-capacity", &surf, SHAPE_EDGE, "counts 0 when the capacity is 0", .after = leaves_count_without_room},
     {"surf-zero-mask", &surf, MASK_EMPTY, "takes a mask of zeros for no mask", .before = drops_all_zero_mask},
     {"surf-shared-threshold", &surf, SHARED_STATE, "keeps the threshold in a global",

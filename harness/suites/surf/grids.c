@@ -52,6 +52,7 @@ static void list_maxima(grid_kind kind, grid *g) {
         list_octave_starts(g, "image=noise/threshold=0", 23, 0, 0);
         grid_add(g, "image=noise/" SMALL "/threshold=0/" MASKS "/layout=roi");
         grid_add(g, SMALL "/capacity=0,1,7");
+        grid_add(g, "image=scales/" SMALL "/threshold=0.9,7.75");
         grid_add(g, SMALL "/layers=2,3/borderline=1/capacity=2000");
         grid_add(g, "image=noise/" SMALL "/threshold=0/layers=1,8");
         return;
@@ -118,6 +119,9 @@ static void list_whole(grid_kind kind, grid *g) {
         grid_add(g, SMALL "/upright=1/given=invalid/capacity=0,7,100");
         grid_add(g, "image=periodic/" SMALL "/capacity=0,1,7");
         grid_add(g, "image=scales/" SMALL "/threshold=1/octaves=1,8/layers=1,8");
+        grid_add(g, "rows=67/cols=83/len=64,128/upright=0,1/sampling=area,fast/mask=drawn,stripes");
+        grid_add(g, "image=scales/" SMALL "/threshold=0.9,2.5,7.75/upright=1/descriptors=0");
+        grid_add(g, "image=scales/rows=1600/cols=1700/threshold=50/octaves=7/upright=1/descriptors=0");
         return;
     }
     list_octave_starts(g, "image=noise/threshold=0", 23, 2, 4);
@@ -148,6 +152,7 @@ static void list_match(grid_kind kind, grid *g) {
         grid_add(g, SMALL "/partner=same,crop,flat,empty/layout=roi");
         grid_add(g, SMALL "/partner=crop/capacity=0,1,2");
         grid_add(g, "image=flat,periodic/" SMALL "/partner=same/ratio=1");
+        grid_add(g, SMALL "/partner=crop/len=64,128/upright=1/ratio=0.3,1");
         grid_add(g, "rows=0/cols=0");
     } else if (kind == GRID_FULL) {
         grid_add(g, "image=astronaut,camera/len=64,128/sampling=area,fast/layout=pitched");
