@@ -1,10 +1,10 @@
 #include "harness/analysis/comparison.h"
 
-#include <fnmatch.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "harness/analysis/id_filter.h"
 #include "harness/analysis/pairing.h"
 #include "harness/analysis/ratio.h"
 #include "harness/engine/memory.h"
@@ -18,16 +18,7 @@ typedef struct comparer {
     measured_ratio *ratios; /* of the cases with two times, in their order */
     text_pool known;        /* the series of the new run's device */
     spread *spreads;        /* by their number in `known` */
-    int64_t spread_count;
-    bool *filter_used;
 } comparer;
-
-static int64_t known_number(comparer *c, const char *id, const char *backend, const char *variant) {
-    char *key = stored_row_key(id, backend, variant);
-    const int64_t number = text_pool_number(&c->known, key);
-    free(key);
-    return number;
-}
 
 /* The new run must not vouch for itself, and later runs were not known when it was made. */
 static void learn_spreads(comparer *c, const history *h) {
@@ -44,34 +35,25 @@ static void learn_spreads(comparer *c, const history *h) {
         while (end > 0 && s->points[end - 1].run >= earlier_runs)
             end--;
         const int32_t used = (int32_t)cvp_min(end, SPREAD_RUNS);
-        c->spreads[known_number(c, s->id, s->backend, s->variant)] = spread_of(s->points + end - used, used);
+        char *key = stored_row_key(s->id, s->backend, s->variant);
+        c->spreads[text_pool_number(&c->known, key)] = spread_of(s->points + end - used, used);
+        free(key);
     }
-    c->spread_count = c->known.count;
-    pool_spreads(c->spreads, c->spread_count);
+    pool_spreads(c->spreads, c->known.count);
 }
 
 static spread spread_for(comparer *c, const stored_row *old_row, const stored_row *new_row) {
     const char *const variants[] = {new_row->variant, old_row->variant};
-    for (int32_t i = 0; i < CVP_COUNT(variants) && c->spread_count > 0; i++) {
-        const int64_t number = known_number(c, new_row->id, new_row->backend, variants[i]);
-        if (number < c->spread_count && c->spreads[number].freedom > 0) {
+    for (int32_t i = 0; i < CVP_COUNT(variants) && c->spreads; i++) {
+        char *key = stored_row_key(new_row->id, new_row->backend, variants[i]);
+        const int64_t number = text_pool_find(&c->known, key);
+        free(key);
+        if (number >= 0 && c->spreads[number].freedom > 0) {
             c->result.from_history++;
             return c->spreads[number];
         }
     }
     return (spread){c->request->noise > 0 ? c->request->noise : DEFAULT_NOISE, 1e9};
-}
-
-static bool is_chosen(comparer *c, const char *id) {
-    bool chosen = c->request->filter_count == 0;
-    const size_t routine = strcspn(id, "/");
-    for (int32_t i = 0; i < c->request->filter_count; i++) {
-        const char *filter = c->request->filters[i];
-        if (strcmp(filter, id) == 0 || (strncmp(filter, id, routine) == 0 && !filter[routine]) ||
-            (strpbrk(filter, "*?[") && fnmatch(filter, id, 0) == 0))
-            chosen = c->filter_used[i] = true;
-    }
-    return chosen;
 }
 
 /* Such as "fail in tiled-64x128, mode graph: index 3 is 7". */
@@ -179,22 +161,20 @@ static int worst_first(const void *left, const void *right) {
 
 comparison compare_runs(const comparison_request *request) {
     const stored_run *old_run = request->old_run, *new_run = request->new_run;
-    comparer c = {.request = request,
-                  .ratios = allocate(new_run->times.count, sizeof(measured_ratio)),
-                  .filter_used = allocate(request->filter_count, sizeof(bool))};
+    comparer c = {.request = request, .ratios = allocate(new_run->times.count, sizeof(measured_ratio))};
+    id_filter chosen = id_filter_of(request->filters, request->filter_count);
     if (request->history)
         learn_spreads(&c, request->history);
     pairing pairs = pair_runs(old_run, new_run);
     for (int64_t i = 0; i < pairs.count; i++)
-        if (is_chosen(&c, pairs.cases[i].id))
+        if (id_filter_accepts(&chosen, pairs.cases[i].id))
             add_paired(&c, &pairs.cases[i]);
     judge_times(&c);
     if (c.result.cases)
         qsort(c.result.cases, (size_t)c.result.count, sizeof(compared_case), worst_first);
 
-    for (int32_t i = request->filter_count - 1; i >= 0; i--)
-        if (!c.filter_used[i])
-            c.result.idle_filter = request->filters[i];
+    const int32_t idle = first_idle_filter(&chosen, request->filters, request->filter_count);
+    c.result.idle_filter = idle < 0 ? NULL : request->filters[idle];
     const char *old_device = run_file_value(&old_run->facts, "device");
     const char *new_device = run_file_value(&new_run->facts, "device");
     c.result.devices_differ = *old_device && *new_device && strcmp(old_device, new_device) != 0;
@@ -202,7 +182,7 @@ comparison compare_runs(const comparison_request *request) {
     c.result.environment = environment_between(&old_run->facts, &new_run->facts);
     pairing_free(&pairs);
     text_pool_free(&c.known);
-    free(c.filter_used);
+    id_filter_free(&chosen);
     free(c.spreads);
     free(c.ratios);
     return c.result;

@@ -6,8 +6,8 @@
 #include "harness/analysis/median.h"
 #include "harness/engine/memory.h"
 
-/* Nights with equal medians do not promise that the next is equal too. A GPU's timer ticks every 32 ns. */
-static double least_deviation(double ns) {
+/* A GPU's timer ticks every 32 ns. */
+double least_deviation(double ns) {
     return fmin(fmax(32 / ns, 0.005), 0.01);
 }
 

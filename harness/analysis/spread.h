@@ -14,6 +14,9 @@ typedef struct spread {
     double freedom;   /* the degrees of freedom of that estimate; 0 if there is none */
 } spread;
 
+/* The floor of every estimate: nights with equal medians do not promise that the next is equal too. */
+double least_deviation(double ns);
+
 /* From successive differences, so that neither steps nor outliers inflate it. None from under FEWEST_SPREAD_RUNS. */
 spread spread_of(const history_point *points, int32_t count);
 

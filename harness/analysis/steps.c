@@ -9,10 +9,13 @@
 #include "harness/analysis/median.h"
 #include "harness/engine/memory.h"
 
-static const double BEND = 2.5, WILD = 4, PROPOSAL_PRICE = 5, NEEDED = 8, SHORT = 2, LAMBDA = 0.2, LZ = 4.3;
+static const double BEND = 2.5, WILD = 4; /* in deviations */
+static const double PROPOSAL_PRICE = 4;
+static const double DECIDING_DEVIATIONS = 4; /* about where a step becomes certain */
 
 typedef struct fit {
-    const double *values; /* logarithms of times */
+    const history_point *points;
+    double *values; /* logarithms of times */
     int32_t count;
     double deviation;
     double cautious_deviation; /* widened for the doubt in its estimate */
@@ -67,7 +70,7 @@ static int32_t candidate_levels(const fit *f, double *levels) {
 }
 
 /* Viterbi's algorithm over the candidate levels. */
-static int32_t propose(const fit *f, stretch *stretches) {
+static int32_t propose(const fit *f, double price, stretch *stretches) {
     double *levels = allocate(f->count, sizeof(double));
     const int32_t level_count = candidate_levels(f, levels);
     struct path {
@@ -77,7 +80,7 @@ static int32_t propose(const fit *f, stretch *stretches) {
     stretch *last = allocate(f->count, sizeof(stretch)); /* of the best fit that ends at each point */
     double best = 0;
     for (int32_t i = 0; i < f->count; i++) {
-        const double after_step = best + PROPOSAL_PRICE;
+        const double after_step = best + price;
         best = (double)INFINITY;
         for (int32_t k = 0; k < level_count; k++) {
             if (paths[k].cost > after_step)
@@ -108,14 +111,22 @@ static int32_t support(const fit *f, stretch s, double other_level) {
     return count;
 }
 
-/* By how much the evidence for a step exceeds what is needed. */
+/* Set by simulation (docs/tracking.md). False alarms are spent where they buy most, on slowdowns of 6% or more that
+ * have lasted four nights; a younger step, a smaller one and a speed-up each need more evidence. */
+static double needed_gain(double step, int64_t agreeing) {
+    return 7.6 + (agreeing == FEWEST_LEVEL_RUNS ? 3 : 0) + 5 * fmax(0, log(0.06 / fabs(step))) + (step < 0 ? 2 : 0);
+}
+
+/* Below 0 if the step between two stretches does not stand. A stretch of outliers ranks lowest, so that it is gone
+ * before the steps beside it are judged. */
 static double surplus(const fit *f, stretch a, stretch b) {
     const int64_t agreeing = cvp_min(support(f, a, b.level), support(f, b, a.level));
-    const double gain = stretch_cost(f, joined(f, a, b)) - stretch_cost(f, a) - stretch_cost(f, b);
-    const double beyond = gain - NEEDED - (agreeing == FEWEST_LEVEL_RUNS ? SHORT : 0);
+    const double step = b.level - a.level;
     if (agreeing < FEWEST_LEVEL_RUNS)
         return (double)agreeing - 1000;
-    return fabs(b.level - a.level) < log1p(LEAST_EFFECT) ? fmin(beyond, -1) : beyond;
+    if (fabs(step) < log1p(LEAST_EFFECT))
+        return fabs(step) - 100;
+    return stretch_cost(f, joined(f, a, b)) - stretch_cost(f, a) - stretch_cost(f, b) - needed_gain(step, agreeing);
 }
 
 static int32_t prune(const fit *f, stretch *stretches, int32_t count) {
@@ -138,7 +149,7 @@ static int32_t prune(const fit *f, stretch *stretches, int32_t count) {
 }
 
 /* Moves a step to the night that most likely is within one of the truth, and among equals to the likeliest. */
-static void place(const fit *f, stretch *a, stretch *b) {
+static void place(const fit *f, const double *run_weights, stretch *a, stretch *b) {
     double *odds = allocate(f->count + 1, sizeof(double)), sum = 0, most = -(double)INFINITY;
     for (int32_t i = a->first + 1; i < b->end; i++) {
         const double value = f->values[i - 1];
@@ -146,11 +157,11 @@ static void place(const fit *f, stretch *a, stretch *b) {
         most = fmax(most, sum);
     }
     for (int32_t i = a->first + 1; i < b->end; i++)
-        odds[i] = exp(odds[i] - most);
+        odds[i] = exp(odds[i] - most) * run_weights[f->points[i].run];
     int32_t night = b->first;
     double best = 0;
     for (int32_t i = a->first + FEWEST_LEVEL_RUNS; i <= b->end - FEWEST_LEVEL_RUNS; i++) {
-        const double score = odds[i - 1] + (1 + LAMBDA) * odds[i] + odds[i + 1];
+        const double score = odds[i - 1] + 1.1 * odds[i] + odds[i + 1];
         if (score > best) {
             best = score;
             night = i;
@@ -161,14 +172,40 @@ static void place(const fit *f, stretch *a, stretch *b) {
     *b = settle(f, night, b->end, b->level);
 }
 
-int32_t find_stretches(const history_point *points, int32_t count, spread noise, stretch *stretches) {
-    double *values = allocate(count, sizeof(double));
-    for (int32_t i = 0; i < count; i++)
-        values[i] = log(points[i].ns);
-    const fit f = {values, count, noise.deviation, noise.deviation * student_from_normal(LZ, noise.freedom) / LZ};
-    const int32_t found = prune(&f, stretches, propose(&f, stretches));
+/* Free its values. */
+static fit fit_of(const history_series *s, double deviation, double caution) {
+    double *values = allocate(s->count, sizeof(double));
+    for (int32_t i = 0; i < s->count; i++)
+        values[i] = log(s->points[i].ns);
+    return (fit){s->points, values, s->count, deviation, caution * deviation};
+}
+
+spread residual_spread(const history_series *s, spread noise, stretch *stretches) {
+    const fit f = fit_of(s, noise.deviation, 1);
+    const int32_t found = propose(&f, PROPOSAL_PRICE + 1, stretches);
+    double squares = 0, freedom = 0;
+    for (const stretch *one = stretches; one < stretches + found; one++) {
+        int32_t kept = 0;
+        for (int32_t i = one->first; i < one->end; i++) {
+            const double residual = f.values[i] - one->level;
+            if (fabs(residual) < (WILD + 0.5) * noise.deviation) {
+                squares += residual * residual;
+                kept++;
+            }
+        }
+        freedom += (double)cvp_max(kept - 1, 0);
+    }
+    free(f.values);
+    const double least = least_deviation(s->points[s->count - 1].ns);
+    return freedom < noise.freedom / 2 ? noise : (spread){fmax(sqrt(squares / freedom), least), freedom};
+}
+
+int32_t find_stretches(const history_series *s, spread noise, const double *run_weights, stretch *stretches) {
+    const double caution = student_from_normal(DECIDING_DEVIATIONS, noise.freedom) / DECIDING_DEVIATIONS;
+    const fit f = fit_of(s, noise.deviation, caution);
+    const int32_t found = prune(&f, stretches, propose(&f, PROPOSAL_PRICE, stretches));
     for (int32_t i = 1; i < found; i++)
-        place(&f, &stretches[i - 1], &stretches[i]);
-    free(values);
+        place(&f, run_weights, &stretches[i - 1], &stretches[i]);
+    free(f.values);
     return found;
 }

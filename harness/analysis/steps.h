@@ -12,7 +12,12 @@ typedef struct stretch {
     double level;       /* the logarithm of its time */
 } stretch;
 
-/* Parts the points into stretches, and returns how many. `stretches` needs room for `count`. */
-int32_t find_stretches(const history_point *points, int32_t count, spread noise, stretch *stretches);
+/* A second estimate, from the distances to the levels that `noise` suggests. It has half as many degrees of freedom
+ * again, and small steps do not inflate it. `stretches` is scratch memory with room for every point. */
+spread residual_spread(const history_series *s, spread noise, stretch *stretches);
+
+/* Parts the points into stretches, and returns how many. `run_weights` say how likely a step is at each run of the
+ * history beforehand; they move steps, and neither make nor remove one. */
+int32_t find_stretches(const history_series *s, spread noise, const double *run_weights, stretch *stretches);
 
 #endif

@@ -1,8 +1,222 @@
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "harness/analysis/comparison.h"
+#include "harness/analysis/spread.h"
+#include "harness/cli/display.h"
 #include "harness/cli/options.h"
+#include "harness/cli/tracking.h"
+#include "harness/engine/memory.h"
+#include "harness/io/csv.h"
+#include "harness/io/paths.h"
+
+enum { MOST_SHOWN = 30, RATIO_DIGITS = 5 }; /* shown for one verdict */
+
+static void write_csv(FILE *stream, const comparison *c, bool in_full) {
+    fprintf(stream, "case,backend,verdict,ratio,variant,low,high%s\n", in_full ? ",old_ns,new_ns,spread,detail" : "");
+    for (int64_t i = 0; i < c->count; i++) {
+        const compared_case *one = &c->cases[i];
+        csv_row row = {.stream = stream};
+        csv_put_text(&row, one->id);
+        csv_put_text(&row, one->backend);
+        csv_put_text(&row, compared_name(one->verdict));
+        csv_put_number(&row, one->ratio, RATIO_DIGITS);
+        csv_put_text(&row, one->variant);
+        csv_put_number(&row, one->low, RATIO_DIGITS);
+        csv_put_number(&row, one->high, RATIO_DIGITS);
+        if (in_full) {
+            csv_put_number(&row, one->old_ns, 15);
+            csv_put_number(&row, one->new_ns, 15);
+            csv_put_number(&row, one->spread, 3);
+            csv_put_text(&row, one->detail);
+        }
+        csv_end_row(&row);
+    }
+}
+
+static void write_table(FILE *stream, const comparison *c) {
+    write_csv(stream, c, true);
+}
+
+static void write_slower_ids(FILE *stream, const comparison *c) {
+    text_pool ids = {0};
+    for (int64_t i = 0; i < c->count; i++)
+        if (c->cases[i].verdict == COMPARED_SLOWER)
+            text_pool_number(&ids, c->cases[i].id);
+    for (int64_t i = 0; i < ids.count; i++)
+        print_line(stream, "%s", ids.texts[i]);
+    text_pool_free(&ids);
+}
+
+static cvp_status write_files(const char *folder, const comparison *c) {
+    static const struct {
+        const char *name;
+        void (*write)(FILE *stream, const comparison *c);
+    } files[] = {{"compare.csv", write_table}, {"slower.txt", write_slower_ids}};
+    CVP_TRY(make_folder(folder));
+    for (int32_t i = 0; i < CVP_COUNT(files); i++) {
+        char *path = format_text("%s/%s", folder, files[i].name);
+        new_file file;
+        const cvp_status status = new_file_open(&file, path);
+        free(path);
+        CVP_TRY(status);
+        files[i].write(file.stream, c);
+        CVP_TRY(new_file_commit(&file));
+    }
+    return cvp_ok();
+}
+
+static void print_case(const compared_case *one) {
+    short_text figures = {""};
+    if (!isnan(one->ratio))
+        append_text(figures.text, sizeof figures.text, "%6.3f (%.3g to %.3g) %9s -> %s", one->ratio, one->low,
+                    one->high, duration_text(one->old_ns).text, duration_text(one->new_ns).text);
+    print_line(stdout, "%-7s %-44s %s  %s%s%s", compared_name(one->verdict), figures.text, one->id, one->backend,
+               *one->variant ? " " : "", one->variant);
+    if (*one->detail)
+        print_line(stdout, "%53s%s", "", one->detail);
+}
+
+static void print_cases(const comparison *c) {
+    int64_t first = 0;
+    for (compared_verdict v = 0; v < COMPARED_SAME; first += c->counts[v++]) {
+        for (int64_t i = 0; i < cvp_min(c->counts[v], MOST_SHOWN); i++)
+            print_case(&c->cases[first + i]);
+        if (c->counts[v] > MOST_SHOWN)
+            printf("%-7s and %" PRId64 " more, which --csv lists\n", compared_name(v), c->counts[v] - MOST_SHOWN);
+    }
+    if (first > 0)
+        putchar('\n');
+}
+
+static void print_summary(FILE *stream, const comparison_request *request, const comparison *c) {
+    print_line(stream, "%s -> %s%s", request->old_run->folder, request->new_run->folder,
+               c->environment.count ? "" : ", in the same environment");
+    print_environment(stream, &c->environment);
+    if (c->from_history > 0)
+        fprintf(stream, "  times judged by their spread in the history: %" PRId64 "\n", c->from_history);
+    if (c->timed > c->from_history)
+        fprintf(stream, "  times judged by a spread of %g%%: %" PRId64 "\n", 100 * request->noise,
+                c->timed - c->from_history);
+    if (c->checked > 0)
+        fprintf(stream, "  cases whose checks were compared: %" PRId64 "\n", c->checked);
+    const char *separator = "";
+    for (compared_verdict v = 0; v < COMPARED_COUNT; v++)
+        if (c->counts[v] > 0) {
+            fprintf(stream, "%s%" PRId64 " %s", separator, c->counts[v], compared_name(v));
+            separator = ", ";
+        }
+    if (c->count > 0)
+        fputc('\n', stream);
+}
+
+static void print_warnings(const comparison_request *request, const comparison *c) {
+    const stored_run *const runs[] = {request->old_run, request->new_run};
+    if (c->devices_differ)
+        print_line(stderr, "cvparity: WARNING: DIFFERENT GPU MODELS, %s and %s: the ratios compare cards, not builds",
+                   run_file_value(&runs[0]->facts, "device"), run_file_value(&runs[1]->facts, "device"));
+    for (int32_t i = 0; i < CVP_COUNT(runs); i++)
+        if (!runs[i]->is_finished)
+            print_line(stderr, "cvparity: warning: '%s' is unfinished", runs[i]->folder);
+    if (runs[0]->checks.count > 0 && !runs[1]->checks.exists)
+        print_line(stderr, "cvparity: warning: '%s' has no check.csv, so checks were not compared", runs[1]->folder);
+    if (request->history && c->timed > 0 && c->from_history == 0)
+        fprintf(stderr, "cvparity: warning: no case has %d earlier runs on this device in the history\n",
+                FEWEST_SPREAD_RUNS);
+    if (c->idle_filter)
+        print_line(stderr, "cvparity: warning: '%s' selects no case of either run", c->idle_filter);
+    if (c->failing > 0)
+        fprintf(stderr, "cvparity: warning: cases with a fault, which did not pass before either: %" PRId64 "\n",
+                c->failing);
+    if (c->timed + c->checked == 0)
+        fputs("cvparity: no times or checks were compared\n", stderr);
+}
+
+static cvp_status show(const options *o, const comparison_request *request, const comparison *c) {
+    if (c->idle_filter && c->count + c->checked == 0)
+        return cvp_fail(CVP_BAD_ARGUMENT, "'%s' selects no case of either run", c->idle_filter);
+    if (o->given[OPTION_CSV])
+        write_csv(stdout, c, false);
+    else
+        print_cases(c);
+    print_summary(o->given[OPTION_CSV] ? stderr : stdout, request, c);
+    CVP_TRY(flush_output());
+    print_warnings(request, c);
+    return o->given[OPTION_OUT] ? write_files(o->given[OPTION_OUT], c) : cvp_ok();
+}
+
+typedef struct inputs {
+    stored_run old_run, new_run;
+    history history;
+    text_pool filters;
+} inputs;
+
+static cvp_status read_filter_lines(const char *path, text_pool *filters) {
+    FILE *stream = fopen(path, "re");
+    if (!stream)
+        return cvp_fail(CVP_BAD_ARGUMENT, "--cases: %s", io_failure("read", path).message);
+    char *line = NULL;
+    for (size_t room = 0; getline(&line, &room, stream) > 0;) {
+        char *filter = line + strspn(line, " \t\xEF\xBB\xBF"), *end = filter + strcspn(filter, "#\r\n");
+        while (end > filter && strchr(" \t", end[-1]))
+            end--;
+        *end = '\0';
+        if (*filter)
+            text_pool_number(filters, filter);
+    }
+    free(line);
+    fclose(stream);
+    return filters->count > 0 ? cvp_ok() : cvp_fail(CVP_BAD_ARGUMENT, "--cases: '%s' holds no filter", path);
+}
+
+static cvp_status read_inputs(const options *o, inputs *in) {
+    if (o->word_count < 2)
+        return cvp_fail(CVP_BAD_ARGUMENT, "compare needs two runs: cvparity compare OLD NEW");
+    if (o->given[OPTION_CASES])
+        CVP_TRY(read_filter_lines(o->given[OPTION_CASES], &in->filters));
+    for (int32_t i = 2; i < o->word_count; i++)
+        text_pool_number(&in->filters, o->words[i]);
+    CVP_TRY(stored_run_read(o->words[0], STORED_CHECKS | STORED_SAMPLES, &in->old_run));
+    CVP_TRY(stored_run_read(o->words[1], STORED_CHECKS | STORED_SAMPLES, &in->new_run));
+    return o->given[OPTION_HISTORY] ? read_history_aloud(o->given[OPTION_HISTORY], &in->history) : cvp_ok();
+}
+
+static exit_code judge(const options *o, const inputs *in) {
+    const comparison_request request = {.old_run = &in->old_run,
+                                        .new_run = &in->new_run,
+                                        .history = o->given[OPTION_HISTORY] ? &in->history : NULL,
+                                        .noise = option_number(o, OPTION_NOISE, 100 * DEFAULT_NOISE) / 100,
+                                        .filters = (const char *const *)in->filters.texts,
+                                        .filter_count = (int32_t)in->filters.count};
+    comparison c = compare_runs(&request);
+    const exit_code found = regression_count(&c) > 0 ? EXIT_FAULT : c.is_conclusive ? EXIT_WELL : EXIT_INCOMPLETE;
+    const cvp_status status = show(o, &request, &c);
+    comparison_free(&c);
+    return status.code == CVP_OK ? found : conclude(status);
+}
 
 static exit_code run(const options *o) {
-    return conclude(cvp_fail(CVP_UNSUPPORTED, "%s is not implemented", o->command->name));
+    inputs in = {0};
+    const cvp_status status = read_inputs(o, &in);
+    const exit_code code = status.code == CVP_OK ? judge(o, &in) : conclude(status);
+    text_pool_free(&in.filters);
+    history_free(&in.history);
+    stored_run_free(&in.new_run);
+    stored_run_free(&in.old_run);
+    return code;
 }
 
 const command compare_command = {
-    .name = "compare", .operands = "", .summary = "Not implemented", .details = "", .run = run};
+    .name = "compare",
+    .operands = " OLD NEW [FILTER...]",
+    .summary = "Compare two runs, case by case",
+    .details =
+        "A case is slower, faster, same, unclear, new, missing or broken; ratios are NEW / OLD. Exits with 1 on\n"
+        "slower, missing or broken, and otherwise with 3 if NEW is unfinished or nothing was compared.\n"
+        "A filter is a routine's name, a glob, or an id as the runs spell it. --csv prints\n"
+        "case,backend,verdict,ratio,variant,low,high. Only with --out are files written: compare.csv, and\n"
+        "slower.txt, which suits --cases here and in bench.\n",
+    .takes = TAKES(OPTION_HISTORY) | TAKES(OPTION_NOISE) | TAKES(OPTION_CASES) | TAKES(OPTION_CSV),
+    .run = run};

@@ -42,6 +42,10 @@ int64_t text_pool_number(text_pool *pool, const char *text) {
     return *slot - 1;
 }
 
+int64_t text_pool_find(const text_pool *pool, const char *text) {
+    return pool->count > 0 ? *slot_of(pool, text) - 1 : -1;
+}
+
 const char *text_pool_keep(text_pool *pool, const char *text) {
     const int64_t number = text_pool_number(pool, text);
     return pool->texts[number];

@@ -15,6 +15,9 @@ typedef struct text_pool {
 /* A text that is new gets the number `count`. */
 int64_t text_pool_number(text_pool *pool, const char *text);
 
+/* -1 if the pool lacks the text. */
+int64_t text_pool_find(const text_pool *pool, const char *text);
+
 /* The pool's copy, which lives as long as the pool. */
 const char *text_pool_keep(text_pool *pool, const char *text);
 

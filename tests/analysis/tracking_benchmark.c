@@ -1,0 +1,117 @@
+/* Measures the error rates of docs/tracking.md, and writes simulated histories for timing and for tests. */
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "harness/engine/memory.h"
+#include "harness/engine/random.h"
+#include "harness/io/paths.h"
+#include "tests/analysis/simulation.h"
+
+static void print_trend_rates(int32_t histories) {
+    puts("| noise | unchanged cases that ever alarm | steps found within a night | on the night |\n|---|---|---|---|");
+    for (const scenario *c = scenarios; c < scenarios + scenario_count; c++) {
+        trend_rates sum = {0};
+        for (int32_t i = 0; i < histories; i++) {
+            const uint64_t seed = random_bits(random_key(0, c->name), (uint64_t)i);
+            const trend_rates one = replay_trend(&(simulation){c, seed, .cases = 500, .nights = 60, .changed = 250});
+            sum = (trend_rates){sum.false_alarms + one.false_alarms, sum.found + one.found, sum.exact + one.exact};
+        }
+        printf("| %s | %.2f%% | %.1f%% | %.0f%% |\n", c->name, 100 * sum.false_alarms / histories,
+               100 * sum.found / histories, 100 * sum.exact / histories);
+    }
+}
+
+static void print_compare_rates(int32_t trials) {
+    static const struct {
+        scenario noise;
+        int32_t history_runs, changed;
+        double slowdown;
+    } rows[] = {{{"Gaussian, 3%", .least_noise = 0.03, .most_noise = 0.03}, 0, 1, 1.3},
+                {{"Gaussian, 3%", .least_noise = 0.03, .most_noise = 0.03}, 0, 100, 1.3},
+                {{"Gaussian, 1 to 3%", .least_noise = 0.01, .most_noise = 0.03}, 5, 1, 1.3},
+                {{"Gaussian, 1 to 3%", .least_noise = 0.01, .most_noise = 0.03}, 30, 1, 1.3},
+                {{"Gaussian, 0.2 to 1%", .least_noise = 0.002, .most_noise = 0.01}, 30, 1, 1.1},
+                {{"t(5), 1 to 3%", .least_noise = 0.01, .most_noise = 0.03, .tail_freedom = 5}, 30, 1, 1.3}};
+    puts("| noise | history | slowed | found | comparisons with a false `slower` | unchanged cases called `same` |\n"
+         "|---|---|---|---|---|---|");
+    for (int32_t i = 0; i < CVP_COUNT(rows); i++) {
+        const simulation s = {&rows[i].noise, (uint64_t)i, 2000, (int32_t)cvp_max(rows[i].history_runs, 1) + 1,
+                              rows[i].changed};
+        const compare_rates r = try_compare(&s, rows[i].slowdown, trials);
+        printf("| %s | %d | %d by %.0f%% | %.1f%% | %.1f%% | %.1f%% |\n", rows[i].noise.name, rows[i].history_runs,
+               rows[i].changed, 100 * (rows[i].slowdown - 1), 100 * r.found, 100 * r.false_alarms, 100 * r.same);
+    }
+}
+
+static void write_facts(FILE *stream, const simulation *s, int32_t night) {
+    const time_t started = 1767225600 + (time_t)night * 86400;
+    char date[32];
+    strftime(date, sizeof date, "%Y-%m-%dT%H:%M:%SZ", gmtime(&started));
+    fprintf(stream, "key,value\nformat,1\nstarted,%s\nfinished,yes\ndevice,Simulated\ndriver,%d\n", date,
+            night < step_night(s, 0) ? 580 : 590);
+}
+
+/* With every column that `bench` writes, since reading them is most of the cost. */
+static void write_times(FILE *stream, const simulation *s, int32_t night) {
+    fputs("case,backend,variant,verdict,median_ns,low_ns,high_ns,samples,bytes,operations,floor_ns,clock_mhz,throttled,"
+          "ceiling_share,limited_by,detail\n",
+          stream);
+    for (int32_t i = 0; i < s->cases; i++) {
+        const double ns = simulated_ns(s, i, night);
+        if (!isnan(ns))
+            fprintf(stream,
+                    "knn/type=f32/norm=l2/len=128/nq=%d/nt=4096/k=2,gpu,auto,pass,%.0f,%.0f,%.0f,20,1064960,268435456,"
+                    "413,1980,0,%.4g,matrix_f16,\n",
+                    i + 1, ns, 0.995 * ns, 1.005 * ns, 413 / ns);
+    }
+}
+
+static cvp_status write_table(const char *history_folder, const simulation *s, int32_t night, bool is_facts) {
+    char *folder = format_text("%s/night-%d", history_folder, night);
+    char *path = format_text("%s/%s.csv", folder, is_facts ? "run" : "bench");
+    new_file file;
+    cvp_status status = make_folder(folder);
+    if (status.code == CVP_OK)
+        status = new_file_open(&file, path);
+    free(path);
+    free(folder);
+    CVP_TRY(status);
+    (is_facts ? write_facts : write_times)(file.stream, s, night);
+    return new_file_commit(&file);
+}
+
+/* A tenth of the cases step by 10%, five nights before the end, with a new driver. */
+static cvp_status write_history(const char *folder, int32_t nights, int32_t cases) {
+    const scenario noise = {"", 0.01, 0.03, .outlier_share = 0.01, .is_shared = true};
+    const simulation s = {&noise, 1, cases, nights, cases / 10};
+    for (int32_t night = 0; night < nights; night++) {
+        CVP_TRY(write_table(folder, &s, night, true));
+        CVP_TRY(write_table(folder, &s, night, false));
+    }
+    return cvp_ok();
+}
+
+/* 0 unless it is a count. */
+static int32_t count_in(const char *text) {
+    char *end = NULL;
+    const int64_t count = strtoll(text, &end, 10);
+    return *end || count < 0 || count > 1000000 ? 0 : (int32_t)count;
+}
+
+int main(int argc, char **argv) {
+    cvp_status status = cvp_ok();
+    if (argc == 3 && strcmp(argv[1], "trend") == 0 && count_in(argv[2]))
+        print_trend_rates(count_in(argv[2]));
+    else if (argc == 3 && strcmp(argv[1], "compare") == 0 && count_in(argv[2]))
+        print_compare_rates(count_in(argv[2]));
+    else if (argc == 5 && strcmp(argv[1], "write") == 0 && count_in(argv[3]) && count_in(argv[4]))
+        status = write_history(argv[2], count_in(argv[3]), count_in(argv[4]));
+    else
+        status = cvp_fail(CVP_BAD_ARGUMENT, "give `trend HISTORIES`, `compare TRIALS` or `write FOLDER NIGHTS CASES`");
+    if (status.code != CVP_OK)
+        fprintf(stderr, "tracking_benchmark: %s\n", status.message);
+    return status.code == CVP_OK ? 0 : 2;
+}
