@@ -9,6 +9,14 @@ add_custom_target(cvp_commit BYPRODUCTS ${commit_header}
   COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DHEADER=${commit_header}
           -P ${PROJECT_SOURCE_DIR}/cmake/write_commit.cmake VERBATIM)
 
+# The report's style sheet and script, as lists of bytes that report/page.c includes.
+foreach(asset report.css report.js)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS report/${asset})
+  file(READ report/${asset} digits HEX)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes "${digits}")
+  file(CONFIGURE OUTPUT generated/${asset}.inc CONTENT "${bytes}\n")
+endforeach()
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/cli/main.c)
 add_library(cvp_harness STATIC ${sources})

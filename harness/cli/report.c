@@ -1,8 +1,59 @@
+#include <stdlib.h>
+
 #include "harness/cli/options.h"
+#include "harness/engine/memory.h"
+#include "harness/report/site.h"
+
+static void print_outcome(const site *s, const char *folder) {
+    for (int32_t i = 0; i < s->history.left_out_count; i++)
+        printf("Left out %s: %s\n", s->history.left_out[i].name, s->history.left_out[i].reason);
+    const page *undrawn = NULL;
+    for (const page *p = s->pages; p < s->pages + s->count; p++) {
+        printf("%s: %s\n", page_machine(p),
+               p->is_foreign ? "recorded elsewhere, and shown on a page of its own" : verdict_of(p).headline);
+        undrawn = p->drawing.code != CVP_OK ? p : undrawn;
+    }
+    if (undrawn)
+        printf("Not drawn: %s\n", undrawn->drawing.message);
+    printf("The report is %s/index.html\n", folder);
+}
+
+static cvp_status write_report(const options *o, site *s) {
+    /* A history's readers pass over names that start with a dot. */
+    char *folder = o->given[OPTION_OUT] ? format_text("%s", o->given[OPTION_OUT])
+                   : s->is_of_history   ? format_text("%s/.report", o->words[0])
+                                        : format_text("%s/report", s->pages[0].run.folder);
+    const cvp_status status = site_write(s, folder);
+    if (status.code == CVP_OK)
+        print_outcome(s, folder);
+    free(folder);
+    return status;
+}
 
 static exit_code run(const options *o) {
-    return conclude(cvp_fail(CVP_UNSUPPORTED, "%s is not implemented", o->command->name));
+    if (o->word_count < 1 || o->word_count > 2)
+        return conclude(cvp_fail(CVP_BAD_ARGUMENT, "report takes a run or a history; see `cvparity report --help`"));
+    const site_request request = {.source = o->words[0],
+                                  .baseline = o->given[OPTION_BASELINE],
+                                  .history = o->given[OPTION_HISTORY],
+                                  .foreign = o->word_count == 2 ? o->words[1] : NULL,
+                                  .noise = option_number(o, OPTION_NOISE, 0) / 100};
+    site s;
+    cvp_status status = site_read(&request, &s);
+    if (status.code == CVP_OK)
+        status = write_report(o, &s);
+    site_free(&s);
+    return conclude(status);
 }
 
 const command report_command = {
-    .name = "report", .operands = "", .summary = "Not implemented", .details = "", .run = run};
+    .name = "report",
+    .operands = " RUN|HISTORY [ELSEWHERE]",
+    .summary = "Write a static site about a run or a history",
+    .details = "Writes index.html and " REPORT_FILES "/ in --out, by default RUN/report or HISTORY/.report.\n"
+               "A history gets a page per GPU model, for its newest run. ELSEWHERE is a run from another machine,\n"
+               "such as results/h100; it gets a page of its own, labelled so. The plots need gnuplot.\n"
+               "Exits with 0 once the report is written, whatever it says.\n",
+    .takes = TAKES(OPTION_BASELINE) | TAKES(OPTION_HISTORY) | TAKES(OPTION_NOISE),
+    .run = run,
+};

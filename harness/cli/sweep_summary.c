@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/analysis/ceiling.h"
 #include "harness/cli/display.h"
 #include "harness/engine/memory.h"
 #include "harness/io/run_file.h"
@@ -103,15 +102,8 @@ static cvp_status draw_all(const standing_list *all, const series_list *lines, c
     figure_open(&f, machine);
     plot_legacy(&f, all);
     CVP_TRY(draw(&f, folder, "legacy", ""));
-
-    double ceilings[CVP_CEILING_COUNT];
-    for (cvp_ceiling c = 0; c < CVP_CEILING_COUNT; c++) {
-        char *key = format_text("sweep.ceiling.%s", ceiling_name(c));
-        ceilings[c] = strtod(run_file_value(run, key), NULL);
-        free(key);
-    }
     figure_open(&f, machine);
-    plot_roofline(&f, all, ceilings);
+    plot_roofline(&f, all, run);
     return draw(&f, folder, "roofline", "");
 }
 

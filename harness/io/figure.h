@@ -11,6 +11,7 @@ typedef struct figure {
     char *text;
     size_t size;
     const char *machine;
+    const char *album; /* NULL, or the plain name of a figure whose panels are the files ALBUM-1.svg, ALBUM-2.svg... */
     int32_t panels;
     int32_t columns, panel_width, panel_height; /* may be changed until it is drawn */
 } figure;
@@ -36,5 +37,8 @@ int32_t family_of(family_list *families, const char *variant);
 
 /* Draws into STEM.svg unless there is no panel, and frees the figure. A script that fails is left in STEM.gp. */
 cvp_status figure_draw(figure *f, const char *stem);
+
+/* Likewise for an album, whose files all come from one gnuplot process. */
+cvp_status figure_draw_album(figure *f, const char *folder);
 
 #endif

@@ -91,7 +91,8 @@ static void plot_map(figure *f, const series *s) {
 
 void plot_winners(figure *f, const standing_list *all) {
     series_list maps = series_across(all, "nq", "nt");
-    for (int64_t i = 0; i < maps.count && f->panels < MOST_MAPS; i++)
+    const int32_t earlier = f->panels;
+    for (int64_t i = 0; i < maps.count && f->panels - earlier < MOST_MAPS; i++)
         plot_map(f, &maps.items[i]);
     series_free(&maps);
 }
@@ -175,7 +176,13 @@ static void plot_roof(figure *f, const standing_list *all, cvp_ceiling unit, con
     fputs("e\n", f->script);
 }
 
-void plot_roofline(figure *f, const standing_list *all, const double ceilings[CVP_CEILING_COUNT]) {
+void plot_roofline(figure *f, const standing_list *all, const run_file *run) {
+    double ceilings[CVP_CEILING_COUNT];
+    for (cvp_ceiling c = 0; c < CVP_CEILING_COUNT; c++) {
+        char *key = format_text("sweep.ceiling.%s", ceiling_name(c));
+        ceilings[c] = strtod(run_file_value(run, key), NULL);
+        free(key);
+    }
     f->columns = 2;
     f->panel_width = 600;
     f->panel_height = 420;

@@ -2,9 +2,9 @@
 #ifndef HARNESS_IO_SWEEP_PLOT_H
 #define HARNESS_IO_SWEEP_PLOT_H
 
-#include "core/platform.h"
 #include "harness/analysis/series.h"
 #include "harness/io/figure.h"
+#include "harness/io/run_file.h"
 
 /* Time against the axis, a line per variant, with the changes of winner marked. */
 void plot_times(figure *f, const series *s);
@@ -19,6 +19,6 @@ void plot_winners(figure *f, const standing_list *all);
 void plot_legacy(figure *f, const standing_list *all);
 
 /* Each case's winner under the card's ceilings, a panel per arithmetic unit. */
-void plot_roofline(figure *f, const standing_list *all, const double ceilings[CVP_CEILING_COUNT]);
+void plot_roofline(figure *f, const standing_list *all, const run_file *run);
 
 #endif

@@ -1,0 +1,105 @@
+#include "harness/report/page.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "cvparity/version.h"
+#include "harness/io/machine.h"
+#include "harness/report/history_plot.h"
+
+static const uint8_t style[] = {
+#include "report.css.inc"
+};
+
+static const uint8_t script[] = {
+#include "report.js.inc"
+};
+
+const char *page_fact(const page *p, const char *key) {
+    return run_file_value(&p->run.facts, key);
+}
+
+const char *page_machine(const page *p) {
+    const char *name = page_fact(p, *page_fact(p, "device") ? "device" : "cpu");
+    return *name ? name : "an unnamed machine";
+}
+
+const char *page_subject(const page *p) {
+    const stored_table *times = &p->run.times;
+    for (int64_t i = 0; i < times->count; i++)
+        if (strcmp(times->rows[i].backend, "gpu") == 0)
+            return "gpu";
+    return times->count > 0 ? times->rows[0].backend : "";
+}
+
+static const char *way_to_files(const page *p) {
+    return p->number == 0 ? REPORT_FILES "/" : "";
+}
+
+void put_picture(const page *p, const char *album, int64_t index, int32_t width, int32_t height, const char *shows) {
+    html(p->out,
+         "<figure><img loading=\"lazy\" src=\"%s%s-%" PRId64 ".svg\" width=\"%d\" height=\"%d\" alt=\"%s\"></figure>",
+         way_to_files(p), album, index, width, height, shows);
+}
+
+void put_drawing_failure(const page *p) {
+    if (p->drawing.code != CVP_OK)
+        html(p->out, "<p class=\"notice\">There are no plots: %s.</p>\n", p->drawing.message);
+}
+
+static void put_head(const page *p) {
+    html(p->out,
+         "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">" REPORT_MARK "\n"
+         "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\"><link rel=\"icon\" href=\"data:,\">\n"
+         "<title>%s: %s%s - cvparity</title>\n<style>\n",
+         verdict_of(p).headline, page_machine(p), p->is_foreign ? " (recorded elsewhere)" : "");
+    fwrite(style, 1, sizeof style, p->out);
+    html(p->out, "</style>\n<script>\n");
+    fwrite(script, 1, sizeof script, p->out);
+    html(p->out, "</script></head><body>\n");
+}
+
+static void put_navigation(const page *p) {
+    html(p->out,
+         "<nav aria-label=\"Sections\"><div><strong>cvparity</strong><a href=\"#verdict\">Verdict</a>"
+         "<a href=\"#regressions\">Regressions</a><a href=\"#conformance\">Conformance</a><a href=\"#speed\">Speed</a>"
+         "<a href=\"#sweep\">Sweep</a><a href=\"#history\">History</a></div></nav>\n");
+}
+
+static void put_page_links(const page *pages, int32_t count, const page *p) {
+    html(p->out, "<ul class=\"pages\" aria-label=\"Machines\">");
+    for (const page *other = pages; other < pages + count; other++) {
+        if (other == p)
+            html(p->out, "<li><a aria-current=\"page\">");
+        else if (other->number == 0)
+            html(p->out, "<li><a href=\"../index.html\">");
+        else
+            html(p->out, "<li><a href=\"%spage-%d.html\">", way_to_files(p), other->number);
+        html(p->out, "%s<small>", page_machine(other));
+        const page_verdict standing = verdict_of(other);
+        if (other->is_foreign)
+            html(p->out, "Recorded elsewhere, not on this machine");
+        else
+            put_badge(p->out, standing.tone, standing.headline);
+        html(p->out, "</small></a></li>");
+    }
+    html(p->out, "</ul>\n");
+}
+
+void put_page(page *pages, int32_t count, int32_t number) {
+    page *p = &pages[number];
+    draw_history_plots(p);
+    put_head(p);
+    put_navigation(p);
+    html(p->out, "<main>\n");
+    if (count > 1)
+        put_page_links(pages, count, p);
+    put_verdict(p);
+    put_regressions(p);
+    put_conformance(p);
+    put_speed(p);
+    put_sweep(p);
+    put_history(p);
+    html(p->out, "</main><footer>Written by cvparity %s (%s) from %s</footer></body></html>\n", CVP_VERSION,
+         build_commit(), p->run.folder);
+}

@@ -1,0 +1,68 @@
+/* A page of the report shows one run, and what its history and the run before it add. Each section has a file. */
+#ifndef HARNESS_REPORT_PAGE_H
+#define HARNESS_REPORT_PAGE_H
+
+#include "harness/analysis/comparison.h"
+#include "harness/analysis/trend.h"
+#include "harness/io/sweep_file.h"
+#include "harness/report/html.h"
+
+/* By which a later report knows the index as its own. */
+#define REPORT_MARK "<meta name=\"generator\" content=\"cvparity report\">"
+
+/* Beside index.html, for the plots and the further pages. */
+#define REPORT_FILES "report-files"
+
+typedef struct page {
+    int32_t number;  /* 0 is index.html */
+    bool is_foreign; /* the run is from another machine, and only shown as an example */
+    stored_run run;
+    stored_run previous; /* its folder is NULL if there is none, and `comparison` is then empty */
+    comparison comparison;
+    sweep_file sweep;
+    cvp_status sweep_status;
+    const history *history;        /* NULL if there is none, like the next two */
+    const trend *trend;            /* of the whole history */
+    const left_out_run *later_run; /* one that came after `run`, and cannot be used */
+
+    FILE *out;
+    const char *files_folder;
+    text_pool plotted; /* the keys of the series that have a plot, in the order of the files */
+    int64_t plot_count;
+    cvp_status drawing; /* the first failure to draw */
+} page;
+
+/* Writes pages[number], with links to the others, and draws its figures. */
+void put_page(page *pages, int32_t count, int32_t number);
+
+const char *page_fact(const page *p, const char *key);
+
+/* The card, or else the processor. */
+const char *page_machine(const page *p);
+
+/* The timed backend that the others are measured against. */
+const char *page_subject(const page *p);
+
+/* The picture REPORT_FILES/ALBUM-INDEX.svg. */
+void put_picture(const page *p, const char *album, int64_t index, int32_t width, int32_t height, const char *shows);
+
+/* A paragraph on why there are no plots, if that is so. */
+void put_drawing_failure(const page *p);
+
+/* verdict.c */
+typedef struct page_verdict {
+    tone tone;
+    const char *headline;
+} page_verdict;
+
+page_verdict verdict_of(const page *p);
+void put_verdict(const page *p);
+
+/* The other sections, in their order. */
+void put_regressions(page *p);
+void put_conformance(const page *p);
+void put_speed(const page *p);
+void put_sweep(page *p);
+void put_history(page *p);
+
+#endif

@@ -1,0 +1,130 @@
+#include "harness/report/rerun.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "harness/cli/repro.h"
+#include "harness/engine/backend.h"
+#include "harness/engine/memory.h"
+#include "harness/report/html.h"
+
+/* Undoes shell_line. */
+static char *split_words(const char *line) {
+    char *words = allocate((int64_t)strlen(line) + 2, 1), *end = words;
+    for (bool quoted = false; *line; line++) {
+        if (*line == '\'')
+            quoted = !quoted;
+        else if (!quoted && *line == '\\' && line[1])
+            *end++ = *++line;
+        else if (quoted || *line != ' ')
+            *end++ = *line;
+        else if (end > words && end[-1])
+            end++;
+    }
+    return words;
+}
+
+static const char *own_value(const run_file *facts, const char *command_name, const char *name) {
+    char *key = format_text("%s.%s", command_name, name);
+    const char *value = run_file_value(facts, key);
+    free(key);
+    return value;
+}
+
+recorded_call rerun_read(const run_file *facts, const char *command_name) {
+    return (recorded_call){command_name, own_value(facts, command_name, "backends"),
+                           own_value(facts, command_name, "profile"),
+                           split_words(own_value(facts, command_name, "command"))};
+}
+
+void rerun_free(recorded_call *call) {
+    free(call->words);
+}
+
+const char *rerun_option(const recorded_call *call, const char *name) {
+    const size_t length = strlen(name);
+    for (const char *word = call->words; *word; word += strlen(word) + 1)
+        if (strncmp(word, name, length) == 0 && (word[length] == '\0' || word[length] == '='))
+            return word + length + 1;
+    return NULL;
+}
+
+/* The backend's place in the call, or -1. `backends` reads "NAME VERSION; NAME VERSION". */
+static int32_t place_of(const recorded_call *call, const char *backend) {
+    const size_t length = strlen(backend);
+    const char *item = call->backends;
+    for (int32_t place = 0;; place++) {
+        if (strncmp(item, backend, length) == 0 && item[length] == ' ')
+            return place;
+        if (!(item = strstr(item, "; ")))
+            return -1;
+        item += 2;
+    }
+}
+
+/* What --backend takes for this name; free it. A plug-in whose path was not recorded gets a placeholder. */
+static char *backend_word(const recorded_call *call, const char *backend, int32_t place) {
+    if (backend_is_built_in(backend))
+        return format_text("%s", backend);
+    const char *path = place < 0 ? NULL : rerun_option(call, place == 0 ? "--backend" : "--against");
+    for (int32_t i = 1; path && i < place; i++)
+        path = strchr(path, ',') ? strchr(path, ',') + 1 : NULL;
+    if (!path)
+        return format_text("PATH/TO/%s.so", backend);
+    return format_text("%.*s", (int32_t)(place == 0 ? strlen(path) : strcspn(path, ",")), path);
+}
+
+typedef struct word_list {
+    const char *items[24];
+    int32_t count;
+} word_list;
+
+static void add_option(word_list *words, const char *name, const char *value) {
+    if (!value || !*value)
+        return;
+    words->items[words->count++] = name;
+    words->items[words->count++] = value;
+}
+
+/* The reader will paste this, so a file from elsewhere may not name some other program. */
+static const char *program_of(const recorded_call *call) {
+    const char *slash = strrchr(call->words, '/');
+    return slash && strcmp(slash, "/cvparity") == 0 ? call->words : "cvparity";
+}
+
+bool has_own_mode(const stored_row *row) {
+    return *row->mode && strcmp(row->mode, "default") != 0;
+}
+
+void put_rerun(FILE *out, const recorded_call *call, const stored_row *row) {
+    const int32_t place = place_of(call, row->backend);
+    char *backend = backend_word(call, row->backend, place);
+    const bool is_bare = strcmp(row->mode, "bare") == 0;
+    word_list words = {{program_of(call), call->command, row->id}, 3};
+    add_option(&words, "--backend", backend);
+    add_option(&words, "--variant", row->variant);
+    add_option(&words, "--profile", *row->profile ? row->profile : call->profile);
+    if (!is_bare && has_own_mode(row))
+        add_option(&words, "--modes", row->mode);
+    if (is_bare || rerun_option(call, "--bare"))
+        words.items[words.count++] = "--bare";
+    if (rerun_option(call, "--warm"))
+        words.items[words.count++] = "--warm";
+    add_option(&words, "--device", rerun_option(call, "--device"));
+    add_option(&words, "--timeout", rerun_option(call, "--timeout"));
+    add_option(&words, "--table", place == 0 ? rerun_option(call, "--table") : NULL);
+    char *line = shell_line(words.items, words.count);
+    html(out, "<pre>%s</pre>", line);
+    free(line);
+    free(backend);
+}
+
+void put_explained(FILE *out, const recorded_call *call, const stored_row *row) {
+    html(out, "<p>");
+    put_badge(out, tone_of(row->verdict), verdict_name(row->verdict));
+    html(out, " <strong>%s %s</strong>", row->backend, row->variant);
+    if (has_own_mode(row))
+        html(out, " in mode %s", row->mode);
+    html(out, "%s%s</p>", *row->detail ? ": " : "", row->detail);
+    put_rerun(out, call, row);
+}

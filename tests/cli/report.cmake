@@ -1,0 +1,2 @@
+cvp_script_test(cli_report report.sh)
+cvp_script_test(cli_report_history report_history.sh)
