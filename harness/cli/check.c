@@ -44,7 +44,7 @@ static cvp_status begin(session *s) {
     remove_saved_faults(s);
     conformance_withdraw(s);
     const char *path = s->options->given[OPTION_JUNIT];
-    return path ? junit_open(&state->junit, path) : cvp_ok();
+    return path ? junit_open(&state->junit, path, run_file_value(&s->run, "check.shard")) : cvp_ok();
 }
 
 static void observe(session *s, const result_row *row) {

@@ -1,8 +1,148 @@
+#include "harness/export/export.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
 #include "harness/cli/options.h"
+#include "harness/engine/memory.h"
+
+#define FORMAT_NAMES "gbench, gha, prometheus, junit, markdown"
+
+typedef struct export_format {
+    const char *name, *file;
+    uint32_t parts; /* besides the checks and the times */
+    bool holds_only_times, needs_finished_run, compares;
+    void (*write)(FILE *out, const exported_run *e);
+} export_format;
+
+static const export_format formats[] = {
+    {"gbench", "gbench.json", .parts = STORED_SAMPLES, .holds_only_times = true, .write = export_gbench},
+    {"gha", "gha.json", .holds_only_times = true, .needs_finished_run = true, .write = export_gha},
+    {"prometheus", "cvparity.prom", .write = export_prometheus},
+    {"junit", "junit.xml", .write = export_junit},
+    {"markdown", "summary.md", .compares = true, .write = export_markdown},
+};
+
+typedef struct export_job {
+    const options *options;
+    const export_format *format;
+    stored_run run, baseline;
+    history history;
+    exported_run exported;
+} export_job;
+
+static cvp_status check_call(export_job *job) {
+    const options *o = job->options;
+    if (o->word_count != 1)
+        return cvp_fail(CVP_BAD_ARGUMENT, "export takes one run's folder; see `cvparity export --help`");
+    const char *name = o->given[OPTION_FORMAT];
+    if (!name)
+        return cvp_fail(CVP_BAD_ARGUMENT, "export needs --format, one of " FORMAT_NAMES);
+    for (int32_t i = 0; i < CVP_COUNT(formats); i++)
+        if (strcmp(name, formats[i].name) == 0)
+            job->format = &formats[i];
+    if (!job->format)
+        return cvp_fail(CVP_BAD_ARGUMENT, "--format: '%s' is not one of " FORMAT_NAMES, name);
+    if (o->given[OPTION_BASELINE] && !job->format->compares)
+        return cvp_fail(CVP_BAD_ARGUMENT, "--baseline goes only with --format markdown");
+    if ((o->given[OPTION_HISTORY] || o->given[OPTION_NOISE]) && !o->given[OPTION_BASELINE])
+        return cvp_fail(CVP_BAD_ARGUMENT, "--history and --noise need --baseline");
+    return cvp_ok();
+}
+
+static cvp_status read_run(export_job *job) {
+    const export_format *format = job->format;
+    stored_run *run = &job->run;
+    CVP_TRY(stored_run_read(job->options->words[0], STORED_CHECKS | STORED_TIMES | format->parts, run));
+    if (!run->times.exists && (format->holds_only_times || !run->checks.exists))
+        return cvp_fail(CVP_BAD_ARGUMENT, "'%s' has no %sbench.csv, so there is nothing for %s", run->folder,
+                        format->holds_only_times ? "" : "check.csv or ", format->name);
+    if (format->needs_finished_run && !run->is_finished)
+        return cvp_fail(CVP_BAD_ARGUMENT, "'%s' is unfinished, and the %s format cannot say so", run->folder,
+                        format->name);
+    job->exported = exported_run_of(run);
+    return cvp_ok();
+}
+
+static cvp_status compare_with_baseline(export_job *job) {
+    const options *o = job->options;
+    const char *past = o->given[OPTION_HISTORY];
+    CVP_TRY(stored_run_read(o->given[OPTION_BASELINE], STORED_CHECKS | STORED_TIMES, &job->baseline));
+    if (past)
+        CVP_TRY(history_read(past, &job->history));
+    for (int32_t i = 0; i < job->history.left_out_count; i++)
+        fprintf(stderr, "cvparity: '%s' is left out of the history: %s\n", job->history.left_out[i].name,
+                job->history.left_out[i].reason);
+    job->exported.baseline = &job->baseline;
+    job->exported.comparison = compare_runs(&(comparison_request){.old_run = &job->baseline,
+                                                                  .new_run = &job->run,
+                                                                  .history = past ? &job->history : NULL,
+                                                                  .noise = option_number(o, OPTION_NOISE, 0) / 100});
+    return cvp_ok();
+}
+
+/* Tools that read times alone would not tell their user. */
+static void warn_of_gaps(const exported_run *e) {
+    if (!e->run->is_finished)
+        fputs("cvparity: the run is unfinished\n", stderr);
+    if (*e->shard)
+        fputs("cvparity: the run is only one shard\n", stderr);
+    if (e->time_count < e->run->times.count)
+        fprintf(stderr,
+                "cvparity: rows of bench.csv that are left out, as they did not pass or repeat another: %" PRId64 "\n",
+                e->run->times.count - e->time_count);
+}
+
+static cvp_status write_file(const export_job *job, const char *path) {
+    new_file file;
+    CVP_TRY(new_file_open(&file, path));
+    job->format->write(file.stream, &job->exported);
+    CVP_TRY(new_file_commit(&file));
+    puts(path);
+    return cvp_ok();
+}
+
+static cvp_status conduct(export_job *job) {
+    CVP_TRY(check_call(job));
+    CVP_TRY(read_run(job));
+    if (job->options->given[OPTION_BASELINE])
+        CVP_TRY(compare_with_baseline(job));
+    if (job->format->holds_only_times)
+        warn_of_gaps(&job->exported);
+    const char *folder = job->options->given[OPTION_OUT];
+    if (!folder) {
+        job->format->write(stdout, &job->exported);
+        return cvp_ok();
+    }
+    CVP_TRY(make_folder(folder));
+    char *path = format_text("%s/%s", folder, job->format->file);
+    const cvp_status status = write_file(job, path);
+    free(path);
+    return status;
+}
 
 static exit_code run(const options *o) {
-    return conclude(cvp_fail(CVP_UNSUPPORTED, "%s is not implemented", o->command->name));
+    export_job job = {.options = o};
+    const exit_code code = conclude(conduct(&job));
+    exported_run_free(&job.exported);
+    history_free(&job.history);
+    stored_run_free(&job.baseline);
+    stored_run_free(&job.run);
+    return code;
 }
 
 const command export_command = {
-    .name = "export", .operands = "", .summary = "Not implemented", .details = "", .run = run};
+    .name = "export",
+    .operands = " RUN --format NAME",
+    .summary = "Write a run in another tool's format",
+    .details = "  gbench      Google Benchmark's JSON, with a repetition per sample (gbench.json)\n"
+               "  gha         github-action-benchmark's customSmallerIsBetter (gha.json)\n"
+               "  prometheus  the text format (cvparity.prom)\n"
+               "  junit       JUnit XML (junit.xml)\n"
+               "  markdown    for a pull request, with regressions against --baseline (summary.md)\n"
+               "It goes to standard output, or with --out to the file named. Only passes have times. The exit code\n"
+               "is 0 once it is written, whatever the verdicts.\n",
+    .takes = TAKES(OPTION_FORMAT) | TAKES(OPTION_BASELINE) | TAKES(OPTION_HISTORY) | TAKES(OPTION_NOISE),
+    .run = run,
+};

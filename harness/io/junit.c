@@ -6,41 +6,59 @@
 
 #include "harness/engine/memory.h"
 #include "harness/engine/mode.h"
-#include "harness/engine/suite.h"
 #include "harness/io/quote.h"
 
-cvp_status junit_open(junit *j, const char *path) {
-    *j = (junit){.path = path};
+void junit_begin(junit *j, const char *shard) {
+    *j = (junit){.shard = shard};
+    j->body = text_stream(&j->text, &j->size);
+}
+
+cvp_status junit_open(junit *j, const char *path, const char *shard) {
+    *j = (junit){0};
     /* Only a trial, so that a bad path shows at once and an interrupted run leaves nothing behind. */
     new_file file;
     CVP_TRY(new_file_open(&file, path));
     new_file_discard(&file);
-    j->body = text_stream(&j->text, &j->size);
+    junit_begin(j, shard);
+    j->path = path;
     return cvp_ok();
 }
 
-void junit_add(junit *j, const result_row *row, const char *repro) {
-    const test_case *c = row->c;
-    const outcome *result = row->outcome;
+void junit_add_stored(junit *j, const char *group, const stored_row *row, const char *repro) {
     j->tests++;
+    const bool has_mode = *row->mode && strcmp(row->mode, mode_name(MODE_DEFAULT)) != 0;
+    char *class_name = format_text("%s%s.%.*s", group, row->backend, (int32_t)strcspn(row->id, "/"), row->id);
+    char *name = format_text("%s%s%s%s%s", row->id, *row->variant ? " " : "", row->variant, has_mode ? " " : "",
+                             has_mode ? row->mode : "");
     fputs("    <testcase classname=\"", j->body);
-    put_xml_text(j->body, row->backend);
-    fprintf(j->body, ".%s\" name=\"%s ", c->suite->name, case_format(c).text);
-    put_xml_text(j->body, result->variant);
-    if (strcmp(row->mode, mode_name(MODE_DEFAULT)) != 0)
-        fprintf(j->body, " %s", row->mode);
-    if (result->verdict == VERDICT_PASS) {
+    put_xml_text(j->body, class_name);
+    fputs("\" name=\"", j->body);
+    put_xml_text(j->body, name);
+    free(class_name);
+    free(name);
+    if (row->verdict == VERDICT_PASS) {
         fputs("\"/>\n", j->body);
         return;
     }
-    const bool failed = result->verdict == VERDICT_FAIL, broke = !failed && is_fault(result->verdict);
+    const bool failed = row->verdict == VERDICT_FAIL, broke = !failed && is_fault(row->verdict);
     *(failed ? &j->failures : broke ? &j->errors : &j->skipped) += 1;
     const char *element = failed ? "failure" : broke ? "error" : "skipped";
-    fprintf(j->body, "\"><%s message=\"%s: ", element, verdict_name(result->verdict));
-    put_xml_text(j->body, result->finding.detail);
+    fprintf(j->body, "\"><%s message=\"%s: ", element, verdict_name(row->verdict));
+    put_xml_text(j->body, row->detail);
     fputs("\">", j->body);
     put_xml_text(j->body, repro);
     fprintf(j->body, "</%s></testcase>\n", element);
+}
+
+void junit_add(junit *j, const result_row *row, const char *repro) {
+    const case_id id = case_format(row->c);
+    const stored_row as_stored = {.id = id.text,
+                                  .backend = row->backend,
+                                  .variant = row->outcome->variant,
+                                  .mode = row->mode,
+                                  .detail = row->outcome->finding.detail,
+                                  .verdict = row->outcome->verdict};
+    junit_add_stored(j, "", &as_stored, repro);
 }
 
 void junit_add_error(junit *j, const char *cause) {
@@ -51,21 +69,27 @@ void junit_add_error(junit *j, const char *cause) {
     fputs("\"/></testcase>\n", j->body);
 }
 
-static cvp_status write_report(const junit *j) {
-    new_file file;
-    CVP_TRY(new_file_open(&file, j->path));
-    fprintf(file.stream,
-            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite name=\"cvparity\" tests=\"%" PRId64
-            "\" failures=\"%" PRId64 "\" errors=\"%" PRId64 "\" skipped=\"%" PRId64 "\">\n",
+void junit_write(junit *j, FILE *stream) {
+    fclose(j->body);
+    fprintf(stream, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite name=\"cvparity%s",
+            *j->shard ? ", only shard " : "");
+    put_xml_text(stream, j->shard);
+    fprintf(stream,
+            "\" tests=\"%" PRId64 "\" failures=\"%" PRId64 "\" errors=\"%" PRId64 "\" skipped=\"%" PRId64 "\">\n",
             j->tests, j->failures, j->errors, j->skipped);
-    fwrite(j->text, 1, j->size, file.stream);
-    fputs("  </testsuite>\n</testsuites>\n", file.stream);
-    return new_file_commit(&file);
+    fwrite(j->text, 1, j->size, stream);
+    fputs("  </testsuite>\n</testsuites>\n", stream);
+    free(j->text);
 }
 
 cvp_status junit_close(junit *j) {
-    fclose(j->body);
-    const cvp_status status = write_report(j);
-    free(j->text);
-    return status;
+    new_file file;
+    const cvp_status opened = new_file_open(&file, j->path);
+    if (opened.code != CVP_OK) {
+        fclose(j->body);
+        free(j->text);
+        return opened;
+    }
+    junit_write(j, file.stream);
+    return new_file_commit(&file);
 }

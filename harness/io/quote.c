@@ -1,6 +1,7 @@
 #include "harness/io/quote.h"
 
 #include <ctype.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -38,17 +39,69 @@ static size_t printable_length(const char *text) {
     return code >= least[length] && !excluded ? length : 0;
 }
 
+/* Writes one character, or `otherwise` if it is not printable, and returns the bytes that it took. */
+static size_t put_character(FILE *stream, const char *text, const char *otherwise) {
+    const size_t length = printable_length(text);
+    if (length == 0)
+        fputs(otherwise, stream);
+    fwrite(text, 1, length, stream);
+    return length ? length : 1;
+}
+
 void put_xml_text(FILE *stream, const char *text) {
     while (*text) {
-        const size_t length = printable_length(text);
         if (strchr("<>&\"'\n\t", *text))
-            fprintf(stream, "&#%d;", *text);
-        else if (length == 0)
-            fputc('?', stream);
+            fprintf(stream, "&#%d;", *text++);
         else
-            fwrite(text, 1, length, stream);
-        text += length ? length : 1;
+            text += put_character(stream, text, "?");
     }
+}
+
+void put_json_string(FILE *stream, const char *text) {
+    fputc('"', stream);
+    while (*text) {
+        if ((uint8_t)*text < ' ' || strchr("\"\\\x7f", *text))
+            fprintf(stream, "\\u%04x", (uint8_t)*text++);
+        else
+            text += put_character(stream, text, "\\ufffd");
+    }
+    fputc('"', stream);
+}
+
+void put_prometheus_string(FILE *stream, const char *text) {
+    fputc('"', stream);
+    while (*text) {
+        if (*text == '"' || *text == '\\')
+            fputc('\\', stream);
+        text += put_character(stream, text, *text == '\n' ? "\\n" : "?");
+    }
+    fputc('"', stream);
+}
+
+static void put_code(FILE *stream, const char *text, bool in_table) {
+    enum { RESERVE = 10 }; /* for the last character, the dots and the backticks */
+    if (!*text)
+        return;
+    fputc('`', stream);
+    char before = '\0';
+    for (size_t written = 0; *text && written < MOST_MARKDOWN_SPAN - RESERVE;) {
+        /* Parsers disagree on whether a bar after two backslashes ends the cell. */
+        const char *escape = !in_table || *text != '|' ? "" : before == '\\' ? " \\" : "\\";
+        fputs(escape, stream);
+        before = *text;
+        const size_t length = put_character(stream, *text == '`' ? "'" : text, isspace((uint8_t)*text) ? " " : "?");
+        text += length;
+        written += strlen(escape) + length;
+    }
+    fputs(*text ? "...`" : "`", stream);
+}
+
+void put_markdown_span(FILE *stream, const char *text) {
+    put_code(stream, text, false);
+}
+
+void put_markdown_cell(FILE *stream, const char *text) {
+    put_code(stream, text, true);
 }
 
 /* gnuplot runs backticks even inside quotes, so all but the plainest bytes are written in octal. */

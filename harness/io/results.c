@@ -134,8 +134,13 @@ cvp_status result_table_resume(result_table *table, table_kind kind, const char 
 }
 
 cvp_status result_table_add(const result_table *table, const result_row *row) {
+    const int64_t whole = ftello(table->stream);
     formats[table->kind].write(table, row);
-    return flush(table);
+    const cvp_status status = flush(table);
+    /* Half a row could read as a shorter time. */
+    if (status.code != CVP_OK && ftruncate(fileno(table->stream), whole) != 0)
+        return cvp_fail(status.code, "%s; its last row may be cut short", status.message);
+    return status;
 }
 
 cvp_status result_table_close(result_table *table) {

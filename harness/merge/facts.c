@@ -61,12 +61,11 @@ cvp_status merge_check_facts(const merger *m) {
             CVP_TRY(check_shard(c, c->parts[i].input));
     /* One command may have used a card and another none, as in a shared folder. */
     for (int32_t k = 0; k < CVP_COUNT(of_runs); k++) {
-        const merge_input *first = NULL;
-        for (const merge_input *input = m->inputs; input < m->inputs + m->count; input++) {
-            if (!*run_file_value(&input->facts, of_runs[k].key))
+        for (int32_t i = 0, first = -1; i < m->count; i++) {
+            if (!*run_file_value(&m->inputs[i].facts, of_runs[k].key))
                 continue;
-            first = first ? first : input;
-            CVP_TRY(agree(first, input, of_runs[k].key, of_runs[k].what));
+            first = first < 0 ? i : first;
+            CVP_TRY(agree(&m->inputs[first], &m->inputs[i], of_runs[k].key, of_runs[k].what));
         }
     }
     return cvp_ok();

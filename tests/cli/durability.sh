@@ -4,9 +4,13 @@
 one=knn/type=u8/norm=l1/len=8/nq=5/nt=9/k=2
 many=${one/len=8/len=1..60}
 
-"$CVPARITY" check "$one" --backend "$UNRULY" --variant hang --out busy >/dev/null &
+touch output
+"$CVPARITY" check "$one" --backend "$UNRULY" --variant hang --out busy >first_output &
 writer=$!
-until [ -s busy/check.csv ]; do kill -0 "$writer" && sleep 0.02; done
+until [ -s busy/check.csv ]; do
+    kill -0 "$writer" || fail "the first writer ended early"
+    sleep 0.02
+done
 cp -r busy before
 exits 2 bench "$one" --backend ref --out busy
 has output 'in use by another command'
@@ -34,3 +38,4 @@ cramped 3 merge run --out merged
 cramped 3 check "$many" --backend ref --out run
 has output "cannot write 'run/check.csv'"
 has run/run.csv '^finished,no'
+[ -z "$(tail -c 1 run/check.csv)" ] || fail "half a row was left"
