@@ -53,7 +53,7 @@ static spread spread_for(comparer *c, const stored_row *old_row, const stored_ro
             return c->spreads[number];
         }
     }
-    return (spread){c->request->noise > 0 ? c->request->noise : DEFAULT_NOISE, 1e9};
+    return (spread){c->request->noise > 0 ? c->request->noise : DEFAULT_NOISE, .freedom = 1e9};
 }
 
 /* Such as "fail in tiled-64x128, mode graph: index 3 is 7". */

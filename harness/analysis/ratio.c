@@ -50,8 +50,8 @@ static double normal_quantile(double tail) {
     return z;
 }
 
-/* Bonferroni's bound for a lone change. With k changes it is relaxed by the root of k, where Benjamini and Hochberg
- * take k itself: a broad regression is listed more fully, and still hardly ever with an innocent case. */
+/* Bonferroni's bound for a lone change. With k changes it is relaxed by the cube root of k, where Benjamini and
+ * Hochberg take k itself: a broad regression is listed more fully, and still hardly ever with an innocent case. */
 double critical_deviations(const measured_ratio *ratios, int64_t count, int64_t family) {
     double *tails = allocate(count, sizeof(double));
     for (int64_t i = 0; i < count; i++)
@@ -59,10 +59,10 @@ double critical_deviations(const measured_ratio *ratios, int64_t count, int64_t 
     sort_ascending(tails, count);
     const double share = FALSE_ALARM / (double)cvp_max(family, 1);
     int64_t changes = cvp_max(count, 1);
-    while (changes > 1 && tails[changes - 1] > share * sqrt((double)changes))
+    while (changes > 1 && tails[changes - 1] > share * cbrt((double)changes))
         changes--;
     free(tails);
-    return normal_quantile(share * sqrt((double)changes));
+    return normal_quantile(share * cbrt((double)changes));
 }
 
 compared_verdict judge_ratio(measured_ratio r, double critical, compared_case *result) {

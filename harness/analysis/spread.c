@@ -38,7 +38,8 @@ spread spread_of(const history_point *points, int32_t count) {
         deviation = fmax(sqrt(squares / kept), least);
     }
     free(sizes);
-    return (spread){deviation, 2.0 * kept * kept / (3 * kept - 1)}; /* neighbouring differences share a night */
+    const double freedom = 2.0 * kept * kept / (3 * kept - 1); /* neighbouring differences share a night */
+    return (spread){deviation, freedom, deviation == least};
 }
 
 /* The logarithm of an estimate, without its bias, and that logarithm's variance. */
@@ -58,7 +59,7 @@ void pool_spreads(spread *spreads, int64_t count) {
             members++;
             sum += log_estimate(*s);
             squares += log_estimate(*s) * log_estimate(*s);
-            sampling += log_variance(*s);
+            sampling += s->is_floor ? 0 : log_variance(*s);
         }
     if (members < 2)
         return;
@@ -71,7 +72,9 @@ void pool_spreads(spread *spreads, int64_t count) {
         const double pooled = weight * own + (1 - weight) * mean;
         const double least = own - 2 * sqrt(variance); /* one noisy case among quiet ones stays noisy */
         const double doubt = weight * variance + (1 - weight) * variance / members;
-        *s = pooled < least ? (spread){exp(least), s->freedom} : (spread){exp(pooled), fmax(0.5 / doubt, s->freedom)};
+        /* What the pool adds counts twice, since a log-normal's tail is that much lighter than Student's. */
+        s->freedom += pooled < least ? 0 : 2 * fmax(0.5 / doubt - s->freedom, 0);
+        s->deviation = exp(fmax(pooled, least));
     }
 }
 

@@ -12,6 +12,7 @@ enum { FEWEST_SPREAD_RUNS = 5 };
 typedef struct spread {
     double deviation; /* the standard deviation of one run */
     double freedom;   /* the degrees of freedom of that estimate; 0 if there is none */
+    bool is_floor;    /* the runs varied less than least_deviation */
 } spread;
 
 /* The floor of every estimate: nights with equal medians do not promise that the next is equal too. */

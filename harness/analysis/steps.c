@@ -54,12 +54,17 @@ static stretch joined(const fit *f, stretch a, stretch b) {
     return stretch_cost(f, from_a) <= stretch_cost(f, from_b) ? from_a : from_b;
 }
 
-/* The medians of three neighbours, thinned to half a deviation apart. */
+static double median_of_three(double a, double b, double c) {
+    return fmax(fmin(a, b), fmin(fmax(a, b), c));
+}
+
+/* The medians of five neighbours, which two outliers do not reach, thinned to half a deviation apart. */
 static int32_t candidate_levels(const fit *f, double *levels) {
-    const int32_t medians = f->count - 2;
+    const int32_t medians = f->count - 4;
     for (int32_t i = 0; i < medians; i++) {
-        const double *v = f->values + i;
-        levels[i] = fmax(fmin(v[0], v[1]), fmin(fmax(v[0], v[1]), v[2]));
+        const double *v = f->values + i; /* neither the least nor the greatest of four is the median of five */
+        levels[i] =
+            median_of_three(fmax(fmin(v[0], v[1]), fmin(v[2], v[3])), fmin(fmax(v[0], v[1]), fmax(v[2], v[3])), v[4]);
     }
     sort_ascending(levels, medians);
     int32_t kept = 1;
@@ -197,7 +202,10 @@ spread residual_spread(const history_series *s, spread noise, stretch *stretches
     }
     free(f.values);
     const double least = least_deviation(s->points[s->count - 1].ns);
-    return freedom < noise.freedom / 2 ? noise : (spread){fmax(sqrt(squares / freedom), least), freedom};
+    if (freedom < FEWEST_LEVEL_RUNS)
+        return noise;
+    const double deviation = sqrt(squares / freedom);
+    return (spread){fmax(deviation, least), freedom, deviation <= least};
 }
 
 int32_t find_stretches(const history_series *s, spread noise, const double *run_weights, stretch *stretches) {

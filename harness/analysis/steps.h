@@ -16,8 +16,8 @@ typedef struct stretch {
  * again, and small steps do not inflate it. `stretches` is scratch memory with room for every point. */
 spread residual_spread(const history_series *s, spread noise, stretch *stretches);
 
-/* Parts the points into stretches, and returns how many. `run_weights` say how likely a step is at each run of the
- * history beforehand; they move steps, and neither make nor remove one. */
+/* Parts five points or more into stretches, and returns how many. `run_weights` say how likely a step is at each run of
+ * the history beforehand; they move steps, and neither make nor remove one. */
 int32_t find_stretches(const history_series *s, spread noise, const double *run_weights, stretch *stretches);
 
 #endif

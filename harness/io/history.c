@@ -1,6 +1,7 @@
 #include "harness/io/history.h"
 
 #include <dirent.h>
+#include <omp.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -8,6 +9,8 @@
 
 #include "harness/engine/memory.h"
 #include "harness/io/paths.h"
+
+enum { MOST_READERS = 8 };
 
 static void leave_out(history *h, const char *name, const char *reason) {
     h->left_out = grow(h->left_out, h->left_out_count, sizeof(left_out_run));
@@ -64,14 +67,16 @@ static void add_time(history *h, text_pool *keys, const char *device, const stor
     s->points[s->count++] = (history_point){h->run_count, row->median_ns};
 }
 
-/* One run's rows are in memory at a time. */
+/* Threads parse a run each, and add them in order. No other rows are in memory. */
 static void read_times(history *h) {
     text_pool keys = {0};
     const int32_t candidates = h->run_count;
     h->run_count = 0;
+#pragma omp parallel for ordered schedule(static, 1) num_threads((int32_t)cvp_min(omp_get_max_threads(), MOST_READERS))
     for (int32_t i = 0; i < candidates; i++) {
         stored_run whole;
         const cvp_status status = stored_run_read(h->runs[i].folder, STORED_TIMES, &whole);
+#pragma omp ordered
         if (status.code == CVP_OK) {
             const char *device = run_file_value(&whole.facts, "device");
             for (int64_t row = 0; row < whole.times.count; row++)

@@ -40,7 +40,7 @@ static void print_compare_rates(int32_t trials) {
     for (int32_t i = 0; i < CVP_COUNT(rows); i++) {
         const simulation s = {&rows[i].noise, (uint64_t)i, 2000, (int32_t)cvp_max(rows[i].history_runs, 1) + 1,
                               rows[i].changed};
-        const compare_rates r = try_compare(&s, rows[i].slowdown, trials);
+        const compare_rates r = try_compare(&s, rows[i].slowdown, rows[i].history_runs > 0 ? trials : 10 * trials);
         printf("| %s | %d | %d by %.0f%% | %.1f%% | %.1f%% | %.1f%% |\n", rows[i].noise.name, rows[i].history_runs,
                rows[i].changed, 100 * (rows[i].slowdown - 1), 100 * r.found, 100 * r.false_alarms, 100 * r.same);
     }
