@@ -77,12 +77,14 @@ static cvp_status read_verdict(stored_run *run, const char *said, stored_row *ro
 }
 
 static cvp_status read_names(stored_run *run, const csv_table *table, int64_t index, stored_row *row) {
-    *row = (stored_row){.id = text_pool_keep(&run->texts, text_at(table, index, "case")),
-                        .backend = text_pool_keep(&run->texts, text_at(table, index, "backend")),
-                        .variant = text_pool_keep(&run->texts, text_at(table, index, "variant")),
-                        .mode = text_pool_keep(&run->texts, text_at(table, index, "mode")),
-                        .profile = text_pool_keep(&run->texts, text_at(table, index, "profile")),
-                        .detail = text_pool_keep(&run->texts, text_at(table, index, "detail"))};
+    const struct {
+        const char *column, **text;
+    } names[] = {{"case", &row->id},   {"backend", &row->backend}, {"variant", &row->variant},
+                 {"mode", &row->mode}, {"profile", &row->profile}, {"detail", &row->detail}};
+    for (int32_t i = 0; i < CVP_COUNT(names); i++) {
+        const char *cell = text_at(table, index, names[i].column);
+        *names[i].text = *cell ? text_pool_keep(&run->texts, cell) : "";
+    }
     row->median_ns = row->low_ns = row->high_ns = row->ceiling_share = (double)NAN;
     if (!*row->id || !*row->backend)
         return cvp_fail(CVP_BAD_ARGUMENT, "%s is empty", *row->id ? "backend" : "case");
@@ -95,29 +97,31 @@ static cvp_status read_check(stored_run *run, const csv_table *table, int64_t in
     return read_verdict(run, text_at(table, index, "verdict"), row);
 }
 
-static cvp_status read_duration(const csv_table *table, int64_t index, const char *column, double *ns) {
-    CVP_TRY(csv_number(table, index, column, ns));
-    if (!(*ns > 0 && isfinite(*ns)))
-        return cvp_fail(CVP_BAD_ARGUMENT, "%s is '%.40s', which is not a time above 0", column,
-                        text_at(table, index, column));
-    return cvp_ok();
-}
-
-static cvp_status read_time(stored_run *run, const csv_table *table, int64_t index) {
+static cvp_status read_median(stored_run *run, const csv_table *table, int64_t index) {
     stored_row *row = &run->times.rows[run->times.count++];
     CVP_TRY(read_names(run, table, index, row));
     const char *said = text_at(table, index, "verdict");
     CVP_TRY(read_verdict(run, *said ? said : *text_at(table, index, "median_ns") ? "pass" : "skipped", row));
     if (row->verdict != VERDICT_PASS)
         return cvp_ok();
+    CVP_TRY(csv_number(table, index, "median_ns", &row->median_ns));
+    if (!(row->median_ns > 0 && isfinite(row->median_ns)))
+        return cvp_fail(CVP_BAD_ARGUMENT, "median_ns is '%.40s', which is not a time above 0",
+                        text_at(table, index, "median_ns"));
+    return cvp_ok();
+}
+
+static cvp_status read_time(stored_run *run, const csv_table *table, int64_t index) {
+    CVP_TRY(read_median(run, table, index));
+    stored_row *row = &run->times.rows[index];
     const struct {
         const char *column;
         double *value;
     } optional[] = {{"low_ns", &row->low_ns}, {"high_ns", &row->high_ns}, {"ceiling_share", &row->ceiling_share}};
-    for (int32_t i = 0; i < CVP_COUNT(optional); i++)
+    for (int32_t i = 0; i < CVP_COUNT(optional) && row->verdict == VERDICT_PASS; i++)
         if (*text_at(table, index, optional[i].column))
             CVP_TRY(csv_number(table, index, optional[i].column, optional[i].value));
-    return read_duration(table, index, "median_ns", &row->median_ns);
+    return cvp_ok();
 }
 
 static cvp_status read_sample(stored_run *run, const csv_table *table, int64_t index) {
@@ -204,6 +208,7 @@ static cvp_status read_part(stored_run *run, const part_format *format) {
 cvp_status stored_run_read(const char *folder, uint32_t parts, stored_run *run) {
     static const part_format formats[] = {{STORED_CHECKS, "check.csv", "verdict", read_check},
                                           {STORED_TIMES, "bench.csv", "median_ns", read_time},
+                                          {STORED_MEDIANS, "bench.csv", "median_ns", read_median},
                                           {STORED_SAMPLES, "samples.csv", "ns", read_sample}};
     size_t length = strlen(folder);
     while (length > 1 && folder[length - 1] == '/')
@@ -213,6 +218,8 @@ cvp_status stored_run_read(const char *folder, uint32_t parts, stored_run *run) 
     run->name = slash ? slash + 1 : run->folder;
     if (parts & STORED_SAMPLES)
         parts |= STORED_TIMES;
+    if (parts & STORED_TIMES)
+        parts &= ~(uint32_t)STORED_MEDIANS;
     cvp_status status = read_facts(run);
     for (int32_t i = 0; i < CVP_COUNT(formats) && status.code == CVP_OK; i++)
         if (parts & formats[i].part)

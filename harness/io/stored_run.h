@@ -21,7 +21,8 @@ typedef struct stored_table {
     bool exists;
 } stored_table;
 
-enum { STORED_CHECKS = 1, STORED_TIMES = 2, STORED_SAMPLES = 4 };
+/* STORED_MEDIANS is a quicker STORED_TIMES, without the other figures. */
+enum { STORED_CHECKS = 1, STORED_TIMES = 2, STORED_SAMPLES = 4, STORED_MEDIANS = 8 };
 
 typedef struct stored_run {
     char *folder;

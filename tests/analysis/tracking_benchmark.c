@@ -29,7 +29,8 @@ static void print_compare_rates(int32_t trials) {
         scenario noise;
         int32_t history_runs, changed;
         double slowdown;
-    } rows[] = {{{"Gaussian, 3%", .least_noise = 0.03, .most_noise = 0.03}, 0, 1, 1.3},
+    } rows[] = {{{"Gaussian, 3%", .least_noise = 0.03, .most_noise = 0.03}, 0, 0, 1},
+                {{"Gaussian, 3%", .least_noise = 0.03, .most_noise = 0.03}, 0, 1, 1.3},
                 {{"Gaussian, 3%", .least_noise = 0.03, .most_noise = 0.03}, 0, 100, 1.3},
                 {{"Gaussian, 1 to 3%", .least_noise = 0.01, .most_noise = 0.03}, 5, 1, 1.3},
                 {{"Gaussian, 1 to 3%", .least_noise = 0.01, .most_noise = 0.03}, 30, 1, 1.3},
@@ -41,8 +42,12 @@ static void print_compare_rates(int32_t trials) {
         const simulation s = {&rows[i].noise, (uint64_t)i, 2000, (int32_t)cvp_max(rows[i].history_runs, 1) + 1,
                               rows[i].changed};
         const compare_rates r = try_compare(&s, rows[i].slowdown, rows[i].history_runs > 0 ? trials : 10 * trials);
-        printf("| %s | %d | %d by %.0f%% | %.1f%% | %.1f%% | %.1f%% |\n", rows[i].noise.name, rows[i].history_runs,
-               rows[i].changed, 100 * (rows[i].slowdown - 1), 100 * r.found, 100 * r.false_alarms, 100 * r.same);
+        printf("| %s | %d | ", rows[i].noise.name, rows[i].history_runs);
+        if (rows[i].changed > 0)
+            printf("%d by %.0f%% | %.1f%% | ", rows[i].changed, 100 * (rows[i].slowdown - 1), 100 * r.found);
+        else
+            printf("none | | ");
+        printf("%.1f%% | %.1f%% |\n", 100 * r.false_alarms, 100 * r.same);
     }
 }
 

@@ -6,3 +6,7 @@ add_executable(tracking_benchmark ../analysis/tracking_benchmark.c)
 cvp_common_flags(tracking_benchmark)
 target_link_libraries(tracking_benchmark PRIVATE simulation)
 set_target_properties(tracking_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+target_link_libraries(tracking_rates_test PRIVATE simulation)
+cvp_script_test(cli_compare compare.sh)
+cvp_script_test(cli_trend trend.sh $<TARGET_FILE:tracking_benchmark>)
