@@ -89,7 +89,7 @@ static void print_changes(const history *h, const trend *t) {
 
 static exit_code show(const options *o, const history *h) {
     trend t = trend_of(h);
-    if (t.changes)
+    if (t.count > 0)
         qsort(t.changes, (size_t)t.count, sizeof(change_point), by_run);
     int64_t open = 0;
     for (int64_t i = 0; i < t.count; i++)

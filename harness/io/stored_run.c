@@ -128,31 +128,34 @@ static cvp_status read_sample(stored_run *run, const csv_table *table, int64_t i
     return csv_number(table, index, "ns", &run->samples[index]);
 }
 
+static int64_t key_number(text_pool *keys, const char *id, const char *backend, const char *variant) {
+    char *key = stored_row_key(id, backend, variant);
+    const int64_t number = text_pool_number(keys, key);
+    free(key);
+    return number;
+}
+
 /* Sorts the samples, which are in the file's order, by their row of bench.csv. Those without a row are dropped. */
 static void attach_samples(stored_run *run, const csv_table *table) {
     const bool by_variant = csv_cell(table, -1, "variant") != NULL;
     text_pool keys = {0};
-    int64_t *numbers = allocate(table->rows + run->times.count, sizeof(int64_t));
-    for (int64_t i = 0; i < table->rows + run->times.count; i++) {
-        const stored_row *row = i < table->rows ? NULL : &run->times.rows[i - table->rows];
-        char *key =
-            row ? stored_row_key(row->id, row->backend, by_variant ? row->variant : "")
-                : stored_row_key(text_at(table, i, "case"), text_at(table, i, "backend"), text_at(table, i, "variant"));
-        numbers[i] = text_pool_number(&keys, key);
-        free(key);
-    }
-    int64_t *starts = allocate(keys.count + 1, sizeof(int64_t)), *counts = allocate(keys.count, sizeof(int64_t));
+    int64_t *numbers = allocate(table->rows, sizeof(int64_t));
+    for (int64_t i = 0; i < table->rows; i++)
+        numbers[i] =
+            key_number(&keys, text_at(table, i, "case"), text_at(table, i, "backend"), text_at(table, i, "variant"));
+    const int64_t sampled = keys.count;
+    int64_t *starts = allocate(sampled + 1, sizeof(int64_t)), *counts = allocate(sampled, sizeof(int64_t));
     for (int64_t i = 0; i < table->rows; i++)
         starts[numbers[i] + 1]++;
-    for (int64_t key = 0; key < keys.count; key++)
+    for (int64_t key = 0; key < sampled; key++)
         starts[key + 1] += starts[key];
     double *sorted = allocate(table->rows, sizeof(double));
     for (int64_t i = 0; i < table->rows; i++)
         sorted[starts[numbers[i]] + counts[numbers[i]]++] = run->samples[i];
     for (int64_t i = 0; i < run->times.count; i++) {
         stored_row *row = &run->times.rows[i];
-        const int64_t key = numbers[table->rows + i];
-        row->sample_count = row->verdict == VERDICT_PASS ? (int32_t)counts[key] : 0;
+        const int64_t key = key_number(&keys, row->id, row->backend, by_variant ? row->variant : "");
+        row->sample_count = row->verdict == VERDICT_PASS && key < sampled ? (int32_t)counts[key] : 0;
         row->samples = row->sample_count > 0 ? sorted + starts[key] : NULL;
     }
     free(run->samples);

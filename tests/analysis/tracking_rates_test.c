@@ -1,11 +1,10 @@
 #include "tests/analysis/simulation.h"
 #include "tests/testing.h"
 
-#define assert_rate(name, rate, condition)                                                                             \
-    do {                                                                                                               \
-        if (!((rate)condition))                                                                                        \
-            fail_msg("%s: %s is %.4f", name, #rate, rate);                                                             \
-    } while (0)
+static void assert_rate(const char *name, double rate, double least, double most) {
+    if (!(rate >= least && rate <= most))
+        fail_msg("%s: a rate of %.4f is outside %g to %g", name, rate, least, most);
+}
 
 enum { ASSERTED_SCENARIOS = 5 };
 
@@ -13,27 +12,27 @@ enum { ASSERTED_SCENARIOS = 5 };
 TEST(trend_finds_young_steps_and_rarely_cries_wolf) {
     for (int32_t i = 0; i < ASSERTED_SCENARIOS; i++) {
         const trend_rates r = replay_trend(&(simulation){&scenarios[i], 1, .cases = 700, .nights = 60, .changed = 250});
-        assert_rate(scenarios[i].name, r.false_alarms, < 0.01);
-        assert_rate(scenarios[i].name, r.found, >= 0.95);
+        assert_rate(scenarios[i].name, r.false_alarms, 0, 0.0099);
+        assert_rate(scenarios[i].name, r.found, 0.95, 1);
     }
 }
 
 TEST(compare_allows_for_2000_cases) {
     const scenario noise = {"3%", .least_noise = 0.03, .most_noise = 0.03};
     const compare_rates unchanged = try_compare(&(simulation){&noise, 1, .cases = 2000, .nights = 2}, 1, 100);
-    assert_rate(noise.name, unchanged.false_alarms, <= 0.03);
-    assert_rate(noise.name, unchanged.same, > 0.98);
+    assert_rate(noise.name, unchanged.false_alarms, 0, 0.03);
+    assert_rate(noise.name, unchanged.same, 0.98, 1);
     const compare_rates slowed = try_compare(&(simulation){&noise, 2, 2000, 2, .changed = 20}, 1.3, 50);
-    assert_rate(noise.name, slowed.found, >= 0.95);
+    assert_rate(noise.name, slowed.found, 0.95, 1);
 }
 
 TEST(a_history_sharpens_compare) {
     const scenario noise = {"0.2 to 1%", .least_noise = 0.002, .most_noise = 0.01};
     const compare_rates with = try_compare(&(simulation){&noise, 3, 500, .nights = 12, .changed = 5}, 1.1, 20);
-    assert_rate(noise.name, with.found, >= 0.95);
-    assert_rate(noise.name, with.false_alarms, <= 0.1);
+    assert_rate(noise.name, with.found, 0.95, 1);
+    assert_rate(noise.name, with.false_alarms, 0, 0.1);
     const compare_rates without = try_compare(&(simulation){&noise, 3, 500, .nights = 2, .changed = 5}, 1.1, 20);
-    assert_rate(noise.name, without.found, == 0);
+    assert_rate(noise.name, without.found, 0, 0);
 }
 
 int main(void) {
