@@ -1,0 +1,91 @@
+#!/usr/bin/env bash
+# scripts/fleet on a real Slurm. sbatch --wait looks after 2, 10 and 42 s, so the scenarios run side by side.
+# shellcheck source=tests/cli/slurm.sh
+source "$(dirname "${BASH_SOURCE[0]}")/slurm.sh"
+# shellcheck source=tests/cli/steered.sh
+source "$(dirname "${BASH_SOURCE[0]}")/steered.sh"
+start_slurm "$scratch/slurm"
+
+# fleet [OPTION...]: checks the steered plug-in in two shards.
+fleet() {
+    ${replace:+exec} env "${steering[@]}" "$scripts/fleet" --program "$CVPARITY" --shards 2 --out run "$@" \
+        -- check --backend "$steered" "$cases"
+}
+
+is_empty() { [ -z "$(squeue --noheader --name "$1")" ]; }
+
+passing() {
+    local out="$awkward"$'\n'. plug_in=$PWD/$awkward.so
+    cp "$steered" "$plug_in"
+    ends 0 '^\.$' env "${steering[@]}" "$scripts/fleet" --program "$CVPARITY" --shards=4 --out "$out" --time 5 \
+        -- check --backend "$plug_in" "$cases" -- bench --backend "$plug_in" "$cases"
+    has "$out/run.csv" '^finished,yes'
+    [ "$(cat "$out/check.csv" "$out/bench.csv" | grep -c ,pass)" = 6 ] || fail "the merged run lacks cases"
+}
+
+failing() {
+    STEER=wrong ends 1 'shards with faults: [01];' fleet --out 'back\slash'
+    has 'back\slash/check.csv' 'len=4.*,fail,'
+    has output 'found a fault; its log is .*back\\slash/shards/[01].log'
+}
+
+killed() {
+    local shard
+    (
+        await test -s mark
+        scancel "$(tr '\0' '\n' <"/proc/$(<mark)/environ" | awk -F= '
+            { value[$1] = $2 } END { print value["SLURM_ARRAY_JOB_ID"] "_" value["SLURM_ARRAY_TASK_ID"] }')"
+    ) &
+    STEER=hold STEER_MARK=$PWD/mark ends 3 'lost shards: [01];' fleet --out 100%a
+    shard=$(sed -n 's|^shard \([01]\)/2 .*; its log is .*100%a/shards/\1.log$|\1|p' output)
+    has "100%a/shards/$shard.log" CANCELLED
+    [ ! -e 100%a/run.csv ] || fail "a fleet that lost a task left a run"
+}
+
+interrupted() {
+    set -m # as at a terminal: the script has a process group, and does not ignore Ctrl-C
+    STEER=hold STEER_MARK=$PWD/mark replace=yes fleet --job-name interrupted >output 2>&1 &
+    local script=$! code=0
+    await test -s mark
+    if is_empty interrupted; then fail "sbatch did not get its option"; fi
+    kill -INT -- "-$script"
+    wait "$script" || code=$?
+    ((code == 3)) || fail "Ctrl-C gave $code"
+    has output 'is cancelled'
+    await is_empty interrupted
+}
+
+without_gpu() {
+    CUDA_VISIBLE_DEVICES='' steered=gpu ends 77 'without a GPU: 0 1' fleet
+}
+
+wrong_calls() {
+    ends 2 'needs a number' fleet --shards 0
+    ends 2 'cannot be passed' fleet --array=1-2
+    ends 2 'must follow' fleet -- soak
+    ends 2 "sets each task's --out" fleet -- bench --out=elsewhere
+    ends 2 'not an empty folder' fleet --out .
+    ends 3 'sbatch submitted nothing' fleet --partition absent
+    cases=no_such_routine ends 2 'called wrongly: 0 1' fleet
+    has output no_such_routine
+}
+
+a_night() {
+    history=$PWD/$awkward
+    ends 0 PASSED nightly "$cases"
+    ends 1 '^nightly FAILED: 1 slower' nightly STEER=slow "SLURM_CONF=$SLURM_CONF" --shards 2 --sbatch --time=5 "$cases"
+    holds 2 '2*'
+    [ "$(grep -c '^== Job' output)" = 2 ] || fail "the case was not measured again on a node"
+}
+
+scenarios=()
+for scenario in a_night passing failing killed interrupted without_gpu wrong_calls; do
+    mkdir "$scenario"
+    (cd "$scenario" && "$scenario") &
+    scenarios+=("$!")
+done
+failures=0
+for scenario in "${scenarios[@]}"; do
+    wait "$scenario" || ((++failures))
+done
+((failures == 0))

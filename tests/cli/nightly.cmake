@@ -1,0 +1,15 @@
+# These are tests of scripts. The commands that they call run under the sanitizers in tests of their own.
+if(CVP_SANITIZE)
+  return()
+endif()
+
+add_library(steered_backend MODULE steered_backend.c)
+cvp_common_flags(steered_backend)
+target_link_libraries(steered_backend PRIVATE cvparity_library)
+
+add_library(steered_clock MODULE steered_clock.c)
+cvp_common_flags(steered_clock)
+
+foreach(name nightly nightly_mishaps nightly_full_disk fleet)
+  cvp_script_test(cli_${name} ${name}.sh $<TARGET_FILE:steered_backend> $<TARGET_FILE:steered_clock>)
+endforeach()
