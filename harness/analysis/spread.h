@@ -12,7 +12,11 @@ enum { FEWEST_SPREAD_RUNS = 5 };
 typedef struct spread {
     double deviation; /* the standard deviation of one run */
     double freedom;   /* the degrees of freedom of that estimate; 0 if there is none */
+    bool is_floor;    /* the runs varied less than least_deviation */
 } spread;
+
+/* The floor of every estimate: nights with equal medians do not promise that the next is equal too. */
+double least_deviation(double ns);
 
 /* From successive differences, so that neither steps nor outliers inflate it. None from under FEWEST_SPREAD_RUNS. */
 spread spread_of(const history_point *points, int32_t count);

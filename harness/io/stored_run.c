@@ -77,12 +77,14 @@ static cvp_status read_verdict(stored_run *run, const char *said, stored_row *ro
 }
 
 static cvp_status read_names(stored_run *run, const csv_table *table, int64_t index, stored_row *row) {
-    *row = (stored_row){.id = text_pool_keep(&run->texts, text_at(table, index, "case")),
-                        .backend = text_pool_keep(&run->texts, text_at(table, index, "backend")),
-                        .variant = text_pool_keep(&run->texts, text_at(table, index, "variant")),
-                        .mode = text_pool_keep(&run->texts, text_at(table, index, "mode")),
-                        .profile = text_pool_keep(&run->texts, text_at(table, index, "profile")),
-                        .detail = text_pool_keep(&run->texts, text_at(table, index, "detail"))};
+    const struct {
+        const char *column, **text;
+    } names[] = {{"case", &row->id},   {"backend", &row->backend}, {"variant", &row->variant},
+                 {"mode", &row->mode}, {"profile", &row->profile}, {"detail", &row->detail}};
+    for (int32_t i = 0; i < CVP_COUNT(names); i++) {
+        const char *cell = text_at(table, index, names[i].column);
+        *names[i].text = *cell ? text_pool_keep(&run->texts, cell) : "";
+    }
     row->median_ns = row->low_ns = row->high_ns = row->ceiling_share = (double)NAN;
     if (!*row->id || !*row->backend)
         return cvp_fail(CVP_BAD_ARGUMENT, "%s is empty", *row->id ? "backend" : "case");
@@ -95,60 +97,65 @@ static cvp_status read_check(stored_run *run, const csv_table *table, int64_t in
     return read_verdict(run, text_at(table, index, "verdict"), row);
 }
 
-static cvp_status read_duration(const csv_table *table, int64_t index, const char *column, double *ns) {
-    CVP_TRY(csv_number(table, index, column, ns));
-    if (!(*ns > 0 && isfinite(*ns)))
-        return cvp_fail(CVP_BAD_ARGUMENT, "%s is '%.40s', which is not a time above 0", column,
-                        text_at(table, index, column));
-    return cvp_ok();
-}
-
-static cvp_status read_time(stored_run *run, const csv_table *table, int64_t index) {
+static cvp_status read_median(stored_run *run, const csv_table *table, int64_t index) {
     stored_row *row = &run->times.rows[run->times.count++];
     CVP_TRY(read_names(run, table, index, row));
     const char *said = text_at(table, index, "verdict");
     CVP_TRY(read_verdict(run, *said ? said : *text_at(table, index, "median_ns") ? "pass" : "skipped", row));
     if (row->verdict != VERDICT_PASS)
         return cvp_ok();
+    CVP_TRY(csv_number(table, index, "median_ns", &row->median_ns));
+    if (!(row->median_ns > 0 && isfinite(row->median_ns)))
+        return cvp_fail(CVP_BAD_ARGUMENT, "median_ns is '%.40s', which is not a time above 0",
+                        text_at(table, index, "median_ns"));
+    return cvp_ok();
+}
+
+static cvp_status read_time(stored_run *run, const csv_table *table, int64_t index) {
+    CVP_TRY(read_median(run, table, index));
+    stored_row *row = &run->times.rows[index];
     const struct {
         const char *column;
         double *value;
     } optional[] = {{"low_ns", &row->low_ns}, {"high_ns", &row->high_ns}, {"ceiling_share", &row->ceiling_share}};
-    for (int32_t i = 0; i < CVP_COUNT(optional); i++)
+    for (int32_t i = 0; i < CVP_COUNT(optional) && row->verdict == VERDICT_PASS; i++)
         if (*text_at(table, index, optional[i].column))
             CVP_TRY(csv_number(table, index, optional[i].column, optional[i].value));
-    return read_duration(table, index, "median_ns", &row->median_ns);
+    return cvp_ok();
 }
 
 static cvp_status read_sample(stored_run *run, const csv_table *table, int64_t index) {
     return csv_number(table, index, "ns", &run->samples[index]);
 }
 
+static int64_t key_number(text_pool *keys, const char *id, const char *backend, const char *variant) {
+    char *key = stored_row_key(id, backend, variant);
+    const int64_t number = text_pool_number(keys, key);
+    free(key);
+    return number;
+}
+
 /* Sorts the samples, which are in the file's order, by their row of bench.csv. Those without a row are dropped. */
 static void attach_samples(stored_run *run, const csv_table *table) {
     const bool by_variant = csv_cell(table, -1, "variant") != NULL;
     text_pool keys = {0};
-    int64_t *numbers = allocate(table->rows + run->times.count, sizeof(int64_t));
-    for (int64_t i = 0; i < table->rows + run->times.count; i++) {
-        const stored_row *row = i < table->rows ? NULL : &run->times.rows[i - table->rows];
-        char *key =
-            row ? stored_row_key(row->id, row->backend, by_variant ? row->variant : "")
-                : stored_row_key(text_at(table, i, "case"), text_at(table, i, "backend"), text_at(table, i, "variant"));
-        numbers[i] = text_pool_number(&keys, key);
-        free(key);
-    }
-    int64_t *starts = allocate(keys.count + 1, sizeof(int64_t)), *counts = allocate(keys.count, sizeof(int64_t));
+    int64_t *numbers = allocate(table->rows, sizeof(int64_t));
+    for (int64_t i = 0; i < table->rows; i++)
+        numbers[i] =
+            key_number(&keys, text_at(table, i, "case"), text_at(table, i, "backend"), text_at(table, i, "variant"));
+    const int64_t sampled = keys.count;
+    int64_t *starts = allocate(sampled + 1, sizeof(int64_t)), *counts = allocate(sampled, sizeof(int64_t));
     for (int64_t i = 0; i < table->rows; i++)
         starts[numbers[i] + 1]++;
-    for (int64_t key = 0; key < keys.count; key++)
+    for (int64_t key = 0; key < sampled; key++)
         starts[key + 1] += starts[key];
     double *sorted = allocate(table->rows, sizeof(double));
     for (int64_t i = 0; i < table->rows; i++)
         sorted[starts[numbers[i]] + counts[numbers[i]]++] = run->samples[i];
     for (int64_t i = 0; i < run->times.count; i++) {
         stored_row *row = &run->times.rows[i];
-        const int64_t key = numbers[table->rows + i];
-        row->sample_count = row->verdict == VERDICT_PASS ? (int32_t)counts[key] : 0;
+        const int64_t key = key_number(&keys, row->id, row->backend, by_variant ? row->variant : "");
+        row->sample_count = row->verdict == VERDICT_PASS && key < sampled ? (int32_t)counts[key] : 0;
         row->samples = row->sample_count > 0 ? sorted + starts[key] : NULL;
     }
     free(run->samples);
@@ -204,6 +211,7 @@ static cvp_status read_part(stored_run *run, const part_format *format) {
 cvp_status stored_run_read(const char *folder, uint32_t parts, stored_run *run) {
     static const part_format formats[] = {{STORED_CHECKS, "check.csv", "verdict", read_check},
                                           {STORED_TIMES, "bench.csv", "median_ns", read_time},
+                                          {STORED_MEDIANS, "bench.csv", "median_ns", read_median},
                                           {STORED_SAMPLES, "samples.csv", "ns", read_sample}};
     size_t length = strlen(folder);
     while (length > 1 && folder[length - 1] == '/')
@@ -213,6 +221,8 @@ cvp_status stored_run_read(const char *folder, uint32_t parts, stored_run *run) 
     run->name = slash ? slash + 1 : run->folder;
     if (parts & STORED_SAMPLES)
         parts |= STORED_TIMES;
+    if (parts & STORED_TIMES)
+        parts &= ~(uint32_t)STORED_MEDIANS;
     cvp_status status = read_facts(run);
     for (int32_t i = 0; i < CVP_COUNT(formats) && status.code == CVP_OK; i++)
         if (parts & formats[i].part)
