@@ -1,10 +1,12 @@
 find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
+find_path(EXPAT_INCLUDE_DIR expat.h REQUIRED)
+find_library(EXPAT_LIBRARY expat REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(cvp_core OBJECT ${sources})
 cvp_source_flags(cvp_core)
 # Lets the rounding loops vectorise. It changes no result, only which exception flags are raised.
 set_source_files_properties(types.c PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
-target_include_directories(cvp_core PRIVATE ${CSV_INCLUDE_DIR})
-target_link_libraries(cvp_core PUBLIC ${CSV_LIBRARY} m)
+target_include_directories(cvp_core PRIVATE ${CSV_INCLUDE_DIR} ${EXPAT_INCLUDE_DIR})
+target_link_libraries(cvp_core PUBLIC ${CSV_LIBRARY} ${EXPAT_LIBRARY} m)

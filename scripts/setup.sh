@@ -58,6 +58,8 @@ provided() {
     g++) has "${CUDAHOSTCXX:-g++}" ;;
     make) has make || has ninja ;;
     libcsv-dev) can_link csv.h csv_init -lcsv ;;
+    libexpat1-dev) can_link expat.h XML_ParserCreate -lexpat ;;
+    opencv-data) [[ -d ${CVPARITY_CASCADES:-/usr/share/opencv4/haarcascades} ]] ;;
     libcmocka-dev) can_link cmocka.h _cmocka_run_group_tests -lcmocka ;;
     libpng-dev) can_link png.h png_access_version_number -lpng ;;
     libjpeg-dev) can_link jpeglib.h jpeg_std_error -ljpeg ;;
@@ -119,8 +121,8 @@ install_dependencies() {
     fi
     install_missing "${tools[@]}"
     require "${tools[@]}"
-    install_missing libcsv-dev libpng-dev libjpeg-dev libcmocka-dev gnuplot-nox
-    require libcsv-dev libpng-dev libjpeg-dev
+    install_missing libcsv-dev libexpat1-dev libpng-dev libjpeg-dev libcmocka-dev gnuplot-nox
+    require libcsv-dev libexpat1-dev libpng-dev libjpeg-dev
 }
 
 # Prints the first GPU's architecture, or 90 without one. If nvcc does not know it, prints the nearest older one, whose

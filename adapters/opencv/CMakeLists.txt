@@ -37,6 +37,11 @@ function(add_opencv_adapter name folder)
 endfunction()
 
 add_opencv_adapter(opencv cpu ${cpu_modules})
+find_opencv_modules(cascade_module objdetect)
+if(cascade_module)
+  target_compile_definitions(opencv_adapter PRIVATE WITH_OBJDETECT)
+  target_link_libraries(opencv_adapter PRIVATE ${cascade_module})
+endif()
 
 find_opencv_modules(cuda_modules core cudaarithm cudafeatures2d)
 if(NOT cuda_modules)

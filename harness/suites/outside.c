@@ -1,5 +1,6 @@
 #include "harness/suites/outside.h"
 
+#include "harness/suites/cascade/stored.h"
 #include "harness/suites/match/real_sets.h"
 #include "harness/suites/match/suites.h"
 #include "harness/suites/surf/stored.h"
@@ -8,7 +9,10 @@
 static const struct {
     const suite *routine;
     bool (*is_stored)(const test_case *c);
-} sources[] = {{&match_suite, real_set_answers}, {&knn_suite, real_set_answers}, {&surf_suite, is_stored_case}};
+} sources[] = {{&match_suite, real_set_answers},
+               {&knn_suite, real_set_answers},
+               {&surf_suite, is_stored_case},
+               {&cascade_detect_suite, has_stored_objects}};
 
 bool has_outside_result(const test_case *c) {
     for (int32_t i = 0; i < CVP_COUNT(sources); i++)

@@ -10,8 +10,8 @@ enum {
     CVP_CASCADE_MAX_WINDOW = 96,
     CVP_CASCADE_MAX_STAGES = 256,
     CVP_CASCADE_MAX_NODES = 32768,
-    CVP_CASCADE_MAX_WEIGHT = 65536, /* in magnitude */
-    CVP_CASCADE_MAX_VOTE = 128,     /* in magnitude */
+    CVP_CASCADE_MAX_WEIGHT = 65536,    /* in magnitude */
+    CVP_CASCADE_VOTE_BUDGET = 1 << 21, /* no vote's magnitude exceeds this over the nodes, rounded down */
     CVP_CASCADE_MAX_XML_BYTES = 32 << 20,
     CVP_CASCADE_MAX_SIDE = 32767, /* of an image */
     CVP_CASCADE_MAX_GROUPED = 65536,
@@ -24,7 +24,7 @@ enum {
 /* What `count` holds in place of a number. `dst` is then all zero. */
 enum {
     CVP_CASCADE_OVERFLOW = -1, /* more than `max_grouped` windows passed */
-    CVP_CASCADE_CORRUPT = -2   /* a cascade in device memory breaks the rules below; one on the host is refused */
+    CVP_CASCADE_CORRUPT = -2   /* the words of the cascade break the rules below */
 };
 
 /* A compiled cascade is one row of s32 that holds this shape, then its stages, then its nodes. It has no pointers, so
