@@ -1,0 +1,102 @@
+#include "cvparity/geometry.h"
+#include "harness/judges/moved.h"
+#include "harness/suites/image_grids.h"
+#include "harness/suites/matrix/operands.h"
+
+static const char *const axis_names[] = {"x", "y", "both", NULL};
+
+static const param params[] = {
+    DEPTH_PARAM,
+    IMAGE_SIZE_PARAMS,
+    {"axis", PARAM_CHOICE, PARAM_HEADLINE, "x", 0, 0, axis_names, "x reverses each row, y the order of the rows"},
+    IMAGE_FILL_PARAM,
+    IN_PLACE_PARAM,
+    IMAGE_OFFSET_PARAM,
+    {0},
+};
+
+static const char *const files[] = {"src", NULL};
+
+static void list_cases(const suite *self, grid_kind kind, grid *g) {
+    (void)self;
+    if (kind == GRID_QUICK) {
+        list_depths_and_channels(g, "axis=x/fill=bits", 4, 0);
+        list_depths(g, "axis=y,both/fill=bits/in_place=0,1", 4, 1);
+        list_small_shapes(g, "type=u8/axis=both/in_place=0,1");
+        list_offsets(g, "type=u8/cn=3");
+        grid_add(g, "type=u8/cn=3/rows=6,7/cols=86,87/axis=x,y,both/in_place=1/layout=roi");
+        grid_add(g, "type=f32/cn=1,4/rows=9/cols=131/axis=x,both/fill=edges/in_place=0,1");
+        grid_add(g, "type=u8/rows=65539/cols=2/axis=both");
+    } else if (kind == GRID_FULL) {
+        list_depths_and_channels(g, "axis=both/fill=bits", 4, 2);
+        list_depths_and_channels(g, "axis=x/fill=bits/in_place=1", 4, 1);
+        list_large_shapes(g, "type=u8/cn=3/axis=both", 3);
+        list_limit_shapes(g, "type=u8/axis=both/in_place=0,1");
+        list_offsets(g, "type=u8/axis=x,y");
+        grid_add(g, "type=u8,u16/cn=2,4/rows=17/cols=83/layout=roi");
+    } else if (kind == GRID_HUGE) {
+        grid_add(g, HUGE_IMAGE "/axis=both/layout=roi");
+    } else if (kind == GRID_SWEEP) {
+        list_swept_sizes(g, "type=u8/cn=3");
+    } else if (kind == GRID_BENCH_SHORT) {
+        grid_add(g, "type=u8/cn=3/" SHORT_BENCH_IMAGE);
+    } else if (kind == GRID_BENCH) {
+        grid_add(g, "type=u8/cn=3/" LARGEST_IMAGE "/axis=x,y");
+        grid_add(g, "type=u8/" LARGEST_IMAGE "/axis=both/layout=roi");
+        grid_add(g, "type=u8,u16,f32/cn=1,3,4/rows=2160/cols=3840");
+        grid_add(g, "type=u8/cn=3/rows=2160/cols=3840/in_place=1");
+    }
+}
+
+static cvp_status generate(problem *p) {
+    cvp_mat src;
+    CVP_TRY(add_source(p, case_depth(&p->c, "type"), &src));
+    fill_source(p, &src);
+    return cvp_ok();
+}
+
+static cvp_status add_outputs(problem *p) {
+    cvp_mat src;
+    CVP_TRY(require_source(p, &src));
+    return add_destination(p, src.type);
+}
+
+static void *bind(const problem *p, const cvp_mat *views) {
+    cvp_flip_args args = CVP_FLIP_DEFAULTS;
+    args.axis = (cvp_flip_axis)case_integer(&p->c, "axis");
+    args.src = source_view(p, views);
+    args.dst = problem_view(p, views, "dst", 0);
+    return copy_of_args(&args, sizeof args);
+}
+
+static void judge(const problem *p, const cvp_mat *got, const cvp_mat *expected, finding *f) {
+    (void)expected;
+    const cvp_mat src = source_view(p, NULL), dst = problem_view(p, got, "dst", 0);
+    const int64_t axis = case_integer(&p->c, "axis");
+    pixel_order order = {.per_row = src.cols, .per_col = 1};
+    if (axis != CVP_FLIP_Y)
+        order.origin += src.cols - 1, order.per_col = -1;
+    if (axis != CVP_FLIP_X)
+        order.origin += (src.rows - 1) * src.cols, order.per_row = -src.cols;
+    judge_moved(&dst, &src, order, f);
+}
+
+static work estimate(const test_case *c) {
+    const double bytes = image_bytes(c, case_depth(c, "type"));
+    return memory_work(bytes, bytes);
+}
+
+const suite flip_suite = {
+    .name = "flip",
+    .summary = "the mirror image about either axis or both",
+    .params = params,
+    .files = files,
+    .judges_alone = true,
+    .sweep_axis = "cols",
+    .list_cases = list_cases,
+    .generate = generate,
+    .add_outputs = add_outputs,
+    .bind = bind,
+    .judge = judge,
+    .estimate = estimate,
+};
