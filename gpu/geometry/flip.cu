@@ -12,19 +12,27 @@ __device__ int place_in_pixel(int64_t offset, uint32_t pixel_bytes) {
     return uint32_t(uint64_t(offset + PIXEL_PERIOD) % PIXEL_PERIOD) % pixel_bytes;
 }
 
-/* The vector at either end of a row. */
-__device__ __noinline__ void move_bytes(uint8_t *to, const uint8_t *from, int64_t offset, int64_t row_bytes,
-                                        int pixel_bytes, bool mirrors) {
+/* The vector at either end of a row. In two halves, or this rare path would set the kernel's registers. */
+__device__ void move_bytes(uint8_t *to, const uint8_t *from, int64_t offset, int64_t row_bytes, int pixel_bytes,
+                           bool mirrors) {
+    constexpr int HALF = VECTOR / 2;
     const uint32_t inside = bytes_inside(offset, row_bytes);
     int place = place_in_pixel(offset, pixel_bytes);
     from += mirrors ? row_bytes - pixel_bytes - offset : offset;
-    byte_vector bytes;
+#pragma unroll 1
+    for (int first = 0; first < VECTOR; first += HALF) {
+        uint8_t bytes[HALF];
 #pragma unroll
-    for (int i = 0; i < VECTOR; i++) {
-        bytes.set(i, inside >> i & 1 ? __ldg(from + (mirrors ? 2 * place - i : i)) : 0);
-        place = place + 1 == pixel_bytes ? 0 : place + 1;
+        for (int i = 0; i < HALF; i++) {
+            if (inside >> first >> i & 1)
+                bytes[i] = __ldg(from + (mirrors ? 2 * place - first - i : first + i));
+            place = place + 1 == pixel_bytes ? 0 : place + 1;
+        }
+#pragma unroll
+        for (int i = 0; i < HALF; i++)
+            if (inside >> first >> i & 1)
+                to[offset + first + i] = bytes[i];
     }
-    store_some(to + offset, bytes, inside);
 }
 
 /* Reads the pixels that a vector touches as aligned words, and reorders their bytes. For pixels of up to 4 bytes. */
@@ -113,22 +121,31 @@ __global__ void __launch_bounds__(THREADS) flip_vectors(const cvp_move_job job, 
     const int64_t src_step = job.mirrors_y ? -job.src.pitch : job.src.pitch;
     const uint8_t *from = row_start(job.src, job.mirrors_y ? job.src.rows - 1 - top : top);
     uint8_t *to = row_start(job.dst, top);
-    Reader readers[ITEMS];
-    bool is_inner[ITEMS];
+    const auto is_inner = [&](int64_t offset) {
+        return offset >= Reader::MARGIN && offset + VECTOR + Reader::MARGIN <= row_bytes;
+    };
+    /* Far enough from the ends for any row's alignment. */
+    if (top + ITEMS <= job.dst.rows && is_inner(start - (VECTOR - job.alignment)) && is_inner(start)) {
+        Reader readers[ITEMS];
 #pragma unroll
-    for (int i = 0; i < ITEMS; i++) {
-        const int64_t offset = start - past_vector(to + i * job.dst.pitch);
-        is_inner[i] = top + i < job.dst.rows && offset >= Reader::MARGIN && offset + VECTOR + Reader::MARGIN <= row_bytes;
-        if (is_inner[i])
-            readers[i].load(from + i * src_step, offset, row_bytes, job.pixel_bytes);
+        for (int i = 0; i < ITEMS; i++)
+            readers[i].load(from + i * src_step, start - past_vector(to + i * job.dst.pitch), row_bytes,
+                            job.pixel_bytes);
+#pragma unroll
+        for (int i = 0; i < ITEMS; i++, to += job.dst.pitch)
+            readers[i].result().store(to + start - past_vector(to));
+        return;
     }
-#pragma unroll
-    for (int i = 0; i < ITEMS; i++, to += job.dst.pitch, from += src_step) {
+#pragma unroll 1
+    for (int i = 0; i < ITEMS && top + i < job.dst.rows; i++, to += job.dst.pitch, from += src_step) {
         const int64_t offset = start - past_vector(to);
-        if (is_inner[i])
-            readers[i].result().store(to + offset);
-        else if (top + i < job.dst.rows && offset < row_bytes)
+        if (is_inner(offset)) {
+            Reader reader;
+            reader.load(from, offset, row_bytes, job.pixel_bytes);
+            reader.result().store(to + offset);
+        } else if (offset < row_bytes) {
             move_bytes(to, from, offset, row_bytes, job.pixel_bytes, job.mirrors_x);
+        }
     }
 }
 
@@ -141,7 +158,9 @@ void launch(cudaStream_t stream, const cvp_move_job &job, const cvp_flip_shape &
 }
 
 template <typename Unit>
-constexpr int SWAPS = sizeof(Unit) < 4 ? 8 : sizeof(Unit) == 4 ? 4 : 2;
+constexpr int SWAPS = sizeof(Unit) < 4    ? 8
+                      : sizeof(Unit) == 4 ? 4
+                                          : 2;
 
 /* The earlier unit of each pair swaps both. */
 template <typename Unit>
@@ -175,8 +194,8 @@ __global__ void __launch_bounds__(THREADS) swap_units(const cvp_move_job job, co
 template <typename Unit>
 void launch_swaps(cudaStream_t stream, const cvp_move_job &job) {
     const int64_t units = cvp_row_bytes(&job.dst) / sizeof(Unit);
-    const block_grid grid(job.mirrors_y ? (job.dst.rows + 1) / 2 : job.dst.rows, job.mirrors_y ? units : (units + 1) / 2,
-                          THREADS, SWAPS<Unit>);
+    const block_grid grid(job.mirrors_y ? (job.dst.rows + 1) / 2 : job.dst.rows,
+                          job.mirrors_y ? units : (units + 1) / 2, THREADS, SWAPS<Unit>);
     swap_units<Unit><<<grid.blocks, THREADS, 0, stream>>>(job, grid);
 }
 

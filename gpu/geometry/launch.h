@@ -10,8 +10,8 @@
 typedef struct cvp_move_job {
     cvp_mat src, dst;
     int32_t pixel_bytes;
-    int32_t alignment;             /* the largest power of two up to 16 that divides both addresses and pitches */
-    bool mirrors_x, mirrors_y;     /* for flip; with neither it copies */
+    int32_t alignment;         /* the largest power of two up to 16 that divides both addresses and pitches */
+    bool mirrors_x, mirrors_y; /* for flip; with neither it copies */
 } cvp_move_job;
 
 CVP_INTERNAL cvp_move_job cvp_move_job_of(const cvp_mat *src, const cvp_mat *dst);

@@ -1,4 +1,5 @@
-/* Transpose: a block stages a square of the source, and each thread gathers whole vectors of the destination from it. */
+/* Transpose: a block stages a square of the source, and each thread gathers whole vectors of the destination from it.
+ */
 #include "gpu/geometry/launch.h"
 #include "gpu/geometry/vectors.cuh"
 
@@ -98,8 +99,14 @@ void cvp_launch_transpose(cudaStream_t stream, const cvp_move_job *job, int32_t 
                                      launch<uint8_t, 4>};
     static const launcher shorts[] = {launch_small<uint16_t, 1>, launch<uint16_t, 2>, launch<uint16_t, 3>,
                                       launch<uint16_t, 4>};
-    static const launcher words[] = {launch_small<uint32_t, 1>, launch<uint32_t, 2>, launch<uint32_t, 3>,
-                                     launch<uint32_t, 4>, nullptr, launch<uint32_t, 6>, nullptr, launch<uint32_t, 8>};
+    static const launcher words[] = {launch_small<uint32_t, 1>,
+                                     launch<uint32_t, 2>,
+                                     launch<uint32_t, 3>,
+                                     launch<uint32_t, 4>,
+                                     nullptr,
+                                     launch<uint32_t, 6>,
+                                     nullptr,
+                                     launch<uint32_t, 8>};
     const int32_t size = job->pixel_bytes, bits = size | job->alignment;
     (bits % 2 ? bytes[size - 1] : bits % 4 ? shorts[size / 2 - 1] : words[size / 4 - 1])(stream, *job, band);
 }

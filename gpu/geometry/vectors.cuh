@@ -50,8 +50,9 @@ struct tile_layout {
     }
 };
 
-/* Copies WIDTH bytes from `offset` on, a multiple of 16, of rows `top` + `first` to `top` + ROWS - 1, as far as the view
- * has them. Unless ALIGNED, the layout leaves 30 bytes between rows. All loads are issued before the first store. */
+/* Copies WIDTH bytes from `offset` on, a multiple of 16, of rows `top` + `first` to `top` + ROWS - 1, as far as the
+ * view has them. Unless ALIGNED, the layout leaves 30 bytes between rows. All loads are issued before the first store.
+ */
 template <int ROWS, int WIDTH, bool ALIGNED>
 __device__ void stage_tile(uint8_t *tile, tile_layout layout, const cvp_mat &src, int64_t row_bytes, int64_t top,
                            int first, int64_t offset) {

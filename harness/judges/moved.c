@@ -25,9 +25,9 @@ static void compare_pieces(const void *context, int64_t begin, int64_t end, find
                 uint64_t is_bits = 0, must_bits = 0;
                 memcpy(&is_bits, is + value * size, (size_t)size);
                 memcpy(&must_bits, source + from * pixel + byte / size * size, (size_t)size);
-                finding_object(f, 1, 0,
-                               "%s is 0x%" PRIx64 ", and must be 0x%" PRIx64 " from row %" PRId64 ", column %" PRId64,
-                               place_of("dst", m->got, piece, value).text, is_bits, must_bits, from / cols, from % cols);
+                finding_object(
+                    f, 1, 0, "%s is 0x%" PRIx64 ", and must be 0x%" PRIx64 " from row %" PRId64 ", column %" PRId64,
+                    place_of("dst", m->got, piece, value).text, is_bits, must_bits, from / cols, from % cols);
                 return;
             }
     }
