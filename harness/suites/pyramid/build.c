@@ -1,6 +1,10 @@
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 
+#include "core/types.h"
+#include "harness/engine/memory.h"
+#include "harness/io/npy.h"
 #include "harness/judges/pyramid.h"
 #include "harness/suites/pyramid/layers.h"
 
@@ -77,6 +81,20 @@ static work estimate(const test_case *c) {
     return memory_work(4 * first, written);
 }
 
+/* The layers share a name, so their files are numbered. */
+static cvp_status save(const problem *p, const cvp_mat *got, const char *folder) {
+    for (int32_t i = 0; problem_find(p, "layer", i) >= 0; i++) {
+        const cvp_mat layer = problem_view(p, got, "layer", i);
+        char *path = format_text("%s/layer%" PRId32 ".npy", folder, i);
+        const cvp_status status = npy_write(path, &layer);
+        if (status.code == CVP_OK)
+            printf("%s: %" PRId64 " x %" PRId64 " %s\n", path, layer.rows, layer.cols, cvp_type_name(layer.type));
+        free(path);
+        CVP_TRY(status);
+    }
+    return cvp_ok();
+}
+
 const suite pyramid_build_suite = {
     .name = "pyramid_build",
     .summary = "layers of half the size, each pixel the mean of 2 x 2",
@@ -90,4 +108,5 @@ const suite pyramid_build_suite = {
     .bind = bind,
     .judge = judge,
     .estimate = estimate,
+    .save = save,
 };
