@@ -118,12 +118,8 @@ __device__ void run_stage_by_bank(const Search &s, int32_t stage, uint32_t rows)
         const int32_t row = __ffs(rows) - 1;
         const Window window = s.window(row, bank);
         long long votes = 0;
-        Node root = s.table.load(first);
-        for (int32_t next = first + 1; next <= static_cast<int32_t>(goal.end); next++) {
-            const Node ahead = s.table.load(min(next, s.table.count - 1));
-            votes += vote_of(branch_taken(s.sums, window, root), s.sums, window, s.table);
-            root = ahead;
-        }
+        for (int32_t tree = first; tree < static_cast<int32_t>(goal.end); tree++)
+            votes += s.vote(window, tree);
         if (votes < goal.votes)
             atomicAnd(&s.alive[bank], ~(1U << row));
     }
