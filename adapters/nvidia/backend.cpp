@@ -55,6 +55,16 @@ constexpr routine ROUTINES[] = {
     ROUTINE(min_max_loc, CUB(min_max_loc), NPP(min_max_loc)),
     ROUTINE(count_non_zero, CUB(count_non_zero), NPP(count_non_zero)),
     ROUTINE(integral, NPP(integral)),
+    ROUTINE(hist_even, CUB(hist_even), NPP(hist_even)),
+    ROUTINE(min, NPP(min)),
+    ROUTINE(lshift, NPP(lshift)),
+    ROUTINE(transpose, NPP(transpose)),
+    ROUTINE(flip, NPP(flip)),
+    ROUTINE(box_filter, NPP(box_filter)),
+    ROUTINE(filter2d, NPP(filter2d)),
+    ROUTINE(sep_filter2d, NPP(sep_filter2d)),
+    ROUTINE(remap, NPP(remap)),
+    ROUTINE(match_template, NPP(match_template)),
 };
 
 template <size_t row>

@@ -55,8 +55,17 @@ inline bool is_contiguous(const cvp_mat &mat) {
     return mat.rows == 1 || mat.pitch == row_bytes(mat);
 }
 
-inline int64_t ceil_div(int64_t value, int64_t step) {
+constexpr int64_t ceil_div(int64_t value, int64_t step) {
     return (value + step - 1) / step;
+}
+
+constexpr int64_t aligned(int64_t bytes) {
+    return ceil_div(bytes, SCRATCH_ALIGNMENT) * int64_t{SCRATCH_ALIGNMENT};
+}
+
+// To learn whether a later step declines, before an earlier one writes.
+inline job as_preparing(const job &j) {
+    return {j.state, j.device, j.stream, true};
 }
 
 #endif

@@ -47,6 +47,34 @@ static cvp_status check_layout(const cvp_mat &mat) {
     return OK;
 }
 
+cvp_status npp_check_images(std::initializer_list<cvp_mat> images) {
+    constexpr int64_t MOST_ROWS = 65535 * 8; // the tallest grid, of NPP's usual block
+    for (const cvp_mat &mat : images) {
+        if (is_empty(mat))
+            return fail(CVP_UNSUPPORTED, "NPP", "takes no empty image");
+        if (mat.rows > MOST_ROWS)
+            return fail(CVP_UNSUPPORTED, "NPP", "fails to launch on more than 524280 rows");
+        TRY(check_layout(mat));
+    }
+    return OK;
+}
+
+cvp_status npp_check_same_type(const cvp_mat &src, const cvp_mat &dst) {
+    return src.type == dst.type ? OK : fail(CVP_UNSUPPORTED, "NPP", "its output has the type of its input");
+}
+
+cvp_status npp_fill_operands(const job &j, const npp_images &images, const void *args, npp_operands &o) {
+    const auto &[src, dst, mask] = images;
+    if (!j.state.npp || j.state.npp->fields.hStream != j.stream)
+        TRY(describe_device(j));
+    o.src = {src.data}, o.dst = {dst.data}, o.mask = {mask.data};
+    o.src_step = int32_t(src.pitch), o.dst_step = int32_t(dst.pitch), o.mask_step = int32_t(mask.pitch);
+    o.size = size_of(src);
+    o.args = args;
+    o.context = j.state.npp->fields;
+    return OK;
+}
+
 cvp_status npp_call(const job &j, npp_table table, const npp_images &images, const void *args) {
     const auto &[src, dst, mask] = images;
     if (is_empty(src))
@@ -61,15 +89,9 @@ cvp_status npp_call(const job &j, npp_table table, const npp_images &images, con
         TRY(check_layout(*mat));
     if (dst.data == src.data || (!is_empty(mask) && mask.data == dst.data))
         return fail(CVP_UNSUPPORTED, row->name, "is not one of NPP's in-place functions");
-    if (!j.state.npp || j.state.npp->fields.hStream != j.stream)
-        TRY(describe_device(j));
 
     npp_operands o = {};
-    o.src = {src.data}, o.dst = {dst.data}, o.mask = {mask.data};
-    o.src_step = int32_t(src.pitch), o.dst_step = int32_t(dst.pitch), o.mask_step = int32_t(mask.pitch);
-    o.size = {int32_t(src.cols), int32_t(src.rows)};
-    o.args = args;
-    o.context = j.state.npp->fields;
+    TRY(npp_fill_operands(j, images, args, o));
     if (row->buffer_size) {
         size_t bytes = 0;
         uint8_t *scratch = nullptr;

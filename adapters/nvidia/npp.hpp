@@ -42,6 +42,13 @@ struct npp_row {
 };
 using npp_table = std::initializer_list<npp_row>;
 
+// clang-format off
+// A row whose output has the input's type, or is its input. The form comes last.
+#define NPP_ROW(f, type, n, ...) {#f, TYPE_##type, {}, n, false, __VA_ARGS__, nullptr}
+#define NPP_CHANNELS(ROW, type) ROW(type, 1), ROW(type, 3), ROW(type, 4)
+#define NPP_TYPES(ROW) NPP_CHANNELS(ROW, 8u), NPP_CHANNELS(ROW, 16u), NPP_CHANNELS(ROW, 16s), NPP_CHANNELS(ROW, 32f)
+// clang-format on
+
 // `src` gives the size, the type and the channels. An empty `dst` or `mask` is not given.
 struct npp_images {
     cvp_mat src, dst, mask;
@@ -50,7 +57,24 @@ struct npp_images {
 // Finds the row that fits the images, or declines, and does the job with it.
 cvp_status npp_call(const job &j, npp_table table, const npp_images &images, const void *args);
 
+// All but the scratch, for a function that fits no row.
+cvp_status npp_fill_operands(const job &j, const npp_images &images, const void *args, npp_operands &o);
+
+// These decline for the image routines: images that are empty, too tall or laid out as NPP cannot take; a widened
+// output.
+cvp_status npp_check_images(std::initializer_list<cvp_mat> images);
+cvp_status npp_check_same_type(const cvp_mat &src, const cvp_mat &dst);
+
 cvp_status npp_status(NppStatus status, const char *name);
+
+template <typename Args>
+const Args &args_of(const npp_operands &o) {
+    return *static_cast<const Args *>(o.args);
+}
+
+inline NppiSize size_of(const cvp_mat &mat) {
+    return {int32_t(mat.cols), int32_t(mat.rows)};
+}
 
 // The same values as one channel, for work that treats all channels alike.
 inline cvp_mat flattened(cvp_mat mat) {

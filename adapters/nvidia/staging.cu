@@ -1,0 +1,58 @@
+#include "staging.hpp"
+
+namespace {
+
+constexpr uint32_t THREADS = 256, SCAN_BLOCKS = 1024;
+
+__device__ float value_at(const cvp_mat &mat, int64_t y, int64_t x) {
+    return reinterpret_cast<const float *>(static_cast<const uint8_t *>(mat.data) + y * mat.pitch)[x];
+}
+
+__global__ void write_reversed(reversal first, reversal second) {
+    const reversal r = blockIdx.x == 0 ? first : second;
+    const int32_t cols = int32_t(r.kernel.cols), count = int32_t(r.kernel.rows) * cols;
+    for (int32_t i = threadIdx.x; i < count; i += THREADS)
+        r.weights[count - 1 - i] = value_at(r.kernel, i / cols, i % cols);
+}
+
+__global__ void write_wide_counts(const uint32_t *counts, int64_t bins, int64_t *wide) {
+    const uint32_t i = blockIdx.x * THREADS + threadIdx.x;
+    if (i < bins)
+        wide[i] = counts[i];
+}
+
+__global__ void flag_outside(cvp_remap_args a, int32_t *flag) {
+    for (int64_t row = blockIdx.x; row < a.dst.rows; row += SCAN_BLOCKS)
+        for (int64_t col = threadIdx.x; col < a.dst.cols; col += THREADS) {
+            const double x = value_at(a.map_x, row, col), y = value_at(a.map_y, row, col);
+            if (!(x >= 0 && x <= double(a.src.cols - 1) && y >= 0 && y <= double(a.src.rows - 1)))
+                *flag = 1;
+        }
+}
+
+} // namespace
+
+cvp_status put_reversed(cudaStream_t stream, const reversal &first, const reversal &second) {
+    write_reversed<<<2, THREADS, 0, stream>>>(first, second);
+    return cuda_status(cudaGetLastError(), "reversing the kernel");
+}
+
+cvp_status put_wide_counts(cudaStream_t stream, const uint32_t *counts, const cvp_mat &histogram) {
+    write_wide_counts<<<uint32_t(ceil_div(histogram.cols, THREADS)), THREADS, 0, stream>>>(
+        counts, histogram.cols, static_cast<int64_t *>(histogram.data));
+    return cuda_status(cudaGetLastError(), "widening the counts");
+}
+
+cvp_status find_outside(const job &j, const cvp_remap_args &a, bool &found) {
+    constexpr const char *DOING = "reading the maps";
+    int32_t flag = 0;
+    uint8_t *scratch = nullptr;
+    TRY(reserve(j, sizeof flag, scratch));
+    TRY(cuda_status(cudaMemsetAsync(scratch, 0, sizeof flag, j.stream), DOING));
+    flag_outside<<<SCAN_BLOCKS, THREADS, 0, j.stream>>>(a, reinterpret_cast<int32_t *>(scratch));
+    TRY(cuda_status(cudaGetLastError(), DOING));
+    TRY(cuda_status(cudaMemcpyAsync(&flag, scratch, sizeof flag, cudaMemcpyDeviceToHost, j.stream), DOING));
+    TRY(cuda_status(cudaStreamSynchronize(j.stream), DOING));
+    found = flag != 0;
+    return OK;
+}

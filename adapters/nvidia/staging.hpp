@@ -1,0 +1,22 @@
+// Small kernels that stand between the image routines' formats and the libraries'.
+#ifndef NVIDIA_STAGING_HPP
+#define NVIDIA_STAGING_HPP
+
+#include "cvparity/remap.h"
+#include "job.hpp"
+
+// A filter's weights without padding, and last first.
+struct reversal {
+    cvp_mat kernel;
+    float *weights;
+};
+
+// One launch does both. The second kernel may be empty.
+cvp_status put_reversed(cudaStream_t stream, const reversal &first, const reversal &second);
+
+cvp_status put_wide_counts(cudaStream_t stream, const uint32_t *counts, const cvp_mat &histogram);
+
+// Whether some position is NaN or beyond the centres of the source's outer pixels. It waits for the stream.
+cvp_status find_outside(const job &j, const cvp_remap_args &a, bool &found);
+
+#endif
