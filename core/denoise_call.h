@@ -4,4 +4,6 @@
 #include "core/validate.h"
 #include "cvparity/denoise.h"
 
+cvp_status cvp_validate_nl_means(const cvp_nl_means_args *args, cvp_memory memory, cvp_nl_means_args *call);
+
 #endif

@@ -1,0 +1,18 @@
+/* The launch shapes of non-local means. Each runs every call; see docs/denoise.md. */
+#ifndef GPU_DISPATCH_DENOISE_VARIANTS_H
+#define GPU_DISPATCH_DENOISE_VARIANTS_H
+
+#include "core/base.h"
+
+enum { CVP_DENOISE_MOST_WARPS = 12 };
+
+typedef struct cvp_denoise_shape {
+    const char *name;
+    int32_t leads; /* warps that start the running sums */
+    int32_t bands; /* warps that slide them down a few rows each */
+} cvp_denoise_shape;
+
+/* NULL if no variant has the name. */
+CVP_INTERNAL const cvp_denoise_shape *cvp_denoise_shape_named(const char *name);
+
+#endif
