@@ -43,6 +43,12 @@ if(cascade_module)
   target_link_libraries(opencv_adapter PRIVATE ${cascade_module})
 endif()
 
+find_opencv_modules(denoise_module photo)
+if(denoise_module)
+  target_compile_definitions(opencv_adapter PRIVATE WITH_PHOTO)
+  target_link_libraries(opencv_adapter PRIVATE ${denoise_module})
+endif()
+
 find_opencv_modules(cuda_modules core cudaarithm cudafeatures2d)
 if(NOT cuda_modules)
   cvp_leave_out(opencv-cuda "the OpenCV in ${OPENCV_HEADERS} has no CUDA modules")

@@ -45,6 +45,8 @@ static cvp_status enqueue(cvp_gpu_context *context, const void *validated) {
         return cvp_ok();
     cvp_denoise_job job = lay_out(call, shape);
     const int64_t quads = job.padded_rows * 2 * job.half_row;
+    if (quads > UINT32_MAX)
+        return cvp_fail(CVP_OUT_OF_MEMORY, "src: would need over 128 GiB of scratch memory with its border");
     void *scratch = NULL;
     CVP_TRY(cvp_gpu_scratch(context, 2 * quads * (int64_t)sizeof(uint4), &scratch));
     if (context->reserving)

@@ -1,5 +1,7 @@
 /* Non-local means as a pipeline of warps. For each group of offsets the leading warps start the column sums of squared
  * differences; each further warp slides them down its own rows, weighs those rows' pixels, and hands the sums on. */
+#include <math.h>
+
 #include "cvparity/denoise.h"
 #include "gpu/denoise/job.h"
 #include "gpu/dispatch/denoise_variants.h"
@@ -57,20 +59,24 @@ __device__ void unpack(uint4 quad, uint32_t *words) {
     words[3] = quad.w;
 }
 
+__device__ uint32_t half_row(const cvp_denoise_job &job) {
+    return static_cast<uint32_t>(job.half_row);
+}
+
 /* A lane's place in a padded image. */
 struct Cursor {
-    const uint4 *first, *second; /* quads; the third follows the first */
-    int64_t pitch;
+    const uint4 *image;
+    uint32_t first, second, pitch; /* in quads; the third quad follows the first */
 
-    __device__ Cursor(const cvp_denoise_job &job, const uint4 *at, int32_t quad)
-        : first(at + (quad & 1) * job.half_row + (quad >> 1)),
-          second(at + (~quad & 1) * job.half_row + ((quad + 1) >> 1)), pitch(2 * job.half_row) {}
+    __device__ Cursor(const cvp_denoise_job &job, const uint4 *padded, uint32_t origin, uint32_t quad)
+        : image(padded), first(origin + (quad & 1) * half_row(job) + quad / 2),
+          second(origin + (~quad & 1) * half_row(job) + (quad + 1) / 2), pitch(2 * half_row(job)) {}
 
     template <int32_t COUNT>
     __device__ void load(int32_t row, uint32_t (&pixels)[COUNT]) const {
 #pragma unroll
         for (int32_t i = 0; i < COUNT / QUAD; i++)
-            unpack(__ldg((i == 1 ? second : first) + row * pitch + i / 2), pixels + i * QUAD);
+            unpack(__ldg(image + ((i == 1 ? second : first) + row * pitch) + i / 2), pixels + i * QUAD);
     }
 };
 
@@ -106,35 +112,42 @@ __device__ void block_sums(const Prefixes &prefixes, int32_t lanes, uint32_t (&s
     }
 }
 
-/* Registers need constant indices. */
-__device__ void block_sums(const Prefixes &prefixes, int32_t radius, uint32_t (&sums)[COLS]) {
-    const int32_t lanes = 2 * radius / COLS;
-    if (radius & 2)
-        radius & 1 ? block_sums<6>(prefixes, lanes, sums) : block_sums<4>(prefixes, lanes, sums);
-    else
-        radius & 1 ? block_sums<2>(prefixes, lanes, sums) : block_sums<0>(prefixes, lanes, sums);
-}
-
 template <int32_t CN>
 struct Means {
     float weights[COLS], sums[COLS][CN];
 
-    __device__ void add(const cvp_denoise_job &job, const Prefixes (&prefixes)[QUAD], int32_t first_dx,
-                        const uint32_t (&pixels)[COLS + QUAD]) {
+    template <int32_t REST>
+    __device__ void weigh(const cvp_denoise_job &job, const Prefixes (&prefixes)[QUAD], int32_t first_dx,
+                          const uint32_t (&pixels)[COLS + QUAD]) {
 #pragma unroll
         for (int32_t offset = 0; offset < QUAD; offset++) {
-            if (abs(first_dx + offset) > job.reach)
-                continue;
+            /* An offset beyond the window gets the weight 0, which costs less than a branch. */
+            const float bias = abs(first_dx + offset) > job.reach ? -INFINITY : 0;
             uint32_t squares[COLS];
-            block_sums(prefixes[offset], job.radius, squares);
+            block_sums<REST>(prefixes[offset], 2 * job.radius / COLS, squares);
 #pragma unroll
             for (int32_t x = 0; x < COLS; x++) {
-                const float weight = power_of_two(static_cast<float>(squares[x]) * job.rate);
+                const float weight = power_of_two(fmaf(static_cast<float>(squares[x]), job.rate, bias));
                 weights[x] += weight;
 #pragma unroll
                 for (int32_t c = 0; c < CN; c++)
                     sums[x][c] = fmaf(weight, channel_of(pixels[x + offset], c), sums[x][c]);
             }
+        }
+    }
+
+    /* Registers need constant indices. */
+    __device__ void add(const cvp_denoise_job &job, const Prefixes (&prefixes)[QUAD], int32_t first_dx,
+                        const uint32_t (&pixels)[COLS + QUAD]) {
+        switch (2 * job.radius % COLS) {
+        case 0:
+            return weigh<0>(job, prefixes, first_dx, pixels);
+        case 2:
+            return weigh<2>(job, prefixes, first_dx, pixels);
+        case 4:
+            return weigh<4>(job, prefixes, first_dx, pixels);
+        default:
+            return weigh<6>(job, prefixes, first_dx, pixels);
         }
     }
 
@@ -174,8 +187,8 @@ __global__ void __launch_bounds__(CVP_DENOISE_MOST_WARPS *WARP, 1) weigh_tiles(c
     const int64_t top = int64_t{blockIdx.x / across} * job.tile_rows + max(warp - job.leads, 0) * ROWS;
     const int64_t left = int64_t{blockIdx.x % across} * job.tile_cols + lane * COLS;
     /* Row 0 of a cursor is the one that leaves the sums as they reach row `top`. */
-    const int64_t pitch = 2 * job.half_row, origin = (top + job.reach) * pitch + left / COLS;
-    const Cursor own(job, job.compared + origin, job.margin / QUAD);
+    const uint32_t pitch = 2 * half_row(job), origin = static_cast<uint32_t>((top + job.reach) * pitch + left / COLS);
+    const Cursor own(job, job.compared, origin, job.margin / QUAD);
 
     Means<CN> means[ROWS] = {};
     for (int32_t turn = -warp, dy = -job.reach, group = 0; turn < turns + warps - 1 - warp; turn++) {
@@ -185,13 +198,13 @@ __global__ void __launch_bounds__(CVP_DENOISE_MOST_WARPS *WARP, 1) weigh_tiles(c
             receive(links + (warp - 1) * LINK_QUADS + lane, prefixes);
         __syncthreads();
         if (works) {
-            const Cursor other(job, job.compared + origin + dy * pitch, group);
+            const Cursor other(job, job.compared, origin + dy * pitch, group);
             if (warp < job.leads) {
 #pragma unroll 2
                 for (int32_t row = warp; row < block; row += job.leads)
                     add_row<false>(own, other, row, prefixes);
             } else {
-                const Cursor averaged(job, job.averaged + origin + dy * pitch, group);
+                const Cursor averaged(job, job.averaged, origin + dy * pitch, group);
 #pragma unroll
                 for (int32_t row = 0; row < ROWS; row++) {
                     uint32_t pixels[COLS + QUAD];
@@ -216,7 +229,6 @@ __global__ void __launch_bounds__(CVP_DENOISE_MOST_WARPS *WARP, 1) weigh_tiles(c
 
 } // namespace
 
-/* An image whose scratch memory fits on a card needs fewer than 2^31 blocks. */
 void cvp_launch_nl_means(cudaStream_t stream, const cvp_denoise_job *job) {
     const uint32_t pads = static_cast<uint32_t>(cvp_ceil_div(job->padded_rows * 2 * job->half_row, PAD_THREADS));
     pad_image<<<pads, PAD_THREADS, 0, stream>>>(*job);

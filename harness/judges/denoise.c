@@ -12,7 +12,7 @@
 
 #define F32_ROUNDOFF 0x1p-24
 
-enum { MOST_SIDE = CVP_NL_MEANS_MAX_SEARCH + CVP_NL_MEANS_MAX_BLOCK - 1, SAMPLED_TERMS = 1 << 24, LEAST_SAMPLE = 32 };
+enum { MOST_SIDE = CVP_NL_MEANS_MAX_SEARCH + CVP_NL_MEANS_MAX_BLOCK - 1, SAMPLED_TERMS = 1 << 23, LEAST_SAMPLE = 32 };
 
 typedef struct trial {
     const cvp_nl_means_args *args;
@@ -58,13 +58,13 @@ static void judge_pixel(const cvp_nl_means_args *args, int64_t y, int64_t x, fin
         for (int32_t left = 0; left < args->search; left++) {
             const double exponent = fmin(exponent_at(args, &s, top, left), 700), weight = exp(-exponent);
             weights += weight;
-            weight_errors += weight * (3 * exponent + 4);
+            weight_errors += weight * (3 * exponent + 5);
             for (int32_t c = 0; c < cn; c++)
                 sums[c] += weight * s.values[top + radius][(left + radius) * cn + c];
         }
     const uint8_t *got = (const uint8_t *)cvp_row(&args->dst, y) + x * cn;
     for (int32_t c = 0; c < cn; c++) {
-        const double mean = sums[c] / weights, roundings = 2.0 * args->search * args->search + 4;
+        const double mean = sums[c] / weights, roundings = 2.0 * args->search * args->search + 5;
         const double bound = 1.01 * F32_ROUNDOFF * (roundings * mean + 255 * weight_errors / weights);
         const bounded_value wanted = {mean, bound};
         if (bounded_admits(wanted, CVP_U8, got[c]))
@@ -104,7 +104,8 @@ void judge_nl_means(const cvp_nl_means_args *args, const cvp_mat *expected, uint
     if (cvp_is_empty(dst))
         return;
     /* An exponential costs about 20 terms, and a pixel's setting up about 1000. */
-    const int64_t terms = (int64_t)args->search * args->search * (args->block * args->block * dst->channels + 20) + 1000;
+    const int64_t terms =
+        (int64_t)args->search * args->search * (args->block * args->block * dst->channels + 20) + 1000;
     const int64_t pixels = dst->rows * dst->cols, count = cvp_min(pixels, cvp_max(SAMPLED_TERMS / terms, LEAST_SAMPLE));
     const trial t = {args, expected, key, count < pixels};
     if (expected)

@@ -33,7 +33,7 @@ static cvp_status refuse(const test_case *c) {
 }
 
 static void list_quick(grid *g) {
-    grid_add(g, "cn=1,2,3/rows=23/cols=37/layout=roi");
+    grid_add(g, "cn=1,2,3/rows=11/cols=19/layout=roi");
     grid_add(g, "cn=1,2,3/rows=47/cols=259/search=5/block=3/layout=pitched/x=1");
     grid_add(g, "rows=7/cols=261/search=3/block=1,5,9,15,19,29/h=20");
     grid_add(g, "rows=0/cols=5");

@@ -1,0 +1,7 @@
+if(TARGET opencv_adapter)
+  cvp_test(opencv_denoise opencv_denoise.c)
+  add_dependencies(opencv_denoise opencv_adapter)
+  target_compile_definitions(opencv_denoise PRIVATE OPENCV_PLUGIN="$<TARGET_FILE:opencv_adapter>")
+  target_link_libraries(opencv_denoise PRIVATE ${CMAKE_DL_LIBS})
+  set_target_properties(opencv_denoise PROPERTIES ENABLE_EXPORTS ON)
+endif()
