@@ -66,7 +66,7 @@ static void judge_pixel(const cvp_nl_means_args *args, int64_t y, int64_t x, fin
     for (int32_t c = 0; c < cn; c++) {
         const double mean = sums[c] / weights, roundings = 2.0 * args->search * args->search + 5;
         const double bound = 1.01 * F32_ROUNDOFF * (roundings * mean + 255 * weight_errors / weights);
-        const bounded_value wanted = {mean, bound};
+        const bounded_value wanted = {(long double)mean, (long double)bound};
         if (bounded_admits(wanted, CVP_U8, got[c]))
             bounded_note(wanted, CVP_U8, got[c], f);
         else
