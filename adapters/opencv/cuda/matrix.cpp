@@ -4,8 +4,6 @@
 
 namespace {
 
-constexpr int64_t TRANSFORM_BLOCK_ROWS = 8;
-
 void upload(const cvp_upload_args &args, Session &session) {
     decline_if(is_empty(args.src), "OpenCV transfers no empty matrix");
     gpu_mat(args.dst).upload(mat(args.src), session.stream);

@@ -44,15 +44,13 @@ void min_max_loc(const cvp_min_max_loc_args &args, Session &session) {
 void count_non_zero(const cvp_count_non_zero_args &args, Session &session) {
     GpuMat count;
     cv::cuda::countNonZero(reduced_source(args.src), count, session.stream);
-    check_cuda(store_count(count.ptr<int32_t>(), args.count, session.handle));
+    check_cuda(store_counts(count.ptr<int32_t>(), args.count, session.handle));
 }
 
 void summed_areas(const cvp_integral_args &args, Session &session) {
     decline_if(is_empty(args.src), "OpenCV's kernels take no empty matrix");
     const GpuMat src = gpu_mat(args.src);
-    const bool by_vectors = src.cols % 64 == 0 && is_aligned(src, 32, 1); // all that OpenCV's fast path asks
-    decline_if(by_vectors && src.step % 16 != 0, "OpenCV's integral would fault on this pitch");
-    decline_if(by_vectors && src.cols > 16384, "too many columns for a block of OpenCV's integral");
+    decline_unless_integrable(src);
     GpuMat dst = gpu_mat(args.dst);
     cv::cuda::integral(src, dst, session.stream);
 }

@@ -91,8 +91,10 @@ __global__ void copy_extremes(FoundExtremes found, cvp_mat values, cvp_mat locat
     row_of<int64_t>(locations, side)[1] = place == -1 ? -1 : place / found.cols;
 }
 
-__global__ void copy_count(const int32_t *found, int64_t *count) {
-    *count = *found;
+__global__ void copy_counts(const int32_t *found, int64_t *counts, int64_t size) {
+    const int64_t at = int64_t{blockIdx.x} * BLOCK + threadIdx.x;
+    if (at < size)
+        counts[at] = found[at];
 }
 
 // C's NAN, which unused descriptors must hold. CUDART_NAN_F has other bits.
@@ -133,8 +135,9 @@ cudaError_t store_extremes(FoundExtremes found, const cvp_mat &values, const cvp
     return cudaGetLastError();
 }
 
-cudaError_t store_count(const int32_t *found, const cvp_mat &count, cudaStream_t stream) {
-    copy_count<<<1, 1, 0, stream>>>(found, static_cast<int64_t *>(count.data));
+cudaError_t store_counts(const int32_t *found, const cvp_mat &counts, cudaStream_t stream) {
+    copy_counts<<<blocks_for(counts.cols / WARP), BLOCK, 0, stream>>>(found, static_cast<int64_t *>(counts.data),
+                                                                      counts.cols);
     return cudaGetLastError();
 }
 

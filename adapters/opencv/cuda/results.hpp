@@ -37,7 +37,8 @@ struct FoundExtremes {
 
 cudaError_t store_extremes(FoundExtremes found, const cvp_mat &values, const cvp_mat &locations, cudaStream_t stream);
 
-cudaError_t store_count(const int32_t *found, const cvp_mat &count, cudaStream_t stream);
+// `counts` is one row of s64.
+cudaError_t store_counts(const int32_t *found, const cvp_mat &counts, cudaStream_t stream);
 
 // An array for each field of the keypoints.
 struct FoundFeatures {

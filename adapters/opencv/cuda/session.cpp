@@ -47,6 +47,11 @@ class BlockCache : public GpuMat::Allocator {
     std::list<Block> blocks;
 };
 
+struct State {
+    BlockCache cache;
+    std::any prepared; // may hold blocks of the cache, so it is destroyed first
+};
+
 thread_local GpuMat::Allocator *current_cache = nullptr;
 
 // OpenCV has one default allocator for the whole process. This one hands each matrix on to its thread's cache.
@@ -74,9 +79,9 @@ void check_cuda(cudaError_t error) {
 
 Session::Session(const cvp_call *call)
     : handle(static_cast<cudaStream_t>(call->stream)), stream(cv::cuda::StreamAccessor::wrapStream(handle)),
-      variant(call->variant ? call->variant : "") {
+      variant(call->variant ? call->variant : ""), prepared(static_cast<State *>(call->state)->prepared) {
     check_cuda(cudaSetDevice(call->device));
-    current_cache = static_cast<BlockCache *>(call->state);
+    current_cache = &static_cast<State *>(call->state)->cache;
 }
 
 Session::~Session() {
@@ -88,10 +93,10 @@ cvp_status open_state(const cvp_call *, void **state) {
         static ThreadAllocator allocator;
         static std::once_flag installed;
         std::call_once(installed, GpuMat::setDefaultAllocator, &allocator);
-        *state = new BlockCache;
+        *state = new State;
     });
 }
 
 void close_state(void *state) {
-    delete static_cast<BlockCache *>(state);
+    delete static_cast<State *>(state);
 }

@@ -2,6 +2,8 @@
 #ifndef ADAPTERS_OPENCV_CUDA_SESSION_HPP
 #define ADAPTERS_OPENCV_CUDA_SESSION_HPP
 
+#include <any>
+
 #include <opencv2/core/cuda.hpp>
 #include <opencv2/core/cuda_stream_accessor.hpp>
 
@@ -17,9 +19,16 @@ struct Session {
     Session(const Session &) = delete;
     Session &operator=(const Session &) = delete;
 
+    template <typename Object>
+    const Object &prepared_as() const {
+        decline_if(!prepared.has_value(), "these arguments were not prepared");
+        return std::any_cast<const Object &>(prepared);
+    }
+
     cudaStream_t handle;
     cv::cuda::Stream stream;
     std::string variant; // empty if the choice is the adapter's
+    std::any &prepared;  // what the state's last `prepare` made, unless it declined
 };
 
 cvp_status open_state(const cvp_call *call, void **state);
@@ -47,9 +56,33 @@ cvp_backend_routine routine(const char *name, Waits waits = Waits::no) {
     return row;
 }
 
+template <typename Args, auto create>
+void keep_prepared(const Args &args, Session &session) {
+    session.prepared.reset();
+    session.prepared = create(args, session);
+}
+
+// A row whose `run` uses the object that `create` returns.
+template <typename Args, auto create, void (*run)(const Args &, Session &)>
+cvp_backend_routine prepared_routine(const char *name, Waits waits = Waits::no) {
+    cvp_backend_routine row = routine<Args, run>(name, waits);
+    row.prepare = in_session<Args, keep_prepared<Args, create>>;
+    return row;
+}
+
 inline GpuMat gpu_mat(const cvp_mat &view) {
     return is_empty(view) ? GpuMat() : wrapped<GpuMat>(view, opencv_type(view));
 }
+
+// Waits for the stream, so it belongs in `prepare`.
+inline cv::Mat downloaded(const cvp_mat &view, Session &session) {
+    cv::Mat copy;
+    gpu_mat(view).download(copy, session.stream);
+    session.stream.waitForCompletion();
+    return copy;
+}
+
+constexpr int64_t TRANSFORM_BLOCK_ROWS = 8;
 
 // OpenCV launches a block for each `block_rows` rows, and throws if that grid is empty or too tall.
 inline void decline_unless_launchable(const cvp_mat &view, int64_t block_rows) {
@@ -67,9 +100,35 @@ inline void decline_misaligned_pixels(const GpuMat &matrix) {
     decline_if(!is_aligned(matrix, bytes, bytes), "OpenCV would fault on pixels that are not aligned as vectors");
 }
 
+inline void decline_unless_integrable(const GpuMat &src) {
+    const bool by_vectors = src.cols % 64 == 0 && is_aligned(src, 32, 1); // all that OpenCV's fast path asks
+    decline_if(by_vectors && src.step % 16 != 0, "OpenCV's integral would fault on this pitch");
+    decline_if(by_vectors && src.cols > 16384, "too many columns for a block of OpenCV's integral");
+}
+
+// NPP's kernels are not published, so they get only what is safe for any kernel with int offsets and OpenCV's grid.
+inline void decline_beyond_npp(const cvp_mat &view) {
+    decline_unless_launchable(view, TRANSFORM_BLOCK_ROWS);
+    decline_if(view.pitch > INT_MAX / view.rows, "too many bytes for NPP's ints");
+}
+
+// For a function that OpenCV hands on to NPP.
+inline GpuMat npp_image(const cvp_mat &view) {
+    decline_beyond_npp(view);
+    GpuMat image = gpu_mat(view);
+    decline_misaligned_pixels(image);
+    return image;
+}
+
+Routines arithmetic_routines();
+Routines filter_routines();
+Routines geometry_routines();
+Routines histogram_routines();
 Routines match_routines();
 Routines matrix_routines();
 Routines reduce_routines();
+Routines remap_routines();
 Routines surf_routines();
+Routines template_routines();
 
 #endif

@@ -1,0 +1,60 @@
+#include "cvparity/arithmetic.h"
+
+#include <opencv2/cudaarithm.hpp>
+#ifdef WITH_CUDAIMGPROC
+#include <opencv2/cudaimgproc.hpp>
+#endif
+
+#include "session.hpp"
+
+namespace {
+
+void minimum(const cvp_min_args &args, Session &session) {
+    decline_unless_launchable(args.src, TRANSFORM_BLOCK_ROWS);
+    const GpuMat src = gpu_mat(args.src), other = gpu_mat(args.other);
+    GpuMat dst = gpu_mat(args.dst);
+    const auto all_aligned = [&](size_t start_bytes, size_t step_bytes) {
+        return is_aligned(src, start_bytes, step_bytes) && is_aligned(other, start_bytes, step_bytes) &&
+               is_aligned(dst, start_bytes, step_bytes);
+    };
+    const bool by_words = (src.depth() == CV_8U || src.depth() == CV_16U) && all_aligned(32, 1) &&
+                          static_cast<size_t>(src.cols) * src.elemSize() % 4 == 0; // all that OpenCV's fast path asks
+    decline_if(by_words && !all_aligned(32, 4), "OpenCV's min would fault on this pitch");
+    cv::cuda::min(src, other, dst, session.stream);
+}
+
+void power(const cvp_pow_args &args, Session &session) {
+    decline_unless_launchable(args.src, TRANSFORM_BLOCK_ROWS);
+    GpuMat dst = gpu_mat(args.dst);
+    cv::cuda::pow(gpu_mat(args.src), args.power, dst, session.stream);
+}
+
+void shift_left(const cvp_lshift_args &args, Session &session) {
+    decline_if(args.src.channels == 2, "OpenCV's lshift refuses two channels");
+    const cv::Scalar_<int> counts(args.count[0], args.count[1], args.count[2], args.count[3]);
+    GpuMat dst = npp_image(args.dst);
+    cv::cuda::lshift(npp_image(args.src), counts, dst, session.stream);
+}
+
+#ifdef WITH_CUDAIMGPROC
+void blend_linear(const cvp_blend_linear_args &args, Session &session) {
+    decline_unless_launchable(args.src, 16);
+    const GpuMat src = gpu_mat(args.src), other = gpu_mat(args.other);
+    GpuMat dst = gpu_mat(args.dst);
+    if (src.type() == CV_8UC4)
+        for (const GpuMat &image : {src, other, dst})
+            decline_misaligned_pixels(image);
+    cv::cuda::blendLinear(src, other, gpu_mat(args.src_weight), gpu_mat(args.other_weight), dst, session.stream);
+}
+#endif
+
+} // namespace
+
+Routines arithmetic_routines() {
+    Routines rows = {routine<cvp_min_args, minimum>("min"), routine<cvp_pow_args, power>("pow"),
+                     routine<cvp_lshift_args, shift_left>("lshift")};
+#ifdef WITH_CUDAIMGPROC
+    rows.push_back(routine<cvp_blend_linear_args, blend_linear>("blend_linear"));
+#endif
+    return rows;
+}
