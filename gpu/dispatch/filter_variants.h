@@ -1,0 +1,16 @@
+/* The filters' variants. Each runs every call. */
+#ifndef GPU_DISPATCH_FILTER_VARIANTS_H
+#define GPU_DISPATCH_FILTER_VARIANTS_H
+
+#include "core/base.h"
+
+typedef struct cvp_filter_shape {
+    const char *name;
+    int32_t threads; /* per block */
+    bool unrolls;    /* a centred square of 3, 5 or 7 takes a kernel that was compiled for its size */
+} cvp_filter_shape;
+
+/* NULL if no variant has the name. */
+const cvp_filter_shape *cvp_filter_shape_named(const char *name);
+
+#endif

@@ -1,0 +1,127 @@
+/* The GPU filters: choose a kernel, lay out its tiles, and enqueue it. */
+#include "core/types.h"
+#include "gpu/dispatch/features.h"
+#include "gpu/dispatch/filter_variants.h"
+#include "gpu/filter/launch.h"
+#include "gpu/runtime/context.h"
+
+enum { WARP = 32, VECTOR_BYTES = 16, FLOAT_BYTES = 4, LONGEST_GRID_SIDE = 65535 };
+
+static cvp_filter_job job_of(const cvp_filter_call *call, int32_t threads) {
+    cvp_filter_job job = {.kind = call->kind,
+                          .src = call->src,
+                          .dst = call->dst,
+                          .border_x = call->border_x,
+                          .border_y = call->border_y,
+                          .taps = call->kernel.data,
+                          .taps_y = call->kernel_y.data,
+                          .taps_stride = call->kernel.pitch / FLOAT_BYTES,
+                          .width = call->width,
+                          .height = call->height,
+                          .anchor_x = call->anchor_x,
+                          .anchor_y = call->anchor_y,
+                          .scale = call->kind == CVP_FILTER_BOX ? 1 / (float)(call->width * call->height) : 1,
+                          .threads = threads};
+    for (int32_t channel = 0; channel < 4; channel++) {
+        union {
+            uint32_t bits;
+            uint16_t narrow;
+            float real;
+        } value = {0};
+        cvp_traits_of(call->src.type)->store(&call->border_value[channel], 1, &value);
+        job.constant[channel] = value.bits;
+    }
+    return job;
+}
+
+static bool has_unrolled_window(const cvp_filter_job *job) {
+    const int32_t side = job->width;
+    return (side == 3 || side == 5 || side == 7) && job->height == side && job->anchor_x == side / 2 &&
+           job->anchor_y == side / 2;
+}
+
+static void lay_out_unrolled(cvp_filter_job *job, bool is_byte_box) {
+    job->tile_rows = is_byte_box ? CVP_BYTE_BOX_TILE_ROWS : job->threads / WARP * CVP_FILTER_WARP_ROWS;
+    job->halo = (int32_t)cvp_round_up((int64_t)job->anchor_x * job->src.channels, is_byte_box ? VECTOR_BYTES : 4);
+    job->stride = (is_byte_box ? CVP_BYTE_BOX_TILE_VALUES : CVP_FILTER_TILE_VALUES) + 2 * job->halo;
+    job->quads = job->stride / 4;
+    job->shared_bytes = (job->tile_rows + job->height - 1) * job->stride * (is_byte_box ? 1 : FLOAT_BYTES) +
+                        job->threads * VECTOR_BYTES;
+}
+
+/* The stride is odd, so that lanes in different rows read different banks. Tiles are made lower until one fits. */
+static void lay_out_sliding(cvp_filter_job *job, int32_t shared_limit) {
+    const bool is_dense = job->kind == CVP_FILTER_DENSE;
+    const int32_t channels = job->src.channels, after = (job->width - 1 - job->anchor_x) * channels;
+    const int32_t taps = is_dense ? job->width * job->height : job->width + job->height;
+    job->halo = (int32_t)cvp_round_up((int64_t)job->anchor_x * channels, 4);
+    job->quads = (int32_t)cvp_ceil_div(job->halo + CVP_FILTER_TILE_VALUES + after, 4);
+    job->stride =
+        4 * job->quads + 1 + (!is_dense && channels == 3 ? CVP_FILTER_RUN_VALUES - CVP_FILTER_TILE_VALUES : 0);
+    for (;; job->threads /= 2) {
+        job->tile_rows = job->threads / WARP * CVP_FILTER_WARP_ROWS;
+        const int32_t rows = job->tile_rows + job->height - 1, sums = is_dense ? 0 : CVP_FILTER_RUN_VALUES + 1;
+        job->shared_bytes = (rows * (job->stride + sums) + taps) * FLOAT_BYTES;
+        if (job->shared_bytes <= shared_limit || job->threads == WARP)
+            return;
+    }
+}
+
+static cvp_status count_tiles(cvp_filter_job *job, int32_t tile_values) {
+    const int64_t across = cvp_ceil_div(job->src.cols * job->src.channels, tile_values);
+    const int64_t down = cvp_ceil_div(job->src.rows, job->tile_rows), layers = cvp_ceil_div(down, LONGEST_GRID_SIDE);
+    if (across > INT32_MAX || layers > LONGEST_GRID_SIDE)
+        return cvp_fail(CVP_UNSUPPORTED, "src: has more tiles than a launch has blocks");
+    job->grid[0] = (uint32_t)across;
+    job->grid[1] = (uint32_t)cvp_ceil_div(down, layers);
+    job->grid[2] = (uint32_t)layers;
+    return cvp_ok();
+}
+
+static cvp_status enqueue(cvp_gpu_context *context, const void *validated) {
+    static const char *const routines[] = {
+        [CVP_FILTER_BOX] = "box_filter", [CVP_FILTER_DENSE] = "filter2d", [CVP_FILTER_SEPARABLE] = "sep_filter2d"};
+    const cvp_filter_call *call = validated;
+    const int64_t size = cvp_max(call->width, call->height);
+    cvp_choice choice;
+    CVP_TRY(cvp_gpu_choose(context, cvp_window_features(routines[call->kind], &call->src, size), &choice));
+    const cvp_filter_shape *shape = cvp_filter_shape_named(choice.variant);
+    if (!shape)
+        return cvp_fail(CVP_UNSUPPORTED, "variant: the filters have none named \"%s\"", context->variant);
+    if (context->reserving || cvp_is_empty(&call->src))
+        return cvp_ok();
+
+    cvp_filter_job job = job_of(call, shape->threads);
+    if (!shape->unrolls || !has_unrolled_window(&job)) {
+        const int32_t limit = context->limits.shared_bytes_per_block;
+        lay_out_sliding(&job, limit);
+        CVP_TRY(count_tiles(&job, CVP_FILTER_TILE_VALUES));
+        return cvp_cuda_status(cvp_launch_sliding_filter(context->stream, &job, limit), "asking for shared memory");
+    }
+    const bool is_byte_box = call->kind == CVP_FILTER_BOX && call->dst.type == CVP_U8;
+    lay_out_unrolled(&job, is_byte_box);
+    CVP_TRY(count_tiles(&job, is_byte_box ? CVP_BYTE_BOX_TILE_VALUES : CVP_FILTER_TILE_VALUES));
+    (is_byte_box ? cvp_launch_byte_box : cvp_launch_unrolled_filter)(context->stream, &job);
+    return cvp_ok();
+}
+
+cvp_status cvp_gpu_box_filter(cvp_gpu_context *context, const cvp_box_filter_args *args) {
+    cvp_box_filter_args valid;
+    CVP_TRY(cvp_validate_box_filter(args, CVP_DEVICE, &valid));
+    const cvp_filter_call call = cvp_box_filter_call(&valid);
+    return cvp_gpu_enter(context, enqueue, &call);
+}
+
+cvp_status cvp_gpu_filter2d(cvp_gpu_context *context, const cvp_filter2d_args *args) {
+    cvp_filter2d_args valid;
+    CVP_TRY(cvp_validate_filter2d(args, CVP_DEVICE, &valid));
+    const cvp_filter_call call = cvp_filter2d_call(&valid);
+    return cvp_gpu_enter(context, enqueue, &call);
+}
+
+cvp_status cvp_gpu_sep_filter2d(cvp_gpu_context *context, const cvp_sep_filter2d_args *args) {
+    cvp_sep_filter2d_args valid;
+    CVP_TRY(cvp_validate_sep_filter2d(args, CVP_DEVICE, &valid));
+    const cvp_filter_call call = cvp_sep_filter2d_call(&valid);
+    return cvp_gpu_enter(context, enqueue, &call);
+}
