@@ -78,7 +78,7 @@ static double novelty_of(const candidate *next, const candidate *const *picked, 
         return -2 * __builtin_popcount(next->options);
     uint32_t new_options = next->options, new_values = 0, recipes = 0;
     const param *params = next->c.suite->params;
-    for (int32_t i = 0; params[i].key; i++) {
+    for (int32_t i = 0; i < CASE_MAX_PARAMS && params[i].key; i++) {
         recipes |= (uint32_t)((params[i].flags & PARAM_RECIPE) != 0) << i;
         new_values |= (uint32_t)(params[i].flags & PARAM_HEADLINE && !param_is_size(&params[i])) << i;
     }
@@ -86,7 +86,7 @@ static double novelty_of(const candidate *next, const candidate *const *picked, 
     for (int32_t earlier = 0; earlier < count; earlier++) {
         new_options &= ~picked[earlier]->options;
         is_new_layout &= picked[earlier]->c.layout != next->c.layout;
-        for (int32_t i = 0; params[i].key; i++)
+        for (int32_t i = 0; i < CASE_MAX_PARAMS && params[i].key; i++)
             new_values &= ~((uint32_t)(picked[earlier]->c.values[i] == next->c.values[i]) << i);
     }
     return 2 * __builtin_popcount(new_options & recipes) + __builtin_popcount(new_options | new_values) +
