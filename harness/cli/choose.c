@@ -36,40 +36,32 @@ static cvp_status choose_level(const char *purpose, const char *level, selection
     return cvp_fail(CVP_BAD_ARGUMENT, "--level: '%s' is not one of %s", level, known);
 }
 
-typedef struct filter_list {
-    char **items;
-    int32_t count;
-} filter_list;
-
-static void add_filter(filter_list *filters, const char *text, size_t length) {
-    filters->items = grow((void *)filters->items, filters->count, sizeof(char *));
-    filters->items[filters->count++] = format_text("%.*s", (int32_t)length, text);
-}
-
-static cvp_status read_filters(option_id source, const char *path, filter_list *filters) {
+cvp_status read_filters(option_id source, const char *path, text_pool *filters) {
     const char *option = option_name(source);
     FILE *file = fopen(path, "re");
     if (!file)
         return cvp_fail(CVP_BAD_ARGUMENT, "%s: %s", option, io_failure("read", path).message);
-    const int32_t before = filters->count;
+    bool has_filter = false;
     char *text = NULL;
     size_t room = 0;
     char *rest = getdelim(&text, &room, '\0', file) > 0 ? text : NULL;
     const bool is_binary = fgetc(file) != EOF;
     while (rest && !is_binary) {
-        const char *line = strsep(&rest, "\r\n");
+        char *line = strsep(&rest, "\r\n");
         line += strspn(line, " \t\xEF\xBB\xBF"); /* blanks, or a byte-order mark */
         size_t length = strcspn(line, "#");
         while (length > 0 && strchr(" \t", line[length - 1]))
             length--;
+        line[length] = '\0';
         if (length > 0)
-            add_filter(filters, line, length);
+            text_pool_number(filters, line);
+        has_filter |= length > 0;
     }
     free(text);
     fclose(file);
     if (is_binary)
         return cvp_fail(CVP_BAD_ARGUMENT, "%s: '%s' is not UTF-8 text", option, path);
-    return filters->count > before ? cvp_ok() : cvp_fail(CVP_BAD_ARGUMENT, "%s: '%s' holds no filter", option, path);
+    return has_filter ? cvp_ok() : cvp_fail(CVP_BAD_ARGUMENT, "%s: '%s' holds no filter", option, path);
 }
 
 /* A number is the version of a shipped list. */
@@ -86,9 +78,9 @@ cvp_status choose_selection(const options *o, const char *purpose, case_list *ca
     selection wanted = {.seed = (uint32_t)option_number(o, OPTION_SEED, 0)};
     CVP_TRY(choose_level(purpose, o->given[OPTION_LEVEL], &wanted));
 
-    filter_list filters = {0};
+    text_pool filters = {0};
     for (int32_t i = 0; i < o->word_count; i++)
-        add_filter(&filters, o->words[i], strlen(o->words[i]));
+        text_pool_number(&filters, o->words[i]);
     cvp_status status =
         o->given[OPTION_CASES] ? read_filters(OPTION_CASES, o->given[OPTION_CASES], &filters) : cvp_ok();
     if (status.code == CVP_OK && o->given[OPTION_MUST_PASS]) {
@@ -96,13 +88,11 @@ cvp_status choose_selection(const options *o, const char *purpose, case_list *ca
         status = read_filters(OPTION_MUST_PASS, path, &filters);
         free(path);
     }
-    wanted.filters = (const char *const *)filters.items;
-    wanted.filter_count = filters.count;
+    wanted.filters = (const char *const *)filters.texts;
+    wanted.filter_count = (int32_t)filters.count;
     if (status.code == CVP_OK)
         status = select_cases(&wanted, cases);
-    for (int32_t i = 0; i < filters.count; i++)
-        free(filters.items[i]);
-    free((void *)filters.items);
+    text_pool_free(&filters);
     return status;
 }
 

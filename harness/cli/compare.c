@@ -5,6 +5,7 @@
 
 #include "harness/analysis/comparison.h"
 #include "harness/analysis/spread.h"
+#include "harness/cli/choose.h"
 #include "harness/cli/display.h"
 #include "harness/cli/options.h"
 #include "harness/cli/tracking.h"
@@ -153,29 +154,11 @@ typedef struct inputs {
     text_pool filters;
 } inputs;
 
-static cvp_status read_filter_lines(const char *path, text_pool *filters) {
-    FILE *stream = fopen(path, "re");
-    if (!stream)
-        return cvp_fail(CVP_BAD_ARGUMENT, "--cases: %s", io_failure("read", path).message);
-    char *line = NULL;
-    for (size_t room = 0; getline(&line, &room, stream) > 0;) {
-        char *filter = line + strspn(line, " \t\xEF\xBB\xBF"), *end = filter + strcspn(filter, "#\r\n");
-        while (end > filter && strchr(" \t", end[-1]))
-            end--;
-        *end = '\0';
-        if (*filter)
-            text_pool_number(filters, filter);
-    }
-    free(line);
-    fclose(stream);
-    return filters->count > 0 ? cvp_ok() : cvp_fail(CVP_BAD_ARGUMENT, "--cases: '%s' holds no filter", path);
-}
-
 static cvp_status read_inputs(const options *o, inputs *in) {
     if (o->word_count < 2)
         return cvp_fail(CVP_BAD_ARGUMENT, "compare needs two runs: cvparity compare OLD NEW");
     if (o->given[OPTION_CASES])
-        CVP_TRY(read_filter_lines(o->given[OPTION_CASES], &in->filters));
+        CVP_TRY(read_filters(OPTION_CASES, o->given[OPTION_CASES], &in->filters));
     for (int32_t i = 2; i < o->word_count; i++)
         text_pool_number(&in->filters, o->words[i]);
     CVP_TRY(stored_run_read(o->words[0], STORED_CHECKS | STORED_SAMPLES, &in->old_run));
