@@ -8,6 +8,7 @@ ends 2 'needs a value' nightly --level
 ends 2 "quick or full, not 'huge'" nightly --level=huge
 ends 2 'no_such_routine' nightly no_such_routine
 ends 2 '--noise' nightly --noise much
+ends 2 'WRONG CALL: .*--seconds' nightly --seconds few
 ends 2 'is not a program' nightly --program absent
 ends 2 'needs --shards' nightly --sbatch --time=1
 ends 2 'check refused' nightly --waivers absent.csv "$cases"
