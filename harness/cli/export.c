@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "harness/cli/options.h"
+#include "harness/cli/tracking.h"
 #include "harness/engine/memory.h"
 
 #define FORMAT_NAMES "gbench, gha, prometheus, junit, markdown"
@@ -54,7 +55,8 @@ static cvp_status check_call(export_job *job) {
 static cvp_status read_run(export_job *job) {
     const export_format *format = job->format;
     stored_run *run = &job->run;
-    CVP_TRY(stored_run_read(job->options->words[0], STORED_CHECKS | STORED_TIMES | format->parts, run));
+    const uint32_t parts = job->options->given[OPTION_BASELINE] ? STORED_SAMPLES : format->parts;
+    CVP_TRY(stored_run_read(job->options->words[0], STORED_CHECKS | STORED_TIMES | parts, run));
     if (!run->times.exists && (format->holds_only_times || !run->checks.exists))
         return cvp_fail(CVP_BAD_ARGUMENT, "'%s' has no %sbench.csv, so there is nothing for %s", run->folder,
                         format->holds_only_times ? "" : "check.csv or ", format->name);
@@ -68,12 +70,9 @@ static cvp_status read_run(export_job *job) {
 static cvp_status compare_with_baseline(export_job *job) {
     const options *o = job->options;
     const char *past = o->given[OPTION_HISTORY];
-    CVP_TRY(stored_run_read(o->given[OPTION_BASELINE], STORED_CHECKS | STORED_TIMES, &job->baseline));
+    CVP_TRY(stored_run_read(o->given[OPTION_BASELINE], STORED_CHECKS | STORED_SAMPLES, &job->baseline));
     if (past)
-        CVP_TRY(history_read(past, &job->history));
-    for (int32_t i = 0; i < job->history.left_out_count; i++)
-        fprintf(stderr, "cvparity: '%s' is left out of the history: %s\n", job->history.left_out[i].name,
-                job->history.left_out[i].reason);
+        CVP_TRY(read_history_aloud(past, &job->history));
     job->exported.baseline = &job->baseline;
     job->exported.comparison = compare_runs(&(comparison_request){.old_run = &job->baseline,
                                                                   .new_run = &job->run,

@@ -68,7 +68,9 @@ static void take_field(void *field, size_t length, void *context) {
         return;
     }
     r->table->cells = grow(r->table->cells, r->cell_count, sizeof(char *));
-    char *cell = format_text("%.*s", (int32_t)length, length ? (const char *)field : "");
+    char *cell = allocate(1, length + 1);
+    if (length > 0)
+        memcpy(cell, field, length);
     if (csv_unguarded(cell) != cell)
         memmove(cell, cell + 1, length);
     r->table->cells[r->cell_count++] = cell;
@@ -144,6 +146,7 @@ static const char *parse(FILE *file, struct csv_parser *parser, reader *r) {
     for (ssize_t length; !fault && (length = getline(&line, &room, file)) > 0;) {
         const size_t mark = r->line++ == 0 && strncmp(line, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
         const size_t size = (size_t)length - mark;
+        r->table->ends_within_line = line[length - 1] != '\n' && line[length - 1] != '\r';
         if (r->cell_count == 0) {
             csv_set_delim(parser, delimiter_of(line));
             csv_set_space_func(parser, csv_get_delim(parser) == '\t' ? is_space : NULL);

@@ -28,6 +28,7 @@ typedef struct csv_table {
     int32_t cols;
     int64_t *lines; /* on which each row ends, the header first */
     char decimal_mark;
+    bool ends_within_line;
 } csv_table;
 
 /* The header tells whether commas, semicolons or tabs part the fields. Blank rows are skipped. Free the table whatever

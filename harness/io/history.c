@@ -77,14 +77,14 @@ static void read_times(history *h) {
         stored_run whole;
         const cvp_status status = stored_run_read(h->runs[i].folder, STORED_MEDIANS, &whole);
 #pragma omp ordered
-        if (status.code == CVP_OK) {
+        if (status.code == CVP_OK && whole.is_finished) {
             const char *device = run_file_value(&whole.facts, "device");
             for (int64_t row = 0; row < whole.times.count; row++)
                 if (whole.times.rows[row].verdict == VERDICT_PASS)
                     add_time(h, &keys, device, &whole.times.rows[row]);
             h->runs[h->run_count++] = h->runs[i];
         } else {
-            leave_out(h, h->runs[i].name, status.message);
+            leave_out(h, h->runs[i].name, status.code == CVP_OK ? "its bench.csv has lost rows" : status.message);
             stored_run_free(&h->runs[i]);
         }
         stored_run_free(&whole);

@@ -168,9 +168,16 @@ static void attach_samples(stored_run *run, const csv_table *table) {
 
 typedef struct part_format {
     uint32_t part;
-    const char *file, *needed_column;
+    const char *file, *needed_column, *count_key;
     cvp_status (*read_row)(stored_run *run, const csv_table *table, int64_t index);
 } part_format;
+
+/* A full disk or a broken copy cuts a table short, and may leave the first digits of a time in its last line. */
+static int64_t count_whole_rows(stored_run *run, const part_format *format, const csv_table *table) {
+    if (format->count_key && table->rows < strtoll(run_file_value(&run->facts, format->count_key), NULL, 10))
+        run->is_finished = false;
+    return table->rows - (!run->is_finished && table->ends_within_line && table->rows > 0);
+}
 
 static cvp_status read_rows(stored_run *run, const part_format *format, const char *path, const csv_table *table) {
     const char *const needed[] = {"case", "backend", format->needed_column};
@@ -200,8 +207,11 @@ static cvp_status read_part(stored_run *run, const part_format *format) {
     if (access(path, F_OK) == 0 || errno != ENOENT) {
         csv_table table;
         status = csv_read_table(path, &table);
-        if (status.code == CVP_OK)
-            status = read_rows(run, format, path, &table);
+        if (status.code == CVP_OK) {
+            csv_table whole = table;
+            whole.rows = count_whole_rows(run, format, &table);
+            status = read_rows(run, format, path, &whole);
+        }
         csv_free_table(&table);
     }
     free(path);
@@ -209,10 +219,10 @@ static cvp_status read_part(stored_run *run, const part_format *format) {
 }
 
 cvp_status stored_run_read(const char *folder, uint32_t parts, stored_run *run) {
-    static const part_format formats[] = {{STORED_CHECKS, "check.csv", "verdict", read_check},
-                                          {STORED_TIMES, "bench.csv", "median_ns", read_time},
-                                          {STORED_MEDIANS, "bench.csv", "median_ns", read_median},
-                                          {STORED_SAMPLES, "samples.csv", "ns", read_sample}};
+    static const part_format formats[] = {{STORED_CHECKS, "check.csv", "verdict", "check.rows", read_check},
+                                          {STORED_TIMES, "bench.csv", "median_ns", "bench.rows", read_time},
+                                          {STORED_MEDIANS, "bench.csv", "median_ns", "bench.rows", read_median},
+                                          {STORED_SAMPLES, "samples.csv", "ns", NULL, read_sample}};
     size_t length = strlen(folder);
     while (length > 1 && folder[length - 1] == '/')
         length--;

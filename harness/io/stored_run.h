@@ -29,7 +29,7 @@ typedef struct stored_run {
     const char *name; /* the folder's last part */
     run_file facts;
     double started;   /* seconds since 1970 */
-    bool is_finished; /* unless run.csv says otherwise */
+    bool is_finished; /* unless run.csv says otherwise, or counts more rows than a table that was read has */
     stored_table checks, times;
     text_pool texts;
     double *samples;

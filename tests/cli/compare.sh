@@ -88,6 +88,23 @@ has output '^noisy,gpu,unclear'
 medians quiet=100000 noisy=100000 | made_run unfinished 31 finished,no
 exits 3 compare old unfinished
 has output "'unfinished' is unfinished"
+medians quiet=100000 noisy=100000 | made_run history/cut 31 finished,yes bench.rows,3
+exits 3 compare old history/cut --history history
+has output "'history/cut' is unfinished"
+has output "'cut' is left out of the history: its bench.csv has lost rows"
+printf 'case,backend,median_ns\nquiet,gpu,100000\nnoisy,gpu,10' | made_run torn 31 finished,no
+exits 1 compare old torn --csv
+has output '^noisy,gpu,missing'
+printf 'case,backend,median_ns\nquiet,gpu,100000\nnoisy,gpu,100000' | made_run unended 31
+exits 0 compare old unended
+
+# The summary for a pull request weighs samples as compare does.
+medians quiet=150000 noisy=100000 | made_run scattered 31
+{ echo case,backend,ns && printf 'quiet,gpu,%s\n' 60000 90000 150000 250000 400000; } >scattered/samples.csv
+exits 0 compare old scattered
+exits 0 export scattered --format markdown --baseline old
+has output 'cvparity PASSED'
+
 medians | made_run empty 31
 exits 3 compare empty empty
 exits 1 compare old empty
