@@ -109,7 +109,7 @@ static void put_cases(const page *p, const matrix *m) {
     recorded_call call = rerun_read(&p->run.facts, "check");
     begin_list(p->out, "checked", "checked cases");
     put_column(p->out, "Verdict");
-    put_column(p->out, "Results passed");
+    put_column(p->out, "Passed");
     begin_rows(p->out);
     for (const checked_case *c = m->list->items; c < m->list->items + m->list->count; c++) {
         const stored_row *worst = c->rows[0];

@@ -8,7 +8,9 @@
 #include "harness/engine/memory.h"
 #include "harness/io/figure.h"
 
-enum { WIDTH = 900, HEIGHT = 300, MOST_DATES = 6 };
+/* report.css has the same size. */
+enum { WIDTH = 900, HEIGHT = 300 };
+enum { MOST_DATES = 6 };
 
 /* Beyond these, points get no marker, and a fact is marked only where the time changed with it. */
 enum { MOST_MARKERS = 90, MOST_MARKS = 8 };
@@ -207,7 +209,7 @@ void draw_history_plots(page *p) {
     f.panel_height = HEIGHT;
     for (int64_t i = 0; i < h->series_count; i++) {
         const history_series *s = &h->series[i];
-        if (s->count < 2 || !is_page_device(p, s->device) || plot_number(p, s->id, s->backend, s->variant) < f.panels)
+        if (!is_page_device(p, s->device) || plot_number(p, s->id, s->backend, s->variant) < f.panels)
             continue;
         plot at = {.f = &f, .history = h, .marks = marks, .s = s, .changes = changes_of(p, i)};
         figure_panel(&f, "", "");
@@ -225,6 +227,11 @@ void draw_history_plots(page *p) {
 
 void put_history_plot(page *p, const char *id, const char *backend, const char *variant) {
     const int64_t number = plot_number(p, id, backend, variant);
-    if (number < p->plot_count)
-        put_picture(p, album_of(p).text, number + 1, WIDTH, HEIGHT, "Its time in each run");
+    if (number >= p->plot_count)
+        return;
+    /* A background is fetched only once it shows. Without scripts, browsers would fetch every lazy <img> at once. */
+    const short_text link = picture_link(p, album_of(p).text, number);
+    html(p->out,
+         "<figure><a href=\"%s\" style=\"background-image:url(%s)\" aria-label=\"Plot of its times\"></a></figure>",
+         link.text, link.text);
 }

@@ -36,10 +36,10 @@ static const char *way_to_files(const page *p) {
     return p->number == 0 ? REPORT_FILES "/" : "";
 }
 
-void put_picture(const page *p, const char *album, int64_t index, int32_t width, int32_t height, const char *shows) {
-    html(p->out,
-         "<figure><img loading=\"lazy\" src=\"%s%s-%" PRId64 ".svg\" width=\"%d\" height=\"%d\" alt=\"%s\"></figure>",
-         way_to_files(p), album, index, width, height, shows);
+short_text picture_link(const page *p, const char *album, int64_t panel) {
+    short_text link = {""};
+    append_text(link.text, sizeof link.text, "%s%s-%" PRId64 ".svg", way_to_files(p), album, panel + 1);
+    return link;
 }
 
 void put_drawing_failure(const page *p) {

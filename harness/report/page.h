@@ -43,8 +43,8 @@ const char *page_machine(const page *p);
 /* The timed backend that the others are measured against. */
 const char *page_subject(const page *p);
 
-/* The picture REPORT_FILES/ALBUM-INDEX.svg. */
-void put_picture(const page *p, const char *album, int64_t index, int32_t width, int32_t height, const char *shows);
+/* The way from the page to an album's panel, counted from 0. */
+short_text picture_link(const page *p, const char *album, int64_t panel);
 
 /* A paragraph on why there are no plots, if that is so. */
 void put_drawing_failure(const page *p);

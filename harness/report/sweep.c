@@ -34,7 +34,8 @@ static void put_group(const page *p, const gallery *g, const panel_group *group)
         html(p->out, " <small>along %s</small>", group->axis);
     html(p->out, "</summary><div>");
     for (int32_t panel = group->first; panel < group->end; panel++)
-        put_picture(p, g->f.album, panel + 1, group->width, group->height, group->title);
+        html(p->out, "<figure><img loading=\"lazy\" src=\"%s\" width=\"%d\" height=\"%d\" alt=\"%s\"></figure>",
+             picture_link(p, g->f.album, panel).text, group->width, group->height, group->title);
     html(p->out, "</div></details>\n");
 }
 

@@ -30,6 +30,8 @@ lacks good/report/index.html '(src|href)="(https?:)?//|@import|url\('
 printf 'Card\n\nNOT CONFORMANT\n' >good/verdict.txt
 says good bad 'Not conformant'
 rm good/verdict.txt
+printf '%s\n' case,backend,verdict,median_ns a,gpu,pass,1000 a,peer,fail, >good/bench.csv
+says good caution 'Passed, but a peer failed'
 new_run r finished,no
 says r caution Unfinished
 for outcome in skipped,caution,Incomplete 'waived,caution,Passed with waivers' timeout,bad,Failed unsupported,good,Passed; do
@@ -38,6 +40,9 @@ for outcome in skipped,caution,Incomplete 'waived,caution,Passed with waivers' t
     echo "sum/type=u8,gpu,other,strict,default,$verdict," >>r/check.csv
     says r "$tone" "$headline"
 done
+printf '%s\n' case,backend,variant,verdict,median_ns knn/len=8,gpu,wide,crash, >r/sweep.csv
+says r bad Failed
+has r/report/index.html '<pre>cvparity sweep knn/.*len=8.* --variant wide</pre>.*"bad">crash'
 echo junk >r/sweep.csv
 says r caution Incomplete
 rm r/check.csv r/sweep.csv

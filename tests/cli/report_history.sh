@@ -29,7 +29,7 @@ has $page '<summary>stepped .*\+30%</strong> in run n15.*driver <code>570</code>
 has $page 'href="report-files/page-1.html">Small<'
 has h/.report/report-files/page-1.html 'no earlier run to compare with'
 if command -v gnuplot >/dev/null; then
-    has $page '<summary>stepped .*<img loading="lazy" src="report-files/history-0-1.svg"'
+    has $page '<summary>stepped .*<a href="report-files/history-0-1.svg"'
     has h/.report/report-files/history-0-1.svg '\+30%'
     lacks h/.report/report-files/history-0-2.svg '\+30%'
     has h/.report/report-files/history-0-2.svg 'driver 580'
@@ -37,7 +37,7 @@ fi
 PATH=/nowhere exits 0 report h
 has $page 'gnuplot is not installed'
 has $page '\+30%'
-lacks $page '<img'
+lacks $page '<figure'
 
 # A single run, against a history or a baseline. The history's small noise reveals what the assumed noise hides.
 night new 24 Big 580 13000 12500
