@@ -17,6 +17,7 @@ enum { MOST_MARKERS = 90, MOST_MARKS = 8 };
 
 /* One wild night must not flatten the rest: times further than this factor from every level are drawn at the edge. */
 static const double WIDEST_VIEW = 1.6;
+enum { FEWEST_TO_CLIP = 15 };
 
 static const char *const marked_keys[] = {"driver", "toolkit", "commit"};
 
@@ -87,9 +88,10 @@ static void choose_view(plot *at) {
         low = fmin(low, fmin(at->changes.first[i].before_ns, at->changes.first[i].after_ns));
         high = fmax(high, fmax(at->changes.first[i].before_ns, at->changes.first[i].after_ns));
     }
-    /* Nor may a steady series look wild. */
-    at->least = fmin(fmax(times[0], low / WIDEST_VIEW), middle / 1.08);
-    at->most = fmax(fmin(times[at->s->count - 1], high * WIDEST_VIEW), middle * 1.08);
+    const double widest = at->s->count < FEWEST_TO_CLIP ? HUGE_VAL : WIDEST_VIEW;
+    /* A steady series must not look wild. */
+    at->least = fmin(fmax(times[0], low / widest), middle / 1.08);
+    at->most = fmax(fmin(times[at->s->count - 1], high * widest), middle * 1.08);
     at->unit_ns = middle < 1e6 ? 1e3 : 1e6;
     free(times);
 }

@@ -61,9 +61,10 @@ static void put_head(const page *p) {
 
 static void put_navigation(const page *p) {
     html(p->out,
-         "<nav aria-label=\"Sections\"><div><strong>cvparity</strong><a href=\"#verdict\">Verdict</a>"
+         "<nav aria-label=\"Sections\"><div><strong>cvparity%s</strong><a href=\"#verdict\">Verdict</a>"
          "<a href=\"#regressions\">Regressions</a><a href=\"#conformance\">Conformance</a><a href=\"#speed\">Speed</a>"
-         "<a href=\"#sweep\">Sweep</a><a href=\"#history\">History</a></div></nav>\n");
+         "<a href=\"#sweep\">Sweep</a><a href=\"#history\">History</a></div></nav>\n",
+         p->is_foreign ? ", recorded elsewhere" : "");
 }
 
 static void put_page_links(const page *pages, int32_t count, const page *p) {

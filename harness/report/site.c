@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "harness/engine/memory.h"
+#include "harness/report/second_look.h"
 
 static bool has_file(const char *folder, const char *name) {
     char *path = format_text("%s/%s", folder, name);
@@ -89,8 +90,10 @@ static cvp_status compare(page *p, const site_request *request) {
     if (!before)
         return cvp_ok();
     CVP_TRY(stored_run_read(before, STORED_CHECKS | STORED_TIMES, &p->previous));
-    p->comparison = compare_runs(&(comparison_request){
-        .old_run = &p->previous, .new_run = &p->run, .history = p->history, .noise = request->noise});
+    const comparison_request both = {
+        .old_run = &p->previous, .new_run = &p->run, .history = p->history, .noise = request->noise};
+    p->comparison = compare_runs(&both);
+    take_second_look(&both, &p->comparison);
     return cvp_ok();
 }
 

@@ -54,6 +54,10 @@ static short_text conformance_line(const page *p) {
     return last;
 }
 
+static bool lacks_rows(const page *p, const char *key, int64_t count) {
+    return strtod(page_fact(p, key), NULL) > (double)count;
+}
+
 typedef struct judgement {
     page_verdict first;
     FILE *out; /* for the reasons, or NULL */
@@ -88,6 +92,12 @@ static page_verdict judge(const page *p, const census *c, FILE *out) {
     if (p->later_run)
         add_reason(&j, TONE_CAUTION, "Out of date", "A later run, ", p->later_run->name,
                    ", is unfinished or unreadable. This is the last whole one.");
+    if (*page_fact(p, "shard"))
+        add_reason(&j, TONE_CAUTION, "Incomplete", "This is only shard ", page_fact(p, "shard"), " of a run.");
+    if (lacks_rows(p, "check.rows", p->run.checks.count) || lacks_rows(p, "bench.rows", p->run.times.count) ||
+        lacks_rows(p, "sweep.rows", p->sweep.count))
+        add_reason(&j, TONE_CAUTION, "Incomplete", "Its tables have fewer rows than run.csv says were written.", "",
+                   "");
     if (p->sweep_status.code != CVP_OK)
         add_reason(&j, TONE_CAUTION, "Incomplete", "The sweep cannot be read: ", p->sweep_status.message, ".");
     add_count(&j, TONE_CAUTION, "Incomplete", total(c, VERDICT_SKIPPED), "result", " had to be skipped.");

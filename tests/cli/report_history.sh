@@ -48,6 +48,14 @@ exits 0 report new --baseline h/n23 --noise 20
 lacks new/report/index.html '"bad">slower'
 exits 0 report new --baseline h/n23 --noise 1
 has new/report/index.html '"bad">slower'
+# Only a second measurement that is not slower clears a case.
+night new/again 24 Big 580 13000 12500
+exits 0 report new --history h
+has new/report/index.html '"bad">slower'
+night new/again 24 Big 580 13000 10000
+exits 0 report new --history h
+has new/report/index.html '<summary>other .*not when measured again.*"caution">unclear'
+lacks new/report/index.html Regressed
 exits 0 report h/n15 --history h --out old
 has old/index.html 'Against run <strong>n14<'
 

@@ -1,0 +1,48 @@
+#include "harness/report/second_look.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "harness/engine/memory.h"
+
+static bool is_cleared(const compared_case *c, const comparison *second) {
+    for (int64_t i = 0; i < second->count; i++) {
+        const compared_case *again = &second->cases[i];
+        if (strcmp(again->id, c->id) == 0 && strcmp(again->backend, c->backend) == 0 &&
+            strcmp(again->variant, c->variant) == 0)
+            return !isnan(again->ratio) && !is_regression(again->verdict);
+    }
+    return false;
+}
+
+static void clear_cases(comparison *first, const comparison *second) {
+    const int64_t regressions = regression_count(first);
+    for (int64_t i = regressions - 1; i >= 0; i--) {
+        compared_case c = first->cases[i];
+        if (c.verdict != COMPARED_SLOWER || !is_cleared(&c, second))
+            continue;
+        c.verdict = COMPARED_UNCLEAR;
+        c.detail = "slower at first, but not when measured again";
+        first->counts[COMPARED_SLOWER]--;
+        first->counts[COMPARED_UNCLEAR]++;
+        /* It moves behind the regressions that remain. */
+        const int64_t place = regression_count(first);
+        memmove(&first->cases[i], &first->cases[i + 1], (size_t)(place - i) * sizeof c);
+        first->cases[place] = c;
+    }
+}
+
+void take_second_look(const comparison_request *request, comparison *first) {
+    char *folder = format_text("%s/again", request->new_run->folder);
+    stored_run again;
+    if (stored_run_read(folder, STORED_TIMES, &again).code == CVP_OK && again.is_finished) {
+        comparison_request repeated = *request;
+        repeated.new_run = &again;
+        comparison second = compare_runs(&repeated);
+        clear_cases(first, &second);
+        comparison_free(&second);
+    }
+    stored_run_free(&again);
+    free(folder);
+}
