@@ -36,10 +36,10 @@ static const char *way_to_files(const page *p) {
     return p->number == 0 ? REPORT_FILES "/" : "";
 }
 
-void put_picture(const page *p, const char *album, int64_t index, int32_t width, int32_t height, const char *shows) {
-    html(p->out,
-         "<figure><img loading=\"lazy\" src=\"%s%s-%" PRId64 ".svg\" width=\"%d\" height=\"%d\" alt=\"%s\"></figure>",
-         way_to_files(p), album, index, width, height, shows);
+short_text picture_link(const page *p, const char *album, int64_t panel) {
+    short_text link = {""};
+    append_text(link.text, sizeof link.text, "%s%s-%" PRId64 ".svg", way_to_files(p), album, panel + 1);
+    return link;
 }
 
 void put_drawing_failure(const page *p) {
@@ -61,9 +61,10 @@ static void put_head(const page *p) {
 
 static void put_navigation(const page *p) {
     html(p->out,
-         "<nav aria-label=\"Sections\"><div><strong>cvparity</strong><a href=\"#verdict\">Verdict</a>"
+         "<nav aria-label=\"Sections\"><div><strong>cvparity%s</strong><a href=\"#verdict\">Verdict</a>"
          "<a href=\"#regressions\">Regressions</a><a href=\"#conformance\">Conformance</a><a href=\"#speed\">Speed</a>"
-         "<a href=\"#sweep\">Sweep</a><a href=\"#history\">History</a></div></nav>\n");
+         "<a href=\"#sweep\">Sweep</a><a href=\"#history\">History</a></div></nav>\n",
+         p->is_foreign ? ", recorded elsewhere" : "");
 }
 
 static void put_page_links(const page *pages, int32_t count, const page *p) {
