@@ -2,17 +2,6 @@
 #ifndef CORE_ROUTINES_H
 #define CORE_ROUTINES_H
 
-#include "pending/arithmetic.h"
-#include "pending/cascade.h"
-#include "pending/connectivity.h"
-#include "pending/denoise.h"
-#include "pending/filter.h"
-#include "pending/geometry.h"
-#include "pending/histogram.h"
-#include "pending/pyramid.h"
-#include "pending/remap.h"
-#include "pending/template.h"
-
 #define CVP_ROUTINES(X)                                                                                                \
     X(match, match)                                                                                                    \
     X(knn, match)                                                                                                      \
@@ -38,15 +27,22 @@
     X(surf_describe, describe)                                                                                         \
     X(surf, surf)                                                                                                      \
     X(surf_match, surf)                                                                                                \
-    CVP_ARITHMETIC_ROUTINES(X)                                                                                         \
-    CVP_HISTOGRAM_ROUTINES(X)                                                                                          \
-    CVP_GEOMETRY_ROUTINES(X)                                                                                           \
-    CVP_PYRAMID_ROUTINES(X)                                                                                            \
-    CVP_FILTER_ROUTINES(X)                                                                                             \
-    CVP_REMAP_ROUTINES(X)                                                                                              \
-    CVP_CONNECTIVITY_ROUTINES(X)                                                                                       \
-    CVP_TEMPLATE_ROUTINES(X)                                                                                           \
-    CVP_DENOISE_ROUTINES(X)                                                                                            \
-    CVP_CASCADE_ROUTINES(X)
+    X(min, elementwise)                                                                                                \
+    X(pow, elementwise)                                                                                                \
+    X(lshift, elementwise)                                                                                             \
+    X(blend_linear, elementwise)                                                                                       \
+    X(hist_even, histogram)                                                                                            \
+    X(transpose, transpose)                                                                                            \
+    X(flip, flip)                                                                                                      \
+    X(pyramid_build, pyramid_build)                                                                                    \
+    X(pyramid_layer, pyramid_layer)                                                                                    \
+    X(box_filter, filter)                                                                                              \
+    X(filter2d, filter)                                                                                                \
+    X(sep_filter2d, filter)                                                                                            \
+    X(remap, remap)                                                                                                    \
+    X(connectivity_mask, connectivity)                                                                                 \
+    X(match_template, template)                                                                                        \
+    X(nl_means, denoise)                                                                                               \
+    X(cascade_detect, cascade)
 
 #endif

@@ -37,6 +37,14 @@ __device__ __noinline__ Real power_of(Real base, Real power) {
     return pow(base, power);
 }
 
+/* An integer of 8 or 16 bits needs few digits. For powers up to 8 the fast form is within 2^-17 of the result, so it
+ * rounds alike unless it lies that near a half. A negative base makes it NaN, which fails both tests. */
+__device__ float narrow_power_of(float base, float power) {
+    const float rough = __powf(base, power);
+    const bool is_decided = fabsf(rough - rintf(rough)) < 0.5f - rough * 0x1p-15f || rough > 0x1p17f;
+    return is_decided && fabsf(power) <= 8 ? rough : power_of(base, power);
+}
+
 template <typename Real, bool Squares>
 struct exponentiate {
     Real power;
@@ -48,7 +56,12 @@ struct exponentiate {
 #pragma unroll
         for (int i = 0; i < N; i++) {
             const Real base = real_at<Real>(source, i, is_signed);
-            numbers[i] = Squares ? base * base : power_of(base, power);
+            if constexpr (Squares)
+                numbers[i] = base * base;
+            else if constexpr (sizeof(T) < 4)
+                numbers[i] = narrow_power_of(base, power);
+            else
+                numbers[i] = power_of(base, power);
         }
         pack_numbers(out, numbers, is_signed);
     }
@@ -72,6 +85,18 @@ struct shift {
                 __byte_perm(counts, 0, static_cast<uint32_t>(order >> 4 * (channel + i % 12 / 4 * 4)));
             out.set(i, static_cast<T>(static_cast<uint32_t>(source.get(i)) << (four >> i % 4 * 8 & 31)));
         }
+    }
+};
+
+/* Where all channels move alike, a word moves at once. */
+struct shift_alike {
+    uint32_t count, kept;
+
+    template <int N>
+    __device__ void operator()(pack<uint8_t, N> &out, uint32_t, pack<uint8_t, N> source) const {
+#pragma unroll
+        for (int i = 0; i < out.WORDS; i++)
+            out.words[i] = source.words[i] << count & kept;
     }
 };
 
@@ -122,7 +147,10 @@ void cvp_launch_lshift(const cvp_map_plan *plan, cvp_type type, const int32_t co
     shift functor = {0, static_cast<uint32_t>(plan->channels)};
     for (int32_t channel = 0; channel < plan->channels; channel++)
         functor.counts |= static_cast<uint32_t>(count[channel]) << 8 * channel;
-    if (type == CVP_U8)
+    const auto first = static_cast<uint32_t>(count[0]);
+    if (type == CVP_U8 && std::count(count, count + plan->channels, count[0]) == plan->channels)
+        launch_map<uint8_t, each_value<uint8_t>>(*plan, shift_alike{first, (0xff << first & 0xff) * 0x01010101u});
+    else if (type == CVP_U8)
         launch_map<uint8_t, each_value<uint8_t>>(*plan, functor);
     else if (type == CVP_U16)
         launch_map<uint16_t, each_value<uint16_t>>(*plan, functor);

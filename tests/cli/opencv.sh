@@ -4,7 +4,8 @@
 plugin=$1 waivers=$2
 
 routines=(match knn radius distances set_to copy_to convert_to convert_fp16
-    sum abs_sum sqr_sum min_max min_max_loc count_non_zero integral)
+    sum abs_sum sqr_sum min_max min_max_loc count_non_zero integral min pow blend_linear hist_even transpose flip
+    pyramid_build box_filter filter2d sep_filter2d remap match_template)
 exits 0 check "${routines[@]}" --backend "$plugin" --profile portable --waivers "$waivers" --out quick
 for routine in "${routines[@]}"; do
     has quick/check.csv "^$routine/.*,pass,"

@@ -1,1 +1,0 @@
-#define CVP_HISTOGRAM_ROUTINES(X) X(hist_even, histogram)
