@@ -37,7 +37,7 @@ __device__ __noinline__ Real power_of(Real base, Real power) {
     return pow(base, power);
 }
 
-/* An integer of 8 or 16 bits needs few digits. For powers up to 8 the fast form is within 2^-17 of the result, so it
+/* An integer of 16 bits or less needs few digits. For powers up to 8 the fast form is within 2^-17 of the result, so it
  * rounds alike unless it lies that near a half. A negative base makes it NaN, which fails both tests. */
 __device__ float narrow_power_of(float base, float power) {
     const float rough = __powf(base, power);
@@ -64,6 +64,32 @@ struct exponentiate {
                 numbers[i] = power_of(base, power);
         }
         pack_numbers(out, numbers, is_signed);
+    }
+};
+
+/* Each block works out the powers of all 256 bytes, and then only looks them up. */
+struct look_up_power {
+    float power;
+    bool is_signed;
+
+    static __device__ uint8_t *table() {
+        __shared__ uint8_t powers[256];
+        return powers;
+    }
+
+    __device__ void prepare() const {
+        for (uint32_t bits = threadIdx.x; bits < 256; bits += blockDim.x) {
+            pack<uint8_t, 1> result;
+            exponentiate<float, false>{power, is_signed}(result, 0, pack<uint8_t, 1>{{bits}});
+            table()[bits] = result.get(0);
+        }
+    }
+
+    template <int N>
+    __device__ void operator()(pack<uint8_t, N> &out, uint32_t, pack<uint8_t, N> source) const {
+#pragma unroll
+        for (int i = 0; i < N; i++)
+            out.set(i, table()[source.get(i)]);
     }
 };
 
@@ -138,6 +164,8 @@ void cvp_launch_pow(const cvp_map_plan *plan, cvp_type type, double power) {
         const auto exponent = static_cast<Real>(power);
         if (exponent == 2)
             launch_map<T, each_value<T>>(*plan, exponentiate<Real, true>{exponent, has_sign(type)});
+        else if constexpr (sizeof(T) == 1)
+            launch_map<T, each_value<T>>(*plan, look_up_power{exponent, has_sign(type)});
         else
             launch_map<T, each_value<T>>(*plan, exponentiate<Real, false>{exponent, has_sign(type)});
     });

@@ -2,7 +2,8 @@
  *
  *     template <int N> __device__ void operator()(pack<Out, N> &out, uint32_t channel, pack<In, N>... inputs) const;
  *
- * which computes N consecutive values, the first of them in `channel`. N is a group, or 1 at the edges. */
+ * which computes N consecutive values, the first of them in `channel`. N is a group, or 1 at the edges. A functor
+ * may also have `prepare()`, which all of a block's threads call first, to fill shared memory. */
 #ifndef GPU_ELEMENTWISE_MAP_CUH
 #define GPU_ELEMENTWISE_MAP_CUH
 
@@ -54,8 +55,17 @@ __device__ void read_and_map(const cvp_map_plan &plan, const Functor &functor, s
                         typename Inputs::template reader<N>(plan.inputs[I], work.row, work.value)...);
 }
 
+template <typename Functor, typename = void>
+constexpr bool prepares = false;
+template <typename Functor>
+constexpr bool prepares<Functor, std::void_t<decltype(&Functor::prepare)>> = true;
+
 template <typename Out, int N, typename Functor, typename... Inputs>
 __global__ void __launch_bounds__(CVP_MAP_MAX_THREADS) map_values(const cvp_map_plan plan, const Functor functor) {
+    if constexpr (prepares<Functor>) {
+        functor.prepare();
+        __syncthreads();
+    }
     constexpr std::index_sequence_for<Inputs...> each_input;
     const bool at_edges = blockIdx.x < plan.edge_blocks;
     const uint32_t block = blockIdx.x - plan.edge_blocks;
