@@ -12,8 +12,10 @@
 #define CUB(name) {"cub", cub_##name}
 #ifdef HAVE_NPP
 #define NPP(name) {"npp", npp_##name}
+#define WIDENED(name) {"widened", npp_widened_##name}
 #else
 #define NPP(name) {}
+#define WIDENED(name) {}
 #endif
 #ifdef HAVE_CUBLAS
 #define CUBLAS(name) {"cublas", cublas_##name}
@@ -60,8 +62,8 @@ constexpr routine ROUTINES[] = {
     ROUTINE(lshift, NPP(lshift)),
     ROUTINE(transpose, NPP(transpose)),
     ROUTINE(flip, NPP(flip)),
-    ROUTINE(box_filter, NPP(box_filter)),
-    ROUTINE(filter2d, NPP(filter2d)),
+    ROUTINE(box_filter, WIDENED(box_filter), NPP(box_filter)),
+    ROUTINE(filter2d, WIDENED(filter2d), NPP(filter2d)),
     ROUTINE(sep_filter2d, NPP(sep_filter2d)),
     ROUTINE(remap, NPP(remap)),
     ROUTINE(match_template, NPP(match_template)),

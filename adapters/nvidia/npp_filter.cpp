@@ -1,7 +1,8 @@
-// Linear filters by NPP. Its anchor places the window as ours does, but it takes the weights last first.
+// Linear filters by NPP. A box's anchor is ours. The others convolve, so both weights and anchor are mirrored.
 #include <nppi_filtering_functions.h>
 
 #include "cvparity/filter.h"
+#include "cvparity/matrix.h"
 #include "methods.hpp"
 #include "npp.hpp"
 #include "staging.hpp"
@@ -23,6 +24,10 @@ window window_of(NppiSize size, int32_t anchor_x, int32_t anchor_y, uint8_t *wei
             reinterpret_cast<float *>(weights)};
 }
 
+NppiPoint mirrored_anchor(const window &w) {
+    return {w.size.width - 1 - w.anchor.x, w.size.height - 1 - w.anchor.y};
+}
+
 template <auto function, typename... Window>
 cvp_status slide(const npp_operands &o, const char *name, Window... described) {
     return npp_status(function(o.src, o.src_step, o.size, {0, 0}, o.dst, o.dst_step, o.size, described...,
@@ -39,14 +44,14 @@ cvp_status box(const npp_operands &o, const char *name) {
 template <auto function>
 cvp_status general(const npp_operands &o, const char *name) {
     const auto &w = args_of<window>(o);
-    return slide<function>(o, name, w.weights, w.size, w.anchor);
+    return slide<function>(o, name, w.weights, w.size, mirrored_anchor(w));
 }
 
 // For either direction, the taps are described as a row.
 template <auto function>
 cvp_status line(const npp_operands &o, const char *name) {
     const auto &w = args_of<window>(o);
-    return slide<function>(o, name, w.weights, w.size.width, w.anchor.x);
+    return slide<function>(o, name, w.weights, w.size.width, mirrored_anchor(w).x);
 }
 
 // clang-format off
@@ -73,6 +78,44 @@ cvp_status check_filter(const cvp_mat &src, const cvp_mat &dst, NppiSize size, b
     return OK;
 }
 
+// An f32 image of this size, as yet without memory.
+cvp_mat f32_like(cvp_mat mat) {
+    mat.type = CVP_F32;
+    mat.data = nullptr;
+    mat.pitch = aligned(row_bytes(mat));
+    return mat;
+}
+
+cvp_status convert(const job &j, const cvp_mat &src, const cvp_mat &dst) {
+    cvp_convert_to_args a = {};
+    a.src = src, a.dst = dst, a.alpha = 1;
+    return npp_convert_to(j, &a);
+}
+
+// NPP's integer filters truncate, while its conversion from f32 rounds to nearest even. `filter` may use the first
+// WEIGHT_BYTES of the scratch.
+template <typename Args>
+cvp_status through_f32(const job &j, const void *args, method *filter) {
+    const auto &a = *static_cast<const Args *>(args);
+    if (a.src.type == CVP_F32)
+        return fail(CVP_UNSUPPORTED, "NPP", "an f32 image needs no conversion");
+    Args wide = a;
+    wide.src = wide.dst = f32_like(a.src);
+    TRY(npp_check_images({a.src, a.dst, wide.src}));
+    const size_t image_bytes = size_t(wide.src.rows * wide.src.pitch);
+    uint8_t *scratch = nullptr;
+    TRY(reserve(j, WEIGHT_BYTES + 2 * image_bytes, scratch));
+    wide.src.data = scratch + WEIGHT_BYTES;
+    wide.dst.data = scratch + WEIGHT_BYTES + image_bytes;
+    const bool narrows = a.dst.type != CVP_F32;
+    if (!narrows)
+        wide.dst = a.dst;
+    TRY(filter(as_preparing(j), &wide));
+    TRY(convert(j, a.src, wide.src));
+    TRY(filter(j, &wide));
+    return narrows ? convert(j, wide.dst, a.dst) : OK;
+}
+
 } // namespace
 
 cvp_status npp_box_filter(const job &j, const void *args) {
@@ -94,15 +137,21 @@ cvp_status npp_filter2d(const job &j, const void *args) {
     return npp_call(j, FILTERS, {a.src, a.dst, {}}, &w);
 }
 
+cvp_status npp_widened_box_filter(const job &j, const void *args) {
+    return through_f32<cvp_box_filter_args>(j, args, npp_box_filter);
+}
+
+cvp_status npp_widened_filter2d(const job &j, const void *args) {
+    return through_f32<cvp_filter2d_args>(j, args, npp_filter2d);
+}
+
 cvp_status npp_sep_filter2d(const job &j, const void *args) {
     const auto &a = *static_cast<const cvp_sep_filter2d_args *>(args);
     if (a.src.type != CVP_F32)
         return fail(CVP_UNSUPPORTED, "NPP", "would round to an integer between the passes");
     TRY(check_filter(a.src, a.dst, {int32_t(a.kernel_x.cols), int32_t(a.kernel_y.cols)},
                      a.border_x == CVP_BORDER_REPLICATE && a.border_y == CVP_BORDER_REPLICATE));
-    cvp_mat between = a.src;
-    between.data = nullptr;
-    between.pitch = aligned(row_bytes(a.src));
+    cvp_mat between = f32_like(a.src);
     TRY(npp_check_images({between}));
     uint8_t *scratch = nullptr;
     TRY(reserve(j, 2 * WEIGHT_BYTES + size_t(between.rows * between.pitch), scratch));

@@ -1,9 +1,12 @@
 // Template matching by NPP.
+#include <cmath>
+
 #include <nppi_statistics_functions.h>
 
 #include "cvparity/template.h"
 #include "methods.hpp"
 #include "npp.hpp"
+#include "staging.hpp"
 
 namespace {
 
@@ -46,12 +49,16 @@ cvp_status npp_match_template(const job &j, const void *args) {
     const npp_images images = {a.src, a.dst, {}};
     switch (a.method) {
     case CVP_TEMPLATE_SQDIFF_NORMED:
-        return npp_call(j, NORMED_DISTANCES, images, args);
+        TRY(npp_call(j, NORMED_DISTANCES, images, args));
+        return j.preparing ? OK : settle_scores(j.stream, a.dst, 1, 1);
     case CVP_TEMPLATE_CCORR:
         return npp_call(j, CORRELATIONS, images, args);
     case CVP_TEMPLATE_CCORR_NORMED:
-        return npp_call(j, NORMED_CORRELATIONS, images, args);
+        TRY(npp_call(j, NORMED_CORRELATIONS, images, args));
+        return j.preparing ? OK : settle_scores(j.stream, a.dst, 0, INFINITY);
     case CVP_TEMPLATE_CCOEFF_NORMED:
+        if (a.templ.rows * a.templ.cols == 1)
+            return fail(CVP_UNSUPPORTED, "NPP", "its coefficient is 0 / 0 for a template of one pixel");
         return npp_call(j, NORMED_COEFFICIENTS, images, args);
     default:
         return fail(CVP_UNSUPPORTED, "NPP", "has sqdiff and ccoeff only in their normalised forms");

@@ -21,6 +21,15 @@ __global__ void write_wide_counts(const uint32_t *counts, int64_t bins, int64_t 
         wide[i] = counts[i];
 }
 
+__global__ void write_settled(cvp_mat scores, float for_nan, float most) {
+    const uint32_t i = blockIdx.x * THREADS + threadIdx.x, cols = uint32_t(scores.cols), row = i / cols;
+    if (row >= scores.rows)
+        return;
+    float &score = reinterpret_cast<float *>(static_cast<uint8_t *>(scores.data) + row * scores.pitch)[i % cols];
+    if (!(score <= most))
+        score = isnan(score) ? for_nan : most;
+}
+
 __global__ void flag_outside(cvp_remap_args a, int32_t *flag) {
     for (int64_t row = blockIdx.x; row < a.dst.rows; row += SCAN_BLOCKS)
         for (int64_t col = threadIdx.x; col < a.dst.cols; col += THREADS) {
@@ -41,6 +50,12 @@ cvp_status put_wide_counts(cudaStream_t stream, const uint32_t *counts, const cv
     write_wide_counts<<<uint32_t(ceil_div(histogram.cols, THREADS)), THREADS, 0, stream>>>(
         counts, histogram.cols, static_cast<int64_t *>(histogram.data));
     return cuda_status(cudaGetLastError(), "widening the counts");
+}
+
+cvp_status settle_scores(cudaStream_t stream, const cvp_mat &scores, float for_nan, float most) {
+    write_settled<<<uint32_t(ceil_div(scores.rows * scores.cols, THREADS)), THREADS, 0, stream>>>(scores, for_nan,
+                                                                                                  most);
+    return cuda_status(cudaGetLastError(), "settling the scores");
 }
 
 cvp_status find_outside(const job &j, const cvp_remap_args &a, bool &found) {
