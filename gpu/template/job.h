@@ -24,6 +24,7 @@ enum { CVP_WEIGH_THREADS = 1024 };
 
 CVP_INTERNAL void cvp_launch_weigh_template(cudaStream_t stream, const cvp_direct_job *job);
 CVP_INTERNAL void cvp_launch_direct_scores(cudaStream_t stream, const cvp_direct_job *job);
+CVP_INTERNAL void cvp_launch_float_products(cudaStream_t stream, const cvp_direct_job *job); /* f32 ccorr alone */
 
 /* f32 by transforms of overlapping tiles. Two tiles are the real and imaginary parts of one plane. */
 enum { CVP_FOURIER_BITS = 12, CVP_FOURIER_POINTS = 1 << CVP_FOURIER_BITS }; /* that a block holds */

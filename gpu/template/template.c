@@ -10,6 +10,9 @@
 /* Of two bytes each, in 31 bits. One band of the widest template needs all 32. */
 enum { MOST_PRODUCTS = INT32_MAX / (255 * 255) };
 
+/* A smaller template uses a pixel too few times to repay its trip through shared memory. */
+enum { LEAST_STAGED_PIXELS = 64 };
+
 /* A way is called twice: with an arena that only measures, and then to launch. */
 typedef cvp_status (*way)(const cvp_gpu_context *context, const cvp_match_template_args *call,
                           const cvp_template_shape *shape, cvp_arena *scratch);
@@ -25,10 +28,14 @@ static cvp_status by_terms(const cvp_gpu_context *context, const cvp_match_templ
                            const cvp_template_shape *shape, cvp_arena *scratch) {
     (void)shape;
     const cvp_direct_job job = direct_job(call, scratch);
-    if (scratch->base) {
-        cvp_launch_weigh_template(context->stream, &job);
+    if (!scratch->base)
+        return cvp_ok();
+    cvp_launch_weigh_template(context->stream, &job);
+    if (call->src.type == CVP_F32 && call->method == CVP_TEMPLATE_CCORR &&
+        call->templ.rows * call->templ.cols >= LEAST_STAGED_PIXELS)
+        cvp_launch_float_products(context->stream, &job);
+    else
         cvp_launch_direct_scores(context->stream, &job);
-    }
     return cvp_ok();
 }
 
