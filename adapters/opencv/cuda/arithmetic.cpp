@@ -29,11 +29,20 @@ void power(const cvp_pow_args &args, Session &session) {
     cv::cuda::pow(gpu_mat(args.src), args.power, dst, session.stream);
 }
 
+// Whether each row starts at the same byte of a word in both.
+bool aligned_alike(const GpuMat &a, const GpuMat &b) {
+    return reinterpret_cast<uintptr_t>(a.data) % 4 == reinterpret_cast<uintptr_t>(b.data) % 4 &&
+           a.step % 4 == b.step % 4;
+}
+
 void shift_left(const cvp_lshift_args &args, Session &session) {
     decline_if(args.src.channels == 2, "OpenCV's lshift refuses two channels");
     const cv::Scalar_<int> counts(args.count[0], args.count[1], args.count[2], args.count[3]);
+    const GpuMat src = npp_image(args.src);
     GpuMat dst = npp_image(args.dst);
-    cv::cuda::lshift(npp_image(args.src), counts, dst, session.stream);
+    decline_if(src.channels() == 3 && !aligned_alike(src, dst),
+               "NPP's shift can fault on three channels whose rows are aligned differently");
+    cv::cuda::lshift(src, counts, dst, session.stream);
 }
 
 #ifdef WITH_CUDAIMGPROC

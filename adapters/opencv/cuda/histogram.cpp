@@ -36,7 +36,8 @@ void hist_even(const cvp_hist_even_args &args, Session &session) {
     if (own_kernel)
         decline_beyond_shared_memory(args);
     else
-        decline_if(args.histogram.cols > args.upper - args.lower, "NPP's levels are whole, so some would coincide");
+        decline_if((args.upper - args.lower) % args.histogram.cols != 0,
+                   "NPP's levels are whole, so its bins are even only if they divide the range");
     const GpuMat src = own_kernel ? within_aligned_parent(args.src) : npp_image(args.src);
     GpuMat counts;
     cv::cuda::histEven(src, counts, static_cast<int>(args.histogram.cols), args.lower, args.upper, session.stream);

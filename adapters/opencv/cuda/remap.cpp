@@ -24,23 +24,22 @@ bool maps_exceed(const cvp_remap_args &args, double limit, Session &session) {
 }
 
 void decline_unsafe_positions(const cvp_remap_args &args, Session &session) {
-    if (args.interpolation == CVP_INTERPOLATION_CUBIC) { // it steps through the taps by adding 1 to an f32
-        decline_if(maps_exceed(args, (1 << 24) - 4, session), "OpenCV's cubic would never end at a position of 2^24");
-    } else if (args.border != CVP_BORDER_CONSTANT && args.border != CVP_BORDER_REPLICATE) {
-        const auto limit = static_cast<double>(INT_MAX - 2 * std::max(args.src.rows, args.src.cols));
-        decline_if(maps_exceed(args, limit, session), "OpenCV's border would overflow an int and read outside");
-    }
+    if (args.border == CVP_BORDER_CONSTANT || args.border == CVP_BORDER_REPLICATE)
+        return;
+    const auto limit = static_cast<double>(INT_MAX - 2 * std::max(args.src.rows, args.src.cols));
+    decline_if(maps_exceed(args, limit, session), "OpenCV's border would overflow an int and read outside");
 }
 
 RemapModes remap_modes(const cvp_remap_args &args, Session &session) {
-    static const int interpolations[] = {cv::INTER_NEAREST, cv::INTER_LINEAR, cv::INTER_CUBIC};
+    // That kernel would also never end at a position of 2^24, since it steps through the taps by adding 1 to an f32.
+    decline_if(args.interpolation == CVP_INTERPOLATION_CUBIC, "OpenCV's cubic on CUDA has a = -0.5, not -0.75");
     decline_if(args.dst.type != args.src.type, "OpenCV's remap keeps the depth");
     decline_unless_launchable(args.dst, 8);
     decline_misaligned_pixels(gpu_mat(args.src));
     decline_misaligned_pixels(gpu_mat(args.dst));
     decline_unsafe_positions(args, session);
-    return {interpolations[args.interpolation - CVP_INTERPOLATION_NEAREST], border_mode(args.border),
-            border_constant(args.value, args.src)};
+    return {args.interpolation == CVP_INTERPOLATION_NEAREST ? cv::INTER_NEAREST : cv::INTER_LINEAR,
+            border_mode(args.border), border_constant(args.value, args.src)};
 }
 
 void remap_pixels(const cvp_remap_args &args, Session &session) {
