@@ -9,11 +9,16 @@
 #include "harness/suites/matrix/operands.h"
 
 #define LAST_PARAMS IMAGE_FILL_PARAM, IN_PLACE_PARAM, IMAGE_OFFSET_PARAM
+/* clang-format off */
+#define LAST_PARAMS_OF_TWO IMAGE_FILL_PARAM,                                                                           \
+    {"in_place", PARAM_INTEGER, PARAM_RECIPE, "0", 0, 2, NULL, "1: dst is the very memory of src; 2: of other"},       \
+    IMAGE_OFFSET_PARAM
+/* clang-format on */
 
-static const char *const weight_names[] = {"unit", "faint", "holes", "signed", NULL};
-typedef enum weights { WEIGHTS_UNIT, WEIGHTS_FAINT, WEIGHTS_HOLES, WEIGHTS_SIGNED } weights;
+static const char *const weight_names[] = {"unit", "faint", "holes", "signed", "large", NULL};
+typedef enum weights { WEIGHTS_UNIT, WEIGHTS_FAINT, WEIGHTS_HOLES, WEIGHTS_SIGNED, WEIGHTS_LARGE } weights;
 
-static const param min_params[] = {DEPTH_PARAM, IMAGE_SIZE_PARAMS, LAST_PARAMS, {0}};
+static const param min_params[] = {DEPTH_PARAM, IMAGE_SIZE_PARAMS, LAST_PARAMS_OF_TWO, {0}};
 
 static const param pow_params[] = {
     DEPTH_PARAM,
@@ -28,6 +33,7 @@ static const param lshift_params[] = {
     IMAGE_SIZE_PARAMS,
     {"count", PARAM_INTEGER, 0, "1", 0, 31, NULL, "bits by which the first channel moves"},
     {"step", PARAM_INTEGER, 0, "0", 0, 31, NULL, "added to the count for each further channel, modulo the width"},
+    {"stepped", PARAM_INTEGER, 0, NULL, 0, 3, NULL, "the only channel that adds the step, and does so once"},
     LAST_PARAMS,
     {0},
 };
@@ -36,7 +42,7 @@ static const param blend_params[] = {
     DEPTH_PARAM,
     IMAGE_SIZE_PARAMS,
     {"weights", PARAM_CHOICE, PARAM_RECIPE, "unit", 0, 0, weight_names, "how the weights are made"},
-    LAST_PARAMS,
+    LAST_PARAMS_OF_TWO,
     {0},
 };
 
@@ -65,7 +71,8 @@ static cvp_status add_weights(problem *p, const char *name) {
     cvp_mat map = image_shape(&p->c, CVP_F32);
     CVP_TRY(problem_add(p, name, ROLE_INPUT, shape_of(map.rows, map.cols, 1, CVP_F32), &map));
     /* Faint weights are as small as the 1e-5 in the divisor. */
-    fill_between(&map, kind == WEIGHTS_SIGNED ? -0.25 : 0, kind == WEIGHTS_FAINT ? 3e-5 : 1, key);
+    const double highest = kind == WEIGHTS_FAINT ? 3e-5 : kind == WEIGHTS_LARGE ? 1e5 : 1;
+    fill_between(&map, kind == WEIGHTS_SIGNED ? -0.25 : 0, highest, key);
     for (int64_t i = 0; kind == WEIGHTS_HOLES && i < map.rows * map.cols; i++)
         ((float *)map.data)[i] *= (float)random_below(random_key(key, "holes"), (uint64_t)i, 2);
     return cvp_ok();
@@ -90,9 +97,15 @@ static cvp_status add_outputs(problem *p) {
     return add_destination(p, src.type);
 }
 
+/* With in_place=2 the two images change roles, so that the one that is overwritten is passed as `other`. */
+static cvp_mat image_argument(const problem *p, const cvp_mat *views, bool is_other) {
+    const bool is_swapped = case_integer(&p->c, "in_place") == 2;
+    return is_other != is_swapped ? problem_view(p, views, "other", 0) : source_view(p, views);
+}
+
 /* In these, inputs come from `views`, or are the problem's own if that is NULL. */
 static cvp_min_args min_args(const problem *p, const cvp_mat *views, const cvp_mat *outputs) {
-    return (cvp_min_args){sizeof(cvp_min_args), source_view(p, views), problem_view(p, views, "other", 0),
+    return (cvp_min_args){sizeof(cvp_min_args), image_argument(p, views, false), image_argument(p, views, true),
                           problem_view(p, outputs, "dst", 0)};
 }
 
@@ -102,20 +115,20 @@ static cvp_pow_args pow_args(const problem *p, const cvp_mat *views, const cvp_m
 }
 
 static cvp_lshift_args lshift_args(const problem *p, const cvp_mat *views, const cvp_mat *outputs) {
-    cvp_lshift_args args = {sizeof args,
-                            source_view(p, views),
-                            problem_view(p, outputs, "dst", 0),
-                            {(int32_t)case_integer(&p->c, "count")}};
+    cvp_lshift_args args = {sizeof args, source_view(p, views), problem_view(p, outputs, "dst", 0), {0}};
     const int32_t width = 8 * cvp_type_size(source_view(p, NULL).type);
-    for (int32_t channel = 1; channel < CVP_COUNT(args.count); channel++)
-        args.count[channel] = (args.count[channel - 1] + (int32_t)case_integer(&p->c, "step")) % width;
+    for (int32_t channel = 0; channel < CVP_COUNT(args.count); channel++) {
+        const int32_t steps = case_has(&p->c, "stepped") ? channel == case_integer(&p->c, "stepped") : channel;
+        const int64_t count = case_integer(&p->c, "count") + steps * case_integer(&p->c, "step");
+        args.count[channel] = (int32_t)(steps ? count % width : count);
+    }
     return args;
 }
 
 static cvp_blend_linear_args blend_args(const problem *p, const cvp_mat *views, const cvp_mat *outputs) {
     return (cvp_blend_linear_args){sizeof(cvp_blend_linear_args),
-                                   source_view(p, views),
-                                   problem_view(p, views, "other", 0),
+                                   image_argument(p, views, false),
+                                   image_argument(p, views, true),
                                    problem_view(p, views, "src_weight", 0),
                                    problem_view(p, views, "other_weight", 0),
                                    problem_view(p, outputs, "dst", 0)};

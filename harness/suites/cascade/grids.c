@@ -25,6 +25,8 @@ static void list_quick(grid *g) {
     /* Six windows pass, as none is flat. */
     grid_add(g, "cascade=open/image=noise/rows=5/cols=14/scale_factor=4/min_neighbours=0,1/max_grouped=5,6");
     grid_add(g,
+             "cascade=open/image=noise/rows=5/cols=14/scale_factor=4/min_neighbours=0/largest_only=1/max_grouped=5,6");
+    grid_add(g,
              "cascade=bad_shape,bad_stage,bad_rect,bad_link,bad_vote/image=noise/rows=12/cols=12/min_neighbours=0,1");
 }
 

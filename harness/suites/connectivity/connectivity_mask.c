@@ -43,6 +43,8 @@ static void list_quick(grid *g) {
     grid_add(g, "type=u8,s32,f32/rows=9/cols=70/lo=-5.5,0,9.9999999999/hi=-3,9.9999999999/fill=planted");
     grid_add(g, "type=u8,u16,s32,f32/rows=19/cols=131/lo=0,inf/hi=1,1e300/fill=edges");
     grid_add(g, "type=s32/rows=19/cols=131/lo=4294967294/hi=2147483647/fill=edges");
+    grid_add(g, "type=s32/rows=19/cols=131/lo=1e9/hi=3e9");
+    list_formats(g, "rows=5/cols=64/layout=roi_first,roi_second");
     grid_add(g, "type=f32/rows=19/cols=131/lo=0,1e-43/fill=tiny,zeros,holes");
 }
 

@@ -44,6 +44,7 @@ static void list_quick(grid *g) {
     grid_add(g, "cn=2/rows=9/cols=21/search=1,9/block=3/h=1e-300,1e300");
     grid_add(g, "cn=3/rows=9/cols=21/search=7/block=31/h=150/fill=uniform,extremes,white");
     grid_add(g, "rows=13/cols=17/search=63/block=1/h=3");
+    grid_add(g, "cn=1,2,3/rows=7/cols=19/search=3,5/block=3,5,7/h=12.5");
 }
 
 static void list_full(grid *g) {

@@ -7,6 +7,8 @@
 
 #define FILTER_DEPTHS "type=u8,u16,s16,f32"
 #define WIDE_VIEW "rows=71/cols=1101/layout=roi" /* has tiles that touch no edge */
+#define TINY_IMAGE "rows=9/cols=21"
+#define SOME_VALUE "/value=77/value_step=31"
 
 static const char *const depths[] = {"u8", "u16", "s16", "f32"};
 static const int32_t channel_counts[] = {1, 3, 4};
@@ -41,16 +43,29 @@ static void list_edges(const filter_grid *f) {
     grid_add(f->g, "type=f32/cn=3/rows=3/cols=4/size=31/" ALL_BORDERS);
     grid_add(f->g, FILTER_DEPTHS "/cn=4/rows=19/cols=37/size=3,4/border=constant/value=-100.5/value_step=131");
     grid_add(f->g, "type=u8/cn=3/rows=19/cols=37/size=5/to=same,f32/border=constant/value=2.5/value_step=150");
+    grid_add(f->g, "type=u8,f32/" TINY_IMAGE "/size=3,6/border=constant/value=-inf/fill=bits");
     if (f->is_separable) {
         grid_add(f->g, "type=u8/rows=19/cols=37/size=5/value=77/" ALL_BORDERS "/border_y=constant,reflect");
         grid_add(f->g, "type=f32/rows=3/cols=4/size=9/border_y=reflect101,wrap");
     }
 }
 
+/* Small squares tend to have kernels of their own, so each meets every border, and all that should rule it out. */
+static void list_small_windows(const filter_grid *f) {
+    grid_add(f->g, "type=u8/cn=1,3,4/" TINY_IMAGE "/size=3,5,7/" ALL_BORDERS SOME_VALUE);
+    grid_add(f->g, "type=u8,f32/" TINY_IMAGE "/size=3,5,7/anchor_x=-1,0/anchor_y=-1,0");
+    grid_add(f->g, "type=u8,f32/" TINY_IMAGE "/size=3,5,7/width=1,3,5");
+    grid_add(f->g, "type=u8,f32/" TINY_IMAGE "/size=3,5,7/height=1,3,5");
+    grid_add(f->g, "type=u8,f32/rows=9/cols=64/size=5/" MIXED_LAYOUTS);
+    if (f->is_separable)
+        grid_add(f->g, "type=u8,f32/" TINY_IMAGE "/size=3,5,7/border_y=constant,wrap" SOME_VALUE);
+}
+
 static void list_quick(const filter_grid *f) {
     list_types(f, (const int32_t[]){3, 5, 7, 9}, 4, 0);
     list_windows(f);
     list_edges(f);
+    list_small_windows(f);
     list_small_shapes(f->g, f->main);
     list_offsets(f->g, "type=u8/size=5");
     grid_add(f->g, "type=u8/rows=1048583/cols=1/size=3/layout=roi");
@@ -59,12 +74,16 @@ static void list_quick(const filter_grid *f) {
     grid_add(f->g, "type=u8/rows=37/cols=131/size=3,4,7/to=f32");
     grid_add(f->g, "type=f32/rows=37/cols=131/size=3,10/fill=edges,bits,wide,tiny,highest,inf");
     grid_add(f->g, "type=u8,s16/rows=19/cols=37/size=7/fill=lowest,highest,edges");
-    if (!f->is_box)
+    if (!f->is_box) {
         grid_add(f->g, FILTER_DEPTHS "/rows=37/cols=131/size=3,6/fill=edges/taps=sparse,large");
+        grid_add(f->g, "type=f32/" TINY_IMAGE "/size=3,6/taps=faint");
+    }
 }
 
 static void list_full(const filter_grid *f) {
     list_types(f, (const int32_t[]){2, 3, 5, 7, 12, 17}, 6, 1);
+    grid_add(f->g, "type=u16,s16,f32/cn=1,3,4/" TINY_IMAGE "/size=3,5,7/" ALL_BORDERS SOME_VALUE);
+    grid_add(f->g, "type=u8,u16,s16/cn=1,3,4/" TINY_IMAGE "/size=3,5,7/to=f32/" ALL_BORDERS SOME_VALUE);
     for (int32_t size = 1; size <= 31; size++) {
         grid_add(f->g, "type=%s/cn=%d/rows=41/cols=139/size=%d/width=%d/border=%s/fill=whole%s", depths[size % 4],
                  channel_counts[size % 3], size, (size + 1) / 2, border_names[size % 5], f->exact);

@@ -4,9 +4,9 @@
 
 #include "harness/engine/random.h"
 
-typedef enum tap_recipe { TAPS_UNIFORM, TAPS_DYADIC, TAPS_SPARSE, TAPS_LARGE } tap_recipe;
+typedef enum tap_recipe { TAPS_UNIFORM, TAPS_DYADIC, TAPS_SPARSE, TAPS_LARGE, TAPS_FAINT } tap_recipe;
 
-const char *const tap_names[] = {"uniform", "dyadic", "sparse", "large", NULL};
+const char *const tap_names[] = {"uniform", "dyadic", "sparse", "large", "faint", NULL};
 
 /* Uniform and dyadic taps add up to about 1, so that few integer outputs saturate. */
 static double tap_at(tap_recipe recipe, uint64_t key, int64_t index, int64_t count) {
@@ -18,6 +18,8 @@ static double tap_at(tap_recipe recipe, uint64_t key, int64_t index, int64_t cou
         return ldexp((const double[]){-1, 1, 2, 3}[(int32_t)(4 * unit)], -ilogb((double)count) - 1);
     case TAPS_SPARSE:
         return index == random_below(key, (uint64_t)count, count) ? 0.5 : 0;
+    case TAPS_FAINT:
+        return (unit - 0.25) * 0x1p-40;
     default:
         return (unit - 0.5) * 0x1p26;
     }

@@ -27,9 +27,11 @@ static void list_cases(const suite *self, grid_kind kind, grid *g) {
         grid_add(g, "type=u8/cn=3/rows=6,7/cols=86,87/axis=x,y,both/in_place=1/layout=roi");
         grid_add(g, "type=f32/cn=1,4/rows=9/cols=131/axis=x,both/fill=edges/in_place=0,1");
         grid_add(g, "type=u8/rows=65539/cols=2/axis=both");
+        grid_add(g, "type=u8,u16,f32/cn=1,3/rows=3/cols=80/axis=x,y/layout=roi_first,roi_second");
     } else if (kind == GRID_FULL) {
         list_depths_and_channels(g, "axis=both/fill=bits", 4, 2);
         list_depths_and_channels(g, "axis=x/fill=bits/in_place=1", 4, 1);
+        grid_add(g, ALL_DEPTHS "/cn=1,2,3,4/rows=5/cols=38/axis=y,both/fill=bits/in_place=0,1");
         list_large_shapes(g, "type=u8/cn=3/axis=both", 3);
         list_limit_shapes(g, "type=u8/axis=both/in_place=0,1");
         list_offsets(g, "type=u8/axis=x,y");

@@ -15,6 +15,7 @@ static void list_cases(const suite *self, grid_kind kind, grid *g) {
         grid_add(g, "type=u8,u16,f32/cn=1,3/rows=131/cols=149/fill=bits/layout=pitched,roi");
         grid_add(g, "type=u8/rows=127,128,129/cols=127,128,129");
         grid_add(g, "type=f32/rows=64/cols=64/fill=edges");
+        grid_add(g, "type=u8,u16,f32,f64/cn=1,2,3,4/rows=80/cols=80/fill=bits/layout=roi_first,roi_second");
     } else if (kind == GRID_FULL) {
         grid_add(g, "type=u8,s16,f32,f64/cn=1,2,3,4/rows=127,128/cols=193/fill=bits/layout=contiguous,pitched,roi");
         grid_add(g, "type=u8/rows=1031/cols=2053/layout=contiguous,pitched,roi");

@@ -22,9 +22,11 @@ static void list_cases(const suite *self, grid_kind kind, grid *g) {
         grid_add(g, "type=u8/rows=131/cols=259/layers=0,1,6,32");
         grid_add(g, "type=u8,u16,f32/rows=34/cols=66/fill=highest,edges/layout=pitched");
         grid_add(g, "type=f32/rows=64/cols=96/fill=bits,wide,tiny,whole,holes");
+        grid_add(g, "type=u8,f32/rows=64/cols=128/" MIXED_LAYOUTS);
         list_offsets(g, "type=u8/layers=2");
     } else if (kind == GRID_FULL) {
         grid_add(g, "type=u8,u16,f32/cn=1,3/rows=63,64,65/cols=511,512,514/layers=7");
+        grid_add(g, "type=u8,u16,f32/cn=2,3,4/rows=129/cols=259/layers=7");
         grid_add(g, "type=u8/rows=1031/cols=2053/layers=11/layout=contiguous,pitched,roi");
         grid_add(g, "type=u8/rows=2100003/cols=2");
         grid_add(g, "type=u8/rows=2/cols=2100003");

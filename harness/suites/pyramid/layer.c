@@ -30,6 +30,7 @@ static void list_cases(const suite *self, grid_kind kind, grid *g) {
         grid_add(g, "type=u16/rows=65/cols=129/height=5,33/width=9,65/layers=0,1/layout=pitched");
         grid_add(g, "type=u8,u16,f32/rows=40/cols=90/height=29/width=71/fill=highest,edges");
         grid_add(g, "type=f32/rows=40/cols=90/height=14,20/width=45/fill=bits,wide,tiny,holes");
+        grid_add(g, "type=u8,u16,f32/cn=1,3/rows=8/cols=64/height=8/width=64/fill=edges/layout=roi_first,roi_second");
         grid_add(g, "type=f32/rows=2/cols=70001/height=2/width=50021");
     } else if (kind == GRID_FULL) {
         grid_add(g, "type=u8,u16,f32/cn=1,3/rows=131/cols=259/height=31,32,33/width=63,64,65/layout=pitched");

@@ -5,6 +5,7 @@
 
 #define ALL_INTERPOLATIONS "interp=nearest,linear,cubic"
 #define SOME_VALUE "value=77.5/value_step=-9"
+#define EVERY_RULE "cn=1,3,4/rows=7/cols=11/map=random/" ALL_INTERPOLATIONS "/" ALL_BORDERS "/" SOME_VALUE
 
 static const char *const types[] = {"u8", "u16", "s16", "f32"};
 static const char *const interpolations[] = {"nearest", "linear", "cubic"};
@@ -32,6 +33,8 @@ static void list_quick(grid *g) {
     grid_add(g, "type=u8,u16,s16/rows=21/cols=70/widen=1/" ALL_INTERPOLATIONS);
     grid_add(g, "type=f32/rows=21/cols=70/map=identity,eighths/fill=whole,wide,tiny,edges/" ALL_INTERPOLATIONS);
     grid_add(g, "type=u8,f32/rows=5/cols=7/map=copies/interp=cubic/border=constant/value=-3.3,1e30");
+    grid_add(g, "type=f32/rows=5/cols=7/map=copies/border=constant/value=-inf/" ALL_INTERPOLATIONS);
+    grid_add(g, "cn=1,3,4/rows=16/cols=64/" MIXED_LAYOUTS);
     grid_add(g, "rows=1,2/cols=1,2/map_rows=9/map_cols=9/map=random/interp=cubic/" ALL_BORDERS);
     grid_add(g, "rows=7/cols=9/map_rows=0,1/map_cols=0,1");
     grid_add(g, "cn=3/rows=66/cols=132/layout=contiguous,pitched,roi");
@@ -47,6 +50,8 @@ static void list_full(grid *g) {
     list_formats(g, "rows=37/cols=131/map=halves/fill=whole", 4);
     list_formats(g, "rows=31/cols=67/map=special/fill=edges", 1);
     list_formats(g, "rows=31/cols=67/map=far", 3);
+    grid_add(g, "type=u8,u16,s16,f32/" EVERY_RULE);
+    grid_add(g, "type=u8,u16,s16/widen=1/" EVERY_RULE);
     grid_add(g, "type=f32/cn=3/rows=37/cols=131/map=turn,halves/fill=holes,bits,highest/" ALL_INTERPOLATIONS);
     grid_add(g, "rows=1,2,3/cols=1,3/map_rows=17/map_cols=17/map=special/interp=linear,cubic/" ALL_BORDERS);
     grid_add(g, "cn=3/rows=40/cols=90/map_rows=15,16,33/map_cols=31,32,33,127,128,130/map=inside/layout=pitched");

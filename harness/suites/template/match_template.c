@@ -1,6 +1,7 @@
 #include "cvparity/template.h"
 #include "harness/judges/template.h"
 #include "harness/suites/images.h"
+#include "harness/suites/mixtures.h"
 #include "harness/suites/template/scenes.h"
 
 #define METHODS "method=sqdiff,sqdiff_normed,ccorr,ccorr_normed,ccoeff,ccoeff_normed"
@@ -63,6 +64,9 @@ static void list_quick(grid *g) {
     grid_add(g, BOTH "/rows=65570/cols=2/size=2/method=ccorr");
     grid_add(g, BOTH "/cn=3/rows=19/cols=19/size=19/method=sqdiff_normed,ccoeff_normed/fill=cut/layout=roi");
     grid_add(g, BOTH "/rows=45/cols=53/size=33/method=ccorr,ccoeff_normed/fill=bright");
+    grid_add(g, BOTH
+             "/cn=3/rows=13/cols=23/size=7/method=sqdiff_normed,ccorr_normed,ccoeff_normed/fill=inverse,one_channel");
+    grid_add(g, BOTH "/rows=19/cols=64/size=16/method=ccorr/" MIXED_LAYOUTS);
     /* Sums beyond 2^32. */
     grid_add(g, BOTH "/cn=2/rows=193/cols=197/size=191/method=ccorr,ccoeff_normed/fill=bright");
 }
@@ -76,6 +80,8 @@ static void list_full(grid *g) {
     grid_add(g, BOTH "/rows=110/cols=150/size=27/" METHODS "/fill=bright,patches/layout=roi");
     grid_add(g, "type=f32/rows=90/cols=140/size=25/" METHODS "/fill=wide,holes");
     grid_add(g, BOTH "/cn=4/rows=50/cols=90/size=16/" METHODS "/fill=whole,flat");
+    grid_add(g, BOTH "/cn=1,2,3,4/rows=13/cols=47/size=35/height=9/" METHODS);
+    grid_add(g, BOTH "/cn=2,4/rows=40/cols=50/size=27/method=ccorr_normed,ccoeff_normed/fill=inverse,one_channel");
     grid_add(g, BOTH "/rows=270/cols=290/size=256/method=sqdiff,ccorr,ccoeff/fill=whole");
     grid_add(g, BOTH "/cn=4/rows=263/cols=266/size=257/method=sqdiff_normed,ccoeff_normed/fill=bright");
     grid_add(g, BOTH "/rows=35/cols=2100/size=2048/height=33/method=ccorr,ccoeff_normed/fill=bright");

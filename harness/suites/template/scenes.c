@@ -5,8 +5,8 @@
 #include "core/view.h"
 #include "harness/engine/random.h"
 
-const char *const template_scene_names[] = {"uniform", "cut",  "whole", "bright", "patches",  "flat",
-                                            "black",   "wide", "tiny",  "holes",  "infinite", NULL};
+const char *const template_scene_names[] = {"uniform", "cut",         "whole", "bright", "patches", "flat",     "black",
+                                            "inverse", "one_channel", "wide",  "tiny",   "holes",   "infinite", NULL};
 
 enum { PARALLEL_PIXELS = 1 << 16 };
 
@@ -15,6 +15,8 @@ typedef struct recipe {
     uint64_t key;
     bool bytes;
     int64_t rows, cols; /* of the template */
+    int32_t channels;
+    bool is_template;
 } recipe;
 
 /* A high level, or the next value below it. */
@@ -27,6 +29,10 @@ static double value_at(const recipe *r, int64_t y, int64_t x, int32_t channel) {
     const double unit = random_unit(key, (uint64_t)channel), uniform = r->bytes ? floor(256 * unit) : unit;
     if (r->scene == TEMPLATE_UNIFORM || r->scene == TEMPLATE_CUT)
         return uniform;
+    if (r->scene == TEMPLATE_INVERSE)
+        return r->is_template ? (r->bytes ? 255 : 0) - uniform : uniform;
+    if (r->scene == TEMPLATE_ONE_CHANNEL)
+        return channel == r->channels - 1 ? uniform : 1 + channel;
     /* Patches are a little larger than a window, and what is rare is in about every second window. */
     const int64_t patch = y / (r->rows + 3) * 3 + x / (r->cols + 5);
     const bool rare = random_below(key, 4, 2 * r->rows * r->cols) == 0;
@@ -69,8 +75,9 @@ static void fill(const cvp_mat *mat, const recipe *r, int64_t top, int64_t left,
 }
 
 void fill_template_scene(const cvp_mat *src, const cvp_mat *templ, template_scene scene, uint64_t key) {
-    recipe r = {scene, key, src->type == CVP_U8, templ->rows, templ->cols};
+    recipe r = {scene, key, src->type == CVP_U8, templ->rows, templ->cols, templ->channels, false};
     fill(src, &r, 0, 0, false);
+    r.is_template = true;
     if (scene == TEMPLATE_UNIFORM)
         r.key = random_key(key, "templ");
     if (scene == TEMPLATE_PATCHES || scene == TEMPLATE_TINY)

@@ -12,6 +12,8 @@ typedef enum template_scene {
     TEMPLATE_PATCHES,
     TEMPLATE_FLAT,
     TEMPLATE_BLACK,
+    TEMPLATE_INVERSE,
+    TEMPLATE_ONE_CHANNEL,
     TEMPLATE_WIDE, /* this and the rest are for f32 */
     TEMPLATE_TINY,
     TEMPLATE_HOLES,
