@@ -42,7 +42,7 @@ if(CVP_CUDA)
 endif()
 
 if(CVP_SANITIZE)
-  add_compile_options("$<$<COMPILE_LANGUAGE:C>:-fsanitize=address,undefined;-fno-sanitize-recover=all;-g>")
+  add_compile_options("$<$<COMPILE_LANGUAGE:C>:-fsanitize=address,undefined;-fno-sanitize-recover=all;-O2;-g1>")
   add_link_options(-fsanitize=address,undefined)
 endif()
 

@@ -109,7 +109,7 @@ static void put_comparison(page *p) {
                      "case.</p>\n");
     html(p->out, "<p class=\"legend\">");
     if (c->is_conclusive && regression_count(c) == 0)
-        put_badge(p->out, TONE_GOOD, "No regression");
+        put_badge(p->out, TONE_GOOD, "No new regression");
     for (compared_verdict v = 0; v < COMPARED_COUNT; v++) {
         short_text label = count_text(c->counts[v]);
         append_text(label.text, sizeof label.text, " %s", compared_name(v));

@@ -14,7 +14,7 @@ for day in {01..14}; do night "h/n$day" "$day" Big 570 10000 10000; done
 exits 0 report h
 page=h/.report/index.html
 has $page '<h1><b class="good">Passed'
-has $page 'No regression'
+has $page 'No new regression'
 has $page 'None was found in the last 14 runs'
 
 # A step is still shown after the comparison has stopped seeing it. Another card's night is no baseline.
