@@ -191,12 +191,62 @@ __global__ void __launch_bounds__(THREADS) swap_units(const cvp_move_job job, co
         }
 }
 
+/* Covers the earlier half of the image, with its middle. */
+block_grid swap_grid(const cvp_move_job &job, int64_t unit_bytes, int32_t items) {
+    const int64_t units = cvp_row_bytes(&job.dst) / unit_bytes;
+    return {job.mirrors_y ? (job.dst.rows + 1) / 2 : job.dst.rows, job.mirrors_y ? units : (units + 1) / 2, THREADS,
+            items};
+}
+
 template <typename Unit>
 void launch_swaps(cudaStream_t stream, const cvp_move_job &job) {
-    const int64_t units = cvp_row_bytes(&job.dst) / sizeof(Unit);
-    const block_grid grid(job.mirrors_y ? (job.dst.rows + 1) / 2 : job.dst.rows,
-                          job.mirrors_y ? units : (units + 1) / 2, THREADS, SWAPS<Unit>);
+    const block_grid grid = swap_grid(job, sizeof(Unit), SWAPS<Unit>);
     swap_units<Unit><<<grid.blocks, THREADS, 0, stream>>>(job, grid);
+}
+
+/* The fewest vectors that hold whole pixels of up to 3 bytes. */
+template <int PIXEL>
+struct pixel_run {
+    static constexpr int VECTORS = PIXEL == 3 ? 3 : 1, BYTES = VECTORS * VECTOR;
+    byte_vector vectors[VECTORS];
+
+    __device__ void load(const uint8_t *from) {
+#pragma unroll
+        for (int i = 0; i < VECTORS; i++)
+            vectors[i].load(from + i * VECTOR);
+    }
+
+    __device__ void store_mirrored(uint8_t *to) const {
+        byte_vector mirrored[VECTORS];
+#pragma unroll
+        for (int i = 0; i < BYTES; i++) {
+            const int from = BYTES - PIXEL - i + 2 * (i % PIXEL);
+            mirrored[i / VECTOR].set(i % VECTOR, vectors[from / VECTOR].get(from % VECTOR));
+        }
+#pragma unroll
+        for (int i = 0; i < VECTORS; i++)
+            mirrored[i].store(to + i * VECTOR);
+    }
+};
+
+/* For aligned rows of whole runs. The earlier run of each pair swaps both; a middle one is its own partner. */
+template <int PIXEL>
+__global__ void __launch_bounds__(THREADS) swap_runs(const cvp_move_job job, const block_grid grid) {
+    using run = pixel_run<PIXEL>;
+    const int64_t row = grid.first_row(1), far_row = job.mirrors_y ? job.dst.rows - 1 - row : row;
+    const int64_t offset = grid.col() * run::BYTES, far_offset = job.dst.cols * PIXEL - run::BYTES - offset;
+    if (row >= job.dst.rows || far_offset < 0 || row > far_row || (row == far_row && offset > far_offset))
+        return;
+    uint8_t *near = row_start(job.dst, row) + offset, *far = row_start(job.dst, far_row) + far_offset;
+    run near_run, far_run;
+    near_run.load(near), far_run.load(far);
+    far_run.store_mirrored(near), near_run.store_mirrored(far);
+}
+
+template <int PIXEL>
+void launch_runs(cudaStream_t stream, const cvp_move_job &job) {
+    const block_grid grid = swap_grid(job, pixel_run<PIXEL>::BYTES, 1);
+    swap_runs<PIXEL><<<grid.blocks, THREADS, 0, stream>>>(job, grid);
 }
 
 } // namespace
@@ -217,10 +267,15 @@ void cvp_launch_flip(cudaStream_t stream, const cvp_move_job *job, const cvp_fli
 
 void cvp_launch_flip_in_place(cudaStream_t stream, const cvp_move_job *job) {
     using namespace cvp::geometry;
-    const int64_t bits = job->alignment | (job->mirrors_x ? job->pixel_bytes : cvp_row_bytes(&job->dst));
-    const auto launcher = bits % 2    ? launch_swaps<uint8_t>
-                          : bits % 4  ? launch_swaps<uint16_t>
-                          : bits % 16 ? launch_swaps<uint32_t>
-                                      : launch_swaps<uint4>;
+    const int64_t size = job->pixel_bytes, row_bytes = cvp_row_bytes(&job->dst);
+    const int64_t bits = job->alignment | (job->mirrors_x ? size : row_bytes);
+    const bool has_runs = job->mirrors_x && (job->alignment | row_bytes) % VECTOR == 0;
+    const auto launcher = has_runs && size == 1   ? launch_runs<1>
+                          : has_runs && size == 2 ? launch_runs<2>
+                          : has_runs && size == 3 ? launch_runs<3>
+                          : bits % 2              ? launch_swaps<uint8_t>
+                          : bits % 4              ? launch_swaps<uint16_t>
+                          : bits % 16             ? launch_swaps<uint32_t>
+                                                  : launch_swaps<uint4>;
     launcher(stream, *job);
 }

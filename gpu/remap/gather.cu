@@ -32,10 +32,10 @@ struct remap_job {
 };
 
 /* Rows per thread: as many as leave their taps room in the registers. */
-template <typename T, int CN, int TAPS>
-constexpr int ITEMS = TAPS < 4 && TAPS *TAPS *CN * sizeof(T) <= 16 ? 4
-                      : TAPS *TAPS *CN * sizeof(T) <= 32           ? 2
-                                                                   : 1;
+template <typename T, int CN, int TAPS, bool VECTORS>
+constexpr int ITEMS = TAPS < 4 && TAPS *TAPS *CN * sizeof(T) <= 16  ? 4
+                      : TAPS *TAPS *CN * sizeof(T) <= 32 || VECTORS ? 2
+                                                                    : 1;
 
 template <typename To, typename From, int CN>
 __device__ pack<To, CN> converted(const pack<From, CN> &pixel, bool is_signed) {
@@ -86,10 +86,10 @@ __device__ void store_column(const remap_job &job, uint32_t row, uint32_t col, c
             store_pixel(job.dst.at(row, col, CN * sizeof(To)), converted<To>(pixels[i], is_signed), job.is_aligned);
 }
 
-template <typename T, int CN, int TAPS>
+template <typename T, int CN, int TAPS, bool VECTORS>
 __global__ void __launch_bounds__(CVP_REMAP_MOST_THREADS, LEAST_BLOCKS<TAPS>) remap_tiles(const remap_job job) {
-    using pixels_of = sampler<T, CN, TAPS>;
-    constexpr int COUNT = ITEMS<T, CN, TAPS>;
+    using pixels_of = sampler<T, CN, TAPS, VECTORS>;
+    constexpr int COUNT = ITEMS<T, CN, TAPS, VECTORS>;
     const uint32_t row = blockIdx.y * COUNT * blockDim.y + threadIdx.y, col = blockIdx.x * blockDim.x + threadIdx.x;
     /* Beyond the maps a thread repeats their edge, and stores nothing. */
     float x[COUNT], y[COUNT];
@@ -135,14 +135,14 @@ uint32_t inner_count(int64_t length, int32_t taps, int64_t margin) {
     return uint32_t(cvp_max(cvp_min(length, int64_t(WHOLE_SHIFTER)) - 2 * margin - taps + 1, 0));
 }
 
-template <typename T, int CN, int TAPS>
+template <typename T, int CN, int TAPS, bool VECTORS = false>
 void launch(cudaStream_t stream, remap_job job, dim3 block) {
     const cvp_mat &src = job.source.image;
     job.source.inner_rows = src.pitch <= UINT32_MAX ? inner_count(src.rows, TAPS, 0) : 0;
-    job.source.inner_cols = inner_count(src.cols, TAPS, sampler<T, CN, TAPS>::MARGIN);
+    job.source.inner_cols = inner_count(src.cols, TAPS, sampler<T, CN, TAPS, VECTORS>::MARGIN);
     const dim3 grid(uint32_t(cvp_ceil_div(job.cols, block.x)),
-                    uint32_t(cvp_ceil_div(job.rows, block.y * ITEMS<T, CN, TAPS>)));
-    remap_tiles<T, CN, TAPS><<<grid, block, 0, stream>>>(job);
+                    uint32_t(cvp_ceil_div(job.rows, block.y * ITEMS<T, CN, TAPS, VECTORS>)));
+    remap_tiles<T, CN, TAPS, VECTORS><<<grid, block, 0, stream>>>(job);
 }
 
 using launcher = void (*)(cudaStream_t, remap_job, dim3);
@@ -161,6 +161,19 @@ launcher launcher_for(const cvp_remap_args &call) {
                                     : launcher_for<T, 4>(call.interpolation);
 }
 
+bool is_aligned_to(const cvp_mat &view, int64_t bytes) {
+    return (int64_t(reinterpret_cast<uintptr_t>(view.data)) | view.pitch) % bytes == 0;
+}
+
+launcher launcher_of(const cvp_remap_args &call) {
+    if (call.src.type != CVP_F32)
+        return call.src.type == CVP_U8 ? launcher_for<uint8_t>(call) : launcher_for<uint16_t>(call);
+    /* Without the spare vectors a thread has room for a second pixel, which hides the wait for the maps. */
+    if (call.src.channels == 4 && call.interpolation == CVP_INTERPOLATION_LINEAR && is_aligned_to(call.src, 16))
+        return launch<float, 4, 2, true>;
+    return launcher_for<float>(call);
+}
+
 plane plane_of(const cvp_mat &view) {
     return {static_cast<uint8_t *>(view.data), uint32_t(view.pitch)};
 }
@@ -168,7 +181,6 @@ plane plane_of(const cvp_mat &view) {
 } // namespace
 
 void cvp_launch_remap(cudaStream_t stream, const cvp_remap_args *call, const cvp_remap_shape *shape) {
-    const int64_t starts = int64_t(reinterpret_cast<uintptr_t>(call->dst.data)) | call->dst.pitch;
     remap_job job = {{call->src, call->border, {}, 0, 0},
                      plane_of(call->map_x),
                      plane_of(call->map_y),
@@ -176,11 +188,8 @@ void cvp_launch_remap(cudaStream_t stream, const cvp_remap_args *call, const cvp
                      uint32_t(call->dst.rows),
                      uint32_t(call->dst.cols),
                      call->dst.type == CVP_F32,
-                     starts % (4 * cvp_type_size(call->dst.type)) == 0};
+                     is_aligned_to(call->dst, 4 * cvp_type_size(call->dst.type))};
     for (int c = 0; c < 4; c++)
         job.source.value[c] = float(call->value[c]);
-    const launcher chosen = call->src.type == CVP_U8    ? launcher_for<uint8_t>(*call)
-                            : call->src.type == CVP_F32 ? launcher_for<float>(*call)
-                                                        : launcher_for<uint16_t>(*call);
-    chosen(stream, job, dim3(shape->across, shape->down));
+    launcher_of (*call)(stream, job, dim3(shape->across, shape->down));
 }

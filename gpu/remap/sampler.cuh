@@ -17,9 +17,33 @@ struct remap_source {
     uint32_t inner_rows, inner_cols; /* how many first taps are well inside; 0 if the pitch outgrows 32 bits */
 };
 
-template <typename T, int CN, int TAPS>
+/* A span that is known to be whole, aligned vectors. It needs no spare vector and no shift. */
+template <typename T, int N>
+struct aligned_span {
+    static constexpr int OVERHANG = 0, CHUNKS = N * sizeof(T) / sizeof(uint4);
+    uint4 chunks[CHUNKS];
+
+    __device__ void load(const uint8_t *from) {
+#pragma unroll
+        for (int i = 0; i < CHUNKS; i++)
+            chunks[i] = __ldg(reinterpret_cast<const uint4 *>(from) + i);
+    }
+
+    __device__ pack<T, N> values() const {
+        pack<T, N> result;
+#pragma unroll
+        for (int i = 0; i < CHUNKS; i++) {
+            uint32_t *words = result.words + 4 * i;
+            words[0] = chunks[i].x, words[1] = chunks[i].y, words[2] = chunks[i].z, words[3] = chunks[i].w;
+        }
+        return result;
+    }
+};
+
+/* With VECTORS, each pixel of the source is an aligned vector. */
+template <typename T, int CN, int TAPS, bool VECTORS>
 struct sampler {
-    using line = span<T, TAPS * CN>;
+    using line = std::conditional_t<VECTORS, aligned_span<T, TAPS * CN>, span<T, TAPS * CN>>;
     using tap_row = pack<T, TAPS * CN>;
     using blended = std::conditional_t<TAPS == 1, T, float>;
     using result = pack<blended, CN>;
