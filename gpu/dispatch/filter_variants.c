@@ -22,11 +22,11 @@ const cvp_filter_shape *cvp_filter_shape_named(const char *name) {
     return NULL;
 }
 
-/* The box of bytes has large tiles, so a small image needs more warps on each. */
+/* More warps on a tile pay where tiles are large: for the box of bytes, and for windows too large to unroll. */
 const char *cvp_filter_choose(const cvp_features *features, cvp_card card) {
-    enum { FILLING_VALUES = 1 << 16 }; /* per multiprocessor */
-    const bool is_byte_box = strcmp(features->routine, "box_filter") == 0 &&
-                             cvp_feature_type(features, "type") == CVP_U8 && cvp_feature_count(features, "size") <= 7;
-    const bool is_small = cvp_feature_count(features, "values") < (int64_t)FILLING_VALUES * card.multiprocessors;
-    return shapes[is_byte_box && is_small ? WIDE : NARROW].name;
+    (void)card;
+    enum { LARGEST_UNROLLED = 7 };
+    const bool is_byte_box =
+        strcmp(features->routine, "box_filter") == 0 && cvp_feature_type(features, "type") == CVP_U8;
+    return shapes[is_byte_box || cvp_feature_count(features, "size") > LARGEST_UNROLLED ? WIDE : NARROW].name;
 }

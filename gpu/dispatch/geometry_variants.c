@@ -8,7 +8,7 @@
 static const struct {
     const char *name;
     int32_t tiles;
-} bands[] = {{"band-16", 16}, {"band-1", 1}, {"band-256", 256}};
+} bands[] = {{"band-256", 256}, {"band-16", 16}, {"band-1", 1}};
 
 static const cvp_flip_shape shapes[] = {{"flip-2x128", 2, 128}, {"flip-4x256", 4, 256}, {"flip-4x32", 4, 32}};
 

@@ -22,9 +22,10 @@ const char *cvp_template_variant(int32_t index) {
 const char *cvp_template_choose(const cvp_features *features, cvp_card card) {
     (void)card;
     const int64_t side = cvp_feature_count(features, "size"), pixels = side * side;
-    if (cvp_feature_type(features, "type") == CVP_F32)
-        return shapes[pixels <= FEW_FLOAT_PIXELS ? DIRECT : WIDE].name;
-    return shapes[pixels * cvp_feature_count(features, "cn") <= FEW_BYTES ? DIRECT : NARROW].name;
+    const bool is_small = cvp_feature_type(features, "type") == CVP_F32
+                              ? pixels <= FEW_FLOAT_PIXELS
+                              : pixels * cvp_feature_count(features, "cn") <= FEW_BYTES;
+    return shapes[is_small ? DIRECT : WIDE].name;
 }
 
 const cvp_template_shape *cvp_template_shape_named(const char *name) {
