@@ -11,9 +11,9 @@ enum { DIRECT, NARROW, WIDE };
 enum { FEW_BYTES = 36, FEW_FLOAT_PIXELS = 600 };
 
 /* Beyond 2^16 pixels, a variance that is summed in one chain could lose its accuracy. */
-static const cvp_template_shape shapes[] = {[DIRECT] = {"template-direct", 1 << 16, 64, 512},
-                                            [NARROW] = {"template-narrow", 0, 64, 512},
-                                            [WIDE] = {"template-wide", 0, 128, 4096}};
+static const cvp_template_shape shapes[] = {[DIRECT] = {"template-direct", 1 << 16, 64, 512, 0},
+                                            [NARROW] = {"template-narrow", 0, 64, 512, 0},
+                                            [WIDE] = {"template-wide", 0, 128, 4096, 1600}};
 
 const char *cvp_template_variant(int32_t index) {
     return index >= 0 && index < CVP_COUNT(shapes) ? shapes[index].name : NULL;

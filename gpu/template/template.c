@@ -24,6 +24,10 @@ static cvp_direct_job direct_job(const cvp_match_template_args *call, cvp_arena 
     return job;
 }
 
+static bool is_float_product(const cvp_match_template_args *call) {
+    return call->src.type == CVP_F32 && call->method == CVP_TEMPLATE_CCORR;
+}
+
 static cvp_status by_terms(const cvp_gpu_context *context, const cvp_match_template_args *call,
                            const cvp_template_shape *shape, cvp_arena *scratch) {
     (void)shape;
@@ -31,8 +35,7 @@ static cvp_status by_terms(const cvp_gpu_context *context, const cvp_match_templ
     if (!scratch->base)
         return cvp_ok();
     cvp_launch_weigh_template(context->stream, &job);
-    if (call->src.type == CVP_F32 && call->method == CVP_TEMPLATE_CCORR &&
-        call->templ.rows * call->templ.cols >= LEAST_STAGED_PIXELS)
+    if (is_float_product(call) && call->templ.rows * call->templ.cols >= LEAST_STAGED_PIXELS)
         cvp_launch_float_products(context->stream, &job);
     else
         cvp_launch_direct_scores(context->stream, &job);
@@ -140,9 +143,10 @@ static cvp_status enqueue(cvp_gpu_context *context, const void *validated) {
         return cvp_fail(CVP_UNSUPPORTED, "variant: match_template has none named \"%s\"", choice.variant);
     if (cvp_is_empty(&call->src))
         return cvp_ok();
-    const way chosen = call->templ.rows * call->templ.cols <= shape->direct_pixels ? by_terms
-                       : call->src.type == CVP_U8                                  ? by_matrix_unit
-                                                                                   : by_transforms;
+    const int64_t direct_pixels = cvp_max(shape->direct_pixels, is_float_product(call) ? shape->ccorr_pixels : 0);
+    const way chosen = call->templ.rows * call->templ.cols <= direct_pixels ? by_terms
+                       : call->src.type == CVP_U8                           ? by_matrix_unit
+                                                                            : by_transforms;
     cvp_arena measured = {NULL, 0};
     CVP_TRY(chosen(context, call, shape, &measured));
     void *scratch = NULL;

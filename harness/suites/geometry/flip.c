@@ -24,6 +24,7 @@ static void list_cases(const suite *self, grid_kind kind, grid *g) {
         list_depths(g, "axis=y,both/fill=bits/in_place=0,1", 4, 1);
         list_small_shapes(g, "type=u8/axis=both/in_place=0,1");
         list_offsets(g, "type=u8/cn=3");
+        grid_add(g, "type=u8/cn=1,2,3/rows=5/cols=48/axis=x,both/in_place=1");
         grid_add(g, "type=u8/cn=3/rows=6,7/cols=86,87/axis=x,y,both/in_place=1/layout=roi");
         grid_add(g, "type=f32/cn=1,4/rows=9/cols=131/axis=x,both/fill=edges/in_place=0,1");
         grid_add(g, "type=u8/rows=65539/cols=2/axis=both");
