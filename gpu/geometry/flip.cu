@@ -229,18 +229,64 @@ struct pixel_run {
     }
 };
 
+/* A warp's 32 runs, dealt out vector by vector: a thread that moved its own run would touch only half of each sector.
+ */
+template <int PIXEL>
+struct dealt_runs {
+    static constexpr int VECTORS = pixel_run<PIXEL>::VECTORS, WARP = 32;
+    uint8_t *places[VECTORS];
+    uint4 vectors[VECTORS] = {};
+
+    /* All lanes come here; one without a run gives null. */
+    __device__ explicit dealt_runs(uint8_t *own_run) {
+#pragma unroll
+        for (int i = 0; i < VECTORS; i++) {
+            const int vector = i * WARP + threadIdx.x % WARP;
+            const uint64_t run = __shfl_sync(~0U, reinterpret_cast<uint64_t>(own_run), vector / VECTORS);
+            places[i] = run ? reinterpret_cast<uint8_t *>(run) + vector % VECTORS * VECTOR : nullptr;
+            if (places[i])
+                vectors[i] = *reinterpret_cast<const uint4 *>(places[i]);
+        }
+    }
+
+    /* `stage` has VECTORS for each thread of the block. */
+    __device__ void mirror(uint4 *stage) {
+        uint4 *const dealt = stage + threadIdx.x / WARP * WARP * VECTORS + threadIdx.x % WARP;
+#pragma unroll
+        for (int i = 0; i < VECTORS; i++)
+            dealt[i * WARP] = vectors[i];
+        __syncwarp();
+        uint8_t *const own = reinterpret_cast<uint8_t *>(stage + threadIdx.x * VECTORS);
+        pixel_run<PIXEL> run;
+        run.load(own);
+        run.store_mirrored(own);
+        __syncwarp();
+#pragma unroll
+        for (int i = 0; i < VECTORS; i++)
+            vectors[i] = dealt[i * WARP];
+    }
+
+    __device__ void overwrite(const dealt_runs &other) const {
+#pragma unroll
+        for (int i = 0; i < VECTORS; i++)
+            if (other.places[i])
+                *reinterpret_cast<uint4 *>(other.places[i]) = vectors[i];
+    }
+};
+
 /* For aligned rows of whole runs. The earlier run of each pair swaps both; a middle one is its own partner. */
 template <int PIXEL>
 __global__ void __launch_bounds__(THREADS) swap_runs(const cvp_move_job job, const block_grid grid) {
     using run = pixel_run<PIXEL>;
+    __shared__ uint4 stages[2][THREADS * run::VECTORS];
     const int64_t row = grid.first_row(1), far_row = job.mirrors_y ? job.dst.rows - 1 - row : row;
     const int64_t offset = grid.col() * run::BYTES, far_offset = job.dst.cols * PIXEL - run::BYTES - offset;
-    if (row >= job.dst.rows || far_offset < 0 || row > far_row || (row == far_row && offset > far_offset))
-        return;
-    uint8_t *near = row_start(job.dst, row) + offset, *far = row_start(job.dst, far_row) + far_offset;
-    run near_run, far_run;
-    near_run.load(near), far_run.load(far);
-    far_run.store_mirrored(near), near_run.store_mirrored(far);
+    const bool is_idle =
+        row >= job.dst.rows || far_offset < 0 || row > far_row || (row == far_row && offset > far_offset);
+    dealt_runs<PIXEL> near(is_idle ? nullptr : row_start(job.dst, row) + offset);
+    dealt_runs<PIXEL> far(is_idle ? nullptr : row_start(job.dst, far_row) + far_offset);
+    near.mirror(stages[0]), far.mirror(stages[1]);
+    near.overwrite(far), far.overwrite(near);
 }
 
 template <int PIXEL>
