@@ -34,10 +34,11 @@ printf '%s\n' case,backend,verdict,median_ns a,gpu,pass,1000 a,peer,fail, >good/
 says good caution 'Passed, but a peer failed'
 new_run r finished,no
 says r caution Unfinished
-for fact in shard,0/2 check.rows,2; do
-    new_run r $fact
-    says r caution Incomplete
-done
+new_run r check.rows,2
+says r caution Unfinished
+has r/report/index.html 'fewer rows than run.csv says'
+new_run r shard,0/2
+says r caution Incomplete
 for outcome in skipped,caution,Incomplete 'waived,caution,Passed with waivers' timeout,bad,Failed unsupported,good,Passed; do
     IFS=, read -r verdict tone headline <<<"$outcome"
     new_run r
