@@ -25,13 +25,13 @@ CVPARITY_DATASETS=none exits 1 selftest surf_match-squares
 has output '^ESCAPED: surf_match-squares'
 last_line_is '0/1 faults caught'
 
-# A wrong stored result fails the reference too, so its case catches nothing.
+# A wrong stored result fails the reference too, so its case catches nothing. Being small, it runs before the catcher.
 cp -r "$DATASETS" altered
 chmod -R u+w altered
-sed -i 2d altered/surf/camera_tiled_t500_l2_oriented.csv
-CVPARITY_DATASETS=altered exits 0 selftest surf-coarse-octaves
+sed -i 2d altered/surf/astronaut_small_t100_l2_d64_oriented.csv
+CVPARITY_DATASETS=altered exits 0 selftest surf-flat-nan
 has output '1 failed without the fault too'
-lacks output 'by surf/image=camera_tiled'
+lacks output 'by surf/image=astronaut_small'
 
 cp altered/descriptors/sift_f32_knn8_index.npy altered/descriptors/surf64_knn8_index.npy
 CVPARITY_DATASETS=altered exits 1 selftest match
