@@ -55,6 +55,7 @@ cvp_status line(const npp_operands &o, const char *name) {
 }
 
 // clang-format off
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `form` names a template
 #define FILTER(f, type, n, form) NPP_ROW(f##_##type##_C##n##R, type, n, form<f##_##type##_C##n##R_Ctx>)
 #define BOX(type, n) FILTER(nppiFilterBoxBorder, type, n, box)
 #define OF_INTEGERS(type, n) FILTER(nppiFilterBorder32f, type, n, general)

@@ -81,22 +81,24 @@ cvp_status integrate(const npp_operands &o, const char *name) {
 }
 
 // clang-format off
+// NOLINTBEGIN(bugprone-macro-parentheses): `form` names a template
 #define ROW(form, f, sizer, type, tail, n, masked) \
     {"nppi" #f "_" #tail, TYPE_##type, {}, n, masked, form<nppi##f##_##tail##_Ctx, masked>, \
      nppi##sizer##GetBufferHostSize_##tail##_Ctx}
-#define PLAIN(form, f, sizer, type, n) ROW(form, f, sizer, type, type##_C##n##R, n, false)
+// NOLINTEND(bugprone-macro-parentheses)
+#define UNMASKED(form, f, sizer, type, n) ROW(form, f, sizer, type, type##_C##n##R, n, false)
 #define MASKED(form, f, sizer, type) ROW(form, f, sizer, type, type##_C1MR, 1, true)
 
-#define SUM(type, n) PLAIN(sum, Sum, Sum, type, n)
-#define L1(type, n) PLAIN(norm, Norm_L1, NormL1, type, n)
+#define SUM(type, n) UNMASKED(sum, Sum, Sum, type, n)
+#define L1(type, n) UNMASKED(norm, Norm_L1, NormL1, type, n)
 #define L1_MASKED(type) MASKED(norm, Norm_L1, NormL1, type)
-#define L2(type, n) PLAIN(squared_norm, Norm_L2, NormL2, type, n)
+#define L2(type, n) UNMASKED(squared_norm, Norm_L2, NormL2, type, n)
 #define L2_MASKED(type) MASKED(squared_norm, Norm_L2, NormL2, type)
 #define DOT(type, n) ROW(dot_itself, DotProd, DotProd, type, type##64f_C##n##R, n, false)
-#define MIN_MAX(type) PLAIN(extremes, MinMax, MinMax, type, 1)
-#define LOCATE(type) PLAIN(located_extremes, MinMaxIndx, MinMaxIndx, type, 1)
+#define MIN_MAX(type) UNMASKED(extremes, MinMax, MinMax, type, 1)
+#define LOCATE(type) UNMASKED(located_extremes, MinMaxIndx, MinMaxIndx, type, 1)
 #define LOCATE_MASKED(type) MASKED(located_extremes, MinMaxIndx, MinMaxIndx, type)
-#define COUNT(type) PLAIN(count, CountInRange, CountInRange, type, 1)
+#define COUNT(type) UNMASKED(count, CountInRange, CountInRange, type, 1)
 #define C134(row, type) row(type, 1), row(type, 3), row(type, 4)
 
 // An unsigned image's sum is its L1 norm, which unlike the sum takes a mask.

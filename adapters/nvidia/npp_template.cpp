@@ -11,7 +11,7 @@
 namespace {
 
 // NPP sums every product in one launch. This many take an H100 about a tenth of a second.
-constexpr int64_t MOST_PRODUCTS = int64_t{1} << 38;
+constexpr int64_t MOST_MULTIPLICATIONS = int64_t{1} << 38;
 
 template <auto function, typename... Buffer>
 cvp_status compare(const npp_operands &o, const char *name, Buffer... buffer) {
@@ -27,6 +27,7 @@ cvp_status compare_centred(const npp_operands &o, const char *name) {
 }
 
 // clang-format off
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `form` names a template
 #define SCORE_ROW(f, type, form, buffer_size) {#f, TYPE_##type, CVP_F32, 1, false, form<f##_Ctx>, buffer_size}
 #define SCORES(f) {SCORE_ROW(f##_8u32f_C1R, 8u, compare, nullptr), SCORE_ROW(f##_32f_C1R, 32f, compare, nullptr)}
 #define COEFFICIENT(type, types) SCORE_ROW(nppiCrossCorrValid_NormLevel_##types##_C1R, type, compare_centred, \
@@ -44,7 +45,7 @@ cvp_status npp_match_template(const job &j, const void *args) {
     TRY(npp_check_images({a.src, a.templ, a.dst}));
     if (a.src.channels > 1)
         return fail(CVP_UNSUPPORTED, "NPP", "scores each channel apart");
-    if (a.dst.rows * a.dst.cols * a.templ.rows * a.templ.cols > MOST_PRODUCTS)
+    if (a.dst.rows * a.dst.cols * a.templ.rows * a.templ.cols > MOST_MULTIPLICATIONS)
         return fail(CVP_UNSUPPORTED, "NPP", "as a precaution, it is given at most 2^38 products");
     const npp_images images = {a.src, a.dst, {}};
     switch (a.method) {

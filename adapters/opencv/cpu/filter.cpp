@@ -16,7 +16,7 @@ int border_type(cvp_border border) {
 // view into an extended copy, which they read beyond the view.
 template <typename Args>
 cv::Mat source(const Args &args, cv::Size window, cvp_border border_x, cvp_border border_y) {
-    const cv::Mat src = mat(args.src);
+    cv::Mat src = mat(args.src);
     const cv::Scalar value = scalar(args.border_value);
     if (border_x == border_y && border_x != CVP_BORDER_WRAP &&
         (border_x != CVP_BORDER_CONSTANT || value == cv::Scalar()))
