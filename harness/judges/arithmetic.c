@@ -20,8 +20,9 @@ typedef struct rule {
 } rule;
 
 /* An input of one channel serves all of a pixel's. */
-static void gather(const rule *r, double inputs[][CVP_PIECE_VALUES], int64_t pixel, int32_t channel, double *x) {
-    for (int32_t i = 0; i < MOST_INPUTS && r->inputs[i]; i++)
+static void gather(const rule *r, double inputs[][CVP_PIECE_VALUES], int32_t input_count, int64_t pixel,
+                   int32_t channel, double *x) {
+    for (int32_t i = 0; i < input_count; i++)
         x[i] = inputs[i][r->inputs[i]->channels == 1 ? pixel : pixel * r->dst->channels + channel];
 }
 
@@ -39,14 +40,17 @@ static void judge_part(const void *context, int64_t begin, int64_t end, finding 
     const rule *r = context;
     const int32_t channels = r->dst->channels;
     double inputs[MOST_INPUTS][CVP_PIECE_VALUES], got[CVP_PIECE_VALUES], usual[CVP_PIECE_VALUES], x[MOST_INPUTS] = {0};
+    int32_t input_count = 0;
+    while (input_count < MOST_INPUTS && r->inputs[input_count])
+        input_count++;
     for (int64_t index = begin; index < end && !f->wrong; index++) {
         const cvp_piece piece = cvp_piece_at(r->dst, index);
         const int64_t count = read_piece(r->dst, NULL, 0, piece, got);
-        for (int32_t i = 0; i < MOST_INPUTS && r->inputs[i]; i++)
+        for (int32_t i = 0; i < input_count; i++)
             read_piece(r->inputs[i], NULL, 0, piece, inputs[i]);
         for (int64_t pixel = 0; pixel < piece.pixels; pixel++) {
             for (int32_t channel = 0; channel < channels; channel++) {
-                gather(r, inputs, pixel, channel, x);
+                gather(r, inputs, input_count, pixel, channel, x);
                 usual[pixel * channels + channel] = r->usual(r, x, channel);
             }
         }
@@ -54,7 +58,7 @@ static void judge_part(const void *context, int64_t begin, int64_t end, finding 
         if (same_values(got, usual, count))
             continue;
         for (int64_t i = 0; i < count && !f->wrong; i++) {
-            gather(r, inputs, i / channels, (int32_t)(i % channels), x);
+            gather(r, inputs, input_count, i / channels, (int32_t)(i % channels), x);
             if (!same_values(&got[i], &usual[i], 1))
                 judge_value(r, x, got[i], usual[i], piece, i, f);
         }
