@@ -27,7 +27,7 @@ static bool is_admitted(cvp_type type, double got, double truth, double bound, f
     /* Most values are the rounded truth, which takes no interval to see. */
     if (type == CVP_F32 ? got == (double)(float)truth : fabs(got - truth) < 0.5)
         return true;
-    const bounded_value wanted = {truth, bound};
+    const bounded_value wanted = {(long double)truth, (long double)bound};
     bounded_note(wanted, type, got, f);
     return bounded_admits(wanted, type, got);
 }
