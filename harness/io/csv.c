@@ -163,7 +163,7 @@ static const char *parse(FILE *file, struct csv_parser *parser, reader *r) {
     return fault;
 }
 
-cvp_status csv_read_table(const char *path, csv_table *table) {
+cvp_status csv_read_cells(const char *path, csv_table *table) {
     *table = (csv_table){0};
     FILE *file = fopen(path, "rbe");
     if (!file)
@@ -183,6 +183,11 @@ cvp_status csv_read_table(const char *path, csv_table *table) {
     if (r.overfull_line > 0)
         return cvp_fail(CVP_BAD_ARGUMENT, "'%s', line %" PRId64 ": more fields than the header, which is line %" PRId64,
                         path, r.overfull_line, csv_line(table, -1));
+    return cvp_ok();
+}
+
+cvp_status csv_read_table(const char *path, csv_table *table) {
+    CVP_TRY(csv_read_cells(path, table));
     return check_header(path, table);
 }
 
@@ -194,7 +199,10 @@ const char *csv_cell(const csv_table *table, int64_t row, const char *column) {
 }
 
 cvp_status csv_number(const csv_table *table, int64_t row, const char *column, double *value) {
-    const char *cell = csv_cell(table, row, column);
+    return csv_number_in(table, csv_cell(table, row, column), column, value);
+}
+
+cvp_status csv_number_in(const csv_table *table, const char *cell, const char *column, double *value) {
     if (!cell || !*cell)
         return cvp_fail(CVP_BAD_ARGUMENT, "%s is empty", column);
     if (strchr(cell, table->decimal_mark == '.' ? ',' : '.'))

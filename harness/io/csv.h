@@ -41,6 +41,10 @@ const char *csv_cell(const csv_table *table, int64_t row, const char *column);
 /* The cell under a column that exists, as a number. The message names the column and the text, but not the place. */
 cvp_status csv_number(const csv_table *table, int64_t row, const char *column, double *value);
 
+/* The same two for a file whose first row need not be a header. */
+cvp_status csv_read_cells(const char *path, csv_table *table);
+cvp_status csv_number_in(const csv_table *table, const char *cell, const char *column, double *value);
+
 static inline int64_t csv_line(const csv_table *table, int64_t row) {
     return table->lines ? table->lines[row + 1] : 1;
 }
