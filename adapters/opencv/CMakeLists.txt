@@ -1,4 +1,4 @@
-# The plug-ins `opencv` and `opencv-cuda`. Part of cvparity's build, and also a project of its own; see docs/opencv.md.
+# The plug-ins `opencv` and `opencv-cuda`. Part of cvparity's build, or a project of its own; see docs/peers/opencv.md.
 cmake_minimum_required(VERSION 3.22)
 if(NOT COMMAND cvp_add_adapter)
   project(cvparity_opencv LANGUAGES C CXX)

@@ -1,4 +1,4 @@
-/* The launch shapes of non-local means. Each runs every call; see docs/denoise.md. */
+/* The launch shapes of non-local means. Each runs every call; see docs/kernels/images.md. */
 #ifndef GPU_DISPATCH_DENOISE_VARIANTS_H
 #define GPU_DISPATCH_DENOISE_VARIANTS_H
 

@@ -1,7 +1,7 @@
 /* A kernel takes as long as its slowest warp's chain of latencies, or as its busiest multiprocessor needs to issue all
  * instructions. Each estimate follows the kernel's loops to count both, and blends them with hypot: a maximum with a
  * soft corner. The crossovers between families run diagonally through five parameters, which a table's boxes follow
- * badly, so the table only corrects these estimates. docs/matcher-kernels.md says where the unit costs come from. */
+ * badly, so the table only corrects these estimates. docs/kernels/matchers.md says where the unit costs come from. */
 #include "gpu/dispatch/match_cost.h"
 
 #include <math.h>

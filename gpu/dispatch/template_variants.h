@@ -1,4 +1,4 @@
-/* The ways to match a template. Each runs every call; see docs/template.md. */
+/* The ways to match a template. Each runs every call; see docs/kernels/images.md. */
 #ifndef GPU_DISPATCH_TEMPLATE_VARIANTS_H
 #define GPU_DISPATCH_TEMPLATE_VARIANTS_H
 

@@ -1,4 +1,4 @@
-/* What the kernels of template matching are told. docs/template.md describes the three ways. */
+/* What the kernels of template matching are told. docs/kernels/images.md describes the three ways. */
 #ifndef GPU_TEMPLATE_JOB_H
 #define GPU_TEMPLATE_JOB_H
 

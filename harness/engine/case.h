@@ -34,7 +34,7 @@ typedef enum layout {
     LAYOUT_COUNT
 } layout;
 
-/* What else is done with a case once it has passed; see docs/drills.md. */
+/* What else is done with a case once it has passed; see docs/method.md. */
 typedef enum drill {
     DRILL_NONE,
     DRILL_SEQUENCE,

@@ -1,4 +1,4 @@
-/* A stored run in other tools' formats; see docs/export.md. */
+/* A stored run in other tools' formats; see docs/formats.md. */
 #ifndef HARNESS_EXPORT_EXPORT_H
 #define HARNESS_EXPORT_EXPORT_H
 

@@ -157,7 +157,7 @@ static double blended(const rule *r, const double *x, int32_t channel) {
     return (double)((first + second) / ((float)x[2] + (float)x[3] + 1e-5F));
 }
 
-/* The derivation is in docs/arithmetic.md. */
+/* The derivation is in docs/routines/arithmetic.md. */
 static bool is_near_blend(const rule *r, const double *x, double got, double *bound, finding *f) {
     const double u = 0x1p-24 * (1 + 0x1p-20), tiny = (double)FLT_TRUE_MIN;
     const double terms = fabs(x[2] * x[0]) + fabs(x[3] * x[1]), divisor = x[2] + x[3] + 1e-5;

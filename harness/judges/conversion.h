@@ -1,4 +1,4 @@
-/* Conversions between types, scaled or not. The bound is derived in docs/matrices.md. */
+/* Conversions between types, scaled or not. The bound is derived in docs/routines/matrices.md. */
 #ifndef HARNESS_JUDGES_CONVERSION_H
 #define HARNESS_JUDGES_CONVERSION_H
 

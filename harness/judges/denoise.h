@@ -1,4 +1,4 @@
-/* Non-local means against its definition, term by term. The bound is derived in docs/denoise.md. */
+/* Non-local means against its definition, term by term. The bound is derived in docs/routines/filters.md. */
 #ifndef HARNESS_JUDGES_DENOISE_H
 #define HARNESS_JUDGES_DENOISE_H
 

@@ -1,4 +1,4 @@
-/* The judge of linear filters. The bounds are derived in docs/filter.md. */
+/* The judge of linear filters. The bounds are derived in docs/routines/filters.md. */
 #ifndef HARNESS_JUDGES_FILTER_H
 #define HARNESS_JUDGES_FILTER_H
 

@@ -1,4 +1,4 @@
-/* The judge of `match`, `knn` and `radius`. Its rules are in docs/matching.md. */
+/* The judge of `match`, `knn` and `radius`. Its rules are in docs/routines/matching.md. */
 #ifndef HARNESS_JUDGES_NEIGHBOURS_H
 #define HARNESS_JUDGES_NEIGHBOURS_H
 

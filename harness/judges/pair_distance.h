@@ -1,4 +1,4 @@
-/* What a matcher may report for one pair of descriptors. The bounds are derived in docs/matching.md. */
+/* What a matcher may report for one pair of descriptors. The bounds are derived in docs/routines/matching.md. */
 #ifndef HARNESS_JUDGES_PAIR_DISTANCE_H
 #define HARNESS_JUDGES_PAIR_DISTANCE_H
 

@@ -1,4 +1,4 @@
-/* How much a judge demands. The freedoms of `portable` are listed in docs/profiles.md. */
+/* How much a judge demands. The freedoms of `portable` are listed in docs/method.md. */
 #ifndef HARNESS_JUDGES_PROFILE_H
 #define HARNESS_JUDGES_PROFILE_H
 

@@ -1,4 +1,4 @@
-/* The layers of a pyramid. docs/pyramid.md derives the bounds. */
+/* The layers of a pyramid. docs/routines/geometry.md derives the bounds. */
 #ifndef HARNESS_JUDGES_PYRAMID_H
 #define HARNESS_JUDGES_PYRAMID_H
 

@@ -1,4 +1,4 @@
-/* remap, judged from its inputs. The bound is derived in docs/remap.md. */
+/* remap, judged from its inputs. The bound is derived in docs/routines/geometry.md. */
 #ifndef HARNESS_JUDGES_REMAP_H
 #define HARNESS_JUDGES_REMAP_H
 

@@ -1,4 +1,4 @@
-/* Sums per channel. The bound is derived in docs/reductions.md. */
+/* Sums per channel. The bound is derived in docs/routines/reductions.md. */
 #ifndef HARNESS_JUDGES_SUMS_H
 #define HARNESS_JUDGES_SUMS_H
 

@@ -1,5 +1,5 @@
 /* The portable judge of SURF's features: it allows any order, and other rounding. The bounds are derived in
- * docs/surf-cases.md. Pass or fail, the agreement that it found is added to the finding's detail. */
+ * docs/routines/surf.md. Pass or fail, the agreement that it found is added to the finding's detail. */
 #ifndef HARNESS_JUDGES_SURF_AGREEMENT_H
 #define HARNESS_JUDGES_SURF_AGREEMENT_H
 

@@ -1,4 +1,4 @@
-/* The strict judges of SURF's lists. Their rules are in docs/surf-cases.md. */
+/* The strict judges of SURF's lists. Their rules are in docs/routines/surf.md. */
 #ifndef HARNESS_JUDGES_SURF_LISTS_H
 #define HARNESS_JUDGES_SURF_LISTS_H
 

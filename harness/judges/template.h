@@ -1,4 +1,4 @@
-/* Template matching, judged window by window. The bounds are derived in docs/template.md. */
+/* Template matching, judged window by window. The bounds are derived in docs/routines/template.md. */
 #ifndef HARNESS_JUDGES_TEMPLATE_H
 #define HARNESS_JUDGES_TEMPLATE_H
 

@@ -1,4 +1,4 @@
-/* Element-wise arithmetic on 1 to 4 channels. The contracts are in docs/arithmetic.md.
+/* Element-wise arithmetic on 1 to 4 channels. The contracts are in docs/routines/arithmetic.md.
  *
  * `other` and `dst` have the size, channels and type of `src`. `dst` may be the very same elements as an input. */
 #ifndef CVPARITY_ARITHMETIC_H

@@ -1,4 +1,4 @@
-/* Object detection with a cascade of Haar features. The contract is in docs/cascade.md. */
+/* Object detection with a cascade of Haar features. The contract is in docs/routines/cascade.md. */
 #ifndef CVPARITY_CASCADE_H
 #define CVPARITY_CASCADE_H
 

@@ -1,4 +1,4 @@
-/* Which neighbours of each pixel are close to it in value. The contract is in docs/connectivity.md. */
+/* Which neighbours of each pixel are close to it in value. The contract is in docs/routines/filters.md. */
 #ifndef CVPARITY_CONNECTIVITY_H
 #define CVPARITY_CONNECTIVITY_H
 

@@ -1,4 +1,4 @@
-/* Denoising. The contract is in docs/denoise.md. */
+/* Denoising. The contract is in docs/routines/filters.md. */
 #ifndef CVPARITY_DENOISE_H
 #define CVPARITY_DENOISE_H
 

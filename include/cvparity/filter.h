@@ -1,4 +1,4 @@
-/* Linear filters on u8, u16, s16 and f32 with 1, 3 or 4 channels. The contracts are in docs/filter.md.
+/* Linear filters on u8, u16, s16 and f32 with 1, 3 or 4 channels. The contracts are in docs/routines/filters.md.
  *
  * `dst` has the size and channels of `src`, has its type or f32, and must not overlap an input. The window of pixel
  * (x, y) starts at (x - anchor_x, y - anchor_y), and an anchor of -1 stands for half the side, rounded down. Kernels

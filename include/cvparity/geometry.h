@@ -1,4 +1,4 @@
-/* Moving pixels, bit for bit, on every depth and 1 to 4 channels. The contracts are in docs/geometry.md. */
+/* Moving pixels, bit for bit, on every depth and 1 to 4 channels. The contracts are in docs/routines/geometry.md. */
 #ifndef CVPARITY_GEOMETRY_H
 #define CVPARITY_GEOMETRY_H
 

@@ -1,4 +1,4 @@
-/* Histograms. The contract is in docs/histogram.md. */
+/* Histograms. The contract is in docs/routines/reductions.md. */
 #ifndef CVPARITY_HISTOGRAM_H
 #define CVPARITY_HISTOGRAM_H
 

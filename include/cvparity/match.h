@@ -1,4 +1,4 @@
-/* Brute-force descriptor matching. The contract is in docs/matching.md.
+/* Brute-force descriptor matching. The contract is in docs/routines/matching.md.
  *
  * Results are ordered by distance, then image, then row. An unfilled slot holds index -1, image -1, distance +inf. */
 #ifndef CVPARITY_MATCH_H

@@ -1,4 +1,4 @@
-/* Transfers, fills, copies and conversions, on every depth and 1 to 4 channels. The contracts are in docs/matrices.md.
+/* Transfers, fills, copies and conversions of any depth, 1 to 4 channels. See docs/routines/matrices.md.
  *
  * To an integer, a value is rounded half to even and saturated, and NaN gives 0. A mask is u8, and nonzero selects.
  * `dst` has the size and channels of `src`, and may be the very same elements if their types have one size. */

@@ -1,4 +1,4 @@
-/* Matrices that own their memory and share it by reference count. The guide is docs/owned-matrices.md.
+/* Matrices that own their memory and share it by reference count. The guide is docs/routines/owned-matrices.md.
  *
  * A call that fails leaves its matrices as they were. Handles that share memory may be used from different threads. */
 #ifndef CVPARITY_OWNED_H

@@ -1,4 +1,4 @@
-/* Image pyramids, on u8, u16 and f32 with 1 to 4 channels. The contracts are in docs/pyramid.md.
+/* Image pyramids, on u8, u16 and f32 with 1 to 4 channels. The contracts are in docs/routines/geometry.md.
  *
  * Layer i has the type and channels of the base `src`, and its rows and columns halved i + 1 times, rounded down. */
 #ifndef CVPARITY_PYRAMID_H

@@ -1,4 +1,4 @@
-/* Reductions of a matrix of any depth. The contracts are in docs/reductions.md.
+/* Reductions of a matrix of any depth. The contracts are in docs/routines/reductions.md.
  *
  * Results come back in matrices, so that a GPU call need not wait. A mask is optional, u8 and of one channel. */
 #ifndef CVPARITY_REDUCE_H

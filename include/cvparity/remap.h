@@ -1,4 +1,4 @@
-/* Sampling an image at positions that two maps give. The contract is in docs/remap.md. */
+/* Sampling an image at positions that two maps give. The contract is in docs/routines/geometry.md. */
 #ifndef CVPARITY_REMAP_H
 #define CVPARITY_REMAP_H
 

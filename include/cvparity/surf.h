@@ -1,4 +1,4 @@
-/* SURF keypoints and descriptors, the same as OpenCV's CPU version gives. The contract is in docs/surf.md.
+/* SURF keypoints and descriptors, the same as OpenCV's CPU version gives. The contract is in docs/routines/surf.md.
  *
  * A list is a matrix with an entry per row; its rows are its capacity. Its `count` (s32, 1 x 1) is the true number of
  * entries, also when only the first of them fit. Unused rows are zero, and in descriptors NaN, which no matcher takes

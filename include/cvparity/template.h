@@ -1,4 +1,4 @@
-/* Template matching. The contract is in docs/template.md. */
+/* Template matching. The contract is in docs/routines/template.md. */
 #ifndef CVPARITY_TEMPLATE_H
 #define CVPARITY_TEMPLATE_H
 

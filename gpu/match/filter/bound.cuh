@@ -1,4 +1,4 @@
-/* Between a pair's affinity and its distance as an f32 sum gives it. docs/tensor-bound.md derives each line.
+/* Between a pair's affinity and its distance as an f32 sum gives it. docs/kernels/tensor-bound.md derives each line.
  * Distances are in the frame's units, and every operation rounds towards the safe side. */
 #ifndef GPU_MATCH_FILTER_BOUND_CUH
 #define GPU_MATCH_FILTER_BOUND_CUH

@@ -1,4 +1,4 @@
-/* Exact f32 L2 matching in which the matrix units only filter. docs/tensor-bound.md proves that no neighbour is lost.
+/* Exact f32 L2 matching in which the matrix units only filter. The proof is in docs/kernels/tensor-bound.md.
  */
 #ifndef GPU_MATCH_FILTER_FILTER_H
 #define GPU_MATCH_FILTER_FILTER_H

@@ -1,5 +1,5 @@
 /* Drills look for faults that no single call shows. They know no routine: partners and bad arguments derive from the
- * case's id and its suite's tables. See docs/drills.md. */
+ * case's id and its suite's tables. See docs/method.md. */
 #ifndef HARNESS_ENGINE_DRILLS_DRILL_H
 #define HARNESS_ENGINE_DRILLS_DRILL_H
 

@@ -1,4 +1,4 @@
-/* The recipes for a filter's taps, described in docs/filter.md. Stored results name them, so they never change. */
+/* The recipes for a filter's taps (docs/routines/filters.md). Stored results name them, so they never change. */
 #ifndef HARNESS_SUITES_FILTER_TAPS_H
 #define HARNESS_SUITES_FILTER_TAPS_H
 

@@ -1,4 +1,4 @@
-/* The four matchers. Their parameters and fills are described in docs/matching.md. */
+/* The four matchers. Their parameters and fills are described in docs/routines/matching.md. */
 #ifndef HARNESS_SUITES_MATCH_SUITES_H
 #define HARNESS_SUITES_MATCH_SUITES_H
 

@@ -1,4 +1,4 @@
-/* Transfers, fills, copies and conversions. Their parameters are described in docs/matrices.md. */
+/* Transfers, fills, copies and conversions. Their parameters are described in docs/routines/matrices.md. */
 #ifndef HARNESS_SUITES_MATRIX_SUITES_H
 #define HARNESS_SUITES_MATRIX_SUITES_H
 

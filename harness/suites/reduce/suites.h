@@ -1,4 +1,4 @@
-/* The reductions. Their parameters are described in docs/reductions.md. */
+/* The reductions. Their parameters are described in docs/routines/reductions.md. */
 #ifndef HARNESS_SUITES_REDUCE_SUITES_H
 #define HARNESS_SUITES_REDUCE_SUITES_H
 

@@ -1,4 +1,4 @@
-/* The recipes for remap's maps, described in docs/remap.md. Stored results name them, so they never change. */
+/* The recipes for remap's maps (docs/routines/geometry.md). Stored results name them, so they never change. */
 #ifndef HARNESS_SUITES_REMAP_MAPS_H
 #define HARNESS_SUITES_REMAP_MAPS_H
 

@@ -28,7 +28,7 @@ static const warp warps[] = {
      {{1.080646514, -0.393323165, 79.8888843}, {0.393323165, 1.080646514, -121.0992529}}},
 };
 
-/* Set a little below what the reference reaches, which is less with other descriptors; see docs/surf-cases.md. */
+/* Set a little below what the reference reaches, which is less with other descriptors; see docs/routines/surf.md. */
 static const match_bar USUAL_BAR = {150, 0.12}, OTHER_BAR = {50, 0.25};
 
 static const param surf_params[] = {

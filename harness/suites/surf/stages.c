@@ -8,7 +8,7 @@
 #include "harness/suites/surf/recipe.h"
 #include "harness/suites/surf/suites.h"
 
-/* What any order of f32 operations can change; see docs/surf-cases.md. */
+/* What any order of f32 operations can change; see docs/routines/surf.md. */
 static const double PORTABLE_RESPONSE_ERROR = 1, PORTABLE_TRACE_ERROR = 0x1p-10;
 
 /* clang-format off */

@@ -1,4 +1,4 @@
-/* SURF and its stages. Their parameters are described in docs/surf-cases.md. */
+/* SURF and its stages. Their parameters are described in docs/routines/surf.md. */
 #ifndef HARNESS_SUITES_SURF_SUITES_H
 #define HARNESS_SUITES_SURF_SUITES_H
 

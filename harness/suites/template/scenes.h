@@ -1,4 +1,4 @@
-/* The recipes for an image and its template, described in docs/template.md. */
+/* The recipes for an image and its template, described in docs/routines/template.md. */
 #ifndef HARNESS_SUITES_TEMPLATE_SCENES_H
 #define HARNESS_SUITES_TEMPLATE_SCENES_H
 
