@@ -1,4 +1,4 @@
-/* The recipes for an image's values (docs/routines/matrices.md). Stored results name them, so they never change. */
+/* The recipes for an image's values (docs/routines/README.md). Stored results name them, so they never change. */
 #ifndef HARNESS_SUITES_IMAGE_FILLS_H
 #define HARNESS_SUITES_IMAGE_FILLS_H
 
