@@ -19,8 +19,8 @@ static cvp_status check_pyramid(const cvp_mat *src, const cvp_mat *layers, int32
     CVP_TRY(cvp_check_view("src", src, memory));
     if (src->type != CVP_U8 && src->type != CVP_U16 && src->type != CVP_F32)
         return cvp_fail(CVP_BAD_ARGUMENT, "src: is %s, and must be u8, u16 or f32", cvp_type_name(src->type));
-    if (*count < 0 || *count > CVP_MOST_LAYERS)
-        return cvp_fail(CVP_BAD_ARGUMENT, "count: is %" PRId32 ", and must be 0 to %d", *count, CVP_MOST_LAYERS);
+    if (*count < 0 || *count > CVP_PYRAMID_MAX_LAYERS)
+        return cvp_fail(CVP_BAD_ARGUMENT, "count: is %" PRId32 ", and must be 0 to %d", *count, CVP_PYRAMID_MAX_LAYERS);
     cvp_mat wanted = *src;
     for (int32_t i = 0; i < *count; i++) {
         wanted.rows /= 2, wanted.cols /= 2;
@@ -42,7 +42,7 @@ static cvp_status check_apart_from_pyramid(const char *name, const cvp_mat *view
 
 cvp_status cvp_validate_pyramid_build(const cvp_pyramid_build_args *args, cvp_memory memory,
                                       cvp_pyramid_build_args *call) {
-    CVP_TRY(cvp_load_args(call, sizeof *call, sizeof *call, args));
+    CVP_TRY(CVP_LOAD_ARGS(call, layers, args));
     CVP_TRY(check_pyramid(&call->src, call->layers, &call->count, memory));
     for (int32_t i = 0; i < call->count; i++)
         CVP_TRY(check_apart_from_pyramid(name_of(i).text, &call->layers[i], &call->src, call->layers, i));
@@ -51,7 +51,7 @@ cvp_status cvp_validate_pyramid_build(const cvp_pyramid_build_args *args, cvp_me
 
 cvp_status cvp_validate_pyramid_layer(const cvp_pyramid_layer_args *args, cvp_memory memory,
                                       cvp_pyramid_layer_args *call) {
-    CVP_TRY(cvp_load_args(call, sizeof *call, sizeof *call, args));
+    CVP_TRY(CVP_LOAD_ARGS(call, layers, args));
     const cvp_mat *src = &call->src, *dst = &call->dst;
     CVP_TRY(check_pyramid(src, call->layers, &call->count, memory));
     cvp_mat wanted = *src;

@@ -21,12 +21,12 @@ static cvp_status check_views(const cvp_remap_args *call, cvp_memory memory) {
 }
 
 cvp_status cvp_validate_remap(const cvp_remap_args *args, cvp_memory memory, cvp_remap_args *call) {
-    CVP_TRY(cvp_load_args(call, sizeof *call, sizeof *call, args));
+    CVP_TRY(CVP_LOAD_ARGS(call, border_value, args));
     CVP_TRY(check_views(call, memory));
     if (call->interpolation < CVP_INTERPOLATION_NEAREST || call->interpolation > CVP_INTERPOLATION_CUBIC)
         return cvp_fail(CVP_BAD_ARGUMENT, "interpolation: is %d, and must be nearest, linear or cubic",
                         (int32_t)call->interpolation);
     CVP_TRY(cvp_check_border("border", call->border));
-    cvp_convert_border_value(call->src.type, call->value);
+    cvp_convert_border_value(call->src.type, call->border_value);
     return cvp_ok();
 }

@@ -17,10 +17,7 @@ int64_t cvp_surf_stack_row(int64_t image_rows, int32_t layers, int32_t octave, i
     return row + layer * image_rows;
 }
 
-/* Every routine's struct has the settings in the same place. */
-static cvp_status load(void *call, size_t size, const void *args) {
-    CVP_TRY(cvp_load_args(call, size, size, args));
-    const cvp_surf_settings *s = (const void *)((const uint8_t *)call + offsetof(cvp_surf_args, settings));
+static cvp_status check_settings(const cvp_surf_settings *s) {
     if (isnan(s->threshold) || s->threshold < 0)
         return cvp_fail(CVP_BAD_ARGUMENT, "threshold: is %g, and must be 0 or more", (double)s->threshold);
     if (s->octaves < 1 || s->octaves > CVP_SURF_MAX_OCTAVES)
@@ -84,7 +81,8 @@ static cvp_status check_features(const char *name, const cvp_surf_features *foun
 }
 
 cvp_status cvp_validate_surf(const cvp_surf_args *args, cvp_memory memory, cvp_surf_args *call) {
-    CVP_TRY(load(call, sizeof *call, args));
+    CVP_TRY(CVP_LOAD_ARGS(call, found, args));
+    CVP_TRY(check_settings(&call->settings));
     CVP_TRY(check_image("image", &call->image, CVP_U8, memory));
     CVP_TRY(cvp_check_mask(&call->mask, &call->image, false, memory));
     if (cvp_is_given(&call->given)) {
@@ -104,7 +102,8 @@ cvp_status cvp_validate_surf(const cvp_surf_args *args, cvp_memory memory, cvp_s
 }
 
 cvp_status cvp_validate_surf_match(const cvp_surf_match_args *args, cvp_memory memory, cvp_surf_match_args *call) {
-    CVP_TRY(load(call, sizeof *call, args));
+    CVP_TRY(CVP_LOAD_ARGS(call, matches, args));
+    CVP_TRY(check_settings(&call->settings));
     if (!(call->ratio > 0 && call->ratio <= 1))
         return cvp_fail(CVP_BAD_ARGUMENT, "ratio: is %g, and must be above 0 and at most 1", call->ratio);
     CVP_TRY(check_image("query_image", &call->query_image, CVP_U8, memory));
@@ -125,7 +124,8 @@ cvp_status cvp_validate_surf_match(const cvp_surf_match_args *args, cvp_memory m
 
 cvp_status cvp_validate_surf_hessian(const cvp_surf_hessian_args *args, cvp_memory memory,
                                      cvp_surf_hessian_args *call) {
-    CVP_TRY(load(call, sizeof *call, args));
+    CVP_TRY(CVP_LOAD_ARGS(call, traces, args));
+    CVP_TRY(check_settings(&call->settings));
     CVP_TRY(check_image("integral", &call->integral, CVP_U32, memory));
     const cvp_mat image = {.rows = call->integral.rows - 1, .cols = call->integral.cols - 1};
     CVP_TRY(check_stack("responses", &call->responses, &image, call->settings, memory));
@@ -135,7 +135,8 @@ cvp_status cvp_validate_surf_hessian(const cvp_surf_hessian_args *args, cvp_memo
 }
 
 cvp_status cvp_validate_surf_maxima(const cvp_surf_maxima_args *args, cvp_memory memory, cvp_surf_maxima_args *call) {
-    CVP_TRY(load(call, sizeof *call, args));
+    CVP_TRY(CVP_LOAD_ARGS(call, count, args));
+    CVP_TRY(check_settings(&call->settings));
     const cvp_mat image = {.rows = call->image_rows, .cols = call->responses.cols, .channels = 1};
     CVP_TRY(check_stack("responses", &call->responses, &image, call->settings, memory));
     CVP_TRY(cvp_check_mask(&call->mask, &image, false, memory));
@@ -147,7 +148,8 @@ cvp_status cvp_validate_surf_maxima(const cvp_surf_maxima_args *args, cvp_memory
 }
 
 cvp_status cvp_validate_surf_refine(const cvp_surf_refine_args *args, cvp_memory memory, cvp_surf_refine_args *call) {
-    CVP_TRY(load(call, sizeof *call, args));
+    CVP_TRY(CVP_LOAD_ARGS(call, count, args));
+    CVP_TRY(check_settings(&call->settings));
     const cvp_mat image = {.rows = call->image_rows, .cols = call->responses.cols, .channels = 1};
     CVP_TRY(check_stack("responses", &call->responses, &image, call->settings, memory));
     CVP_TRY(check_stack("traces", &call->traces, &image, call->settings, memory));
@@ -163,7 +165,8 @@ cvp_status cvp_validate_surf_refine(const cvp_surf_refine_args *args, cvp_memory
 }
 
 cvp_status cvp_validate_surf_orient(const cvp_surf_orient_args *args, cvp_memory memory, cvp_surf_orient_args *call) {
-    CVP_TRY(load(call, sizeof *call, args));
+    CVP_TRY(CVP_LOAD_ARGS(call, count, args));
+    CVP_TRY(check_settings(&call->settings));
     CVP_TRY(check_image("integral", &call->integral, CVP_U32, memory));
     CVP_TRY(check_list("given", &call->given, CVP_F32, memory));
     CVP_TRY(check_count("given_count", &call->given_count, memory));
@@ -176,7 +179,8 @@ cvp_status cvp_validate_surf_orient(const cvp_surf_orient_args *args, cvp_memory
 
 cvp_status cvp_validate_surf_describe(const cvp_surf_describe_args *args, cvp_memory memory,
                                       cvp_surf_describe_args *call) {
-    CVP_TRY(load(call, sizeof *call, args));
+    CVP_TRY(CVP_LOAD_ARGS(call, descriptors, args));
+    CVP_TRY(check_settings(&call->settings));
     CVP_TRY(check_image("image", &call->image, CVP_U8, memory));
     CVP_TRY(check_list("keypoints", &call->keypoints, CVP_F32, memory));
     CVP_TRY(check_count("count", &call->count, memory));

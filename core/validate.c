@@ -32,6 +32,8 @@ cvp_status cvp_load_args(void *to, size_t size, size_t oldest_size, const void *
         return cvp_fail(CVP_UNSUPPORTED, "args: sets a field that is newer than this library");
     memset(to, 0, size);
     memcpy(to, from, given < size ? given : size);
+    const uint32_t own_size = (uint32_t)size;
+    memcpy(to, &own_size, sizeof own_size);
     return cvp_ok();
 }
 
@@ -50,6 +52,8 @@ cvp_status cvp_check_view(const char *name, const cvp_mat *view, cvp_memory memo
     if (view->rows < 0 || view->cols < 0 || view->rows > MAX_SPAN_BYTES || view->cols > MAX_SPAN_BYTES / 32)
         return cvp_fail(CVP_BAD_ARGUMENT, "%s: %" PRId64 " x %" PRId64 " is not a possible size", name, view->rows,
                         view->cols);
+    if (view->reserved != 0)
+        return cvp_fail(CVP_BAD_ARGUMENT, "%s: its field `reserved` is %d, and must be 0", name, view->reserved);
     if (cvp_is_empty(view))
         return cvp_ok();
 

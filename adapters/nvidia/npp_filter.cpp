@@ -9,7 +9,7 @@
 
 namespace {
 
-constexpr size_t WEIGHT_BYTES = size_t(aligned(sizeof(float) * CVP_FILTER_LONGEST_SIDE * CVP_FILTER_LONGEST_SIDE));
+constexpr size_t WEIGHT_BYTES = size_t(aligned(sizeof(float) * CVP_FILTER_MAX_SIDE * CVP_FILTER_MAX_SIDE));
 
 // The `args` of every form here.
 struct window {

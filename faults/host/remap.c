@@ -72,7 +72,7 @@ static void truncates_positions(planted *p) {
 
 static void spreads_first_value(planted *p) {
     cvp_remap_args *args = p->args;
-    args->value[3] = args->value[0];
+    args->border_value[3] = args->border_value[0];
 }
 
 static cvp_status rounds_results_up(planted *p) {

@@ -190,6 +190,6 @@ void cvp_launch_remap(cudaStream_t stream, const cvp_remap_args *call, const cvp
                      call->dst.type == CVP_F32,
                      is_aligned_to(call->dst, 4 * cvp_type_size(call->dst.type))};
     for (int c = 0; c < 4; c++)
-        job.source.value[c] = float(call->value[c]);
+        job.source.value[c] = float(call->border_value[c]);
     launcher_of (*call)(stream, job, dim3(shape->across, shape->down));
 }

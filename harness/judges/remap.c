@@ -22,7 +22,7 @@ typedef struct wanted_value {
 
 static inline double tap_at(const cvp_remap_args *call, int64_t row, int64_t col, int32_t channel) {
     if ((row | col) < 0)
-        return call->value[channel];
+        return call->border_value[channel];
     const void *line = cvp_row(&call->src, row);
     const int64_t i = col * call->src.channels + channel;
     const cvp_type type = call->src.type;
@@ -47,7 +47,7 @@ static inline wanted_value work_out(const remap_trial *trial, const remap_axis *
     const cvp_remap_args *call = &trial->call;
     const bool is_strict = trial->rules == PROFILE_STRICT;
     if (rows->taps == 0 || cols->taps == 0)
-        return (wanted_value){call->value[channel], 0, false, true};
+        return (wanted_value){call->border_value[channel], 0, false, true};
     if (rows->taps == 1)
         return (wanted_value){tap_at(call, rows->index[0], cols->index[0], channel), 0, false, true};
     wanted_value wanted = {0, 0, false, true};
@@ -157,7 +157,7 @@ static double share_of_largest(const cvp_remap_args *call, profile rules) {
 
 void judge_remap(const cvp_remap_args *call, profile rules, finding *f) {
     remap_trial trial = {*call, rules, share_of_largest(call, rules)};
-    round_values(call->src.type, trial.call.value, CVP_COUNT(trial.call.value));
+    round_values(call->src.type, trial.call.border_value, CVP_COUNT(trial.call.border_value));
     const double taps = call->interpolation == CVP_INTERPOLATION_CUBIC ? 16 : 4;
     judge_in_parts(judge_part, &trial, cvp_piece_count(&call->dst), taps * (double)cvp_span_bytes(&call->dst), f);
 }

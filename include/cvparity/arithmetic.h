@@ -4,6 +4,7 @@
 #ifndef CVPARITY_ARITHMETIC_H
 #define CVPARITY_ARITHMETIC_H
 
+#include "cvparity/args.h"
 #include "cvparity/gpu.h"
 #include "cvparity/mat.h"
 
@@ -41,12 +42,10 @@ typedef struct cvp_blend_linear_args {
     cvp_mat dst;
 } cvp_blend_linear_args;
 
-/* clang-format off */
-#define CVP_MIN_DEFAULTS {.size = sizeof(cvp_min_args)}
-#define CVP_POW_DEFAULTS {.size = sizeof(cvp_pow_args), .power = 2}
-#define CVP_LSHIFT_DEFAULTS {.size = sizeof(cvp_lshift_args)}
-#define CVP_BLEND_LINEAR_DEFAULTS {.size = sizeof(cvp_blend_linear_args)}
-/* clang-format on */
+#define CVP_MIN_DEFAULTS CVP_ARGS(cvp_min_args)
+#define CVP_POW_DEFAULTS CVP_ARGS_WITH(cvp_pow_args, CVP_FIELD(power, 2))
+#define CVP_LSHIFT_DEFAULTS CVP_ARGS(cvp_lshift_args)
+#define CVP_BLEND_LINEAR_DEFAULTS CVP_ARGS(cvp_blend_linear_args)
 
 CVP_API cvp_status cvp_ref_min(const cvp_min_args *args);
 CVP_API cvp_status cvp_ref_pow(const cvp_pow_args *args);

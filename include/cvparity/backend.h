@@ -18,10 +18,11 @@ typedef struct cvp_call {
 } cvp_call;
 
 /* `args` points to the routine's argument struct: cvp_knn_args for "knn". Only `name`, `args_size` and `run` are
- * required. Returning CVP_UNSUPPORTED from `prepare` or `run` has the same effect as `supports` returning false. */
+ * required. Returning CVP_UNSUPPORTED from `prepare` or `run` has the same effect as `supports` returning false.
+ * This struct and the next grow at the end. */
 typedef struct cvp_backend_routine {
     const char *name;
-    uint32_t args_size; /* sizeof that struct; a case that sets a later field is marked unsupported */
+    uint32_t args_size; /* sizeof that struct, the size in which it arrives; a case that needs more is unsupported */
     bool synchronises;  /* `run` waits for the device, so the stream must not be held while it is timed */
     const char *(*variant)(int32_t index); /* names from index 0 up, then NULL */
     bool (*supports)(const cvp_call *call, const void *args);

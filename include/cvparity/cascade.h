@@ -2,6 +2,7 @@
 #ifndef CVPARITY_CASCADE_H
 #define CVPARITY_CASCADE_H
 
+#include "cvparity/args.h"
 #include "cvparity/gpu.h"
 #include "cvparity/mat.h"
 
@@ -81,9 +82,9 @@ typedef struct cvp_cascade_detect_args {
 } cvp_cascade_detect_args;
 
 /* clang-format off */
-#define CVP_CASCADE_DETECT_DEFAULTS                                                                                    \
-    {.size = sizeof(cvp_cascade_detect_args), .scale_factor = 1.1, .min_neighbours = 3,                                \
-     .max_grouped = CVP_CASCADE_MAX_GROUPED}
+#define CVP_CASCADE_DETECT_DEFAULTS \
+    CVP_ARGS_WITH(cvp_cascade_detect_args, CVP_FIELD(scale_factor, 1.1) CVP_FIELD(min_neighbours, 3) \
+                  CVP_FIELD(max_grouped, CVP_CASCADE_MAX_GROUPED))
 /* clang-format on */
 
 /* These compile a Haar cascade in either of OpenCV's XML formats into host memory. For the GPU, upload `words`, and

@@ -2,6 +2,7 @@
 #ifndef CVPARITY_CONNECTIVITY_H
 #define CVPARITY_CONNECTIVITY_H
 
+#include "cvparity/args.h"
 #include "cvparity/gpu.h"
 #include "cvparity/mat.h"
 
@@ -17,9 +18,7 @@ typedef struct cvp_connectivity_mask_args {
     double hi[4];
 } cvp_connectivity_mask_args;
 
-/* clang-format off */
-#define CVP_CONNECTIVITY_MASK_DEFAULTS {.size = sizeof(cvp_connectivity_mask_args)}
-/* clang-format on */
+#define CVP_CONNECTIVITY_MASK_DEFAULTS CVP_ARGS(cvp_connectivity_mask_args)
 
 CVP_API cvp_status cvp_ref_connectivity_mask(const cvp_connectivity_mask_args *args);
 CVP_API cvp_status cvp_gpu_connectivity_mask(cvp_gpu_context *context, const cvp_connectivity_mask_args *args);

@@ -2,6 +2,7 @@
 #ifndef CVPARITY_H
 #define CVPARITY_H
 
+#include "cvparity/args.h"
 #include "cvparity/arithmetic.h"
 #include "cvparity/backend.h"
 #include "cvparity/border.h"

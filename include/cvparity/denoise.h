@@ -2,6 +2,7 @@
 #ifndef CVPARITY_DENOISE_H
 #define CVPARITY_DENOISE_H
 
+#include "cvparity/args.h"
 #include "cvparity/gpu.h"
 #include "cvparity/mat.h"
 
@@ -19,7 +20,8 @@ typedef struct cvp_nl_means_args {
 } cvp_nl_means_args;
 
 /* clang-format off */
-#define CVP_NL_MEANS_DEFAULTS {.size = sizeof(cvp_nl_means_args), .h = 3, .search = 21, .block = 7}
+#define CVP_NL_MEANS_DEFAULTS \
+    CVP_ARGS_WITH(cvp_nl_means_args, CVP_FIELD(h, 3) CVP_FIELD(search, 21) CVP_FIELD(block, 7))
 /* clang-format on */
 
 CVP_API cvp_status cvp_ref_nl_means(const cvp_nl_means_args *args);

@@ -6,11 +6,12 @@
 #ifndef CVPARITY_FILTER_H
 #define CVPARITY_FILTER_H
 
+#include "cvparity/args.h"
 #include "cvparity/border.h"
 #include "cvparity/gpu.h"
 #include "cvparity/mat.h"
 
-enum { CVP_FILTER_LONGEST_SIDE = 31 };
+enum { CVP_FILTER_MAX_SIDE = 31 };
 
 /* The mean of each window. */
 typedef struct cvp_box_filter_args {
@@ -47,14 +48,15 @@ typedef struct cvp_sep_filter2d_args {
 } cvp_sep_filter2d_args;
 
 /* clang-format off */
-#define CVP_BOX_FILTER_DEFAULTS                                                                                        \
-    {.size = sizeof(cvp_box_filter_args), .border = CVP_BORDER_REPLICATE, .width = 3, .height = 3, .anchor_x = -1,     \
-     .anchor_y = -1}
-#define CVP_FILTER2D_DEFAULTS                                                                                          \
-    {.size = sizeof(cvp_filter2d_args), .border = CVP_BORDER_REPLICATE, .anchor_x = -1, .anchor_y = -1}
-#define CVP_SEP_FILTER2D_DEFAULTS                                                                                      \
-    {.size = sizeof(cvp_sep_filter2d_args), .border_x = CVP_BORDER_REPLICATE, .border_y = CVP_BORDER_REPLICATE,        \
-     .anchor_x = -1, .anchor_y = -1}
+#define CVP_BOX_FILTER_DEFAULTS \
+    CVP_ARGS_WITH(cvp_box_filter_args, CVP_FIELD(border, CVP_BORDER_REPLICATE) CVP_FIELD(width, 3) \
+                  CVP_FIELD(height, 3) CVP_FIELD(anchor_x, -1) CVP_FIELD(anchor_y, -1))
+#define CVP_FILTER2D_DEFAULTS \
+    CVP_ARGS_WITH(cvp_filter2d_args, CVP_FIELD(border, CVP_BORDER_REPLICATE) CVP_FIELD(anchor_x, -1) \
+                  CVP_FIELD(anchor_y, -1))
+#define CVP_SEP_FILTER2D_DEFAULTS \
+    CVP_ARGS_WITH(cvp_sep_filter2d_args, CVP_FIELD(border_x, CVP_BORDER_REPLICATE) \
+                  CVP_FIELD(border_y, CVP_BORDER_REPLICATE) CVP_FIELD(anchor_x, -1) CVP_FIELD(anchor_y, -1))
 /* clang-format on */
 
 /* The OpenMP reference, on host views alone. */

@@ -2,6 +2,7 @@
 #ifndef CVPARITY_GEOMETRY_H
 #define CVPARITY_GEOMETRY_H
 
+#include "cvparity/args.h"
 #include "cvparity/gpu.h"
 #include "cvparity/mat.h"
 
@@ -14,9 +15,10 @@ typedef struct cvp_transpose_args {
 
 /* The coordinate that is reversed. */
 typedef enum cvp_flip_axis {
-    CVP_FLIP_X, /* within each row */
-    CVP_FLIP_Y, /* the order of the rows */
-    CVP_FLIP_BOTH
+    CVP_FLIP_UNSET = 0,
+    CVP_FLIP_X = 1, /* within each row */
+    CVP_FLIP_Y = 2, /* the order of the rows */
+    CVP_FLIP_BOTH = 3
 } cvp_flip_axis;
 
 /* `dst` is like `src`, and may be the very same elements. */
@@ -27,10 +29,8 @@ typedef struct cvp_flip_args {
     cvp_mat dst;
 } cvp_flip_args;
 
-/* clang-format off */
-#define CVP_TRANSPOSE_DEFAULTS {.size = sizeof(cvp_transpose_args)}
-#define CVP_FLIP_DEFAULTS {.size = sizeof(cvp_flip_args), .axis = CVP_FLIP_X}
-/* clang-format on */
+#define CVP_TRANSPOSE_DEFAULTS CVP_ARGS(cvp_transpose_args)
+#define CVP_FLIP_DEFAULTS CVP_ARGS_WITH(cvp_flip_args, CVP_FIELD(axis, CVP_FLIP_X))
 
 /* The OpenMP reference, on host views. */
 CVP_API cvp_status cvp_ref_transpose(const cvp_transpose_args *args);

@@ -2,6 +2,7 @@
 #ifndef CVPARITY_HISTOGRAM_H
 #define CVPARITY_HISTOGRAM_H
 
+#include "cvparity/args.h"
 #include "cvparity/gpu.h"
 #include "cvparity/mat.h"
 
@@ -15,9 +16,7 @@ typedef struct cvp_hist_even_args {
     int32_t lower, upper; /* within CVP_HIST_MAX_LEVEL of 0 */
 } cvp_hist_even_args;
 
-/* clang-format off */
-#define CVP_HIST_EVEN_DEFAULTS {.size = sizeof(cvp_hist_even_args), .upper = 256}
-/* clang-format on */
+#define CVP_HIST_EVEN_DEFAULTS CVP_ARGS_WITH(cvp_hist_even_args, CVP_FIELD(upper, 256))
 
 CVP_API cvp_status cvp_ref_hist_even(const cvp_hist_even_args *args);
 CVP_API cvp_status cvp_gpu_hist_even(cvp_gpu_context *context, const cvp_hist_even_args *args);

@@ -27,7 +27,8 @@ typedef enum cvp_memory {
     CVP_DEVICE = 2 /* anything a kernel can address, mapped pinned memory too */
 } cvp_memory;
 
-/* A view owns nothing. All zero means "not given". `data` and `pitch` are multiples of the type's size. */
+/* A view owns nothing. All zero means "not given". `data` and `pitch` are multiples of the type's size. This struct
+ * never grows. */
 typedef struct cvp_mat {
     void *data;
     int64_t rows;
@@ -36,7 +37,7 @@ typedef struct cvp_mat {
     int32_t channels; /* 1 to 4, interleaved */
     cvp_type type;
     cvp_memory memory;
-    int32_t reserved; /* 0 */
+    int32_t reserved; /* must be 0 */
 } cvp_mat;
 
 /* Bytes in one value of the type, or 0 if it is not a type. */

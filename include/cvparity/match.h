@@ -4,6 +4,7 @@
 #ifndef CVPARITY_MATCH_H
 #define CVPARITY_MATCH_H
 
+#include "cvparity/args.h"
 #include "cvparity/gpu.h"
 #include "cvparity/mat.h"
 
@@ -20,7 +21,7 @@ typedef struct cvp_collection {
     int64_t count;
 } cvp_collection;
 
-/* The fields that all four matchers begin with. Give either `train` (and perhaps `mask`) or `collection`. */
+/* The fields that all four matchers begin with, for ever. Give either `train` (and perhaps `mask`) or `collection`. */
 #define CVP_MATCHER_INPUTS                                                                                             \
     uint32_t size;                                                                                                     \
     cvp_norm norm;                                                                                                     \
@@ -58,12 +59,10 @@ typedef struct cvp_distances_args {
     cvp_mat distance; /* f32, queries x train rows, a collection's images side by side; +inf where masked */
 } cvp_distances_args;
 
-/* clang-format off */
-#define CVP_MATCH_DEFAULTS {.size = sizeof(cvp_match_args), .norm = CVP_NORM_L2}
-#define CVP_KNN_DEFAULTS {.size = sizeof(cvp_knn_args), .norm = CVP_NORM_L2, .k = 2}
-#define CVP_RADIUS_DEFAULTS {.size = sizeof(cvp_radius_args), .norm = CVP_NORM_L2}
-#define CVP_DISTANCES_DEFAULTS {.size = sizeof(cvp_distances_args), .norm = CVP_NORM_L2}
-/* clang-format on */
+#define CVP_MATCH_DEFAULTS CVP_ARGS_WITH(cvp_match_args, CVP_FIELD(norm, CVP_NORM_L2))
+#define CVP_KNN_DEFAULTS CVP_ARGS_WITH(cvp_knn_args, CVP_FIELD(norm, CVP_NORM_L2) CVP_FIELD(k, 2))
+#define CVP_RADIUS_DEFAULTS CVP_ARGS_WITH(cvp_radius_args, CVP_FIELD(norm, CVP_NORM_L2))
+#define CVP_DISTANCES_DEFAULTS CVP_ARGS_WITH(cvp_distances_args, CVP_FIELD(norm, CVP_NORM_L2))
 
 /* The OpenMP reference, on host views. */
 CVP_API cvp_status cvp_ref_match(const cvp_match_args *args);

@@ -5,6 +5,7 @@
 #ifndef CVPARITY_MATRIX_H
 #define CVPARITY_MATRIX_H
 
+#include "cvparity/args.h"
 #include "cvparity/gpu.h"
 #include "cvparity/mat.h"
 
@@ -48,14 +49,12 @@ typedef struct cvp_convert_fp16_args {
     cvp_mat dst;
 } cvp_convert_fp16_args;
 
-/* clang-format off */
-#define CVP_UPLOAD_DEFAULTS {.size = sizeof(cvp_upload_args)}
-#define CVP_DOWNLOAD_DEFAULTS {.size = sizeof(cvp_download_args)}
-#define CVP_SET_TO_DEFAULTS {.size = sizeof(cvp_set_to_args)}
-#define CVP_COPY_TO_DEFAULTS {.size = sizeof(cvp_copy_to_args)}
-#define CVP_CONVERT_TO_DEFAULTS {.size = sizeof(cvp_convert_to_args), .alpha = 1}
-#define CVP_CONVERT_FP16_DEFAULTS {.size = sizeof(cvp_convert_fp16_args)}
-/* clang-format on */
+#define CVP_UPLOAD_DEFAULTS CVP_ARGS(cvp_upload_args)
+#define CVP_DOWNLOAD_DEFAULTS CVP_ARGS(cvp_download_args)
+#define CVP_SET_TO_DEFAULTS CVP_ARGS(cvp_set_to_args)
+#define CVP_COPY_TO_DEFAULTS CVP_ARGS(cvp_copy_to_args)
+#define CVP_CONVERT_TO_DEFAULTS CVP_ARGS_WITH(cvp_convert_to_args, CVP_FIELD(alpha, 1))
+#define CVP_CONVERT_FP16_DEFAULTS CVP_ARGS(cvp_convert_fp16_args)
 
 /* The OpenMP reference, on host views alone. */
 CVP_API cvp_status cvp_ref_upload(const cvp_upload_args *args);

@@ -4,18 +4,19 @@
 #ifndef CVPARITY_PYRAMID_H
 #define CVPARITY_PYRAMID_H
 
+#include "cvparity/args.h"
 #include "cvparity/gpu.h"
 #include "cvparity/mat.h"
 
-enum { CVP_MOST_LAYERS = 32 };
+enum { CVP_PYRAMID_MAX_LAYERS = 32 };
 
 /* A pixel is the mean of 2 x 2 pixels of the layer before. The pyramid ends after `count` layers, or before the first
  * with a side of 0; the views after its end are ignored. */
 typedef struct cvp_pyramid_build_args {
     uint32_t size;
-    int32_t count; /* 0 to CVP_MOST_LAYERS, without the base */
+    int32_t count; /* 0 to CVP_PYRAMID_MAX_LAYERS, without the base */
     cvp_mat src;
-    cvp_mat layers[CVP_MOST_LAYERS];
+    cvp_mat layers[CVP_PYRAMID_MAX_LAYERS];
 } cvp_pyramid_build_args;
 
 /* Fills `dst`, of any size up to the base's, from the smallest layer that is at least as large (or the base): a copy if
@@ -25,13 +26,11 @@ typedef struct cvp_pyramid_layer_args {
     int32_t count; /* as for pyramid_build */
     cvp_mat src;
     cvp_mat dst;
-    cvp_mat layers[CVP_MOST_LAYERS];
+    cvp_mat layers[CVP_PYRAMID_MAX_LAYERS];
 } cvp_pyramid_layer_args;
 
-/* clang-format off */
-#define CVP_PYRAMID_BUILD_DEFAULTS {.size = sizeof(cvp_pyramid_build_args)}
-#define CVP_PYRAMID_LAYER_DEFAULTS {.size = sizeof(cvp_pyramid_layer_args)}
-/* clang-format on */
+#define CVP_PYRAMID_BUILD_DEFAULTS CVP_ARGS(cvp_pyramid_build_args)
+#define CVP_PYRAMID_LAYER_DEFAULTS CVP_ARGS(cvp_pyramid_layer_args)
 
 /* The OpenMP reference, on host views. */
 CVP_API cvp_status cvp_ref_pyramid_build(const cvp_pyramid_build_args *args);

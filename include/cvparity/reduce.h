@@ -4,6 +4,7 @@
 #ifndef CVPARITY_REDUCE_H
 #define CVPARITY_REDUCE_H
 
+#include "cvparity/args.h"
 #include "cvparity/gpu.h"
 #include "cvparity/mat.h"
 
@@ -47,15 +48,13 @@ typedef struct cvp_integral_args {
     cvp_mat dst; /* u32, one row and one column larger; the first of each is 0 */
 } cvp_integral_args;
 
-/* clang-format off */
-#define CVP_SUM_DEFAULTS {.size = sizeof(cvp_sum_args)}
+#define CVP_SUM_DEFAULTS CVP_ARGS(cvp_sum_args)
 #define CVP_ABS_SUM_DEFAULTS CVP_SUM_DEFAULTS
 #define CVP_SQR_SUM_DEFAULTS CVP_SUM_DEFAULTS
-#define CVP_MIN_MAX_DEFAULTS {.size = sizeof(cvp_min_max_args)}
-#define CVP_MIN_MAX_LOC_DEFAULTS {.size = sizeof(cvp_min_max_loc_args)}
-#define CVP_COUNT_NON_ZERO_DEFAULTS {.size = sizeof(cvp_count_non_zero_args)}
-#define CVP_INTEGRAL_DEFAULTS {.size = sizeof(cvp_integral_args)}
-/* clang-format on */
+#define CVP_MIN_MAX_DEFAULTS CVP_ARGS(cvp_min_max_args)
+#define CVP_MIN_MAX_LOC_DEFAULTS CVP_ARGS(cvp_min_max_loc_args)
+#define CVP_COUNT_NON_ZERO_DEFAULTS CVP_ARGS(cvp_count_non_zero_args)
+#define CVP_INTEGRAL_DEFAULTS CVP_ARGS(cvp_integral_args)
 
 CVP_API cvp_status cvp_ref_sum(const cvp_sum_args *args);
 CVP_API cvp_status cvp_ref_abs_sum(const cvp_abs_sum_args *args);

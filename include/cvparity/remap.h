@@ -2,6 +2,7 @@
 #ifndef CVPARITY_REMAP_H
 #define CVPARITY_REMAP_H
 
+#include "cvparity/args.h"
 #include "cvparity/border.h"
 #include "cvparity/gpu.h"
 #include "cvparity/mat.h"
@@ -14,7 +15,7 @@ typedef enum cvp_interpolation {
 } cvp_interpolation;
 
 /* dst(y, x) = src(map_y(y, x), map_x(y, x)), with pixel centres at whole numbers. Every finite position follows the
- * border rule. NaN gives `value`, and so does infinity unless the border is replicate. */
+ * border rule. NaN gives `border_value`, and so does infinity unless the border is replicate. */
 typedef struct cvp_remap_args {
     uint32_t size;
     cvp_interpolation interpolation;
@@ -23,12 +24,13 @@ typedef struct cvp_remap_args {
     cvp_mat map_y; /* likewise, and of the same size */
     cvp_mat dst;   /* the maps' size, and the channels of `src`; its type or f32; apart from the inputs */
     cvp_border border;
-    double value[4]; /* the constant, per channel; first converted to the type of `src` */
+    double border_value[4]; /* per channel; first converted to the type of `src` */
 } cvp_remap_args;
 
 /* clang-format off */
 #define CVP_REMAP_DEFAULTS \
-    {.size = sizeof(cvp_remap_args), .interpolation = CVP_INTERPOLATION_LINEAR, .border = CVP_BORDER_CONSTANT}
+    CVP_ARGS_WITH(cvp_remap_args, CVP_FIELD(interpolation, CVP_INTERPOLATION_LINEAR) \
+                  CVP_FIELD(border, CVP_BORDER_CONSTANT))
 /* clang-format on */
 
 CVP_API cvp_status cvp_ref_remap(const cvp_remap_args *args);

@@ -6,6 +6,7 @@
 #ifndef CVPARITY_SURF_H
 #define CVPARITY_SURF_H
 
+#include "cvparity/args.h"
 #include "cvparity/gpu.h"
 #include "cvparity/mat.h"
 
@@ -28,7 +29,7 @@ typedef enum cvp_sampling {
     CVP_SAMPLING_FAST = 2  /* four pixels per patch value at any scale; its descriptors do not mix with the others */
 } cvp_sampling;
 
-/* What a routine does not need, it ignores. Never grows. */
+/* What a routine does not need, it ignores. */
 typedef struct cvp_surf_settings {
     float threshold;
     int32_t octaves;
@@ -61,15 +62,15 @@ typedef struct cvp_surf_match_args {
     double ratio;                   /* above 0, and at most 1 */
     cvp_surf_features query, train; /* with descriptors */
     cvp_mat index, distance;        /* as from knn with k = 2, a row per row of query.keypoints */
-    cvp_mat
-        matches; /* s32, as many rows x 1: the nearest if there are two and distance 0 < ratio x distance 1, else -1 */
+    /* s32, as many rows x 1: the nearest if there are two and distance 0 < ratio x distance 1, else -1 */
+    cvp_mat matches;
 } cvp_surf_match_args;
 
 /* clang-format off */
 #define CVP_SURF_SETTINGS_DEFAULTS {100, 4, 2, 0, 64, CVP_SAMPLING_AREA}
-#define CVP_SURF_DEFAULTS {.size = sizeof(cvp_surf_args), .settings = CVP_SURF_SETTINGS_DEFAULTS}
-#define CVP_SURF_MATCH_DEFAULTS                                                                                        \
-    {.size = sizeof(cvp_surf_match_args), .settings = CVP_SURF_SETTINGS_DEFAULTS, .ratio = 0.7}
+#define CVP_SURF_DEFAULTS CVP_ARGS_WITH(cvp_surf_args, CVP_FIELD(settings, CVP_SURF_SETTINGS_DEFAULTS))
+#define CVP_SURF_MATCH_DEFAULTS \
+    CVP_ARGS_WITH(cvp_surf_match_args, CVP_FIELD(settings, CVP_SURF_SETTINGS_DEFAULTS) CVP_FIELD(ratio, 0.7))
 /* clang-format on */
 
 CVP_API cvp_status cvp_ref_surf(const cvp_surf_args *args);

@@ -65,11 +65,12 @@ typedef struct cvp_surf_describe_args {
 } cvp_surf_describe_args;
 
 /* clang-format off */
-#define CVP_SURF_HESSIAN_DEFAULTS {.size = sizeof(cvp_surf_hessian_args), .settings = CVP_SURF_SETTINGS_DEFAULTS}
-#define CVP_SURF_MAXIMA_DEFAULTS {.size = sizeof(cvp_surf_maxima_args), .settings = CVP_SURF_SETTINGS_DEFAULTS}
-#define CVP_SURF_REFINE_DEFAULTS {.size = sizeof(cvp_surf_refine_args), .settings = CVP_SURF_SETTINGS_DEFAULTS}
-#define CVP_SURF_ORIENT_DEFAULTS {.size = sizeof(cvp_surf_orient_args), .settings = CVP_SURF_SETTINGS_DEFAULTS}
-#define CVP_SURF_DESCRIBE_DEFAULTS {.size = sizeof(cvp_surf_describe_args), .settings = CVP_SURF_SETTINGS_DEFAULTS}
+#define CVP_SURF_HESSIAN_DEFAULTS CVP_ARGS_WITH(cvp_surf_hessian_args, CVP_FIELD(settings, CVP_SURF_SETTINGS_DEFAULTS))
+#define CVP_SURF_MAXIMA_DEFAULTS CVP_ARGS_WITH(cvp_surf_maxima_args, CVP_FIELD(settings, CVP_SURF_SETTINGS_DEFAULTS))
+#define CVP_SURF_REFINE_DEFAULTS CVP_ARGS_WITH(cvp_surf_refine_args, CVP_FIELD(settings, CVP_SURF_SETTINGS_DEFAULTS))
+#define CVP_SURF_ORIENT_DEFAULTS CVP_ARGS_WITH(cvp_surf_orient_args, CVP_FIELD(settings, CVP_SURF_SETTINGS_DEFAULTS))
+#define CVP_SURF_DESCRIBE_DEFAULTS \
+    CVP_ARGS_WITH(cvp_surf_describe_args, CVP_FIELD(settings, CVP_SURF_SETTINGS_DEFAULTS))
 /* clang-format on */
 
 CVP_API cvp_status cvp_ref_surf_hessian(const cvp_surf_hessian_args *args);

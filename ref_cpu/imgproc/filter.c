@@ -7,7 +7,7 @@
 #include "ref_cpu/imgproc/border.h"
 
 enum {
-    SIDE = CVP_FILTER_LONGEST_SIDE,
+    SIDE = CVP_FILTER_MAX_SIDE,
     BLOCK_ROWS = 32,
     BLOCK_VALUES = 192, /* whole pixels for every channel count */
     EXTENDED_VALUES = BLOCK_VALUES + 4 * (SIDE - 1),

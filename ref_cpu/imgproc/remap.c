@@ -51,7 +51,7 @@ static inline bool find_taps(double position, int64_t length, cvp_border border,
 
 static inline double tap_value(const cvp_remap_args *call, int64_t row, int64_t col, int32_t channel) {
     if (row < 0 || col < 0)
-        return call->value[channel];
+        return call->border_value[channel];
     const void *values = cvp_row(&call->src, row);
     const int64_t at = col * call->src.channels + channel;
     switch (call->src.type) {
@@ -70,7 +70,7 @@ static inline void sample(const cvp_remap_args *call, float x, float y, int32_t 
     taps cols, rows;
     if (!find_taps((double)x, call->src.cols, call->border, count, &cols) ||
         !find_taps((double)y, call->src.rows, call->border, count, &rows)) {
-        memcpy(pixel, call->value, (size_t)call->src.channels * sizeof *pixel);
+        memcpy(pixel, call->border_value, (size_t)call->src.channels * sizeof *pixel);
         return;
     }
     for (int32_t channel = 0; channel < call->src.channels; channel++) {

@@ -17,7 +17,7 @@ static void aim(probe *p, cvp_interpolation interpolation, cvp_border border, fl
     p->args.map_x = cvp_mat_view(&p->x, 1, 1, 1, CVP_F32, CVP_HOST);
     p->args.map_y = cvp_mat_view(&p->y, 1, 1, 1, CVP_F32, CVP_HOST);
     p->args.dst = cvp_mat_view(&p->result, 1, 1, 1, CVP_F32, CVP_HOST);
-    p->args.interpolation = interpolation, p->args.border = border, p->args.value[0] = 7;
+    p->args.interpolation = interpolation, p->args.border = border, p->args.border_value[0] = 7;
 }
 
 static bool passes(probe *p, float result, profile rules) {

@@ -39,7 +39,7 @@ RemapModes remap_modes(const cvp_remap_args &args, Session &session) {
     decline_misaligned_pixels(gpu_mat(args.dst));
     decline_unsafe_positions(args, session);
     return {args.interpolation == CVP_INTERPOLATION_NEAREST ? cv::INTER_NEAREST : cv::INTER_LINEAR,
-            border_mode(args.border), border_constant(args.value, args.src)};
+            border_mode(args.border), border_constant(args.border_value, args.src)};
 }
 
 void remap_pixels(const cvp_remap_args &args, Session &session) {

@@ -5,7 +5,7 @@
 #include "harness/suites/filter/taps.h"
 #include "harness/suites/images.h"
 
-enum { SIDE = CVP_FILTER_LONGEST_SIDE };
+enum { SIDE = CVP_FILTER_MAX_SIDE };
 
 static const char *const output_names[] = {"same", "f32", NULL};
 

@@ -64,9 +64,13 @@ static cvp_status add_outputs(problem *p) {
     return add_destination(p, src.type);
 }
 
+static cvp_flip_axis axis_of(const problem *p) {
+    return (cvp_flip_axis)(CVP_FLIP_X + case_integer(&p->c, "axis"));
+}
+
 static void *bind(const problem *p, const cvp_mat *views) {
     cvp_flip_args args = CVP_FLIP_DEFAULTS;
-    args.axis = (cvp_flip_axis)case_integer(&p->c, "axis");
+    args.axis = axis_of(p);
     args.src = source_view(p, views);
     args.dst = problem_view(p, views, "dst", 0);
     return copy_of_args(&args, sizeof args);
@@ -75,7 +79,7 @@ static void *bind(const problem *p, const cvp_mat *views) {
 static void judge(const problem *p, const cvp_mat *got, const cvp_mat *expected, finding *f) {
     (void)expected;
     const cvp_mat src = source_view(p, NULL), dst = problem_view(p, got, "dst", 0);
-    const int64_t axis = case_integer(&p->c, "axis");
+    const cvp_flip_axis axis = axis_of(p);
     pixel_order order = {.per_row = src.cols, .per_col = 1};
     if (axis != CVP_FLIP_Y)
         order.origin += src.cols - 1, order.per_col = -1;

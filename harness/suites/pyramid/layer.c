@@ -89,7 +89,7 @@ static void judge(const problem *p, const cvp_mat *got, const cvp_mat *expected,
     const cvp_mat base = problem_view(p, NULL, "src", 0), dst = problem_view(p, got, "dst", 0);
     if (cvp_is_empty(&dst))
         return;
-    cvp_mat layers[CVP_MOST_LAYERS];
+    cvp_mat layers[CVP_PYRAMID_MAX_LAYERS];
     const int32_t count = halvings(&base, &dst, bind_layers(p, NULL, layers));
     const cvp_mat *source = count > 0 ? &layers[count - 1] : &base;
     if (source->rows == dst.rows && source->cols == dst.cols)

@@ -22,10 +22,10 @@ cvp_status add_layers(problem *p, operand_role role) {
     return cvp_ok();
 }
 
-int32_t bind_layers(const problem *p, const cvp_mat *views, cvp_mat layers[CVP_MOST_LAYERS]) {
+int32_t bind_layers(const problem *p, const cvp_mat *views, cvp_mat layers[CVP_PYRAMID_MAX_LAYERS]) {
     int32_t count = 0;
     for (; problem_find(p, "layer", count) >= 0; count++)
-        if (count < CVP_MOST_LAYERS)
+        if (count < CVP_PYRAMID_MAX_LAYERS)
             layers[count] = problem_view(p, views, "layer", count);
     return count;
 }

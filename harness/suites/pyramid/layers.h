@@ -9,7 +9,7 @@ extern const char *const pyramid_type_names[];
 
 /* clang-format off */
 #define PYRAMID_TYPE_PARAM {"type", PARAM_CHOICE, HEADLINE_RECIPE, "u8", 0, 0, pyramid_type_names, "element type"}
-#define LAYERS_PARAM(flags) {"layers", PARAM_INTEGER, flags, "5", 0, CVP_MOST_LAYERS, NULL, "the most layers, without the base"}
+#define LAYERS_PARAM(flags) {"layers", PARAM_INTEGER, flags, "5", 0, CVP_PYRAMID_MAX_LAYERS, NULL, "the most layers, without the base"}
 /* clang-format on */
 
 cvp_type pyramid_type(const test_case *c);
@@ -19,6 +19,6 @@ cvp_type pyramid_type(const test_case *c);
 cvp_status add_layers(problem *p, operand_role role);
 
 /* Fills the argument's array, and returns the number of operands. */
-int32_t bind_layers(const problem *p, const cvp_mat *views, cvp_mat layers[CVP_MOST_LAYERS]);
+int32_t bind_layers(const problem *p, const cvp_mat *views, cvp_mat layers[CVP_PYRAMID_MAX_LAYERS]);
 
 #endif

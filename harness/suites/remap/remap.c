@@ -73,7 +73,7 @@ static cvp_remap_args arguments(const problem *p, const cvp_mat *inputs, const c
     args.dst = problem_view(p, outputs, "dst", 0);
     args.interpolation = (cvp_interpolation)(case_integer(&p->c, "interp") + 1);
     args.border = case_border(&p->c, "border");
-    case_border_value(&p->c, args.value);
+    case_border_value(&p->c, args.border_value);
     return args;
 }
 

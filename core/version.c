@@ -1,0 +1,5 @@
+#include "cvparity/version.h"
+
+const char *cvp_version(void) {
+    return CVP_VERSION;
+}
