@@ -1,12 +1,5 @@
 # Other people's code as plug-ins, built as adapters/NAME.so in the build folder.
 
-# cvp_validate, cvp_mat_view and cvp_type_size. The linker takes from the archive only what those need.
-add_library(cvp_validate STATIC $<TARGET_OBJECTS:cvp_core>)
-add_library(cvparity::validate ALIAS cvp_validate)
-target_include_directories(cvp_validate INTERFACE ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(cvp_validate INTERFACE m)
-target_link_options(cvp_validate INTERFACE LINKER:--exclude-libs,libcvp_validate.a)
-
 # cvp_add_adapter(NAME SOURCE...) makes the target NAME_adapter, which sees the public headers alone.
 function(cvp_add_adapter name)
   set(target ${name}_adapter)
@@ -20,6 +13,11 @@ function(cvp_add_adapter name)
   target_link_libraries(${target} PRIVATE cvparity::validate)
   if(NOT CVP_SANITIZE)
     target_link_options(${target} PRIVATE LINKER:--no-undefined)
+  endif()
+  if(CVP_INSTALL)
+    include(GNUInstallDirs)
+    set_target_properties(${target} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+    install(TARGETS ${target} DESTINATION ${CMAKE_INSTALL_LIBDIR}/cvparity COMPONENT plugins)
   endif()
 endfunction()
 

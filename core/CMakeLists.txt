@@ -1,8 +1,3 @@
-find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
-find_library(CSV_LIBRARY csv REQUIRED)
-find_path(EXPAT_INCLUDE_DIR expat.h REQUIRED)
-find_library(EXPAT_LIBRARY expat REQUIRED)
-
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(cvp_core OBJECT ${sources})
 cvp_source_flags(cvp_core)

@@ -1,5 +1,3 @@
-find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
-find_library(CSV_LIBRARY csv REQUIRED)
 find_package(PNG 1.6.32 REQUIRED)
 find_package(JPEG REQUIRED)
 
@@ -25,10 +23,18 @@ add_dependencies(cvp_harness cvp_commit)
 target_include_directories(cvp_harness PRIVATE ${CSV_INCLUDE_DIR} ${CMAKE_CURRENT_BINARY_DIR}/generated)
 target_link_libraries(cvp_harness PUBLIC cvp_faults cvparity_library OpenMP::OpenMP_C PNG::PNG JPEG::JPEG
   ${CSV_LIBRARY} ${CMAKE_DL_LIBS} m)
-set_source_files_properties(io/paths.c PROPERTIES
-  COMPILE_DEFINITIONS "SOURCE_DATASETS=\"${PROJECT_SOURCE_DIR}/datasets\"")
+
+# Where io/paths.c looks for the datasets. The installed ones are named from the program's folder, so a prefix can move.
+set(installed_datasets ../share/cvparity/datasets)
+if(CVP_INSTALL)
+  include(GNUInstallDirs)
+  file(RELATIVE_PATH installed_datasets ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/cvparity/datasets)
+endif()
+set_property(SOURCE io/paths.c PROPERTY COMPILE_DEFINITIONS
+  "INSTALLED_DATASETS=\"${installed_datasets}\"" "SOURCE_DATASETS=\"${PROJECT_SOURCE_DIR}/datasets\"")
 
 add_executable(cvparity cli/main.c)
+add_executable(cvparity::program ALIAS cvparity)
 cvp_source_flags(cvparity)
 target_link_libraries(cvparity PRIVATE cvp_harness)
-set_target_properties(cvparity PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set_target_properties(cvparity PROPERTIES EXPORT_NAME program RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -64,6 +64,7 @@ provided() {
     libpng-dev) can_link png.h png_access_version_number -lpng ;;
     libjpeg-dev) can_link jpeglib.h jpeg_std_error -ljpeg ;;
     libomp-dev) compgen -G "$(dirname "$(realpath "$(command -v clang-tidy)")")/../lib*/clang/*/include/omp.h" >/dev/null ;;
+    dpkg-dev) has dpkg-shlibdeps ;;
     gnuplot-nox) has gnuplot ;;
     nvidia-cuda-toolkit) find_nvcc >/dev/null ;;
     *) has "$1" ;;

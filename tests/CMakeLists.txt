@@ -42,6 +42,7 @@ file(GENERATE OUTPUT routine_tests.cmake INPUT ${CMAKE_CURRENT_BINARY_DIR}/routi
 set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/routine_tests.cmake)
 
 add_subdirectory(cli)
+add_subdirectory(install)
 if(CVP_HAVE_CUDA)
   add_subdirectory(gpu)
 endif()

@@ -28,19 +28,39 @@ cvp_status make_folder(const char *path) {
     return io_failure("create the folder", path);
 }
 
-char *dataset_path(const char *name) {
+/* Any folder may be called datasets; ours has the must-pass lists. */
+static bool holds_our_datasets(const char *folder) {
+    char *lists = format_text("%s/must-pass", folder);
+    const bool found = access(lists, F_OK) == 0;
+    free(lists);
+    return found;
+}
+
+/* One folder serves every file, so an installation never mixes its data with a checkout's. */
+static char *datasets_folder(void) {
     const char *chosen = getenv("CVPARITY_DATASETS");
     if (chosen && *chosen)
-        return format_text("%s/%s", chosen, name);
+        return format_text("%s", chosen);
 
-    /* Beside the build folder first, so that a checkout still works after it is moved. */
     char *program = realpath("/proc/self/exe", NULL);
-    char *nearby = format_text("%s/../datasets/%s", program ? dirname(program) : ".", name);
+    const char *home = program ? dirname(program) : ".";
+    char *installed = format_text("%s/%s", home, INSTALLED_DATASETS);
+    char *beside_build = format_text("%s/../datasets", home); /* a checkout still works after it is moved */
+    const char *folder = holds_our_datasets(installed)         ? installed
+                         : holds_our_datasets(beside_build)    ? beside_build
+                         : holds_our_datasets(SOURCE_DATASETS) ? SOURCE_DATASETS
+                                                               : installed; /* for the error to name */
+    char *copy = format_text("%s", folder);
+    free(beside_build);
+    free(installed);
     free(program);
-    if (access(nearby, R_OK) == 0)
-        return nearby;
-    free(nearby);
-    return format_text("%s/%s", SOURCE_DATASETS, name);
+    return copy;
+}
+
+char *dataset_path(const char *name) {
+    char *folder = datasets_folder(), *path = format_text("%s/%s", folder, name);
+    free(folder);
+    return path;
 }
 
 static void forget(new_file *file) {

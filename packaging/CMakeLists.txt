@@ -1,0 +1,62 @@
+# What `cmake --install` copies, by component. The plug-ins add themselves, as the component `plugins`.
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+set(root ${PROJECT_SOURCE_DIR})
+set(built ${CMAKE_CURRENT_BINARY_DIR})
+set(data ${CMAKE_INSTALL_DATADIR}/cvparity)
+set(doc ${CMAKE_INSTALL_DATAROOTDIR}/doc/cvparity)
+
+install(DIRECTORY ${root}/include/cvparity TYPE INCLUDE COMPONENT headers)
+install(TARGETS cvparity_shared cvparity_static cvp_validate EXPORT cvparity COMPONENT libraries
+  INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+
+set(package ${CMAKE_INSTALL_LIBDIR}/cmake/cvparity)
+write_basic_package_version_file(cvparity-config-version.cmake COMPATIBILITY SameMajorVersion)
+install(EXPORT cvparity NAMESPACE cvparity:: FILE cvparity-targets.cmake DESTINATION ${package} COMPONENT libraries)
+install(FILES cvparity-config.cmake ${built}/cvparity-config-version.cmake DESTINATION ${package} COMPONENT libraries)
+
+file(RELATIVE_PATH headers_from_libraries ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+list(JOIN CVP_STATIC_FLAGS " " static_flags)
+foreach(file cvparity.pc cvparity-validate.pc)
+  configure_file(${file}.in ${file} @ONLY)
+  install(FILES ${built}/${file} DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig COMPONENT libraries)
+endforeach()
+
+if(CVP_PROGRAM)
+  install(TARGETS cvparity EXPORT cvparity-program COMPONENT program)
+  install(EXPORT cvparity-program NAMESPACE cvparity:: DESTINATION ${package} COMPONENT program)
+  install(DIRECTORY ${root}/datasets DESTINATION ${data} COMPONENT program)
+  install(FILES cvparity.bash RENAME cvparity DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions
+    COMPONENT program)
+
+  file(GLOB waivers CONFIGURE_DEPENDS RELATIVE ${root}/adapters ${root}/adapters/*/waivers*.csv)
+  foreach(file IN LISTS waivers)
+    cmake_path(GET file PARENT_PATH peer)
+    install(FILES ${root}/adapters/${file} DESTINATION ${data}/adapters/${peer} COMPONENT program)
+  endforeach()
+  install(DIRECTORY ${root}/adapters/example DESTINATION ${data}/adapters COMPONENT program PATTERN build EXCLUDE)
+
+  if(CMAKE_CROSSCOMPILING)
+    message(STATUS "Leaving out the man page, because it is written by running the program")
+  else()
+    add_custom_command(OUTPUT cvparity.1 DEPENDS cvparity write_man_page cvparity.1.in VERBATIM
+      COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/write_man_page $<TARGET_FILE:cvparity> cvparity.1)
+    add_custom_target(cvp_man_page ALL DEPENDS cvparity.1)
+    install(FILES ${built}/cvparity.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 COMPONENT program)
+  endif()
+endif()
+
+# The pages keep their places relative to each other and to their pictures, so that their links hold.
+file(GLOB_RECURSE pages CONFIGURE_DEPENDS RELATIVE ${root} ${root}/docs/* ${root}/results/*.svg)
+foreach(file IN LISTS pages ITEMS README.md LICENSE datasets/README.md)
+  cmake_path(GET file PARENT_PATH folder)
+  install(FILES ${root}/${file} DESTINATION ${doc}/${folder} COMPONENT docs)
+endforeach()
+
+file(READ ${root}/LICENSE licence)
+configure_file(copyright.in copyright @ONLY)
+install(FILES ${built}/copyright DESTINATION ${doc} COMPONENT docs)
+
+if(PROJECT_IS_TOP_LEVEL)
+  include(cpack.cmake)
+endif()

@@ -1,0 +1,44 @@
+#!/usr/bin/env bash
+# Usage: prefix.sh BUILD
+# Installs, moves the prefix to an awkward name, and uses it there.
+# shellcheck source=tests/install/common.sh
+source "$(dirname "$0")/common.sh"
+command -v pkg-config >/dev/null || exit 77
+prefix="$scratch/mon préfixe"
+succeeds cmake --install "$1" --prefix "$scratch/first"
+mv "$scratch/first" "$prefix"
+data=$prefix/share/cvparity doc=$prefix/share/doc/cvparity
+
+search_prefix "$prefix"
+use_installed "$prefix"
+
+exits 0 --version
+has output "^cvparity $(pkg-config --modversion cvparity) "
+if cmake "$consumer/build" -DWANTED_VERSION=99 >output 2>&1; then fail "the package passes for version 99"; fi
+has output 'version: [0-9]'
+
+succeeds diff -r "$root/datasets" "$data/datasets"
+succeeds diff -r "$root/docs" "$doc/docs"
+for file in "$doc"/{LICENSE,copyright,README.md} "$data"/adapters/{example/example.cu,{opencv,nvidia}/waivers.csv} \
+    "$prefix/share/bash-completion/completions/cvparity"; do
+    succeeds test -s "$file"
+done
+
+# The man page has each command with each of its options.
+sed 's/\\-/-/g; s/\\f[BIR]//g' "$prefix/share/man/man1/cvparity.1" >manual
+lacks manual '@[A-Z]+@'
+has manual '^knn,$'
+has manual '^\.SS check$'
+for command in $("$CVPARITY" --help | awk '/^  [a-z]/ { print $1 }'); do
+    awk -v name="$command" '/^\.S[SH]/ { inside = $2 == name } inside && last == ".TP" { print $1 } { last = $0 }' \
+        manual >described
+    has described '^--help$'
+    succeeds diff described <(options_of "$command")
+done
+
+# The program read the installed datasets, and not the checkout's.
+rm "$data/datasets/descriptors/orb_query.npy"
+if "$CVPARITY" check "$real_case" --backend ref --out lost >output 2>&1; then
+    fail "a case passed without its dataset"
+fi
+has output 'mon préfixe/.*/orb_query\.npy'
