@@ -1,44 +1,22 @@
 /* A dispatch table from CSV text. */
-#include <csv.h>
-#include <errno.h>
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/csv_table.h"
 #include "core/dispatch_table_rules.h"
 
-enum { ROUTINE = CVP_KEY_COUNT, VARIANT, UNNAMED, MOST_COLUMNS = 32, CELL_SIZE = 320, MOST_FILE_BYTES = 16 << 20 };
+enum { CELL_SIZE = 320, MOST_RULES = 100000 };
 
 typedef struct reader {
     cvp_table *table;
     cvp_variant_test is_known;
     const void *context;
-    int64_t line, room;
-    bool has_header;
-    int32_t columns[MOST_COLUMNS]; /* a key, ROUTINE, VARIANT or UNNAMED */
-    int32_t cell_count;            /* up to the row's last cell that is not empty */
-    int64_t fields;
-    const char *fault;
-    char cells[MOST_COLUMNS][CELL_SIZE];
+    cvp_csv csv;
 } reader;
 
 static cvp_status no_memory(void) {
     return cvp_fail(CVP_OUT_OF_MEMORY, "no host memory for a dispatch table");
-}
-
-static void take_field(void *field, size_t length, void *context) {
-    reader *r = context;
-    const int64_t at = r->fields++;
-    if (length > 0 && (at >= MOST_COLUMNS || length >= CELL_SIZE))
-        r->fault = at >= MOST_COLUMNS ? "there are too many fields" : "a field is too long";
-    if (at >= MOST_COLUMNS || length >= CELL_SIZE)
-        return;
-    if (length > 0) {
-        memcpy(r->cells[at], field, length);
-        r->cell_count = (int32_t)at + 1;
-    }
-    r->cells[at][length] = '\0';
 }
 
 static cvp_status unknown_key(const char *name) {
@@ -46,31 +24,30 @@ static cvp_status unknown_key(const char *name) {
     size_t used = 0;
     for (int32_t key = 0; cvp_key_name(key); key++)
         used += (size_t)snprintf(known + used, sizeof known - used, ", %s", cvp_key_name(key));
-    return cvp_fail(CVP_BAD_ARGUMENT, "there is no key '%.40s'; the columns can be routine, variant%s", name, known);
+    return cvp_fail(CVP_BAD_ARGUMENT,
+                    "there is no key '%.40s'; the columns can be routine, variant%s, or notes named #...", name, known);
 }
 
-static cvp_status take_header(reader *r) {
-    bool seen[UNNAMED] = {false};
-    for (int32_t i = 0; i < MOST_COLUMNS; i++) {
-        char *name = r->cells[i];
-        r->columns[i] = UNNAMED;
-        if (i >= r->cell_count || !*name)
-            continue;
-        for (char *c = name; *c; c++)
-            *c = (char)(*c >= 'A' && *c <= 'Z' ? *c - 'A' + 'a' : *c);
-        const int32_t column = strcmp(name, "routine") == 0   ? ROUTINE
-                               : strcmp(name, "variant") == 0 ? VARIANT
-                                                              : cvp_key_index(name);
-        if (column < 0)
+/* -1 for any other name. */
+static int32_t key_named(const char *name) {
+    for (int32_t key = 0; cvp_key_name(key); key++)
+        if (cvp_same_word(cvp_key_name(key), name))
+            return key;
+    return -1;
+}
+
+static bool is_note(const char *name) {
+    return *name == '#';
+}
+
+/* A misspelt key would silently widen every rule. */
+static cvp_status check_keys(const cvp_csv *csv) {
+    for (int32_t col = 0; col < csv->cols; col++) {
+        const char *name = cvp_csv_at(csv, -1, col);
+        if (*name && !is_note(name) && key_named(name) < 0 && !cvp_same_word(name, "routine") &&
+            !cvp_same_word(name, "variant"))
             return unknown_key(name);
-        if (seen[column])
-            return cvp_fail(CVP_BAD_ARGUMENT, "the header names '%s' twice", name);
-        seen[column] = true;
-        r->columns[i] = column;
     }
-    r->has_header = true;
-    if (!seen[ROUTINE] || !seen[VARIANT])
-        return cvp_fail(CVP_BAD_ARGUMENT, "the header has no column '%s'", seen[ROUTINE] ? "variant" : "routine");
     return cvp_ok();
 }
 
@@ -91,90 +68,73 @@ static cvp_status take_routines(const reader *r, char *names, const char *varian
     return row->routines ? cvp_ok() : cvp_fail(CVP_BAD_ARGUMENT, "routine is empty");
 }
 
-static cvp_status append(reader *r, cvp_table_row *row, const char *variant, const char *condition) {
-    cvp_table *table = r->table;
-    if (table->count == r->room) {
-        r->room = 2 * r->room + 16;
-        cvp_table_row *rows = realloc(table->rows, (size_t)r->room * sizeof *rows);
-        if (!rows)
-            return no_memory();
-        table->rows = rows;
-    }
-    row->text = malloc(strlen(variant) + strlen(condition) + 2);
+static cvp_status append(cvp_table *table, cvp_table_row *row, cvp_rule rule) {
+    row->text = malloc(strlen(rule.variant) + strlen(rule.condition) + 2);
     if (!row->text)
         return no_memory();
-    char *second = stpcpy(row->text, variant) + 1;
-    stpcpy(second, condition);
-    row->rule = (cvp_rule){row->text, table->source, second, r->line};
+    char *second = stpcpy(row->text, rule.variant) + 1;
+    stpcpy(second, rule.condition);
+    row->rule = (cvp_rule){row->text, table->source, second, rule.line};
     table->rows[table->count++] = *row;
     return cvp_ok();
 }
 
-static cvp_status take_rule(reader *r) {
+/* A lone number may have come back from a spreadsheet as 128.0 or 1.2E+05; `text` gets its digits. A range is text to
+ * a spreadsheet, unless it was taken for a date. */
+static cvp_status take_condition(int32_t key, const char *cell, char text[CELL_SIZE], cvp_condition *condition) {
+    const bool ends_in_digit = strchr("0123456789", cell[strlen(cell) - 1]) != NULL;
+    double number = 0;
+    if (ends_in_digit && cvp_csv_is_number(cell)) {
+        CVP_TRY(cvp_csv_count(cvp_key_name(key), cell, &number));
+        snprintf(text, CELL_SIZE, "%.0f", number);
+    } else {
+        snprintf(text, CELL_SIZE, "%s", cell);
+    }
+    const cvp_status status = cvp_parse_condition(key, text, condition);
+    if (status.code != CVP_OK && strpbrk(cell, "0123456789") && strpbrk(cell, "/-. ") && !strstr(cell, ".."))
+        return cvp_fail(status.code, "%s (if a spreadsheet made it a date, import the column as text)", status.message);
+    return status;
+}
+
+static cvp_status take_rule(const reader *r, int64_t index) {
     cvp_table_row row = {0};
-    char words[CVP_KEY_COUNT * (CELL_SIZE + 16)], *end = words, *routines = NULL;
-    const char *variant = "";
-    for (int32_t i = 0; i < r->cell_count; i++) {
-        const int32_t column = r->columns[i];
-        if (!*r->cells[i])
+    char words[CVP_KEY_COUNT * (CELL_SIZE + 16)], *end = words, routines[CELL_SIZE] = "", text[CELL_SIZE];
+    for (int32_t col = 0; col < r->csv.cols; col++) {
+        const char *name = cvp_csv_at(&r->csv, -1, col), *cell = cvp_csv_at(&r->csv, index, col);
+        const int32_t key = key_named(name);
+        if (!*cell || is_note(name))
             continue;
-        if (column == UNNAMED)
-            return cvp_fail(CVP_BAD_ARGUMENT, "'%.40s' is in a column that the header does not name", r->cells[i]);
-        if (column == ROUTINE) {
-            routines = r->cells[i];
-        } else if (column == VARIANT) {
-            variant = r->cells[i];
-        } else {
-            CVP_TRY(cvp_parse_condition(column, r->cells[i], &row.conditions[row.count++]));
-            end = stpcpy(stpcpy(stpcpy(stpcpy(end, " "), cvp_key_name(column)), "="), r->cells[i]);
+        if (!*name)
+            return cvp_fail(CVP_BAD_ARGUMENT, "'%.40s' is in a column without a name", cell);
+        if (strlen(cell) >= CELL_SIZE)
+            return cvp_fail(CVP_BAD_ARGUMENT, "%s is longer than %d bytes", name, CELL_SIZE - 1);
+        if (cvp_same_word(name, "routine"))
+            stpcpy(routines, cell);
+        if (key >= 0) {
+            CVP_TRY(take_condition(key, cell, text, &row.conditions[row.count++]));
+            end = stpcpy(stpcpy(stpcpy(stpcpy(end, " "), cvp_key_name(key)), "="), text);
         }
     }
+    const char *variant = cvp_csv_at(&r->csv, index, cvp_csv_column(&r->csv, "variant"));
     CVP_TRY(take_routines(r, routines, variant, &row));
-    return append(r, &row, variant, end > words ? words + 1 : "always");
+    return append(r->table, &row,
+                  (cvp_rule){variant, NULL, end > words ? words + 1 : "always", cvp_csv_row(&r->csv, index).line});
 }
 
-/* libcsv would trim a tab even where it is the delimiter. */
-static int is_blank(unsigned char c) {
-    return c == ' ';
-}
-
-/* No cell can hold a line break, so each line is parsed alone. A comment is free text, and never reaches libcsv. */
-static cvp_status take_line(reader *r, struct csv_parser *parser, const char *line, size_t length) {
-    size_t first = 0;
-    while (first < length && (line[first] == ' ' || line[first] == '"'))
-        first++;
-    if (memchr(line, '\0', length))
-        return cvp_fail(CVP_BAD_ARGUMENT, "this is not UTF-8 text; save the file as CSV in UTF-8");
-    if (first < length && line[first] == '#')
-        return cvp_ok();
-    if (!r->has_header) {
-        const bool commas = memchr(line, ',', length), tabs = !commas && !memchr(line, ';', length);
-        csv_set_delim(parser, commas ? ',' : tabs ? '\t' : ';');
-        csv_set_space_func(parser, tabs ? is_blank : NULL);
-    }
-    r->fields = r->cell_count = 0;
-    if (csv_parse(parser, line, length, take_field, NULL, r) != length || csv_fini(parser, take_field, NULL, r) != 0)
-        r->fault = "a quote is misplaced or never closed";
-    if (r->fault)
-        return cvp_fail(CVP_BAD_ARGUMENT, "%s", r->fault);
-    if (r->cell_count == 0)
-        return cvp_ok();
-    return r->has_header ? take_rule(r) : take_header(r);
-}
-
-static cvp_status take_lines(reader *r, struct csv_parser *parser, const char *text, size_t size) {
-    for (size_t at = size >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0; at < size;) {
-        size_t end = at;
-        while (end < size && text[end] != '\n' && text[end] != '\r')
-            end++;
-        r->line++;
-        const cvp_status status = take_line(r, parser, text + at, end - at);
-        if (status.code != CVP_OK)
-            return cvp_fail(status.code, "'%s', line %" PRId64 ": %s", r->table->source, r->line, status.message);
-        at = end + 1 + (end + 1 < size && text[end] == '\r' && text[end + 1] == '\n');
-    }
-    return r->has_header ? cvp_ok()
-                         : cvp_fail(CVP_BAD_ARGUMENT, "'%s' has no header, such as routine,variant", r->table->source);
+static cvp_status take_rules(reader *r, const char *bytes, size_t size) {
+    static const char *const needed[] = {"routine", "variant", NULL};
+    char *text = NULL;
+    CVP_TRY(cvp_text_decode(r->table->source, bytes, size, &text));
+    CVP_TRY(cvp_csv_with_header(r->table->source, text, (cvp_csv_form){needed, true}, &r->csv));
+    CVP_TRY(cvp_csv_blame(&r->csv, -1, check_keys(&r->csv)));
+    if (r->csv.rows > MOST_RULES)
+        return cvp_fail(CVP_BAD_ARGUMENT, "'%s' has more than %d rules", r->table->source, MOST_RULES);
+    r->table->rows = calloc((size_t)r->csv.rows + 1, sizeof *r->table->rows);
+    if (!r->table->rows)
+        return no_memory();
+    for (int64_t row = 0; row < r->csv.rows; row++)
+        CVP_TRY(cvp_csv_blame(&r->csv, row, take_rule(r, row)));
+    return cvp_ok();
 }
 
 cvp_status cvp_table_parse(const char *text, size_t size, const char *source, cvp_variant_test is_known,
@@ -184,10 +144,8 @@ cvp_status cvp_table_parse(const char *text, size_t size, const char *source, cv
     if (!r.table)
         return no_memory();
     r.table->source = strdup(source);
-    struct csv_parser parser;
-    csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI);
-    const cvp_status status = r.table->source ? take_lines(&r, &parser, text, size) : no_memory();
-    csv_free(&parser);
+    const cvp_status status = r.table->source ? take_rules(&r, text, size) : no_memory();
+    cvp_csv_free(&r.csv);
     if (status.code == CVP_OK)
         *table = r.table;
     else
@@ -195,33 +153,9 @@ cvp_status cvp_table_parse(const char *text, size_t size, const char *source, cv
     return status;
 }
 
-static cvp_status unreadable(const char *path) {
-    return cvp_fail(CVP_BAD_ARGUMENT, "cannot read the dispatch table '%s': %s", path, strerror(errno));
-}
-
-static cvp_status read_all(FILE *file, const char *path, char **text, size_t *size) {
-    for (size_t room = 1 << 15; room <= MOST_FILE_BYTES; room *= 2) {
-        char *larger = realloc(*text, room);
-        if (!larger)
-            return no_memory();
-        *text = larger;
-        *size += fread(*text + *size, 1, room - *size, file);
-        if (ferror(file))
-            return unreadable(path);
-        if (feof(file))
-            return cvp_ok();
-    }
-    return cvp_fail(CVP_BAD_ARGUMENT, "'%s' is too large for a dispatch table", path);
-}
-
 cvp_status cvp_table_text(const char *path, char **text, size_t *size) {
-    *text = NULL;
-    *size = 0;
-    FILE *file = fopen(path, "rbe");
-    if (!file)
-        return unreadable(path);
-    const cvp_status status = read_all(file, path, text, size);
-    fclose(file);
+    const cvp_status status = cvp_text_read(path, CVP_MOST_LIST_MIB, text);
+    *size = *text ? strlen(*text) : 0;
     return status;
 }
 

@@ -1,7 +1,6 @@
 #include "harness/io/keypoints.h"
 
 #include <float.h>
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -9,8 +8,6 @@
 #include "harness/engine/memory.h"
 #include "harness/io/csv.h"
 #include "harness/io/paths.h"
-
-enum { REQUIRED_COLUMNS = 3 };
 
 static const char *const names[CVP_KEYPOINT_COLUMNS] = {"x", "y", "size", "angle", "response", "octave", "laplacian"};
 static const float defaults[CVP_KEYPOINT_COLUMNS] = {0, 0, 0, -1, 0, 0, 0};
@@ -25,20 +22,13 @@ static cvp_status read_value(const csv_table *table, int64_t row, const char *co
 }
 
 static cvp_status read_rows(const char *path, const csv_table *table, cvp_mat *list) {
-    for (int32_t col = 0; col < REQUIRED_COLUMNS; col++)
-        if (!csv_cell(table, -1, names[col]))
-            return cvp_fail(CVP_BAD_ARGUMENT,
-                            "'%s', line %" PRId64 ": no column is named '%s'; the header must name x, y and size", path,
-                            csv_line(table, -1), names[col]);
     CVP_TRY(host_matrix(path, cvp_mat_view(NULL, table->rows, CVP_KEYPOINT_COLUMNS, 1, CVP_F32, CVP_HOST), list));
     for (int64_t row = 0; row < table->rows; row++) {
         float *values = cvp_row(list, row);
         for (int32_t col = 0; col < CVP_KEYPOINT_COLUMNS; col++) {
             values[col] = defaults[col];
-            const cvp_status status =
-                csv_cell(table, row, names[col]) ? read_value(table, row, names[col], &values[col]) : cvp_ok();
-            if (status.code != CVP_OK)
-                return cvp_fail(status.code, "'%s', line %" PRId64 ": %s", path, csv_line(table, row), status.message);
+            if (csv_cell(table, row, names[col]))
+                CVP_TRY(cvp_csv_blame(table, row, read_value(table, row, names[col], &values[col])));
         }
     }
     return cvp_ok();
@@ -47,8 +37,9 @@ static cvp_status read_rows(const char *path, const csv_table *table, cvp_mat *l
 cvp_status keypoints_read(const char *path, cvp_mat *list) {
     *list = (cvp_mat){0};
     csv_table table;
-    cvp_status status = csv_read_table(path, &table);
-    status = status.code == CVP_OK ? read_rows(path, &table, list) : cvp_with_code(CVP_BAD_ARGUMENT, status);
+    cvp_status status = csv_read_columns(path, (const char *const[]){"x", "y", "size", NULL}, &table);
+    if (status.code == CVP_OK)
+        status = read_rows(path, &table, list);
     csv_free_table(&table);
     if (status.code != CVP_OK) {
         free(list->data);

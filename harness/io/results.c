@@ -11,8 +11,6 @@
 #include "harness/io/folder.h"
 #include "harness/io/paths.h"
 
-enum { COUNT_DIGITS = 17, MEASURED_DIGITS = 4 };
-
 static csv_row begin_row(const result_table *table, const result_row *result) {
     csv_row row = {.stream = table->stream};
     csv_put_text(&row, case_format(result->c).text);
@@ -88,8 +86,14 @@ static cvp_status flush(const result_table *table) {
     return fflush(table->stream) == 0 && !ferror(table->stream) ? cvp_ok() : io_failure("write", table->path);
 }
 
+static short_text header_line(table_kind kind) {
+    short_text header = {""};
+    append_text(header.text, sizeof header.text, "case,backend,variant,%s\n", formats[kind].header);
+    return header;
+}
+
 static cvp_status write_header(const result_table *table) {
-    fprintf(table->stream, "case,backend,variant,%s\n", formats[table->kind].header);
+    fputs(header_line(table->kind).text, table->stream);
     return flush(table);
 }
 
@@ -122,11 +126,24 @@ static int64_t last_case_offset(FILE *stream) {
     return found;
 }
 
+/* Rows can be added only to a file of the same separators, columns and encoding. The header may be cut short. */
+static bool has_own_header(const result_table *table) {
+    const short_text header = header_line(table->kind);
+    short_text found;
+    const size_t length = fread(found.text, 1, strlen(header.text), table->stream);
+    return fseeko(table->stream, 0, SEEK_SET) == 0 && memcmp(found.text, header.text, length) == 0;
+}
+
 cvp_status result_table_resume(result_table *table, table_kind kind, const char *folder, const char *name) {
     *table = (result_table){.kind = kind, .path = format_text("%s/%s.csv", folder, name)};
     table->stream = fopen(table->path, "a+be");
     if (!table->stream)
         return io_failure("write", table->path);
+    if (!has_own_header(table))
+        return cvp_fail(CVP_BAD_ARGUMENT,
+                        "'%s', line 1: another program saved this file, so it cannot be resumed; delete it, or choose "
+                        "another --out",
+                        table->path);
     const int64_t kept = last_case_offset(table->stream);
     if (ftruncate(fileno(table->stream), kept) != 0 || fseeko(table->stream, 0, SEEK_END) != 0)
         return io_failure("write", table->path);
@@ -150,6 +167,13 @@ cvp_status result_table_close(result_table *table) {
     free(table->path);
     *table = (result_table){0};
     return status;
+}
+
+verdict verdict_of_word(const char *word) {
+    verdict v = 0;
+    while (v < VERDICT_COUNT && !cvp_same_word(word, verdict_name(v)))
+        v++;
+    return v;
 }
 
 int64_t count_results(const int64_t verdicts[VERDICT_COUNT]) {

@@ -34,6 +34,9 @@ cvp_status result_table_add(const result_table *table, const result_row *row);
 /* Returns once the disk has the rows, so that the run may then be marked finished. */
 cvp_status result_table_close(result_table *table);
 
+/* In either case; VERDICT_COUNT for any other word. */
+verdict verdict_of_word(const char *word);
+
 static inline int64_t count_faults(const int64_t verdicts[VERDICT_COUNT]) {
     return verdicts[VERDICT_FAIL] + verdicts[VERDICT_CRASH] + verdicts[VERDICT_TIMEOUT];
 }

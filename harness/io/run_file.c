@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "harness/engine/memory.h"
-#include "harness/io/csv.h"
 #include "harness/io/paths.h"
+#include "harness/io/run_values.h"
 
 static run_entry *find(const run_file *file, const char *key) {
     for (int64_t i = 0; i < file->count; i++)
@@ -104,14 +104,35 @@ cvp_status run_file_open(run_file *file, const char *folder, const char *command
     return folder_lock(folder, FOLDER_WRITE, &file->lock);
 }
 
+/* Another format may give its keys other meanings, so that is refused first. */
+static cvp_status check_format(const csv_table *table, int64_t row) {
+    const char *format = csv_text(table, row, "value");
+    double number = 0;
+    if (cvp_csv_count("format", format, &number).code != CVP_OK || number != 1)
+        return cvp_fail(CVP_BAD_ARGUMENT, "the run has format %.20s, and this cvparity reads format " RUN_FORMAT "%s",
+                        *format ? format : "''", number > 1 ? "; use a newer one" : "");
+    return cvp_ok();
+}
+
+static cvp_status read_entries(run_file *file, const csv_table *table) {
+    for (int64_t row = 0; row < table->rows; row++)
+        if (cvp_same_word(csv_text(table, row, "key"), "format"))
+            CVP_TRY(cvp_csv_blame(table, row, check_format(table, row)));
+    for (int64_t row = 0; row < table->rows; row++) {
+        const char *key = csv_text(table, row, "key"), *cell = csv_text(table, row, "value");
+        short_text restored;
+        CVP_TRY(cvp_csv_blame(table, row, restore_run_value(table, key, cell, &restored)));
+        run_file_set(file, key, strcmp(key, "format") == 0 ? RUN_FORMAT : *restored.text ? restored.text : cell);
+    }
+    return cvp_ok();
+}
+
 cvp_status run_file_read(run_file *file, const char *folder) {
     *file = (run_file){.path = format_text("%s/run.csv", folder)};
     csv_table table;
-    cvp_status status = csv_read_table(file->path, &table);
-    if (status.code == CVP_OK && !(csv_cell(&table, -1, "key") && csv_cell(&table, -1, "value")))
-        status = cvp_fail(CVP_BAD_ARGUMENT, "'%s' has no key and value columns", file->path);
-    for (int64_t row = 0; status.code == CVP_OK && row < table.rows; row++)
-        run_file_set(file, csv_cell(&table, row, "key"), csv_cell(&table, row, "value"));
+    cvp_status status = csv_read_columns(file->path, (const char *const[]){"key", "value", NULL}, &table);
+    if (status.code == CVP_OK)
+        status = read_entries(file, &table);
     csv_free_table(&table);
     return status;
 }

@@ -24,7 +24,7 @@ typedef struct run_file {
 /* Starts an empty file, and keeps other writers out of the folder until it is freed. Free it whatever this returns. */
 cvp_status run_file_open(run_file *file, const char *folder, const char *command);
 
-/* Free the file whatever this returns. */
+/* Refuses another format, and undoes what a spreadsheet did to the values. Free the file whatever this returns. */
 cvp_status run_file_read(run_file *file, const char *folder);
 
 /* Empty if there is no such key. */

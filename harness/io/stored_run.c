@@ -1,35 +1,15 @@
 #include "harness/io/stored_run.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "harness/engine/memory.h"
-#include "harness/io/csv.h"
 #include "harness/io/paths.h"
-
-/* ISO 8601, where a time without a zone is UTC. NaN for anything else. */
-static double seconds_of(const char *text) {
-    static const char *const forms[] = {"%Y-%m-%dT%H:%M:%S", "%Y-%m-%d %H:%M:%S", "%Y%m%dT%H%M%S",
-                                        "%Y-%m-%dT%H:%M",    "%Y-%m-%d %H:%M",    "%Y-%m-%d"};
-    if (strspn(text, "0123456789") < 4)
-        return (double)NAN;
-    for (int32_t i = 0; i < CVP_COUNT(forms); i++) {
-        struct tm moment = {0}, zone = {0};
-        char *rest = strptime(text, forms[i], &moment);
-        const double fraction = rest && *rest == '.' ? strtod(rest, &rest) : 0;
-        if (rest && *rest)
-            rest = strptime(rest, "%z", &zone);
-        if (rest && !*rest)
-            return (double)(timegm(&moment) - zone.tm_gmtoff) + fraction;
-    }
-    return (double)NAN;
-}
+#include "harness/io/results.h"
+#include "harness/io/run_values.h"
 
 static cvp_status read_facts(stored_run *run) {
     if (access(run->folder, F_OK) != 0)
@@ -43,32 +23,17 @@ static cvp_status read_facts(stored_run *run) {
     const char *format = run_file_value(&run->facts, "format"), *started = run_file_value(&run->facts, "started");
     if (!*format || !*started)
         return cvp_fail(CVP_BAD_ARGUMENT, "'%s' has no value for '%s'", path, *format ? "started" : "format");
-    char *end = NULL;
-    const double number = strtod(format, &end);
-    if (number != 1 || *end)
-        return cvp_fail(CVP_BAD_ARGUMENT, "'%s' has format %.20s, and this cvparity reads format 1%s", path, format,
-                        number > 1 ? "; use a newer one" : "");
-    run->started = seconds_of(started);
-    if (isnan(run->started))
-        return cvp_fail(CVP_BAD_ARGUMENT, "'%s': started is '%.40s'; write it like 2026-01-31T23:00:00Z", path,
-                        started);
-    const char *finished = run_file_value(&run->facts, "finished");
-    run->is_finished = !*finished || strcasecmp(finished, "yes") == 0 || strcasecmp(finished, "true") == 0 ||
-                       strcmp(finished, "1") == 0;
+    run->started = iso_seconds(started);
+    run->is_finished = strcmp(run_file_value(&run->facts, "finished"), "no") != 0;
     return cvp_ok();
-}
-
-static const char *text_at(const csv_table *table, int64_t index, const char *column) {
-    const char *cell = csv_cell(table, index, column);
-    return cell ? cell : "";
 }
 
 static cvp_status read_verdict(stored_run *run, const char *said, stored_row *row) {
     if (!*said)
         return cvp_fail(CVP_BAD_ARGUMENT, "verdict is empty");
-    for (row->verdict = 0; row->verdict < VERDICT_COUNT; row->verdict++)
-        if (strcasecmp(said, verdict_name(row->verdict)) == 0)
-            return cvp_ok();
+    row->verdict = verdict_of_word(said);
+    if (row->verdict < VERDICT_COUNT)
+        return cvp_ok();
     char *detail = format_text("unknown verdict '%s'%s%s", said, *row->detail ? ": " : "", row->detail);
     row->verdict = VERDICT_FAIL;
     row->detail = text_pool_keep(&run->texts, detail);
@@ -82,7 +47,7 @@ static cvp_status read_names(stored_run *run, const csv_table *table, int64_t in
     } names[] = {{"case", &row->id},   {"backend", &row->backend}, {"variant", &row->variant},
                  {"mode", &row->mode}, {"profile", &row->profile}, {"detail", &row->detail}};
     for (int32_t i = 0; i < CVP_COUNT(names); i++) {
-        const char *cell = text_at(table, index, names[i].column);
+        const char *cell = csv_text(table, index, names[i].column);
         *names[i].text = *cell ? text_pool_keep(&run->texts, cell) : "";
     }
     row->median_ns = row->low_ns = row->high_ns = row->ceiling_share = (double)NAN;
@@ -94,20 +59,20 @@ static cvp_status read_names(stored_run *run, const csv_table *table, int64_t in
 static cvp_status read_check(stored_run *run, const csv_table *table, int64_t index) {
     stored_row *row = &run->checks.rows[run->checks.count++];
     CVP_TRY(read_names(run, table, index, row));
-    return read_verdict(run, text_at(table, index, "verdict"), row);
+    return read_verdict(run, csv_text(table, index, "verdict"), row);
 }
 
 static cvp_status read_median(stored_run *run, const csv_table *table, int64_t index) {
     stored_row *row = &run->times.rows[run->times.count++];
     CVP_TRY(read_names(run, table, index, row));
-    const char *said = text_at(table, index, "verdict");
-    CVP_TRY(read_verdict(run, *said ? said : *text_at(table, index, "median_ns") ? "pass" : "skipped", row));
+    const char *said = csv_text(table, index, "verdict");
+    CVP_TRY(read_verdict(run, *said ? said : *csv_text(table, index, "median_ns") ? "pass" : "skipped", row));
     if (row->verdict != VERDICT_PASS)
         return cvp_ok();
     CVP_TRY(csv_number(table, index, "median_ns", &row->median_ns));
     if (!(row->median_ns > 0 && isfinite(row->median_ns)))
         return cvp_fail(CVP_BAD_ARGUMENT, "median_ns is '%.40s', which is not a time above 0",
-                        text_at(table, index, "median_ns"));
+                        csv_text(table, index, "median_ns"));
     return cvp_ok();
 }
 
@@ -119,7 +84,7 @@ static cvp_status read_time(stored_run *run, const csv_table *table, int64_t ind
         double *value;
     } optional[] = {{"low_ns", &row->low_ns}, {"high_ns", &row->high_ns}, {"ceiling_share", &row->ceiling_share}};
     for (int32_t i = 0; i < CVP_COUNT(optional) && row->verdict == VERDICT_PASS; i++)
-        if (*text_at(table, index, optional[i].column))
+        if (*csv_text(table, index, optional[i].column))
             CVP_TRY(csv_number(table, index, optional[i].column, optional[i].value));
     return cvp_ok();
 }
@@ -142,7 +107,7 @@ static void attach_samples(stored_run *run, const csv_table *table) {
     int64_t *numbers = allocate(table->rows, sizeof(int64_t));
     for (int64_t i = 0; i < table->rows; i++)
         numbers[i] =
-            key_number(&keys, text_at(table, i, "case"), text_at(table, i, "backend"), text_at(table, i, "variant"));
+            key_number(&keys, csv_text(table, i, "case"), csv_text(table, i, "backend"), csv_text(table, i, "variant"));
     const int64_t sampled = keys.count;
     int64_t *starts = allocate(sampled + 1, sizeof(int64_t)), *counts = allocate(sampled, sizeof(int64_t));
     for (int64_t i = 0; i < table->rows; i++)
@@ -179,23 +144,14 @@ static int64_t count_whole_rows(stored_run *run, const part_format *format, cons
     return table->rows - (!run->is_finished && table->ends_within_line && table->rows > 0);
 }
 
-static cvp_status read_rows(stored_run *run, const part_format *format, const char *path, const csv_table *table) {
-    const char *const needed[] = {"case", "backend", format->needed_column};
-    for (int32_t i = 0; i < CVP_COUNT(needed); i++)
-        if (!csv_cell(table, -1, needed[i]))
-            return cvp_fail(CVP_BAD_ARGUMENT, "'%s', line %" PRId64 ": the header has no column '%s'", path,
-                            csv_line(table, -1), needed[i]);
+static cvp_status read_rows(stored_run *run, const part_format *format, const csv_table *table) {
     if (format->part == STORED_SAMPLES)
         run->samples = allocate(table->rows, sizeof(double));
     else
         *(format->part == STORED_CHECKS ? &run->checks : &run->times) =
             (stored_table){.rows = allocate(table->rows, sizeof(stored_row)), .exists = true};
-    for (int64_t index = 0; index < table->rows; index++) {
-        const cvp_status status = format->read_row(run, table, index);
-        if (status.code != CVP_OK)
-            return cvp_fail(CVP_BAD_ARGUMENT, "'%s', line %" PRId64 ": %s", path, csv_line(table, index),
-                            status.message);
-    }
+    for (int64_t index = 0; index < table->rows; index++)
+        CVP_TRY(cvp_csv_blame(table, index, format->read_row(run, table, index)));
     if (format->part == STORED_SAMPLES)
         attach_samples(run, table);
     return cvp_ok();
@@ -206,11 +162,11 @@ static cvp_status read_part(stored_run *run, const part_format *format) {
     cvp_status status = cvp_ok();
     if (access(path, F_OK) == 0 || errno != ENOENT) {
         csv_table table;
-        status = csv_read_table(path, &table);
+        status = csv_read_columns(path, (const char *const[]){"case", "backend", format->needed_column, NULL}, &table);
         if (status.code == CVP_OK) {
             csv_table whole = table;
             whole.rows = count_whole_rows(run, format, &table);
-            status = read_rows(run, format, path, &whole);
+            status = read_rows(run, format, &whole);
         }
         csv_free_table(&table);
     }

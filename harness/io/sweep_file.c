@@ -1,6 +1,5 @@
 #include "harness/io/sweep_file.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,6 +7,7 @@
 #include "harness/engine/memory.h"
 #include "harness/engine/suite.h"
 #include "harness/io/csv.h"
+#include "harness/io/results.h"
 
 static cvp_status read_figures(const csv_table *table, int64_t index, sweep_row *row) {
     const struct {
@@ -17,9 +17,8 @@ static cvp_status read_figures(const csv_table *table, int64_t index, sweep_row 
                    {"samples", &row->samples},      {"floor_ns", &row->floor_ns}, {"bytes", &row->bytes},
                    {"operations", &row->operations}};
     for (int32_t i = 0; i < CVP_COUNT(figures); i++) {
-        const char *cell = csv_cell(table, index, figures[i].column);
         *figures[i].value = (double)NAN;
-        if (cell && *cell)
+        if (*csv_text(table, index, figures[i].column))
             CVP_TRY(csv_number(table, index, figures[i].column, figures[i].value));
     }
     if (row->verdict == VERDICT_PASS && !(row->median_ns > 0 && isfinite(row->median_ns)))
@@ -35,24 +34,15 @@ static cvp_status read_row(const csv_table *table, int64_t index, sweep_row *row
         CVP_TRY(case_parse(id, &row->c));
     snprintf(row->backend, sizeof row->backend, "%s", csv_cell(table, index, "backend"));
     snprintf(row->variant, sizeof row->variant, "%s", csv_cell(table, index, "variant"));
-    for (row->verdict = 0; row->verdict < VERDICT_COUNT; row->verdict++)
-        if (strcmp(said, verdict_name(row->verdict)) == 0)
-            return read_figures(table, index, row);
-    return cvp_fail(CVP_BAD_ARGUMENT, "'%.40s' is not a verdict", said);
+    row->verdict = verdict_of_word(said);
+    return row->verdict < VERDICT_COUNT ? read_figures(table, index, row)
+                                        : cvp_fail(CVP_BAD_ARGUMENT, "'%.40s' is not a verdict", said);
 }
 
-static cvp_status read_rows(const char *path, const csv_table *table, sweep_file *file) {
-    static const char *const needed[] = {"case", "backend", "variant", "verdict", "median_ns"};
-    for (int32_t i = 0; i < CVP_COUNT(needed); i++)
-        if (!csv_cell(table, -1, needed[i]))
-            return cvp_fail(CVP_BAD_ARGUMENT, "'%s' has no column '%s', so it is not a sweep's table", path, needed[i]);
+static cvp_status read_rows(const csv_table *table, sweep_file *file) {
     file->rows = allocate(table->rows, sizeof(sweep_row));
-    for (; file->count < table->rows; file->count++) {
-        const cvp_status status = read_row(table, file->count, &file->rows[file->count]);
-        if (status.code != CVP_OK)
-            return cvp_fail(CVP_BAD_ARGUMENT, "'%s', line %" PRId64 ": %s", path, csv_line(table, file->count),
-                            status.message);
-    }
+    for (; file->count < table->rows; file->count++)
+        CVP_TRY(cvp_csv_blame(table, file->count, read_row(table, file->count, &file->rows[file->count])));
     return cvp_ok();
 }
 
@@ -91,11 +81,12 @@ static void group_by_case(sweep_file *file) {
 }
 
 cvp_status sweep_file_read(const char *path, sweep_file *file) {
+    static const char *const needed[] = {"case", "backend", "variant", "verdict", "median_ns", NULL};
     *file = (sweep_file){0};
     csv_table table;
-    cvp_status status = csv_read_table(path, &table);
+    cvp_status status = csv_read_columns(path, needed, &table);
     if (status.code == CVP_OK)
-        status = read_rows(path, &table, file);
+        status = read_rows(&table, file);
     csv_free_table(&table);
     if (status.code == CVP_OK && file->count > 0)
         group_by_case(file);

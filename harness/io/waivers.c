@@ -10,8 +10,8 @@
 #include "harness/io/csv.h"
 
 static char *cell_or(const csv_table *table, int64_t row, const char *column, const char *fallback) {
-    const char *text = csv_cell(table, row, column);
-    return format_text("%s", text && *text ? text : fallback);
+    const char *text = csv_text(table, row, column);
+    return format_text("%s", *text ? text : fallback);
 }
 
 /* As in a filter, a routine's name stands for its cases, and an id may be written in any of its forms. */
@@ -30,7 +30,7 @@ static cvp_status make_glob(char **cases) {
 static cvp_status add_row(const char *path, const csv_table *table, int64_t row, waiver_list *list) {
     list->items = grow(list->items, list->count, sizeof(waiver));
     waiver *w = &list->items[list->count++];
-    *w = (waiver){.place = format_text("'%s', line %" PRId64, path, csv_line(table, row)),
+    *w = (waiver){.place = format_text("'%s', line %" PRId64, path, cvp_csv_row(table, row).line),
                   .cases = cell_or(table, row, "case", ""),
                   .backend = cell_or(table, row, "backend", ""),
                   .variant = cell_or(table, row, "variant", "*"),
@@ -46,29 +46,24 @@ static cvp_status add_row(const char *path, const csv_table *table, int64_t row,
 }
 
 /* A misspelt column would silently widen every waiver. */
-static cvp_status check_columns(const char *path, const csv_table *table) {
+static cvp_status check_columns(const csv_table *table) {
     static const char *const known[] = {"case", "backend", "reason", "link", "variant", "mode", "profile", "detail"};
-    enum { REQUIRED = 3 };
-    for (int32_t i = 0; i < REQUIRED; i++)
-        if (!csv_cell(table, -1, known[i]))
-            return cvp_fail(CVP_BAD_ARGUMENT, "'%s' has no column '%s'; waivers have case, backend, reason and link",
-                            path, known[i]);
     for (int32_t col = 0; col < table->cols; col++) {
         bool is_known = !*table->cells[col] || *table->cells[col] == '#';
         for (int32_t i = 0; i < CVP_COUNT(known); i++)
-            is_known |= csv_cell(table, -1, known[i]) == table->cells[col];
+            is_known |= cvp_same_word(known[i], table->cells[col]);
         if (!is_known)
-            return cvp_fail(CVP_BAD_ARGUMENT, "'%s' has the unknown column '%s'; start a column of your own with #",
-                            path, table->cells[col]);
+            return cvp_fail(CVP_BAD_ARGUMENT, "unknown column '%s'; start a column of your own with #",
+                            table->cells[col]);
     }
     return cvp_ok();
 }
 
 cvp_status waivers_read(const char *path, waiver_list *list) {
     csv_table table;
-    cvp_status status = csv_read_table(path, &table);
+    cvp_status status = csv_read_columns(path, (const char *const[]){"case", "backend", "reason", NULL}, &table);
     if (status.code == CVP_OK)
-        status = check_columns(path, &table);
+        status = cvp_csv_blame(&table, -1, check_columns(&table));
     for (int64_t row = 0; status.code == CVP_OK && row < table.rows; row++)
         status = add_row(path, &table, row, list);
     csv_free_table(&table);

@@ -27,9 +27,8 @@ static cvp_status add_input(merger *m, const char *folder) {
     input->folder = folder;
     CVP_TRY(folder_lock(folder, FOLDER_READ, &input->lock));
     CVP_TRY(run_file_read(&input->facts, folder));
-    if (strcmp(run_file_value(&input->facts, "format"), RUN_FORMAT) != 0)
-        return cvp_fail(CVP_BAD_ARGUMENT, "'%s' has format '%s', and this program reads format " RUN_FORMAT,
-                        input->facts.path, run_file_value(&input->facts, "format"));
+    if (!*run_file_value(&input->facts, "format"))
+        return cvp_fail(CVP_BAD_ARGUMENT, "'%s' has no value for 'format'", input->facts.path);
     int32_t parts = 0, commands = 0;
     for (merged_command *c = m->commands; c < m->commands + MERGED_COMMANDS; c++) {
         if (*run_file_value_of(&input->facts, c->name, "started")) {

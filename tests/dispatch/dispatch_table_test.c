@@ -79,7 +79,7 @@ TEST(faults_are_refused_with_their_line) {
         {"", "has no header"},
         {"routine,length,variant", "line 1: there is no key 'length'"},
         {"routine,len", "line 1: the header has no column 'variant'"},
-        {"routine,len,LEN,variant", "line 1: the header names 'len' twice"},
+        {"routine,len,LEN,variant", "line 1: the header names 'LEN' twice"},
         {"routine,variant\n\nknn,tiled-1x1", "'t.csv', line 3: knn has no variant 'tiled-1x1'"},
         {"routine,variant\nknn sum,legacy", "line 2: sum has no variant 'legacy'"},
         {"routine,variant\nsort,legacy", "line 2: there is no routine 'sort'"},

@@ -61,8 +61,8 @@ TEST(spreadsheet_habits_give_the_same_list) {
 
 TEST(a_wrong_list_names_its_line_and_fault) {
     static const char *const wrong[][2] = {
-        {"", "line 1: no column is named 'x'"},
-        {"\nx,y\n1,2\n", "line 2: no column is named 'size'"},
+        {"", "is empty: it has no header with the column 'x'"},
+        {"\nx,y\n1,2\n", "line 2: the header has no column 'size'"},
         {"x,y,size,X\n1,2,9,4\n", "line 1: the header names 'X' twice"},
         {"x,y,size\n1,2,9\n\n1,2\n", "line 4: size is empty"},
         {"x,y,size\n1,2px,9\n", "line 2: y is '2px'"},

@@ -1,0 +1,15 @@
+/* The steps by which the files of core/csv_table.h make a table. */
+#ifndef CORE_CSV_STEPS_H
+#define CORE_CSV_STEPS_H
+
+#include "core/csv_table.h"
+
+bool cvp_csv_is_comment(const char *line);
+
+/* Makes rows of the text at `from`, which is line `line`, and overwrites it with their cells. Needs the table's source
+ * and separator. */
+cvp_status cvp_csv_split(cvp_csv *csv, char *from, int64_t line, bool has_comments);
+
+char cvp_csv_decimal_mark(const cvp_csv *csv);
+
+#endif

@@ -1,0 +1,95 @@
+#include "tests/testing.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+#include "harness/io/matrix_csv.h"
+
+static const char path[] = "matrix csv tést.tmp";
+
+static FILE *create(void) {
+    FILE *file = fopen(path, "wb");
+    assert_non_null(file);
+    return file;
+}
+
+static cvp_status read_and_close(FILE *file, cvp_mat *mat) {
+    fclose(file);
+    return matrix_csv_read(path, mat);
+}
+
+static cvp_status read_text(const char *text, cvp_mat *mat) {
+    FILE *file = create();
+    fputs(text, file);
+    return read_and_close(file, mat);
+}
+
+TEST(every_way_to_save_it_gives_the_same_matrix) {
+    static const char *const texts[] = {
+        "1.125,-2.5,120000\n0,1,7\n",
+        "\xEF\xBB\xBF"
+        "1,125;-2,5;1,2E+05;;\r\n;;;;\r\n\r\nFALSE;TRUE;7,0;;",
+        "sep=;\na;b;c\n1,125;-2,5;120000\n0;1;7\n",
+        "Camera; left, raw\n\nd0\td1\td2\n1,125\t-2,5\t120000\n0\t1\t7\n",
+        "Descriptors,,\n\"1,125\",\"-2,5\",120000\n0,1,7\n",
+        ",0,1,2\n0,1.125,-2.5,120000\n1,0,1,7\n",
+        "Unnamed: 0,0,1,2,Label\n0,1.125,-2.5,120000,cat\n1,0,1,7,\n",
+        "d0, image_id ,d1,d2\n1.125,41,-2.5,120000\n0,42,1,7\n",
+        "# made on Monday, twice\n# id,a,b,c\n5,1.125e+00,-2.5e+00,1.2e+05\n9,0,1,7\n",
+    };
+    const double wanted[] = {1.125, -2.5, 120000, 0, 1, 7};
+    for (int32_t i = 0; i < CVP_COUNT(texts); i++) {
+        cvp_mat mat;
+        assert_ok(read_text(texts[i], &mat));
+        assert_true(mat.rows == 2 && mat.cols == 3 && mat.type == CVP_F64);
+        assert_memory_equal(mat.data, wanted, sizeof wanted);
+        free(mat.data);
+    }
+}
+
+TEST(column_numbers_above_fractions_are_a_header) {
+    FILE *file = create();
+    for (int32_t row = 0; row < 2; row++)
+        for (int32_t col = 0; col < 16; col++)
+            fprintf(file, "%d%s%c", col, row ? ".5" : "", col < 15 ? ',' : '\n');
+    cvp_mat mat;
+    assert_ok(read_and_close(file, &mat));
+    assert_true(mat.rows == 1 && mat.cols == 16 && ((const double *)mat.data)[15] == 15.5);
+    free(mat.data);
+}
+
+TEST(what_may_not_be_data_is_refused_with_its_line) {
+    static const char *const wrong[][2] = {
+        {"", "has no row of numbers"},
+        {"a,b\n", "has no row of numbers"},
+        {"1 2 3\n4 5 6\n", "parted by commas"},
+        {"1,2,3\n\n4,5\n", "line 3: the row has 2 cells, and line 1 has 3"},
+        {"1,2\n4,5,6\n", "line 2: the row has 3 cells"},
+        {"a,b\n\"r1\",5,6\n", "line 2: the row has 3 cells, and line 1 has 2"},
+        {"1,,3\n", "line 1: column 2: the cell is empty"},
+        {"1,2x,3\n4,5,6\n", "line 1: column 2: the cell is '2x'"},
+        {"cat,2,3\ndog,5,6\n", "needs the header 'label'"},
+        {"0,1,2\n4,5,6\n", "line 1: 0, 1, ... may be the columns' names"},
+        {"0,7,7\n1,8,8\n2,9,9\n", "line 1: column 1 counts the rows"},
+        {"d0,d1,kind\n4,5,6\n", "line 1: column 3, 'kind', is not numbered"},
+        {"a,b\npx,px\n4,5\n", "line 2: a second row of names"},
+        {"id,a\n7,5\nTotal,5\n", "line 3: a row of totals"},
+        {"4\t1,234\n", "line 1: column 2: the cell is '1,234', where ',' may part thousands"},
+        {"4,0x10\n", "'0x10', which is not a number"},
+        {"4,1e999\n", "too large"},
+    };
+    for (int32_t i = 0; i < CVP_COUNT(wrong); i++) {
+        cvp_mat mat;
+        assert_refused(read_text(wrong[i][0], &mat), wrong[i][1]);
+        assert_null(mat.data);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(every_way_to_save_it_gives_the_same_matrix),
+                                       cmocka_unit_test(column_numbers_above_fractions_are_a_header),
+                                       cmocka_unit_test(what_may_not_be_data_is_refused_with_its_line)};
+    const int failed = cmocka_run_group_tests(tests, NULL, NULL);
+    unlink(path);
+    return failed;
+}
