@@ -85,7 +85,7 @@ TEST(faults_are_refused_with_their_line) {
         {"routine,variant\nsort,legacy", "line 2: there is no routine 'sort'"},
         {"routine,variant\nknn", "line 2: variant is empty"},
         {"routine,variant\n,legacy", "line 2: routine is empty"},
-        {"routine,variant\nknn,legacy,3", "line 2: '3' is in a column"},
+        {"routine,variant\nknn,legacy,3", "line 2: more fields than the header"},
         {"routine,variant\nknn,\"legacy", "line 2: a quote"},
         {"routine,variant,len\nknn,legacy,9..8", "line 2: len is '9..8'"},
         {"routine,variant,len\nknn,legacy,..", "line 2: len is '..'"},
