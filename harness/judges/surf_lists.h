@@ -2,24 +2,14 @@
 #ifndef HARNESS_JUDGES_SURF_LISTS_H
 #define HARNESS_JUDGES_SURF_LISTS_H
 
-#include "core/view.h"
 #include "cvparity/surf.h"
 #include "harness/judges/finding.h"
+#include "harness/judges/lists.h"
 
 typedef struct surf_list {
     const char *name;
     cvp_mat rows, count;
 } surf_list;
-
-static inline int32_t count_in(const cvp_mat *count) {
-    return *(const int32_t *)count->data;
-}
-
-/* The rows of a list, or of its descriptors, that hold entries. */
-static inline cvp_mat used_rows(cvp_mat rows, const cvp_mat *count) {
-    rows.rows = cvp_min(cvp_max(count_in(count), 0), rows.rows);
-    return rows;
-}
 
 /* The same count, the same bits in the used rows, and zeros in the rest. `expected` has at least the used rows. */
 void judge_same_list(const surf_list *got, const surf_list *expected, finding *f);

@@ -169,7 +169,7 @@ void judge_maxima(const cvp_surf_maxima_args *got, finding *f) {
         for (at.layer = 1; at.layer <= got->settings.layers; at.layer++)
             search_layer(got, at, rows, &count);
     const surf_list list = {"candidates", got->candidates, got->count};
-    const surf_list expected = list_like(&list, rows, cvp_mat_view(&count, 1, 1, 1, CVP_S32, CVP_HOST));
+    const surf_list expected = list_like(&list, rows, count_view(&count));
     judge_same_list(&list, &expected, f);
     free(rows);
 }

@@ -24,8 +24,7 @@ typedef enum image_fill {
     IMAGE_MINUS_INFINITY,
     IMAGE_INFINITY,
     IMAGE_NAN,
-    IMAGE_NAN_BITS,
-    IMAGE_FILL_COUNT
+    IMAGE_NAN_BITS
 } image_fill;
 
 extern const char *const image_fill_names[];

@@ -34,9 +34,8 @@ void list_large_shapes(grid *g, const char *fixed, int32_t pixel_bytes) {
 }
 
 void list_offsets(grid *g, const char *fixed) {
-    static const char *const layouts[] = {"contiguous", "pitched", "roi"};
     for (int32_t x = 0; x <= 16; x++)
-        grid_add(g, "%s/rows=5/cols=83/x=%d/layout=%s", fixed, x, layouts[x % 3]);
+        grid_add(g, "%s/rows=5/cols=83/x=%d/layout=%s", fixed, x, plain_layout_names[x % 3]);
 }
 
 void list_depths_and_channels(grid *g, const char *fixed, int32_t channels, int32_t turn) {
@@ -63,8 +62,8 @@ void list_crossed(grid *g, const char *fixed, int32_t channels) {
 
 void list_bench_sizes(grid *g, const char *fixed) {
     grid_add(g, "%s/rows=480/cols=640", fixed);
-    grid_add(g, "%s/rows=1080/cols=1920", fixed);
-    grid_add(g, "%s/rows=2160/cols=3840", fixed);
+    grid_add(g, "%s/" FULL_HD, fixed);
+    grid_add(g, "%s/" ULTRA_HD, fixed);
     grid_add(g, "%s/" LARGEST_IMAGE, fixed);
 }
 

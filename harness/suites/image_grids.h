@@ -7,7 +7,8 @@
 
 #define ALL_DEPTHS "type=u8,s8,u16,s16,s32,f32,f64"
 #define LARGEST_IMAGE "rows=8192/cols=8192"
-#define SHORT_BENCH_IMAGE "rows=1080/cols=1920"
+#define FULL_HD "rows=1080/cols=1920"
+#define ULTRA_HD "rows=2160/cols=3840"
 #define HUGE_IMAGE "rows=65537/cols=65539" /* over 2^32 pixels */
 
 /* A small size and a layout, different from turn to turn. */

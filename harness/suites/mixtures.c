@@ -5,6 +5,8 @@
 #include "harness/engine/param.h"
 #include "harness/engine/random.h"
 
+const char *const plain_layout_names[] = {"contiguous", "pitched", "roi"};
+
 /* `values` is a list with commas that ends at a slash or with the text. */
 static const char *drawn_value(const char *values, uint64_t key) {
     int64_t count = 1;

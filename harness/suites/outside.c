@@ -4,7 +4,7 @@
 #include "harness/suites/match/real_sets.h"
 #include "harness/suites/match/suites.h"
 #include "harness/suites/surf/stored.h"
-#include "harness/suites/surf/suites.h"
+#include "harness/suites/table.h"
 
 static const struct {
     const suite *routine;

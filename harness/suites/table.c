@@ -1,8 +1,4 @@
-#include "core/routines.h"
-#include "harness/engine/suite.h"
-
-#define DECLARATION(routine, family) extern const suite routine##_suite;
-CVP_ROUTINES(DECLARATION)
+#include "harness/suites/table.h"
 
 #define ROW(routine, family) &routine##_suite,
 const suite *const all_suites[] = {CVP_ROUTINES(ROW) NULL};

@@ -18,7 +18,7 @@ static void list_common(grid_kind kind, grid *g, const char *fixed) {
     } else if (kind == GRID_SWEEP) {
         list_swept_sizes(g, fixed);
     } else if (kind == GRID_BENCH) {
-        grid_add(g, "%s/" SHORT_BENCH_IMAGE, fixed);
+        grid_add(g, "%s/" FULL_HD, fixed);
         grid_add(g, "%s/" LARGEST_IMAGE, fixed);
     }
 }
@@ -36,7 +36,7 @@ void list_min_cases(const suite *self, grid_kind kind, grid *g) {
         grid_add(g, HUGE_IMAGE "/in_place=1");
     } else if (kind == GRID_BENCH) {
         grid_add(g, "type=s16,f32/" LARGEST_IMAGE);
-        grid_add(g, "type=u8/cn=3/rows=2160/cols=3840/layout=roi");
+        grid_add(g, "type=u8/cn=3/" ULTRA_HD "/layout=roi");
     }
 }
 
@@ -70,7 +70,7 @@ void list_lshift_cases(const suite *self, grid_kind kind, grid *g) {
         grid_add(g, "type=u8,u16,s32/cn=3,4/" FEW_ROWS "/step=2/stepped=0,1,2,3");
     } else if (kind == GRID_BENCH) {
         grid_add(g, "type=s32/" LARGEST_IMAGE);
-        grid_add(g, "type=u8,u16/cn=3/rows=2160/cols=3840/step=1");
+        grid_add(g, "type=u8,u16/cn=3/" ULTRA_HD "/step=1");
     }
 }
 
@@ -85,6 +85,6 @@ void list_blend_cases(const suite *self, grid_kind kind, grid *g) {
     } else if (kind == GRID_FULL) {
         list_large_shapes(g, "type=f32/cn=3", 12);
     } else if (kind == GRID_BENCH) {
-        grid_add(g, "type=u8,f32/cn=3,4/rows=2160/cols=3840");
+        grid_add(g, "type=u8,f32/cn=3,4/" ULTRA_HD);
     }
 }

@@ -6,7 +6,9 @@
 #include "harness/engine/random.h"
 #include "harness/judges/arithmetic.h"
 #include "harness/suites/arithmetic/grids.h"
-#include "harness/suites/matrix/operands.h"
+#include "harness/suites/operands.h"
+#include "harness/suites/source.h"
+#include "harness/suites/work.h"
 
 #define LAST_PARAMS IMAGE_FILL_PARAM, IN_PLACE_PARAM, IMAGE_OFFSET_PARAM
 /* clang-format off */
@@ -46,7 +48,7 @@ static const param blend_params[] = {
     {0},
 };
 
-static const char *const one_file[] = {"src", NULL}, *const two_files[] = {"src", "other", NULL};
+static const char *const two_files[] = {"src", "other", NULL};
 static const char *const blend_files[] = {"src", "other", "src_weight", "other_weight", NULL};
 
 static cvp_status refuse_lshift(const test_case *c) {
@@ -81,11 +83,10 @@ static cvp_status add_weights(problem *p, const char *name) {
 /* A routine's inputs are its files, in their order: images first, then weights. */
 static cvp_status generate(problem *p) {
     const char *const *files = p->c.suite->files;
-    cvp_mat src;
-    CVP_TRY(add_source(p, case_depth(&p->c, "type"), &src));
-    fill_source(p, &src);
+    const cvp_type type = case_depth(&p->c, "type");
+    CVP_TRY(generate_source(p));
     for (int32_t i = 1; files[i]; i++)
-        CVP_TRY(i == 1 ? add_filled_image(p, files[i], ROLE_INPUT, src.type) : add_weights(p, files[i]));
+        CVP_TRY(i == 1 ? add_filled_image(p, files[i], ROLE_INPUT, type) : add_weights(p, files[i]));
     return cvp_ok();
 }
 
@@ -100,22 +101,22 @@ static cvp_status add_outputs(problem *p) {
 /* With in_place=2 the two images change roles, so that the one that is overwritten is passed as `other`. */
 static cvp_mat image_argument(const problem *p, const cvp_mat *views, bool is_other) {
     const bool is_swapped = case_integer(&p->c, "in_place") == 2;
-    return is_other != is_swapped ? problem_view(p, views, "other", 0) : source_view(p, views);
+    return is_other != is_swapped ? view_of(p, views, "other") : source_view(p, views);
 }
 
 /* In these, inputs come from `views`, or are the problem's own if that is NULL. */
 static cvp_min_args min_args(const problem *p, const cvp_mat *views, const cvp_mat *outputs) {
     return (cvp_min_args){sizeof(cvp_min_args), image_argument(p, views, false), image_argument(p, views, true),
-                          problem_view(p, outputs, "dst", 0)};
+                          view_of(p, outputs, "dst")};
 }
 
 static cvp_pow_args pow_args(const problem *p, const cvp_mat *views, const cvp_mat *outputs) {
-    return (cvp_pow_args){sizeof(cvp_pow_args), source_view(p, views), problem_view(p, outputs, "dst", 0),
+    return (cvp_pow_args){sizeof(cvp_pow_args), source_view(p, views), view_of(p, outputs, "dst"),
                           case_real(&p->c, "power")};
 }
 
 static cvp_lshift_args lshift_args(const problem *p, const cvp_mat *views, const cvp_mat *outputs) {
-    cvp_lshift_args args = {sizeof args, source_view(p, views), problem_view(p, outputs, "dst", 0), {0}};
+    cvp_lshift_args args = {sizeof args, source_view(p, views), view_of(p, outputs, "dst"), {0}};
     const int32_t width = 8 * cvp_type_size(source_view(p, NULL).type);
     for (int32_t channel = 0; channel < CVP_COUNT(args.count); channel++) {
         const int32_t steps = case_has(&p->c, "stepped") ? channel == case_integer(&p->c, "stepped") : channel;
@@ -126,19 +127,16 @@ static cvp_lshift_args lshift_args(const problem *p, const cvp_mat *views, const
 }
 
 static cvp_blend_linear_args blend_args(const problem *p, const cvp_mat *views, const cvp_mat *outputs) {
-    return (cvp_blend_linear_args){sizeof(cvp_blend_linear_args),
-                                   image_argument(p, views, false),
-                                   image_argument(p, views, true),
-                                   problem_view(p, views, "src_weight", 0),
-                                   problem_view(p, views, "other_weight", 0),
-                                   problem_view(p, outputs, "dst", 0)};
+    return (cvp_blend_linear_args){sizeof(cvp_blend_linear_args),     image_argument(p, views, false),
+                                   image_argument(p, views, true),    view_of(p, views, "src_weight"),
+                                   view_of(p, views, "other_weight"), view_of(p, outputs, "dst")};
 }
 
 static work estimate(const test_case *c) {
     const double image = image_bytes(c, case_depth(c, "type"));
     const double maps =
         c->suite->files == blend_files ? 2 * sizeof(float) * case_real(c, "rows") * case_real(c, "cols") : 0;
-    return memory_work((c->suite->files == one_file ? 1 : 2) * image + maps, image);
+    return memory_work((c->suite->files == source_file ? 1 : 2) * image + maps, image);
 }
 
 static void *bind_min(const problem *p, const cvp_mat *views) {
@@ -203,7 +201,7 @@ const suite pow_suite = {
     .name = "pow",
     .summary = "each value to a power",
     .params = pow_params,
-    .files = one_file,
+    .files = source_file,
     .list_cases = list_pow_cases,
     .bind = bind_pow,
     .judge = judge_pow_case,
@@ -214,7 +212,7 @@ const suite lshift_suite = {
     .name = "lshift",
     .summary = "each value shifted left",
     .params = lshift_params,
-    .files = one_file,
+    .files = source_file,
     .refuse = refuse_lshift,
     .list_cases = list_lshift_cases,
     .bind = bind_lshift,

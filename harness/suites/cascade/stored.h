@@ -5,8 +5,6 @@
 #include "harness/engine/case.h"
 #include "harness/judges/objects.h"
 
-extern const struct suite cascade_detect_suite;
-
 bool has_stored_objects(const test_case *c);
 
 /* Does nothing if the case has none. */

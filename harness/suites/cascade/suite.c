@@ -10,9 +10,12 @@
 #include "harness/suites/cascade/cascades.h"
 #include "harness/suites/cascade/grids.h"
 #include "harness/suites/cascade/stored.h"
+#include "harness/suites/files.h"
 #include "harness/suites/images.h"
-#include "harness/suites/surf/recipe.h"
-#include "harness/suites/surf/scenes.h"
+#include "harness/suites/lists.h"
+#include "harness/suites/operands.h"
+#include "harness/suites/scenes.h"
+#include "harness/suites/work.h"
 
 enum { GROUP_ROWS = 256, MOST_WINDOW_ROWS = 1 << 18 };
 
@@ -37,7 +40,7 @@ static const param params[] = {
 static const char *const files[] = {"src", "cascade", NULL};
 
 static cvp_status generate(problem *p) {
-    CVP_TRY(add_scene(p, "src", case_choice(&p->c, "image"), case_image_shape(&p->c)));
+    CVP_TRY(add_scene(p, "src", case_choice(&p->c, "image"), scene_shape(&p->c)));
     cvp_cascade cascade;
     CVP_TRY(make_cascade(case_choice(&p->c, "cascade"), &cascade));
     problem_adopt(p, "cascade", ROLE_INPUT, cascade.words);
@@ -57,19 +60,19 @@ static cvp_status add_outputs(problem *p) {
 }
 
 static cvp_cascade_detect_args args_of(const problem *p, const cvp_mat *views) {
-    cvp_cascade_shape shape = *(const cvp_cascade_shape *)problem_view(p, NULL, "cascade", 0).data;
+    cvp_cascade_shape shape = *(const cvp_cascade_shape *)view_of(p, NULL, "cascade").data;
     shape.tilted = shape.tilted > 0; /* `bad_shape` spoils it in the words alone */
     return (cvp_cascade_detect_args){.size = sizeof(cvp_cascade_detect_args),
-                                     .src = problem_view(p, views, "src", 0),
-                                     .cascade = {shape, problem_view(p, views, "cascade", 0)},
+                                     .src = view_of(p, views, "src"),
+                                     .cascade = {shape, view_of(p, views, "cascade")},
                                      .scale_factor = case_real(&p->c, "scale_factor"),
                                      .min_neighbours = (int32_t)case_integer(&p->c, "min_neighbours"),
                                      .min_width = (int32_t)case_integer(&p->c, "min_width"),
                                      .min_height = (int32_t)case_integer(&p->c, "min_height"),
                                      .largest_only = (int32_t)case_integer(&p->c, "largest_only"),
                                      .max_grouped = (int32_t)case_integer(&p->c, "max_grouped"),
-                                     .dst = problem_view(p, views, "dst", 0),
-                                     .count = problem_view(p, views, "count", 0)};
+                                     .dst = view_of(p, views, "dst"),
+                                     .count = view_of(p, views, "count")};
 }
 
 static void *bind(const problem *p, const cvp_mat *views) {
@@ -78,8 +81,8 @@ static void *bind(const problem *p, const cvp_mat *views) {
 }
 
 static object_list list_in(const problem *p, const cvp_mat *views) {
-    const cvp_mat dst = problem_view(p, views, "dst", 0);
-    return (object_list){dst.data, dst.rows, *(const int32_t *)problem_view(p, views, "count", 0).data};
+    const cvp_mat dst = view_of(p, views, "dst"), count = view_of(p, views, "count");
+    return (object_list){dst.data, dst.rows, count_in(&count)};
 }
 
 /* The reference on the problem's own contiguous inputs, with room for `rows`; free `*objects`. */
@@ -90,7 +93,7 @@ static object_list ask_reference(const problem *p, bool largest_only, int64_t ro
     cvp_cascade_detect_args args = args_of(p, NULL);
     args.largest_only = largest_only;
     args.dst = cvp_mat_view(*objects, rows, CVP_CASCADE_OBJECT_COLUMNS, 1, CVP_S32, CVP_HOST);
-    args.count = cvp_mat_view(&list.count, 1, 1, 1, CVP_S32, CVP_HOST);
+    args.count = count_view(&list.count);
     const cvp_status status = cvp_ref_cascade_detect(&args);
     if (status.code != CVP_OK)
         finding_object(f, 0, 0, "the reference failed: %s", status.message);
@@ -157,11 +160,7 @@ static cvp_status save(const problem *p, const cvp_mat *got, const char *folder)
     if (list.count < 0)
         return cvp_fail(CVP_DEVICE_ERROR, "the backend reports a corrupt cascade (count %d)", list.count);
     char *path = format_text("%s/objects.csv", folder);
-    const cvp_status status = write_objects(path, &list);
-    if (status.code == CVP_OK)
-        printf("%s\n", path);
-    free(path);
-    return status;
+    return announce_file(write_objects(path, &list), path);
 }
 
 static bool enlarge(const problem *p, const cvp_mat *got, test_case *c) {

@@ -3,6 +3,9 @@
 #include "core/connectivity_call.h"
 #include "harness/judges/connectivity.h"
 #include "harness/suites/image_grids.h"
+#include "harness/suites/operands.h"
+#include "harness/suites/source.h"
+#include "harness/suites/work.h"
 
 #define BYTE_LIMITS "lo=70/hi=110"
 
@@ -16,8 +19,6 @@ static const param params[] = {
     IMAGE_OFFSET_PARAM,
     {0},
 };
-
-static const char *const files[] = {"src", NULL};
 
 static cvp_status refuse(const test_case *c) {
     cvp_connectivity_mask_args args = CVP_CONNECTIVITY_MASK_DEFAULTS, call;
@@ -71,7 +72,7 @@ static void list_cases(const suite *self, grid_kind kind, grid *g) {
     } else if (kind == GRID_SWEEP) {
         list_swept_sizes(g, "type=u8/" BYTE_LIMITS);
     } else if (kind == GRID_BENCH_SHORT) {
-        grid_add(g, "type=u8/" SHORT_BENCH_IMAGE "/" BYTE_LIMITS);
+        grid_add(g, "type=u8/" FULL_HD "/" BYTE_LIMITS);
     } else if (kind == GRID_BENCH) {
         list_bench_sizes(g, "type=u8/" BYTE_LIMITS);
         grid_add(g, "type=u8/cn=3/rows=4096/cols=4096/layout=contiguous,roi/" BYTE_LIMITS);
@@ -80,20 +81,16 @@ static void list_cases(const suite *self, grid_kind kind, grid *g) {
     }
 }
 
-static cvp_status generate(problem *p) {
-    return add_filled_image(p, "src", ROLE_INPUT, case_depth(&p->c, "type"));
-}
-
 static cvp_status add_outputs(problem *p) {
     cvp_mat src;
     CVP_TRY(require_operand(p, "src", &src));
     return problem_add(p, "dst", ROLE_OUTPUT, shape_of(src.rows, src.cols, 1, CVP_U8), NULL);
 }
 
-static cvp_connectivity_mask_args arguments(const problem *p, const cvp_mat *inputs, const cvp_mat *outputs) {
+static cvp_connectivity_mask_args args_of(const problem *p, const cvp_mat *inputs, const cvp_mat *outputs) {
     cvp_connectivity_mask_args args = CVP_CONNECTIVITY_MASK_DEFAULTS;
-    args.src = problem_view(p, inputs, "src", 0);
-    args.dst = problem_view(p, outputs, "dst", 0);
+    args.src = view_of(p, inputs, "src");
+    args.dst = view_of(p, outputs, "dst");
     for (int32_t channel = 0; channel < CVP_COUNT(args.lo); channel++) {
         args.lo[channel] = case_real(&p->c, "lo") + channel * case_real(&p->c, "step");
         args.hi[channel] = case_real(&p->c, "hi") + channel * case_real(&p->c, "step");
@@ -102,13 +99,13 @@ static cvp_connectivity_mask_args arguments(const problem *p, const cvp_mat *inp
 }
 
 static void *bind(const problem *p, const cvp_mat *views) {
-    const cvp_connectivity_mask_args args = arguments(p, views, views);
+    const cvp_connectivity_mask_args args = args_of(p, views, views);
     return copy_of_args(&args, sizeof args);
 }
 
 static void judge(const problem *p, const cvp_mat *got, const cvp_mat *expected, finding *f) {
     (void)expected;
-    const cvp_connectivity_mask_args args = arguments(p, NULL, got);
+    const cvp_connectivity_mask_args args = args_of(p, NULL, got);
     judge_connectivity(&args, f);
 }
 
@@ -120,12 +117,12 @@ const suite connectivity_mask_suite = {
     .name = "connectivity_mask",
     .summary = "which of a pixel's four neighbours are close to it in value",
     .params = params,
-    .files = files,
+    .files = source_file,
     .judges_alone = true,
     .sweep_axis = "cols",
     .refuse = refuse,
     .list_cases = list_cases,
-    .generate = generate,
+    .generate = generate_source,
     .add_outputs = add_outputs,
     .bind = bind,
     .judge = judge,

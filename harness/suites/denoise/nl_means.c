@@ -1,21 +1,20 @@
 #include "cvparity/denoise.h"
 #include "harness/engine/random.h"
 #include "harness/judges/denoise.h"
+#include "harness/suites/image_grids.h"
 #include "harness/suites/images.h"
-
-#define FULL_HD "rows=1080/cols=1920"
+#include "harness/suites/operands.h"
+#include "harness/suites/source.h"
 
 enum { FILL_NOISY, FILL_UNIFORM, FILL_EXTREMES, FILL_WHITE };
 enum { PARALLEL_PIXELS = 1 << 16 };
 
-static const char *const type_names[] = {"u8", NULL};
 static const char *const fill_names[] = {"noisy", "uniform", "extremes", "white", NULL};
 
 static const param params[] = {
-    {"type", PARAM_CHOICE, HEADLINE_RECIPE, "u8", 0, 0, type_names, "element type"},
+    U8_PARAM,
     {"cn", PARAM_INTEGER, HEADLINE_RECIPE, "1", 1, 3, NULL, "channels"},
-    {"rows", PARAM_INTEGER, HEADLINE_RECIPE, "480", 0, MOST_IMAGE_SIDE, NULL, "height"},
-    {"cols", PARAM_INTEGER, HEADLINE_RECIPE, "640", 0, MOST_IMAGE_SIDE, NULL, "width"},
+    IMAGE_SIDE_PARAMS,
     {"search", PARAM_INTEGER, PARAM_HEADLINE, "21", 1, CVP_NL_MEANS_MAX_SEARCH, NULL, "the search window's side; odd"},
     {"block", PARAM_INTEGER, PARAM_HEADLINE, "7", 1, CVP_NL_MEANS_MAX_BLOCK, NULL, "the blocks' side; odd"},
     {"h", PARAM_REAL, 0, "10", 1e-300, 1e300, NULL, "the strength, in grey levels"},
@@ -23,8 +22,6 @@ static const param params[] = {
     IMAGE_OFFSET_PARAM,
     {0},
 };
-
-static const char *const files[] = {"src", NULL};
 
 static cvp_status refuse(const test_case *c) {
     if (case_integer(c, "search") % 2 == 0)
@@ -115,8 +112,8 @@ static cvp_status add_outputs(problem *p) {
 
 static cvp_nl_means_args args_of(const problem *p, const cvp_mat *inputs, const cvp_mat *outputs) {
     cvp_nl_means_args args = CVP_NL_MEANS_DEFAULTS;
-    args.src = problem_view(p, inputs, "src", 0);
-    args.dst = problem_view(p, outputs, "dst", 0);
+    args.src = view_of(p, inputs, "src");
+    args.dst = view_of(p, outputs, "dst");
     args.h = case_real(&p->c, "h");
     args.search = (int32_t)case_integer(&p->c, "search");
     args.block = (int32_t)case_integer(&p->c, "block");
@@ -130,7 +127,7 @@ static void *bind(const problem *p, const cvp_mat *views) {
 
 static void judge(const problem *p, const cvp_mat *got, const cvp_mat *expected, finding *f) {
     const cvp_nl_means_args args = args_of(p, NULL, got);
-    const cvp_mat answer = problem_view(p, expected, "dst", 0);
+    const cvp_mat answer = view_of(p, expected, "dst");
     judge_nl_means(&args, expected ? &answer : NULL, case_data_key(&p->c), f);
 }
 
@@ -147,7 +144,7 @@ const suite nl_means_suite = {
     .name = "nl_means",
     .summary = "an image denoised by non-local means",
     .params = params,
-    .files = files,
+    .files = source_file,
     .sweep_axis = "block",
     .refuse = refuse,
     .list_cases = list_cases,

@@ -104,11 +104,11 @@ static void list_full(const filter_grid *f) {
 static void list_bench(const filter_grid *f) {
     list_bench_sizes(f->g, f->main);
     grid_add(f->g, "%s/" LARGEST_IMAGE "/layout=roi", f->main);
-    grid_add(f->g, "type=u8,f32/rows=2160/cols=3840/size=3,7,15");
-    grid_add(f->g, "type=u8/cn=3,4/rows=2160/cols=3840/size=5");
-    grid_add(f->g, "type=u16/rows=2160/cols=3840/size=5");
-    grid_add(f->g, "type=f32/cn=4/" SHORT_BENCH_IMAGE "/size=5");
-    grid_add(f->g, "type=u8/" SHORT_BENCH_IMAGE "/size=31");
+    grid_add(f->g, "type=u8,f32/" ULTRA_HD "/size=3,7,15");
+    grid_add(f->g, "type=u8/cn=3,4/" ULTRA_HD "/size=5");
+    grid_add(f->g, "type=u16/" ULTRA_HD "/size=5");
+    grid_add(f->g, "type=f32/cn=4/" FULL_HD "/size=5");
+    grid_add(f->g, "type=u8/" FULL_HD "/size=31");
 }
 
 void list_filter_cases(const suite *self, grid_kind kind, grid *g) {
@@ -124,7 +124,7 @@ void list_filter_cases(const suite *self, grid_kind kind, grid *g) {
     else if (kind == GRID_HUGE)
         grid_add(g, "type=u8/" HUGE_IMAGE "/size=3/layout=roi%s", f.exact);
     else if (kind == GRID_BENCH_SHORT)
-        grid_add(g, "%s/" SHORT_BENCH_IMAGE, f.main);
+        grid_add(g, "%s/" FULL_HD, f.main);
     else if (kind == GRID_BENCH)
         list_bench(&f);
     else if (kind == GRID_SWEEP)

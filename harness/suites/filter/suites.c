@@ -4,6 +4,9 @@
 #include "harness/suites/filter/grids.h"
 #include "harness/suites/filter/taps.h"
 #include "harness/suites/images.h"
+#include "harness/suites/operands.h"
+#include "harness/suites/source.h"
+#include "harness/suites/work.h"
 
 enum { SIDE = CVP_FILTER_MAX_SIDE };
 
@@ -59,10 +62,6 @@ static cvp_status refuse(const test_case *c) {
     return cvp_ok();
 }
 
-static cvp_status generate_source(problem *p) {
-    return add_filled_image(p, "src", ROLE_INPUT, case_depth(&p->c, "type"));
-}
-
 static cvp_status generate_dense(problem *p) {
     CVP_TRY(generate_source(p));
     return add_taps(p, "kernel", side_of(&p->c, "height"), side_of(&p->c, "width"));
@@ -78,15 +77,15 @@ static cvp_status add_outputs(problem *p) {
     cvp_mat src;
     for (const char *const *name = p->c.suite->files; *name; name++)
         CVP_TRY(require_operand(p, *name, &src));
-    src = problem_view(p, NULL, "src", 0);
+    src = view_of(p, NULL, "src");
     return problem_add(p, "dst", ROLE_OUTPUT, shape_of(src.rows, src.cols, src.channels, output_type(&p->c, src.type)),
                        NULL);
 }
 
 static void *bind_box(const problem *p, const cvp_mat *views) {
     cvp_box_filter_args args = CVP_BOX_FILTER_DEFAULTS;
-    args.src = problem_view(p, views, "src", 0);
-    args.dst = problem_view(p, views, "dst", 0);
+    args.src = view_of(p, views, "src");
+    args.dst = view_of(p, views, "dst");
     args.width = side_of(&p->c, "width"), args.height = side_of(&p->c, "height");
     args.anchor_x = (int32_t)case_integer(&p->c, "anchor_x"), args.anchor_y = (int32_t)case_integer(&p->c, "anchor_y");
     args.border = case_border(&p->c, "border");
@@ -96,9 +95,9 @@ static void *bind_box(const problem *p, const cvp_mat *views) {
 
 static void *bind_dense(const problem *p, const cvp_mat *views) {
     cvp_filter2d_args args = CVP_FILTER2D_DEFAULTS;
-    args.src = problem_view(p, views, "src", 0);
-    args.dst = problem_view(p, views, "dst", 0);
-    args.kernel = problem_view(p, views, "kernel", 0);
+    args.src = view_of(p, views, "src");
+    args.dst = view_of(p, views, "dst");
+    args.kernel = view_of(p, views, "kernel");
     args.anchor_x = (int32_t)case_integer(&p->c, "anchor_x"), args.anchor_y = (int32_t)case_integer(&p->c, "anchor_y");
     args.border = case_border(&p->c, "border");
     case_border_value(&p->c, args.border_value);
@@ -107,10 +106,10 @@ static void *bind_dense(const problem *p, const cvp_mat *views) {
 
 static void *bind_separable(const problem *p, const cvp_mat *views) {
     cvp_sep_filter2d_args args = CVP_SEP_FILTER2D_DEFAULTS;
-    args.src = problem_view(p, views, "src", 0);
-    args.dst = problem_view(p, views, "dst", 0);
-    args.kernel_x = problem_view(p, views, "kernel_x", 0);
-    args.kernel_y = problem_view(p, views, "kernel_y", 0);
+    args.src = view_of(p, views, "src");
+    args.dst = view_of(p, views, "dst");
+    args.kernel_x = view_of(p, views, "kernel_x");
+    args.kernel_y = view_of(p, views, "kernel_y");
     args.anchor_x = (int32_t)case_integer(&p->c, "anchor_x"), args.anchor_y = (int32_t)case_integer(&p->c, "anchor_y");
     args.border_x = case_border(&p->c, "border"), args.border_y = vertical_border(&p->c);
     case_border_value(&p->c, args.border_value);
@@ -121,10 +120,10 @@ static void judge(const problem *p, const cvp_mat *got, const cvp_mat *expected,
     (void)expected;
     const test_case *c = &p->c;
     const bool is_dense = problem_find(p, "kernel", 0) >= 0;
-    filter_trial trial = {.src = problem_view(p, NULL, "src", 0),
-                          .got = problem_view(p, got, "dst", 0),
-                          .kernel = problem_view(p, NULL, is_dense ? "kernel" : "kernel_x", 0),
-                          .kernel_y = problem_view(p, NULL, "kernel_y", 0),
+    filter_trial trial = {.src = view_of(p, NULL, "src"),
+                          .got = view_of(p, got, "dst"),
+                          .kernel = view_of(p, NULL, is_dense ? "kernel" : "kernel_x"),
+                          .kernel_y = view_of(p, NULL, "kernel_y"),
                           .width = side_of(c, "width"),
                           .height = side_of(c, "height"),
                           .anchor_x = (int32_t)case_integer(c, "anchor_x"),
@@ -164,7 +163,7 @@ const suite box_filter_suite = {
     .name = "box_filter",
     .summary = "the mean of a window around each pixel",
     .params = box_params,
-    .files = (const char *const[]){"src", NULL},
+    .files = source_file,
     .judges_alone = true,
     .sweep_axis = "cols",
     .refuse = refuse,

@@ -1,7 +1,8 @@
 #include "cvparity/geometry.h"
 #include "harness/judges/moved.h"
 #include "harness/suites/image_grids.h"
-#include "harness/suites/matrix/operands.h"
+#include "harness/suites/operands.h"
+#include "harness/suites/source.h"
 
 static const char *const axis_names[] = {"x", "y", "both", NULL};
 
@@ -14,8 +15,6 @@ static const param params[] = {
     IMAGE_OFFSET_PARAM,
     {0},
 };
-
-static const char *const files[] = {"src", NULL};
 
 static void list_cases(const suite *self, grid_kind kind, grid *g) {
     (void)self;
@@ -42,20 +41,13 @@ static void list_cases(const suite *self, grid_kind kind, grid *g) {
     } else if (kind == GRID_SWEEP) {
         list_swept_sizes(g, "type=u8/cn=3");
     } else if (kind == GRID_BENCH_SHORT) {
-        grid_add(g, "type=u8/cn=3/" SHORT_BENCH_IMAGE);
+        grid_add(g, "type=u8/cn=3/" FULL_HD);
     } else if (kind == GRID_BENCH) {
         grid_add(g, "type=u8/cn=3/" LARGEST_IMAGE "/axis=x,y");
         grid_add(g, "type=u8/" LARGEST_IMAGE "/axis=both/layout=roi");
-        grid_add(g, "type=u8,u16,f32/cn=1,3,4/rows=2160/cols=3840");
-        grid_add(g, "type=u8/cn=3/rows=2160/cols=3840/in_place=1");
+        grid_add(g, "type=u8,u16,f32/cn=1,3,4/" ULTRA_HD);
+        grid_add(g, "type=u8/cn=3/" ULTRA_HD "/in_place=1");
     }
-}
-
-static cvp_status generate(problem *p) {
-    cvp_mat src;
-    CVP_TRY(add_source(p, case_depth(&p->c, "type"), &src));
-    fill_source(p, &src);
-    return cvp_ok();
 }
 
 static cvp_status add_outputs(problem *p) {
@@ -72,13 +64,13 @@ static void *bind(const problem *p, const cvp_mat *views) {
     cvp_flip_args args = CVP_FLIP_DEFAULTS;
     args.axis = axis_of(p);
     args.src = source_view(p, views);
-    args.dst = problem_view(p, views, "dst", 0);
+    args.dst = view_of(p, views, "dst");
     return copy_of_args(&args, sizeof args);
 }
 
 static void judge(const problem *p, const cvp_mat *got, const cvp_mat *expected, finding *f) {
     (void)expected;
-    const cvp_mat src = source_view(p, NULL), dst = problem_view(p, got, "dst", 0);
+    const cvp_mat src = source_view(p, NULL), dst = view_of(p, got, "dst");
     const cvp_flip_axis axis = axis_of(p);
     pixel_order order = {.per_row = src.cols, .per_col = 1};
     if (axis != CVP_FLIP_Y)
@@ -88,22 +80,17 @@ static void judge(const problem *p, const cvp_mat *got, const cvp_mat *expected,
     judge_moved(&dst, &src, order, f);
 }
 
-static work estimate(const test_case *c) {
-    const double bytes = image_bytes(c, case_depth(c, "type"));
-    return memory_work(bytes, bytes);
-}
-
 const suite flip_suite = {
     .name = "flip",
     .summary = "the mirror image about either axis or both",
     .params = params,
-    .files = files,
+    .files = source_file,
     .judges_alone = true,
     .sweep_axis = "cols",
     .list_cases = list_cases,
-    .generate = generate,
+    .generate = generate_source,
     .add_outputs = add_outputs,
     .bind = bind,
     .judge = judge,
-    .estimate = estimate,
+    .estimate = estimate_as_copy,
 };

@@ -1,10 +1,10 @@
 #include "cvparity/geometry.h"
 #include "harness/judges/moved.h"
 #include "harness/suites/image_grids.h"
+#include "harness/suites/operands.h"
+#include "harness/suites/source.h"
 
 static const param params[] = {DEPTH_PARAM, IMAGE_SIZE_PARAMS, IMAGE_FILL_PARAM, IMAGE_OFFSET_PARAM, {0}};
-
-static const char *const files[] = {"src", NULL};
 
 static void list_cases(const suite *self, grid_kind kind, grid *g) {
     (void)self;
@@ -29,16 +29,12 @@ static void list_cases(const suite *self, grid_kind kind, grid *g) {
     } else if (kind == GRID_SWEEP) {
         list_swept_sizes(g, "type=u8");
     } else if (kind == GRID_BENCH_SHORT) {
-        grid_add(g, "type=u8/" SHORT_BENCH_IMAGE);
+        grid_add(g, "type=u8/" FULL_HD);
     } else if (kind == GRID_BENCH) {
         grid_add(g, "type=u8,f32/" LARGEST_IMAGE "/layout=contiguous,roi");
-        grid_add(g, "type=u8,u16,f32/cn=3,4/rows=2160/cols=3840");
+        grid_add(g, "type=u8,u16,f32/cn=3,4/" ULTRA_HD);
         grid_add(g, "type=u16,f64/rows=4096/cols=4096");
     }
-}
-
-static cvp_status generate(problem *p) {
-    return add_filled_image(p, "src", ROLE_INPUT, case_depth(&p->c, "type"));
 }
 
 static cvp_status add_outputs(problem *p) {
@@ -49,33 +45,28 @@ static cvp_status add_outputs(problem *p) {
 
 static void *bind(const problem *p, const cvp_mat *views) {
     cvp_transpose_args args = CVP_TRANSPOSE_DEFAULTS;
-    args.src = problem_view(p, views, "src", 0);
-    args.dst = problem_view(p, views, "dst", 0);
+    args.src = view_of(p, views, "src");
+    args.dst = view_of(p, views, "dst");
     return copy_of_args(&args, sizeof args);
 }
 
 static void judge(const problem *p, const cvp_mat *got, const cvp_mat *expected, finding *f) {
     (void)expected;
-    const cvp_mat src = problem_view(p, NULL, "src", 0), dst = problem_view(p, got, "dst", 0);
+    const cvp_mat src = view_of(p, NULL, "src"), dst = view_of(p, got, "dst");
     judge_moved(&dst, &src, (pixel_order){.per_row = 1, .per_col = src.cols}, f);
-}
-
-static work estimate(const test_case *c) {
-    const double bytes = image_bytes(c, case_depth(c, "type"));
-    return memory_work(bytes, bytes);
 }
 
 const suite transpose_suite = {
     .name = "transpose",
     .summary = "rows into columns",
     .params = params,
-    .files = files,
+    .files = source_file,
     .judges_alone = true,
     .sweep_axis = "cols",
     .list_cases = list_cases,
-    .generate = generate,
+    .generate = generate_source,
     .add_outputs = add_outputs,
     .bind = bind,
     .judge = judge,
-    .estimate = estimate,
+    .estimate = estimate_as_copy,
 };

@@ -3,8 +3,9 @@
 #include "core/types.h"
 #include "harness/judges/histogram.h"
 #include "harness/suites/image_grids.h"
-
-static const char *const files[] = {"src", NULL};
+#include "harness/suites/operands.h"
+#include "harness/suites/source.h"
+#include "harness/suites/work.h"
 
 static const param params[] = {
     DEPTH_PARAM,
@@ -66,10 +67,6 @@ static void list_cases(const suite *self, grid_kind kind, grid *g) {
     }
 }
 
-static cvp_status generate(problem *p) {
-    return add_filled_image(p, "src", ROLE_INPUT, case_depth(&p->c, "type"));
-}
-
 static cvp_status add_outputs(problem *p) {
     cvp_mat src;
     CVP_TRY(require_operand(p, "src", &src));
@@ -77,9 +74,9 @@ static cvp_status add_outputs(problem *p) {
 }
 
 static cvp_hist_even_args args_of(const problem *p, const cvp_mat *views) {
-    cvp_hist_even_args args = levels_of(&p->c, problem_view(p, NULL, "src", 0).type);
-    args.src = problem_view(p, views, "src", 0);
-    args.histogram = problem_view(p, views, "histogram", 0);
+    cvp_hist_even_args args = levels_of(&p->c, view_of(p, NULL, "src").type);
+    args.src = view_of(p, views, "src");
+    args.histogram = view_of(p, views, "histogram");
     return args;
 }
 
@@ -102,12 +99,12 @@ const suite hist_even_suite = {
     .name = "hist_even",
     .summary = "a histogram with bins of equal width",
     .params = params,
-    .files = files,
+    .files = source_file,
     .judges_alone = true,
     .sweep_axis = "cols",
     .refuse = refuse,
     .list_cases = list_cases,
-    .generate = generate,
+    .generate = generate_source,
     .add_outputs = add_outputs,
     .bind = bind,
     .judge = judge,

@@ -7,6 +7,7 @@
 #include "harness/engine/random.h"
 #include "harness/suites/match/grids.h"
 #include "harness/suites/match/recipe.h"
+#include "harness/suites/mixtures.h"
 
 typedef struct draft {
     match_recipe data;
@@ -210,7 +211,6 @@ static match_pair pair_at(pair_choice choice, int64_t turn) {
 }
 
 static void add_draft(grid *g, matcher routine, const draft *d) {
-    static const char *const layouts[] = {"contiguous", "pitched", "roi"};
     const match_recipe *data = &d->data;
     char own[64] = "";
     if (routine == MATCHER_KNN)
@@ -220,9 +220,8 @@ static void add_draft(grid *g, matcher routine, const draft *d) {
     grid_add(g,
              "type=%s/norm=%s/len=%" PRId64 "/nq=%" PRId64 "/nt=%" PRId64 "%s/images=%" PRId64
              "/mask=%s/fill=%s/layout=%s",
-             cvp_type_name(data->type), match_norm_names[data->norm - CVP_NORM_L1], data->length, data->queries,
-             data->train_rows, own, data->images, match_mask_names[data->mask], match_fill_names[data->fill],
-             layouts[d->layout]);
+             cvp_type_name(data->type), match_norm_name(data->norm), data->length, data->queries, data->train_rows, own,
+             data->images, match_mask_names[data->mask], match_fill_names[data->fill], plain_layout_names[d->layout]);
 }
 
 static void list_section(const section *s, matcher routine, grid_kind kind, grid *g) {

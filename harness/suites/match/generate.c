@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "harness/analysis/median.h"
 #include "harness/engine/memory.h"
 #include "harness/engine/random.h"
 #include "harness/judges/pair_distance.h"
@@ -12,6 +13,7 @@
 #include "harness/suites/match/real_sets.h"
 #include "harness/suites/match/suites.h"
 #include "harness/suites/match/warped_surf.h"
+#include "harness/suites/operands.h"
 
 enum { LIMIT_SAMPLE_PAIRS = 1 << 18 };
 
@@ -26,20 +28,20 @@ static int64_t image_weight(const match_recipe *recipe, int64_t image) {
     return image == empty ? 0 : weight;
 }
 
-static void take_stored_rows(const cvp_mat *from, int64_t first_row, const cvp_mat *to) {
+static void copy_rows(const cvp_mat *from, int64_t first_row, const cvp_mat *to) {
     if (!cvp_is_empty(to))
         memcpy(to->data, cvp_row(from, first_row), (size_t)cvp_span_bytes(to));
 }
 
 /* `stored` holds the train rows of a real set, or is NULL. */
-static cvp_status add_image(problem *p, const match_recipe *recipe, const cvp_mat *stored, int64_t image, int64_t first,
-                            int64_t rows) {
+static cvp_status add_train_image(problem *p, const match_recipe *recipe, const cvp_mat *stored, int64_t image,
+                                  int64_t first, int64_t rows) {
     /* Callers pass an empty image as 0 x length or as 0 x 0. */
     const int64_t cols = rows == 0 && image % 2 ? 0 : recipe->length;
     cvp_mat train, mask;
     CVP_TRY(problem_add(p, "train", ROLE_INPUT, shape_of(rows, cols, 1, recipe->type), &train));
     if (stored)
-        take_stored_rows(stored, first, &train);
+        copy_rows(stored, first, &train);
     else
         fill_train(recipe, first, &train);
     if (recipe->mask == MASK_NONE)
@@ -57,7 +59,7 @@ static cvp_status add_inputs(problem *p, const match_recipe *recipe, const cvp_m
     cvp_mat query;
     CVP_TRY(problem_add(p, "query", ROLE_INPUT, shape_of(recipe->queries, recipe->length, 1, recipe->type), &query));
     if (stored_query)
-        take_stored_rows(stored_query, 0, &query);
+        copy_rows(stored_query, 0, &query);
     else
         fill_queries(recipe, &query);
 
@@ -68,7 +70,7 @@ static cvp_status add_inputs(problem *p, const match_recipe *recipe, const cvp_m
     for (int64_t image = 0; image < images; image++) {
         weight += image_weight(recipe, image);
         const int64_t end = recipe->train_rows * weight / cvp_max(total_weight, 1);
-        CVP_TRY(add_image(p, recipe, stored_train, image, first, end - first));
+        CVP_TRY(add_train_image(p, recipe, stored_train, image, first, end - first));
         first = end;
     }
     return cvp_ok();
@@ -85,13 +87,8 @@ static cvp_status add_real_inputs(problem *p, const match_recipe *recipe) {
     return status;
 }
 
-static int compare_floats(const void *a, const void *b) {
-    const float x = *(const float *)a, y = *(const float *)b;
-    return (x > y) - (x < y);
-}
-
 /* The distances of the candidates among `drawn` pairs, ascending. Returns how many those are. */
-static int64_t sample_distances(const match_inputs *inputs, uint64_t key, int64_t drawn, float *distances) {
+static int64_t sample_distances(const match_inputs *inputs, uint64_t key, int64_t drawn, double *distances) {
     const int64_t pairs = inputs->query.rows * inputs->train_rows;
     int64_t count = 0;
     for (int64_t i = 0; i < drawn; i++) {
@@ -101,10 +98,10 @@ static int64_t sample_distances(const match_inputs *inputs, uint64_t key, int64_
         const int64_t row = position - image->first_position;
         if (is_masked(image, query, row))
             continue;
-        distances[count] = measure_pair(inputs, query, cvp_row(&image->train, row)).nearest;
+        distances[count] = (double)measure_pair(inputs, query, cvp_row(&image->train, row)).nearest;
         count += !isnan(distances[count]);
     }
-    qsort(distances, (size_t)count, sizeof *distances, compare_floats);
+    sort_ascending(distances, count);
     return count;
 }
 
@@ -112,7 +109,7 @@ static int64_t sample_distances(const match_inputs *inputs, uint64_t key, int64_
 static double limit_for_hits(const problem *p, uint64_t key, int64_t hits) {
     match_inputs inputs = match_inputs_of(p, NULL);
     const int64_t drawn = cvp_min(inputs.query.rows * inputs.train_rows, LIMIT_SAMPLE_PAIRS);
-    float *distances = allocate(drawn, sizeof *distances);
+    double *distances = allocate(drawn, sizeof *distances);
     const int64_t count = sample_distances(&inputs, key, drawn, distances);
     double limit = 1;
     if (count > 0) {
@@ -120,7 +117,7 @@ static double limit_for_hits(const problem *p, uint64_t key, int64_t hits) {
         /* Ties at the least distance would leave no match at all. */
         while (hits > 0 && rank < count - 1 && distances[rank] == distances[0])
             rank++;
-        limit = (double)distances[rank];
+        limit = distances[rank];
     }
     free(distances);
     match_inputs_free(&inputs);
@@ -131,8 +128,8 @@ cvp_status match_generate(problem *p) {
     const match_recipe recipe = match_recipe_of(&p->c);
     CVP_TRY(recipe.fill >= FILL_SIFT_U8 ? add_real_inputs(p, &recipe) : add_inputs(p, &recipe, NULL, NULL));
     if (case_integer(&p->c, "self")) {
-        const cvp_mat query = problem_view(p, NULL, "query", 0), train = problem_view(p, NULL, "train", 0);
-        take_stored_rows(&train, 0, &query);
+        const cvp_mat query = view_of(p, NULL, "query"), train = view_of(p, NULL, "train");
+        copy_rows(&train, 0, &query);
     }
     if (matcher_of(p->c.suite) == MATCHER_RADIUS && !case_has(&p->c, "limit"))
         case_set(&p->c, "limit", limit_for_hits(p, random_key(recipe.key, "limit"), case_integer(&p->c, "hits")));

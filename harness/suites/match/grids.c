@@ -110,8 +110,8 @@ static void list_real_sets(matcher routine, grid_kind kind, grid *g) {
         const real_set *set = real_set_of(fill);
         if (set && tails[kind][routine])
             grid_add(g, "type=%s/norm=%s/len=%" PRId64 "/nq=%" PRId64 "/nt=%" PRId64 "/fill=%s%s",
-                     cvp_type_name(set->type), match_norm_names[set->norm - CVP_NORM_L1], set->length, set->queries,
-                     set->train_rows, match_fill_names[fill], tails[kind][routine]);
+                     cvp_type_name(set->type), match_norm_name(set->norm), set->length, set->queries, set->train_rows,
+                     match_fill_names[fill], tails[kind][routine]);
     }
 }
 
@@ -136,7 +136,7 @@ static void list_arrangements(matcher routine, grid *g) {
     /* More than one tile each way, and a remainder, with each length of list. */
     for (int32_t i = 0; i < MATCH_PAIR_COUNT && routine == MATCHER_KNN; i++)
         grid_add(g, "type=%s/norm=%s/len=4/nq=131/nt=150/k=%d", cvp_type_name(match_pairs[i].type),
-                 match_norm_names[match_pairs[i].norm - CVP_NORM_L1], i % 2 ? 17 : 5);
+                 match_norm_name(match_pairs[i].norm), i % 2 ? 17 : 5);
 }
 
 void match_list_cases(const suite *self, grid_kind kind, grid *g) {

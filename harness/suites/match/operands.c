@@ -5,6 +5,7 @@
 #include "harness/engine/memory.h"
 #include "harness/suites/match/recipe.h"
 #include "harness/suites/match/suites.h"
+#include "harness/suites/operands.h"
 
 /* The arguments, and behind them the arrays that a collection points to. */
 typedef struct bound_call {
@@ -34,8 +35,7 @@ static bool is_collection(const problem *p) {
 }
 
 match_inputs match_inputs_of(const problem *p, const cvp_mat *views) {
-    match_inputs inputs = {
-        .profile = p->profile, .norm = match_norm_of(&p->c), .query = problem_view(p, views, "query", 0)};
+    match_inputs inputs = {.profile = p->profile, .norm = match_norm_of(&p->c), .query = view_of(p, views, "query")};
     for (int32_t i = 0; i < p->count; i++)
         if (strcmp(p->operands[i].name, "train") == 0)
             match_inputs_add_image(&inputs, views ? views[i] : p->operands[i].mat, (cvp_mat){0});
@@ -51,10 +51,10 @@ match_inputs match_inputs_of(const problem *p, const cvp_mat *views) {
 }
 
 neighbour_lists match_outputs_of(const problem *p, const cvp_mat *views) {
-    return (neighbour_lists){.index = problem_view(p, views, "index", 0),
-                             .distance = problem_view(p, views, "distance", 0),
-                             .image = problem_view(p, views, "image", 0),
-                             .count = problem_view(p, views, "count", 0)};
+    return (neighbour_lists){.index = view_of(p, views, "index"),
+                             .distance = view_of(p, views, "distance"),
+                             .image = view_of(p, views, "image"),
+                             .count = view_of(p, views, "count")};
 }
 
 static cvp_status check_complete(const problem *p) {

@@ -24,6 +24,10 @@ const char *const match_fill_names[FILL_COUNT + 1] = {
     "clusters", "scales",  "large",    "faint",      "outlier",  "near",        "holes",
     "reversed", "sift_u8", "sift_f32", "orb",        "surf64",   "warped_surf", NULL};
 
+const char *match_norm_name(cvp_norm norm) {
+    return match_norm_names[norm - CVP_NORM_L1];
+}
+
 cvp_norm match_norm_of(const test_case *c) {
     return (cvp_norm)(CVP_NORM_L1 + case_integer(c, "norm"));
 }
@@ -40,7 +44,7 @@ match_recipe match_recipe_of(const test_case *c) {
                           .key = case_data_key(c)};
 }
 
-bool match_fill_suits(match_fill fill, cvp_type type) {
+static bool fill_suits(match_fill fill, cvp_type type) {
     if (fill == FILL_NONFINITE || fill == FILL_TINY || fill == FILL_OVERFLOW ||
         (fill >= FILL_APART && fill <= FILL_REVERSED))
         return type == CVP_F32;
@@ -52,7 +56,7 @@ cvp_status match_refuse(const test_case *c) {
     const char *fill = match_fill_names[recipe.fill];
     if (recipe.norm == CVP_NORM_HAMMING && recipe.type == CVP_F32)
         return cvp_fail(CVP_BAD_ARGUMENT, "norm=hamming needs an integer type, not f32");
-    if (!match_fill_suits(recipe.fill, recipe.type))
+    if (!fill_suits(recipe.fill, recipe.type))
         return cvp_fail(CVP_BAD_ARGUMENT, "fill=%s needs %s, not %s", fill,
                         recipe.type == CVP_F32 ? "an integer type" : "type=f32", cvp_type_name(recipe.type));
     if (recipe.mask == MASK_SOME && recipe.images < 2)

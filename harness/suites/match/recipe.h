@@ -71,10 +71,10 @@ typedef struct match_recipe {
     uint64_t key;
 } match_recipe;
 
+const char *match_norm_name(cvp_norm norm);
 cvp_norm match_norm_of(const test_case *c);
 match_recipe match_recipe_of(const test_case *c);
 
-bool match_fill_suits(match_fill fill, cvp_type type);
 cvp_status match_refuse(const test_case *c);
 
 #endif

@@ -11,6 +11,7 @@
 #include "harness/suites/match/grids.h"
 #include "harness/suites/match/operands.h"
 #include "harness/suites/match/real_sets.h"
+#include "harness/suites/operands.h"
 #include "harness/suites/params.h"
 
 enum { MAX_IMAGES = 10000 };
@@ -94,7 +95,7 @@ static void judge_lists(const problem *p, const cvp_mat *got, const cvp_mat *exp
 static void judge_matrix(const problem *p, const cvp_mat *got, const cvp_mat *expected, finding *f) {
     (void)expected;
     match_inputs inputs = match_inputs_of(p, NULL);
-    const cvp_mat distance = problem_view(p, got, "distance", 0);
+    const cvp_mat distance = view_of(p, got, "distance");
     judge_distance_matrix(&inputs, &distance, f);
     match_inputs_free(&inputs);
 }
@@ -144,7 +145,7 @@ static work estimate(const test_case *c) {
 }
 
 static void remark_on_capacity(const problem *p, const cvp_mat *got) {
-    const cvp_mat counts = problem_view(p, got, "count", 0);
+    const cvp_mat counts = view_of(p, got, "count");
     const int64_t capacity = case_integer(&p->c, "capacity");
     int64_t cut = 0, most = 0;
     for (int64_t query = 0; query < counts.rows; query++) {

@@ -2,9 +2,7 @@
 #ifndef HARNESS_SUITES_MATCH_SUITES_H
 #define HARNESS_SUITES_MATCH_SUITES_H
 
-#include "harness/engine/suite.h"
-
-extern const suite match_suite, knn_suite, radius_suite, distances_suite;
+#include "harness/suites/table.h"
 
 typedef enum matcher { MATCHER_MATCH, MATCHER_KNN, MATCHER_RADIUS, MATCHER_DISTANCES, MATCHER_COUNT } matcher;
 

@@ -11,6 +11,9 @@
 #include "harness/engine/random.h"
 #include "harness/io/paths.h"
 #include "harness/io/picture.h"
+#include "harness/judges/lists.h"
+#include "harness/suites/files.h"
+#include "harness/suites/scenes.h"
 
 enum { PHOTOGRAPHS = 6, ROWS_PER_WARP = 1024 };
 
@@ -26,17 +29,12 @@ typedef struct row_set {
     uint64_t slots;
 } row_set;
 
-static int64_t mirror(int64_t place, int64_t size) {
-    const int64_t folded = (place % (2 * size) + 2 * size) % (2 * size);
-    return folded < size ? folded : 2 * size - 1 - folded;
-}
-
 static uint8_t interpolate(const cvp_mat *image, double x, double y) {
     const double left = floor(x), top = floor(y);
-    const int64_t first = mirror((int64_t)left, image->cols), second = mirror((int64_t)left + 1, image->cols);
+    const int64_t first = mirrored((int64_t)left, image->cols), second = mirrored((int64_t)left + 1, image->cols);
     double across[2];
     for (int32_t i = 0; i < 2; i++) {
-        const uint8_t *row = cvp_row(image, mirror((int64_t)top + i, image->rows));
+        const uint8_t *row = cvp_row(image, mirrored((int64_t)top + i, image->rows));
         across[i] = row[first] + (x - left) * (row[second] - row[first]);
     }
     return (uint8_t)lrint(across[0] + (y - top) * (across[1] - across[0]));
@@ -67,7 +65,7 @@ static cvp_status describe_warp(const cvp_mat *photograph, uint64_t key, describ
     warp(photograph, key, &args.image);
     args.found.keypoints = cvp_mat_view(keypoints, ROWS_PER_WARP, CVP_KEYPOINT_COLUMNS, 1, CVP_F32, CVP_HOST);
     args.found.descriptors = cvp_mat_view(out->rows, ROWS_PER_WARP, WARPED_SURF_LENGTH, 1, CVP_F32, CVP_HOST);
-    args.found.count = cvp_mat_view(&out->count, 1, 1, 1, CVP_S32, CVP_HOST);
+    args.found.count = count_view(&out->count);
     const cvp_status status = cvp_ref_surf(&args);
     free(args.image.data);
     return status;
@@ -121,16 +119,9 @@ static cvp_status fill_side(const cvp_mat *photographs, uint64_t key, const row_
 }
 
 static cvp_status read_photographs(cvp_mat photographs[PHOTOGRAPHS]) {
-    static const char *const names[PHOTOGRAPHS] = {"images/astronaut.png", "images/camera.png", "images/coffee.png",
-                                                   "images/chelsea.png",   "images/brick.png",  "images/text.png"};
-    for (int32_t i = 0; i < PHOTOGRAPHS; i++) {
-        char *path = dataset_path(names[i]);
-        cvp_mat photograph;
-        const cvp_status status = picture_read_grey(path, &photograph);
-        free(path);
-        CVP_TRY(status);
-        photographs[i] = photograph;
-    }
+    static const char *const names[PHOTOGRAPHS] = {"astronaut", "camera", "coffee", "chelsea", "brick", "text"};
+    for (int32_t i = 0; i < PHOTOGRAPHS; i++)
+        CVP_TRY(read_dataset(picture_read_grey, &photographs[i], "images/%s.png", names[i]));
     return cvp_ok();
 }
 

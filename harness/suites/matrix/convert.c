@@ -5,8 +5,10 @@
 #include "harness/engine/random.h"
 #include "harness/judges/conversion.h"
 #include "harness/suites/matrix/convert_grids.h"
-#include "harness/suites/matrix/operands.h"
-#include "harness/suites/matrix/suites.h"
+#include "harness/suites/operands.h"
+#include "harness/suites/source.h"
+#include "harness/suites/table.h"
+#include "harness/suites/work.h"
 
 static const param convert_params[] = {
     DEPTH_PARAM,
@@ -30,8 +32,6 @@ static const param fp16_params[] = {
     IMAGE_OFFSET_PARAM,
     {0},
 };
-
-static const char *const files[] = {"src", NULL};
 
 static bool is_fp16(const test_case *c) {
     return c->suite == &convert_fp16_suite;
@@ -80,7 +80,7 @@ static cvp_status add_outputs(problem *p) {
 
 /* In place, the operand has the source's type. */
 static cvp_mat result_view(const problem *p, const cvp_mat *views) {
-    cvp_mat dst = problem_view(p, views, "dst", 0);
+    cvp_mat dst = view_of(p, views, "dst");
     dst.type = result_type(&p->c, source_view(p, NULL).type);
     return dst;
 }
@@ -114,8 +114,8 @@ static work estimate(const test_case *c) {
 }
 
 #define SHARED_MEMBERS                                                                                                 \
-    .files = files, .judges_alone = true, .sweep_axis = "cols", .generate = generate, .add_outputs = add_outputs,      \
-    .judge = judge, .estimate = estimate
+    .files = source_file, .judges_alone = true, .sweep_axis = "cols", .generate = generate,                            \
+    .add_outputs = add_outputs, .judge = judge, .estimate = estimate
 
 const suite convert_to_suite = {
     .name = "convert_to",

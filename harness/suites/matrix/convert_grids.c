@@ -79,7 +79,7 @@ void list_convert_cases(const suite *self, grid_kind kind, grid *g) {
     else if (kind == GRID_HUGE)
         grid_add(g, "type=u8/to=s8/" HUGE_IMAGE "/" EXACT_SCALE "/fill=planted");
     else if (kind == GRID_BENCH_SHORT)
-        grid_add(g, "type=u8/to=f32/" SHORT_BENCH_IMAGE);
+        grid_add(g, "type=u8/to=f32/" FULL_HD);
     else if (kind == GRID_BENCH)
         list_bench(g);
     else if (kind == GRID_SWEEP)

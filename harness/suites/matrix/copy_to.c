@@ -2,8 +2,12 @@
 
 #include "cvparity/matrix.h"
 #include "harness/suites/image_grids.h"
-#include "harness/suites/matrix/operands.h"
-#include "harness/suites/matrix/suites.h"
+#include "harness/suites/image_masks.h"
+#include "harness/suites/matrix/destination.h"
+#include "harness/suites/operands.h"
+#include "harness/suites/source.h"
+#include "harness/suites/table.h"
+#include "harness/suites/work.h"
 
 static const param params[] = {
     DEPTH_PARAM, IMAGE_SIZE_PARAMS, IMAGE_MASK_PARAM, IMAGE_FILL_PARAM, IN_PLACE_PARAM, IMAGE_OFFSET_PARAM, {0},
@@ -47,11 +51,10 @@ static void list_cases(const suite *self, grid_kind kind, grid *g) {
 }
 
 static cvp_status generate(problem *p) {
-    cvp_mat src;
-    CVP_TRY(add_source(p, case_depth(&p->c, "type"), &src));
-    fill_source(p, &src);
+    const cvp_type type = case_depth(&p->c, "type");
+    CVP_TRY(generate_source(p));
     if (case_has_mask(&p->c) && !case_integer(&p->c, "in_place"))
-        CVP_TRY(add_masked_destination(p, src.type));
+        CVP_TRY(add_masked_destination(p, type));
     return add_image_mask(p);
 }
 
@@ -70,14 +73,14 @@ static cvp_status add_outputs(problem *p) {
 static void *bind(const problem *p, const cvp_mat *views) {
     cvp_copy_to_args args = CVP_COPY_TO_DEFAULTS;
     args.src = source_view(p, views);
-    args.dst = problem_view(p, views, "dst", 0);
-    args.mask = problem_view(p, views, "mask", 0);
+    args.dst = view_of(p, views, "dst");
+    args.mask = view_of(p, views, "mask");
     return copy_of_args(&args, sizeof args);
 }
 
 static work estimate(const test_case *c) {
     if (case_integer(c, "in_place"))
-        return (work){.unit = CVP_CEILING_COUNT}; /* nothing has to move */
+        return unbounded_work(0, 0); /* nothing has to move */
     return masked_write_work(c, 1);
 }
 

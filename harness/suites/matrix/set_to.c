@@ -5,8 +5,10 @@
 #include "cvparity/matrix.h"
 #include "harness/judges/exact.h"
 #include "harness/suites/image_grids.h"
-#include "harness/suites/matrix/operands.h"
-#include "harness/suites/matrix/suites.h"
+#include "harness/suites/image_masks.h"
+#include "harness/suites/matrix/destination.h"
+#include "harness/suites/operands.h"
+#include "harness/suites/table.h"
 
 typedef enum value_set { GIVEN, SAME_BYTES, NOT_A_NUMBER, MINUS_ZERO, TIES, BEYOND, TINY, LATE_MINUS_ZERO } value_set;
 
@@ -76,7 +78,7 @@ static void list_cases(const suite *self, grid_kind kind, grid *g) {
     } else if (kind == GRID_HUGE) {
         grid_add(g, "type=u8/cn=3/rows=37839/cols=37841");
     } else if (kind == GRID_BENCH_SHORT) {
-        grid_add(g, "type=u8/cn=3/" SHORT_BENCH_IMAGE);
+        grid_add(g, "type=u8/cn=3/" FULL_HD);
     } else if (kind == GRID_SWEEP) {
         list_swept_sizes(g, "type=u8/cn=3");
     } else if (kind == GRID_BENCH) {
@@ -102,8 +104,8 @@ static cvp_status add_outputs(problem *p) {
 
 static void *bind(const problem *p, const cvp_mat *views) {
     cvp_set_to_args args = CVP_SET_TO_DEFAULTS;
-    args.dst = problem_view(p, views, "dst", 0);
-    args.mask = problem_view(p, views, "mask", 0);
+    args.dst = view_of(p, views, "dst");
+    args.mask = view_of(p, views, "mask");
     values_of(&p->c, args.value);
     return copy_of_args(&args, sizeof args);
 }

@@ -1,7 +1,10 @@
 #include "cvparity/matrix.h"
 #include "harness/suites/image_grids.h"
-#include "harness/suites/matrix/operands.h"
-#include "harness/suites/matrix/suites.h"
+#include "harness/suites/matrix/destination.h"
+#include "harness/suites/operands.h"
+#include "harness/suites/source.h"
+#include "harness/suites/table.h"
+#include "harness/suites/work.h"
 
 static const char *const host_names[] = {"pageable", "pinned", NULL};
 
@@ -14,8 +17,6 @@ static const param params[] = {
     IMAGE_OFFSET_PARAM,
     {0},
 };
-
-static const char *const files[] = {"src", NULL};
 
 static void list_cases(const suite *self, grid_kind kind, grid *g) {
     (void)self;
@@ -36,10 +37,6 @@ static void list_cases(const suite *self, grid_kind kind, grid *g) {
     }
 }
 
-static cvp_status generate(problem *p) {
-    return add_filled_image(p, "src", ROLE_INPUT, case_depth(&p->c, "type"));
-}
-
 static cvp_status add_outputs(problem *p) {
     cvp_mat src;
     CVP_TRY(require_source(p, &src));
@@ -53,21 +50,20 @@ static void *bind(const problem *p, const cvp_mat *views) {
     cvp_transfer_args args = CVP_UPLOAD_DEFAULTS;
     args.blocking = (int32_t)case_integer(&p->c, "blocking");
     args.src = source_view(p, views);
-    args.dst = problem_view(p, views, "dst", 0);
+    args.dst = view_of(p, views, "dst");
     return copy_of_args(&args, sizeof args);
 }
 
 /* The bytes cross the bus once, and no ceiling is measured for the bus. */
 static work estimate(const test_case *c) {
     const double bytes = image_bytes(c, case_depth(c, "type"));
-    if (c->suite == &upload_suite)
-        return (work){.bytes_written = bytes, .unit = CVP_CEILING_COUNT};
-    return (work){.bytes_read = bytes, .unit = CVP_CEILING_COUNT};
+    return c->suite == &upload_suite ? unbounded_work(0, bytes) : unbounded_work(bytes, 0);
 }
 
 #define SHARED_MEMBERS                                                                                                 \
-    .params = params, .files = files, .judges_alone = true, .sweep_axis = "cols", .list_cases = list_cases,            \
-    .generate = generate, .add_outputs = add_outputs, .bind = bind, .judge = judge_copied_source, .estimate = estimate
+    .params = params, .files = source_file, .judges_alone = true, .sweep_axis = "cols", .list_cases = list_cases,      \
+    .generate = generate_source, .add_outputs = add_outputs, .bind = bind, .judge = judge_copied_source,               \
+    .estimate = estimate
 
 const suite upload_suite = {.name = "upload", .summary = "a matrix from the host to the device", SHARED_MEMBERS};
 const suite download_suite = {.name = "download", .summary = "a matrix from the device to the host", SHARED_MEMBERS};

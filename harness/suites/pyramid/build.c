@@ -6,13 +6,15 @@
 #include "harness/engine/memory.h"
 #include "harness/io/npy.h"
 #include "harness/judges/pyramid.h"
+#include "harness/suites/image_grids.h"
+#include "harness/suites/operands.h"
 #include "harness/suites/pyramid/layers.h"
+#include "harness/suites/source.h"
+#include "harness/suites/work.h"
 
 static const param params[] = {
     PYRAMID_TYPE_PARAM, IMAGE_SIZE_PARAMS, LAYERS_PARAM(PARAM_HEADLINE), IMAGE_FILL_PARAM, IMAGE_OFFSET_PARAM, {0},
 };
-
-static const char *const files[] = {"src", NULL};
 
 static void list_cases(const suite *self, grid_kind kind, grid *g) {
     (void)self;
@@ -36,10 +38,10 @@ static void list_cases(const suite *self, grid_kind kind, grid *g) {
     } else if (kind == GRID_SWEEP) {
         list_swept_sizes(g, "type=u8");
     } else if (kind == GRID_BENCH_SHORT) {
-        grid_add(g, "type=u8/" SHORT_BENCH_IMAGE);
+        grid_add(g, "type=u8/" FULL_HD);
     } else if (kind == GRID_BENCH) {
         grid_add(g, "type=u8,f32/" LARGEST_IMAGE);
-        grid_add(g, "type=u8,u16/cn=3,4/rows=2160/cols=3840/layout=roi");
+        grid_add(g, "type=u8,u16/cn=3,4/" ULTRA_HD "/layout=roi");
     }
 }
 
@@ -54,7 +56,7 @@ static cvp_status add_outputs(problem *p) {
 static void *bind(const problem *p, const cvp_mat *views) {
     cvp_pyramid_build_args args = CVP_PYRAMID_BUILD_DEFAULTS;
     args.count = (int32_t)case_integer(&p->c, "layers");
-    args.src = problem_view(p, views, "src", 0);
+    args.src = view_of(p, views, "src");
     bind_layers(p, views, args.layers);
     return copy_of_args(&args, sizeof args);
 }
@@ -62,7 +64,7 @@ static void *bind(const problem *p, const cvp_mat *views) {
 /* Each layer against the one that the backend itself made before it, so that errors do not add up. */
 static void judge(const problem *p, const cvp_mat *got, const cvp_mat *expected, finding *f) {
     (void)expected;
-    cvp_mat source = problem_view(p, NULL, "src", 0);
+    cvp_mat source = view_of(p, NULL, "src");
     for (int32_t i = 0; problem_find(p, "layer", i) >= 0 && !f->wrong; i++) {
         const cvp_mat layer = problem_view(p, got, "layer", i);
         char name[24];
@@ -101,7 +103,7 @@ const suite pyramid_build_suite = {
     .name = "pyramid_build",
     .summary = "layers of half the size, each pixel the mean of 2 x 2",
     .params = params,
-    .files = files,
+    .files = source_file,
     .judges_alone = true,
     .sweep_axis = "cols",
     .list_cases = list_cases,

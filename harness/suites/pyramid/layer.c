@@ -1,6 +1,9 @@
 #include "harness/judges/exact.h"
 #include "harness/judges/pyramid.h"
+#include "harness/suites/image_grids.h"
+#include "harness/suites/operands.h"
 #include "harness/suites/pyramid/layers.h"
+#include "harness/suites/work.h"
 
 static const param params[] = {
     PYRAMID_TYPE_PARAM,
@@ -44,11 +47,11 @@ static void list_cases(const suite *self, grid_kind kind, grid *g) {
         for (int32_t side = 64; side <= 4096; side *= 4)
             grid_add(g, "type=u8/rows=%d/cols=%d/height=%d/width=%d", side, side, side * 3 / 4, side * 3 / 4);
     } else if (kind == GRID_BENCH_SHORT) {
-        grid_add(g, "type=u8/" SHORT_BENCH_IMAGE "/height=720/width=1280");
+        grid_add(g, "type=u8/" FULL_HD "/height=720/width=1280");
     } else if (kind == GRID_BENCH) {
         grid_add(g, "type=u8,f32/" LARGEST_IMAGE "/height=3000/width=3000");
         grid_add(g, "type=u8/" LARGEST_IMAGE "/height=4096/width=4096");
-        grid_add(g, "type=u8,u16/cn=3,4/rows=2160/cols=3840/height=1440/width=2560/layout=roi");
+        grid_add(g, "type=u8,u16/cn=3,4/" ULTRA_HD "/height=1440/width=2560/layout=roi");
     }
 }
 
@@ -66,11 +69,11 @@ static cvp_status add_outputs(problem *p) {
 
 static void *bind(const problem *p, const cvp_mat *views) {
     cvp_pyramid_layer_args args = CVP_PYRAMID_LAYER_DEFAULTS;
-    args.src = problem_view(p, views, "src", 0);
-    args.dst = problem_view(p, views, "dst", 0);
+    args.src = view_of(p, views, "src");
+    args.dst = view_of(p, views, "dst");
     args.count = bind_layers(p, views, args.layers);
     /* The size reaches the routine only in the view, so one that is out of range must go there too. */
-    const cvp_mat made = problem_view(p, NULL, "dst", 0);
+    const cvp_mat made = view_of(p, NULL, "dst");
     args.dst.rows += case_integer(&p->c, "height") - made.rows;
     args.dst.cols += case_integer(&p->c, "width") - made.cols;
     return copy_of_args(&args, sizeof args);
@@ -86,7 +89,7 @@ static int32_t halvings(const cvp_mat *base, const cvp_mat *dst, int64_t layers)
 
 static void judge(const problem *p, const cvp_mat *got, const cvp_mat *expected, finding *f) {
     (void)expected;
-    const cvp_mat base = problem_view(p, NULL, "src", 0), dst = problem_view(p, got, "dst", 0);
+    const cvp_mat base = view_of(p, NULL, "src"), dst = view_of(p, got, "dst");
     if (cvp_is_empty(&dst))
         return;
     cvp_mat layers[CVP_PYRAMID_MAX_LAYERS];

@@ -1,6 +1,7 @@
 #include "harness/suites/pyramid/layers.h"
 
 #include "harness/engine/random.h"
+#include "harness/suites/operands.h"
 
 const char *const pyramid_type_names[] = {"u8", "u16", "f32", NULL};
 

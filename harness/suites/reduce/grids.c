@@ -1,7 +1,7 @@
 #include "harness/suites/reduce/grids.h"
 
 #include "harness/suites/image_grids.h"
-#include "harness/suites/reduce/suites.h"
+#include "harness/suites/table.h"
 
 #define MANY_BLOCKS "rows=1031/cols=2053"
 
@@ -55,7 +55,7 @@ void list_sum_cases(const suite *self, grid_kind kind, grid *g) {
     } else if (kind == GRID_HUGE && self == &sum_suite) {
         grid_add(g, HUGE_IMAGE "/fill=planted/layout=pitched");
     } else if (kind == GRID_BENCH_SHORT && self == &sum_suite) {
-        grid_add(g, SHORT_BENCH_IMAGE);
+        grid_add(g, FULL_HD);
     } else if (kind == GRID_SWEEP) {
         list_swept_sizes(g, "type=u8");
     }
@@ -95,7 +95,7 @@ void list_extreme_cases(const suite *self, grid_kind kind, grid *g) {
     } else if (kind == GRID_HUGE && locates) {
         grid_add(g, "rows=1/cols=4294967399/fill=planted");
     } else if (kind == GRID_BENCH_SHORT && locates) {
-        grid_add(g, "type=f32/" SHORT_BENCH_IMAGE);
+        grid_add(g, "type=f32/" FULL_HD);
     }
 }
 

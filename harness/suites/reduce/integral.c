@@ -2,18 +2,13 @@
 
 #include "cvparity/reduce.h"
 #include "harness/suites/image_grids.h"
-#include "harness/suites/reduce/suites.h"
-
-static const char *const type_names[] = {"u8", NULL};
-static const char *const files[] = {"src", NULL};
+#include "harness/suites/operands.h"
+#include "harness/suites/source.h"
+#include "harness/suites/table.h"
+#include "harness/suites/work.h"
 
 static const param params[] = {
-    {"type", PARAM_CHOICE, HEADLINE_RECIPE, "u8", 0, 0, type_names, "element type"},
-    {"rows", PARAM_INTEGER, HEADLINE_RECIPE, "480", 0, MOST_IMAGE_SIDE, NULL, "height"},
-    {"cols", PARAM_INTEGER, HEADLINE_RECIPE, "640", 0, MOST_IMAGE_SIDE, NULL, "width"},
-    IMAGE_FILL_PARAM,
-    IMAGE_OFFSET_PARAM,
-    {0},
+    U8_PARAM, IMAGE_SIDE_PARAMS, IMAGE_FILL_PARAM, IMAGE_OFFSET_PARAM, {0},
 };
 
 static void list_cases(const suite *self, grid_kind kind, grid *g) {
@@ -37,8 +32,8 @@ static void list_cases(const suite *self, grid_kind kind, grid *g) {
     } else if (kind == GRID_HUGE) {
         grid_add(g, "rows=32771/cols=32779"); /* over 2^32 bytes of output */
     } else if (kind == GRID_BENCH) {
-        grid_add(g, SHORT_BENCH_IMAGE);
-        grid_add(g, "rows=2160/cols=3840");
+        grid_add(g, FULL_HD);
+        grid_add(g, ULTRA_HD);
         grid_add(g, LARGEST_IMAGE);
     } else if (kind == GRID_SWEEP) {
         list_swept_sizes(g, "fill=uniform");
@@ -62,13 +57,13 @@ static cvp_status add_outputs(problem *p) {
 }
 
 static void *bind_integral(const problem *p, const cvp_mat *views) {
-    const cvp_integral_args args = {sizeof args, problem_view(p, views, "src", 0), problem_view(p, views, "dst", 0)};
+    const cvp_integral_args args = {sizeof args, view_of(p, views, "src"), view_of(p, views, "dst")};
     return copy_of_args(&args, sizeof args);
 }
 
 static void judge(const problem *p, const cvp_mat *got, const cvp_mat *expected, finding *f) {
     (void)expected;
-    const cvp_mat src = problem_view(p, NULL, "src", 0), dst = problem_view(p, got, "dst", 0);
+    const cvp_mat src = view_of(p, NULL, "src"), dst = view_of(p, got, "dst");
     judge_integral(&src, &dst, f);
 }
 
@@ -81,7 +76,7 @@ const suite integral_suite = {
     .name = "integral",
     .summary = "the summed-area table of an 8-bit image",
     .params = params,
-    .files = files,
+    .files = source_file,
     .judges_alone = true,
     .sweep_axis = "cols",
     .list_cases = list_cases,

@@ -1,13 +1,16 @@
-#include "harness/suites/reduce/suites.h"
-
 #include <inttypes.h>
 #include <stdio.h>
 
 #include "cvparity/reduce.h"
 #include "harness/judges/extremes.h"
 #include "harness/judges/sums.h"
+#include "harness/suites/image_masks.h"
 #include "harness/suites/images.h"
+#include "harness/suites/operands.h"
 #include "harness/suites/reduce/grids.h"
+#include "harness/suites/source.h"
+#include "harness/suites/table.h"
+#include "harness/suites/work.h"
 
 static const param masked_params[] = {
     DEPTH_PARAM, IMAGE_SIZE_PARAMS, IMAGE_MASK_PARAM, IMAGE_FILL_PARAM, IMAGE_OFFSET_PARAM, {0},
@@ -15,11 +18,6 @@ static const param masked_params[] = {
 static const param count_params[] = {DEPTH_PARAM, IMAGE_SIZE_PARAMS, IMAGE_FILL_PARAM, IMAGE_OFFSET_PARAM, {0}};
 
 static const char *const masked_files[] = {"src", "mask", NULL};
-static const char *const count_files[] = {"src", NULL};
-
-static cvp_mat view(const problem *p, const cvp_mat *views, const char *name) {
-    return problem_view(p, views, name, 0);
-}
 
 static cvp_status refuse_channels(const test_case *c) {
     if (case_integer(c, "cn") != 1)
@@ -28,7 +26,7 @@ static cvp_status refuse_channels(const test_case *c) {
 }
 
 static cvp_status generate(problem *p) {
-    CVP_TRY(add_filled_image(p, "src", ROLE_INPUT, case_depth(&p->c, "type")));
+    CVP_TRY(generate_source(p));
     return add_image_mask(p);
 }
 
@@ -51,49 +49,50 @@ static work estimate(const test_case *c) {
 }
 
 static void *bind_sum(const problem *p, const cvp_mat *views) {
-    const cvp_sum_args args = {sizeof args, view(p, views, "src"), view(p, views, "mask"), view(p, views, "sum")};
+    const cvp_sum_args args = {sizeof args, view_of(p, views, "src"), view_of(p, views, "mask"),
+                               view_of(p, views, "sum")};
     return copy_of_args(&args, sizeof args);
 }
 
 static void *bind_min_max(const problem *p, const cvp_mat *views) {
-    const cvp_min_max_args args = {sizeof args, view(p, views, "src"), view(p, views, "mask"),
-                                   view(p, views, "values")};
+    const cvp_min_max_args args = {sizeof args, view_of(p, views, "src"), view_of(p, views, "mask"),
+                                   view_of(p, views, "values")};
     return copy_of_args(&args, sizeof args);
 }
 
 static void *bind_min_max_loc(const problem *p, const cvp_mat *views) {
-    const cvp_min_max_loc_args args = {sizeof args, view(p, views, "src"), view(p, views, "mask"),
-                                       view(p, views, "values"), view(p, views, "locations")};
+    const cvp_min_max_loc_args args = {sizeof args, view_of(p, views, "src"), view_of(p, views, "mask"),
+                                       view_of(p, views, "values"), view_of(p, views, "locations")};
     return copy_of_args(&args, sizeof args);
 }
 
 static void *bind_count(const problem *p, const cvp_mat *views) {
-    const cvp_count_non_zero_args args = {sizeof args, view(p, views, "src"), view(p, views, "count")};
+    const cvp_count_non_zero_args args = {sizeof args, view_of(p, views, "src"), view_of(p, views, "count")};
     return copy_of_args(&args, sizeof args);
 }
 
 static void judge_sum(const problem *p, const cvp_mat *got, const cvp_mat *expected, finding *f) {
     (void)expected;
-    const cvp_mat src = view(p, NULL, "src"), mask = view(p, NULL, "mask");
+    const cvp_mat src = view_of(p, NULL, "src"), mask = view_of(p, NULL, "mask");
     const suite *s = p->c.suite;
     const sum_term term = s == &sum_suite ? TERM_VALUE : s == &abs_sum_suite ? TERM_MAGNITUDE : TERM_SQUARE;
-    judge_sums(&src, &mask, term, view(p, got, "sum").data, p->profile, f);
+    judge_sums(&src, &mask, term, view_of(p, got, "sum").data, p->profile, f);
 }
 
 static void judge_min_max(const problem *p, const cvp_mat *got, const cvp_mat *expected, finding *f) {
     (void)expected;
-    const cvp_mat src = view(p, NULL, "src"), mask = view(p, NULL, "mask");
-    judge_extremes(&src, &mask, view(p, got, "values").data, view(p, got, "locations").data, p->profile, f);
+    const cvp_mat src = view_of(p, NULL, "src"), mask = view_of(p, NULL, "mask");
+    judge_extremes(&src, &mask, view_of(p, got, "values").data, view_of(p, got, "locations").data, p->profile, f);
 }
 
 static void judge_count(const problem *p, const cvp_mat *got, const cvp_mat *expected, finding *f) {
     (void)expected;
-    const cvp_mat src = view(p, NULL, "src");
-    judge_non_zero_count(&src, *(const int64_t *)view(p, got, "count").data, p->profile, f);
+    const cvp_mat src = view_of(p, NULL, "src");
+    judge_non_zero_count(&src, *(const int64_t *)view_of(p, got, "count").data, p->profile, f);
 }
 
 static void print_sum(const problem *p, const cvp_mat *got) {
-    const cvp_mat sum = view(p, got, "sum");
+    const cvp_mat sum = view_of(p, got, "sum");
     printf("%s", p->c.suite->name);
     for (int64_t channel = 0; channel < sum.cols; channel++)
         printf(" %.17g", ((const double *)sum.data)[channel]);
@@ -101,8 +100,8 @@ static void print_sum(const problem *p, const cvp_mat *got) {
 }
 
 static void print_extremes(const problem *p, const cvp_mat *got) {
-    const double *values = view(p, got, "values").data;
-    const int64_t *locations = view(p, got, "locations").data;
+    const double *values = view_of(p, got, "values").data;
+    const int64_t *locations = view_of(p, got, "locations").data;
     for (int64_t i = 0; i < 2; i++) {
         printf("%s %.17g", i ? "max" : "min", values[i]);
         if (locations)
@@ -112,7 +111,7 @@ static void print_extremes(const problem *p, const cvp_mat *got) {
 }
 
 static void print_count(const problem *p, const cvp_mat *got) {
-    printf("count %" PRId64 "\n", *(const int64_t *)view(p, got, "count").data);
+    printf("count %" PRId64 "\n", *(const int64_t *)view_of(p, got, "count").data);
 }
 
 #define SHARED_MEMBERS                                                                                                 \
@@ -146,7 +145,7 @@ const suite count_non_zero_suite = {
     .name = "count_non_zero",
     .summary = "the number of values that are not zero",
     .params = count_params,
-    .files = count_files,
+    .files = source_file,
     .refuse = refuse_channels,
     .list_cases = list_count_cases,
     .bind = bind_count,

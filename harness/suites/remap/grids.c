@@ -18,10 +18,7 @@ static void list_formats(grid *g, const char *fixed, int32_t turn) {
             for (int32_t interp = 0; interp < CVP_COUNT(interpolations); interp++, turn++)
                 grid_add(g, "type=%s/cn=%d/interp=%s/border=%s/layout=%s/" SOME_VALUE "/%s", types[type],
                          channel_counts[cn], interpolations[interp], border_names[turn % CVP_BORDER_WRAP],
-                         (turn + type + cn) % 3 == 0   ? "contiguous"
-                         : (turn + type + cn) % 3 == 1 ? "pitched"
-                                                       : "roi",
-                         fixed);
+                         plain_layout_names[(turn + type + cn) % 3], fixed);
 }
 
 static void list_quick(grid *g) {
@@ -87,7 +84,7 @@ void list_remap_cases(const suite *self, grid_kind kind, grid *g) {
     } else if (kind == GRID_SWEEP) {
         list_swept_sizes(g, "type=u8/cn=3");
     } else if (kind == GRID_BENCH_SHORT) {
-        grid_add(g, "type=u8/cn=3/" SHORT_BENCH_IMAGE);
+        grid_add(g, "type=u8/cn=3/" FULL_HD);
     } else if (kind == GRID_BENCH) {
         list_bench(g);
     }

@@ -6,8 +6,11 @@
 #include "harness/engine/random.h"
 #include "harness/suites/borders.h"
 #include "harness/suites/images.h"
+#include "harness/suites/operands.h"
 #include "harness/suites/remap/grids.h"
 #include "harness/suites/remap/maps.h"
+#include "harness/suites/source.h"
+#include "harness/suites/work.h"
 
 /* A choice's index + 1 is its cvp_interpolation. */
 static const char *const interpolation_names[] = {"nearest", "linear", "cubic", NULL};
@@ -48,10 +51,10 @@ static cvp_status refuse(const test_case *c) {
 
 static cvp_status generate(problem *p) {
     cvp_mat map_x, map_y;
-    CVP_TRY(add_filled_image(p, "src", ROLE_INPUT, case_depth(&p->c, "type")));
+    CVP_TRY(generate_source(p));
     CVP_TRY(problem_add(p, "map_x", ROLE_INPUT, map_shape(&p->c), &map_x));
     CVP_TRY(problem_add(p, "map_y", ROLE_INPUT, map_shape(&p->c), &map_y));
-    const cvp_mat src = problem_view(p, NULL, "src", 0);
+    const cvp_mat src = view_of(p, NULL, "src");
     fill_maps(&map_x, &map_y, &src, (map_recipe)case_integer(&p->c, "map"), random_key(case_data_key(&p->c), "map"));
     return cvp_ok();
 }
@@ -65,12 +68,12 @@ static cvp_status add_outputs(problem *p) {
     return problem_add(p, "dst", ROLE_OUTPUT, dst, NULL);
 }
 
-static cvp_remap_args arguments(const problem *p, const cvp_mat *inputs, const cvp_mat *outputs) {
+static cvp_remap_args args_of(const problem *p, const cvp_mat *inputs, const cvp_mat *outputs) {
     cvp_remap_args args = CVP_REMAP_DEFAULTS;
-    args.src = problem_view(p, inputs, "src", 0);
-    args.map_x = problem_view(p, inputs, "map_x", 0);
-    args.map_y = problem_view(p, inputs, "map_y", 0);
-    args.dst = problem_view(p, outputs, "dst", 0);
+    args.src = view_of(p, inputs, "src");
+    args.map_x = view_of(p, inputs, "map_x");
+    args.map_y = view_of(p, inputs, "map_y");
+    args.dst = view_of(p, outputs, "dst");
     args.interpolation = (cvp_interpolation)(case_integer(&p->c, "interp") + 1);
     args.border = case_border(&p->c, "border");
     case_border_value(&p->c, args.border_value);
@@ -78,13 +81,13 @@ static cvp_remap_args arguments(const problem *p, const cvp_mat *inputs, const c
 }
 
 static void *bind(const problem *p, const cvp_mat *views) {
-    const cvp_remap_args args = arguments(p, views, views);
+    const cvp_remap_args args = args_of(p, views, views);
     return copy_of_args(&args, sizeof args);
 }
 
 static void judge(const problem *p, const cvp_mat *got, const cvp_mat *expected, finding *f) {
     (void)expected;
-    const cvp_remap_args args = arguments(p, NULL, got);
+    const cvp_remap_args args = args_of(p, NULL, got);
     judge_remap(&args, p->profile, f);
 }
 

@@ -5,9 +5,11 @@
 #include "cvparity/reduce.h"
 #include "harness/engine/memory.h"
 #include "harness/engine/random.h"
+#include "harness/suites/lists.h"
+#include "harness/suites/operands.h"
 #include "harness/suites/surf/borderline.h"
 #include "harness/suites/surf/recipe.h"
-#include "harness/suites/surf/suites.h"
+#include "harness/suites/table.h"
 
 const char *const feed_names[] = {"all", "fewer", "more", "stray", NULL};
 
@@ -20,10 +22,6 @@ typedef struct chain {
 cvp_mat stack_shape(const test_case *c, int64_t image_rows, int64_t image_cols) {
     const cvp_surf_settings s = settings_of(c);
     return shape_of(cvp_surf_stack_row(image_rows, s.layers, s.octaves, 0), image_cols, 1, CVP_F32);
-}
-
-static cvp_mat count_view(int32_t *count) {
-    return cvp_mat_view(count, 1, 1, 1, CVP_S32, CVP_HOST);
 }
 
 static cvp_status integrate(chain *x) {
@@ -148,7 +146,7 @@ static cvp_status feed_keypoints(problem *p, chain *x) {
 
 static cvp_status feed(problem *p, chain *x) {
     const suite *s = p->c.suite;
-    CVP_TRY(host_matrix("image", case_image_shape(&p->c), &x->image));
+    CVP_TRY(host_matrix("image", scene_shape(&p->c), &x->image));
     CVP_TRY(paint_scene(&x->image, case_choice(&p->c, "image"), random_key(case_data_key(&p->c), "image")));
     CVP_TRY(integrate(x));
     if (s == &surf_hessian_suite)

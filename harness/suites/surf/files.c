@@ -11,6 +11,7 @@
 #include "harness/io/paths.h"
 #include "harness/io/picture.h"
 #include "harness/judges/surf_lists.h"
+#include "harness/suites/files.h"
 
 static bool is(const char *a, const char *b) {
     return strcmp(a, b) == 0;
@@ -27,22 +28,14 @@ cvp_status load_surf_file(const char *name, const char *path, cvp_mat *mat) {
     return npy_read(path, mat);
 }
 
-/* Frees the path. */
-static cvp_status announce(cvp_status written, char *path) {
-    if (written.code == CVP_OK)
-        printf("%s\n", path);
-    free(path);
-    return written;
-}
-
 cvp_status save_features(const char *folder, const char *prefix, const cvp_mat *image, const cvp_surf_features *found) {
     const cvp_mat keypoints = used_rows(found->keypoints, &found->count);
     char *path = format_text("%s/%skeypoints.csv", folder, prefix);
-    CVP_TRY(announce(keypoints_write(path, &keypoints), path));
+    CVP_TRY(announce_file(keypoints_write(path, &keypoints), path));
     path = format_text("%s/%sdescriptors.npy", folder, prefix);
     if (cvp_is_given(&found->descriptors)) {
         const cvp_mat descriptors = used_rows(found->descriptors, &found->count);
-        CVP_TRY(announce(npy_write(path, &descriptors), path));
+        CVP_TRY(announce_file(npy_write(path, &descriptors), path));
     } else {
         if (access(path, F_OK) == 0)
             printf("%s is from an earlier run, and does not describe these keypoints\n", path);
@@ -51,7 +44,7 @@ cvp_status save_features(const char *folder, const char *prefix, const cvp_mat *
     if (cvp_is_empty(image)) /* a PNG cannot be empty */
         return cvp_ok();
     path = format_text("%s/%skeypoints.png", folder, prefix);
-    return announce(keypoints_draw(path, image, &keypoints), path);
+    return announce_file(keypoints_draw(path, image, &keypoints), path);
 }
 
 static cvp_status write_matches(const char *path, const cvp_surf_match_args *job, const cvp_mat lists[2]) {
@@ -82,9 +75,9 @@ cvp_status save_matches(const char *folder, const cvp_surf_match_args *job) {
     const cvp_mat lists[] = {used_rows(job->query.keypoints, &job->query.count),
                              used_rows(job->train.keypoints, &job->train.count)};
     char *path = format_text("%s/matches.csv", folder);
-    CVP_TRY(announce(write_matches(path, job, lists), path));
+    CVP_TRY(announce_file(write_matches(path, job, lists), path));
     if (cvp_is_empty(&images[0]) || cvp_is_empty(&images[1]))
         return cvp_ok();
     path = format_text("%s/matches.png", folder);
-    return announce(keypoints_draw_matches(path, images, lists, &matches), path);
+    return announce_file(keypoints_draw_matches(path, images, lists, &matches), path);
 }

@@ -8,6 +8,7 @@
 #include "harness/engine/random.h"
 #include "harness/io/keypoints.h"
 #include "harness/io/paths.h"
+#include "harness/suites/files.h"
 #include "harness/suites/surf/recipe.h"
 
 const char *const given_names[] = {"none", "stored",  "empty",   "random", "borders", "multiples",
@@ -74,13 +75,9 @@ static cvp_keypoint made_up(given_kind kind, int64_t index, const cvp_mat *image
 
 cvp_status make_given(const test_case *c, cvp_mat *list) {
     const given_kind kind = (given_kind)case_integer(c, "given");
-    if (kind == GIVEN_STORED) {
-        char *path = dataset_path("surf/text_given_input.csv");
-        const cvp_status status = keypoints_read(path, list);
-        free(path);
-        return status;
-    }
-    const cvp_mat image = case_image_shape(c);
+    if (kind == GIVEN_STORED)
+        return read_dataset(keypoints_read, list, "surf/text_given_input.csv");
+    const cvp_mat image = scene_shape(c);
     const uint64_t key = random_key(case_data_key(c), "given");
     CVP_TRY(host_matrix("given", keypoints_shape(COUNTS[kind]), list));
     for (int64_t i = 0; i < list->rows; i++)

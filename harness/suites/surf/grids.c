@@ -1,10 +1,11 @@
+#include "harness/suites/surf/grids.h"
+
+#include "harness/suites/image_grids.h"
 #include "harness/suites/surf/stored.h"
-#include "harness/suites/surf/suites.h"
+#include "harness/suites/table.h"
 
 #define SMALL "rows=131/cols=173"
 #define MEDIUM "rows=389/cols=517"
-#define FULL_HD "rows=1080/cols=1920"
-#define ULTRA_HD "rows=2160/cols=3840"
 #define PATTERNS "image=flat,noise,periodic,scales"
 #define MASKS "mask=drawn,random,stripes,zero,full,empty"
 #define MADE_UP "given=random,borders,multiples,invalid"

@@ -3,10 +3,13 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "harness/suites/operands.h"
+
 enum { PIXELS_PER_ROW = 100, SPARE_ROWS = 64 };
 
 const char *const sampling_names[] = {"area", "fast", NULL};
 const char *const length_names[] = {"64", "128", NULL};
+const char *const scene_mask_names[] = {"none", "drawn", "random", "stripes", "zero", "full", "empty", NULL};
 
 int32_t choice_of(const test_case *c, const char *key) {
     return case_has(c, key) ? (int32_t)case_integer(c, key) : 0;
@@ -32,40 +35,20 @@ cvp_status refuse_surf_case(const test_case *c) {
     return cvp_ok();
 }
 
-cvp_mat case_image_shape(const test_case *c) {
-    return shape_of(case_integer(c, "rows"), case_integer(c, "cols"), 1, CVP_U8);
-}
-
 cvp_mat keypoints_shape(int64_t capacity) {
     return shape_of(capacity, CVP_KEYPOINT_COLUMNS, 1, CVP_F32);
-}
-
-cvp_mat count_shape(void) {
-    return shape_of(1, 1, 1, CVP_S32);
 }
 
 int64_t usual_capacity(const cvp_mat *image) {
     return image->rows * image->cols / PIXELS_PER_ROW + SPARE_ROWS;
 }
 
-int64_t capacity_or(const test_case *c, int64_t fallback) {
-    return case_has(c, "capacity") ? case_integer(c, "capacity") : fallback;
-}
-
-bool enlarge_capacity(test_case *c, int64_t rows, int64_t count) {
-    if (case_has(c, "capacity") || count <= rows)
-        return false;
-    case_set(c, "capacity", (double)count);
-    return true;
-}
-
-void remark_on_list(const char *name, int64_t rows, int64_t count) {
-    printf("%" PRId64 " %s", count, name);
-    if (count > rows)
-        printf(", of which only the first %" PRId64 " fit the capacity", rows);
-    printf("\n");
-}
-
-work unbounded_work(double bytes_read, double bytes_written) {
-    return (work){.bytes_read = bytes_read, .bytes_written = bytes_written, .unit = CVP_CEILING_COUNT};
+cvp_status add_scene_mask(problem *p) {
+    const int32_t kind = choice_of(&p->c, "mask");
+    if (kind == SCENE_MASK_EMPTY)
+        add_empty_mask(p);
+    if (kind == SCENE_MASK_NONE || kind == SCENE_MASK_EMPTY)
+        return cvp_ok();
+    return add_scene(p, "mask", kind == SCENE_MASK_DRAWN ? "astronaut_mask" : scene_mask_names[kind],
+                     scene_shape(&p->c));
 }

@@ -4,10 +4,10 @@
 
 #include "cvparity/surf_stages.h"
 #include "harness/suites/images.h"
+#include "harness/suites/scenes.h"
 #include "harness/suites/surf/given.h"
-#include "harness/suites/surf/scenes.h"
 
-extern const char *const sampling_names[], *const length_names[];
+extern const char *const sampling_names[], *const length_names[], *const scene_mask_names[];
 
 /* `flags` is PARAM_RECIPE where the parameter only shapes a stage's inputs. */
 /* clang-format off */
@@ -29,10 +29,6 @@ extern const char *const sampling_names[], *const length_names[];
 #define CAPACITY_PARAM {"capacity", PARAM_INTEGER, 0, NULL, 0, 1 << 30, NULL, "rows of the output list"}
 /* clang-format on */
 
-static inline cvp_mat view_of(const problem *p, const cvp_mat *views, const char *name) {
-    return problem_view(p, views, name, 0);
-}
-
 /* With defaults for what the routine has no parameter for. */
 cvp_surf_settings settings_of(const test_case *c);
 
@@ -41,23 +37,20 @@ int32_t choice_of(const test_case *c, const char *key);
 
 cvp_status refuse_surf_case(const test_case *c);
 
-/* Without data. */
-cvp_mat case_image_shape(const test_case *c);
 cvp_mat keypoints_shape(int64_t capacity);
-cvp_mat count_shape(void);
-
 int64_t usual_capacity(const cvp_mat *image);
 
-/* The case's capacity, or `fallback` if it has none. */
-int64_t capacity_or(const test_case *c, int64_t fallback);
+typedef enum scene_mask {
+    SCENE_MASK_NONE,
+    SCENE_MASK_DRAWN,
+    SCENE_MASK_RANDOM,
+    SCENE_MASK_STRIPES,
+    SCENE_MASK_ZERO,
+    SCENE_MASK_FULL,
+    SCENE_MASK_EMPTY
+} scene_mask;
 
-/* For `enlarge`: if the user chose no capacity and a list of `rows` was too short for `count`, sets one that is not. */
-bool enlarge_capacity(test_case *c, int64_t rows, int64_t count);
-
-/* For `remark`. */
-void remark_on_list(const char *name, int64_t rows, int64_t count);
-
-/* For routines whose time depends on the keypoints found. */
-work unbounded_work(double bytes_read, double bytes_written);
+/* Adds the input "mask", unless the case has none. */
+cvp_status add_scene_mask(problem *p);
 
 #endif

@@ -9,6 +9,7 @@
 #include "harness/io/npy.h"
 #include "harness/io/paths.h"
 #include "harness/judges/surf_lists.h"
+#include "harness/suites/files.h"
 #include "harness/suites/surf/recipe.h"
 
 const stored_result stored_results[STORED_RESULT_COUNT] = {
@@ -51,27 +52,16 @@ bool is_stored_case(const test_case *c) {
     return false;
 }
 
-static cvp_status load(const stored_result *result, const char *extension,
-                       cvp_status (*reader)(const char *, cvp_mat *), cvp_mat *mat) {
-    char *name = format_text("surf/%s.%s", result->name, extension), *path = dataset_path(name);
-    const cvp_status status = reader(path, mat);
-    if (status.code != CVP_OK)
-        *mat = (cvp_mat){0};
-    free(path);
-    free(name);
-    return status;
-}
-
 static cvp_status compare(const stored_result *result, bool described, const cvp_surf_features *got,
                           cvp_surf_features *stored, stored_tally *tally, finding *f) {
-    CVP_TRY(load(result, "csv", keypoints_read, &stored->keypoints));
+    CVP_TRY(read_dataset(keypoints_read, &stored->keypoints, "surf/%s.csv", result->name));
     int32_t count = (int32_t)stored->keypoints.rows;
-    const surf_list expected = {"keypoints", stored->keypoints, cvp_mat_view(&count, 1, 1, 1, CVP_S32, CVP_HOST)};
+    const surf_list expected = {"keypoints", stored->keypoints, count_view(&count)};
     judge_same_list(&(surf_list){"keypoints", got->keypoints, got->count}, &expected, f);
     tally->keypoints = cvp_min(count, got->keypoints.rows);
     if (!described || f->wrong)
         return cvp_ok();
-    CVP_TRY(load(result, "npy", npy_read, &stored->descriptors));
+    CVP_TRY(read_dataset(npy_read, &stored->descriptors, "surf/%s.npy", result->name));
     CVP_TRY(cvp_check_like(result->name, &stored->descriptors, shape_of(count, got->descriptors.cols, 1, CVP_F32)));
     tally->descriptors = tally->keypoints;
     tally->inexact_descriptors =

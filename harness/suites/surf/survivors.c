@@ -5,9 +5,10 @@
 #include "harness/engine/memory.h"
 #include "harness/engine/problem.h"
 #include "harness/judges/surf_agreement.h"
+#include "harness/suites/surf/recipe.h"
 
 static cvp_status solve_with_room(cvp_surf_args *call, int64_t rows, bool described) {
-    CVP_TRY(host_matrix("keypoints", shape_of(rows, CVP_KEYPOINT_COLUMNS, 1, CVP_F32), &call->found.keypoints));
+    CVP_TRY(host_matrix("keypoints", keypoints_shape(rows), &call->found.keypoints));
     if (described)
         CVP_TRY(
             host_matrix("descriptors", shape_of(rows, call->settings.length, 1, CVP_F32), &call->found.descriptors));
@@ -21,7 +22,7 @@ void judge_survivors(const char *name, const cvp_surf_features *got, const cvp_s
         return;
     }
     cvp_surf_args whole = *solved;
-    whole.found = (cvp_surf_features){.count = cvp_mat_view(&count, 1, 1, 1, CVP_S32, CVP_HOST)};
+    whole.found = (cvp_surf_features){.count = count_view(&count)};
     const cvp_status status = solve_with_room(&whole, count, cvp_is_given(&got->descriptors));
     if (status.code == CVP_OK)
         judge_agreement(name, got, &whole.found, f);

@@ -1,12 +1,13 @@
 #include "cvparity/template.h"
 #include "harness/judges/template.h"
+#include "harness/suites/image_grids.h"
 #include "harness/suites/images.h"
 #include "harness/suites/mixtures.h"
+#include "harness/suites/operands.h"
 #include "harness/suites/template/scenes.h"
 
 #define METHODS "method=sqdiff,sqdiff_normed,ccorr,ccorr_normed,ccoeff,ccoeff_normed"
 #define BOTH "type=u8,f32"
-#define FULL_HD "rows=1080/cols=1920"
 
 static const char *const type_names[] = {"u8", "f32", NULL};
 static const char *const method_names[] = {"sqdiff", "sqdiff_normed", "ccorr", "ccorr_normed",
@@ -132,9 +133,9 @@ static cvp_status add_outputs(problem *p) {
 static cvp_match_template_args args_of(const problem *p, const cvp_mat *inputs, const cvp_mat *outputs) {
     cvp_match_template_args args = CVP_MATCH_TEMPLATE_DEFAULTS;
     args.method = (cvp_template_method)(case_integer(&p->c, "method") + CVP_TEMPLATE_SQDIFF);
-    args.src = problem_view(p, inputs, "src", 0);
-    args.templ = problem_view(p, inputs, "templ", 0);
-    args.dst = problem_view(p, outputs, "dst", 0);
+    args.src = view_of(p, inputs, "src");
+    args.templ = view_of(p, inputs, "templ");
+    args.dst = view_of(p, outputs, "dst");
     return args;
 }
 

@@ -1,37 +1,11 @@
-#include "harness/suites/matrix/operands.h"
+#include "harness/suites/matrix/destination.h"
 
 #include <string.h>
 
 #include "harness/engine/random.h"
-
-static bool is_in_place(const problem *p) {
-    return p->count > 0 && p->operands[0].role == ROLE_IN_PLACE;
-}
-
-cvp_status add_source(problem *p, cvp_type type, cvp_mat *added) {
-    if (case_has(&p->c, "in_place") && case_integer(&p->c, "in_place"))
-        return add_image(p, "dst", ROLE_IN_PLACE, type, added);
-    return add_image(p, "src", ROLE_INPUT, type, added);
-}
-
-void fill_source(const problem *p, const cvp_mat *src) {
-    fill_image(src, (image_fill)case_integer(&p->c, "fill"), random_key(case_data_key(&p->c), "src"));
-}
-
-cvp_mat source_view(const problem *p, const cvp_mat *views) {
-    return problem_view(p, views, is_in_place(p) ? "dst" : "src", 0);
-}
-
-cvp_status require_source(const problem *p, cvp_mat *src) {
-    return require_operand(p, is_in_place(p) ? "dst" : "src", src);
-}
-
-cvp_status add_destination(problem *p, cvp_type type) {
-    const cvp_mat src = source_view(p, NULL);
-    if (problem_find(p, "dst", 0) >= 0)
-        return cvp_ok();
-    return problem_add(p, "dst", ROLE_OUTPUT, shape_of(src.rows, src.cols, src.channels, type), NULL);
-}
+#include "harness/suites/image_masks.h"
+#include "harness/suites/operands.h"
+#include "harness/suites/work.h"
 
 cvp_status add_masked_destination(problem *p, cvp_type type) {
     cvp_mat dst;
@@ -50,9 +24,9 @@ cvp_status update_loaded_destination(problem *p) {
 
 exact_trial destination_trial(const problem *p, const cvp_mat *got) {
     return (exact_trial){.name = "dst",
-                         .got = problem_view(p, got, "dst", 0),
-                         .mask = problem_view(p, NULL, "mask", 0),
-                         .before = problem_view(p, NULL, "dst", 0)};
+                         .got = view_of(p, got, "dst"),
+                         .mask = view_of(p, NULL, "mask"),
+                         .before = view_of(p, NULL, "dst")};
 }
 
 void judge_copied_source(const problem *p, const cvp_mat *got, const cvp_mat *expected, finding *f) {

@@ -1,18 +1,16 @@
-#include "harness/suites/surf/scenes.h"
+#include "harness/suites/scenes.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/engine/memory.h"
+#include "cvparity/surf.h"
 #include "harness/engine/random.h"
-#include "harness/io/paths.h"
 #include "harness/io/picture.h"
-#include "harness/suites/surf/recipe.h"
+#include "harness/suites/files.h"
 
 const char *const scene_names[] = {"astronaut",       "camera",       "coffee", "brick", "text",  "chelsea",
                                    "astronaut_small", "camera_tiled", "flat",   "white", "noise", "periodic",
                                    "scales",          "bright",       "black",  NULL};
-const char *const scene_mask_names[] = {"none", "drawn", "random", "stripes", "zero", "full", "empty", NULL};
 
 enum { PARALLEL_PIXELS = 1 << 18, PERIOD = 24, BRIGHT_CELL = 12 };
 
@@ -61,18 +59,9 @@ static void paint_flat(const cvp_mat *image, uint8_t value) {
         memset(image->data, value, (size_t)cvp_span_bytes(image));
 }
 
-static int64_t mirrored(int64_t index, int64_t size) {
-    index %= 2 * size;
-    return index < size ? index : 2 * size - 1 - index;
-}
-
 static cvp_status paint_photograph(const cvp_mat *image, const char *scene) {
-    char *name = format_text("images/%s.png", scene), *path = dataset_path(name);
     cvp_mat photograph;
-    const cvp_status status = picture_read_grey(path, &photograph);
-    free(path);
-    free(name);
-    CVP_TRY(status);
+    CVP_TRY(read_dataset(picture_read_grey, &photograph, "images/%s.png", scene));
 #pragma omp parallel for if (image->rows * image->cols > PARALLEL_PIXELS)
     for (int64_t y = 0; y < image->rows; y++) {
         const uint8_t *source = cvp_row(&photograph, mirrored(y, photograph.rows));
@@ -109,12 +98,6 @@ cvp_status add_scene(problem *p, const char *name, const char *scene, cvp_mat sh
     return paint_scene(&image, scene, random_key(case_data_key(&p->c), name));
 }
 
-cvp_status add_scene_mask(problem *p) {
-    const int32_t kind = choice_of(&p->c, "mask");
-    if (kind == SCENE_MASK_EMPTY)
-        add_empty_mask(p);
-    if (kind == SCENE_MASK_NONE || kind == SCENE_MASK_EMPTY)
-        return cvp_ok();
-    return add_scene(p, "mask", kind == SCENE_MASK_DRAWN ? "astronaut_mask" : scene_mask_names[kind],
-                     case_image_shape(&p->c));
+cvp_mat scene_shape(const test_case *c) {
+    return shape_of(case_integer(c, "rows"), case_integer(c, "cols"), 1, CVP_U8);
 }

@@ -1,14 +1,15 @@
-/* The suites of `surf` and `surf_match`. */
+/* The suite of `surf_match`. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "harness/judges/surf_matches.h"
+#include "harness/suites/lists.h"
+#include "harness/suites/operands.h"
+#include "harness/suites/surf/features.h"
 #include "harness/suites/surf/files.h"
+#include "harness/suites/surf/grids.h"
 #include "harness/suites/surf/recipe.h"
-#include "harness/suites/surf/stored.h"
-#include "harness/suites/surf/suites.h"
-#include "harness/suites/surf/survivors.h"
 
 typedef enum partner { PARTNER_WARP, PARTNER_SAME, PARTNER_CROP, PARTNER_FLAT, PARTNER_EMPTY } partner;
 static const char *const partner_names[] = {"warp", "same", "crop", "flat", "empty", NULL};
@@ -31,18 +32,6 @@ static const warp warps[] = {
 /* Set a little below what the reference reaches, which is less with other descriptors; see docs/routines/surf.md. */
 static const match_bar USUAL_BAR = {150, 0.12}, OTHER_BAR = {50, 0.25};
 
-static const param surf_params[] = {
-    SCENE_PARAMS,
-    THRESHOLD_PARAM(0),
-    STACK_PARAMS(0),
-    DESCRIPTOR_PARAMS,
-    SCENE_MASK_PARAM,
-    GIVEN_PARAM,
-    CAPACITY_PARAM,
-    {"descriptors", PARAM_INTEGER, 0, "1", 0, 1, NULL, "0 gives keypoints only"},
-    {0},
-};
-
 static const param match_params[] = {
     SCENE_PARAMS,
     {"partner", PARAM_CHOICE, PARAM_RECIPE, "warp", 0, 0, partner_names, "the train image"},
@@ -54,124 +43,10 @@ static const param match_params[] = {
     {0},
 };
 
-static const char *const surf_files[] = {"image", "mask", "keypoints", NULL};
 static const char *const match_files[] = {"query", "train", NULL};
 
-/* The operands of one image. */
-typedef struct side {
-    const char *image, *keypoints, *descriptors, *count;
-} side;
-
-/* The input "keypoints" holds the given ones. */
-static const side ONLY = {"image", "found.keypoints", "found.descriptors", "found.count"};
 static const side QUERY = {"query", "query.keypoints", "query.descriptors", "query.count"};
 static const side TRAIN = {"train", "train.keypoints", "train.descriptors", "train.count"};
-
-static cvp_surf_features features_of(const problem *p, const cvp_mat *views, const side *s) {
-    return (cvp_surf_features){view_of(p, views, s->keypoints), view_of(p, views, s->descriptors),
-                               view_of(p, views, s->count)};
-}
-
-static bool is_described(const test_case *c) {
-    return !case_has(c, "descriptors") || case_integer(c, "descriptors");
-}
-
-static cvp_status add_features(problem *p, const side *s) {
-    cvp_mat image;
-    CVP_TRY(require_operand(p, s->image, &image));
-    const cvp_mat given = view_of(p, NULL, "keypoints");
-    const int64_t capacity = capacity_or(&p->c, cvp_is_given(&given) ? given.rows : usual_capacity(&image));
-    CVP_TRY(problem_add(p, s->keypoints, ROLE_OUTPUT, keypoints_shape(capacity), NULL));
-    if (is_described(&p->c))
-        CVP_TRY(problem_add(p, s->descriptors, ROLE_OUTPUT, shape_of(capacity, settings_of(&p->c).length, 1, CVP_F32),
-                            NULL));
-    return problem_add(p, s->count, ROLE_OUTPUT, count_shape(), NULL);
-}
-
-static void judge_features(const problem *p, const cvp_mat *got, const cvp_mat *expected, const side *s, finding *f) {
-    const cvp_surf_features is = features_of(p, got, s), must = features_of(p, expected, s);
-    const surf_list keypoints = {s->keypoints, is.keypoints, is.count};
-    const surf_list descriptors = {s->descriptors, is.descriptors, is.count};
-    const cvp_mat image = view_of(p, NULL, s->image), mask = view_of(p, NULL, "mask");
-    const cvp_mat given = view_of(p, NULL, "keypoints");
-    if (!expected) {
-        if (cvp_is_given(&given))
-            judge_oriented(&keypoints, &given, settings_of(&p->c).upright, &image, f);
-        else
-            judge_detected(&keypoints, settings_of(&p->c), &image, &mask, true, f);
-        judge_unit_descriptors(&descriptors, &is.keypoints, settings_of(&p->c).upright, &image, f);
-    } else if (p->profile == PROFILE_PORTABLE) {
-        judge_survivors(s->keypoints, &is,
-                        &(cvp_surf_args){sizeof(cvp_surf_args), settings_of(&p->c), image, mask, given, must}, f);
-    } else {
-        if (!cvp_is_given(&given)) /* a given keypoint keeps whatever response it came with */
-            judge_finite(&keypoints, f);
-        judge_finite(&descriptors, f);
-        judge_same_list(&keypoints, &(surf_list){s->keypoints, must.keypoints, must.count}, f);
-        judge_same_descriptors(&descriptors, &must.descriptors, f);
-    }
-}
-
-static void remark_on_features(const problem *p, const cvp_mat *got, const side *s, const char *name) {
-    const cvp_surf_features found = features_of(p, got, s);
-    remark_on_list(name, found.keypoints.rows, count_in(&found.count));
-}
-
-static work estimate(const test_case *c) {
-    const cvp_mat image = case_image_shape(c);
-    const int64_t images = c->suite == &surf_match_suite ? 2 : 1;
-    const int64_t values = CVP_KEYPOINT_COLUMNS + (is_described(c) ? settings_of(c).length : 0);
-    return unbounded_work((double)(images * cvp_span_bytes(&image)),
-                          (double)(images * capacity_or(c, usual_capacity(&image)) * values) * sizeof(float));
-}
-
-static cvp_status generate_surf(problem *p) {
-    CVP_TRY(add_scene(p, "image", case_choice(&p->c, "image"), case_image_shape(&p->c)));
-    if (choice_of(&p->c, "given") == GIVEN_NONE)
-        return add_scene_mask(p);
-    cvp_mat given;
-    CVP_TRY(make_given(&p->c, &given));
-    problem_adopt(p, "keypoints", ROLE_INPUT, given);
-    return cvp_ok();
-}
-
-static cvp_status add_surf_outputs(problem *p) {
-    CVP_TRY(refuse_repeated(p, "mask"));
-    CVP_TRY(refuse_repeated(p, "keypoints"));
-    return add_features(p, &ONLY);
-}
-
-static void *bind_surf(const problem *p, const cvp_mat *views) {
-    const cvp_surf_args args = {sizeof args,
-                                settings_of(&p->c),
-                                view_of(p, views, "image"),
-                                view_of(p, views, "mask"),
-                                view_of(p, views, "keypoints"),
-                                features_of(p, views, &ONLY)};
-    return copy_of_args(&args, sizeof args);
-}
-
-static void judge_surf(const problem *p, const cvp_mat *got, const cvp_mat *expected, finding *f) {
-    const cvp_surf_features found = features_of(p, got, &ONLY);
-    judge_features(p, got, expected, &ONLY, f);
-    if (!expected || p->profile == PROFILE_STRICT)
-        judge_against_stored(&p->c, &found, f);
-}
-
-static cvp_status save_surf(const problem *p, const cvp_mat *got, const char *folder) {
-    const cvp_mat image = view_of(p, NULL, "image");
-    const cvp_surf_features found = features_of(p, got, &ONLY);
-    return save_features(folder, "", &image, &found);
-}
-
-static bool enlarge_surf(const problem *p, const cvp_mat *got, test_case *c) {
-    const cvp_surf_features found = features_of(p, got, &ONLY);
-    return enlarge_capacity(c, found.keypoints.rows, count_in(&found.count));
-}
-
-static void remark_on_surf(const problem *p, const cvp_mat *got) {
-    remark_on_features(p, got, &ONLY, "keypoints");
-}
 
 static const warp *warp_of(const test_case *c) {
     for (int32_t i = 0; i < CVP_COUNT(warps) && choice_of(c, "partner") == PARTNER_WARP; i++)
@@ -192,7 +67,7 @@ static cvp_status generate_match(problem *p) {
     const int32_t kind = choice_of(&p->c, "partner");
     const char *scene = case_choice(&p->c, "image");
     const warp *warped = warp_of(&p->c);
-    cvp_mat shape = case_image_shape(&p->c), query, train;
+    cvp_mat shape = scene_shape(&p->c), query, train;
     CVP_TRY(problem_add(p, "query", ROLE_INPUT, shape, &query));
     if (kind == PARTNER_CROP || kind == PARTNER_EMPTY)
         shape = shape_of(kind == PARTNER_CROP ? shape.rows * 2 / 3 : 0, shape.cols * 3 / 4, 1, CVP_U8);
@@ -273,25 +148,6 @@ static void remark_on_match(const problem *p, const cvp_mat *got) {
     printf("%" PRId64 " matches\n", count);
 }
 
-const suite surf_suite = {
-    .name = "surf",
-    .summary = "SURF keypoints and descriptors",
-    .params = surf_params,
-    .files = surf_files,
-    .sweep_axis = "cols",
-    .refuse = refuse_surf_case,
-    .list_cases = list_surf_cases,
-    .generate = generate_surf,
-    .add_outputs = add_surf_outputs,
-    .bind = bind_surf,
-    .judge = judge_surf,
-    .estimate = estimate,
-    .load = load_surf_file,
-    .save = save_surf,
-    .enlarge = enlarge_surf,
-    .remark = remark_on_surf,
-};
-
 const suite surf_match_suite = {
     .name = "surf_match",
     .summary = "SURF on two images, the two nearest of each query, and the ratio test",
@@ -304,7 +160,7 @@ const suite surf_match_suite = {
     .add_outputs = add_match_outputs,
     .bind = bind_match,
     .judge = judge_match,
-    .estimate = estimate,
+    .estimate = estimate_features,
     .load = load_surf_file,
     .save = save_match,
     .enlarge = enlarge_match,
