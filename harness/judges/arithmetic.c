@@ -45,9 +45,9 @@ static void judge_part(const void *context, int64_t begin, int64_t end, finding 
         input_count++;
     for (int64_t index = begin; index < end && !f->wrong; index++) {
         const cvp_piece piece = cvp_piece_at(r->dst, index);
-        const int64_t count = read_piece(r->dst, NULL, 0, piece, got);
+        const int64_t count = read_piece(r->dst, piece, got);
         for (int32_t i = 0; i < input_count; i++)
-            read_piece(r->inputs[i], NULL, 0, piece, inputs[i]);
+            read_piece(r->inputs[i], piece, inputs[i]);
         for (int64_t pixel = 0; pixel < piece.pixels; pixel++) {
             for (int32_t channel = 0; channel < channels; channel++) {
                 gather(r, inputs, input_count, pixel, channel, x);
@@ -67,8 +67,7 @@ static void judge_part(const void *context, int64_t begin, int64_t end, finding 
 
 static bool is_within(const rule *r, bounded_value wanted, double got, double *bound, finding *f) {
     *bound = (double)wanted.bound;
-    bounded_note(wanted, r->dst->type, got, f);
-    return wanted.bound > 0 && bounded_admits(wanted, r->dst->type, got);
+    return wanted.bound > 0 && bounded_accepts(wanted, r->dst->type, got, f);
 }
 
 static double least(const rule *r, const double *x, int32_t channel) {
@@ -92,7 +91,7 @@ void judge_min(const cvp_min_args *call, profile rules, finding *f) {
 }
 
 static bool is_in_f64(const rule *r) {
-    return r->dst->type == CVP_S32 || r->dst->type == CVP_F64;
+    return needs_f64(r->dst->type);
 }
 
 static double exponent_of(const rule *r) {
@@ -159,7 +158,7 @@ static double blended(const rule *r, const double *x, int32_t channel) {
 
 /* The derivation is in docs/routines/arithmetic.md. */
 static bool is_near_blend(const rule *r, const double *x, double got, double *bound, finding *f) {
-    const double u = 0x1p-24 * (1 + 0x1p-20), tiny = (double)FLT_TRUE_MIN;
+    const double u = F32_ROUNDOFF * (1 + 0x1p-20), tiny = (double)FLT_TRUE_MIN;
     const double terms = fabs(x[2] * x[0]) + fabs(x[3] * x[1]), divisor = x[2] + x[3] + 1e-5;
     const double top_error = terms > 0 ? 2 * u * terms + 2 * tiny : 0;
     const double divisor_error = 2 * u * (fabs(x[2]) + fabs(x[3]) + 1e-5) + u * 1e-5;
@@ -170,7 +169,7 @@ static bool is_near_blend(const rule *r, const double *x, double got, double *bo
         return true; /* the divisor may round to anything near 0 */
     const double error = (top_error + fabs(truth) * divisor_error) / (fabs(divisor) - divisor_error);
     const double last_rounding = r->dst->type == CVP_F32 ? 0 : u * (fabs(truth) + error);
-    return is_within(r, (bounded_value){(long double)truth, (long double)(error + last_rounding)}, got, bound, f);
+    return is_within(r, bounded_within(truth, error + last_rounding), got, bound, f);
 }
 
 void judge_blend_linear(const cvp_blend_linear_args *call, profile rules, finding *f) {

@@ -13,9 +13,12 @@ bool bounded_admits(bounded_value wanted, cvp_type type, double got) {
     return isfinite(wanted.bound) && got >= rounded_end(wanted, type, -1) && got <= rounded_end(wanted, type, 1);
 }
 
-void bounded_note(bounded_value wanted, cvp_type type, double got, finding *f) {
+bool bounded_accepts(bounded_value wanted, cvp_type type, double got, finding *f) {
+    if (!bounded_admits(wanted, type, got))
+        return false;
     const double nearest = rounded_end(wanted, type, 0);
     const double room = fmax(nearest - rounded_end(wanted, type, -1), rounded_end(wanted, type, 1) - nearest);
-    if (isfinite(room) && bounded_admits(wanted, type, got))
+    if (isfinite(room))
         finding_note(f, fabs(got - nearest), room);
+    return true;
 }

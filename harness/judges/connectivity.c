@@ -14,7 +14,7 @@ static void mark(const cvp_connectivity_mask_args *call, cvp_piece piece, const 
         return;
     const int64_t skipped = from - right - piece.col;
     double gaps[CVP_PIECE_VALUES];
-    const int64_t count = read_piece(src, NULL, 0, (cvp_piece){piece.row + down, from, to - from}, gaps);
+    const int64_t count = read_piece(src, (cvp_piece){piece.row + down, from, to - from}, gaps);
     for (int64_t i = 0; i < count; i++)
         gaps[i] = own[skipped * src->channels + i] - gaps[i];
     /* f64 has over twice the digits of f32, so rounding a difference twice is as rounding it once. */
@@ -35,7 +35,7 @@ static void judge_part(const void *context, int64_t begin, int64_t end, finding 
     for (int64_t index = begin; index < end; index++) {
         const cvp_piece piece = cvp_piece_at(&call->dst, index);
         uint8_t wanted[CVP_PIECE_PIXELS] = {0};
-        read_piece(&call->src, NULL, 0, piece, own);
+        read_piece(&call->src, piece, own);
         mark(call, piece, own, -1, 0, CVP_CONNECTED_UP, wanted);
         mark(call, piece, own, 1, 0, CVP_CONNECTED_DOWN, wanted);
         mark(call, piece, own, 0, -1, CVP_CONNECTED_LEFT, wanted);

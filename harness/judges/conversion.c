@@ -80,11 +80,8 @@ static double usual_answer(const conversion *c, bool fused, double x) {
 static bool accepts(const conversion *c, double x, double got, finding *f) {
     const double usual[] = {usual_answer(c, false, x), usual_answer(c, true, x)};
     const bounded_value wanted = bound_for(c, x);
-    if (!same_values(&got, &usual[0], 1) && !same_values(&got, &usual[1], 1) &&
-        !(wanted.bound > 0 && bounded_admits(wanted, c->dst->type, got)))
-        return false;
-    bounded_note(wanted, c->dst->type, got, f);
-    return true;
+    return (wanted.bound > 0 && bounded_accepts(wanted, c->dst->type, got, f)) || same_values(&got, &usual[0], 1) ||
+           same_values(&got, &usual[1], 1);
 }
 
 /* Rounding to f32 may cost a number digits, but not its size. */
@@ -117,8 +114,8 @@ static void judge_part(const void *context, int64_t begin, int64_t end, finding 
     bool fused = false;
     for (int64_t index = begin; index < end && !f->wrong; index++) {
         const cvp_piece piece = cvp_piece_at(c->dst, index);
-        const int64_t count = read_piece(c->src, NULL, 0, piece, x);
-        read_piece(c->dst, NULL, 0, piece, got);
+        const int64_t count = read_piece(c->src, piece, x);
+        read_piece(c->dst, piece, got);
         evaluate(c, fused, x, count, usual);
         if (same_values(got, usual, count))
             continue;
@@ -128,10 +125,6 @@ static void judge_part(const void *context, int64_t begin, int64_t end, finding 
             if (!same_values(&got[i], &usual[i], 1))
                 judge_value(c, piece, i, x[i], got[i], f);
     }
-}
-
-static bool needs_f64(cvp_type type) {
-    return type == CVP_S32 || type == CVP_F64;
 }
 
 void judge_conversion(const cvp_mat *src, const cvp_mat *dst, double alpha, double beta, profile rules, finding *f) {

@@ -10,8 +10,6 @@
 #include "harness/judges/bounded.h"
 #include "harness/judges/parts.h"
 
-#define F32_ROUNDOFF 0x1p-24
-
 enum { MOST_SIDE = CVP_NL_MEANS_MAX_SEARCH + CVP_NL_MEANS_MAX_BLOCK - 1, SAMPLED_TERMS = 1 << 23, LEAST_SAMPLE = 32 };
 
 typedef struct trial {
@@ -66,10 +64,7 @@ static void judge_pixel(const cvp_nl_means_args *args, int64_t y, int64_t x, fin
     for (int32_t c = 0; c < cn; c++) {
         const double mean = sums[c] / weights, roundings = 2.0 * args->search * args->search + 5;
         const double bound = 1.01 * F32_ROUNDOFF * (roundings * mean + 255 * weight_errors / weights);
-        const bounded_value wanted = {(long double)mean, (long double)bound};
-        if (bounded_admits(wanted, CVP_U8, got[c]))
-            bounded_note(wanted, CVP_U8, got[c], f);
-        else
+        if (!bounded_accepts(bounded_within(mean, bound), CVP_U8, got[c], f))
             finding_object(f, fabs(got[c] - mean), 0.5 + bound,
                            "dst: row %" PRId64 ", column %" PRId64 ", channel %d is %d, and the mean is %.6f", y, x, c,
                            got[c], mean);

@@ -61,8 +61,8 @@ static void find_difference(const comparison *c, cvp_piece piece, uint8_t *wante
     const cvp_mat row = cvp_mat_view(wanted, 1, piece.pixels, got->channels, got->type, CVP_HOST);
     const int64_t size = cvp_type_size(got->type);
     double is[CVP_PIECE_VALUES], must[CVP_PIECE_VALUES];
-    const int64_t count = read_piece(got, NULL, 0, piece, is);
-    read_piece(&row, NULL, 0, (cvp_piece){.pixels = piece.pixels}, must);
+    const int64_t count = read_piece(got, piece, is);
+    read_piece(&row, (cvp_piece){.pixels = piece.pixels}, must);
     for (int64_t i = 0; i < count && !f->wrong; i++) {
         const uint64_t is_bits = value_bits(cvp_piece_of(got, piece), i, size), must_bits = value_bits(wanted, i, size);
         const bool selected = !flags || flags[i];

@@ -42,7 +42,7 @@ static extremes search_pieces(const cvp_mat *src, const cvp_mat *mask, int64_t b
     double values[CVP_PIECE_VALUES];
     for (int64_t index = begin; index < end; index++) {
         const cvp_piece piece = cvp_piece_at(src, index);
-        const int64_t count = read_piece(src, mask, (double)NAN, piece, values);
+        const int64_t count = read_selected(src, mask, (double)NAN, piece, values);
         if (found.least.x < 0 || count_outside(values, count, found.least.value, found.most.value) > 0)
             for (int64_t i = 0; i < count; i++)
                 consider(&found, (extreme){values[i], piece.col + i, piece.row});
@@ -52,7 +52,7 @@ static extremes search_pieces(const cvp_mat *src, const cvp_mat *mask, int64_t b
 
 CVP_HOT static int64_t count_nans_in_piece(const cvp_mat *src, const cvp_mat *mask, cvp_piece piece) {
     double values[CVP_PIECE_VALUES];
-    const int64_t count = read_piece(src, mask, 0, piece, values);
+    const int64_t count = read_selected(src, mask, 0, piece, values);
     int64_t nans = 0;
     for (int64_t i = 0; i < count; i++)
         nans += values[i] != values[i];
@@ -71,7 +71,7 @@ static bool is_selected_and_holds(const cvp_mat *src, const cvp_mat *mask, const
     if (pixel.col < 0 || pixel.col >= src->cols || pixel.row < 0 || pixel.row >= src->rows)
         return false;
     double held;
-    read_piece(src, mask, isnan(value) ? 0 : (double)NAN, pixel, &held);
+    read_selected(src, mask, isnan(value) ? 0 : (double)NAN, pixel, &held);
     return isnan(value) ? isnan(held) : held == value;
 }
 
@@ -112,9 +112,9 @@ void judge_extremes(const cvp_mat *src, const cvp_mat *mask, const double *value
     }
 }
 
-CVP_HOT static int64_t count_in_piece(const cvp_mat *src, cvp_piece piece) {
+CVP_HOT static int64_t count_non_zero_in_piece(const cvp_mat *src, cvp_piece piece) {
     double values[CVP_PIECE_VALUES];
-    const int64_t count = read_piece(src, NULL, 0, piece, values);
+    const int64_t count = read_piece(src, piece, values);
     int64_t non_zero = 0;
     for (int64_t i = 0; i < count; i++)
         non_zero += values[i] != 0;
@@ -126,7 +126,7 @@ void judge_non_zero_count(const cvp_mat *src, int64_t got, profile rules, findin
     int64_t wanted = 0;
 #pragma omp parallel for reduction(+ : wanted) if (pieces > CVP_PARALLEL_PIECES)
     for (int64_t index = 0; index < pieces; index++)
-        wanted += count_in_piece(src, cvp_piece_at(src, index));
+        wanted += count_non_zero_in_piece(src, cvp_piece_at(src, index));
     if (got != wanted && (rules == PROFILE_STRICT || got != wanted - count_nans(src, NULL)))
         finding_object(f, fabs((double)got - (double)wanted), 0, "count: is %" PRId64 ", and must be %" PRId64, got,
                        wanted);

@@ -38,7 +38,7 @@ static void extend_row(const filter_judge *j, int64_t y, int64_t left, int64_t p
             memcpy(to, j->constant, (size_t)t->src.channels * sizeof *to);
         } else {
             piece.pixels = piece.col == x ? cvp_min(left + pixels, t->src.cols) - x : 1;
-            read_piece(&t->src, NULL, 0, piece, to);
+            read_piece(&t->src, piece, to);
         }
         x += piece.pixels, to += piece.pixels * t->src.channels;
     }
@@ -115,8 +115,7 @@ static void judge_value(const filter_judge *j, const block *b, cvp_piece piece, 
     const int64_t at = (piece.row - b->top) * j->stride + index;
     const double truth = b->sums[at] / j->model.count, nearest = round_value(mat->type, truth);
     const double bound = isfinite(truth) ? bound_of(&j->model, b->sum_magnitudes[at]) : 0;
-    if (isnan(nearest) ? isnan(got)
-                       : bounded_admits((bounded_value){(long double)truth, (long double)bound}, mat->type, got))
+    if (isnan(nearest) ? isnan(got) : bounded_admits(bounded_within(truth, bound), mat->type, got))
         return;
     if (!is_freed(j, b->inputs + at, truth, got))
         finding_object(f, fabs(got - truth), bound, "%s: is %.9g, and must be %.9g, the nearest to %.12g",
@@ -128,7 +127,7 @@ static void judge_row(const filter_judge *j, const block *b, int64_t y, finding 
     const cvp_piece piece = {.row = b->top + y, .col = b->left, .pixels = b->pixels};
     const double *sums = b->sums + y * j->stride, *magnitudes = b->sum_magnitudes + y * j->stride;
     double got[BLOCK_VALUES], truths[BLOCK_VALUES], nearest[BLOCK_VALUES];
-    const int64_t count = read_piece(&j->trial->got, NULL, 0, piece, got);
+    const int64_t count = read_piece(&j->trial->got, piece, got);
     for (int64_t i = 0; i < count; i++)
         nearest[i] = truths[i] = sums[i] / j->model.count;
     round_values(j->trial->got.type, nearest, count);

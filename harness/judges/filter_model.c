@@ -6,13 +6,13 @@
 
 #include "core/hot.h"
 #include "core/view.h"
+#include "harness/judges/bounded.h"
 
-#define UNIT 0x1p-24
-#define LEAST 0x1p-149
+#define LEAST_F32 0x1p-149
 
 /* The error of so many roundings in turn, and a little for the judge's own in f64. */
 static double share_of(int32_t roundings) {
-    return roundings * UNIT / (1 - roundings * UNIT) * (1 + 0x1p-20);
+    return gamma_of(roundings, F32_ROUNDOFF) * (1 + 0x1p-20);
 }
 
 /* The largest power of two that divides every finite value; infinite if all of those are 0. */
@@ -76,9 +76,9 @@ void model_filter(const filter_trial *t, const double constant[4], filter_model 
     for (int32_t y = 0; y < m->passes[1].height; y++)
         gain += isfinite(m->passes[1].taps[y]) ? m->passes[1].magnitudes[y] : 0;
     m->count = 1, m->exact_share = 0, m->rounded_share = share_of(terms);
-    m->underflow = terms * fmax(gain, 1) * LEAST;
+    m->underflow = terms * fmax(gain, 1) * LEAST_F32;
     if (is_box)
         model_box(t, m);
     m->overflows_from = (double)FLT_MAX * (1 - share_of(t->width * t->height + 1));
-    m->exact_below = fmin(first, second) / m->count >= LEAST ? fmin(second / UNIT, m->overflows_from) : 0;
+    m->exact_below = fmin(first, second) / m->count >= LEAST_F32 ? fmin(second / F32_ROUNDOFF, m->overflows_from) : 0;
 }

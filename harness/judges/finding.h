@@ -11,7 +11,7 @@ typedef struct finding {
     char detail[508];    /* what differed, and where */
 } finding;
 
-/* Records a fault, unless there is one already. Returns false, so that a check can end with `return object(...)`. */
+/* Objects to an output: records a fault, unless there is one already. Returns false, for a check to return. */
 bool finding_object(finding *f, double error, double bound, const char *format, ...)
     __attribute__((format(printf, 4, 5)));
 

@@ -17,7 +17,7 @@ static int64_t *tally(const cvp_mat *src, int64_t lowest, int64_t span) {
 #pragma omp for
         for (int64_t index = 0; index < pieces; index++) {
             double values[CVP_PIECE_VALUES];
-            const int64_t count = read_piece(src, NULL, 0, cvp_piece_at(src, index), values);
+            const int64_t count = read_piece(src, cvp_piece_at(src, index), values);
             for (int64_t i = 0; i < count; i++)
                 own[(int64_t)values[i] - lowest]++;
         }

@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "core/types.h"
+#include "harness/judges/bounded.h"
 
 enum { CHUNK = 256, F32_SMALLEST_EXPONENT = -149 };
 
@@ -58,11 +59,6 @@ static bool sums_exactly_in_f32(const match_inputs *inputs, const float *a, cons
     return true;
 }
 
-/* The most by which this many roundings can change a value, relative to it. */
-static double gamma_of(int64_t roundings, double unit_roundoff) {
-    return (double)roundings * unit_roundoff / (1 - (double)roundings * unit_roundoff);
-}
-
 static float distance_of(cvp_norm norm, double score) {
     return (float)(norm == CVP_NORM_L2 ? sqrt(score) : score);
 }
@@ -85,9 +81,9 @@ static pair_distance bounded_pair(cvp_norm norm, double score, double bound) {
 
 static pair_distance summed_in_f32(const match_inputs *inputs, double score, bool exactly) {
     const int64_t length = inputs->query.cols;
-    pair_distance pair =
-        exactly ? exact_pair(inputs->norm, score)
-                : bounded_pair(inputs->norm, score, gamma_of(length + 2, 0x1p-24) * score + (double)length * 0x1p-149);
+    pair_distance pair = exactly ? exact_pair(inputs->norm, score)
+                                 : bounded_pair(inputs->norm, score,
+                                                gamma_of(length + 2, F32_ROUNDOFF) * score + (double)length * 0x1p-149);
     /* Floats may be ordered by the reported distance, in which different sums can meet. */
     pair.rank_low = (double)pair.lowest;
     pair.rank_high = (double)(pair.may_overflow ? INFINITY : pair.highest);
@@ -106,7 +102,7 @@ pair_distance measure_pair(const match_inputs *inputs, int64_t query, const void
     if (score < 0x1p53)
         return exact_pair(inputs->norm, score);
     /* The matcher's f64 sum and this one have `length` roundings each, and the interval's ends one more. */
-    return bounded_pair(inputs->norm, score, gamma_of(2 * inputs->query.cols + 1, 0x1p-53) * score);
+    return bounded_pair(inputs->norm, score, gamma_of(2 * inputs->query.cols + 1, F64_ROUNDOFF) * score);
 }
 
 bool judge_pair_distance(const pair_distance *pair, float reported, int64_t query, int64_t slot, finding *f) {

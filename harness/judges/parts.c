@@ -17,3 +17,7 @@ void judge_in_parts(part_judge judge, const void *context, int64_t rows, double 
         finding_merge(f, &findings[part]);
     free(findings);
 }
+
+void judge_pieces(part_judge judge, const void *context, const cvp_mat *mat, finding *f) {
+    judge_in_parts(judge, context, cvp_piece_count(mat), (double)mat->rows * (double)mat->cols * mat->channels, f);
+}

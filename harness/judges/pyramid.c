@@ -5,7 +5,6 @@
 #include "harness/judges/bounded.h"
 #include "harness/judges/values.h"
 
-#define ROUNDOFF 0x1p-24
 #define UNDERFLOW_ERROR 0x1p-150
 
 typedef struct resizing {
@@ -14,26 +13,17 @@ typedef struct resizing {
     profile rules;
 } resizing;
 
-static double value_of(const cvp_mat *mat, int64_t row, int64_t index) {
-    const void *values = cvp_row(mat, row);
-    if (mat->type == CVP_F32)
-        return (double)((const float *)values)[index];
-    return mat->type == CVP_U8 ? ((const uint8_t *)values)[index] : ((const uint16_t *)values)[index];
-}
-
 static bool is_admitted(cvp_type type, double got, double truth, double bound, finding *f) {
     if (!isfinite(truth))
         return isnan(truth) ? isnan(got) : got == truth;
     /* Most values are the rounded truth, which takes no interval to see. */
     if (type == CVP_F32 ? got == (double)(float)truth : fabs(got - truth) < 0.5)
         return true;
-    const bounded_value wanted = {(long double)truth, (long double)bound};
-    bounded_note(wanted, type, got, f);
-    return bounded_admits(wanted, type, got);
+    return bounded_accepts(bounded_within(truth, bound), type, got, f);
 }
 
 static void check_value(const resizing *r, cvp_piece piece, int64_t index, double truth, double bound, finding *f) {
-    const double got = value_of(r->got, piece.row, piece.col * r->got->channels + index);
+    const double got = read_value(r->got, piece.row, piece.col * r->got->channels + index);
     if (!f->wrong && !is_admitted(r->got->type, got, truth, bound, f))
         finding_object(f, fabs(got - truth), bound, "%s is %.9g, and must be %.12g within %.3g before rounding",
                        place_of(r->name, r->got, piece, index).text, got, truth, bound);
@@ -43,12 +33,12 @@ static void check_mean(const resizing *r, cvp_piece piece, int64_t pixel, int64_
     const int64_t channels = r->got->channels, left = 2 * (piece.col + pixel) * channels + channel;
     double mean = 0, magnitude = 0;
     for (int32_t i = 0; i < 4; i++) {
-        const double quarter = value_of(r->source, 2 * piece.row + i / 2, left + i % 2 * channels) / 4;
+        const double quarter = read_value(r->source, 2 * piece.row + i / 2, left + i % 2 * channels) / 4;
         mean += quarter, magnitude += fabs(quarter);
     }
     const int64_t index = pixel * channels + channel;
     if (r->got->type == CVP_F32)
-        check_value(r, piece, index, mean, 3.001 * ROUNDOFF * magnitude + 4 * UNDERFLOW_ERROR, f);
+        check_value(r, piece, index, mean, 3.001 * F32_ROUNDOFF * magnitude + 4 * UNDERFLOW_ERROR, f);
     else if (r->rules == PROFILE_PORTABLE) /* a tie may go either way */
         check_value(r, piece, index, mean, 0.125, f);
     else
@@ -90,14 +80,14 @@ static void check_pixel(const resizing *r, cvp_piece piece, int64_t pixel, const
         double truth = 0, largest = 0;
         for (int64_t row = 0; row < y->count; row++)
             for (int64_t col = 0; col < x.count; col++) {
-                const double value = value_of(r->source, y->first + row, (x.first + col) * channels + channel);
+                const double value = read_value(r->source, y->first + row, (x.first + col) * channels + channel);
                 truth += y->weights[row] * x.weights[col] * value;
                 largest = fabs(value) > largest ? fabs(value) : largest;
             }
         /* Values without a sign differ by at most the largest. */
         const double roundoffs = r->got->type == CVP_F32 ? 9.001 : 5.001;
         check_value(r, piece, pixel * channels + channel, truth,
-                    mixes * (roundoffs * ROUNDOFF * largest + 2 * UNDERFLOW_ERROR), f);
+                    mixes * (roundoffs * F32_ROUNDOFF * largest + 2 * UNDERFLOW_ERROR), f);
     }
 }
 

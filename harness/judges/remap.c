@@ -21,16 +21,8 @@ typedef struct wanted_value {
 } wanted_value;
 
 static inline double tap_at(const cvp_remap_args *call, int64_t row, int64_t col, int32_t channel) {
-    if ((row | col) < 0)
-        return call->border_value[channel];
-    const void *line = cvp_row(&call->src, row);
-    const int64_t i = col * call->src.channels + channel;
-    const cvp_type type = call->src.type;
-    if (type == CVP_F32)
-        return (double)((const float *)line)[i];
-    return type == CVP_U8    ? ((const uint8_t *)line)[i]
-           : type == CVP_U16 ? ((const uint16_t *)line)[i]
-                             : ((const int16_t *)line)[i];
+    return (row | col) < 0 ? call->border_value[channel]
+                           : read_value(&call->src, row, col * call->src.channels + channel);
 }
 
 /* Whether f32 holds every weight, product and partial sum. The 2 covers a difference of taps, and the cubic's gain; the
@@ -91,9 +83,7 @@ static inline bool admits(const remap_trial *trial, wanted_value wanted, double 
     }
     if (type != CVP_F32 && error < 0.5)
         return true;
-    const bounded_value value = {(long double)wanted.truth, (long double)wanted.bound};
-    bounded_note(value, type, got, f);
-    return bounded_admits(value, type, got);
+    return bounded_accepts(bounded_within(wanted.truth, wanted.bound), type, got, f);
 }
 
 /* The first channel that is wrong for this position, or -1. */
@@ -130,7 +120,7 @@ static void judge_part(const void *context, int64_t begin, int64_t end, finding 
     for (int64_t index = begin; index < end; index++) {
         const cvp_piece piece = cvp_piece_at(dst, index);
         const float *map_x = cvp_piece_of(&trial->call.map_x, piece), *map_y = cvp_piece_of(&trial->call.map_y, piece);
-        read_piece(dst, NULL, 0, piece, values);
+        read_piece(dst, piece, values);
         for (int64_t i = 0; i < piece.pixels; i++) {
             const double x = (double)map_x[i], y = (double)map_y[i], *got = &values[i * dst->channels];
             wanted_value wanted = {0};
@@ -148,7 +138,7 @@ static void judge_part(const void *context, int64_t begin, int64_t end, finding 
 
 static double share_of_largest(const cvp_remap_args *call, profile rules) {
     const bool is_cubic = call->interpolation == CVP_INTERPOLATION_CUBIC;
-    const double share = (is_cubic ? CUBIC_ROUNDINGS : LINEAR_ROUNDINGS) * 0x1p-24;
+    const double share = (is_cubic ? CUBIC_ROUNDINGS : LINEAR_ROUNDINGS) * F32_ROUNDOFF;
     if (rules == PROFILE_STRICT)
         return share;
     /* 16 weights that are each rounded to 15 places, and one of them then changed to make their sum 1. */

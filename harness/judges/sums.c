@@ -130,7 +130,7 @@ static void tally_pieces(const cvp_mat *src, const cvp_mat *mask, sum_term term,
     double values[PADDED_VALUES], terms[PADDED_VALUES];
     tally tallies[4] = {{.grain = HUGE_VAL}, {.grain = HUGE_VAL}, {.grain = HUGE_VAL}, {.grain = HUGE_VAL}};
     for (int64_t index = begin; index < end; index++) {
-        const int64_t read = read_piece(src, mask, 0, cvp_piece_at(src, index), values);
+        const int64_t read = read_selected(src, mask, 0, cvp_piece_at(src, index), values);
         const int64_t count = cvp_round_up(read, LANES);
         memset(values + read, 0, LANES * sizeof *values);
         make_terms(term, values, count, terms);

@@ -95,23 +95,19 @@ static double plain_bound(const trial *t, const window *w, double sum, double ma
         (exact ? 0 : (terms + 8) * 0x1p-50 * spread) + (exact && t->call->src.type == CVP_U8 ? 0 : 0x1p-26 * fabs(sum));
     if (t->rules == PROFILE_STRICT)
         return strict;
-    return strict + fmin((terms + 8) * 0x1p-24, 0x1p-10) * uncentred + terms * 0x1p-149;
-}
-
-static bounded_value within(double truth, double bound) {
-    return (bounded_value){(long double)truth, (long double)bound};
+    return strict + fmin((terms + 8) * F32_ROUNDOFF, 0x1p-10) * uncentred + terms * 0x1p-149;
 }
 
 static bounded_value wanted_score(const trial *t, const window *w) {
     double magnitude = 0;
     const double sum = sum_terms(t, w, &magnitude), root = sqrt(w->energy) * sqrt(t->templ.energy);
     if (!isfinite(root))
-        return within(t->normed || t->centred ? (double)NAN : sum, 0);
+        return bounded_within(t->normed || t->centred ? (double)NAN : sum, 0);
     if (!t->normed)
-        return within(sum, plain_bound(t, w, sum, magnitude));
+        return bounded_within(sum, plain_bound(t, w, sum, magnitude));
     if (root == 0)
-        return within(t->differences || (t->centred && t->templ.energy == 0), 0);
-    return within(fmin(sum / root, 1), NORMED_BOUND);
+        return bounded_within(t->differences || (t->centred && t->templ.energy == 0), 0);
+    return bounded_within(fmin(sum / root, 1), NORMED_BOUND);
 }
 
 static bool judge_score(const trial *t, int64_t y, int64_t x, window *w, finding *f) {
@@ -120,11 +116,9 @@ static bool judge_score(const trial *t, int64_t y, int64_t x, window *w, finding
     const double got = (double)((const float *)cvp_row(&t->call->dst, y))[x], truth = (double)wanted.truth;
     const bool strict = t->rules == PROFILE_STRICT;
     const bool in_range = !t->normed || !strict || (got <= 1 && got >= (t->differences ? 0 : -1));
-    if (isfinite(truth) ? in_range && bounded_admits(wanted, CVP_F32, got) : !strict || same_values(&got, &truth, 1)) {
-        if (isfinite(truth))
-            bounded_note(wanted, CVP_F32, got, f);
+    if (isfinite(truth) ? in_range && bounded_accepts(wanted, CVP_F32, got, f)
+                        : !strict || same_values(&got, &truth, 1))
         return true;
-    }
     return finding_object(f, fabs(got - truth), (double)wanted.bound,
                           "dst: row %" PRId64 ", column %" PRId64 ": is %.9g, and should be %.12g%s", y, x, got, truth,
                           in_range || isnan(got) ? "" : ", within the method's range");

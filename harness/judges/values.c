@@ -59,12 +59,17 @@ CVP_HOT static void blank_unselected(double *values, const uint8_t *mask, int64_
         blank_pixels(values, mask, pixels, 4, blank);
 }
 
-int64_t read_piece(const cvp_mat *mat, const cvp_mat *mask, double unselected, cvp_piece piece, double *values) {
+int64_t read_piece(const cvp_mat *mat, cvp_piece piece, double *values) {
     const int64_t count = piece.pixels * mat->channels;
     if (mat->type == CVP_F16)
         read_halves(cvp_piece_of(mat, piece), count, values);
     else
         cvp_traits_of(mat->type)->load(cvp_piece_of(mat, piece), count, values);
+    return count;
+}
+
+int64_t read_selected(const cvp_mat *mat, const cvp_mat *mask, double unselected, cvp_piece piece, double *values) {
+    const int64_t count = read_piece(mat, piece, values);
     if (mask && mask->data)
         blank_unselected(values, cvp_piece_of(mask, piece), piece.pixels, mat->channels, unselected);
     return count;
@@ -118,8 +123,4 @@ value_place place_of(const char *name, const cvp_mat *mat, cvp_piece piece, int6
     snprintf(place.text, sizeof place.text, "%s: row %" PRId64 ", column %" PRId64 ", channel %" PRId64, name,
              piece.row, piece.col + index / mat->channels, index % mat->channels);
     return place;
-}
-
-void judge_pieces(part_judge judge, const void *context, const cvp_mat *mat, finding *f) {
-    judge_in_parts(judge, context, cvp_piece_count(mat), (double)mat->rows * (double)mat->cols * mat->channels, f);
 }

@@ -1,4 +1,4 @@
-/* A score is a distance before l2's root. Integer scores are below 2^46, so a double holds them exactly. */
+/* A score is a distance before l2's root. But for l2 of s32, integer scores are below 2^46, and exact in a double. */
 #ifndef REF_CPU_MATCH_SCORES_H
 #define REF_CPU_MATCH_SCORES_H
 

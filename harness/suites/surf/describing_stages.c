@@ -1,5 +1,6 @@
 /* The suites of `surf_orient` and `surf_describe`. */
 #include "harness/judges/surf_agreement.h"
+#include "harness/judges/surf_rules.h"
 #include "harness/suites/operands.h"
 #include "harness/suites/surf/stages.h"
 #include "harness/suites/work.h"

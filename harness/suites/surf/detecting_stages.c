@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "harness/judges/exact.h"
+#include "harness/judges/surf_rules.h"
 #include "harness/judges/surf_stacks.h"
 #include "harness/suites/lists.h"
 #include "harness/suites/operands.h"

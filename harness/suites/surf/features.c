@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "harness/judges/surf_lists.h"
+#include "harness/judges/surf_rules.h"
 #include "harness/suites/lists.h"
 #include "harness/suites/operands.h"
 #include "harness/suites/surf/recipe.h"
