@@ -36,6 +36,11 @@ cvp_mat scratch_copy(planted *p, const cvp_mat *view) {
     return copy;
 }
 
+void map_copy(planted *p, cvp_mat *view, double (*map)(double value)) {
+    *view = scratch_copy(p, view);
+    map_values(view, map);
+}
+
 static const cvp_backend_routine *reference_row(const char *routine) {
     const cvp_backend_routine *row = cvp_ref_backend()->routines;
     while (strcmp(row->name, routine) != 0)
@@ -82,15 +87,12 @@ static void alter_arguments(planted *p) {
         pass_through_global((uint8_t *)p->args + f->shared.offset, f->shared.size);
     if (f->cached.size > 0)
         reuse_first_field(p, f->cached);
-    if (f->input_map || f->unread)
-        *p->input = scratch_copy(p, p->input);
     if (f->input_map)
-        map_values(p->input, f->input_map);
-    if (f->mask_map && cvp_has_mask(p->mask)) {
-        *p->mask = scratch_copy(p, p->mask);
-        map_values(p->mask, f->mask_map);
-    }
+        map_copy(p, p->input, f->input_map);
+    if (f->mask_map && cvp_has_mask(p->mask))
+        map_copy(p, p->mask, f->mask_map);
     if (f->unread) {
+        *p->input = scratch_copy(p, p->input);
         const cvp_mat missed = f->unread(p->input);
         clear_view(&missed);
     }

@@ -102,6 +102,9 @@ void *scratch(planted *p, int64_t bytes) __attribute__((returns_nonnull));
 /* A contiguous copy in such memory. */
 cvp_mat scratch_copy(planted *p, const cvp_mat *view);
 
+/* Turns the view into such a copy with its values mapped, and leaves the caller's memory alone. */
+void map_copy(planted *p, cvp_mat *view, double (*map)(double value));
+
 /* Stores at most MOST_FIELD_BYTES in a global, waits a little, and reads them back. */
 void pass_through_global(void *value, size_t size);
 

@@ -15,6 +15,10 @@ bool input_is_u8(const planted *p) {
     return p->input->type == CVP_U8;
 }
 
+bool input_is_u16(const planted *p) {
+    return p->input->type == CVP_U16;
+}
+
 bool input_is_s32(const planted *p) {
     return p->input->type == CVP_S32;
 }
@@ -53,6 +57,10 @@ cvp_mat everything(const cvp_mat *view) {
 
 cvp_mat first_column(const cvp_mat *view) {
     return columns_of(view, 0, 1);
+}
+
+cvp_mat last_column(const cvp_mat *view) {
+    return columns_of(view, view->cols - 1, view->cols);
 }
 
 cvp_mat last_odd_row(const cvp_mat *view) {
@@ -123,6 +131,18 @@ cvp_status ignores_call(planted *p) {
 
 cvp_status ignores_call_with_empty_mask(planted *p) {
     return cvp_is_given(p->mask) && !has_mask(p) ? cvp_ok() : run_reference(p);
+}
+
+cvp_status rounds_results_up(planted *p) {
+    const cvp_mat dst = *p->output;
+    *p->output = cvp_mat_view(NULL, dst.rows, dst.cols, dst.channels, CVP_F32, CVP_HOST);
+    p->output->data = scratch(p, cvp_span_bytes(p->output));
+    const cvp_status status = run_reference(p);
+    for (int64_t row = 0; row < dst.rows; row++)
+        for (int64_t i = 0; i < dst.cols * dst.channels; i++)
+            set_value(&dst, row, i, half_up(value_at(p->output, row, i)));
+    *p->output = dst;
+    return status;
 }
 
 /* Leaves neither a core file nor a sanitizer's report. */

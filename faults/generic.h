@@ -7,6 +7,7 @@
 
 /* For `when`. */
 bool input_is_u8(const planted *p);
+bool input_is_u16(const planted *p);
 bool input_is_s32(const planted *p);
 bool input_is_f32(const planted *p);
 bool input_is_empty(const planted *p);
@@ -19,6 +20,7 @@ bool on_every_256th_call(const planted *p);
 /* For `unread` and `unwritten`. */
 cvp_mat everything(const cvp_mat *view);
 cvp_mat first_column(const cvp_mat *view);
+cvp_mat last_column(const cvp_mat *view);
 cvp_mat last_odd_row(const cvp_mat *view);        /* of an odd number above 1 */
 cvp_mat vector_tail(const cvp_mat *view);         /* the one pixel after a multiple of 16 */
 cvp_mat rows_past_grid(const cvp_mat *view);      /* 65,535 blocks of one row */
@@ -36,6 +38,7 @@ void keeps_first_scratch_size(planted *p); /* input rows beyond those of the fir
 cvp_status reports_pending_error(planted *p);
 cvp_status ignores_call(planted *p);
 cvp_status ignores_call_with_empty_mask(planted *p);
+cvp_status rounds_results_up(planted *p); /* their ties; for a routine that can also give f32 */
 cvp_status crashes(planted *p);
 cvp_status never_returns(planted *p);
 

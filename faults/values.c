@@ -99,3 +99,29 @@ double as_signed_byte(double value) {
 double lowest_bit(double value) {
     return fmod(value, 2);
 }
+
+double nan_as_minus_infinity(double value) {
+    return isnan(value) ? -HUGE_VAL : value;
+}
+
+double without_minus_zero(double value) {
+    return value == 0 ? 0 : value;
+}
+
+double half_up(double value) {
+    return floor(value + 0.5);
+}
+
+double low_16_bits(double value) {
+    return isfinite(value) ? fmod(value, 0x1p16) : value;
+}
+
+double low_32_bits(double value) {
+    return isfinite(value) ? fmod(value, 0x1p32) : value;
+}
+
+double shortened(double value, int32_t bits, double (*to_whole)(double value)) {
+    int exponent = 0;
+    const double fraction = frexp(value, &exponent);
+    return ldexp(to_whole(ldexp(fraction, bits)), exponent - bits);
+}

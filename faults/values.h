@@ -25,7 +25,15 @@ double through_f16(double value);
 double flushed_to_zero(double value);   /* if it is subnormal in f32 */
 double clamped_to_finite(double value); /* to the largest f32 */
 double nan_as_zero(double value);
+double nan_as_minus_infinity(double value);
+double without_minus_zero(double value);
+double half_up(double value);        /* to a whole number */
 double as_signed_byte(double value); /* of a mask: 128 and above are not positive, so select nothing */
 double lowest_bit(double value);
+double low_16_bits(double value); /* of the magnitude, so that -1 stays */
+double low_32_bits(double value);
+
+/* With so many significant bits; `to_whole` is rint or trunc. */
+double shortened(double value, int32_t bits, double (*to_whole)(double value));
 
 #endif

@@ -13,14 +13,6 @@ static void orders_s8_as_u8(planted *p) {
         args->src.type = args->other.type = args->dst.type = CVP_U8;
 }
 
-static double nan_as_minus_infinity(double value) {
-    return isnan(value) ? -HUGE_VAL : value;
-}
-
-static double without_minus_zero(double value) {
-    return value == 0 ? 0 : value;
-}
-
 static void rounds_power(planted *p) {
     cvp_pow_args *args = p->args;
     args->power = through_f32(args->power);
@@ -46,10 +38,8 @@ static void keeps_four_bits_of_count(planted *p) {
 
 static void map_weights(planted *p, double (*map)(double value)) {
     cvp_blend_linear_args *args = p->args;
-    args->src_weight = scratch_copy(p, &args->src_weight);
-    args->other_weight = scratch_copy(p, &args->other_weight);
-    map_values(&args->src_weight, map);
-    map_values(&args->other_weight, map);
+    map_copy(p, &args->src_weight, map);
+    map_copy(p, &args->other_weight, map);
 }
 
 static double doubled(double value) {

@@ -1,6 +1,7 @@
 /* Faults of the cascade detector. Most change a copy of the cascade so that the reference acts as the flaw would. */
 #include "core/cascade_words.h"
 #include "faults/host/sets.h"
+#include "faults/values.h"
 
 static const subject cascade_detect = SUBJECT(cascade_detect, src, dst);
 
@@ -87,12 +88,8 @@ static void caps_count(planted *p) {
 static void swaps_last_objects(planted *p) {
     const cvp_cascade_detect_args *args = p->args;
     const int64_t count = cvp_min(*(const int32_t *)args->count.data, args->dst.rows);
-    if (count < 2)
-        return;
-    cvp_cascade_object *a = cvp_row(&args->dst, count - 2), *b = cvp_row(&args->dst, count - 1);
-    const cvp_cascade_object first = *a;
-    *a = *b;
-    *b = first;
+    if (count >= 2)
+        swap_rows(&args->dst, count - 2, count - 1);
 }
 
 const fault cascade_faults[] = {

@@ -28,10 +28,6 @@ static bool scales_s32(const planted *p) {
     return input_is_s32(p) && !is_unscaled(p);
 }
 
-static double nan_as_lowest(double value) {
-    return isnan(value) ? -HUGE_VAL : value;
-}
-
 static double beyond_s32_as_lowest(double value) {
     return value >= 0x1p31 ? -HUGE_VAL : value;
 }
@@ -102,7 +98,7 @@ const fault convert_faults[] = {
     {"convert_to-f32-factors", &convert_to, PRECISION, "rounds alpha and beta to f32 also for work in f64",
      .before = rounds_factors},
     {"convert_to-nan", &convert_to, SPECIAL_VALUES, "turns NaN into the lowest s32",
-     .when = rounds_to_s32, .input_map = nan_as_lowest},
+     .when = rounds_to_s32, .input_map = nan_as_minus_infinity},
     {"convert_to-overflow", &convert_to, SPECIAL_VALUES, "saturates the wrong way from 2^31 up",
      .when = only_rounds, .input_map = beyond_s32_as_lowest},
     {"convert_to-flush", &convert_to, TOOLCHAIN, "flushes subnormal f32 to zero",

@@ -58,8 +58,8 @@ static void clears_destination(planted *p) {
 }
 
 static void clears_before_reading(planted *p) {
-    const cvp_mat corner = columns_of(p->output, p->output->cols - 1, p->output->cols);
-    clear_view(&corner);
+    const cvp_mat column = last_column(p->output);
+    clear_view(&column);
 }
 
 static void uses_first_mask_channel(planted *p) {

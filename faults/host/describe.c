@@ -23,7 +23,7 @@ static void converts_angles(planted *p) {
     map_angles(p, through_radians);
 }
 
-static double upright_as_90(double angle) {
+static double mirrored_angle(double angle) {
     return 360 - angle;
 }
 
@@ -32,7 +32,7 @@ static bool is_upright(const planted *p) {
 }
 
 static void mirrors_angles(planted *p) {
-    map_angles(p, upright_as_90);
+    map_angles(p, mirrored_angle);
 }
 
 static void ignores_given_count(planted *p) {

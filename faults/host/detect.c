@@ -8,14 +8,8 @@ static const subject hessian = SUBJECT(surf_hessian, integral, responses);
 static const subject maxima = MASKED_SUBJECT(surf_maxima, responses, candidates);
 static const subject refine = MASKED_SUBJECT(surf_refine, responses, keypoints);
 
-static cvp_mat last_column(const cvp_mat *view) {
-    return columns_of(view, view->cols - 1, view->cols);
-}
-
-static double with_10_bit_fraction(double value) {
-    int exponent;
-    const double fraction = frexp(value, &exponent);
-    return ldexp(rint(ldexp(fraction, 11)), exponent - 11);
+static double with_11_bits(double value) {
+    return shortened(value, 11, rint);
 }
 
 static void includes_threshold(planted *p) {
@@ -77,7 +71,7 @@ const fault detect_faults[] = {
     {"surf_hessian-margin", &hessian, STALE_STATE, "does not clear the last column", .unwritten = last_column},
     {"surf_hessian-f32-integral", &hessian, PRECISION, "reads the integral as f32", .input_map = through_f32},
     {"surf_hessian-short-floats", &hessian, PRECISION, "stores responses with 11 bits",
-     .output_map = with_10_bit_fraction},
+     .output_map = with_11_bits},
     {"surf_hessian-dense", &hessian, ROI_PITCH, "ignores the integral's pitch", .before = takes_input_as_dense},
 
     {"surf_maxima-inclusive", &maxima, CPU_DIVERGENCE, "takes a response at exactly the threshold",

@@ -71,10 +71,6 @@ static double none_as_origin(double location) {
     return fmax(location, 0);
 }
 
-static double low_32_bits(double location) {
-    return fmod(location, 0x1p32);
-}
-
 /* clang-format off */
 const fault extreme_faults[] = {
     {"min_max-all-infinite", &min_max, SPECIAL_VALUES, "starts the minimum at the largest finite f32",

@@ -12,23 +12,6 @@ static bool output_is_integer(const planted *p) {
     return p->output->type != CVP_F32;
 }
 
-static cvp_mat scratch_floats(planted *p) {
-    cvp_mat floats = cvp_mat_view(NULL, p->input->rows, p->input->cols, p->input->channels, CVP_F32, CVP_HOST);
-    floats.data = scratch(p, cvp_span_bytes(&floats));
-    return floats;
-}
-
-static cvp_status rounds_ties_up(planted *p) {
-    const cvp_mat dst = *p->output;
-    *p->output = scratch_floats(p);
-    const cvp_status status = run_reference(p);
-    for (int64_t row = 0; row < dst.rows; row++)
-        for (int64_t i = 0; i < dst.cols * dst.channels; i++)
-            set_value(&dst, row, i, floor(value_at(p->output, row, i) + 0.5));
-    *p->output = dst;
-    return status;
-}
-
 static void centres_early(planted *p) {
     cvp_box_filter_args *args = p->args;
     if (args->anchor_x < 0)
@@ -48,16 +31,13 @@ static void spreads_nan_down(planted *p) {
                 set_value(p->output, row, i, (double)NAN);
 }
 
-static double twenty_bits(double value) {
-    int exponent;
-    const double fraction = frexp(value, &exponent);
-    return isfinite(value) ? ldexp(rint(fraction * 0x1p20), exponent - 20) : value;
+static double with_20_bits(double value) {
+    return shortened(value, 20, rint);
 }
 
-static void halves_taps(planted *p) {
+static void rounds_taps_to_f16(planted *p) {
     cvp_filter2d_args *args = p->args;
-    args->kernel = scratch_copy(p, &args->kernel);
-    map_values(&args->kernel, through_f16);
+    map_copy(p, &args->kernel, through_f16);
 }
 
 static void ignores_kernel_pitch(planted *p) {
@@ -95,18 +75,18 @@ static bool has_constant_rows(const planted *p) {
 /* clang-format off */
 const fault filter_faults[] = {
     {"box_filter-ties-up", &box, CPU_DIVERGENCE, "rounds a mean's ties up", .when = output_is_integer,
-     .instead = rounds_ties_up},
+     .instead = rounds_results_up},
     {"box_filter-even-anchor", &box, CPU_DIVERGENCE, "centres an even width one column early", .before = centres_early},
     {"box_filter-fourth-constant", &box, SHAPE_EDGE, "gives the fourth channel the first one's border value",
      .before = shares_first_constant},
     {"box_filter-running-nan", &box, SPECIAL_VALUES, "keeps a NaN in the running sum of its column",
      .when = input_is_f32, .after = spreads_nan_down},
     {"box_filter-short-mean", &box, PRECISION, "gives the f32 mean of bytes to 20 bits", .when = input_is_u8,
-     .output_map = twenty_bits},
+     .output_map = with_20_bits},
     {"box_filter-tall", &box, SIZE_LIMIT, "stops after 65,535 blocks of 16 rows", .unwritten = rows_past_tall_grid},
     {"filter2d-ties-up", &dense, CPU_DIVERGENCE, "rounds ties up", .when = output_is_integer,
-     .instead = rounds_ties_up},
-    {"filter2d-f16-taps", &dense, PRECISION, "keeps its taps as f16", .before = halves_taps},
+     .instead = rounds_results_up},
+    {"filter2d-f16-taps", &dense, PRECISION, "keeps its taps as f16", .before = rounds_taps_to_f16},
     {"filter2d-kernel-pitch", &dense, ROI_PITCH, "takes the kernel's rows as dense", .before = ignores_kernel_pitch},
     {"filter2d-far-reflection", &dense, SHAPE_EDGE, "repeats the edge of an image that is narrower than its reach",
      .before = reflects_once},

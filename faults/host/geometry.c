@@ -13,10 +13,6 @@ static cvp_mat corner_of_partial_tile(const cvp_mat *view) {
     return columns_of(&bottom, view->cols / 128 * 128, view->cols);
 }
 
-static double loses_sign_of_zero(double value) {
-    return value == 0 ? 0 : value;
-}
-
 static cvp_flip_axis axis_of(const planted *p) {
     return ((const cvp_flip_args *)p->args)->axis;
 }
@@ -56,7 +52,7 @@ const fault geometry_faults[] = {
     {"transpose-odd-pitch", &transpose, ROI_PITCH, "rounds the source's pitch down to words", .before = rounds_pitch_down},
     {"transpose-whole-words", &transpose, ROI_PITCH, "ends each row with a whole word", .after = writes_whole_words},
     {"transpose-minus-zero", &transpose, SPECIAL_VALUES, "moves f32 through an addition, which loses -0",
-     .when = input_is_f32, .output_map = loses_sign_of_zero},
+     .when = input_is_f32, .output_map = without_minus_zero},
     {"transpose-tall", &transpose, SIZE_LIMIT, "stops after 65,535 rows", .unwritten = rows_past_grid},
 
     {"flip-channels", &flip, CPU_DIVERGENCE, "reverses the bytes of two-channel u8, not its pixels",

@@ -5,10 +5,6 @@
 
 static const subject hist_even = SUBJECT(hist_even, src, histogram);
 
-static double sixteen_bits(double count) {
-    return (double)((int64_t)count & 0xffff);
-}
-
 static void reads_s16_as_u16(planted *p) {
     if (p->input->type == CVP_S16)
         p->input->type = CVP_U16;
@@ -23,7 +19,7 @@ static void counts_upper_too(planted *p) {
 
 /* clang-format off */
 const fault histogram_faults[] = {
-    {"hist_even-short-counters", &hist_even, SIZE_LIMIT, "counts in 16 bits", .output_map = sixteen_bits},
+    {"hist_even-short-counters", &hist_even, SIZE_LIMIT, "counts in 16 bits", .output_map = low_16_bits},
     {"hist_even-f32-counters", &hist_even, PRECISION, "passes counts through f32", .output_map = through_f32},
     {"hist_even-unsigned", &hist_even, CPU_DIVERGENCE, "reads s16 as u16", .before = reads_s16_as_u16},
     {"hist_even-inclusive", &hist_even, CPU_DIVERGENCE, "counts the upper level in the last bin",

@@ -41,10 +41,6 @@ static bool has_f32_descriptors(const planted *p) {
     return match_call_of(p).query.type == CVP_F32;
 }
 
-static double low_16_bits(double index) {
-    return index < 0 ? index : fmod(index, 0x1p16);
-}
-
 static void skips_empty_images(planted *p) {
     const cvp_match_call call = match_call_of(p);
     for (int64_t query = 0; call.collection.trains && query < call.query.rows; query++) {

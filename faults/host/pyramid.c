@@ -45,10 +45,8 @@ static void passes_over_equal_layer(planted *p) {
             args->count = i;
 }
 
-static double keeps_18_bits(double value) {
-    int exponent = 0;
-    const double fraction = frexp(value, &exponent);
-    return ldexp(trunc(ldexp(fraction, 18)), exponent - 18);
+static double cut_to_18_bits(double value) {
+    return shortened(value, 18, trunc);
 }
 
 static bool resizes_f32(const planted *p) {
@@ -68,7 +66,7 @@ const fault pyramid_faults[] = {
     {"pyramid_layer-equal-height", &layer, SHAPE_EDGE, "passes over a wider layer of just the right height",
      .before = passes_over_equal_layer},
     {"pyramid_layer-coarse", &layer, PRECISION, "interpolates f32 with 18 bits",
-     .when = resizes_f32, .output_map = keeps_18_bits},
+     .when = resizes_f32, .output_map = cut_to_18_bits},
     {"pyramid_layer-tail", &layer, SHAPE_EDGE, "skips a pixel after a multiple of 16", .unwritten = vector_tail},
     {0},
 };

@@ -44,10 +44,6 @@ static bool only_counts(const planted *p) {
     return match_call_of(p).slots == 0;
 }
 
-static double low_16_bits(double count) {
-    return fmod(count, 0x1p16);
-}
-
 static cvp_status accepts_nan_limit(planted *p, cvp_status refusal) {
     cvp_radius_args *args = p->args;
     if (!isnan(args->limit))

@@ -29,17 +29,12 @@ static bool is_linear_u8(const planted *p) {
 
 static void move_positions(planted *p, double (*move)(double position)) {
     cvp_remap_args *args = p->args;
-    args->map_x = scratch_copy(p, &args->map_x), args->map_y = scratch_copy(p, &args->map_y);
-    map_values(&args->map_x, move);
-    map_values(&args->map_y, move);
+    map_copy(p, &args->map_x, move);
+    map_copy(p, &args->map_y, move);
 }
 
 static double to_16_places(double position) {
     return rint(position * 0x1p16) * 0x1p-16;
-}
-
-static double half_up(double position) {
-    return floor(position + 0.5);
 }
 
 static double within_64_bits(double position) {
@@ -73,20 +68,6 @@ static void truncates_positions(planted *p) {
 static void spreads_first_value(planted *p) {
     cvp_remap_args *args = p->args;
     args->border_value[3] = args->border_value[0];
-}
-
-static cvp_status rounds_results_up(planted *p) {
-    cvp_remap_args args = *call_of(p);
-    const int64_t values = args.dst.cols * args.dst.channels;
-    args.dst = cvp_mat_view(scratch(p, args.dst.rows * values * cvp_type_size(CVP_F32)), args.dst.rows, args.dst.cols,
-                            args.dst.channels, CVP_F32, CVP_HOST);
-    CVP_TRY(cvp_ref_remap(&args));
-    for (int64_t row = 0; row < args.dst.rows; row++)
-        for (int64_t i = 0; i < values; i++) {
-            const double value = value_at(&args.dst, row, i);
-            set_value(p->output, row, i, half_up(value));
-        }
-    return cvp_ok();
 }
 
 /* clang-format off */

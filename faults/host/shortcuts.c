@@ -29,7 +29,7 @@ static void takes_mask_as_dense(planted *p) {
         p->mask->pitch = cvp_row_bytes(p->mask);
 }
 
-static void copies_padding(planted *p) {
+static void copies_whole_span(planted *p) {
     if (p->input->pitch == p->output->pitch && !cvp_is_empty(p->input))
         memcpy(p->output->data, p->input->data, (size_t)cvp_span_bytes(p->input));
 }
@@ -56,10 +56,6 @@ static bool is_hamming(const planted *p) {
     return ((const cvp_distances_args *)p->args)->norm == CVP_NORM_HAMMING;
 }
 
-static double in_16_bits(double value) {
-    return isfinite(value) ? fmod(value, 65536) : value;
-}
-
 static bool is_masked_s8_triples(const planted *p) {
     return has_mask(p) && p->input->type == CVP_S8 && p->input->channels == 3;
 }
@@ -70,7 +66,7 @@ static cvp_mat third_of_tail(const cvp_mat *view) {
 
 static void loses_masked_highest(planted *p) {
     const cvp_min_max_loc_args *args = p->args;
-    if (has_mask(p) && p->input->type == CVP_U16 && value_at(&args->values, 0, 0) == UINT16_MAX)
+    if (has_mask(p) && input_is_u16(p) && value_at(&args->values, 0, 0) == UINT16_MAX)
         memset(p->output->data, 0xff, (size_t)cvp_row_bytes(p->output));
 }
 
@@ -107,14 +103,14 @@ const fault shortcut_faults[] = {
      .when = has_dense_queries, .before = takes_input_as_dense},
     {"sum-dense-by-source", &sum, ROI_PITCH, "takes the mask as dense if the source is", .before = takes_mask_as_dense},
     {"upload-equal-pitch", &upload, ROI_PITCH, "copies the padding too if the pitches are equal",
-     .after = copies_padding},
+     .after = copies_whole_span},
     {"knn-self", &knn, ALIASING, "takes train rows that start at the queries for just the queries",
      .before = takes_self_match_as_square},
     {"match-first-mask", &match, MASK_EMPTY, "drops all masks if the first image has none",
      .before = asks_first_mask_only},
     {"match-f32-hamming", &match, UNCHECKED_INPUT, "accepts hamming on f32", .refused = accepts_f32_hamming},
     {"distances-short-count", &distances, SIZE_LIMIT, "counts differing bits in 16 bits",
-     .when = is_hamming, .output_map = in_16_bits},
+     .when = is_hamming, .output_map = low_16_bits},
     {"sum-masked-triples", &sum, SHAPE_EDGE, "misses the third pixel of a tail, for masked s8 of three channels",
      .when = is_masked_s8_triples, .unread = third_of_tail},
     {"sum-masked-grid-limit", &sum, SIZE_LIMIT, "stops after 65,535 rows under a mask",

@@ -54,10 +54,6 @@ static bool is_f64_and_second_call(const planted *p) {
     return p->input->type == CVP_F64 && on_every_second_call(p);
 }
 
-static double low_32_bits(double total) {
-    return fmod(total, 0x1p32);
-}
-
 static void reads_one_more_column(planted *p) {
     if (!has_mask(p) && p->input->cols % 2 == 1 && p->input->pitch >= 2 * cvp_row_bytes(p->input))
         p->input->cols++;
@@ -74,10 +70,6 @@ static void keeps_lowest_negative(planted *p) {
 static cvp_mat misaligned_head(const cvp_mat *view) {
     const cvp_mat first = first_column(view);
     return rows_of(&first, 0, 1);
-}
-
-static bool is_u16(const planted *p) {
-    return p->input->type == CVP_U16;
 }
 
 static double add_signed_square(double total, double value, bool selected) {
@@ -136,7 +128,7 @@ const fault sum_faults[] = {
     {"abs_sum-tall", &abs_sum, SIZE_LIMIT, "stops after 65,535 x 16 rows", .unread = rows_past_tall_grid},
 
     {"sqr_sum-signed-square", &sqr_sum, SPECIAL_VALUES, "squares u16 in a signed 32-bit integer",
-     .when = is_u16, .after = squares_in_s32},
+     .when = input_is_u16, .after = squares_in_s32},
     {"sqr_sum-f32-square", &sqr_sum, PRECISION, "rounds each square of an f32 to f32",
      .when = input_is_f32, .after = squares_in_f32},
     {"sqr_sum-signed-mask", &sqr_sum, MASK_EMPTY, "reads mask bytes as signed", .mask_map = as_signed_byte},
@@ -147,7 +139,7 @@ const fault sum_faults[] = {
     {"count_non_zero-flush", &count_non_zero, TOOLCHAIN, "does not count subnormal f32",
      .when = input_is_f32, .input_map = flushed_to_zero},
     {"count_non_zero-low-byte", &count_non_zero, SPECIAL_VALUES, "looks at the low byte of a u16",
-     .when = is_u16, .input_map = low_byte},
+     .when = input_is_u16, .input_map = low_byte},
     {"count_non_zero-f32-count", &count_non_zero, PRECISION, "passes the count through f32", .output_map = through_f32},
     {"count_non_zero-hang", &count_non_zero, WARP_SYNC, "hangs when 17 lanes of a warp have work",
      .when = has_partial_warp, .instead = never_returns, .hangs = true},

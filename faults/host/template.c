@@ -27,10 +27,6 @@ static bool is_normed_difference(const planted *p) {
     return args_of(p)->method == CVP_TEMPLATE_SQDIFF_NORMED;
 }
 
-static double modulo_32_bits(double value) {
-    return fmod(value, 0x1p32);
-}
-
 static double zero_as_nan(double value) {
     return value == 0 ? (double)NAN : value;
 }
@@ -89,7 +85,7 @@ const fault template_faults[] = {
     {"match_template-residue", &match_template, PRECISION, "leaves a transform's rounding error where the sum is 0",
      .when = is_float_correlation, .output_map = with_residue},
     {"match_template-32-bit", &match_template, SIZE_LIMIT, "sums products of bytes modulo 2^32",
-     .when = is_byte_correlation, .output_map = modulo_32_bits},
+     .when = is_byte_correlation, .output_map = low_32_bits},
     {"match_template-flat", &match_template, SPECIAL_VALUES, "divides 0 by 0 on a flat window",
      .when = is_normed_coefficient, .output_map = zero_as_nan},
     {"match_template-running-nan", &match_template, SPECIAL_VALUES, "carries NaN along the row, as a running sum does",
