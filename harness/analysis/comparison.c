@@ -9,6 +9,7 @@
 #include "harness/analysis/ratio.h"
 #include "harness/engine/memory.h"
 #include "harness/engine/param.h"
+#include "harness/io/stored_names.h"
 
 enum { SPREAD_RUNS = 60 }; /* how far back a case's spread is taken */
 
@@ -23,7 +24,7 @@ typedef struct comparer {
 /* The new run must not vouch for itself, and later runs were not known when it was made. */
 static void learn_spreads(comparer *c, const history *h) {
     const stored_run *new_run = c->request->new_run;
-    const char *device = run_file_value(&new_run->facts, "device");
+    const char *device = device_of(new_run);
     int32_t earlier_runs = 0;
     while (earlier_runs < h->run_count && stored_run_order(&h->runs[earlier_runs], new_run) < 0)
         earlier_runs++;
@@ -35,9 +36,7 @@ static void learn_spreads(comparer *c, const history *h) {
         while (end > 0 && s->points[end - 1].run >= earlier_runs)
             end--;
         const int32_t used = (int32_t)cvp_min(end, SPREAD_RUNS);
-        char *key = stored_row_key(s->id, s->backend, s->variant);
-        c->spreads[text_pool_number(&c->known, key)] = spread_of(s->points + end - used, used);
-        free(key);
+        c->spreads[row_key_number(&c->known, s->id, s->backend, s->variant)] = spread_of(s->points + end - used, used);
     }
     pool_spreads(c->spreads, c->known.count);
 }
@@ -58,7 +57,7 @@ static spread spread_for(comparer *c, const stored_row *old_row, const stored_ro
 
 /* Such as "fail in tiled-64x128, mode graph: index 3 is 7". */
 static const char *describe_row(comparer *c, const char *when, const stored_row *row) {
-    const bool has_mode = *row->mode && strcmp(row->mode, "default") != 0;
+    const bool has_mode = has_own_mode(row);
     char *text =
         format_text("%s%s%s%s%s%s%s%s", when, verdict_name(row->verdict), *row->variant ? " in " : "", row->variant,
                     has_mode ? ", mode " : "", has_mode ? row->mode : "", *row->detail ? ": " : "", row->detail);
@@ -175,8 +174,8 @@ comparison compare_runs(const comparison_request *request) {
 
     const int32_t idle = first_idle_filter(&chosen, request->filters, request->filter_count);
     c.result.idle_filter = idle < 0 ? NULL : request->filters[idle];
-    const char *old_device = run_file_value(&old_run->facts, "device");
-    const char *new_device = run_file_value(&new_run->facts, "device");
+    const char *old_device = device_of(old_run);
+    const char *new_device = device_of(new_run);
     c.result.devices_differ = *old_device && *new_device && strcmp(old_device, new_device) != 0;
     c.result.is_conclusive = new_run->is_finished && c.result.timed + c.result.checked > 0;
     c.result.environment = environment_between(&old_run->facts, &new_run->facts);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "harness/engine/memory.h"
+#include "harness/io/stored_names.h"
 
 id_filter id_filter_of(const char *const *filters, int32_t count) {
     id_filter f = {.globs = allocate(count, sizeof(int64_t)), .has_matched = allocate(count, sizeof(bool))};
@@ -19,7 +20,7 @@ id_filter id_filter_of(const char *const *filters, int32_t count) {
 bool id_filter_accepts(id_filter *f, const char *id) {
     if (f->filters.count == 0)
         return true;
-    char *routine = format_text("%.*s", (int32_t)strcspn(id, "/"), id);
+    char *routine = routine_of(id);
     const int64_t literal[] = {text_pool_find(&f->filters, id), text_pool_find(&f->filters, routine)};
     free(routine);
     bool accepts = false;

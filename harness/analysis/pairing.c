@@ -4,11 +4,10 @@
 #include <string.h>
 
 #include "harness/engine/memory.h"
+#include "harness/io/stored_names.h"
 
 static paired_case *case_of(pairing *p, text_pool *keys, const stored_row *row) {
-    char *key = stored_row_key(row->id, row->backend, "");
-    const int64_t number = text_pool_number(keys, key);
-    free(key);
+    const int64_t number = row_key_number(keys, row->id, row->backend, "");
     if (number >= p->count) {
         p->cases = grow(p->cases, p->count, sizeof(paired_case));
         p->cases[p->count++] = (paired_case){.id = row->id, .backend = row->backend};

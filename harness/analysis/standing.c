@@ -10,7 +10,7 @@
 
 const char *const dispatcher_names[DISPATCHER_COUNT] = {AUTO_VARIANT, "legacy"};
 
-static bool is_dispatcher(const char *variant) {
+bool is_dispatcher(const char *variant) {
     for (dispatcher d = 0; d < DISPATCHER_COUNT; d++)
         if (strcmp(variant, dispatcher_names[d]) == 0)
             return true;

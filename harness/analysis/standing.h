@@ -8,6 +8,8 @@
 typedef enum dispatcher { DISPATCHER_AUTO, DISPATCHER_LEGACY, DISPATCHER_COUNT } dispatcher;
 extern const char *const dispatcher_names[DISPATCHER_COUNT];
 
+bool is_dispatcher(const char *variant);
+
 typedef struct standing {
     const sweep_row *rows;
     int64_t count;

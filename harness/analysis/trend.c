@@ -6,6 +6,7 @@
 
 #include "harness/analysis/steps.h"
 #include "harness/engine/memory.h"
+#include "harness/io/stored_names.h"
 
 /* After this many runs a slowdown has been accepted, or ignored for good. */
 enum { RECENT_RUNS = 30 };
@@ -16,15 +17,11 @@ static const double ODD_DEVIATIONS = 1.25;
 
 enum { PLAIN_RUN_WEIGHT = 3, CHANGED_RUN_WEIGHT = 15 };
 
-static const char *device_of(const history *h, int32_t run) {
-    return run_file_value(&h->runs[run].facts, "device");
-}
-
 /* Whether the series is in one of its device's latest runs. */
 static bool goes_on(const history *h, const history_series *s) {
     int32_t missed = 0;
     for (int32_t run = s->points[s->count - 1].run + 1; run < h->run_count; run++)
-        missed += strcmp(device_of(h, run), s->device) == 0;
+        missed += strcmp(device_of(&h->runs[run]), s->device) == 0;
     return missed < FEWEST_LEVEL_RUNS;
 }
 
@@ -84,7 +81,7 @@ static double *weigh_runs(const history *h) {
     double *weights = allocate(h->run_count, sizeof(double));
     for (int32_t run = 0; run < h->run_count; run++) {
         int32_t previous = run - 1;
-        while (previous >= 0 && strcmp(device_of(h, previous), device_of(h, run)) != 0)
+        while (previous >= 0 && strcmp(device_of(&h->runs[previous]), device_of(&h->runs[run])) != 0)
             previous--;
         const bool changed =
             previous >= 0 && environment_between(&h->runs[previous].facts, &h->runs[run].facts).count > 0;

@@ -5,12 +5,12 @@
 
 #include "harness/engine/backend.h"
 #include "harness/engine/memory.h"
+#include "harness/io/stored_names.h"
 
 /* Returns the name if this is its first use. */
 static const char *claim_name(exported_run *e, const stored_row *row) {
-    const bool has_variant = *row->variant && strcmp(row->variant, AUTO_VARIANT) != 0;
-    char *name = format_text("%s/backend=%s%s%s", row->id, row->backend, has_variant ? "/variant=" : "",
-                             has_variant ? row->variant : "");
+    const char *variant = own_variant(row->variant);
+    char *name = format_text("%s/backend=%s%s%s", row->id, row->backend, *variant ? "/variant=" : "", variant);
     const int64_t known = e->names.count;
     const char *kept = text_pool_keep(&e->names, name);
     free(name);

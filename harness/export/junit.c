@@ -7,26 +7,6 @@
 #include "harness/export/export.h"
 #include "harness/report/rerun.h"
 
-/* The text of the report's block, whose only markup is tags and numbered characters; free it. */
-static char *rerun_line(const recorded_call *call, const stored_row *row) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *block = text_stream(&text, &size);
-    put_rerun(block, call, row);
-    fclose(block);
-    char *end = text;
-    for (char *at = text; *at; at++) {
-        if (*at == '<')
-            at += strcspn(at, ">");
-        else if (*at == '&')
-            *end++ = (char)strtol(at + strlen("&#"), &at, 10);
-        else
-            *end++ = *at;
-    }
-    *end = '\0';
-    return text;
-}
-
 static void add_table(junit *j, const stored_run *run, const char *command, const stored_table *table) {
     recorded_call call = rerun_read(&run->facts, command);
     for (int64_t i = 0; i < table->count; i++) {

@@ -7,6 +7,7 @@
 #include "harness/engine/memory.h"
 #include "harness/export/export.h"
 #include "harness/io/quote.h"
+#include "harness/io/stored_names.h"
 
 static void put_family(FILE *out, const char *name, const char *help) {
     fprintf(out, "# HELP %s %s\n# TYPE %s gauge\n", name, help, name);
@@ -47,7 +48,7 @@ static void put_run(FILE *out, const exported_run *e) {
 
 /* The number of the row's labels as they are written, so that texts which differ only in bad bytes are one series. */
 static int64_t number_labels(text_pool *known, const exported_run *e, const stored_row *row, bool with_case) {
-    char *text = NULL, *routine = format_text("%.*s", (int32_t)strcspn(row->id, "/"), row->id);
+    char *text = NULL, *routine = routine_of(row->id);
     size_t size = 0;
     FILE *labels = text_stream(&text, &size);
     put_run_labels(labels, e);

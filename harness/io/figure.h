@@ -28,11 +28,13 @@ void figure_text(const figure *f, const char *before, const char *text, const ch
 /* Okabe and Ito's colours, which colour-blind readers can tell apart. They repeat. */
 const char *figure_colour(int32_t index);
 
-/* The colour of a variant's family, which is named before a hyphen. `families` holds those met so far. */
+/* The families of variants met so far. A family is named before a variant's hyphen. */
 typedef struct family_list {
     char names[8][32];
     int32_t count;
 } family_list;
+
+/* The number of the variant's family, for figure_colour. */
 int32_t family_of(family_list *families, const char *variant);
 
 /* Draws into STEM.svg unless there is no panel, and frees the figure. A script that fails is left in STEM.gp. */

@@ -7,6 +7,7 @@
 #include "harness/engine/memory.h"
 #include "harness/engine/mode.h"
 #include "harness/io/quote.h"
+#include "harness/io/stored_names.h"
 
 void junit_begin(junit *j, const char *shard) {
     *j = (junit){.shard = shard};
@@ -26,14 +27,15 @@ cvp_status junit_open(junit *j, const char *path, const char *shard) {
 
 void junit_add_stored(junit *j, const char *group, const stored_row *row, const char *repro) {
     j->tests++;
-    const bool has_mode = *row->mode && strcmp(row->mode, mode_name(MODE_DEFAULT)) != 0;
-    char *class_name = format_text("%s%s.%.*s", group, row->backend, (int32_t)strcspn(row->id, "/"), row->id);
+    const bool has_mode = has_own_mode(row);
+    char *routine = routine_of(row->id), *class_name = format_text("%s%s.%s", group, row->backend, routine);
     char *name = format_text("%s%s%s%s%s", row->id, *row->variant ? " " : "", row->variant, has_mode ? " " : "",
                              has_mode ? row->mode : "");
     fputs("    <testcase classname=\"", j->body);
     put_xml_text(j->body, class_name);
     fputs("\" name=\"", j->body);
     put_xml_text(j->body, name);
+    free(routine);
     free(class_name);
     free(name);
     if (row->verdict == VERDICT_PASS) {

@@ -7,6 +7,8 @@
 const char *build_commit(void);
 short_text processor_name(void);
 
+#define ISO_8601 "%Y-%m-%dT%H:%M:%SZ"
+
 /* Now, in UTC, by a strftime format. */
 short_text utc_now(const char *format);
 

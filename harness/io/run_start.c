@@ -189,7 +189,7 @@ cvp_status run_file_start(run_file *file, const char *folder, const run_descript
     CVP_TRY(agree(file, "threads", threads));
 
     run_file_set_own(file, "command", "%s", run->command_line);
-    run_file_set_own(file, "started", "%s", utc_now("%Y-%m-%dT%H:%M:%SZ").text);
+    run_file_set_own(file, "started", "%s", utc_now(ISO_8601).text);
     run_file_set_own(file, "finished", "no");
     struct utsname system;
     run_file_set_own(file, "host", "%s", uname(&system) == 0 ? system.nodename : "");

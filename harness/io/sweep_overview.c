@@ -60,8 +60,7 @@ static void label_lines(const figure *f, char axis, const map_lines *lines) {
 /* Gives the families the colours that they have in the other figures. */
 static void meet_families(family_list *families, const standing *at) {
     for (const sweep_row *row = at->rows; row < at->rows + at->count; row++)
-        if (strcmp(row->variant, dispatcher_names[DISPATCHER_AUTO]) != 0 &&
-            strcmp(row->variant, dispatcher_names[DISPATCHER_LEGACY]) != 0)
+        if (!is_dispatcher(row->variant))
             family_of(families, row->variant);
 }
 

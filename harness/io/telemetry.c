@@ -51,7 +51,7 @@ static void log_reading(telemetry *t) {
     double values[GAUGE_COUNT];
     nvml_read(&t->card, values);
     csv_row row = {.stream = t->stream};
-    csv_put_text(&row, utc_now("%Y-%m-%dT%H:%M:%SZ").text);
+    csv_put_text(&row, utc_now(ISO_8601).text);
     csv_put_number(&row, round(10 * (monotonic_seconds() - t->started)) / 10, 15);
     for (gauge g = 0; g < GAUGE_COUNT; g++) {
         if (!isnan(values[g]))

@@ -4,9 +4,10 @@
 #include <string.h>
 
 #include "harness/engine/memory.h"
+#include "harness/io/stored_names.h"
 #include "harness/report/checked_cases.h"
 #include "harness/report/page.h"
-#include "harness/report/rerun.h"
+#include "harness/report/rerun_block.h"
 
 /* Of a case's results that did not pass, this many get their detail and command; the rest are only named. */
 enum { MOST_EXPLAINED = 3 };

@@ -6,8 +6,10 @@
 #include <stdlib.h>
 
 #include "harness/engine/memory.h"
+#include "harness/io/stored_names.h"
+#include "harness/report/changes.h"
 #include "harness/report/history_plot.h"
-#include "harness/report/rerun.h"
+#include "harness/report/rerun_block.h"
 
 enum { RECENT_RUNS = 14 };
 
@@ -43,6 +45,7 @@ static listed_series *list_series(const page *p, int32_t since, int64_t *count) 
 }
 
 void put_environment(FILE *out, const environment_changes *changes) {
+    html(out, changes->count > 0 ? ", with " : ", in the same setting");
     for (const fact_change *c = changes->items; c < changes->items + changes->count; c++)
         html(out, "%s%s <code>%s</code> → <code>%s</code>", c > changes->items ? "; " : "", c->key,
              *c->before ? c->before : "none", *c->after ? c->after : "none");
@@ -55,7 +58,6 @@ static short_text date_of(const page *p, int32_t run) {
 static void put_change(const page *p, const change_point *change) {
     html(p->out, "<p><strong>%s</strong> in run %s, from %s to %s", change_text(change->ratio).text,
          p->history->runs[change->run].name, time_text(change->before_ns).text, time_text(change->after_ns).text);
-    html(p->out, change->environment.count > 0 ? ", with " : ", in the same setting");
     put_environment(p->out, &change->environment);
     html(p->out, "</p>");
 }
@@ -68,8 +70,7 @@ static void put_series(page *p, const listed_series *item, const recorded_call *
     put_history_plot(p, s->id, s->backend, s->variant);
     for (int64_t i = item->changes.count - 1; i >= 0; i--)
         put_change(p, &item->changes.first[i]);
-    put_rerun(p->out, call,
-              &(stored_row){.id = s->id, .backend = s->backend, .variant = s->variant, .mode = "", .profile = ""});
+    put_plain_rerun(p->out, call, s->id, s->backend, s->variant);
     end_case(p->out);
     begin_number(p->out, last ? last->ratio : (double)NAN);
     if (last)
@@ -102,7 +103,7 @@ typedef struct run_span {
 static run_span last_runs(const page *p, int32_t most) {
     run_span span = {0};
     for (int32_t run = p->history->run_count - 1; run >= 0 && span.count < most; run--) {
-        if (!is_page_device(p, run_file_value(&p->history->runs[run].facts, "device")))
+        if (!is_page_device(p, device_of(&p->history->runs[run])))
             continue;
         span.last = span.count++ == 0 ? run : span.last;
         span.first = run;

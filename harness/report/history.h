@@ -7,7 +7,7 @@
 /* A list of the series that changed in the device's last runs, or a line saying that none did. */
 void put_recent_changes(page *p);
 
-/* Such as "driver 570.1 → 580.2; commit a → b". */
+/* Ends a clause: ", with driver 570.1 → 580.2; commit a → b", or ", in the same setting". */
 void put_environment(FILE *out, const environment_changes *changes);
 
 #endif

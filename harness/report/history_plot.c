@@ -7,6 +7,8 @@
 #include "harness/analysis/median.h"
 #include "harness/engine/memory.h"
 #include "harness/io/figure.h"
+#include "harness/io/stored_names.h"
+#include "harness/report/changes.h"
 
 /* report.css has the same size. */
 enum { WIDTH = 900, HEIGHT = 300 };
@@ -20,33 +22,6 @@ static const double WIDEST_VIEW = 1.6;
 enum { FEWEST_TO_CLIP = 15 };
 
 static const char *const marked_keys[] = {"driver", "toolkit", "commit"};
-
-change_range changes_of(const page *p, int64_t series_index) {
-    int64_t low = 0, high = p->trend->count;
-    while (low < high) {
-        const int64_t middle = (low + high) / 2;
-        if (p->trend->changes[middle].series < series_index)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    while (high < p->trend->count && p->trend->changes[high].series == series_index)
-        high++;
-    return (change_range){high > low ? &p->trend->changes[low] : NULL, high - low};
-}
-
-bool is_page_device(const page *p, const char *device) {
-    return strcmp(device, page_fact(p, "device")) == 0;
-}
-
-int64_t open_slowdowns(const page *p) {
-    int64_t count = 0;
-    for (int64_t i = 0; p->trend && i < p->trend->count; i++) {
-        const change_point *change = &p->trend->changes[i];
-        count += change->is_open && is_page_device(p, p->history->series[change->series].device);
-    }
-    return count;
-}
 
 /* The facts that plots mark, looked up once for all series. */
 typedef struct run_marks {
@@ -182,13 +157,6 @@ static void write_times(const plot *at) {
     fputs("e\n", at->f->script);
 }
 
-static int64_t plot_number(page *p, const char *id, const char *backend, const char *variant) {
-    char *key = stored_row_key(id, backend, variant);
-    const int64_t number = text_pool_number(&p->plotted, key);
-    free(key);
-    return number;
-}
-
 static short_text album_of(const page *p) {
     short_text album = {""};
     append_text(album.text, sizeof album.text, "history-%d", p->number);
@@ -211,7 +179,7 @@ void draw_history_plots(page *p) {
     f.panel_height = HEIGHT;
     for (int64_t i = 0; i < h->series_count; i++) {
         const history_series *s = &h->series[i];
-        if (!is_page_device(p, s->device) || plot_number(p, s->id, s->backend, s->variant) < f.panels)
+        if (!is_page_device(p, s->device) || row_key_number(&p->plotted, s->id, s->backend, s->variant) < f.panels)
             continue;
         plot at = {.f = &f, .history = h, .marks = marks, .s = s, .changes = changes_of(p, i)};
         figure_panel(&f, "", "");
@@ -228,7 +196,7 @@ void draw_history_plots(page *p) {
 }
 
 void put_history_plot(page *p, const char *id, const char *backend, const char *variant) {
-    const int64_t number = plot_number(p, id, backend, variant);
+    const int64_t number = row_key_number(&p->plotted, id, backend, variant);
     if (number >= p->plot_count)
         return;
     /* A background is fetched only once it shows. Without scripts, browsers would fetch every lazy <img> at once. */

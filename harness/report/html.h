@@ -1,11 +1,10 @@
-/* The pieces that the report's sections are written with. */
+/* The markup that the report's sections are written with. */
 #ifndef HARNESS_REPORT_HTML_H
 #define HARNESS_REPORT_HTML_H
 
 #include <stdio.h>
 
 #include "harness/engine/outcome.h"
-#include "harness/engine/param.h"
 
 /* As fprintf, but every %s is escaped, so markup can only come from the format. Takes only %s, %d, PRId64 and %g. */
 void html(FILE *out, const char *format, ...) __attribute__((format(printf, 2, 3)));
@@ -17,14 +16,6 @@ const char *tone_class(tone t);
 tone tone_of(verdict v);
 void put_badge(FILE *out, tone t, const char *text);
 
-short_text count_text(int64_t count);                       /* 81,868 */
-short_text counted_text(int64_t count, const char *noun);   /* 1 case, 2 cases */
-short_text time_text(double ns);                            /* 12.3 µs */
-short_text factor_text(double ratio);                       /* 1.25×, 31× */
-short_text percent_text(double share);                      /* 25% */
-short_text change_text(double ratio);                       /* +25% */
-short_text date_text(const char *iso_8601, bool with_hour); /* 2026-03-01 02:00 UTC */
-
 /* A table that report.js lets the reader search and sort: begin_list, a put_column for each column after the first,
  * begin_rows, the rows, and end_list. A row opens with begin_case, whose details end at end_case. */
 void begin_list(FILE *out, const char *id, const char *label);
@@ -35,12 +26,6 @@ void end_list(FILE *out);
 /* After the row's <tr>. `remark` may be empty. */
 void begin_case(FILE *out, const char *id, const char *remark, bool is_open);
 void end_case(FILE *out);
-
-/* Empty for `auto`. */
-const char *variant_remark(const char *variant);
-
-/* The backend, and the variant unless that is `auto`. */
-short_text runner_text(const char *backend, const char *variant);
 
 /* Opens a cell that sorts by `value`, or last if that is NaN. */
 void begin_number(FILE *out, double value);

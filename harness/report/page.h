@@ -6,6 +6,7 @@
 #include "harness/analysis/trend.h"
 #include "harness/io/sweep_file.h"
 #include "harness/report/html.h"
+#include "harness/report/wording.h"
 
 /* By which a later report knows the index as its own. */
 #define REPORT_MARK "<meta name=\"generator\" content=\"cvparity report\">"

@@ -4,9 +4,10 @@
 #include <stdlib.h>
 
 #include "harness/engine/memory.h"
+#include "harness/io/stored_names.h"
 #include "harness/report/history.h"
 #include "harness/report/history_plot.h"
-#include "harness/report/rerun.h"
+#include "harness/report/rerun_block.h"
 
 static tone tone_of_change(compared_verdict v) {
     return is_regression(v)        ? TONE_BAD
@@ -22,18 +23,11 @@ typedef struct fault_index {
     int64_t count;
 } fault_index;
 
-static int64_t fault_number(fault_index *faults, const char *id, const char *backend) {
-    char *key = stored_row_key(id, backend, "");
-    const int64_t number = text_pool_number(&faults->keys, key);
-    free(key);
-    return number;
-}
-
 static fault_index faults_of(const stored_table *checks) {
     fault_index faults = {.rows = allocate(checks->count, sizeof(stored_row *))};
     for (int64_t i = 0; i < checks->count; i++) {
         const stored_row *row = &checks->rows[i];
-        if (is_fault(row->verdict) && fault_number(&faults, row->id, row->backend) == faults.count)
+        if (is_fault(row->verdict) && row_key_number(&faults.keys, row->id, row->backend, "") == faults.count)
             faults.rows[faults.count++] = row;
     }
     return faults;
@@ -41,11 +35,13 @@ static fault_index faults_of(const stored_table *checks) {
 
 static void put_command(const page *p, fault_index *faults, const compared_case *c) {
     const bool is_timed = !isnan(c->old_ns) || !isnan(c->new_ns);
-    const int64_t fault = is_timed ? faults->count : fault_number(faults, c->id, c->backend);
-    const stored_row plain = {.id = c->id, .backend = c->backend, .variant = c->variant, .mode = "", .profile = ""};
+    const int64_t fault = is_timed ? faults->count : row_key_number(&faults->keys, c->id, c->backend, "");
     recorded_call call =
         rerun_read(c->verdict == COMPARED_MISSING ? &p->previous.facts : &p->run.facts, is_timed ? "bench" : "check");
-    put_rerun(p->out, &call, fault < faults->count ? faults->rows[fault] : &plain);
+    if (fault < faults->count)
+        put_rerun(p->out, &call, faults->rows[fault]);
+    else
+        put_plain_rerun(p->out, &call, c->id, c->backend, c->variant);
     rerun_free(&call);
 }
 
@@ -94,7 +90,6 @@ static void put_comparison(page *p) {
     const comparison *c = &p->comparison;
     html(p->out, "<p>Against run <strong>%s</strong> (%s)", p->previous.name,
          date_text(run_file_value(&p->previous.facts, "started"), true).text);
-    html(p->out, c->environment.count > 0 ? ", with " : ", in the same setting");
     put_environment(p->out, &c->environment);
     html(p->out, ".");
     if (c->from_history > 0)

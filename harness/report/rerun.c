@@ -6,7 +6,7 @@
 #include "harness/cli/repro.h"
 #include "harness/engine/backend.h"
 #include "harness/engine/memory.h"
-#include "harness/report/html.h"
+#include "harness/io/stored_names.h"
 
 /* Undoes shell_line. */
 static char *split_words(const char *line) {
@@ -24,17 +24,10 @@ static char *split_words(const char *line) {
     return words;
 }
 
-static const char *own_value(const run_file *facts, const char *command_name, const char *name) {
-    char *key = format_text("%s.%s", command_name, name);
-    const char *value = run_file_value(facts, key);
-    free(key);
-    return value;
-}
-
 recorded_call rerun_read(const run_file *facts, const char *command_name) {
-    return (recorded_call){command_name, own_value(facts, command_name, "backends"),
-                           own_value(facts, command_name, "profile"),
-                           split_words(own_value(facts, command_name, "command"))};
+    return (recorded_call){command_name, run_file_value_of(facts, command_name, "backends"),
+                           run_file_value_of(facts, command_name, "profile"),
+                           split_words(run_file_value_of(facts, command_name, "command"))};
 }
 
 void rerun_free(recorded_call *call) {
@@ -92,11 +85,7 @@ static const char *program_of(const recorded_call *call) {
     return slash && strcmp(slash, "/cvparity") == 0 ? call->words : "cvparity";
 }
 
-bool has_own_mode(const stored_row *row) {
-    return *row->mode && strcmp(row->mode, "default") != 0;
-}
-
-void put_rerun(FILE *out, const recorded_call *call, const stored_row *row) {
+char *rerun_line(const recorded_call *call, const stored_row *row) {
     const int32_t place = place_of(call, row->backend);
     char *backend = backend_word(call, row->backend, place);
     const bool is_bare = strcmp(row->mode, "bare") == 0;
@@ -114,17 +103,6 @@ void put_rerun(FILE *out, const recorded_call *call, const stored_row *row) {
     add_option(&words, "--timeout", rerun_option(call, "--timeout"));
     add_option(&words, "--table", place == 0 ? rerun_option(call, "--table") : NULL);
     char *line = shell_line(words.items, words.count);
-    html(out, "<pre>%s</pre>", line);
-    free(line);
     free(backend);
-}
-
-void put_explained(FILE *out, const recorded_call *call, const stored_row *row) {
-    html(out, "<p>");
-    put_badge(out, tone_of(row->verdict), verdict_name(row->verdict));
-    html(out, " <strong>%s %s</strong>", row->backend, row->variant);
-    if (has_own_mode(row))
-        html(out, " in mode %s", row->mode);
-    html(out, "%s%s</p>", *row->detail ? ": " : "", row->detail);
-    put_rerun(out, call, row);
+    return line;
 }

@@ -2,8 +2,6 @@
 #ifndef HARNESS_REPORT_RERUN_H
 #define HARNESS_REPORT_RERUN_H
 
-#include <stdio.h>
-
 #include "harness/io/stored_run.h"
 
 /* How one of the folder's commands was called, as far as run.csv tells. */
@@ -19,13 +17,7 @@ void rerun_free(recorded_call *call);
 /* The value given for an option: empty for a flag at the end, and NULL if it was not given. */
 const char *rerun_option(const recorded_call *call, const char *name);
 
-/* A block with the shell command for the row. */
-void put_rerun(FILE *out, const recorded_call *call, const stored_row *row);
-
-/* The same, after the row's verdict, who gave it and its detail. */
-void put_explained(FILE *out, const recorded_call *call, const stored_row *row);
-
-/* Whether the row was run in a mode other than the default. */
-bool has_own_mode(const stored_row *row);
+/* The shell command for the row; free it. */
+char *rerun_line(const recorded_call *call, const stored_row *row);
 
 #endif

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "harness/engine/memory.h"
+#include "harness/io/stored_names.h"
 #include "harness/report/second_look.h"
 
 static bool has_file(const char *folder, const char *name) {
@@ -12,10 +13,6 @@ static bool has_file(const char *folder, const char *name) {
     const bool exists = access(path, F_OK) == 0;
     free(path);
     return exists;
-}
-
-static const char *device_of(const stored_run *run) {
-    return run_file_value(&run->facts, "device");
 }
 
 static cvp_status add_page(site *s, const char *folder) {

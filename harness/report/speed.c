@@ -7,9 +7,10 @@
 #include "harness/analysis/median.h"
 #include "harness/engine/backend.h"
 #include "harness/engine/memory.h"
+#include "harness/io/stored_names.h"
 #include "harness/report/checked_cases.h"
 #include "harness/report/page.h"
-#include "harness/report/rerun.h"
+#include "harness/report/rerun_block.h"
 
 /* A line is a case with one of the subject's variants, or a case that only the peers have. */
 typedef struct line {
@@ -157,7 +158,7 @@ static void put_time(FILE *out, const speed_table *t, const line *l, int64_t bac
 
 static void put_line(FILE *out, const speed_table *t, const line *l, const recorded_call *call) {
     html(out, "<tr>");
-    begin_case(out, t->ids.texts[l->id], l->own ? variant_remark(l->own->variant) : "", false);
+    begin_case(out, t->ids.texts[l->id], l->own ? own_variant(l->own->variant) : "", false);
     put_details(out, t, l, call);
     end_case(out);
     put_time(out, t, l, 0);

@@ -5,7 +5,7 @@
 #include "harness/engine/memory.h"
 #include "harness/io/sweep_plot.h"
 #include "harness/report/page.h"
-#include "harness/report/rerun.h"
+#include "harness/report/rerun_block.h"
 
 /* Panels that share a heading. */
 typedef struct panel_group {
@@ -87,9 +87,7 @@ static void put_faults(const page *p) {
         const case_id id = case_format(&row->c);
         html(p->out, "<tr>");
         begin_case(p->out, id.text, runner_text(row->backend, row->variant).text, false);
-        put_rerun(
-            p->out, &call,
-            &(stored_row){.id = id.text, .backend = row->backend, .variant = row->variant, .mode = "", .profile = ""});
+        put_plain_rerun(p->out, &call, id.text, row->backend, row->variant);
         end_case(p->out);
         html(p->out, "<td>");
         put_badge(p->out, tone_of(row->verdict), verdict_name(row->verdict));

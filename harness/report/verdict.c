@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "harness/engine/memory.h"
+#include "harness/report/changes.h"
 #include "harness/report/history_plot.h"
 #include "harness/report/page.h"
 
