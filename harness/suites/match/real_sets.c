@@ -10,7 +10,6 @@
 #include "harness/io/npy.h"
 #include "harness/io/paths.h"
 #include "harness/judges/ranking.h"
-#include "harness/suites/files.h"
 
 enum { STORED_NEIGHBOURS = 8 };
 
@@ -25,10 +24,13 @@ const real_set *real_set_of(match_fill fill) {
 }
 
 static cvp_status load_part(match_fill fill, const char *part, cvp_mat shape, cvp_mat *mat) {
-    char *name = format_text("descriptors/%s_%s.npy", match_fill_names[fill], part);
-    cvp_status status = read_dataset(npy_read, mat, "%s", name);
+    char *name = format_text("descriptors/%s_%s.npy", match_fill_names[fill], part), *path = dataset_path(name);
+    cvp_status status = npy_read(path, mat);
     if (status.code == CVP_OK)
-        status = cvp_check_like(name, mat, shape);
+        status = cvp_check_like(path, mat, shape);
+    else
+        *mat = (cvp_mat){0};
+    free(path);
     free(name);
     return status;
 }
