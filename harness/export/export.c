@@ -1,9 +1,7 @@
 #include "harness/export/export.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-#include "harness/engine/backend.h"
 #include "harness/engine/memory.h"
 #include "harness/io/stored_names.h"
 

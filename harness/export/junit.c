@@ -1,9 +1,7 @@
 #include "harness/io/junit.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-#include "harness/engine/memory.h"
 #include "harness/export/export.h"
 #include "harness/report/rerun.h"
 

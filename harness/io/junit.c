@@ -2,10 +2,8 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "harness/engine/memory.h"
-#include "harness/engine/mode.h"
 #include "harness/io/quote.h"
 #include "harness/io/stored_names.h"
 

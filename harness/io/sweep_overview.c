@@ -1,8 +1,6 @@
 /* The figures that sum up many series. */
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "harness/analysis/ceiling.h"
 #include "harness/engine/memory.h"

@@ -5,6 +5,7 @@
 
 #include "core/types.h"
 #include "harness/judges/bounded.h"
+#include "harness/judges/parts.h"
 #include "harness/judges/values.h"
 
 enum { MOST_INPUTS = 4 };

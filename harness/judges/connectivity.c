@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "harness/judges/parts.h"
 #include "harness/judges/values.h"
 
 /* Adds `bit` to the pixels of the piece that connect to the pixel `down` rows and `right` columns away. */

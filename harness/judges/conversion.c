@@ -7,6 +7,7 @@
 #include "core/types.h"
 #include "harness/judges/bounded.h"
 #include "harness/judges/exact.h"
+#include "harness/judges/parts.h"
 #include "harness/judges/values.h"
 
 typedef struct conversion {

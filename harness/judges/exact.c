@@ -6,6 +6,7 @@
 
 #include "core/hot.h"
 #include "core/types.h"
+#include "harness/judges/parts.h"
 #include "harness/judges/values.h"
 
 enum { MOST_PIECE_BYTES = CVP_PIECE_VALUES * sizeof(double) };

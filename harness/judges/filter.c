@@ -7,11 +7,11 @@
 #include <string.h>
 
 #include "core/hot.h"
-#include "core/types.h"
 #include "harness/engine/memory.h"
 #include "harness/judges/border.h"
 #include "harness/judges/bounded.h"
 #include "harness/judges/filter_model.h"
+#include "harness/judges/parts.h"
 #include "harness/judges/values.h"
 
 enum { BLOCK_ROWS = 48, BLOCK_VALUES = 192, CHUNK = 16 };

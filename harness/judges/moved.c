@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "harness/judges/parts.h"
 #include "harness/judges/values.h"
 
 typedef struct movement {

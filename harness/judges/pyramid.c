@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "harness/judges/bounded.h"
+#include "harness/judges/parts.h"
 #include "harness/judges/values.h"
 
 #define UNDERFLOW_ERROR 0x1p-150

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "harness/judges/bounded.h"
+#include "harness/judges/parts.h"
 #include "harness/judges/remap_axis.h"
 #include "harness/judges/values.h"
 

@@ -8,6 +8,7 @@
 #include "harness/engine/memory.h"
 #include "harness/engine/random.h"
 #include "harness/judges/bounded.h"
+#include "harness/judges/parts.h"
 #include "harness/judges/values.h"
 
 #define MOST_TERMS 0x1p28 /* of all windows that are drawn at random */

@@ -3,8 +3,6 @@
 #define HARNESS_JUDGES_VALUES_H
 
 #include "core/pieces.h"
-#include "harness/judges/finding.h"
-#include "harness/judges/parts.h"
 
 /* Reads the piece's values, exactly, and returns their number. */
 int64_t read_piece(const cvp_mat *mat, cvp_piece piece, double *values);

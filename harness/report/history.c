@@ -1,7 +1,6 @@
 /* The series of the page's device, each with its plot and its change points. */
 #include "harness/report/history.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 

@@ -6,8 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/cli/display.h"
-#include "harness/engine/backend.h"
 #include "harness/io/quote.h"
 
 void html(FILE *out, const char *format, ...) {

@@ -1,5 +1,4 @@
 /* The run against the one before it. */
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 

@@ -1,6 +1,5 @@
 /* The sweep's figures, a file for each panel, and its faults. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "harness/engine/memory.h"
 #include "harness/io/sweep_plot.h"

@@ -1,11 +1,9 @@
 /* The first section: how the run stands, why, and where it was made. */
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "harness/engine/memory.h"
 #include "harness/report/changes.h"
-#include "harness/report/history_plot.h"
 #include "harness/report/page.h"
 
 typedef enum source { SOURCE_CHECK, SOURCE_BENCH, SOURCE_PEERS, SOURCE_SWEEP, SOURCE_COUNT } source;

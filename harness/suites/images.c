@@ -1,9 +1,5 @@
 #include "harness/suites/images.h"
 
-#include <string.h>
-
-#include "core/pieces.h"
-#include "harness/engine/memory.h"
 #include "harness/engine/random.h"
 
 const char *const depth_names[] = {"u8", "s8", "u16", "s16", "s32", "f32", "f64", NULL};

@@ -2,7 +2,6 @@
 
 #include "harness/suites/cascade/stored.h"
 #include "harness/suites/match/real_sets.h"
-#include "harness/suites/match/suites.h"
 #include "harness/suites/surf/stored.h"
 #include "harness/suites/table.h"
 

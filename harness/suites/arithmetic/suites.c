@@ -1,6 +1,5 @@
 /* The suites of `min`, `pow`, `lshift` and `blend_linear`. */
 #include <math.h>
-#include <stdlib.h>
 
 #include "core/types.h"
 #include "harness/engine/random.h"

@@ -4,7 +4,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/types.h"
 #include "harness/engine/memory.h"
 #include "harness/engine/random.h"
 #include "harness/suites/match/filter_fills.h"

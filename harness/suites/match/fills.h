@@ -2,7 +2,6 @@
 #ifndef HARNESS_SUITES_MATCH_FILLS_H
 #define HARNESS_SUITES_MATCH_FILLS_H
 
-#include "core/view.h"
 #include "harness/suites/match/recipe.h"
 
 void fill_queries(const match_recipe *recipe, const cvp_mat *query);

@@ -9,7 +9,6 @@
 #include "harness/engine/memory.h"
 #include "harness/engine/problem.h"
 #include "harness/engine/random.h"
-#include "harness/io/paths.h"
 #include "harness/io/picture.h"
 #include "harness/judges/lists.h"
 #include "harness/suites/files.h"

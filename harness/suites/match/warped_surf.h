@@ -2,7 +2,6 @@
 #ifndef HARNESS_SUITES_MATCH_WARPED_SURF_H
 #define HARNESS_SUITES_MATCH_WARPED_SURF_H
 
-#include "core/view.h"
 #include "harness/suites/match/recipe.h"
 
 enum { WARPED_SURF_LENGTH = 64 };

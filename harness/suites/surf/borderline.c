@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/view.h"
 #include "cvparity/surf_stages.h"
 #include "harness/engine/random.h"
 

@@ -2,7 +2,6 @@
 #ifndef HARNESS_SUITES_SURF_BORDERLINE_H
 #define HARNESS_SUITES_SURF_BORDERLINE_H
 
-#include "core/view.h"
 #include "cvparity/surf.h"
 
 /* Overwrites contiguous stacks with lone peaks: at the threshold, beside an equal, symmetric, or of a size that is a

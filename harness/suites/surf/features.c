@@ -1,7 +1,5 @@
 #include "harness/suites/surf/features.h"
 
-#include <inttypes.h>
-
 #include "harness/judges/surf_lists.h"
 #include "harness/judges/surf_rules.h"
 #include "harness/suites/lists.h"

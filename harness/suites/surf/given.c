@@ -2,12 +2,10 @@
 
 #include <float.h>
 #include <math.h>
-#include <stdlib.h>
 
 #include "harness/engine/memory.h"
 #include "harness/engine/random.h"
 #include "harness/io/keypoints.h"
-#include "harness/io/paths.h"
 #include "harness/suites/files.h"
 #include "harness/suites/surf/recipe.h"
 

@@ -1,8 +1,5 @@
 #include "harness/suites/surf/recipe.h"
 
-#include <inttypes.h>
-#include <stdio.h>
-
 #include "harness/suites/operands.h"
 
 enum { PIXELS_PER_ROW = 100, SPARE_ROWS = 64 };

@@ -7,7 +7,6 @@
 #include "harness/engine/param.h"
 #include "harness/io/keypoints.h"
 #include "harness/io/npy.h"
-#include "harness/io/paths.h"
 #include "harness/judges/surf_lists.h"
 #include "harness/suites/files.h"
 #include "harness/suites/surf/recipe.h"
