@@ -1,6 +1,7 @@
 #include "harness/judges/histogram.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "core/types.h"
@@ -43,7 +44,7 @@ void judge_histogram(const cvp_hist_even_args *call, finding *f) {
         for (int64_t value = cvp_max(first, lowest); value < cvp_min(next, end); value++)
             wanted += occurrences[value - lowest];
         if (got != wanted)
-            finding_object(f, (double)got - (double)wanted, 0,
+            finding_object(f, fabs((double)got - (double)wanted), 0,
                            "histogram: bin %" PRId64 ", of the values from %" PRId64 " to below %" PRId64
                            ", is %" PRId64 ", and must be %" PRId64,
                            bin, first, next, got, wanted);
