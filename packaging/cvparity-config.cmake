@@ -1,8 +1,11 @@
 # find_package(cvparity) gives cvparity::cvparity (shared), cvparity::static, cvparity::validate (for plug-ins) and,
 # if it is installed, cvparity::program.
 if(NOT TARGET cvparity::cvparity)
-  include("${CMAKE_CURRENT_LIST_DIR}/cvparity-targets.cmake")
-  include("${CMAKE_CURRENT_LIST_DIR}/cvparity-program.cmake" OPTIONAL)
+  # Found through the link from /lib to /usr/lib, the targets would look for their headers in /include.
+  get_filename_component(_cvparity_folder "${CMAKE_CURRENT_LIST_DIR}" REALPATH)
+  include("${_cvparity_folder}/cvparity-targets.cmake")
+  include("${_cvparity_folder}/cvparity-program.cmake" OPTIONAL)
+  unset(_cvparity_folder)
 
   # Only the static library needs these two. If one is missing, the linker names it to those who use that library.
   foreach(_cvparity_name csv expat)

@@ -8,7 +8,10 @@ source "$(dirname "$0")/../../scripts/setup.sh"
 # shellcheck source=tests/install/common.sh
 source "$(dirname "$0")/common.sh"
 
-succeeds cpack --config "$folder/CPackConfig.cmake" -B "$scratch/packages"
+# Compressing the kernels takes most of the time, so the two are made side by side.
+cpack --config "$folder/CPackConfig.cmake" -G TGZ -B "$scratch/tarball" >tarball.log 2>&1 &
+succeeds cpack --config "$folder/CPackConfig.cmake" -G DEB -B "$scratch/packages"
+wait $! || fail "making the tarball: $(<tarball.log)"
 deb=$(echo "$scratch"/packages/cvparity_*.deb)
 
 dpkg-deb --field "$deb" Depends >depends
@@ -18,7 +21,7 @@ done
 if grep -iE 'opencv|nvidia|cuda|npp|cublas' depends >output; then fail "the .deb depends on a peer or on CUDA"; fi
 
 dpkg-deb --fsys-tarfile "$deb" | tar -t | sed -n 's|^\./usr/||p' | sort >in_deb
-tar -tf "$scratch"/packages/cvparity-*.tar.gz | cut -d / -f 2- | sort >in_tarball
+tar -tf "$scratch"/tarball/cvparity-*.tar.gz | cut -d / -f 2- | sort >in_tarball
 succeeds diff <(grep . in_deb) <(grep . in_tarball)
 has in_deb '^share/man/man1/cvparity.1$'
 

@@ -17,6 +17,12 @@ has output "^cvparity $(pkg-config --modversion cvparity) "
 if cmake "$consumer/build" -DWANTED_VERSION=99 >output 2>&1; then fail "the package passes for version 99"; fi
 has output 'version: [0-9]'
 
+# As /lib is a link to /usr/lib.
+mkdir "$scratch/linked"
+ln -s "$prefix"/lib* "$scratch/linked"
+succeeds cmake "$consumer/build" -DWANTED_VERSION=1.0 -Ucvparity_DIR "-DCMAKE_PREFIX_PATH=$scratch/linked"
+has "$consumer/build/CMakeCache.txt" '^cvparity_DIR.*/linked/'
+
 succeeds diff -r "$root/datasets" "$data/datasets"
 succeeds diff -r "$root/docs" "$doc/docs"
 for file in "$doc"/{LICENSE,copyright,README.md} "$data"/adapters/{example/example.cu,{opencv,nvidia}/waivers.csv} \
