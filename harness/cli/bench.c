@@ -89,10 +89,11 @@ const command bench_command = {
     .name = "bench",
     .operands = " [FILTER...]",
     .summary = "Time a backend, and others beside it",
-    .details =
-        FILTER_HELP "Levels: quick, full (the default). Only outputs that pass their judge get a figure.\n"
-                    "Each is sampled until its median is known to 1%, or for 0.5 s. 'ceiling' is the share reached of\n"
-                    "the card's measured memory or arithmetic rate. Writes bench.csv, samples.csv and run.csv.\n",
+    .details = FILTER_HELP
+    "Only outputs that pass their judge get a figure. Each is sampled until its median is known to 1%,\n"
+    "or for --seconds. 'ceiling' is the share reached of the card's measured memory or arithmetic rate.\n"
+    "Writes bench.csv, samples.csv and run.csv.\n",
     .takes = SESSION_OPTIONS | TIMING_OPTIONS | TAKES(OPTION_AGAINST) | TAKES(OPTION_WAIVERS),
+    .help = {[OPTION_SECONDS] = "the longest that one figure is sampled for (default 0.5)"},
     .run = run,
 };

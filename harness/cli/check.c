@@ -6,6 +6,7 @@
 #include "harness/cli/conformance.h"
 #include "harness/cli/minimise.h"
 #include "harness/cli/repro.h"
+#include "harness/engine/interrupt.h"
 #include "harness/engine/memory.h"
 #include "harness/io/junit.h"
 
@@ -93,7 +94,7 @@ static cvp_status summarise(session *s) {
     if (state->junit.body)
         CVP_TRY(junit_close(&state->junit));
     CVP_TRY(reported);
-    for (int64_t i = 0; i < state->fault_count; i++) {
+    for (int64_t i = 0; i < state->fault_count && !is_interrupted(); i++) {
         putchar('\n');
         CVP_TRY(minimise_fault(s, &state->faults[i], i + 1));
     }
@@ -115,10 +116,11 @@ const command check_command = {
     .operands = " [FILTER...]",
     .summary = "Judge every variant of a backend against the reference",
     .details = FILTER_HELP
-    "Levels: quick (the default), full, huge (needs tens of GB), all (full and huge).\n"
     "Writes check.csv, with a verdict per case and variant, run.csv and verdict.txt. A routine's first\n"
     "fault is shrunk, and its matrices are saved under faults/.\n",
     .takes = SESSION_OPTIONS | TAKES(OPTION_JUNIT) | TAKES(OPTION_MODES) | TAKES(OPTION_WAIVERS) |
              TAKES(OPTION_MUST_PASS) | TAKES(OPTION_SHRINK),
+    .help = {[OPTION_LEVEL] = "quick (the default), full, huge (needs tens of GB), or all (full and huge)",
+             [OPTION_VARIANT] = EVERY_VARIANT_HELP},
     .run = run,
 };

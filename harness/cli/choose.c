@@ -3,52 +3,44 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/text_file.h"
 #include "harness/engine/memory.h"
 #include "harness/engine/param.h"
 #include "harness/io/paths.h"
 
-/* A purpose's first level is its default. */
+static const char *const purposes[] = {"check", "bench", "sweep", NULL};
+
+/* In the order of `purposes`. The level `all` adds the huge grid to its own. */
 static const struct {
-    const char *purpose, *level;
-    grid_kind kind;
-    bool with_huge;
+    const char *usual, *names[5];
+    grid_kind kinds[4];
 } levels[] = {
-    {"check", "quick", GRID_QUICK, false}, {"check", "full", GRID_FULL, false},
-    {"check", "huge", GRID_HUGE, false},   {"check", "all", GRID_FULL, true},
-    {"bench", "full", GRID_BENCH, false},  {"bench", "quick", GRID_BENCH_SHORT, false},
-    {"sweep", "full", GRID_SWEEP, false},  {"sweep", "quick", GRID_SWEEP_SHORT, false},
+    {"quick", {"quick", "full", "huge", "all"}, {GRID_QUICK, GRID_FULL, GRID_HUGE, GRID_FULL}},
+    {"full", {"quick", "full"}, {GRID_BENCH_SHORT, GRID_BENCH}},
+    {"full", {"quick", "full"}, {GRID_SWEEP_SHORT, GRID_SWEEP}},
 };
 
-static cvp_status choose_level(const char *purpose, const char *level, selection *wanted) {
-    char known[64] = "";
-    for (int32_t i = 0; i < CVP_COUNT(levels); i++) {
-        if (strcmp(levels[i].purpose, purpose) != 0)
-            continue;
-        if (!level || strcmp(levels[i].level, level) == 0) {
-            wanted->kind = levels[i].kind;
-            wanted->with_huge = levels[i].with_huge;
-            return cvp_ok();
-        }
-        append_text(known, sizeof known, "%s%s", *known ? ", " : "", levels[i].level);
-    }
-    if (!*known)
-        return cvp_fail(CVP_BAD_ARGUMENT, "--for: '%s' is not one of check, bench, sweep", purpose);
-    return cvp_fail(CVP_BAD_ARGUMENT, "--level: '%s' is not one of %s", level, known);
+static cvp_status choose_level(const options *o, const char *purpose, selection *wanted) {
+    int32_t row = 0, level = 0;
+    CVP_TRY(choice_parse(option_name(OPTION_FOR), purposes, purpose, &row));
+    const char *name = option_text(o, OPTION_LEVEL, levels[row].usual);
+    CVP_TRY(choice_parse(option_name(OPTION_LEVEL), levels[row].names, name, &level));
+    wanted->kind = levels[row].kinds[level];
+    wanted->with_huge = strcmp(name, "all") == 0;
+    return cvp_ok();
 }
 
-cvp_status read_filters(option_id source, const char *path, text_pool *filters) {
+/* A filter a line, where # starts a comment. Errors name the option `source`. */
+static cvp_status read_filters(option_id source, const char *path, text_pool *filters) {
     const char *option = option_name(source);
-    FILE *file = fopen(path, "re");
-    if (!file)
-        return cvp_fail(CVP_BAD_ARGUMENT, "%s: %s", option, io_failure("read", path).message);
-    bool has_filter = false;
     char *text = NULL;
-    size_t room = 0;
-    char *rest = getdelim(&text, &room, '\0', file) > 0 ? text : NULL;
-    const bool is_binary = fgetc(file) != EOF;
-    while (rest && !is_binary) {
+    const cvp_status status = cvp_text_read(path, CVP_MOST_LIST_MIB, &text);
+    if (status.code != CVP_OK)
+        return cvp_fail(CVP_BAD_ARGUMENT, "%s: %s", option, status.message);
+    bool has_filter = false;
+    for (char *rest = text; rest;) {
         char *line = strsep(&rest, "\r\n");
-        line += strspn(line, " \t\xEF\xBB\xBF"); /* blanks, or a byte-order mark */
+        line += strspn(line, " \t\xEF\xBB\xBF"); /* blanks, or the byte-order mark of a file that was appended */
         size_t length = strcspn(line, "#");
         while (length > 0 && strchr(" \t", line[length - 1]))
             length--;
@@ -58,9 +50,6 @@ cvp_status read_filters(option_id source, const char *path, text_pool *filters) 
         has_filter |= length > 0;
     }
     free(text);
-    fclose(file);
-    if (is_binary)
-        return cvp_fail(CVP_BAD_ARGUMENT, "%s: '%s' is not UTF-8 text", option, path);
     return has_filter ? cvp_ok() : cvp_fail(CVP_BAD_ARGUMENT, "%s: '%s' holds no filter", option, path);
 }
 
@@ -73,21 +62,26 @@ static char *must_pass_path(const char *name) {
     return path;
 }
 
+cvp_status gather_filters(const options *o, int32_t first_word, text_pool *filters) {
+    for (int32_t i = first_word; i < o->word_count; i++)
+        text_pool_number(filters, o->words[i]);
+    if (o->given[OPTION_CASES])
+        CVP_TRY(read_filters(OPTION_CASES, o->given[OPTION_CASES], filters));
+    if (!o->given[OPTION_MUST_PASS])
+        return cvp_ok();
+    char *path = must_pass_path(o->given[OPTION_MUST_PASS]);
+    const cvp_status status = read_filters(OPTION_MUST_PASS, path, filters);
+    free(path);
+    return status;
+}
+
 cvp_status choose_selection(const options *o, const char *purpose, case_list *cases) {
     *cases = (case_list){0};
     selection wanted = {.seed = (uint32_t)option_number(o, OPTION_SEED, 0)};
-    CVP_TRY(choose_level(purpose, o->given[OPTION_LEVEL], &wanted));
+    CVP_TRY(choose_level(o, purpose, &wanted));
 
     text_pool filters = {0};
-    for (int32_t i = 0; i < o->word_count; i++)
-        text_pool_number(&filters, o->words[i]);
-    cvp_status status =
-        o->given[OPTION_CASES] ? read_filters(OPTION_CASES, o->given[OPTION_CASES], &filters) : cvp_ok();
-    if (status.code == CVP_OK && o->given[OPTION_MUST_PASS]) {
-        char *path = must_pass_path(o->given[OPTION_MUST_PASS]);
-        status = read_filters(OPTION_MUST_PASS, path, &filters);
-        free(path);
-    }
+    cvp_status status = gather_filters(o, 0, &filters);
     wanted.filters = (const char *const *)filters.texts;
     wanted.filter_count = (int32_t)filters.count;
     if (status.code == CVP_OK)

@@ -137,7 +137,7 @@ static void print_warnings(const comparison_request *request, const comparison *
 
 static cvp_status show(const options *o, const comparison_request *request, const comparison *c) {
     if (c->idle_filter && c->count + c->checked == 0)
-        return cvp_fail(CVP_BAD_ARGUMENT, "'%s' selects no case of either run", c->idle_filter);
+        return idle_filter_failure(c->idle_filter, "either run");
     if (o->given[OPTION_CSV])
         write_csv(stdout, c, false);
     else
@@ -157,12 +157,17 @@ typedef struct inputs {
 static cvp_status read_inputs(const options *o, inputs *in) {
     if (o->word_count < 2)
         return cvp_fail(CVP_BAD_ARGUMENT, "compare needs two runs: cvparity compare OLD NEW");
-    if (o->given[OPTION_CASES])
-        CVP_TRY(read_filters(OPTION_CASES, o->given[OPTION_CASES], &in->filters));
-    for (int32_t i = 2; i < o->word_count; i++)
-        text_pool_number(&in->filters, o->words[i]);
+    CVP_TRY(gather_filters(o, 2, &in->filters));
     CVP_TRY(stored_run_read(o->words[0], STORED_CHECKS | STORED_SAMPLES, &in->old_run));
     CVP_TRY(stored_run_read(o->words[1], STORED_CHECKS | STORED_SAMPLES, &in->new_run));
+    text_pool ids = {0};
+    const stored_table *const tables[] = {&in->old_run.checks, &in->old_run.times, &in->new_run.checks,
+                                          &in->new_run.times};
+    for (int32_t t = 0; t < CVP_COUNT(tables) && in->filters.count > 0; t++)
+        for (int64_t row = 0; row < tables[t]->count; row++)
+            text_pool_number(&ids, tables[t]->rows[row].id);
+    canonicalise_filters(&in->filters, &ids);
+    text_pool_free(&ids);
     return o->given[OPTION_HISTORY] ? read_history_aloud(o->given[OPTION_HISTORY], &in->history) : cvp_ok();
 }
 
@@ -197,9 +202,10 @@ const command compare_command = {
     .summary = "Compare two runs, case by case",
     .details =
         "A case is slower, faster, same, unclear, new, missing or broken; ratios are NEW / OLD. Exits with 1 on\n"
-        "slower, missing or broken, and otherwise with 3 if NEW is unfinished or nothing was compared.\n"
-        "A filter is a routine's name, a glob, or an id as the runs spell it. --csv prints\n"
-        "case,backend,verdict,ratio,variant,low,high. Only with --out are files written: compare.csv, and\n"
-        "slower.txt, which suits --cases here and in bench.\n",
+        "slower, missing or broken, and otherwise with 3 if NEW is unfinished or nothing was "
+        "compared.\n" STORED_FILTER_HELP,
     .takes = TAKES(OPTION_HISTORY) | TAKES(OPTION_NOISE) | TAKES(OPTION_CASES) | TAKES(OPTION_CSV),
-    .run = run};
+    .help = {[OPTION_CSV] = "print case,backend,verdict,ratio,variant,low,high",
+             [OPTION_OUT] = "also write compare.csv there, and slower.txt, which suits --cases"},
+    .run = run,
+};

@@ -14,15 +14,11 @@
 enum { MOST_WAIVERS_SHOWN = 20 };
 
 cvp_status conformance_begin(conformance *c, session *s) {
-    static const option_id narrowing[] = {OPTION_LEVEL, OPTION_CASES,   OPTION_SEED,
-                                          OPTION_SHARD, OPTION_VARIANT, OPTION_BARE};
     const options *o = s->options;
     if (!o->given[OPTION_MUST_PASS])
         return cvp_ok();
-    for (int32_t i = 0; i < CVP_COUNT(narrowing); i++)
-        if (o->given[narrowing[i]])
-            return cvp_fail(CVP_BAD_ARGUMENT, "--must-pass runs its whole list as it is, so it takes no %s",
-                            option_name(narrowing[i]));
+    const uint64_t narrowing = SELECTING_OPTIONS | TAKES(OPTION_VARIANT) | TAKES(OPTION_BARE);
+    CVP_TRY(allow_only(o, ~narrowing, "--must-pass runs its whole list as it is"));
     if (o->word_count > 0 || s->modes[0] != MODE_DEFAULT)
         return cvp_fail(CVP_BAD_ARGUMENT, "--must-pass takes no filter, and --modes must start with default");
     for (int64_t i = 0; i < s->cases.count; i++)

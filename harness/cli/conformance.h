@@ -5,11 +5,11 @@
 #include "harness/cli/session.h"
 
 typedef struct conformance {
-    int64_t verdicts[MOST_MODES][VERDICT_COUNT]; /* in the order of the session's modes */
+    int64_t verdicts[CVP_MODE_COUNT][VERDICT_COUNT]; /* in the order of the session's modes */
     /* Per case, in the first mode: the backend's own choice of variant passed, or its fault was waived. */
     int64_t required_passed, required_waived;
     int64_t excused;               /* drills of a stream, which a host backend lacks */
-    const test_case *last_counted; /* a plug-in may list a variant named auto */
+    const test_case *last_counted; /* a worker that dies between steps leaves a second row for auto */
     uint64_t list_digest;
 } conformance;
 

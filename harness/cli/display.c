@@ -1,9 +1,15 @@
 #include "harness/cli/display.h"
 
+#include <ctype.h>
 #include <inttypes.h>
+#include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
+
+#include "harness/engine/memory.h"
+#include "harness/io/paths.h"
 
 short_text duration_text(double ns) {
     static const char *const units[] = {"us", "ms", "s"};
@@ -14,6 +20,26 @@ short_text duration_text(double ns) {
     short_text shown = {""};
     append_text(shown.text, sizeof shown.text, "%.*f %s", value < 9.995 ? 2 : value < 99.95, value, units[unit]);
     return shown;
+}
+
+void print_line(FILE *stream, const char *format, ...) {
+    char *text = NULL;
+    size_t size = 0;
+    FILE *line = text_stream(&text, &size);
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(line, format, arguments);
+    va_end(arguments);
+    fclose(line);
+    for (size_t i = 0; i < size; i++)
+        if (iscntrl((uint8_t)text[i]))
+            text[i] = '?';
+    fprintf(stream, "%s\n", text);
+    free(text);
+}
+
+cvp_status flush_output(void) {
+    return fflush(stdout) == 0 && !ferror(stdout) ? cvp_ok() : io_failure("write", "standard output");
 }
 
 void progress_show(int64_t done, int64_t total, double elapsed_seconds, const char *current) {

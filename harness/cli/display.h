@@ -2,6 +2,8 @@
 #ifndef HARNESS_CLI_DISPLAY_H
 #define HARNESS_CLI_DISPLAY_H
 
+#include <stdio.h>
+
 #include "harness/engine/param.h"
 
 /* With three significant digits and a unit, such as "12.3 us". */
@@ -10,5 +12,11 @@ short_text duration_text(double ns);
 /* A line on standard error that rewrites itself; nothing if that is not a terminal. */
 void progress_show(int64_t done, int64_t total, double elapsed_seconds, const char *current);
 void progress_clear(void);
+
+/* Like fprintf and a line end. Control characters become '?', since the texts come from files. */
+void print_line(FILE *stream, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Fails if standard output could not take everything. */
+cvp_status flush_output(void);
 
 #endif

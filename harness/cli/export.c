@@ -7,8 +7,7 @@
 #include "harness/cli/options.h"
 #include "harness/cli/tracking.h"
 #include "harness/engine/memory.h"
-
-#define FORMAT_NAMES "gbench, gha, prometheus, junit, markdown"
+#include "harness/engine/param.h"
 
 typedef struct export_format {
     const char *name, *file;
@@ -37,14 +36,15 @@ static cvp_status check_call(export_job *job) {
     const options *o = job->options;
     if (o->word_count != 1)
         return cvp_fail(CVP_BAD_ARGUMENT, "export takes one run's folder; see `cvparity export --help`");
-    const char *name = o->given[OPTION_FORMAT];
-    if (!name)
-        return cvp_fail(CVP_BAD_ARGUMENT, "export needs --format, one of " FORMAT_NAMES);
+    const char *names[CVP_COUNT(formats) + 1] = {NULL};
     for (int32_t i = 0; i < CVP_COUNT(formats); i++)
-        if (strcmp(name, formats[i].name) == 0)
-            job->format = &formats[i];
-    if (!job->format)
-        return cvp_fail(CVP_BAD_ARGUMENT, "--format: '%s' is not one of " FORMAT_NAMES, name);
+        names[i] = formats[i].name;
+    if (!o->given[OPTION_FORMAT])
+        return cvp_fail(CVP_BAD_ARGUMENT, "export needs --format, %s",
+                        param_range(&(param){.kind = PARAM_CHOICE, .choices = names}).text);
+    int32_t index = 0;
+    CVP_TRY(choice_parse(option_name(OPTION_FORMAT), names, o->given[OPTION_FORMAT], &index));
+    job->format = &formats[index];
     if (o->given[OPTION_BASELINE] && !job->format->compares)
         return cvp_fail(CVP_BAD_ARGUMENT, "--baseline goes only with --format markdown");
     if ((o->given[OPTION_HISTORY] || o->given[OPTION_NOISE]) && !o->given[OPTION_BASELINE])
@@ -140,8 +140,8 @@ const command export_command = {
                "  prometheus  the text format (cvparity.prom)\n"
                "  junit       JUnit XML (junit.xml)\n"
                "  markdown    for a pull request, with regressions against --baseline (summary.md)\n"
-               "It goes to standard output, or with --out to the file named. Only passes have times. The exit code\n"
-               "is 0 once it is written, whatever the verdicts.\n",
+               "Only passes have times. The exit code is 0 once it is written, whatever the verdicts.\n",
     .takes = TAKES(OPTION_FORMAT) | TAKES(OPTION_BASELINE) | TAKES(OPTION_HISTORY) | TAKES(OPTION_NOISE),
+    .help = {[OPTION_OUT] = "write the file named above in this folder (default: standard output)"},
     .run = run,
 };

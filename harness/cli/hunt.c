@@ -37,26 +37,16 @@ cvp_status start_backend(supervisor *s, const run_plan *plan, const char *prefix
     return supervisor_start(s, &own);
 }
 
-static void keep_outcome(void *context, const test_case *c, const outcome *result) {
-    (void)c;
-    *(outcome *)context = *result;
-}
-
-cvp_status run_single_case(supervisor *s, const test_case *c, outcome *result) {
-    *result = (outcome){.verdict = VERDICT_SKIPPED};
-    return supervisor_run(s, c, keep_outcome, result);
-}
-
 static cvp_status run_control(const run_plan *plan, const fault *f, const test_case *c, outcome *result) {
     supervisor control;
     CVP_TRY(start_backend(&control, plan, PLANTED_PREFIX, fault_control(f)));
-    const cvp_status ran = run_single_case(&control, c, result), stopped = supervisor_stop(&control);
+    const cvp_status ran = supervisor_run_one(&control, c, NULL, result), stopped = supervisor_stop(&control);
     return ran.code != CVP_OK ? ran : stopped;
 }
 
 static cvp_status try_case(supervisor *faulty, const fault *f, const test_case *c, hunt *found) {
     outcome result, control;
-    CVP_TRY(run_single_case(faulty, c, &result));
+    CVP_TRY(supervisor_run_one(faulty, c, NULL, &result));
     found->passed += result.verdict == VERDICT_PASS;
     found->skipped += result.verdict == VERDICT_SKIPPED;
     found->unsupported += result.verdict == VERDICT_UNSUPPORTED;

@@ -20,9 +20,6 @@ void sort_smallest_first(case_list *list);
 /* Starts a worker with the plan and that one backend. */
 cvp_status start_backend(supervisor *s, const run_plan *plan, const char *prefix, const char *name);
 
-/* On a plan with one backend and variant. */
-cvp_status run_single_case(supervisor *s, const test_case *c, outcome *result);
-
 /* Tries those of the cases that belong to the fault's routine, in their order. */
 cvp_status hunt_fault(const run_plan *plan, const fault *f, const case_list *cases, hunt *found);
 

@@ -81,7 +81,9 @@ const command info_command = {
     .name = "info",
     .operands = "",
     .summary = "Show the devices, driver, toolkit, backends, their variants and the modes",
-    .details = "With --backend, shows that backend alone.\n",
+    .details = "It needs no GPU, and says why if it finds none.\n",
     .takes = TAKES(OPTION_BACKEND) | TAKES(OPTION_REQUIRE_GPU),
+    .help = {[OPTION_BACKEND] = "show this backend alone: gpu, ref, or the path of a plug-in",
+             [OPTION_OUT] = WRITES_NO_FILES},
     .run = run,
 };

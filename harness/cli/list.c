@@ -8,23 +8,27 @@
 #include "harness/engine/param.h"
 #include "harness/engine/user_table.h"
 
+static void describe_param(const param *p) {
+    printf("  %-10s %s%s\n  %-10s %s", p->key, p->help ? p->help : "",
+           p->flags & PARAM_RECIPE ? " (not for `run`)" : "", "", param_range(p).text);
+    printf("%s%s\n", p->fallback ? "; default " : "", p->fallback ? p->fallback : "");
+}
+
 static void describe(const suite *routine) {
     printf("%s: %s\n", routine->name, routine->summary);
-    for (const param *p = routine->params; p->key; p++) {
-        printf("  %-10s %s%s\n  %-10s %s", p->key, p->help ? p->help : "",
-               p->flags & PARAM_RECIPE ? " (not for `run`)" : "", "", param_range(p).text);
-        printf("%s%s\n", p->fallback ? "; default " : "", p->fallback ? p->fallback : "");
-    }
-    printf("  %-10s contiguous (the default), pitched, same_pitch, or roi: an odd offset and pitch, which roi_first,\n"
-           "             roi_second and roi_third give to one operand in three\n"
-           "  %-10s draws other data\n  %-10s sequence, refusals, threads, repeats or late\n  Files for `run`:",
-           "layout", "seed", "drill");
+    for (const param *p = routine->params; p->key; p++)
+        describe_param(p);
+    for (const param *const *p = common_params; *p; p++)
+        describe_param(*p);
+    fputs("  Files for `run`:", stdout);
     for (const char *const *file = routine->files; *file; file++)
         printf(" %s", *file);
     puts("\n");
 }
 
 static cvp_status list_routines(const options *o) {
+    CVP_TRY(
+        allow_only(o, TAKES(OPTION_ROUTINES) | TAKES(OPTION_PARAMS), "a list of routines or parameters has no cases"));
     for (int32_t i = 0; o->word_count ? i < o->word_count : all_suites[i] != NULL; i++) {
         const suite *routine = NULL;
         CVP_TRY(suite_named(o->word_count ? o->words[i] : all_suites[i]->name, &routine));
@@ -37,6 +41,8 @@ static cvp_status list_routines(const options *o) {
 }
 
 static cvp_status list_cases(const options *o) {
+    CVP_TRY(
+        allow_only(o, SELECTING_OPTIONS | TAKES(OPTION_FOR), "without --explain, list asks no dispatch table or card"));
     case_list list;
     CVP_TRY(choose_cases(o, option_text(o, OPTION_FOR, "check"), &list));
     for (int64_t i = 0; i < list.count; i++)
@@ -79,8 +85,8 @@ static cvp_status explain_cases(const options *o, const cvp_table *user) {
     case_list list;
     const cvp_status status = choose_cases(o, option_text(o, OPTION_FOR, "check"), &list);
     if (status.code == CVP_OK) {
-        printf("For sm_%d with %d multiprocessors and %d KiB of shared memory a block:\n", dispatch.card.architecture,
-               dispatch.card.multiprocessors, dispatch.card.shared_bytes_per_block >> 10);
+        printf("For the gpu backend on sm_%d with %d multiprocessors and %d KiB of shared memory a block:\n",
+               dispatch.card.architecture, dispatch.card.multiprocessors, dispatch.card.shared_bytes_per_block >> 10);
         for (int64_t i = 0; i < list.count; i++)
             explain(&dispatch, &list.cases[i]);
         free(list.cases);
@@ -90,8 +96,6 @@ static cvp_status explain_cases(const options *o, const cvp_table *user) {
 }
 
 static cvp_status list_choices(const options *o) {
-    if (o->given[OPTION_ROUTINES] || o->given[OPTION_PARAMS])
-        return cvp_fail(CVP_BAD_ARGUMENT, "--explain takes cases, and does not go with --routines or --params");
     user_table table;
     CVP_TRY(user_table_read(cvp_gpu_backend(), o->given[OPTION_TABLE], &table));
     const cvp_status status = explain_cases(o, table.rules);
@@ -100,19 +104,21 @@ static cvp_status list_choices(const options *o) {
 }
 
 static exit_code run(const options *o) {
-    if (o->given[OPTION_EXPLAIN])
-        return conclude(list_choices(o));
-    if (o->given[OPTION_TABLE] || o->given[OPTION_ARCH] || o->given[OPTION_DEVICE])
-        return conclude(cvp_fail(CVP_BAD_ARGUMENT, "list takes --table, --arch and --device only with --explain"));
-    return conclude(o->given[OPTION_ROUTINES] || o->given[OPTION_PARAMS] ? list_routines(o) : list_cases(o));
+    if (o->given[OPTION_ROUTINES] || o->given[OPTION_PARAMS])
+        return conclude(list_routines(o));
+    return conclude(o->given[OPTION_EXPLAIN] ? list_choices(o) : list_cases(o));
 }
 
 const command list_command = {
     .name = "list",
     .operands = " [FILTER...]",
     .summary = "Print case ids, routines or parameters",
-    .details = FILTER_HELP "Levels and their defaults are those of the command named by --for.\n",
+    .details = FILTER_HELP,
     .takes = SELECTING_OPTIONS | TAKES(OPTION_FOR) | TAKES(OPTION_ROUTINES) | TAKES(OPTION_PARAMS) |
              TAKES(OPTION_EXPLAIN) | TAKES(OPTION_TABLE) | TAKES(OPTION_ARCH) | TAKES(OPTION_DEVICE),
+    .help = {[OPTION_LEVEL] = "a level of the command named by --for, whose default it has too",
+             [OPTION_TABLE] = "explain with this dispatch table for the gpu backend",
+             [OPTION_DEVICE] = "explain for this CUDA device (default 0)",
+             [OPTION_OUT] = WRITES_NO_FILES},
     .run = run,
 };

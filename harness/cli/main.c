@@ -3,10 +3,12 @@
 #include <string.h>
 
 #include "cvparity/version.h"
+#include "harness/cli/display.h"
 #include "harness/cli/options.h"
+#include "harness/engine/interrupt.h"
 #include "harness/engine/protocol.h"
+#include "harness/engine/suggest.h"
 #include "harness/io/machine.h"
-#include "harness/io/paths.h"
 
 static const command *const commands[] = {&info_command,     &list_command,   &check_command,   &bench_command,
                                           &sweep_command,    &tune_command,   &audit_command,   &run_command,
@@ -20,7 +22,8 @@ static void print_usage(FILE *stream) {
     for (int32_t i = 0; i < CVP_COUNT(commands); i++)
         fprintf(stream, "  %-8s %s\n", commands[i]->name, commands[i]->summary);
     fputs(
-        "\n`cvparity COMMAND --help` describes one.\n"
+        "\n`cvparity help COMMAND` or `cvparity COMMAND --help` describes one; `cvparity --version` gives the "
+        "version.\n"
         "Exit codes: 0 all well; 1 a fault was found; 2 a wrong call or bad input; 3 the run could not be completed;\n"
         "77 no CUDA device where one was needed.\n",
         stream);
@@ -37,29 +40,56 @@ static exit_code run_chosen(const command *chosen, int32_t argc, char *const *ar
     return code;
 }
 
+static cvp_status command_named(const char *name, const command **found) {
+    suggestion near = {.typed = name};
+    for (int32_t i = 0; i < CVP_COUNT(commands); i++) {
+        *found = commands[i];
+        if (strcmp(name, commands[i]->name) == 0)
+            return cvp_ok();
+        suggest(&near, commands[i]->name);
+    }
+    suggest(&near, "--help");
+    suggest(&near, "--version");
+    return cvp_fail(CVP_BAD_ARGUMENT, "there is no command '%s'%s; %ssee `cvparity --help`", name, near.hint,
+                    *name == '-' ? "options come after the command; " : "");
+}
+
+static bool asks_for_help(const char *word) {
+    return strcmp(word, "help") == 0 || strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
+}
+
+static cvp_status print_help(const char *topic) {
+    if (!topic || asks_for_help(topic)) {
+        print_usage(stdout);
+        return cvp_ok();
+    }
+    const command *chosen = NULL;
+    CVP_TRY(command_named(topic, &chosen));
+    print_command_help(chosen);
+    return cvp_ok();
+}
+
 static exit_code dispatch(int32_t argc, char *const *argv) {
     if (argc < 2) {
         print_usage(stderr);
         return EXIT_WRONG_CALL;
     }
-    const char *name = argv[1];
-    for (int32_t i = 0; i < CVP_COUNT(commands); i++)
-        if (strcmp(name, commands[i]->name) == 0)
-            return run_chosen(commands[i], argc, argv);
-    if (strcmp(name, "--version") == 0)
+    if (asks_for_help(argv[1]))
+        return conclude(print_help(argv[2]));
+    if (strcmp(argv[1], "--version") == 0) {
         printf("cvparity %s (%s)\n", CVP_VERSION, build_commit());
-    else if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0)
-        print_usage(stdout);
-    else
-        return conclude(cvp_fail(CVP_BAD_ARGUMENT, "there is no command '%s'; see `cvparity --help`", name));
-    return EXIT_WELL;
+        return EXIT_WELL;
+    }
+    const command *chosen = NULL;
+    const cvp_status found = command_named(argv[1], &chosen);
+    return found.code == CVP_OK ? run_chosen(chosen, argc, argv) : conclude(found);
 }
 
 int main(int argc, char **argv) {
-    if (argc == 2 && strcmp(argv[1], WORKER_COMMAND) == 0)
+    if (argc == 2 && strcmp(argv[1], WORKER_COMMAND) == 0) {
+        interrupts_ignore();
         return serve_cases();
+    }
     const exit_code code = dispatch(argc, argv);
-    if (code == EXIT_WELL && (fflush(stdout) != 0 || ferror(stdout)))
-        return (int)conclude(io_failure("write", "standard output"));
-    return (int)code;
+    return (int)(code == EXIT_WELL ? conclude(flush_output()) : code);
 }

@@ -2,7 +2,8 @@
 
 #include <stdlib.h>
 
-#include "harness/cli/session.h"
+#include "harness/cli/options.h"
+#include "harness/io/results.h"
 
 static exit_code summarise(const merger *m, const char *folder) {
     printf("Merged into %s\n", folder);

@@ -6,9 +6,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "harness/cli/probe.h"
 #include "harness/cli/repro.h"
 #include "harness/engine/host_platform.h"
+#include "harness/engine/interrupt.h"
 #include "harness/engine/memory.h"
 #include "harness/engine/shrink.h"
 #include "harness/io/paths.h"
@@ -22,18 +22,10 @@ typedef struct retrial {
     double deadline;
 } retrial;
 
-static void keep_outcome(void *context, const test_case *c, const outcome *result) {
-    (void)c;
-    ((retrial *)context)->latest = *result;
-}
-
 static attempt try_again(void *context, const test_case *c) {
     retrial *r = context;
-    shortlist only = {0};
-    shortlist_add(&only, r->original->outcome.variant);
-    r->latest.verdict = VERDICT_SKIPPED;
     if (monotonic_seconds() > r->deadline ||
-        supervisor_run_only(&r->supervisor, c, &only, keep_outcome, r).code != CVP_OK)
+        supervisor_run_one(&r->supervisor, c, r->original->outcome.variant, &r->latest).code != CVP_OK)
         return ATTEMPT_GIVE_UP;
     return r->latest.verdict == r->original->outcome.verdict ? ATTEMPT_FAILED : ATTEMPT_PASSED;
 }
@@ -73,21 +65,15 @@ static cvp_status shrink_and_save(const session *s, const fault_report *fault, c
     r.deadline = monotonic_seconds() + MOST_SECONDS;
     const bool recurred = try_again(&r, &small.c) == ATTEMPT_FAILED;
     supervisor_stop(&r.supervisor);
+    CVP_TRY(interruption());
     if (recurred)
         small.outcome = r.latest;
     return write_account(s, folder, fault, &small, recurred);
 }
 
-cvp_status minimise_fault(const session *s, const fault_report *fault, int64_t number) {
-    char *folder = format_text("%s/faults/%" PRId64 "-%s", s->folder, number, fault->c.suite->name);
-    const cvp_status status = shrink_and_save(s, fault, folder);
-    free(folder);
-    return status;
-}
-
 /* Only files with the names that are written here, and then the folders if they are empty. */
 static void remove_matching(const char *folder, bool is_inner) {
-    static const char *const written[] = {"input_*.npy", "expected_*.npy", "got_*.npy", "fault.txt"};
+    static const char *const written[] = {"input_*.npy", "expected_*.npy", "got_*.npy", "*.npy.*.partial", "fault.txt"};
     DIR *listing = opendir(folder);
     if (!listing)
         return;
@@ -102,6 +88,16 @@ static void remove_matching(const char *folder, bool is_inner) {
     }
     closedir(listing);
     rmdir(folder);
+}
+
+cvp_status minimise_fault(const session *s, const fault_report *fault, int64_t number) {
+    char *folder = format_text("%s/faults/%" PRId64 "-%s", s->folder, number, fault->c.suite->name);
+    const cvp_status status = shrink_and_save(s, fault, folder);
+    /* Every case has its verdict by now, so an interruption costs the run only this extra. */
+    if (is_interrupted())
+        remove_matching(folder, true);
+    free(folder);
+    return is_interrupted() ? cvp_ok() : status;
 }
 
 void remove_saved_faults(const session *s) {

@@ -7,6 +7,7 @@
 
 #include "harness/engine/memory.h"
 #include "harness/engine/param.h"
+#include "harness/engine/suggest.h"
 #include "harness/io/machine.h"
 #include "harness/io/paths.h"
 
@@ -22,13 +23,14 @@ typedef struct option_spec {
 
 static const option_spec specs[OPTION_COUNT] = {
     [OPTION_BACKEND] = {"--backend", "NAME", .help = "gpu (the default), ref, or the path of a plug-in"},
-    [OPTION_AGAINST] = {"--against", "B2,B3", .help = "further backends to time beside it"},
-    [OPTION_VARIANT] = {"--variant", "NAME", .help = "a kernel variant such as tiled-64x128, a glob, or auto"},
-    [OPTION_TABLE] = {"--table", "FILE", .help = "a dispatch table, which decides what auto is"},
+    [OPTION_AGAINST] = {"--against", "LIST", .help = "further backends to time beside it, with commas between them"},
+    [OPTION_VARIANT] = {"--variant", "NAME",
+                        .help = "a variant's name or a glob (default: auto, the backend's own choice)"},
+    [OPTION_TABLE] = {"--table", "FILE", .help = "a dispatch table, which decides the variant that auto runs"},
     [OPTION_DEVICE] = {"--device", "N", "the CUDA device (default 0)", WHOLE(1023)},
-    [OPTION_LEVEL] = {"--level", "LEVEL", .help = "how many cases; see above"},
+    [OPTION_LEVEL] = {"--level", "LEVEL", .help = "quick, or full (the default)"},
     [OPTION_CASES] = {"--cases", "FILE", .help = "further filters, one a line; # starts a comment"},
-    [OPTION_SEED] = {"--seed", "N", "draws other data, and becomes part of each id", WHOLE(UINT32_MAX)},
+    [OPTION_SEED] = {"--seed", "N", "draw other data; it becomes part of each id (default 0)", WHOLE(UINT32_MAX)},
     [OPTION_SHARD] = {"--shard", "I/N", .help = "only shard I of N, with I from 0 to N - 1"},
     [OPTION_PROFILE] = {"--profile", "NAME", .help = "strict (the default), or portable for other people's code"},
     [OPTION_BARE] = {"--bare", .help = "exact-size, unpoisoned buffers and no held stream, for compute-sanitizer"},
@@ -43,27 +45,29 @@ static const option_spec specs[OPTION_COUNT] = {
     [OPTION_SHAPES] = {"--shapes", "N", "how many shapes to draw (default 200)",
                        .number = {.kind = PARAM_INTEGER, .lowest = 1, .highest = 10000}},
     [OPTION_STEPS] = {"--steps", .help = "compare neighbouring positions of the filters' series"},
-    [OPTION_MODES] = {"--modes", "LIST", .help = "all, or some of the modes that `cvparity info` lists"},
-    [OPTION_WAIVERS] = {"--waivers", "FILES", .help = "CSV files of known faults, which are then counted apart"},
-    [OPTION_MUST_PASS] = {"--must-pass", "LIST",
-                          .help = "run a must-pass list (a version, or a file), and judge conformance"},
-    [OPTION_SHRINK] = {"--shrink", "N", "shrink and save a fault of up to N routines (default 3)", WHOLE(1000)},
+    [OPTION_MODES] = {"--modes", "LIST", .help = "all, or modes that `cvparity info` lists, with commas between them"},
+    [OPTION_WAIVERS] = {"--waivers", "LIST",
+                        .help = "CSV files of known faults to count apart, with commas between them"},
+    [OPTION_MUST_PASS] = {"--must-pass", "FILE",
+                          .help = "judge conformance by this list of cases; 1 is the shipped list"},
+    [OPTION_SHRINK] = {"--shrink", "N", "shrink and save the first fault of up to N routines (default 3)", WHOLE(1000)},
     [OPTION_MINUTES] = {"--minutes", "N", "how long to go on (default 10)",
                         .number = {.kind = PARAM_REAL, .lowest = 0.001, .highest = 1e6}},
     [OPTION_HISTORY] = {"--history", "DIR", .help = "a folder of runs, which shows how much each case varies"},
     [OPTION_NOISE] = {"--noise", "PERCENT", "the spread between runs where no history tells it (default 3)",
                       .number = {.kind = PARAM_REAL, .lowest = 0.01, .highest = 100}},
     [OPTION_CSV] = {"--csv", .help = "print CSV"},
-    [OPTION_FORMAT] = {"--format", "NAME", .help = "see above"},
+    [OPTION_FORMAT] = {"--format", "NAME", .help = "one of the formats above"},
     [OPTION_BASELINE] = {"--baseline", "RUN", .help = "an earlier run to compare with"},
     [OPTION_JUNIT] = {"--junit", "FILE", .help = "also write JUnit XML"},
     [OPTION_FOR] = {"--for", "COMMAND", .help = "the cases of check (the default), bench or sweep"},
     [OPTION_ROUTINES] = {"--routines", .help = "list the routines' names"},
     [OPTION_PARAMS] = {"--params", .help = "describe the parameters of the routines named"},
-    [OPTION_EXPLAIN] = {"--explain", .help = "say which GPU variant each case gets, and by which rule"},
+    [OPTION_EXPLAIN] = {"--explain",
+                        .help = "say which variant the gpu backend picks for each case, and by which rule"},
     [OPTION_ARCH] = {"--arch", "N", "explain for a card of sm_N (default: the device, else 90)", WHOLE(999)},
     [OPTION_REQUIRE_GPU] = {"--require-gpu", .help = "exit with 77 if there is no usable device"},
-    [OPTION_OUT] = {"--out", "DIR", .help = "the folder for any files (default: a new one under runs/)"},
+    [OPTION_OUT] = {"--out", "DIR", .help = "the folder for the results (default: a new one under runs/)"},
     [OPTION_HELP] = {"--help", .help = "show this text"},
 };
 
@@ -77,6 +81,18 @@ static cvp_status parse_number(option_id id, const char *text, double *value) {
     return param_parse(&number, text, value);
 }
 
+static cvp_status unknown_option(const command *chosen, const char *word) {
+    char *name = format_text("%.*s", (int32_t)strcspn(word, "="), word);
+    suggestion near = {.typed = name};
+    for (option_id id = 0; id < OPTION_COUNT; id++)
+        if (takes(chosen, id))
+            suggest(&near, specs[id].name);
+    const cvp_status status = cvp_fail(CVP_BAD_ARGUMENT, "%s has no option '%s'%s; see `cvparity %s --help`",
+                                       chosen->name, name, near.hint, chosen->name);
+    free(name);
+    return status;
+}
+
 /* Consumes the option at `*at`, and its value. */
 static cvp_status parse_option(options *o, int32_t *at) {
     const char *word = strcmp(o->argv[*at], "-h") == 0 ? "--help" : o->argv[*at];
@@ -85,8 +101,7 @@ static cvp_status parse_option(options *o, int32_t *at) {
     while (id < OPTION_COUNT && (strlen(specs[id].name) != length || strncmp(specs[id].name, word, length) != 0))
         id++;
     if (id == OPTION_COUNT || !takes(o->command, id))
-        return cvp_fail(CVP_BAD_ARGUMENT, "%s has no option '%.*s'; see `cvparity %s --help`", o->command->name,
-                        (int32_t)length, word, o->command->name);
+        return unknown_option(o->command, word);
     const option_spec *spec = &specs[id];
     if (o->given[id])
         return cvp_fail(CVP_BAD_ARGUMENT, "%s is given twice", spec->name);
@@ -129,25 +144,32 @@ double option_number(const options *o, option_id id, double fallback) {
     return fallback;
 }
 
+cvp_status allow_only(const options *o, uint64_t allowed, const char *cause) {
+    for (option_id id = 0; id < OPTION_COUNT; id++)
+        if (o->given[id] && id != OPTION_OUT && !(allowed & TAKES(id)))
+            return cvp_fail(CVP_BAD_ARGUMENT, "%s, so it takes no %s", cause, specs[id].name);
+    return cvp_ok();
+}
+
+cvp_status for_each_item(const char *list, cvp_status (*take)(void *context, const char *item), void *context) {
+    for (const char *rest = list; *rest; rest += *rest == ',') {
+        const size_t length = access(rest, F_OK) == 0 ? strlen(rest) : strcspn(rest, ",");
+        char *item = format_text("%.*s", (int32_t)length, rest);
+        const cvp_status status = take(context, item);
+        free(item);
+        CVP_TRY(status);
+        rest += length;
+    }
+    return cvp_ok();
+}
+
 void print_command_help(const command *chosen) {
     printf("Usage: cvparity %s%s [OPTION...]\n\n%s.\n%s\nOptions:\n", chosen->name, chosen->operands, chosen->summary,
            chosen->details);
     for (option_id id = 0; id < OPTION_COUNT; id++)
         if (takes(chosen, id))
             printf("  %s %-*s %s\n", specs[id].name, 17 - (int32_t)strlen(specs[id].name),
-                   specs[id].value ? specs[id].value : "", specs[id].help);
-}
-
-exit_code conclude(cvp_status status) {
-    if (status.code == CVP_OK)
-        return EXIT_WELL;
-    fflush(stdout);
-    fprintf(stderr, "cvparity: %s\n", status.message);
-    if (status.code == CVP_NO_DEVICE) {
-        fputs("cvparity: the GPU was not tested; --backend ref runs the reference on the CPU\n", stderr);
-        return EXIT_NO_DEVICE;
-    }
-    return status.code == CVP_BAD_ARGUMENT || status.code == CVP_UNSUPPORTED ? EXIT_WRONG_CALL : EXIT_INCOMPLETE;
+                   specs[id].value ? specs[id].value : "", chosen->help[id] ? chosen->help[id] : specs[id].help);
 }
 
 cvp_status open_out_folder(const options *o, char **folder) {

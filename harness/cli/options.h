@@ -2,7 +2,7 @@
 #ifndef HARNESS_CLI_OPTIONS_H
 #define HARNESS_CLI_OPTIONS_H
 
-#include "core/base.h"
+#include "harness/cli/exit_code.h"
 
 typedef enum option_id {
     OPTION_BACKEND,
@@ -63,17 +63,12 @@ typedef struct options {
     char *const *argv; /* the whole command line */
 } options;
 
-typedef enum exit_code {
-    EXIT_WELL = 0,
-    EXIT_FAULT = 1,
-    EXIT_WRONG_CALL = 2,
-    EXIT_INCOMPLETE = 3,
-    EXIT_NO_DEVICE = 77
-} exit_code;
+#define WRITES_NO_FILES "ignored, since this command writes no files"
 
 typedef struct command {
     const char *name, *operands, *summary, *details;
-    uint64_t takes; /* besides --out and --help */
+    uint64_t takes;                 /* besides --out and --help */
+    const char *help[OPTION_COUNT]; /* where an option means more, or something else, than usual */
     exit_code (*run)(const options *o);
 } command;
 
@@ -90,10 +85,13 @@ const char *option_text(const options *o, option_id id, const char *fallback);
 /* Numbers were validated by options_parse. */
 double option_number(const options *o, option_id id, double fallback);
 
-void print_command_help(const command *chosen);
+/* Fails if an option that is not in `allowed` was given: "CAUSE, so it takes no OPTION". */
+cvp_status allow_only(const options *o, uint64_t allowed, const char *cause);
 
-/* Prints a failure's message, and gives the exit code for the status. */
-exit_code conclude(cvp_status status);
+/* Hands over each item of an option's comma-separated list, unless the rest of the list is the name of one file. */
+cvp_status for_each_item(const char *list, cvp_status (*take)(void *context, const char *item), void *context);
+
+void print_command_help(const command *chosen);
 
 /* Creates --out, or else a new folder under runs/. Free the path whatever this returns. */
 cvp_status open_out_folder(const options *o, char **folder);

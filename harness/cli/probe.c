@@ -6,6 +6,7 @@
 #include "harness/analysis/standing.h"
 #include "harness/cli/display.h"
 #include "harness/cli/session.h"
+#include "harness/engine/backend.h"
 #include "harness/engine/memory.h"
 
 /* Enough for the fewest samples that a median is taken of. */
@@ -53,15 +54,15 @@ const probed *probe_result(const probe *p, const char *variant) {
     return NULL;
 }
 
+double probe_dispatched_ns(const probe *p) {
+    const probed *row = probe_result(p, AUTO_VARIANT);
+    return row ? row->ns.value : 0;
+}
+
 cvp_status probe_close(probe *p) {
     forget_results(p);
     progress_clear();
     return supervisor_stop(&p->supervisor);
-}
-
-void shortlist_add(shortlist *list, const char *variant) {
-    if (list->count < MAX_SHORTLISTED)
-        append_text(list->variants[list->count++], NAME_SIZE, "%s", variant);
 }
 
 bool is_choice(const char *variant) {

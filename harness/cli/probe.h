@@ -30,9 +30,10 @@ cvp_status probe_case(probe *p, const test_case *c, const shortlist *only);
 /* NULL if the latest case has no such row. */
 const probed *probe_result(const probe *p, const char *variant);
 
-cvp_status probe_close(probe *p);
+/* The time of the backend's own choice on the latest case; 0 if it has none. */
+double probe_dispatched_ns(const probe *p);
 
-void shortlist_add(shortlist *list, const char *variant);
+cvp_status probe_close(probe *p);
 
 /* Whether a row is a variant that a table can name, rather than a rule for choosing one. */
 bool is_choice(const char *variant);

@@ -50,10 +50,11 @@ const command report_command = {
     .name = "report",
     .operands = " RUN|HISTORY [ELSEWHERE]",
     .summary = "Write a static site about a run or a history",
-    .details = "Writes index.html and " REPORT_FILES "/ in --out, by default RUN/report or HISTORY/.report.\n"
+    .details = "Writes index.html and " REPORT_FILES "/.\n"
                "A history gets a page per GPU model, for its newest run. ELSEWHERE is a run from another machine,\n"
                "such as results/h100; it gets a page of its own, labelled so. The plots need gnuplot.\n"
                "Exits with 0 once the report is written, whatever it says.\n",
     .takes = TAKES(OPTION_BASELINE) | TAKES(OPTION_HISTORY) | TAKES(OPTION_NOISE),
+    .help = {[OPTION_OUT] = "the folder for the site (default: RUN/report or HISTORY/.report)"},
     .run = run,
 };

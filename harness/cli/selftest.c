@@ -6,6 +6,7 @@
 
 #include "harness/cli/hunt.h"
 #include "harness/cli/session.h"
+#include "harness/engine/suggest.h"
 #include "harness/suites/outside.h"
 
 typedef struct selftest {
@@ -31,11 +32,16 @@ static bool is_selected(const options *o, const fault *f) {
 
 static cvp_status check_filters(const options *o) {
     for (int32_t i = 0; i < o->word_count; i++) {
+        suggestion near = {.typed = o->words[i]};
         int32_t index = 0;
-        while (fault_at(index) && !filter_selects(o->words[i], fault_at(index)))
-            index++;
+        for (; fault_at(index) && !filter_selects(o->words[i], fault_at(index)); index++) {
+            suggest(&near, fault_at(index)->subject->routine);
+            suggest(&near, fault_class_name(fault_at(index)->kind));
+            suggest(&near, fault_at(index)->name);
+        }
         if (!fault_at(index))
-            return cvp_fail(CVP_BAD_ARGUMENT, "'%s' matches no planted fault's name, routine or class", o->words[i]);
+            return cvp_fail(CVP_BAD_ARGUMENT, "'%s' matches no planted fault's name, routine or class%s", o->words[i],
+                            near.hint);
     }
     return cvp_ok();
 }
@@ -48,11 +54,12 @@ static cvp_status list_cases(const options *o, grid_kind kind, case_list *cases)
 
 static cvp_status prepare(selftest *t) {
     const options *o = t->options;
-    const char *level = option_text(o, OPTION_LEVEL, "quick");
-    t->runs_quick = strcmp(level, "quick") == 0 || strcmp(level, "all") == 0;
-    t->runs_huge = strcmp(level, "huge") == 0 || strcmp(level, "all") == 0;
-    if (!t->runs_quick && !t->runs_huge)
-        return cvp_fail(CVP_BAD_ARGUMENT, "--level: '%s' is not one of quick, huge, all", level);
+    enum { QUICK, HUGE_ONLY, ALL };
+    static const char *const levels[] = {[QUICK] = "quick", [HUGE_ONLY] = "huge", [ALL] = "all", NULL};
+    int32_t level = QUICK;
+    CVP_TRY(choice_parse(option_name(OPTION_LEVEL), levels, option_text(o, OPTION_LEVEL, levels[QUICK]), &level));
+    t->runs_quick = level != HUGE_ONLY;
+    t->runs_huge = level != QUICK;
     CVP_TRY(check_filters(o));
     CVP_TRY(session_plan(o, &(session_kind){.variants = "*"}, &t->plan));
     CVP_TRY(list_cases(o, GRID_QUICK, &t->quick));
@@ -75,7 +82,7 @@ static cvp_status compare_with_outside(selftest *t) {
         if (!is_named(t->options, c->suite) || !has_outside_result(c))
             continue;
         outcome result;
-        CVP_TRY(run_single_case(&reference, c, &result));
+        CVP_TRY(supervisor_run_one(&reference, c, NULL, &result));
         compared++;
         if (result.verdict != VERDICT_PASS) {
             t->disagreements++;
@@ -165,10 +172,11 @@ const command selftest_command = {
     .name = "selftest",
     .operands = " [FILTER...]",
     .summary = "Check the reference against outside results, and the suite against planted faults",
-    .details = "A filter is a routine, a class of faults, or a glob over faults' names, such as 'knn-*'.\n"
-               "Levels: quick (the default), huge (the few faults that need a huge case, and 18 GB), all.\n"
+    .details = "A filter is a routine, a class of faults, or a glob over faults' names, such as '*-tie*'.\n"
                "Device faults are added where there is a GPU. `check --backend planted:NAME` runs one fault.\n",
     .takes = TAKES(OPTION_LEVEL) | TAKES(OPTION_SEED) | TAKES(OPTION_DEVICE) | TAKES(OPTION_TIMEOUT) |
              TAKES(OPTION_REQUIRE_GPU),
+    .help = {[OPTION_LEVEL] = "quick (the default), huge (the few faults that need a huge case, and 18 GB), or all",
+             [OPTION_OUT] = WRITES_NO_FILES},
     .run = run,
 };

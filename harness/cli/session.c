@@ -7,8 +7,10 @@
 
 #include "harness/cli/display.h"
 #include "harness/cli/repro.h"
+#include "harness/cli/run_record.h"
 #include "harness/engine/backend.h"
 #include "harness/engine/host_platform.h"
+#include "harness/engine/interrupt.h"
 #include "harness/engine/memory.h"
 #include "harness/engine/mode.h"
 #include "harness/io/machine.h"
@@ -113,18 +115,12 @@ static cvp_status narrow_to_shard(session *s) {
 
 static cvp_status open_records(session *s) {
     const options *o = s->options;
-    CVP_TRY(open_out_folder(o, &s->folder));
-    char *command_line = shell_line((const char *const *)o->argv, o->argc);
     char *request = s->kind->resumes ? request_line(o) : NULL;
     const run_description run = {.command = o->command->name,
-                                 .command_line = command_line,
                                  .request = request,
                                  .seed = (uint32_t)option_number(o, OPTION_SEED, 0),
-                                 .plan = &s->supervisor.plan,
-                                 .setting = &s->supervisor.setting,
                                  .scope = &s->scope};
-    const cvp_status started = run_file_start(&s->run, s->folder, &run);
-    free(command_line);
+    const cvp_status started = start_run_record(o, &s->supervisor, run, &s->folder, &s->run);
     free(request);
     CVP_TRY(started);
     if (s->run.continues)
@@ -136,16 +132,16 @@ static cvp_status open_records(session *s) {
 
 static cvp_status run_cases(session *s) {
     const double started = monotonic_seconds();
-    for (int64_t i = 0; i < s->cases.count; i++) {
+    for (s->cases_done = 0; s->cases_done < s->cases.count; s->cases_done++) {
+        const test_case *c = &s->cases.cases[s->cases_done];
+        const double elapsed = monotonic_seconds() - started;
         /* Resuming redoes one case, so a run gets through two at least. */
-        if (i >= 2 && monotonic_seconds() - started > option_number(s->options, OPTION_STOP_AFTER, HUGE_VAL)) {
-            const int64_t left = s->cases.count - i;
-            s->cases.count = i;
+        if (s->cases_done >= 2 && elapsed > option_number(s->options, OPTION_STOP_AFTER, HUGE_VAL))
             return cvp_fail(CVP_IO_ERROR,
-                            "--stop-after: %" PRId64 " cases are left; with --out, the same command resumes", left);
-        }
-        progress_show(i, s->cases.count, monotonic_seconds() - started, case_format(&s->cases.cases[i]).text);
-        CVP_TRY(supervisor_run(&s->supervisor, &s->cases.cases[i], record, s));
+                            "--stop-after: %" PRId64 " cases are left; with --out, the same command resumes",
+                            s->cases.count - s->cases_done);
+        progress_show(s->cases_done, s->cases.count, elapsed, case_format(c).text);
+        CVP_TRY(supervisor_run(&s->supervisor, c, record, s));
         CVP_TRY(s->recording);
     }
     return supervisor_stop(&s->supervisor);
@@ -162,6 +158,7 @@ static cvp_status run_further_mode(session *s, int32_t mode) {
     s->supervisor.setting = setting;
     if (started.code == CVP_OK)
         return run_cases(s);
+    CVP_TRY(interruption());
     outcome skip = {.variant = AUTO_VARIANT, .verdict = VERDICT_SKIPPED};
     append_text(skip.finding.detail, sizeof skip.finding.detail, "%s", started.message);
     for (int64_t i = 0; i < s->cases.count; i++)
@@ -191,7 +188,10 @@ static void print_idle_waivers(const waiver_list *list) {
 }
 
 static void print_totals(const session *s, double seconds) {
-    printf("\n%" PRId64 " case%s in %.1f s; results in %s\n", s->cases.count, s->cases.count == 1 ? "" : "s", seconds,
+    putchar('\n');
+    if (s->cases_done < s->cases.count)
+        printf("%" PRId64 " of ", s->cases_done);
+    printf("%" PRId64 " case%s in %.1f s; results in %s\n", s->cases.count, s->cases.count == 1 ? "" : "s", seconds,
            s->folder);
     if (s->scope.shard.count > 1)
         printf("This is only shard %d/%d of %" PRId64 " cases; `cvparity merge` joins the shards\n",
@@ -248,12 +248,4 @@ exit_code run_session(const options *o, const session_kind *kind, void *state) {
         return conclude(cvp_fail(CVP_IO_ERROR, "nothing was checked: there are more shards than cases, and this one "
                                                "is empty; it is finished, and `cvparity merge` needs it"));
     return conclude_verdicts(s.verdicts);
-}
-
-exit_code conclude_verdicts(const int64_t verdicts[VERDICT_COUNT]) {
-    if (count_faults(verdicts) > 0)
-        return EXIT_FAULT;
-    if (verdicts[VERDICT_SKIPPED] > 0)
-        return conclude(cvp_fail(CVP_IO_ERROR, "some cases were skipped, and a skip is not a pass"));
-    return verdicts[VERDICT_PASS] > 0 ? EXIT_WELL : conclude(cvp_fail(CVP_IO_ERROR, "nothing was checked"));
 }

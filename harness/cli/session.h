@@ -9,15 +9,14 @@
 #include "harness/io/run_start.h"
 #include "harness/io/waivers.h"
 
-enum { MOST_MODES = 32 };
-
 typedef struct session {
     const options *options;
     const struct session_kind *kind;
     void *state; /* the command's own */
     case_list cases;
+    int64_t cases_done; /* in the present mode */
     run_scope scope;
-    int32_t modes[MOST_MODES], mode_count, modes_done;
+    int32_t modes[CVP_MODE_COUNT], mode_count, modes_done;
     waiver_list waivers;
     supervisor supervisor;
     char *folder;
@@ -47,9 +46,6 @@ cvp_status session_plan(const options *o, const session_kind *kind, run_plan *pl
 
 /* Sets the cases of all shards, the modes and the waivers. */
 cvp_status session_choose(session *s);
-
-/* The exit code of a finished run. Prints why, if it is neither well nor a fault. */
-exit_code conclude_verdicts(const int64_t verdicts[VERDICT_COUNT]);
 
 /* The card's name, or the processor's if no backend uses a card. */
 short_text session_machine(const session *s);

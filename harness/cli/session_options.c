@@ -1,18 +1,32 @@
 /* What the options ask of a session. */
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "harness/cli/session.h"
-#include "harness/engine/memory.h"
+#include "harness/engine/backend.h"
 #include "harness/engine/mode.h"
+#include "harness/engine/suggest.h"
 
-static cvp_status add_backend(run_plan *plan, const char *name, size_t length) {
+static cvp_status copy_value(const char *what, const char *value, char *field, size_t size) {
+    if (strlen(value) >= size)
+        return cvp_fail(CVP_BAD_ARGUMENT, "%s has at most %zu characters", what, size - 1);
+    memcpy(field, value, strlen(value) + 1);
+    return cvp_ok();
+}
+
+static cvp_status add_backend(void *context, const char *name) {
+    run_plan *plan = context;
     if (plan->backend_count == MAX_BACKENDS)
         return cvp_fail(CVP_BAD_ARGUMENT, "--against: a run takes at most %d backends", MAX_BACKENDS);
-    if (length >= PATH_SIZE)
-        return cvp_fail(CVP_BAD_ARGUMENT, "a backend's path has at most %d characters", PATH_SIZE - 1);
-    memcpy(plan->backends[plan->backend_count++], name, length);
+    return copy_value("a backend's path", name, plan->backends[plan->backend_count++], PATH_SIZE);
+}
+
+static cvp_status choose_profile(const options *o, profile *chosen) {
+    const char *const names[] = {
+        [PROFILE_STRICT] = profile_name(PROFILE_STRICT), [PROFILE_PORTABLE] = profile_name(PROFILE_PORTABLE), NULL};
+    int32_t index = 0;
+    CVP_TRY(choice_parse(option_name(OPTION_PROFILE), names, option_text(o, OPTION_PROFILE, names[PROFILE_STRICT]),
+                         &index));
+    *chosen = (profile)index;
     return cvp_ok();
 }
 
@@ -25,29 +39,26 @@ cvp_status session_plan(const options *o, const session_kind *kind, run_plan *pl
         .sample_seconds = option_number(o, OPTION_SECONDS, kind->seconds),
         .timeout_seconds = option_number(o, OPTION_TIMEOUT, 120),
     };
-    const char *wanted = option_text(o, OPTION_PROFILE, profile_name(PROFILE_STRICT));
-    plan->profile = strcmp(wanted, profile_name(PROFILE_PORTABLE)) == 0 ? PROFILE_PORTABLE : PROFILE_STRICT;
-    if (strcmp(wanted, profile_name(plan->profile)) != 0)
-        return cvp_fail(CVP_BAD_ARGUMENT, "--profile is strict or portable, not '%s'", wanted);
-    append_text(plan->variants, sizeof plan->variants, "%s", option_text(o, OPTION_VARIANT, kind->variants));
-    append_text(plan->table, sizeof plan->table, "%s", option_text(o, OPTION_TABLE, ""));
-    const char *first = option_text(o, OPTION_BACKEND, "gpu");
-    CVP_TRY(add_backend(plan, first, strlen(first)));
-    for (const char *name = option_text(o, OPTION_AGAINST, ""); *name; name += *name == ',') {
-        const size_t length = strcspn(name, ",");
-        CVP_TRY(add_backend(plan, name, length));
-        name += length;
-    }
-    return cvp_ok();
+    CVP_TRY(choose_profile(o, &plan->profile));
+    CVP_TRY(copy_value("--variant", option_text(o, OPTION_VARIANT, kind->variants), plan->variants, NAME_SIZE));
+    CVP_TRY(copy_value("--table", option_text(o, OPTION_TABLE, ""), plan->table, PATH_SIZE));
+    const cvp_backend *gpu = cvp_gpu_backend();
+    CVP_TRY(add_backend(plan, option_text(o, OPTION_BACKEND, gpu->name)));
+    /* The worker checks any backend's, but only once it has a device. */
+    if (strcmp(plan->backends[0], gpu->name) == 0)
+        CVP_TRY(backend_check_variants(gpu, plan->variants));
+    return for_each_item(option_text(o, OPTION_AGAINST, ""), add_backend, plan);
 }
 
-static cvp_status add_mode(session *s, const char *name, size_t length) {
+static cvp_status add_mode(void *context, const char *name) {
+    session *s = context;
+    suggestion near = {.typed = name};
     int32_t mode = 0;
-    while (mode_name(mode) && (strlen(mode_name(mode)) != length || strncmp(mode_name(mode), name, length) != 0))
-        mode++;
+    for (; mode_name(mode) && strcmp(mode_name(mode), name) != 0; mode++)
+        suggest(&near, mode_name(mode));
     if (!mode_name(mode))
-        return cvp_fail(CVP_BAD_ARGUMENT, "--modes: there is no mode '%.*s'; `cvparity info` lists them",
-                        (int32_t)length, name);
+        return cvp_fail(CVP_BAD_ARGUMENT, "--modes: there is no mode '%s'%s; `cvparity info` lists them", name,
+                        near.hint);
     for (int32_t i = 0; i < s->mode_count; i++)
         if (s->modes[i] == mode)
             return cvp_ok();
@@ -56,35 +67,20 @@ static cvp_status add_mode(session *s, const char *name, size_t length) {
 }
 
 static cvp_status choose_modes(session *s) {
-    const char *name = option_text(s->options, OPTION_MODES, mode_name(MODE_DEFAULT));
-    if (strcmp(name, "all") == 0) {
-        for (; mode_name(s->mode_count); s->mode_count++)
-            s->modes[s->mode_count] = s->mode_count;
-        return cvp_ok();
-    }
-    for (; *name; name += *name == ',') {
-        const size_t length = strcspn(name, ",");
-        CVP_TRY(add_mode(s, name, length));
-        name += length;
-    }
+    const char *list = option_text(s->options, OPTION_MODES, mode_name(MODE_DEFAULT));
+    if (strcmp(list, "all") != 0)
+        return for_each_item(list, add_mode, s);
+    for (; mode_name(s->mode_count); s->mode_count++)
+        s->modes[s->mode_count] = s->mode_count;
     return cvp_ok();
 }
 
-static cvp_status read_waivers(session *s) {
-    for (const char *name = option_text(s->options, OPTION_WAIVERS, ""); *name; name += *name == ',') {
-        /* A file's own name may have a comma. */
-        const size_t length = access(name, F_OK) == 0 ? strlen(name) : strcspn(name, ",");
-        char *path = format_text("%.*s", (int32_t)length, name);
-        const cvp_status status = waivers_read(path, &s->waivers);
-        free(path);
-        CVP_TRY(status);
-        name += length;
-    }
-    return cvp_ok();
+static cvp_status add_waivers(void *list, const char *path) {
+    return waivers_read(path, list);
 }
 
 cvp_status session_choose(session *s) {
     CVP_TRY(choose_modes(s));
-    CVP_TRY(read_waivers(s));
+    CVP_TRY(for_each_item(option_text(s->options, OPTION_WAIVERS, ""), add_waivers, &s->waivers));
     return choose_selection(s->options, s->options->command->name, &s->cases);
 }

@@ -1,12 +1,12 @@
 #include <inttypes.h>
 #include <math.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "harness/cli/display.h"
 #include "harness/cli/repro.h"
+#include "harness/cli/run_record.h"
 #include "harness/engine/backend.h"
 #include "harness/engine/host_platform.h"
 #include "harness/engine/mode.h"
@@ -27,13 +27,6 @@ typedef struct soak {
     int64_t cases, printed;
     double seconds;
 } soak;
-
-static volatile sig_atomic_t interrupted;
-
-static void note_interruption(int signal_number) {
-    (void)signal_number;
-    interrupted = 1;
-}
 
 static uint32_t fresh_seed(void) {
     struct timespec now;
@@ -75,13 +68,8 @@ static cvp_status run_cases(soak *k) {
     supervisor *runner = &k->session.supervisor;
     const double started = monotonic_seconds();
     const double length = 60 * option_number(k->session.options, OPTION_MINUTES, DEFAULT_MINUTES);
-    /* The first Ctrl-C ends the soak with its summary. */
-    const struct sigaction once = {.sa_handler = note_interruption, .sa_flags = (int)SA_RESETHAND | SA_RESTART};
-    sigaction(SIGINT, &once, NULL);
-    while (k->seconds < length) {
-        if (interrupted)
-            return cvp_fail(CVP_IO_ERROR, "the soak was interrupted");
-        const test_case c = soak_draw(&k->pool, k->seed, k->cases++);
+    for (; k->seconds < length; k->cases++) {
+        const test_case c = soak_draw(&k->pool, k->seed, k->cases);
         const bool is_behind = runner->bursts.seconds <= BUSY_AIM * k->seconds;
         runner->burst_seconds = fmin(is_behind ? LONG_BURST_SECONDS : SHORT_BURST_SECONDS, length - k->seconds);
         progress_show((int64_t)k->seconds, (int64_t)ceil(length), k->seconds, case_format(&c).text);
@@ -96,16 +84,8 @@ static cvp_status run_cases(soak *k) {
 static cvp_status open_records(soak *k) {
     session *s = &k->session;
     const options *o = s->options;
-    CVP_TRY(open_out_folder(o, &s->folder));
-    char *command_line = shell_line((const char *const *)o->argv, o->argc);
-    const run_description run = {.command = o->command->name,
-                                 .command_line = command_line,
-                                 .seed = k->seed,
-                                 .plan = &s->supervisor.plan,
-                                 .setting = &s->supervisor.setting};
-    const cvp_status started = run_file_start(&s->run, s->folder, &run);
-    free(command_line);
-    CVP_TRY(started);
+    const run_description run = {.command = o->command->name, .seed = k->seed};
+    CVP_TRY(start_run_record(o, &s->supervisor, run, &s->folder, &s->run));
     CVP_TRY(result_table_open(&s->results, TABLE_VERDICTS, s->folder, o->command->name));
     return telemetry_start(&k->telemetry, s->folder, &s->supervisor.setting.device);
 }
@@ -146,16 +126,14 @@ static cvp_status conduct(soak *k) {
     CVP_TRY(logged);
     CVP_TRY(supervisor_stop(&s->supervisor));
     CVP_TRY(result_table_close(&s->results));
-    CVP_TRY(run_file_finish(&s->run));
-    if (s->verdicts[VERDICT_SKIPPED] > 0)
-        return cvp_fail(CVP_IO_ERROR, "some cases were skipped, and a skip is not a pass");
-    const bool any_judged = s->verdicts[VERDICT_PASS] + count_faults(s->verdicts) > 0;
-    return any_judged ? cvp_ok() : cvp_fail(CVP_IO_ERROR, "nothing was checked");
+    return run_file_finish(&s->run);
 }
 
 static exit_code run(const options *o) {
     soak k = {.session = {.options = o}, .seed = (uint32_t)option_number(o, OPTION_SEED, fresh_seed())};
-    const exit_code code = conclude(conduct(&k));
+    exit_code code = conclude(conduct(&k));
+    if (code == EXIT_WELL)
+        code = conclude_verdicts(k.session.verdicts);
     telemetry_stop(&k.telemetry);
     supervisor_stop(&k.session.supervisor);
     result_table_close(&k.session.results);
@@ -174,9 +152,10 @@ const command soak_command = {
     .operands = " [FILTER...]",
     .summary = "Look for silent corruption: fresh cases under sustained load",
     .details = "Each case is judged once, then repeated in a burst in which every call must give the same bits. Cases\n"
-               "are drawn around those that a routine's name or a glob selects; a whole id is run as it is. The seed\n"
-               "is random unless given. Writes soak.csv, telemetry.csv and run.csv.\n",
+               "are drawn around those that a routine's name or a glob selects; a whole id is run as it is.\n"
+               "Writes soak.csv, telemetry.csv and run.csv.\n",
     .takes =
         BACKEND_OPTIONS | TAKES(OPTION_MINUTES) | TAKES(OPTION_SEED) | TAKES(OPTION_PROFILE) | TAKES(OPTION_TIMEOUT),
+    .help = {[OPTION_SEED] = "decides which cases are drawn (default: a random one)"},
     .run = run,
 };

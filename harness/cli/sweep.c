@@ -5,7 +5,9 @@
 #include "harness/analysis/series.h"
 #include "harness/cli/session.h"
 #include "harness/cli/sweep_summary.h"
+#include "harness/engine/interrupt.h"
 #include "harness/engine/memory.h"
+#include "harness/engine/suggest.h"
 #include "harness/io/paths.h"
 
 /* The routine with the most cases goes last, so that a stop thins out its cases and spares the other routines. */
@@ -30,10 +32,17 @@ static cvp_status arrange(session *s) {
     if (s->options->given[OPTION_STOP_AFTER])
         postpone_largest_routine(&s->cases);
     const char *axis = s->options->given[OPTION_AXIS];
-    bool is_known = !axis;
-    for (int64_t i = 0; !is_known && i < s->cases.count; i++)
-        is_known = is_axis_of(&s->cases.cases[i], axis);
-    return is_known ? cvp_ok() : cvp_fail(CVP_BAD_ARGUMENT, "--axis: no chosen case has a number for '%s'", axis);
+    if (!axis)
+        return cvp_ok();
+    for (int64_t i = 0; i < s->cases.count; i++)
+        if (is_axis_of(&s->cases.cases[i], axis))
+            return cvp_ok();
+    suggestion near = {.typed = axis};
+    for (const test_case *c = s->cases.cases; c < s->cases.cases + s->cases.count; c++)
+        for (const param *p = c->suite->params; p->key; p++)
+            if (is_axis_of(c, p->key))
+                suggest(&near, p->key);
+    return cvp_fail(CVP_BAD_ARGUMENT, "--axis: no chosen case has a number for '%s'%s", axis, near.hint);
 }
 
 /* The kept cases may be in another order, since --stop-after changes it. Their verdicts count towards this run's. */
@@ -74,13 +83,15 @@ static cvp_status begin(session *s) {
 }
 
 static cvp_status summarise(session *s) {
+    if (is_interrupted()) { /* drawing takes seconds */
+        printf("\nWith --out, the same command resumes; --draw shows what is there so far\n");
+        return cvp_ok();
+    }
     return summarise_sweep(&(summary_request){s->folder, s->folder, s->options->given[OPTION_AXIS], false});
 }
 
 static cvp_status draw_stored(const options *o) {
-    for (option_id id = 0; id < OPTION_COUNT; id++)
-        if (o->given[id] && id != OPTION_DRAW && id != OPTION_AXIS && id != OPTION_OUT)
-            return cvp_fail(CVP_BAD_ARGUMENT, "--draw measures nothing, so it takes no %s", option_name(id));
+    CVP_TRY(allow_only(o, TAKES(OPTION_DRAW) | TAKES(OPTION_AXIS), "--draw measures nothing"));
     if (o->word_count > 0)
         return cvp_fail(CVP_BAD_ARGUMENT, "--draw shows the whole sweep, so it takes no filter such as '%s'",
                         o->words[0]);
@@ -106,11 +117,11 @@ const command sweep_command = {
     .operands = " [FILTER...]",
     .summary = "Time every variant and block shape over a range of sizes, and name the winners",
     .details = FILTER_HELP
-    "A list may hold ranges: len=32..512, len=32..512:16 (in steps), nq=1..4096:x4 (by a factor).\n"
-    "Levels: quick, full (the default). Each variant is judged first. It then gets 3 to 5 samples, more\n"
-    "with --seconds, or just one if it takes over 3 times the best so far.\n"
+    "Each variant is judged first. It then gets 3 to 5 samples, more with --seconds, or just one if it\n"
+    "takes over 3 times the best so far.\n"
     "Writes sweep.csv, run.csv, and with gnuplot the figures. The same command with the same --out\n"
     "resumes an unfinished sweep; only --stop-after may differ.\n",
     .takes = SESSION_OPTIONS | TIMING_OPTIONS | TAKES(OPTION_AXIS) | TAKES(OPTION_STOP_AFTER) | TAKES(OPTION_DRAW),
+    .help = {[OPTION_VARIANT] = EVERY_VARIANT_HELP},
     .run = run,
 };

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "harness/analysis/id_filter.h"
+#include "harness/cli/choose.h"
 #include "harness/cli/display.h"
 #include "harness/cli/options.h"
 #include "harness/cli/tracking.h"
@@ -87,8 +89,32 @@ static void print_changes(const history *h, const trend *t) {
     }
 }
 
-static exit_code show(const options *o, const history *h) {
+static cvp_status choose_series(const options *o, const history *h, id_filter *chosen) {
+    text_pool filters = {0}, ids = {0};
+    cvp_status status = gather_filters(o, 1, &filters);
+    for (int64_t i = 0; i < h->series_count; i++)
+        text_pool_number(&ids, h->series[i].id);
+    canonicalise_filters(&filters, &ids);
+    const char *const *texts = (const char *const *)filters.texts;
+    *chosen = id_filter_of(texts, (int32_t)filters.count);
+    for (int64_t i = 0; i < ids.count; i++)
+        id_filter_accepts(chosen, ids.texts[i]);
+    const int32_t idle = first_idle_filter(chosen, texts, (int32_t)filters.count);
+    if (status.code == CVP_OK && idle >= 0)
+        status = idle_filter_failure(texts[idle], "the history");
+    text_pool_free(&ids);
+    text_pool_free(&filters);
+    return status;
+}
+
+static exit_code show(const options *o, const history *h, id_filter *chosen) {
+    /* Of all series, since together they tell a bad night from a change. */
     trend t = trend_of(h);
+    const int64_t found = t.count;
+    t.count = 0;
+    for (int64_t i = 0; i < found; i++)
+        if (id_filter_accepts(chosen, h->series[t.changes[i].series].id))
+            t.changes[t.count++] = t.changes[i];
     if (t.count > 0)
         qsort(t.changes, (size_t)t.count, sizeof(change_point), by_run);
     int64_t open = 0;
@@ -112,24 +138,30 @@ static exit_code show(const options *o, const history *h) {
 }
 
 static exit_code run(const options *o) {
-    if (o->word_count != 1)
+    if (o->word_count == 0)
         return conclude(cvp_fail(CVP_BAD_ARGUMENT, "trend needs one folder of runs: cvparity trend HISTORY"));
     history h;
     cvp_status status = read_history_aloud(o->words[0], &h);
     if (status.code == CVP_OK && h.series_count == 0)
         status = cvp_fail(CVP_BAD_ARGUMENT, "'%s' holds no finished run with times", o->words[0]);
-    const exit_code code = status.code == CVP_OK ? show(o, &h) : conclude(status);
+    id_filter chosen = {0};
+    if (status.code == CVP_OK)
+        status = choose_series(o, &h, &chosen);
+    const exit_code code = status.code == CVP_OK ? show(o, &h, &chosen) : conclude(status);
+    id_filter_free(&chosen);
     history_free(&h);
     return code;
 }
 
 const command trend_command = {
     .name = "trend",
-    .operands = " HISTORY",
+    .operands = " HISTORY [FILTER...]",
     .summary = "Find the runs at which cases changed their speed",
     .details =
         "HISTORY is a folder of runs. A change counts once three runs agree on it. Exits with 1 if a slowdown of\n"
-        "the last 30 runs is still open. --csv prints case,backend,run,ratio, where run is the first after the\n"
-        "change. Only with --out is a file written: trend.csv.\n",
-    .takes = TAKES(OPTION_CSV),
-    .run = run};
+        "the last 30 runs is still open.\n" STORED_FILTER_HELP,
+    .takes = TAKES(OPTION_CASES) | TAKES(OPTION_CSV),
+    .help = {[OPTION_CSV] = "print case,backend,run,ratio, where run is the first after the change",
+             [OPTION_OUT] = "also write trend.csv there"},
+    .run = run,
+};

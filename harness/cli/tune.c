@@ -198,8 +198,9 @@ const command tune_command = {
     .name = "tune",
     .operands = " RUN",
     .summary = "Turn a sweep into a dispatch table, and say where the thresholds are",
-    .details = "Reads RUN/sweep.csv, and writes table.csv beside it, or into --out. Each rule is then measured afresh\n"
-               "against its runner-up and the default, if there is a device. A plug-in's sweep needs --backend.\n",
+    .details = "Reads RUN/sweep.csv, and writes table.csv. If there is a device, each rule is first measured afresh\n"
+               "against its runner-up and the default. A plug-in's sweep needs --backend.\n",
     .takes = PROBE_OPTIONS | TAKES(OPTION_NO_CONFIRM),
+    .help = {[OPTION_OUT] = "the folder for table.csv (default: RUN)"},
     .run = run,
 };

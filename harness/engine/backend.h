@@ -20,6 +20,9 @@ cvp_backend_routine backend_routine(const cvp_backend *backend, const char *name
 /* AUTO_VARIANT at index 0, then the routine's own variants, then NULL. */
 const char *routine_variant(const cvp_backend_routine *routine, int32_t index);
 
+/* Fails, and suggests the nearest name, unless some routine has a variant that matches the glob. */
+cvp_status backend_check_variants(const cvp_backend *backend, const char *glob);
+
 bool routine_has_variant(const cvp_backend_routine *routine, const char *variant);
 
 #endif

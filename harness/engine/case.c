@@ -7,24 +7,44 @@
 
 #include "harness/engine/param.h"
 #include "harness/engine/random.h"
+#include "harness/engine/suggest.h"
 #include "harness/engine/suite.h"
 
 static const char *const layout_names[LAYOUT_COUNT + 1] = {"contiguous", "pitched",   "roi",        "roi_first",
                                                            "roi_second", "roi_third", "same_pitch", NULL};
-static const param layout_param = {.key = "layout", .kind = PARAM_CHOICE, .choices = layout_names};
-static const param seed_param = {.key = "seed", .kind = PARAM_INTEGER, .highest = UINT32_MAX};
 const char *const drill_names[DRILL_COUNT + 1] = {"none", "sequence", "refusals", "threads", "repeats", "late", NULL};
-static const param drill_param = {.key = "drill", .kind = PARAM_CHOICE, .choices = drill_names};
+
+static const param layout_param = {.key = "layout",
+                                   .kind = PARAM_CHOICE,
+                                   .flags = PARAM_RECIPE,
+                                   .fallback = "contiguous",
+                                   .choices = layout_names,
+                                   .help = "the operands' pitches and offsets"};
+static const param seed_param = {.key = "seed",
+                                 .kind = PARAM_INTEGER,
+                                 .flags = PARAM_RECIPE,
+                                 .fallback = "0",
+                                 .highest = UINT32_MAX,
+                                 .help = "draws other data"};
+static const param drill_param = {.key = "drill",
+                                  .kind = PARAM_CHOICE,
+                                  .flags = PARAM_RECIPE,
+                                  .fallback = "none",
+                                  .choices = drill_names,
+                                  .help = "what else is done with a case that has passed"};
+const param *const common_params[] = {&layout_param, &seed_param, &drill_param, NULL};
 
 cvp_status suite_named(const char *name, const suite **found) {
-    char known[400] = "";
     for (const suite *const *s = all_suites; *s; s++) {
         *found = *s;
         if (strcmp((*s)->name, name) == 0)
             return cvp_ok();
-        append_text(known, sizeof known, "%s%s", s == all_suites ? "" : ", ", (*s)->name);
     }
-    return cvp_fail(CVP_BAD_ARGUMENT, "there is no routine '%s'; there are %s", name, known);
+    suggestion near = {.typed = name};
+    for (const suite *const *s = all_suites; *s; s++)
+        suggest(&near, (*s)->name);
+    return cvp_fail(CVP_BAD_ARGUMENT, "there is no routine '%s'%s; `cvparity list --routines` names them", name,
+                    near.hint);
 }
 
 static int32_t find_param(const test_case *c, const char *key) {
@@ -50,6 +70,16 @@ test_case case_defaults(const suite *routine) {
     return c;
 }
 
+static cvp_status unknown_key(const suite *routine, const char *key) {
+    suggestion near = {.typed = key};
+    for (const param *p = routine->params; p->key; p++)
+        suggest(&near, p->key);
+    for (const param *const *p = common_params; *p; p++)
+        suggest(&near, (*p)->key);
+    return cvp_fail(CVP_BAD_ARGUMENT, "%s has no parameter '%s'%s; see `cvparity list --params %s`", routine->name, key,
+                    near.hint, routine->name);
+}
+
 cvp_status case_assign(test_case *c, const char *assignment) {
     const char *equals = strchr(assignment, '=');
     if (!equals)
@@ -71,8 +101,17 @@ cvp_status case_assign(test_case *c, const char *assignment) {
         CVP_TRY(param_parse(&drill_param, equals + 1, &value));
         c->drill = (drill)value;
     } else {
-        return cvp_fail(CVP_BAD_ARGUMENT, "%s has no parameter '%s'; see `cvparity list --params %s`", c->suite->name,
-                        key, c->suite->name);
+        return unknown_key(c->suite, key);
+    }
+    return cvp_ok();
+}
+
+cvp_status case_keys_differ(const char *id) {
+    for (const char *key = strchr(id, '/'); key; key = strchr(key + 1, '/')) {
+        char again[72];
+        snprintf(again, sizeof again, "/%.*s=", (int32_t)strcspn(key + 1, "=/"), key + 1);
+        if (strstr(key + 1, again))
+            return cvp_fail(CVP_BAD_ARGUMENT, "%s is given twice", again + 1);
     }
     return cvp_ok();
 }
@@ -84,14 +123,9 @@ cvp_status case_parse(const char *text, test_case *c) {
     const suite *routine = NULL;
     CVP_TRY(suite_named(strsep(&rest, "/"), &routine));
     *c = case_defaults(routine);
-    while (rest) {
-        const char *assignment = strsep(&rest, "/");
-        CVP_TRY(case_assign(c, assignment));
-        char again[72];
-        snprintf(again, sizeof again, "/%.*s=", (int32_t)strcspn(assignment, "="), assignment);
-        if (strstr(text + (assignment - copy), again))
-            return cvp_fail(CVP_BAD_ARGUMENT, "%s is given twice", again + 1);
-    }
+    while (rest)
+        CVP_TRY(case_assign(c, strsep(&rest, "/")));
+    CVP_TRY(case_keys_differ(text));
     return c->suite->refuse ? c->suite->refuse(c) : cvp_ok();
 }
 

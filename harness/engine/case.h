@@ -47,7 +47,9 @@ typedef enum drill {
 
 extern const char *const drill_names[DRILL_COUNT + 1];
 
-/* Besides its routine's parameters, every case has `layout`, `seed` and `drill`, last in its id. */
+/* `layout`, `seed` and `drill`, which every case has besides its routine's parameters, last in its id; then NULL. */
+extern const param *const common_params[];
+
 typedef struct test_case {
     const struct suite *suite;
     double values[CASE_MAX_PARAMS]; /* a choice is its index; NaN if left out */
@@ -65,6 +67,9 @@ test_case case_defaults(const struct suite *routine);
 
 /* Applies one "key=value". */
 cvp_status case_assign(test_case *c, const char *assignment);
+
+/* Refuses an id that has a key twice. */
+cvp_status case_keys_differ(const char *id);
 
 /* Parses an id, in any order of keys, and asks the suite whether the combination is possible. */
 cvp_status case_parse(const char *text, test_case *c);

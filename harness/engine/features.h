@@ -1,4 +1,5 @@
-/* A case as a dispatch table sees it. */
+/* A case as a dispatch table sees it. Which parameters count depends on the routine, so suites/features.c defines
+ * these. */
 #ifndef HARNESS_ENGINE_FEATURES_H
 #define HARNESS_ENGINE_FEATURES_H
 

@@ -11,7 +11,7 @@
 #include "harness/engine/drills/pick.h"
 #include "harness/engine/memory.h"
 
-enum { MOST_COMBINATIONS = 100000 };
+enum { MOST_COMBINATIONS = 100000, LONGEST_FILTER = 10000, MOST_CHOSEN = 1000000 };
 
 struct grid {
     const suite *suite;
@@ -19,6 +19,7 @@ struct grid {
     void *seen;           /* a tsearch tree of ids */
     int64_t combinations; /* tried for the present pattern */
     cvp_status status;
+    cvp_status refusal; /* of the latest combination that was dropped */
 };
 
 static int compare_ids(const void *a, const void *b) {
@@ -62,6 +63,16 @@ static bool read_range(const char *text, range *r) {
     return !*text && r->first <= r->last && (r->multiplies ? r->first > 0 && r->step > 1 : r->step > 0);
 }
 
+static void add_combination(grid *g, const test_case *c) {
+    const cvp_status possible = c->suite->refuse ? c->suite->refuse(c) : cvp_ok();
+    if (++g->combinations > MOST_COMBINATIONS)
+        g->status = cvp_fail(CVP_BAD_ARGUMENT, "it has more than %d combinations", MOST_COMBINATIONS);
+    else if (possible.code == CVP_OK)
+        add_once(g, c);
+    else
+        g->refusal = possible;
+}
+
 static void expand(grid *g, test_case c, const char *rest);
 
 static void expand_value(grid *g, test_case c, const char *assignment, const char *rest) {
@@ -89,10 +100,7 @@ static void expand_range(grid *g, test_case c, const char *assignment, const cha
 /* Takes one value of the first list in `rest` at a time, and recurses on the remaining lists. */
 static void expand(grid *g, test_case c, const char *rest) {
     if (*rest == '\0') {
-        if (++g->combinations > MOST_COMBINATIONS)
-            g->status = cvp_fail(CVP_BAD_ARGUMENT, "it has more than %d combinations", MOST_COMBINATIONS);
-        else if (!c.suite->refuse || c.suite->refuse(&c).code == CVP_OK)
-            add_once(g, &c);
+        add_combination(g, &c);
         return;
     }
     const char *end = rest + strcspn(rest, "/");
@@ -149,6 +157,9 @@ static void add_seeded(grid *g, test_case c, uint32_t seed) {
 
 /* An id in which values may be lists, as in the suites' grids. */
 static cvp_status add_product(const char *filter, uint32_t seed, grid *chosen) {
+    if (strlen(filter) > LONGEST_FILTER)
+        return cvp_fail(CVP_BAD_ARGUMENT, "a filter has at most %d characters", LONGEST_FILTER);
+    CVP_TRY(case_keys_differ(filter));
     const size_t name_length = strcspn(filter, "/");
     char *name = format_text("%.*s", (int32_t)name_length, filter);
     grid product = {0};
@@ -161,7 +172,7 @@ static cvp_status add_product(const char *filter, uint32_t seed, grid *chosen) {
     tdestroy(product.seen, free);
     free(product.list.cases);
     if (product.status.code == CVP_OK && product.list.count == 0)
-        return cvp_fail(CVP_BAD_ARGUMENT, "none of its combinations is possible");
+        return cvp_fail(CVP_BAD_ARGUMENT, "none of its combinations is possible: %s", product.refusal.message);
     return product.status;
 }
 
@@ -174,19 +185,27 @@ static cvp_status add_whole_id(const char *filter, uint32_t seed, grid *chosen) 
     return cvp_ok();
 }
 
+bool is_glob(const char *filter) {
+    return strpbrk(filter, "*?[") != NULL;
+}
+
+bool is_whole_id(const char *filter) {
+    return strchr(filter, '/') && !is_glob(filter);
+}
+
 static cvp_status apply_filter(const case_list *all, const char *filter, uint32_t seed, grid *chosen) {
-    const bool is_glob = strpbrk(filter, "*?[") != NULL;
     const suite *routine = NULL;
-    if (!is_glob && strchr(filter, '/')) {
+    if (is_whole_id(filter)) {
         const cvp_status added = add_whole_id(filter, seed, chosen);
         return added.code == CVP_OK ? added : cvp_fail(added.code, "case '%s': %s", filter, added.message);
     }
-    if (!is_glob)
+    if (!is_glob(filter))
         CVP_TRY(suite_named(filter, &routine));
 
     bool any = false;
-    for (const test_case *c = all->cases; c < all->cases + all->count; c++) {
-        if (is_glob ? fnmatch(filter, case_format(c).text, 0) == 0 : c->suite == routine) {
+    for (int64_t i = 0; i < all->count; i++) {
+        const test_case *c = &all->cases[i];
+        if (routine ? c->suite == routine : fnmatch(filter, case_format(c).text, 0) == 0) {
             add_seeded(chosen, *c, seed);
             any = true;
         }
@@ -196,12 +215,19 @@ static cvp_status apply_filter(const case_list *all, const char *filter, uint32_
 
 cvp_status select_cases(const selection *wanted, case_list *chosen) {
     grid all = {0}, picked = {0};
-    list_all(&all, wanted->kind);
-    if (wanted->with_huge)
+    bool needs_grid = wanted->filter_count == 0;
+    for (int32_t i = 0; i < wanted->filter_count; i++)
+        needs_grid |= !is_whole_id(wanted->filters[i]);
+    if (needs_grid)
+        list_all(&all, wanted->kind);
+    if (needs_grid && wanted->with_huge)
         list_all(&all, GRID_HUGE);
     cvp_status status = all.status;
-    for (int32_t i = 0; i < cvp_max(wanted->filter_count, 1) && status.code == CVP_OK; i++)
+    for (int32_t i = 0; i < cvp_max(wanted->filter_count, 1) && status.code == CVP_OK; i++) {
         status = apply_filter(&all.list, wanted->filter_count ? wanted->filters[i] : "*", wanted->seed, &picked);
+        if (picked.list.count > MOST_CHOSEN)
+            status = cvp_fail(CVP_BAD_ARGUMENT, "the filters select more than %d cases", MOST_CHOSEN);
+    }
 
     tdestroy(all.seen, free);
     tdestroy(picked.seen, free);

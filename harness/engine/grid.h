@@ -17,6 +17,11 @@ typedef struct selection {
     uint32_t seed; /* for cases that have none of their own */
 } selection;
 
+bool is_glob(const char *filter);
+
+/* Such a filter names its cases itself, whatever the grids list. Its values may be lists. */
+bool is_whole_id(const char *filter);
+
 /* The chosen cases, each once; free `cases`. A filter that selects nothing is an error. */
 cvp_status select_cases(const selection *wanted, case_list *chosen);
 

@@ -7,8 +7,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* A matrix exists several times over: the original, a backend's copy, its known contents and what was read back. */
-enum { COPIES_OF_A_MATRIX = 4, LARGE_BYTES = 4 << 20 };
+#include "harness/engine/memory_limit.h"
+
+enum { LARGE_BYTES = 4 << 20 };
 
 static void *or_exit(void *memory) {
     if (!memory) {
@@ -46,16 +47,19 @@ static void ask_for_huge_pages(uint8_t *data, size_t bytes) {
     madvise(data - into_page, bytes + into_page, MADV_HUGEPAGE);
 }
 
+double matrix_bytes(const cvp_mat *shape) {
+    return (double)shape->rows * (double)shape->cols * shape->channels * cvp_type_size(shape->type);
+}
+
 cvp_status host_matrix(const char *name, cvp_mat shape, cvp_mat *mat) {
-    const double bytes = (double)shape.rows * (double)shape.cols * shape.channels * cvp_type_size(shape.type);
-    const double installed = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-    void *data = bytes * COPIES_OF_A_MATRIX <= installed ? malloc((size_t)bytes + 1) : NULL;
+    const double bytes = matrix_bytes(&shape);
+    const cvp_status admitted = memory_admits("it", bytes);
+    void *data = admitted.code == CVP_OK ? malloc((size_t)bytes + 1) : NULL;
     if (data && bytes > LARGE_BYTES)
         ask_for_huge_pages(data, (size_t)bytes);
     *mat = cvp_mat_view(data, shape.rows, shape.cols, shape.channels, shape.type, CVP_HOST);
-    if (!data)
-        return cvp_fail(CVP_OUT_OF_MEMORY,
-                        "%s: %" PRId64 " x %" PRId64 " needs %.1f GB with its working copies; this machine has %.1f GB",
-                        name, shape.rows, shape.cols, bytes * COPIES_OF_A_MATRIX / 1e9, installed / 1e9);
-    return cvp_ok();
+    if (data)
+        return cvp_ok();
+    return cvp_fail(CVP_OUT_OF_MEMORY, "%s: %" PRId64 " x %" PRId64 ": %s", name, shape.rows, shape.cols,
+                    admitted.code == CVP_OK ? "out of memory" : admitted.message);
 }

@@ -18,7 +18,10 @@ char *format_text(const char *format, ...) __attribute__((format(printf, 1, 2), 
 /* A stream that collects text; close it, then use and free `*text`. */
 FILE *text_stream(char **text, size_t *size) __attribute__((returns_nonnull));
 
-/* A contiguous host matrix like `shape`, not filled; free its data. Refuses what would not fit in physical memory. */
+/* Of its values alone; a double, since the shape may be absurd. */
+double matrix_bytes(const cvp_mat *shape);
+
+/* A contiguous host matrix like `shape`, not filled; free its data. Refuses what memory_admits refuses. */
 cvp_status host_matrix(const char *name, cvp_mat shape, cvp_mat *mat);
 
 #endif

@@ -1,4 +1,5 @@
 #include "harness/engine/param.h"
+#include "harness/engine/suggest.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -56,7 +57,17 @@ cvp_status param_parse(const param *p, const char *text, double *value) {
             return cvp_ok();
         }
     }
-    return cvp_fail(CVP_BAD_ARGUMENT, "%s: '%s' is not %s", p->key, text, param_range(p).text);
+    suggestion near = {.typed = text};
+    for (int32_t i = 0; p->kind == PARAM_CHOICE && p->choices[i]; i++)
+        suggest(&near, p->choices[i]);
+    return cvp_fail(CVP_BAD_ARGUMENT, "%s: '%s' is not %s%s", p->key, text, param_range(p).text, near.hint);
+}
+
+cvp_status choice_parse(const char *key, const char *const *choices, const char *text, int32_t *index) {
+    double value = 0;
+    CVP_TRY(param_parse(&(param){.key = key, .kind = PARAM_CHOICE, .choices = choices}, text, &value));
+    *index = (int32_t)value;
+    return cvp_ok();
 }
 
 double param_default(const param *p) {

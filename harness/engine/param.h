@@ -10,6 +10,9 @@ typedef struct short_text {
 
 cvp_status param_parse(const param *p, const char *text, double *value);
 
+/* The place of `text` among `choices`, which end with NULL. An error begins with `key`. */
+cvp_status choice_parse(const char *key, const char *const *choices, const char *text, int32_t *index);
+
 /* The shortest text that parses back to the value. */
 short_text param_format(const param *p, double value);
 

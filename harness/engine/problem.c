@@ -1,17 +1,32 @@
 #include "harness/engine/problem.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "harness/engine/memory.h"
+#include "harness/engine/memory_limit.h"
+#include "harness/engine/suite.h"
 
 void problem_adopt(problem *p, const char *name, operand_role role, cvp_mat mat) {
     p->operands = grow(p->operands, p->count, sizeof(operand));
     p->operands[p->count++] = (operand){.name = name, .role = role, .mat = mat};
 }
 
+/* The suite's estimate speaks for the operands that are still to come, so that nothing is filled in vain. */
+static double foreseen_bytes(const problem *p, const cvp_mat *next) {
+    double bytes = matrix_bytes(next);
+    for (int32_t i = 0; i < p->count; i++)
+        bytes += matrix_bytes(&p->operands[i].mat);
+    if (p->count > 0 || !p->c.suite)
+        return bytes;
+    const work least = p->c.suite->estimate(&p->c);
+    return fmax(bytes, least.bytes_read + least.bytes_written);
+}
+
 cvp_status problem_add(problem *p, const char *name, operand_role role, cvp_mat shape, cvp_mat *added) {
     cvp_mat mat = shape_of(shape.rows, shape.cols, shape.channels, shape.type);
+    CVP_TRY(memory_admits("the case", foreseen_bytes(p, &mat)));
     if (role != ROLE_OUTPUT)
         CVP_TRY(host_matrix(name, shape, &mat));
     problem_adopt(p, name, role, mat);

@@ -38,6 +38,8 @@ typedef struct shortlist {
     double sample_seconds;
 } shortlist;
 
+void shortlist_add(shortlist *list, const char *variant);
+
 typedef struct case_request {
     case_id id;
     shortlist only;
@@ -58,7 +60,7 @@ typedef struct report {
     burst_tally burst;
 } report;
 
-typedef enum transfer { TRANSFER_DONE, TRANSFER_CLOSED, TRANSFER_TIMED_OUT } transfer;
+typedef enum transfer { TRANSFER_DONE, TRANSFER_CLOSED, TRANSFER_TIMED_OUT, TRANSFER_INTERRUPTED } transfer;
 
 transfer send_message(int32_t socket, const void *message, size_t size);
 

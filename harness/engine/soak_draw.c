@@ -49,7 +49,7 @@ static bool add_if_affordable(soak_pool *pool, const test_case *c) {
 
 static cvp_status add_filter(soak_pool *pool, const char *filter) {
     static const grid_kind grids[] = {GRID_FULL, GRID_BENCH_SHORT};
-    const bool is_id = strchr(filter, '/') && !strpbrk(filter, "*?[");
+    const bool is_id = is_whole_id(filter);
     cvp_status status = cvp_ok();
     int64_t selected = 0, added = 0;
     for (int32_t i = 0; i < (is_id ? 1 : CVP_COUNT(grids)); i++) {

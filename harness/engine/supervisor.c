@@ -13,6 +13,7 @@
 
 #include "harness/engine/backend.h"
 #include "harness/engine/host_platform.h"
+#include "harness/engine/interrupt.h"
 #include "harness/engine/mode.h"
 #include "harness/engine/param.h"
 
@@ -33,7 +34,7 @@ static int32_t reap(supervisor *s, double seconds) {
     int32_t state = 0;
     const double deadline = monotonic_seconds() + seconds;
     while (waitpid(s->worker, &state, WNOHANG) == 0) {
-        if (monotonic_seconds() >= deadline)
+        if (monotonic_seconds() >= deadline || is_interrupted())
             kill(s->worker, SIGKILL);
         usleep(1000);
     }
@@ -86,13 +87,16 @@ static cvp_status spawn(supervisor *s) {
 }
 
 static cvp_status start_worker(supervisor *s, bool measure_ceilings, greeting *hello) {
+    CVP_TRY(interruption());
     CVP_TRY(spawn(s));
     const worker_setup setup = {s->plan, measure_ceilings};
     send_message(s->socket, &setup, sizeof setup);
     const transfer heard = receive_message(s->socket, hello, sizeof *hello, housekeeping_limit(s));
-    if (heard != TRANSFER_DONE)
-        return cvp_fail(CVP_IO_ERROR, "the worker %s while loading the backends",
-                        bury(s, heard, housekeeping_limit(s)).text);
+    if (heard != TRANSFER_DONE) {
+        const short_text fate = bury(s, heard, housekeeping_limit(s));
+        CVP_TRY(interruption());
+        return cvp_fail(CVP_IO_ERROR, "the worker %s while loading the backends", fate.text);
+    }
     if (hello->status.code != CVP_OK)
         reap(s, 5);
     return hello->status;
@@ -101,10 +105,11 @@ static cvp_status start_worker(supervisor *s, bool measure_ceilings, greeting *h
 cvp_status supervisor_start(supervisor *s, const run_plan *plan) {
     *s = (supervisor){.plan = *plan};
     signal(SIGCHLD, SIG_DFL); /* if it was inherited as ignored, a worker's end could not be read */
+    interrupts_catch();
     return start_worker(s, plan->sample_seconds > 0, &s->setting);
 }
 
-/* Follows the worker's reports. Returns false if the case has steps left for a new worker. */
+/* Follows the worker's reports. Returns false if the case has steps left, and its worker is gone. */
 static bool follow(supervisor *s, const test_case *c, case_request *request, outcome_handler handle, void *context) {
     outcome pending = {.variant = AUTO_VARIANT};
     bool in_step = false;
@@ -112,6 +117,10 @@ static bool follow(supervisor *s, const test_case *c, case_request *request, out
         report message;
         const double limit = in_step ? step_limit(s) : housekeeping_limit(s);
         const transfer heard = receive_message(s->socket, &message, sizeof message, limit);
+        if (heard != TRANSFER_DONE && is_interrupted()) { /* a step that was cut short has no verdict */
+            reap(s, 0);
+            return false;
+        }
         if (heard != TRANSFER_DONE) {
             /* Between steps no backend was running, so none is blamed. */
             pending.verdict = !in_step ? VERDICT_SKIPPED : heard == TRANSFER_CLOSED ? VERDICT_CRASH : VERDICT_TIMEOUT;
@@ -151,13 +160,30 @@ cvp_status supervisor_run_only(supervisor *s, const test_case *c, const shortlis
         greeting hello;
         const cvp_status started = s->worker ? cvp_ok() : start_worker(s, false, &hello);
         if (started.code != CVP_OK)
-            return cvp_fail(CVP_IO_ERROR, "cannot go on after a crash: %s", started.message);
+            return is_interrupted() ? interruption()
+                                    : cvp_fail(CVP_IO_ERROR, "cannot go on after a crash: %s", started.message);
         send_message(s->socket, &request, sizeof request);
     } while (!follow(s, c, &request, handle, context));
     return cvp_ok();
 }
 
+static void keep_outcome(void *context, const test_case *c, const outcome *result) {
+    (void)c;
+    *(outcome *)context = *result;
+}
+
+cvp_status supervisor_run_one(supervisor *s, const test_case *c, const char *variant, outcome *result) {
+    shortlist only = {0};
+    if (variant)
+        shortlist_add(&only, variant);
+    *result = (outcome){.verdict = VERDICT_SKIPPED};
+    return supervisor_run_only(s, c, &only, keep_outcome, result);
+}
+
 cvp_status supervisor_stop(supervisor *s) {
     const int32_t state = s->worker ? reap(s, housekeeping_limit(s)) : 0;
-    return state == 0 ? cvp_ok() : cvp_fail(CVP_IO_ERROR, "the worker %s as it ended", describe_ending(state).text);
+    if (state == 0)
+        return cvp_ok();
+    CVP_TRY(interruption());
+    return cvp_fail(CVP_IO_ERROR, "the worker %s as it ended", describe_ending(state).text);
 }

@@ -17,14 +17,18 @@ typedef struct supervisor {
 
 typedef void (*outcome_handler)(void *context, const test_case *c, const outcome *result);
 
-/* Fails if a backend or the device cannot be opened; with CVP_UNSUPPORTED if the plan's mode cannot apply. */
+/* Fails if a backend or the device cannot be opened; with CVP_UNSUPPORTED if the plan's mode cannot apply. From here on
+ * signals are caught: see interrupt.h. */
 cvp_status supervisor_start(supervisor *s, const run_plan *plan);
 
-/* Hands over an outcome per backend and variant. Fails only if no new worker can be started. */
+/* Hands over an outcome per backend and variant. Fails only if interrupted, or if no new worker can be started. */
 cvp_status supervisor_run(supervisor *s, const test_case *c, outcome_handler handle, void *context);
 
 cvp_status supervisor_run_only(supervisor *s, const test_case *c, const shortlist *only, outcome_handler handle,
                                void *context);
+
+/* For a plan with one backend. `variant` may be NULL if the backend has only one. */
+cvp_status supervisor_run_one(supervisor *s, const test_case *c, const char *variant, outcome *result);
 
 /* Fails if the worker does not end cleanly, as when a leak checker objects. */
 cvp_status supervisor_stop(supervisor *s);

@@ -53,4 +53,4 @@ exits 3 check match/nq=1 --backend "$UNRULY"
 has output 'nothing was checked'
 exits 3 check "$small" knn/len=8192/nq=2000000000 --backend ref
 has output '^skipped.*'
-has output 'query: .* GB'
+has output 'the case needs .* GB'

@@ -1,0 +1,67 @@
+/* The dispatch against the best variant, on shapes that the sweep lacks. */
+#include <inttypes.h>
+#include <math.h>
+
+#include "harness/analysis/tune_tree.h"
+#include "harness/analysis/unseen.h"
+#include "harness/cli/audit.h"
+#include "harness/engine/backend.h"
+
+enum { MOST_CONTENDERS = 4 };
+static const double CONTENDS_WITHIN = 1.15;
+
+static cvp_status draw_shapes(audit *a) {
+    const options *o = a->options;
+    return draw_unseen((uint32_t)option_number(o, OPTION_SEED, 0), (int64_t)option_number(o, OPTION_SHAPES, 200),
+                       o->words, o->word_count, &a->cases);
+}
+
+/* The fastest named variant after `previous` (NULL: of all), or NULL. */
+static const probed *next_fastest(const probe *p, const probed *previous) {
+    const probed *found = NULL;
+    for (const probed *row = p->results; row < p->results + p->count; row++) {
+        const bool is_later =
+            !previous || row->ns.value > previous->ns.value || (row->ns.value == previous->ns.value && row > previous);
+        if (is_later && row->ns.value > 0 && is_choice(row->variant) && (!found || row->ns.value < found->ns.value))
+            found = row;
+    }
+    return found;
+}
+
+/* The least of many rough medians is too low, so the first round only names the contenders. */
+static cvp_status try_shape(audit *a, const test_case *c) {
+    CVP_TRY(probe_case(&a->probe, c, NULL));
+    shortlist finalists = {0};
+    shortlist_add(&finalists, AUTO_VARIANT);
+    const probed *leader = next_fastest(&a->probe, NULL);
+    for (const probed *row = leader;
+         row && finalists.count <= MOST_CONTENDERS && row->ns.value <= CONTENDS_WITHIN * leader->ns.value;
+         row = next_fastest(&a->probe, row))
+        shortlist_add(&finalists, row->variant);
+    if (leader)
+        CVP_TRY(probe_case(&a->probe, c, &finalists));
+    const probed *best = next_fastest(&a->probe, NULL);
+    if (best && probe_dispatched_ns(&a->probe) > 0)
+        audit_add_row(a, case_format(c), probe_dispatched_ns(&a->probe), best->variant, best->ns.value);
+    else
+        a->untimed++;
+    return cvp_ok();
+}
+
+static void report_shapes(audit *a) {
+    if (a->count == 0)
+        return;
+    /* The dispatch runs one of the variants, so a ratio below 1 is noise, and must not offset a real loss. */
+    regret_summary summary = {0};
+    for (int64_t i = 0; i < a->count; i++)
+        regret_add(&summary, fmax(log(a->rows[i].ratio), 0));
+    printf("The dispatch's time over the best variant's, on %" PRId64 " unseen shapes:\n"
+           "  geometric mean %.3f (allowed: %.2f)\n  worst          %.3f (allowed: %.2f; %" PRId64 " beyond)\n"
+           "The worst cases:\n",
+           a->count, regret_mean_ratio(&summary), MEAN_RATIO_ALLOWED, exp(summary.worst_log), WORST_RATIO_ALLOWED,
+           summary.large);
+    audit_print_worst(a, 0, a->count);
+    a->missed = regret_mean_ratio(&summary) > MEAN_RATIO_ALLOWED || summary.large > 0;
+}
+
+const audit_kind shapes_audit = {"audit", "a backend with named variants", draw_shapes, try_shape, report_shapes};
