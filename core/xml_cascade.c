@@ -1,5 +1,6 @@
 /* Compiles OpenCV's two XML formats. The present one lists its features apart; the old one has them in its nodes. */
 #include <errno.h>
+#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -252,11 +253,18 @@ cvp_status cvp_cascade_parse(const char *xml, int64_t bytes, cvp_cascade *cascad
         return cvp_fail(CVP_BAD_ARGUMENT, "%s: is NULL", xml ? "cascade" : "xml");
     if (bytes < 0 || bytes > CVP_CASCADE_MAX_XML_BYTES)
         return cvp_fail(CVP_BAD_ARGUMENT, "the text must have 0 to %d bytes", CVP_CASCADE_MAX_XML_BYTES);
+    /* The host program's locale may have a decimal comma. This changes only the present thread's. */
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!plain)
+        return cvp_fail(CVP_OUT_OF_MEMORY, "no memory for a locale");
+    locale_t hosts = uselocale(plain);
     compiler c = {0};
     cvp_xml *storage = NULL;
     cvp_status status = cvp_xml_parse(xml, (int32_t)bytes, &storage);
     if (status.code == CVP_OK)
         status = compile(&c, storage);
+    uselocale(hosts);
+    freelocale(plain);
     cvp_xml_free(storage);
     free(c.features);
     if (status.code != CVP_OK)

@@ -2,19 +2,18 @@
 
 #include <expat.h>
 #include <float.h>
-#include <locale.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_ELEMENTS = 1 << 20 };
+enum { MOST_ELEMENTS = 1 << 20, MOST_DEPTH = 64 };
 
 static const char SPACE[] = " \t\r\n";
 
 typedef struct reader {
     XML_Parser parser;
     cvp_xml *root, *open;
-    int32_t elements;
+    int32_t elements, depth;
     cvp_status status;
 } reader;
 
@@ -33,8 +32,8 @@ static void XMLCALL open_element(void *state, const XML_Char *name, const XML_Ch
     reader *r = state;
     if (r->status.code != CVP_OK)
         return;
-    if (++r->elements > MOST_ELEMENTS) {
-        stop(r, CVP_UNSUPPORTED, "more than 2^20 elements");
+    if (++r->elements > MOST_ELEMENTS || ++r->depth > MOST_DEPTH) {
+        stop(r, CVP_UNSUPPORTED, r->depth > MOST_DEPTH ? "elements nest more than 64 deep" : "more than 2^20 elements");
         return;
     }
     const size_t name_size = strlen(name) + 1;
@@ -60,7 +59,7 @@ static void XMLCALL close_element(void *state, const XML_Char *name) {
     (void)name;
     reader *r = state;
     if (r->status.code == CVP_OK)
-        r->open = r->open->parent;
+        r->open = r->open->parent, r->depth--;
 }
 
 static void XMLCALL add_text(void *state, const XML_Char *text, int length) {
@@ -106,17 +105,12 @@ cvp_status cvp_xml_parse(const char *text, int32_t bytes, cvp_xml **root) {
     return r.status;
 }
 
-/* Without recursion, since the nesting has no limit. */
 void cvp_xml_free(cvp_xml *root) {
-    for (cvp_xml *element = root; element;) {
-        if (element->first) {
-            element->last->next = element->next;
-            element->next = element->first;
-        }
-        cvp_xml *next = element->next;
+    for (cvp_xml *element = root, *next = NULL; element; element = next) {
+        next = element->next;
+        cvp_xml_free(element->first);
         free(element->text);
         free(element);
-        element = next;
     }
 }
 
@@ -157,17 +151,13 @@ cvp_status cvp_xml_numbers(const cvp_xml *element, double *values, int32_t count
     if (cvp_xml_word_count(element) != count)
         return cvp_xml_fail(CVP_BAD_ARGUMENT, element, "has %d values, and must have %d", cvp_xml_word_count(element),
                             count);
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!plain)
-        return cvp_fail(CVP_OUT_OF_MEMORY, "no memory for a locale");
     int32_t done = 0;
     for (const char *word = first_word(element); done < count; word = next_word(word), done++) {
         char *end = NULL;
-        values[done] = strtod_l(word, &end, plain);
+        values[done] = strtod(word, &end);
         if (end != word + strcspn(word, SPACE) || !(fabs(values[done]) <= (double)FLT_MAX))
             break;
     }
-    freelocale(plain);
     return done == count ? cvp_ok()
                          : cvp_xml_fail(CVP_BAD_ARGUMENT, element, "value %d is not a finite number", done + 1);
 }

@@ -12,7 +12,8 @@ typedef struct cvp_xml {
     char name[];
 } cvp_xml;
 
-/* Refuses a document type, and so all entities, and more than 2^20 elements. Free the root whatever this returns. */
+/* Refuses a document type, and so all entities, more than 2^20 elements, and nesting more than 64 deep. Free the root
+ * whatever this returns. */
 cvp_status cvp_xml_parse(const char *text, int32_t bytes, cvp_xml **root);
 void cvp_xml_free(cvp_xml *root);
 
@@ -27,7 +28,7 @@ bool cvp_xml_says(const cvp_xml *element, const char *word);
 
 int32_t cvp_xml_word_count(const cvp_xml *element);
 
-/* Its text as exactly `count` numbers within the range of f32, whatever the locale. */
+/* Its text as exactly `count` numbers within the range of f32. The thread must be in the C locale. */
 cvp_status cvp_xml_numbers(const cvp_xml *element, double *values, int32_t count);
 
 #define cvp_xml_fail(code, element, ...) cvp_xml_located(element, cvp_fail(code, __VA_ARGS__))

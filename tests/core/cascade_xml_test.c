@@ -1,4 +1,6 @@
 /* The compiler of cascades: both formats, and what it says of broken ones. */
+#include <locale.h>
+
 #include "core/cascade_words.h"
 #include "harness/engine/memory.h"
 #include "harness/engine/random.h"
@@ -44,6 +46,7 @@ TEST(both_formats_give_the_documented_words) {
     for (int32_t old = 0; old < 2; old++) {
         cvp_cascade cascade;
         assert_ok(parse(old ? OLD : PRESENT, &cascade));
+        assert_ptr_equal(uselocale((locale_t)0), LC_GLOBAL_LOCALE);
         assert_memory_equal(&cascade.shape, &words.shape, sizeof words.shape);
         assert_int_equal(cascade.words.cols * 4, sizeof words);
         assert_memory_equal(cascade.words.data, &words, sizeof words);
@@ -110,6 +113,15 @@ TEST(whatever_is_accepted_is_sound) {
     assert_true(accepted > 100);
 }
 
+TEST(nesting_has_a_limit) {
+    char xml[3 * 65 + 1] = "";
+    for (int32_t i = 0; i < 3 * 65; i++)
+        xml[i] = "<a>"[i % 3];
+    cvp_cascade cascade;
+    assert_status(parse(xml, &cascade), CVP_UNSUPPORTED, "line 1: elements nest more than 64 deep");
+    assert_refused(parse(xml + 3, &cascade), "bad XML");
+}
+
 TEST(a_file_that_cannot_be_read_is_named) {
     cvp_cascade cascade;
     assert_status(cvp_cascade_load("absent.xml", &cascade), CVP_IO_ERROR, "cannot open absent.xml");
@@ -117,9 +129,13 @@ TEST(a_file_that_cannot_be_read_is_named) {
     assert_refused(parse("", &cascade), "line 1: bad XML");
 }
 
-int main(void) {
+/* The argument, if any, is a locale with a decimal comma. */
+int main(int argc, char **argv) {
+    if (argc > 1 && (!setlocale(LC_NUMERIC, argv[1]) || strcmp(localeconv()->decimal_point, ",") != 0))
+        return EXIT_FAILURE;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(both_formats_give_the_documented_words), cmocka_unit_test(a_flaw_is_named_with_its_line),
-        cmocka_unit_test(whatever_is_accepted_is_sound), cmocka_unit_test(a_file_that_cannot_be_read_is_named)};
+        cmocka_unit_test(whatever_is_accepted_is_sound), cmocka_unit_test(nesting_has_a_limit),
+        cmocka_unit_test(a_file_that_cannot_be_read_is_named)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
