@@ -4,21 +4,25 @@
 
 #include "core/types.h"
 #include "harness/cli/options.h"
+#include "harness/cli/run_inputs.h"
 #include "harness/engine/features.h"
 #include "harness/engine/invocation.h"
 #include "harness/engine/memory.h"
 #include "harness/engine/mode.h"
 #include "harness/engine/param.h"
 #include "harness/engine/stage.h"
+#include "harness/engine/suggest.h"
 #include "harness/engine/suite.h"
 #include "harness/io/npy.h"
-#include "harness/io/picture.h"
 
 /* One is enough for a backend that reports its true counts. */
 enum { MOST_ENLARGEMENTS = 3 };
 
 typedef struct job {
     problem problem;
+    input *inputs;
+    int32_t input_count;
+    bool type_is_given;
     cvp_backend backend;
     user_table table;
     cvp_platform *platform;
@@ -31,44 +35,42 @@ static bool has_key(const char *word, const char *key) {
     return strncmp(word, key, strlen(key)) == 0 && word[strlen(key)] == '=';
 }
 
-static cvp_status load_input(problem *p, const char *name, const char *path) {
-    cvp_mat loaded;
-    const suite *routine = p->c.suite;
-    const cvp_status status = routine->load ? routine->load(name, path, &loaded)
-                                            : picture_or_npy_read(path, strcmp(name, "mask") == 0, &loaded);
-    if (status.code != CVP_OK)
-        return cvp_fail(status.code, "%s: %s", name, status.message);
-    problem_adopt(p, name, ROLE_INPUT, loaded);
-    return cvp_ok();
-}
-
-static cvp_status take_word(problem *p, const char *word) {
-    const suite *routine = p->c.suite;
-    char keys[400] = "";
+static cvp_status take_word(job *j, const char *word) {
+    const suite *routine = j->problem.c.suite;
+    char keys[400] = "", key[64] = "";
+    append_text(key, sizeof key, "%.*s", (int32_t)strcspn(word, "="), word);
+    suggestion near = {.typed = key};
     for (const char *const *file = routine->files; *file; file++) {
-        if (has_key(word, *file))
-            return load_input(p, *file, word + strlen(*file) + 1);
+        if (has_key(word, *file)) {
+            j->inputs[j->input_count++] = (input){.name = *file, .path = word + strlen(*file) + 1};
+            return cvp_ok();
+        }
+        suggest(&near, *file);
         append_text(keys, sizeof keys, " %s=FILE", *file);
     }
+    j->type_is_given |= has_key(word, TYPE_KEY);
     for (const param *known = routine->params; known->key; known++) {
-        if (known->flags & PARAM_RECIPE)
+        if (known->flags & PARAM_RECIPE && strcmp(known->key, TYPE_KEY) != 0)
             continue;
         if (has_key(word, known->key))
-            return case_assign(&p->c, word);
+            return case_assign(&j->problem.c, word);
+        suggest(&near, known->key);
         append_text(keys, sizeof keys, " %s=", known->key);
     }
-    return cvp_fail(CVP_BAD_ARGUMENT, "`run %s` does not take '%s'; it takes%s", routine->name, word, keys);
+    return cvp_fail(CVP_BAD_ARGUMENT, "`run %s` does not take '%s'%s; it takes%s", routine->name, word, near.hint,
+                    keys);
 }
 
-static cvp_status load_problem(const options *o, problem *p) {
+static cvp_status load_problem(const options *o, job *j) {
     if (o->word_count == 0)
         return cvp_fail(CVP_BAD_ARGUMENT, "run needs a routine; see `cvparity run --help`");
     const suite *routine = NULL;
     CVP_TRY(suite_named(o->words[0], &routine));
-    p->c = case_defaults(routine);
+    j->problem.c = case_defaults(routine);
+    j->inputs = allocate(o->word_count, sizeof(input));
     for (int32_t i = 1; i < o->word_count; i++)
-        CVP_TRY(take_word(p, o->words[i]));
-    return cvp_ok();
+        CVP_TRY(take_word(j, o->words[i]));
+    return load_inputs(&j->problem, j->inputs, j->input_count, j->type_is_given);
 }
 
 static cvp_status save_outputs(const job *j) {
@@ -113,7 +115,7 @@ static cvp_status call_until_all_fits(const options *o, job *j, int32_t file_cou
 }
 
 static cvp_status carry_out(const options *o, job *j, finding *f) {
-    CVP_TRY(load_problem(o, &j->problem));
+    CVP_TRY(load_problem(o, j));
     const suite *routine = j->problem.c.suite;
     const int32_t file_count = j->problem.count;
     CVP_TRY(routine->add_outputs(&j->problem));
@@ -141,6 +143,7 @@ static exit_code run(const options *o) {
         j.platform->close(j.platform);
     cvp_table_free(j.table.rules);
     problem_free(&j.problem);
+    free(j.inputs);
     free(j.folder);
     return f.wrong ? EXIT_FAULT : code;
 }
@@ -149,8 +152,11 @@ const command run_command = {
     .name = "run",
     .operands = " ROUTINE KEY=VALUE...",
     .summary = "Run one routine on your own files",
-    .details = "Inputs are .npy files or pictures (PNG, JPEG, PGM), which are made grey. Outputs are NAME.npy; SURF\n"
-               "also writes CSV and a drawing. `cvparity list --params ROUTINE` gives the keys; docs/ has examples.\n",
+    .details =
+        "Inputs are .npy, .fvecs, .bvecs, .ivecs or CSV files, or pictures (PNG, JPEG, PGM), which are made grey.\n"
+        "They are converted to a type that the routine takes if no value changes; type=f32 and the like\n"
+        "converts them in any case. Outputs are NAME.npy; SURF also writes CSV and a drawing.\n"
+        "`cvparity list --params ROUTINE` gives the keys.\n",
     .takes = BACKEND_OPTIONS,
     .run = run,
 };

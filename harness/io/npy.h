@@ -4,13 +4,13 @@
 
 #include <stdio.h>
 
-#include "core/view.h"
+#include "harness/io/array.h"
 
-/* Gives a contiguous host matrix; free its data. */
+/* Gives a contiguous host matrix; free its data. Refuses uint64, which no matrix holds. */
 cvp_status npy_read(const char *path, cvp_mat *mat);
 
 /* Its messages do not name the file. Free the data whatever this returns. */
-cvp_status npy_read_stream(FILE *file, cvp_mat *mat);
+cvp_status npy_read_stream(FILE *file, array *a);
 
 cvp_status npy_write(const char *path, const cvp_mat *mat);
 

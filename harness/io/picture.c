@@ -2,42 +2,42 @@
 
 #include <stdlib.h>
 
-#include "core/types.h"
 #include "harness/io/npy.h"
-#include "harness/io/paths.h"
 #include "harness/io/raster.h"
+#include "harness/io/stream.h"
 
 /* A third channel makes it RGB; a second or fourth is alpha. */
 static cvp_status decode_npy(FILE *file, raster *r) {
-    cvp_mat array;
-    cvp_status status = npy_read_stream(file, &array);
-    if (status.code == CVP_OK && array.type != CVP_U8)
+    array a;
+    cvp_status status = npy_read_stream(file, &a);
+    const cvp_mat stored = a.mat;
+    if (status.code == CVP_OK && stored.type != CVP_U8)
         status = cvp_fail(CVP_BAD_ARGUMENT, "it holds %s, and an image is u8; convert it with astype()",
-                          cvp_type_name(array.type));
-    if (status.code != CVP_OK || array.channels == 1) {
-        r->grey = array;
+                          array_type_name(&a));
+    if (status.code != CVP_OK || stored.channels == 1) {
+        r->grey = stored;
         return status;
     }
-    status = raster_open(r, array.rows, array.cols, file, 0);
-    const uint8_t *pixel = array.data;
-    for (int64_t i = 0; status.code == CVP_OK && i < array.rows * array.cols; i++, pixel += array.channels) {
-        const int32_t last = array.channels < 3 ? 0 : 2;
+    status = raster_open(r, stored.rows, stored.cols, file, 0);
+    const uint8_t *pixel = stored.data;
+    for (int64_t i = 0; status.code == CVP_OK && i < stored.rows * stored.cols; i++, pixel += stored.channels) {
+        const int32_t last = stored.channels < 3 ? 0 : 2;
         const uint32_t values[] = {pixel[0], pixel[last / 2], pixel[last]};
-        raster_put(r, i / array.cols, i % array.cols, values, 3, UINT8_MAX);
+        raster_put(r, i / stored.cols, i % stored.cols, values, 3, UINT8_MAX);
     }
-    free(array.data);
+    free(stored.data);
     return status;
 }
 
 /* The formats differ in their first byte, so a pipe can be read too. Each decoder checks the rest of its signature. */
-static cvp_status decode(FILE *file, bool keeps_array, raster *r) {
+static cvp_status decode(FILE *file, raster *r) {
     switch (ungetc(getc(file), file)) {
     case 0x89:
         return decode_png(file, r);
     case 0xFF:
         return decode_jpeg(file, r);
     case 0x93:
-        return keeps_array ? npy_read_stream(file, &r->grey) : decode_npy(file, r);
+        return decode_npy(file, r);
     case EOF:
         return cvp_fail(CVP_BAD_ARGUMENT, "it is empty");
     default:
@@ -45,20 +45,12 @@ static cvp_status decode(FILE *file, bool keeps_array, raster *r) {
     }
 }
 
-static cvp_status read_file(const char *path, bool is_mask, bool keeps_array, cvp_mat *mat) {
+cvp_status picture_read_stream(FILE *file, bool is_mask, cvp_mat *mat) {
     *mat = (cvp_mat){0};
-    FILE *file = fopen(path, "rbe");
-    if (!file)
-        return cvp_with_code(CVP_BAD_ARGUMENT, io_failure("read", path));
     raster r = {.is_mask = is_mask};
-    cvp_status status = decode(file, keeps_array, &r);
+    cvp_status status = decode(file, &r);
     if (status.code == CVP_OK)
         status = raster_set_upright(&r);
-    else if (ferror(file))
-        status = cvp_with_code(CVP_BAD_ARGUMENT, io_failure("read", path));
-    else
-        status = cvp_fail(status.code, "cannot read '%s': %s", path, status.message);
-    fclose(file);
     if (status.code == CVP_OK)
         *mat = r.grey;
     else
@@ -66,14 +58,19 @@ static cvp_status read_file(const char *path, bool is_mask, bool keeps_array, cv
     return status;
 }
 
+static cvp_status read_file(const char *path, bool is_mask, cvp_mat *mat) {
+    *mat = (cvp_mat){0};
+    FILE *file = NULL;
+    CVP_TRY(stream_open(path, &file));
+    const cvp_status status = name_read_failure(picture_read_stream(file, is_mask, mat), file, path);
+    fclose(file);
+    return status;
+}
+
 cvp_status picture_read_grey(const char *path, cvp_mat *mat) {
-    return read_file(path, false, false, mat);
+    return read_file(path, false, mat);
 }
 
 cvp_status picture_read_mask(const char *path, cvp_mat *mat) {
-    return read_file(path, true, false, mat);
-}
-
-cvp_status picture_or_npy_read(const char *path, bool is_mask, cvp_mat *mat) {
-    return read_file(path, is_mask, true, mat);
+    return read_file(path, true, mat);
 }

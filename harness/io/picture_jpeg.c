@@ -7,6 +7,8 @@
 
 #include <jerror.h>
 
+#include "harness/io/stream.h"
+
 typedef struct jpeg_job {
     struct jpeg_decompress_struct jpeg;
     struct jpeg_error_mgr errors;
@@ -37,6 +39,14 @@ static void put_line(const struct jpeg_decompress_struct *jpeg, const JSAMPLE *p
     }
 }
 
+/* Huffman coding spends at least a bit on each block of the first scan; arithmetic coding has no such floor. */
+static double least_unread_bytes(const struct jpeg_decompress_struct *jpeg) {
+    double blocks = 0;
+    for (int32_t i = 0; !jpeg->arith_code && i < jpeg->comps_in_scan; i++)
+        blocks += (double)jpeg->cur_comp_info[i]->width_in_blocks * jpeg->cur_comp_info[i]->height_in_blocks;
+    return blocks / 8 - (double)jpeg->src->bytes_in_buffer;
+}
+
 static cvp_status read_pixels(struct jpeg_decompress_struct *jpeg, FILE *file, raster *r) {
     static const char exif_mark[] = "Exif\0";
     jpeg_create_decompress(jpeg);
@@ -48,8 +58,10 @@ static cvp_status read_pixels(struct jpeg_decompress_struct *jpeg, FILE *file, r
     for (jpeg_saved_marker_ptr marker = jpeg->marker_list; marker && r->orientation == 0; marker = marker->next)
         if (marker->data_length > sizeof exif_mark && memcmp(marker->data, exif_mark, sizeof exif_mark) == 0)
             raster_read_exif(r, marker->data + sizeof exif_mark, marker->data_length - sizeof exif_mark);
-    /* JPEG has no least size; a file that is too short fails at its end. */
-    CVP_TRY(raster_open(r, jpeg->image_height, jpeg->image_width, file, 0));
+    CVP_TRY(raster_open(r, jpeg->image_height, jpeg->image_width, file, least_unread_bytes(jpeg)));
+    if (jpeg_has_multiple_scans(jpeg)) /* libjpeg then keeps every coefficient */
+        CVP_TRY(check_room("its coefficients",
+                           cvp_mat_view(NULL, r->grey.rows, r->grey.cols, jpeg->num_components, CVP_S16, CVP_HOST)));
 
     jpeg_start_decompress(jpeg);
     JSAMPARRAY line = jpeg->mem->alloc_sarray((j_common_ptr)jpeg, JPOOL_IMAGE,

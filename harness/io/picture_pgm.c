@@ -35,7 +35,9 @@ cvp_status decode_pgm(FILE *file, raster *r) {
     const int64_t cols = text_number(file), rows = text_number(file), white = text_number(file);
     if (cols < 0 || rows < 0 || white < 1 || white > UINT16_MAX)
         return cvp_fail(CVP_BAD_ARGUMENT, "its header is not a width, a height and a maxval from 1 to 65535");
-    CVP_TRY(raster_open(r, rows, cols, file, (double)rows * (double)cols));
+    /* In text a space parts the numbers, and the last needs none. */
+    const double pixels = (double)rows * (double)cols;
+    CVP_TRY(raster_open(r, rows, cols, file, kind == '2' ? 2 * pixels - 1 : white > UINT8_MAX ? 2 * pixels : pixels));
 
     for (int64_t row = 0; row < rows; row++)
         for (int64_t col = 0; col < cols; col++) {

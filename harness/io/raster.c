@@ -2,9 +2,9 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 #include "harness/engine/memory.h"
+#include "harness/io/stream.h"
 
 enum { MOST_SIDE = 1000000, MOST_PIXELS = 1 << 30, EXIF_ORIENTATION = 0x112, EXIF_ENTRY_BYTES = 12 };
 
@@ -13,9 +13,7 @@ cvp_status raster_open(raster *r, int64_t rows, int64_t cols, FILE *file, double
         return cvp_fail(CVP_BAD_ARGUMENT,
                         "its header claims %" PRId64 " x %" PRId64 " pixels; a side has 1 to %d, and all at most %d",
                         cols, rows, MOST_SIDE, MOST_PIXELS);
-    struct stat found;
-    if (fstat(fileno(file), &found) == 0 && S_ISREG(found.st_mode) &&
-        least_bytes > (double)(found.st_size - ftello(file)))
+    if (stream_lacks(file, least_bytes))
         return cvp_fail(CVP_BAD_ARGUMENT, "it is cut short of the %" PRId64 " x %" PRId64 " pixels that it claims",
                         cols, rows);
     return host_matrix("the picture", cvp_mat_view(NULL, rows, cols, 1, CVP_U8, CVP_HOST), &r->grey);

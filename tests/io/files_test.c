@@ -54,7 +54,7 @@ TEST(a_wrong_npy_names_its_fault) {
     cvp_mat mat;
     assert_refused(read_npy("{'descr': '<f4', 'shape': (9000000000, 8), }", "", 0, &mat), "claims 288000000000 bytes");
     assert_refused(read_npy("{'descr': '<c8', 'shape': (1, 1), }", "", 0, &mat), "'<c8'");
-    assert_refused(read_npy("{'descr': '|u1', 'shape': (1, 1, 1, 1), }", "x", 1, &mat), "shape");
+    assert_refused(read_npy("{'descr': '|u1', 'shape': (2, 1, 1, 1), }", "xy", 2, &mat), "shape");
     assert_refused(read_npy("{'descr': '|u1', 'shape': (-1, 1), }", "x", 1, &mat), "shape");
     assert_refused(read_npy("{'descr': '|u1'", "", 0, &mat), "no shape");
     assert_refused(npy_read("no such file", &mat), "'no such file': No such file");

@@ -1,0 +1,231 @@
+#include "harness/cli/run_inputs.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "core/types.h"
+#include "harness/engine/suite.h"
+#include "harness/io/input_file.h"
+
+/* Descriptors and pixels have the routine's `type`; the others have one type in every routine. */
+typedef enum purpose { AS_PIXELS, AS_DESCRIPTORS, AS_MASK, AS_F32 } purpose;
+
+typedef struct typing {
+    input *inputs;
+    int32_t count;
+    bool takes[CVP_U32 + 1];
+    bool counts_bits;
+    cvp_type asked; /* or CVP_TYPE_UNSET */
+} typing;
+
+/* The first value that a conversion would change. */
+typedef struct change {
+    const input *input; /* NULL if there is none */
+    int64_t index;
+    cvp_type to;
+} change;
+
+static purpose purpose_of(const input *in) {
+    static const struct {
+        const char *name;
+        purpose purpose;
+    } purposes[] = {{"query", AS_DESCRIPTORS}, {"train", AS_DESCRIPTORS}, {"mask", AS_MASK}, {"kernel", AS_F32},
+                    {"kernel_x", AS_F32},      {"kernel_y", AS_F32},      {"map_x", AS_F32}, {"map_y", AS_F32},
+                    {"src_weight", AS_F32},    {"other_weight", AS_F32}};
+    for (int32_t i = 0; i < CVP_COUNT(purposes); i++)
+        if (strcmp(in->name, purposes[i].name) == 0)
+            return purposes[i].purpose;
+    return AS_PIXELS;
+}
+
+static bool is_main(const input *in) {
+    return purpose_of(in) <= AS_DESCRIPTORS;
+}
+
+static bool has_type(const input *in, cvp_type type) {
+    return in->values.kind == ARRAY_TYPED && in->values.mat.type == type;
+}
+
+static cvp_type type_named(const char *name) {
+    cvp_type type = CVP_U32;
+    while (type != CVP_TYPE_UNSET && strcmp(cvp_type_name(type), name) != 0)
+        type--;
+    return type;
+}
+
+/* The choices of `type` that the suite accepts with the user's other keys. If it accepts none, those keys are at fault,
+ * and the routine will say so. */
+static void find_taken_types(const test_case *given, typing *t) {
+    const param *choice = given->suite->params;
+    while (choice->key && strcmp(choice->key, TYPE_KEY) != 0)
+        choice++;
+    bool any = false;
+    for (int32_t round = 0; choice->key && round < 2 && !any; round++)
+        for (int32_t i = 0; choice->choices[i]; i++) {
+            test_case c = *given;
+            case_set(&c, TYPE_KEY, i);
+            if (round == 1 || !c.suite->refuse || c.suite->refuse(&c).code == CVP_OK)
+                any = t->takes[type_named(choice->choices[i])] = true;
+        }
+}
+
+/* Plain types are left for the routine to judge, except that descriptors are brought to one. */
+static bool needs_conversion(const typing *t) {
+    const input *first = NULL;
+    for (const input *in = t->inputs; in < t->inputs + t->count; in++) {
+        if (!is_main(in))
+            continue;
+        first = first ? first : in;
+        const cvp_type type = in->values.mat.type;
+        if (in->values.kind != ARRAY_TYPED || (type > CVP_F32 && !t->takes[type]) ||
+            (purpose_of(in) == AS_DESCRIPTORS && type != first->values.mat.type))
+            return true;
+    }
+    return false;
+}
+
+/* Integers of one size are packed bits, whatever their sign. Those of 64 bits become two words each. */
+static bool view_as_words(const typing *t) {
+    int32_t size = 0;
+    for (const input *in = t->inputs; in < t->inputs + t->count; in++) {
+        const cvp_traits *traits = cvp_traits_of(in->values.mat.type);
+        if (is_main(in) && (traits->is_float || (size != 0 && traits->size != size)))
+            return false;
+        size = is_main(in) ? traits->size : size;
+    }
+    const cvp_type word = size == 1 ? CVP_U8 : size == 2 ? CVP_U16 : CVP_S32;
+    for (input *in = t->inputs; in < t->inputs + t->count; in++) {
+        if (!is_main(in) || has_type(in, word))
+            continue;
+        printf("%s: the bits of %s, read as %s\n", in->name, array_type_name(&in->values), cvp_type_name(word));
+        in->values.kind = ARRAY_TYPED;
+        in->values.mat.type = word;
+        in->values.mat.cols *= size / cvp_type_size(word);
+    }
+    return true;
+}
+
+static change first_change(const typing *t, cvp_type to, keeping rule) {
+    for (const input *in = t->inputs; in < t->inputs + t->count; in++) {
+        const int64_t index = is_main(in) && !has_type(in, to) ? array_first_change(&in->values, to, rule) : -1;
+        if (index >= 0)
+            return (change){in, index, to};
+    }
+    return (change){.to = to};
+}
+
+static cvp_status refuse_change(change c, cvp_type allowing) {
+    return cvp_fail(CVP_BAD_ARGUMENT,
+                    "%s: '%s' has %s (counted from 0), which would change as %s; add " TYPE_KEY "=%s to allow that",
+                    c.input->name, c.input->path, array_show_value(&c.input->values, c.index).text, cvp_type_name(c.to),
+                    cvp_type_name(allowing));
+}
+
+enum { MOST_CANDIDATES = CVP_U32 + 6 };
+
+/* First the types that the files have. Then descriptors get the narrowest type, whose distances are exact and fastest,
+ * and pixels the widest, in which results saturate least. */
+static int32_t list_candidates(const typing *t, cvp_type candidates[MOST_CANDIDATES]) {
+    static const cvp_type for_descriptors[] = {CVP_U8, CVP_S8, CVP_U16, CVP_S16, CVP_S32, CVP_F32};
+    static const cvp_type for_reals[] = {CVP_F64, CVP_F32, CVP_S32, CVP_U16, CVP_S16, CVP_U8};
+    static const cvp_type for_integers[] = {CVP_S32, CVP_F64, CVP_F32, CVP_U16, CVP_S16, CVP_U8};
+    const cvp_type *others = for_integers;
+    bool is_held[CVP_U32 + 1] = {false};
+    for (const input *in = t->inputs; in < t->inputs + t->count; in++) {
+        if (!is_main(in))
+            continue;
+        is_held[in->values.mat.type] |= in->values.kind == ARRAY_TYPED;
+        if (purpose_of(in) == AS_DESCRIPTORS)
+            others = for_descriptors;
+        else if (cvp_traits_of(in->values.mat.type)->is_float)
+            others = for_reals;
+    }
+    int32_t count = 0;
+    for (cvp_type type = CVP_U8; type <= CVP_U32; type++)
+        if (is_held[type] && t->takes[type])
+            candidates[count++] = type;
+    for (int32_t i = 0; i < CVP_COUNT(for_reals); i++)
+        if (!is_held[others[i]] && t->takes[others[i]])
+            candidates[count++] = others[i];
+    return count;
+}
+
+static cvp_status choose_type(const typing *t, cvp_type *chosen) {
+    cvp_type candidates[MOST_CANDIDATES];
+    const int32_t count = list_candidates(t, candidates);
+    change latest = {0};
+    for (int32_t i = 0; i < count; i++) {
+        const change c = first_change(t, candidates[i], t->counts_bits ? KEEP_BITS : KEEP_VALUE);
+        *chosen = c.to;
+        if (!c.input)
+            return cvp_ok();
+        if (!latest.input || c.input > latest.input || (c.input == latest.input && c.index > latest.index))
+            latest = c;
+    }
+    if (t->takes[CVP_F32]) {
+        latest = first_change(t, CVP_F32, KEEP_DIGITS);
+        *chosen = CVP_F32;
+    }
+    return latest.input ? refuse_change(latest, latest.to) : cvp_ok();
+}
+
+static cvp_status convert(input *in, cvp_type to) {
+    if (has_type(in, to))
+        return cvp_ok();
+    const char *from = array_type_name(&in->values);
+    int64_t changed = 0;
+    CVP_TRY(purpose_of(in) == AS_MASK ? array_convert_to_mask(&in->values) : array_convert(&in->values, to, &changed));
+    printf("%s: %s, read as %s", in->name, from, cvp_type_name(to));
+    if (changed > 0)
+        printf("; %" PRId64 " of %" PRId64 " values changed", changed, array_count(&in->values));
+    putchar('\n');
+    return cvp_ok();
+}
+
+static cvp_status convert_inputs(const typing *t) {
+    cvp_type chosen = t->asked, main_type = CVP_F32;
+    if (chosen == CVP_TYPE_UNSET && needs_conversion(t) && !(t->counts_bits && view_as_words(t)))
+        CVP_TRY(choose_type(t, &chosen));
+    for (input *in = t->inputs; in < t->inputs + t->count; in++) {
+        if (is_main(in) && chosen != CVP_TYPE_UNSET)
+            CVP_TRY(convert(in, chosen));
+        main_type = is_main(in) ? in->values.mat.type : main_type;
+    }
+    for (input *in = t->inputs; in < t->inputs + t->count; in++) {
+        if (purpose_of(in) == AS_F32 && t->asked == CVP_TYPE_UNSET) {
+            const change c = {in, array_first_change(&in->values, CVP_F32, KEEP_DIGITS), CVP_F32};
+            if (c.index >= 0)
+                return refuse_change(c, main_type);
+        }
+        if (!is_main(in))
+            CVP_TRY(convert(in, purpose_of(in) == AS_MASK ? CVP_U8 : CVP_F32));
+    }
+    return cvp_ok();
+}
+
+static cvp_status read_and_convert(const test_case *c, input *inputs, int32_t count, bool type_is_given) {
+    for (input *in = inputs; in < inputs + count; in++) {
+        const cvp_status status = c->suite->load ? c->suite->load(in->name, in->path, &in->values.mat)
+                                                 : input_file_read(in->path, purpose_of(in) == AS_MASK, &in->values);
+        if (status.code != CVP_OK) {
+            in->values = (array){0};
+            return cvp_fail(status.code, "%s: %s", in->name, status.message);
+        }
+    }
+    if (c->suite->load)
+        return cvp_ok();
+    typing t = {.inputs = inputs,
+                .count = count,
+                .counts_bits = case_has(c, "norm") && strcmp(case_choice(c, "norm"), "hamming") == 0,
+                .asked = type_is_given ? type_named(case_choice(c, TYPE_KEY)) : CVP_TYPE_UNSET};
+    find_taken_types(c, &t);
+    return convert_inputs(&t);
+}
+
+cvp_status load_inputs(problem *p, input *inputs, int32_t count, bool type_is_given) {
+    const cvp_status status = read_and_convert(&p->c, inputs, count, type_is_given);
+    for (const input *in = inputs; in < inputs + count; in++)
+        problem_adopt(p, in->name, ROLE_INPUT, in->values.mat);
+    return status;
+}

@@ -1,0 +1,20 @@
+/* The files of `cvparity run`, read and brought to types that the routine takes. See docs/your-files.md. */
+#ifndef HARNESS_CLI_RUN_INPUTS_H
+#define HARNESS_CLI_RUN_INPUTS_H
+
+#include "harness/engine/problem.h"
+#include "harness/io/array.h"
+
+typedef struct input {
+    const char *name, *path;
+    array values;
+} input;
+
+/* The parameter by which the user asks for a conversion. */
+#define TYPE_KEY "type"
+
+/* Reads the files into the problem's first operands, and prints a line for each conversion. Values may change only if
+ * `type_is_given`: the case then has the type that the user wants. */
+cvp_status load_inputs(problem *p, input *inputs, int32_t count, bool type_is_given);
+
+#endif

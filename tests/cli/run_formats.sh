@@ -1,0 +1,95 @@
+# shellcheck shell=bash source=tests/cli/common.sh
+# `cvparity run` gives the same result whatever the format and type of its inputs, or says which value stands in the way.
+. "$(dirname "$0")/common.sh"
+on=(--backend ref --out d)
+
+# npy TYPE SHAPE: puts a header before its input.
+npy() {
+    printf '\x93NUMPY\x01\x00\x76\x00%-117s\n' "{'descr': '$1', 'fortran_order': False, 'shape': ($2), }"
+    cat
+}
+
+# data NAME BYTES: the start of a shipped array's values.
+data() { head -c $((128 + $2)) "$DATASETS/descriptors/$1.npy" | tail -c "$2"; }
+
+# csv OD_TYPE ROW_BYTES
+csv() { LC_ALL=C od -An -v "-t$1" "-w$2" | sed 's/^ *//; s/  */,/g'; }
+
+# vecs LENGTH ROW_BYTES
+vecs() { printf %b "$(od -An -v -tx1 "-w$2" | sed "s/^/$(printf ' %02x' "$1" 0 0 0)/; s/ /\\\\x/g" | tr -d '\n')"; }
+
+# expect KEY=VALUE..., then agrees KEY=VALUE...
+expect() { exits 0 run knn k=3 "$@" --backend ref --out expected; }
+agrees() {
+    rm -rf d
+    exits 0 run knn k=3 "$@" "${on[@]}"
+    diff -r d expected >>output || fail "$* gives other matches"
+}
+
+# holds NAME OD_TYPE VALUES
+holds() { [ "$(od -An -v -j128 "-t$2" "d/$1.npy" | xargs)" = "$3" ] || fail "$1.npy does not hold $3"; }
+
+# refused PATTERN ARGUMENT...
+refused() {
+    exits 2 run "${@:2}" "${on[@]}"
+    has output "$1"
+}
+
+# f32 descriptors.
+data surf64_query 5120 | npy '<f4' '20, 64' >q.npy
+data surf64_train 7680 | npy '<f4' '30, 64' >t.npy
+data surf64_query 5120 | csv f4 256 >'q é.csv'
+data surf64_train 7680 | vecs 64 256 >'t é.FVECS'
+exits 0 run convert_to src=q.npy to=f64 --backend ref --out wide
+expect query=q.npy train=t.npy
+agrees 'query=q é.csv' 'train=t é.FVECS'
+has output 'query: text, read as f32'
+agrees query=wide/dst.npy train=t.npy
+agrees query=/dev/stdin train=fvecs:<(cat 't é.FVECS') < <(cat 'q é.csv')
+agrees query=<(cat q.npy) train=/dev/stdin <t.npy
+refused "'/dev/stdin', line 2" knn query=/dev/stdin train=t.npy < <(printf '1,2\n3,x\n')
+
+# Values that f32 lacks change only on request, and a routine that takes f64 keeps them.
+printf '1,0.5\n2,0.1234567890123\n' >fine.csv
+refused "query: 'fine.csv' has 0.1234567890123 at row 1, column 1 .* add type=f32" match query=fine.csv train=fine.csv
+exits 0 run match query=fine.csv train=fine.csv type=f32 "${on[@]}"
+has output 'train: text, read as f32; 1 of 4 values changed'
+exits 0 run min_max src=fine.csv "${on[@]}"
+holds values f8 '0.1234567890123 2'
+
+# Bytes, by value and by bit.
+data orb_query 640 | npy '|u1' '20, 32' >q.npy
+data orb_train 960 | npy '|u1' '30, 32' >t.npy
+data orb_query 640 | csv u1 32 >q.csv
+data orb_train 960 | vecs 32 32 >t.bvecs
+exits 0 run convert_to src=t.npy to=f32 --backend ref --out wide
+expect query=q.npy train=t.npy
+agrees query=q.csv train=t.bvecs
+agrees query=q.npy train=wide/dst.npy
+expect query=q.npy train=t.npy norm=hamming
+agrees query=q.csv train=t.bvecs norm=hamming
+agrees query=<(data orb_query 640 | npy '|i1' '20, 32') train=t.npy norm=hamming
+agrees query=<(data orb_query 640 | npy '<u8' '20, 4') train=<(data orb_train 960 | npy '<i8' '30, 4') norm=hamming
+data orb_query 640 | csv d1 32 >signed.csv
+agrees query=signed.csv train=<(data orb_train 960 | csv d1 32) norm=hamming
+refused 'would change as' knn query=signed.csv train=t.npy norm=hamming
+refused 'hamming needs integer' knn query=wide/dst.npy train=wide/dst.npy norm=hamming
+
+# Wide integers.
+printf '\xff\xff\xff\x7f\x01\0\0\x80' | npy '<u4' '1, 2' >u32.npy
+refused 'has 2147483647 at row 0, column 0' match query=u32.npy train=u32.npy
+exits 0 run min_max src=u32.npy "${on[@]}"
+holds values f8 '2147483647 2147483649'
+
+# Masks and kernels have their own types.
+printf '5,7\n9,4\n' >a.csv
+exits 0 run sum src=a.csv mask=<(printf '0.25,0\n0,-256\n') "${on[@]}"
+holds sum f8 9
+exits 0 run filter2d src=a.csv kernel=<(echo 0.5) "${on[@]}"
+holds dst f4 '2.5 3.5 4.5 2'
+echo 0.3333333333333333 >third.csv
+refused "kernel: 'third.csv' has .* add type=f32" filter2d src=a.csv kernel=third.csv
+exits 0 run filter2d src=a.csv kernel=third.csv type=u8 "${on[@]}"
+holds dst u1 '2 2 3 1'
+
+refused "did you mean 'train'" knn query=absent.npy trian=t.npy
