@@ -1,0 +1,37 @@
+# A project of its own, since it needs clang and only a part of the sources. scripts/fuzz builds and runs it.
+cmake_minimum_required(VERSION 3.22)
+project(cvparity_fuzz LANGUAGES C)
+get_filename_component(root ../.. ABSOLUTE)
+
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_EXTENSIONS OFF)
+find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
+find_library(CSV_LIBRARY csv REQUIRED)
+find_package(EXPAT REQUIRED)
+find_package(PNG REQUIRED)
+find_package(JPEG REQUIRED)
+
+# Unoptimised, because in a short run compiling costs more than running.
+set(sanitizers address,undefined,float-cast-overflow)
+add_compile_options(-gline-tables-only -fsanitize=fuzzer-no-link,${sanitizers} -fno-sanitize-recover=all)
+add_compile_definitions(_GNU_SOURCE SOURCE_DATASETS="${root}/datasets" INSTALLED_DATASETS=".")
+include_directories(${root} ${root}/include ${CSV_INCLUDE_DIR})
+
+file(GLOB sources CONFIGURE_DEPENDS ${root}/core/*.c ${root}/harness/engine/*.c ${root}/harness/engine/drills/pick.c
+     ${root}/harness/io/*.c ${root}/harness/suites/*.c ${root}/harness/suites/*/*.c ${root}/ref_cpu/detect/*.c)
+set(running "backend|burst|evidence|guarded|host_platform|invocation|mode|protocol|repeater|replay|shard|shrink|stage")
+set(measuring "history|machine|nvml|run_start|soak_draw|supervisor|telemetry|timing|trial|worker")
+set(writing "canvas|figure|junit|keypoints_draw|sweep_overview|sweep_plot|table_file")
+list(FILTER sources EXCLUDE REGEX "/harness/(engine|io)/(${running}|${measuring}|${writing})\\.c$")
+add_library(parsers STATIC fuzz.c ${sources})
+target_link_libraries(parsers PUBLIC ${CSV_LIBRARY} EXPAT::EXPAT PNG::PNG JPEG::JPEG m)
+
+file(GLOB targets CONFIGURE_DEPENDS *_fuzz.c)
+foreach(source IN LISTS targets)
+  cmake_path(GET source STEM name)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE parsers)
+  # The suites, which know the parameters of ids, also point to judges and references that no parser calls. Those stay
+  # unbuilt, and a call to one would crash.
+  target_link_options(${name} PRIVATE -fsanitize=fuzzer,${sanitizers} -no-pie LINKER:--unresolved-symbols=ignore-all)
+endforeach()

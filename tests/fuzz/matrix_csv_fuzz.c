@@ -1,0 +1,49 @@
+/* Descriptors that were read from CSV read the same when printed plainly, and their f32 values count as f32. */
+#include <math.h>
+
+#include "harness/engine/memory.h"
+#include "harness/io/array.h"
+#include "harness/io/matrix_csv.h"
+#include "tests/fuzz/fuzz.h"
+
+static cvp_mat reread(const cvp_mat *mat, int32_t digits, bool as_f32) {
+    char *text = NULL;
+    size_t size = 0;
+    FILE *stream = text_stream(&text, &size);
+    for (int64_t col = 0; col < mat->cols; col++) /* without a header, a first row of 0, 1, 2 might be one */
+        fprintf(stream, "%sd%d", col ? "," : "", (int32_t)col);
+    for (int64_t i = 0; i < mat->rows * mat->cols; i++) {
+        const double value = ((const double *)mat->data)[i];
+        const bool is_rounded = as_f32 && fabs(value) < 1e38;
+        fprintf(stream, "%c%.*e", i % mat->cols ? ',' : '\n', digits - 1,
+                is_rounded ? (double)(float)value
+                : as_f32   ? 0
+                           : value);
+    }
+    fclose(stream);
+    cvp_mat again;
+    EXPECT(accepted(matrix_csv_read(scratch_file("again.csv", text, size), &again)));
+    EXPECT(again.rows == mat->rows && again.cols == mat->cols);
+    free(text);
+    return again;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    cvp_mat mat;
+    if (!accepted(matrix_csv_read(scratch_file("a.csv", data, size), &mat)))
+        return 0;
+    EXPECT(mat.type == CVP_F64 && mat.rows * mat.cols <= (int64_t)size);
+    if (!cvp_is_empty(&mat)) {
+        const cvp_mat same = reread(&mat, 17, false);
+        for (int64_t i = 0; i < mat.rows * mat.cols; i++) {
+            const double before = ((const double *)mat.data)[i], after = ((const double *)same.data)[i];
+            EXPECT(before == after || (isnan(before) && isnan(after)));
+        }
+        const array printed = {reread(&mat, 1 + (int32_t)(size % 19), true), ARRAY_TEXT};
+        EXPECT(array_first_change(&printed, CVP_F32, KEEP_DIGITS) < 0);
+        free(same.data);
+        free(printed.mat.data);
+    }
+    free(mat.data);
+    return 0;
+}

@@ -1,0 +1,21 @@
+/* A PGM has no more pixels than bytes, and as a mask differs only where a faint pixel would vanish. */
+#include "harness/io/picture.h"
+#include "tests/fuzz/fuzz.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    if (size == 0 || data[0] != 'P')
+        return 0;
+    const char *path = scratch_file("a.pgm", data, size);
+    cvp_mat grey, mask;
+    if (!accepted(picture_read_grey(path, &grey)))
+        return 0;
+    EXPECT(!cvp_is_empty(&grey) && cvp_span_bytes(&grey) < (int64_t)size);
+    EXPECT(accepted(picture_read_mask(path, &mask)) && mask.rows == grey.rows && mask.cols == grey.cols);
+    for (int64_t i = 0; i < cvp_span_bytes(&grey); i++) {
+        const uint8_t pixel = ((const uint8_t *)grey.data)[i], allowed = ((const uint8_t *)mask.data)[i];
+        EXPECT(allowed == pixel || (pixel == 0 && allowed == 1));
+    }
+    free(grey.data);
+    free(mask.data);
+    return 0;
+}

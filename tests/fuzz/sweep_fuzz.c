@@ -1,0 +1,16 @@
+/* The rows of a sweep are grouped by case, and those that passed have a time. */
+#include "harness/io/sweep_file.h"
+#include "tests/fuzz/fuzz.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    sweep_file file;
+    if (accepted(sweep_file_read(scratch_file("sweep.csv", data, size), &file)))
+        for (int64_t i = 0; i < file.count; i++) {
+            const sweep_row *row = &file.rows[i];
+            EXPECT(row->verdict != VERDICT_PASS || row->median_ns > 0);
+            for (int64_t later = sweep_case_end(&file, i); later < file.count; later++)
+                EXPECT(strcmp(case_format(&row->c).text, case_format(&file.rows[later].c).text) != 0);
+        }
+    sweep_file_free(&file);
+    return 0;
+}
