@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "harness/analysis/tuned_as.h"
 #include "harness/engine/backend.h"
 #include "harness/engine/memory.h"
 #include "harness/engine/suite.h"
@@ -23,15 +24,10 @@ typedef struct fault_list {
     int64_t count;
 } fault_list;
 
-/* Routines that are tuned together share their kernels, and so their faults. */
-static const char *tuned_as(const sweep_row *row) {
-    return row->c.suite->tuned_with ? row->c.suite->tuned_with : row->c.suite->name;
-}
-
 static bool has_failed(const fault_list *faults, const sweep_row *row) {
     for (int64_t i = 0; i < faults->count; i++)
         if (strcmp(faults->rows[i].variant, row->variant) == 0 &&
-            strcmp(tuned_as(&faults->rows[i]), tuned_as(row)) == 0)
+            strcmp(tuned_as(faults->rows[i].c.suite), tuned_as(row->c.suite)) == 0)
             return true;
     return false;
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "harness/analysis/tuned_as.h"
 #include "harness/engine/backend.h"
 #include "harness/engine/features.h"
 #include "harness/engine/memory.h"
@@ -15,7 +16,7 @@
 static const double SQUARE_WEIGHT = 10, MOST_REGRET = 1.5;
 
 static tune_set *set_of(tune_sets *sets, const suite *routine) {
-    const char *family = routine->tuned_with ? routine->tuned_with : routine->name;
+    const char *family = tuned_as(routine);
     for (tune_set *set = sets->items; set < sets->items + sets->count; set++)
         if (strcmp(set->family, family) == 0)
             return set;

@@ -2,13 +2,14 @@
 #ifndef HARNESS_JUDGES_FILTER_MODEL_H
 #define HARNESS_JUDGES_FILTER_MODEL_H
 
+#include "cvparity/filter.h"
 #include "harness/judges/filter.h"
 
-enum { FILTER_SIDE = 31 };
+enum { MOST_FILTER_TAPS = CVP_FILTER_MAX_SIDE * CVP_FILTER_MAX_SIDE };
 
 typedef struct filter_pass {
     int32_t width, height;
-    double taps[FILTER_SIDE * FILTER_SIDE], magnitudes[FILTER_SIDE * FILTER_SIDE];
+    double taps[MOST_FILTER_TAPS], magnitudes[MOST_FILTER_TAPS];
 } filter_pass;
 
 /* An output is the second pass over the first, divided by `count`. M is the same sum of magnitudes, undivided. */

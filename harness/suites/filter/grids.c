@@ -16,8 +16,8 @@ static const int32_t channel_counts[] = {1, 3, 4};
 typedef struct filter_grid {
     grid *g;
     bool is_box, is_separable;
-    const char *exact; /* with whole numbers, makes every sum exact */
-    const char *main;  /* the headline's depth and size */
+    const char *exact;    /* with whole numbers, makes every sum exact */
+    const char *headline; /* its depth and size */
 } filter_grid;
 
 /* Every depth and channel count at each size, with borders, layouts and output depths by turns. */
@@ -66,10 +66,10 @@ static void list_quick(const filter_grid *f) {
     list_windows(f);
     list_edges(f);
     list_small_windows(f);
-    list_small_shapes(f->g, f->main);
+    list_small_shapes(f->g, f->headline);
     list_offsets(f->g, "type=u8/size=5");
     grid_add(f->g, "type=u8/rows=1048583/cols=1/size=3/layout=roi");
-    grid_add(f->g, "%s/" WIDE_VIEW, f->main);
+    grid_add(f->g, "%s/" WIDE_VIEW, f->headline);
     grid_add(f->g, "type=u8,f32/rows=67/cols=1056/size=5/fill=whole%s", f->exact);
     grid_add(f->g, "type=u8/rows=37/cols=131/size=3,4,7/to=f32");
     grid_add(f->g, "type=f32/rows=37/cols=131/size=3,10/fill=edges,bits,wide,tiny,highest,inf");
@@ -96,14 +96,14 @@ static void list_full(const filter_grid *f) {
     grid_add(f->g, "type=u8,f32/cn=4/rows=97/cols=131/size=31/border=wrap");
     grid_add(f->g, "type=u8/rows=4194319/cols=1/size=3");
     grid_add(f->g, "type=u8/rows=1/cols=8388617/size=3");
-    grid_add(f->g, "%s/rows=1031/cols=2053/layout=contiguous,roi", f->main);
+    grid_add(f->g, "%s/rows=1031/cols=2053/layout=contiguous,roi", f->headline);
     grid_add(f->g, "type=f32/rows=1031/cols=2052/size=5/fill=whole%s", f->exact);
     list_offsets(f->g, "type=s16/cn=3/size=3");
 }
 
 static void list_bench(const filter_grid *f) {
-    list_bench_sizes(f->g, f->main);
-    grid_add(f->g, "%s/" LARGEST_IMAGE "/layout=roi", f->main);
+    list_bench_sizes(f->g, f->headline);
+    grid_add(f->g, "%s/" LARGEST_IMAGE "/layout=roi", f->headline);
     grid_add(f->g, "type=u8,f32/" ULTRA_HD "/size=3,7,15");
     grid_add(f->g, "type=u8/cn=3,4/" ULTRA_HD "/size=5");
     grid_add(f->g, "type=u16/" ULTRA_HD "/size=5");
@@ -116,7 +116,7 @@ void list_filter_cases(const suite *self, grid_kind kind, grid *g) {
                      .is_box = strcmp(self->name, "box_filter") == 0,
                      .is_separable = strcmp(self->name, "sep_filter2d") == 0};
     f.exact = f.is_box ? "" : "/taps=dyadic";
-    f.main = f.is_box ? "type=u8/size=5" : f.is_separable ? "type=f32/size=7" : "type=f32/size=5";
+    f.headline = f.is_box ? "type=u8/size=5" : f.is_separable ? "type=f32/size=7" : "type=f32/size=5";
     if (kind == GRID_QUICK)
         list_quick(&f);
     else if (kind == GRID_FULL)
@@ -124,9 +124,9 @@ void list_filter_cases(const suite *self, grid_kind kind, grid *g) {
     else if (kind == GRID_HUGE)
         grid_add(g, "type=u8/" HUGE_IMAGE "/size=3/layout=roi%s", f.exact);
     else if (kind == GRID_BENCH_SHORT)
-        grid_add(g, "%s/" FULL_HD, f.main);
+        grid_add(g, "%s/" FULL_HD, f.headline);
     else if (kind == GRID_BENCH)
         list_bench(&f);
     else if (kind == GRID_SWEEP)
-        list_swept_sizes(g, f.main);
+        list_swept_sizes(g, f.headline);
 }

@@ -32,7 +32,7 @@ static const warp warps[] = {
 /* Set a little below what the reference reaches, which is less with other descriptors; see docs/routines/surf.md. */
 static const match_bar USUAL_BAR = {150, 0.12}, OTHER_BAR = {50, 0.25};
 
-static const param match_params[] = {
+static const param params[] = {
     SCENE_PARAMS,
     {"partner", PARAM_CHOICE, PARAM_RECIPE, "warp", 0, 0, partner_names, "the train image"},
     THRESHOLD_PARAM(0),
@@ -43,7 +43,7 @@ static const param match_params[] = {
     {0},
 };
 
-static const char *const match_files[] = {"query", "train", NULL};
+static const char *const files[] = {"query", "train", NULL};
 
 static const side QUERY = {"query", "query.keypoints", "query.descriptors", "query.count"};
 static const side TRAIN = {"train", "train.keypoints", "train.descriptors", "train.count"};
@@ -85,7 +85,7 @@ static cvp_status add_match_outputs(problem *p) {
     return problem_add(p, "matches", ROLE_OUTPUT, shape_of(queries, 1, 1, CVP_S32), NULL);
 }
 
-static cvp_surf_match_args match_args(const problem *p, const cvp_mat *views) {
+static cvp_surf_match_args args_of(const problem *p, const cvp_mat *views) {
     return (cvp_surf_match_args){sizeof(cvp_surf_match_args),   settings_of(&p->c),
                                  view_of(p, views, "query"),    view_of(p, views, "train"),
                                  case_real(&p->c, "ratio"),     features_of(p, views, &QUERY),
@@ -94,7 +94,7 @@ static cvp_surf_match_args match_args(const problem *p, const cvp_mat *views) {
 }
 
 static void *bind_match(const problem *p, const cvp_mat *views) {
-    const cvp_surf_match_args args = match_args(p, views);
+    const cvp_surf_match_args args = args_of(p, views);
     return copy_of_args(&args, sizeof args);
 }
 
@@ -109,7 +109,7 @@ static bool must_find_transform(const test_case *c) {
 }
 
 static void judge_match(const problem *p, const cvp_mat *got, const cvp_mat *expected, finding *f) {
-    cvp_surf_match_args job = match_args(p, got);
+    cvp_surf_match_args job = args_of(p, got);
     judge_features(p, got, expected, &QUERY, f);
     judge_features(p, got, expected, &TRAIN, f);
     if (expected && p->profile == PROFILE_PORTABLE) {
@@ -126,13 +126,13 @@ static void judge_match(const problem *p, const cvp_mat *got, const cvp_mat *exp
 }
 
 static cvp_status save_match(const problem *p, const cvp_mat *got, const char *folder) {
-    const cvp_surf_match_args job = match_args(p, got);
+    const cvp_surf_match_args job = args_of(p, got);
     return save_matches(folder, &job);
 }
 
 /* A capacity applies to both images, so it must hold the longer list even if the other one was short. */
 static bool enlarge_match(const problem *p, const cvp_mat *got, test_case *c) {
-    const cvp_surf_match_args job = match_args(p, got);
+    const cvp_surf_match_args job = args_of(p, got);
     const int64_t queries = count_in(&job.query.count), trains = count_in(&job.train.count);
     return (queries > job.query.keypoints.rows || trains > job.train.keypoints.rows) &&
            enlarge_capacity(c, 0, cvp_max(queries, trains));
@@ -151,8 +151,8 @@ static void remark_on_match(const problem *p, const cvp_mat *got) {
 const suite surf_match_suite = {
     .name = "surf_match",
     .summary = "SURF on two images, the two nearest of each query, and the ratio test",
-    .params = match_params,
-    .files = match_files,
+    .params = params,
+    .files = files,
     .sweep_axis = "cols",
     .refuse = refuse_match,
     .list_cases = list_surf_cases,
