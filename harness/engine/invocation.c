@@ -1,9 +1,11 @@
 #include "harness/engine/invocation.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/validate.h"
 #include "cvparity/gpu.h"
+#include "harness/engine/memory.h"
 
 /* A plug-in may fill its message to the brim. */
 static cvp_status terminated(cvp_status status) {
@@ -17,10 +19,21 @@ static cvp_status check_size(const invocation *v) {
     return cvp_ok();
 }
 
+/* A plug-in of another release gets the struct in the size that it knows, so that it can copy it and read every field.
+ * A struct whose size was spoiled on purpose goes as it is. */
+static const void *sized_args(const invocation *v) {
+    const uint32_t wanted = v->routine.args_size;
+    if (*(const uint32_t *)v->args == wanted)
+        return v->args;
+    const size_t least = (size_t)cvp_min(wanted, backend_routine(cvp_ref_backend(), v->call.routine).args_size);
+    return cvp_load_args(v->resized, wanted, least, v->args).code == CVP_OK ? v->resized : v->args;
+}
+
 static cvp_status prepare(const invocation *v) {
-    if (v->routine.supports && !v->routine.supports(&v->call, v->args))
+    const void *args = sized_args(v);
+    if (v->routine.supports && !v->routine.supports(&v->call, args))
         return cvp_fail(CVP_UNSUPPORTED, "%s does not support this case", v->backend->name);
-    return v->routine.prepare ? terminated(v->routine.prepare(&v->call, v->args)) : cvp_ok();
+    return v->routine.prepare ? terminated(v->routine.prepare(&v->call, args)) : cvp_ok();
 }
 
 static cvp_status open_variant(invocation *v, const cvp_backend *backend, cvp_platform *platform, const char *routine,
@@ -41,6 +54,7 @@ static cvp_status open_variant(invocation *v, const cvp_backend *backend, cvp_pl
     if (platform->capture && v->routine.synchronises)
         return cvp_fail(CVP_UNSUPPORTED, "%s of %s waits for the device, so it cannot be captured in a graph", routine,
                         backend->name);
+    v->resized = allocate(1, v->routine.args_size);
     v->replay = replay_open(platform, v->routine.args_size);
     if (backend->open)
         CVP_TRY(terminated(backend->open(&v->call, &v->call.state)));
@@ -75,7 +89,7 @@ cvp_status invocation_rebind(invocation *v, const void *args) {
 
 static cvp_status call_backend(const void *context) {
     const invocation *v = context;
-    return terminated(v->routine.run(&v->call, v->args));
+    return terminated(v->routine.run(&v->call, sized_args(v)));
 }
 
 cvp_status invocation_run(const invocation *v) {
@@ -88,4 +102,6 @@ void invocation_close(invocation *v) {
     if (v->opened && v->backend->close)
         v->backend->close(v->call.state);
     v->opened = false;
+    free(v->resized); /* NOLINT(clang-analyzer-unix.Malloc): it overlooks the next line */
+    v->resized = NULL;
 }
