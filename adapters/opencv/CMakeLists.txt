@@ -27,6 +27,7 @@ endif()
 function(add_opencv_adapter name folder)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp ${folder}/*.cpp ${folder}/*.cu)
   cvp_add_adapter(${name} ${sources})
+  target_include_directories(${name}_adapter PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
   target_include_directories(${name}_adapter SYSTEM PRIVATE ${OPENCV_HEADERS})
   target_link_libraries(${name}_adapter PRIVATE ${ARGN})
   set_target_properties(${name}_adapter PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0) # the headers cost most

@@ -1,6 +1,6 @@
 #include <opencv2/features2d.hpp>
 
-#include "../matchers.hpp"
+#include "matchers.hpp"
 #include "routines.hpp"
 
 namespace {

@@ -2,7 +2,7 @@
 #ifndef ADAPTERS_OPENCV_CPU_ROUTINES_HPP
 #define ADAPTERS_OPENCV_CPU_ROUTINES_HPP
 
-#include "../plugin.hpp"
+#include "plugin.hpp"
 
 template <typename Args, void (*run)(const Args &)>
 cvp_backend_routine routine(const char *name) {

@@ -3,7 +3,7 @@
 #ifdef WITH_SURF
 #include <opencv2/xfeatures2d/nonfree.hpp>
 
-#include "../keypoints.hpp"
+#include "keypoints.hpp"
 
 namespace {
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "../plugin.hpp"
 #include "cvparity/border.h"
+#include "plugin.hpp"
 
 inline int border_mode(cvp_border border) {
     static const int modes[] = {cv::BORDER_CONSTANT, cv::BORDER_REPLICATE, cv::BORDER_REFLECT, cv::BORDER_REFLECT_101,

@@ -1,6 +1,6 @@
 #include <opencv2/cudafeatures2d.hpp>
 
-#include "../matchers.hpp"
+#include "matchers.hpp"
 #include "results.hpp"
 #include "session.hpp"
 

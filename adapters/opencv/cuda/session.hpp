@@ -7,7 +7,7 @@
 #include <opencv2/core/cuda.hpp>
 #include <opencv2/core/cuda_stream_accessor.hpp>
 
-#include "../plugin.hpp"
+#include "plugin.hpp"
 
 using cv::cuda::GpuMat;
 

@@ -3,7 +3,7 @@
 #ifdef WITH_SURF
 #include <opencv2/xfeatures2d/cuda.hpp>
 
-#include "../keypoints.hpp"
+#include "keypoints.hpp"
 #include "results.hpp"
 
 namespace {

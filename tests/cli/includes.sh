@@ -1,0 +1,38 @@
+#!/usr/bin/env bash
+# Usage: includes.sh SCRIPT
+# scripts/includes accepts this tree, and names each include that is planted the wrong way in a small one.
+# shellcheck source=tests/cli/common.sh
+source "$(dirname "$0")/common.sh"
+script=$1
+
+"$script" >output 2>&1 || fail "this tree"
+
+mkdir -p tree/{include/cvparity,core,ref_cpu,gpu,faults/{host,device},adapters/one,harness/{engine,judges,cli,new}}
+printf '#include <cuda_runtime_api.h>\n#include "core/base.h"\n#include "cvparity/mat.h"\n' >tree/gpu/right.cu
+"$script" tree >output 2>&1 || fail "a tree without a fault"
+
+# caught FILE INCLUDE CAUSE
+caught() {
+    local code=0
+    printf '#include <stdio.h>\n#include %s\n' "$2" >"tree/$1"
+    "$script" tree >output 2>&1 || code=$?
+    [ "$code" = 1 ] || fail "$2 in $1 gave $code"
+    has output "^$1:[12]: .*$3"
+    rm "tree/$1"
+}
+
+caught include/cvparity/a.h '"core/base.h"' 'include may not include core/base.h'
+caught core/a.c '"harness/engine/case.h"' 'core may not'
+caught core/a.c '<cuda.h>' 'core may not include cuda.h'
+caught ref_cpu/a.c '"gpu/match/launch.h"' 'ref_cpu may not'
+caught gpu/a.cuh '"ref_cpu/match/scores.h"' 'gpu may not'
+caught faults/host/a.c '"harness/judges/exact.h"' 'faults may not'
+caught faults/host/a.c '<cuda_runtime_api.h>' 'faults may not'
+caught adapters/one/a.cpp '<core/validate.h>' 'adapters may not'
+caught adapters/one/a.hpp '"../../core/validate.h"' 'relative'
+caught harness/cli/a.c '<cuda_runtime.h>' 'harness/cli may not'
+caught harness/engine/a.c '"harness/suites/images.h"' 'harness/engine may not'
+caught harness/engine/a.c '"faults/fault.h"' 'harness/engine may not'
+caught harness/judges/a.c '"ref_cpu/surf/boxes.h"' 'harness/judges may not'
+caught harness/cli/a.c '"tests/testing.h"' 'harness/cli may not'
+caught harness/new/a.c '"core/base.h"' 'no layer'
