@@ -1,0 +1,1 @@
+add_subdirectory(../compat ${PROJECT_BINARY_DIR}/tests/compat)

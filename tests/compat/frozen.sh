@@ -1,0 +1,11 @@
+#!/usr/bin/env bash
+# No frozen file has changed, nor has a released must-pass list. If this fails, restore the file.
+here=$(cd "$(dirname "$0")" && pwd)
+# shellcheck source=tests/cli/common.sh
+source "$here/../cli/common.sh"
+
+sha256sum "$DATASETS/must-pass/1.txt" >output
+has output '^bf9324fc09fc90f8a3ead0041c9db21ba4b5d859c54f43f25a73fd87942e1859 '
+
+(cd "$here/1.0" && find . -type f -print0 | LC_ALL=C sort -z | xargs -0 sha256sum) | sha256sum >output
+has output '^34ff7aa2397871cb27b47ecc14c1430487443f3ac7df812d4be53c7ecb21e841 '
