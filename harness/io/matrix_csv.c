@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -28,10 +27,9 @@ static bool is_value(const char *cell) {
     return cvp_csv_is_number(cell) || is_truth(cell);
 }
 
-static bool is_digits_of(const char *cell, int64_t number) {
-    char digits[24];
-    snprintf(digits, sizeof digits, "%" PRId64, number);
-    return strcmp(cell, digits) == 0;
+static bool is_count(const char *cell, int64_t number) {
+    double value = 0;
+    return cvp_csv_count("", cell, &value).code == CVP_OK && value == (double)number;
 }
 
 typedef struct row_kind {
@@ -44,14 +42,14 @@ static row_kind kind_of(const cvp_csv *csv, int64_t row) {
     for (int64_t col = 0; col < cvp_csv_row(csv, row).count; col++) {
         const char *cell = cvp_csv_at(csv, row, col);
         if (is_value(cell))
-            kind.counts_up &= is_digits_of(cell, kind.values++);
+            kind.counts_up &= is_count(cell, kind.values++);
         else
             kind.words++;
     }
     return kind;
 }
 
-static bool has_fraction(const cvp_csv *csv, int64_t row) {
+static bool has_decimal_mark(const cvp_csv *csv, int64_t row) {
     for (int64_t col = 0; row < csv->rows && col < cvp_csv_row(csv, row).count; col++)
         if (strpbrk(cvp_csv_at(csv, row, col), ".,"))
             return true;
@@ -65,7 +63,9 @@ static cvp_status find_first_row(sheet *s) {
         s->first++;
     if (s->first < csv->rows && (s->first == 0 || cvp_csv_row(csv, s->first - 1).count == 1)) {
         const row_kind kind = kind_of(csv, s->first);
-        const bool is_sure = kind.words > 0 || (kind.values >= SURE_HEADER_COLUMNS && has_fraction(csv, s->first + 1));
+        const bool is_sure =
+            kind.words > 0 || (kind.values >= SURE_HEADER_COLUMNS && !has_decimal_mark(csv, s->first) &&
+                               has_decimal_mark(csv, s->first + 1));
         if (kind.counts_up && !is_sure && kind.values > 1)
             return cvp_csv_blame(csv, s->first,
                                  cvp_fail(CVP_BAD_ARGUMENT, "0, 1, ... may be the columns' names or a row of data; "
@@ -119,9 +119,9 @@ static bool is_numbered(const sheet *s, int64_t col) {
 }
 
 static bool counts_rows(const sheet *s) {
-    const int64_t from = is_digits_of(cvp_csv_at(&s->csv, s->first, 0), 1);
+    const int64_t from = is_count(cvp_csv_at(&s->csv, s->first, 0), 1);
     for (int64_t row = s->first; row < s->csv.rows; row++)
-        if (!is_digits_of(cvp_csv_at(&s->csv, row, 0), from + row - s->first))
+        if (!is_count(cvp_csv_at(&s->csv, row, 0), from + row - s->first))
             return false;
     return s->csv.rows - s->first >= SURE_INDEX_ROWS && s->width > 1;
 }
@@ -151,13 +151,43 @@ static cvp_status choose_columns(const sheet *s, int64_t *columns, int64_t *coun
     return cvp_ok();
 }
 
-static cvp_status read_row(const sheet *s, int64_t row, const int64_t *columns, int64_t count, double *values) {
+static size_t stem_length(const char *name) {
+    size_t length = strlen(name);
+    while (length > 0 && isdigit((uint8_t)name[length - 1]))
+        length--;
+    return length;
+}
+
+static int by_number(const void *left, const void *right, void *s) {
+    const int64_t a = *(const int64_t *)left, b = *(const int64_t *)right;
+    const size_t stem = stem_length(name_of(s, a));
+    const double first = strtod(name_of(s, a) + stem, NULL), second = strtod(name_of(s, b) + stem, NULL);
+    return first != second ? (first > second) - (first < second) : (a > b) - (a < b);
+}
+
+/* Sorting the columns by name gives d1, d10, d2. */
+static void order_series(sheet *s, int64_t *columns, int64_t count) {
+    for (int64_t i = 0; i < count; i++) {
+        if (!is_numbered(s, columns[i]))
+            return;
+        const char *name = name_of(s, columns[i]), *first = name_of(s, columns[0]);
+        if (stem_length(name) != stem_length(first) || strncasecmp(name, first, stem_length(first)) != 0)
+            return;
+    }
+    qsort_r(columns, (size_t)count, sizeof *columns, by_number, s);
+}
+
+static cvp_status check_shape(const sheet *s, int64_t row, int64_t last_column) {
     const int64_t width = cvp_csv_row(&s->csv, row).count;
-    if (width > s->width || width <= columns[count - 1])
+    if (width > s->width || width <= last_column)
         return cvp_fail(CVP_BAD_ARGUMENT, "the row has %" PRId64 " cells, and line %" PRId64 " has %" PRId64, width,
                         cvp_csv_row(&s->csv, s->header < 0 ? s->first : s->header).line, s->width);
     if (cvp_same_word(cvp_csv_at(&s->csv, row, 0), "total"))
         return cvp_fail(CVP_BAD_ARGUMENT, "a row of totals is no descriptor; delete it");
+    return cvp_ok();
+}
+
+static cvp_status read_row(const sheet *s, int64_t row, const int64_t *columns, int64_t count, double *values) {
     for (int64_t i = 0; i < count; i++) {
         const char *cell = cvp_csv_at(&s->csv, row, columns[i]);
         values[i] = cvp_same_word(cell, "true");
@@ -172,17 +202,12 @@ static cvp_status read_row(const sheet *s, int64_t row, const int64_t *columns, 
     return cvp_ok();
 }
 
-static cvp_status read_columns(const sheet *s, int64_t *columns, cvp_mat *mat) {
+static cvp_status read_columns(sheet *s, int64_t *columns, cvp_mat *mat) {
     int64_t count = 0;
     CVP_TRY(choose_columns(s, columns, &count));
-    /* A ragged file must be named as such, before its first row's width is taken for a size. */
-    double *trial = allocate(count, sizeof(double));
-    cvp_status status = cvp_ok();
-    for (int64_t row = s->first; row < s->csv.rows && status.code == CVP_OK; row++)
-        if (cvp_csv_row(&s->csv, row).count != s->width)
-            status = cvp_csv_blame(&s->csv, row, read_row(s, row, columns, count, trial));
-    free(trial);
-    CVP_TRY(status);
+    for (int64_t row = s->first; row < s->csv.rows; row++)
+        CVP_TRY(cvp_csv_blame(&s->csv, row, check_shape(s, row, columns[count - 1])));
+    order_series(s, columns, count);
     CVP_TRY(host_matrix(s->csv.source, cvp_mat_view(NULL, s->csv.rows - s->first, count, 1, CVP_F64, CVP_HOST), mat));
     for (int64_t row = s->first; row < s->csv.rows; row++)
         CVP_TRY(cvp_csv_blame(&s->csv, row, read_row(s, row, columns, count, cvp_row(mat, row - s->first))));

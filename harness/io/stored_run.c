@@ -90,7 +90,10 @@ static cvp_status read_time(stored_run *run, const csv_table *table, int64_t ind
 }
 
 static cvp_status read_sample(stored_run *run, const csv_table *table, int64_t index) {
-    return csv_number(table, index, "ns", &run->samples[index]);
+    CVP_TRY(csv_number(table, index, "ns", &run->samples[index]));
+    if (!(run->samples[index] >= 0 && isfinite(run->samples[index])))
+        return cvp_fail(CVP_BAD_ARGUMENT, "ns is '%.40s', which is not a time", csv_text(table, index, "ns"));
+    return cvp_ok();
 }
 
 static int64_t key_number(text_pool *keys, const char *id, const char *backend, const char *variant) {

@@ -45,6 +45,9 @@ spoiled 'rounded as a number' run.csv 's/^commit,.*/commit,1.23457E+11/'
 spoiled 'thousands separators' run.csv 's/^bench.rows,.*/bench.rows,"2,000"/'
 spoiled 'may part thousands' bench.csv '2s/,pass,[0-9]+/,pass,"5,792"/'
 spoiled 'above the header' bench.csv '1{h;d};2G'
+cp s0/bench.csv bad && sed -i '2s/[0-9]*$/NaN/' bad/samples.csv
+exits 2 export bad --format gbench --out refused
+has output "line 2: ns is 'NaN'"
 
 # Rows in cvparity's own form must not be added to those in another.
 sweep=(sweep "$cases" --backend ref --out sweep)
