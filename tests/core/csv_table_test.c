@@ -9,9 +9,8 @@
 #include "core/dispatch_table_rules.h"
 
 static cvp_status parse(const char *bytes, size_t size, cvp_csv *csv) {
-    *csv = (cvp_csv){0};
     char *text = NULL;
-    CVP_TRY(cvp_text_decode("t.csv", bytes, size, &text));
+    assert_ok(cvp_text_decode("t.csv", bytes, size, &text));
     return cvp_csv_with_header("t.csv", text, (cvp_csv_form){.needed = (const char *const[]){"id", "x", NULL}}, csv);
 }
 
@@ -55,9 +54,9 @@ TEST(utf16_is_read_in_either_byte_order) {
         for (size_t i = 0; latin1[i]; i++)
             bytes[2 + 2 * i + low] = latin1[i];
         expect_sample(bytes, sizeof bytes, 2);
-        cvp_csv csv;
-        assert_refused(parse(bytes, sizeof bytes - 5, &csv), "line 3: its UTF-16 is damaged");
-        assert_refused(parse(bytes + 2, sizeof bytes - 2, &csv), "line 1: this is not UTF-8 text");
+        char *text = NULL;
+        assert_refused(cvp_text_decode("t.csv", bytes, sizeof bytes - 5, &text), "line 3: its UTF-16 is damaged");
+        assert_refused(cvp_text_decode("t.csv", bytes + 2, sizeof bytes - 2, &text), "line 1: this is not UTF-8 text");
     }
 }
 

@@ -27,8 +27,7 @@ static cvp_status read_text(const char *text, cvp_mat *mat) {
 TEST(every_way_to_save_it_gives_the_same_matrix) {
     static const char *const texts[] = {
         "1.125,-2.5,120000\n0,1,7\n",
-        "\xEF\xBB\xBF"
-        "1,125;-2,5;1,2E+05;;\r\n;;;;\r\n\r\nFALSE;TRUE;7,0;;",
+        "\xEF\xBB\xBF+1,125;-2,5;1,2E+05;;\r\n;;;;\r\n\r\nFALSE;TRUE;7,0;;",
         "sep=;\na;b;c\n1,125;-2,5;120000\n0;1;7\n",
         "Camera; left, raw\n\nd0\td1\td2\n1,125\t-2,5\t120000\n0\t1\t7\n",
         "Descriptors,,\n\"1,125\",\"-2,5\",120000\n0,1,7\n",
