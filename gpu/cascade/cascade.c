@@ -103,11 +103,9 @@ static int64_t lay_out(cvp_cascade_job *job, void *base) {
 
 static cvp_status enqueue(cvp_gpu_context *context, const void *validated) {
     const cvp_cascade_detect_args *call = validated;
-    cvp_choice choice;
-    CVP_TRY(cvp_gpu_choose(context, cvp_scene_features("cascade_detect", call->src.rows, call->src.cols), &choice));
-    const cvp_cascade_tuning *tuning = cvp_cascade_tuning_named(choice.variant);
-    if (!tuning)
-        return cvp_fail(CVP_UNSUPPORTED, "variant: cascade_detect has none named \"%s\"", context->variant);
+    const char *variant = NULL;
+    CVP_TRY(cvp_gpu_choose(context, cvp_scene_features("cascade_detect", call->src.rows, call->src.cols), &variant));
+    const cvp_cascade_tuning *tuning = cvp_cascade_tuning_named(variant);
     cvp_cascade_job job = {.call = *call, .few = tuning->few, .lists_windows = cvp_cascade_lists_windows(call)};
     cvp_cascade_level levels[CVP_CASCADE_MAX_LEVELS];
     CVP_TRY(fit_tile(&job, tuning->tile_rows, &context->limits));

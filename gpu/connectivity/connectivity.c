@@ -28,11 +28,9 @@ static cvp_connectivity_limits limits_of(const cvp_connectivity_mask_args *call)
 
 static cvp_status enqueue(cvp_gpu_context *context, const void *validated) {
     const cvp_connectivity_mask_args *call = validated;
-    cvp_choice choice;
-    CVP_TRY(cvp_gpu_choose(context, cvp_matrix_features("connectivity_mask", &call->src, CVP_TYPE_UNSET), &choice));
-    const cvp_connectivity_shape *shape = cvp_connectivity_shape_named(choice.variant);
-    if (!shape)
-        return cvp_fail(CVP_UNSUPPORTED, "variant: connectivity_mask has none named \"%s\"", context->variant);
+    const char *variant = NULL;
+    CVP_TRY(cvp_gpu_choose(context, cvp_matrix_features("connectivity_mask", &call->src, CVP_TYPE_UNSET), &variant));
+    const cvp_connectivity_shape *shape = cvp_connectivity_shape_named(variant);
     const cvp_connectivity_limits limits = limits_of(call);
     if (!context->reserving && !cvp_is_empty(&call->dst))
         cvp_launch_connectivity(context->stream, call, &limits, shape);

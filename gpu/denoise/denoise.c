@@ -36,11 +36,9 @@ static cvp_denoise_job lay_out(const cvp_nl_means_args *call, const cvp_denoise_
 
 static cvp_status enqueue(cvp_gpu_context *context, const void *validated) {
     const cvp_nl_means_args *call = validated;
-    cvp_choice choice;
-    CVP_TRY(cvp_gpu_choose(context, cvp_matrix_features("nl_means", &call->src, CVP_TYPE_UNSET), &choice));
-    const cvp_denoise_shape *shape = cvp_denoise_shape_named(choice.variant);
-    if (!shape)
-        return cvp_fail(CVP_UNSUPPORTED, "variant: nl_means has none named \"%s\"", choice.variant);
+    const char *variant = NULL;
+    CVP_TRY(cvp_gpu_choose(context, cvp_matrix_features("nl_means", &call->src, CVP_TYPE_UNSET), &variant));
+    const cvp_denoise_shape *shape = cvp_denoise_shape_named(variant);
     if (cvp_is_empty(&call->src))
         return cvp_ok();
     cvp_denoise_job job = lay_out(call, shape);

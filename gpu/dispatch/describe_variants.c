@@ -22,7 +22,7 @@ int32_t cvp_describe_shape_named(const char *name) {
 }
 
 cvp_describe_grid cvp_describe_grid_for(int32_t shape, int64_t tasks, int32_t multiprocessors) {
-    const int32_t threads = shapes[cvp_max(shape, 0)].threads, warps = threads / 32;
+    const int32_t threads = shapes[shape].threads, warps = threads / 32;
     const int64_t resident = (int64_t)multiprocessors * CVP_DESCRIBE_RESIDENT_THREADS / threads;
     return (cvp_describe_grid){(uint32_t)cvp_max(cvp_min(cvp_ceil_div(tasks, warps), resident), 1), (uint32_t)warps};
 }

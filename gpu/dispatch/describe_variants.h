@@ -16,7 +16,7 @@ typedef struct cvp_describe_grid {
 /* The index of the variant, or -1 if none has that name. */
 CVP_INTERNAL int32_t cvp_describe_shape_named(const char *name);
 
-/* A warp for each task, up to what the device runs at once; at least one block. Shape -1 is the default. */
+/* A warp for each task, up to what the device runs at once; at least one block. */
 CVP_INTERNAL cvp_describe_grid cvp_describe_grid_for(int32_t shape, int64_t tasks, int32_t multiprocessors);
 
 #endif

@@ -14,7 +14,7 @@ const char *cvp_detect_variant(int32_t index) {
 
 const cvp_detect_shape *cvp_detect_shape_for(const char *name) {
     for (int32_t i = 0; i < CVP_COUNT(shapes); i++)
-        if (!name[0] || strcmp(shapes[i].name, name) == 0)
+        if (strcmp(shapes[i].name, name) == 0)
             return &shapes[i];
     return NULL;
 }

@@ -12,7 +12,7 @@ typedef struct cvp_detect_shape {
     int32_t threads;
 } cvp_detect_shape;
 
-/* An empty name gives the default. NULL if no variant has the name. */
+/* NULL if no variant has the name. */
 CVP_INTERNAL const cvp_detect_shape *cvp_detect_shape_for(const char *name);
 
 #endif

@@ -6,11 +6,11 @@
 
 typedef struct cvp_surf_shape {
     const char *name;
-    const char *detect; /* a name of cvp_detect_variant, or empty for the default */
-    int32_t describe;   /* an index of cvp_describe_variant, or -1 for the default */
+    const char *detect; /* a name of cvp_detect_variant */
+    int32_t describe;   /* an index of cvp_describe_variant */
 } cvp_surf_shape;
 
-/* An empty name gives the default. NULL if no variant has the name. */
+/* NULL if no variant has the name. */
 CVP_INTERNAL const cvp_surf_shape *cvp_surf_shape_for(const char *name);
 
 #endif

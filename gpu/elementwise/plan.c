@@ -89,12 +89,10 @@ cvp_status cvp_plan_map(cvp_gpu_context *context, cvp_features features, const c
     }
 
     const int64_t values = dst->rows * dst->cols * dst->channels, group = CVP_GROUP_BYTES / widest;
-    cvp_choice choice;
-    CVP_TRY(cvp_gpu_choose(context, features, &choice));
-    plan->is_forced = choice.origin == CVP_FROM_CALLER;
-    const cvp_map_shape *shape = cvp_map_shape_named(choice.variant);
-    if (!shape)
-        return cvp_fail(CVP_UNSUPPORTED, "variant: the element-wise routines have none named \"%s\"", context->variant);
+    const char *variant = NULL;
+    CVP_TRY(cvp_gpu_choose(context, features, &variant));
+    plan->is_forced = context->variant[0] != '\0';
+    const cvp_map_shape *shape = cvp_map_shape_named(variant);
     if (values == 0 || context->reserving)
         return cvp_ok();
 

@@ -83,11 +83,9 @@ static cvp_status enqueue(cvp_gpu_context *context, const void *validated) {
         [CVP_FILTER_BOX] = "box_filter", [CVP_FILTER_DENSE] = "filter2d", [CVP_FILTER_SEPARABLE] = "sep_filter2d"};
     const cvp_filter_call *call = validated;
     const int64_t size = cvp_max(call->width, call->height);
-    cvp_choice choice;
-    CVP_TRY(cvp_gpu_choose(context, cvp_window_features(routines[call->kind], &call->src, size), &choice));
-    const cvp_filter_shape *shape = cvp_filter_shape_named(choice.variant);
-    if (!shape)
-        return cvp_fail(CVP_UNSUPPORTED, "variant: the filters have none named \"%s\"", context->variant);
+    const char *variant = NULL;
+    CVP_TRY(cvp_gpu_choose(context, cvp_window_features(routines[call->kind], &call->src, size), &variant));
+    const cvp_filter_shape *shape = cvp_filter_shape_named(variant);
     if (context->reserving || cvp_is_empty(&call->src))
         return cvp_ok();
 

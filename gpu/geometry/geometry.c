@@ -18,11 +18,9 @@ cvp_move_job cvp_move_job_of(const cvp_mat *src, const cvp_mat *dst) {
 
 static cvp_status enqueue_transpose(cvp_gpu_context *context, const void *validated) {
     const cvp_transpose_args *call = validated;
-    cvp_choice choice;
-    CVP_TRY(cvp_gpu_choose(context, cvp_matrix_features("transpose", &call->src, CVP_TYPE_UNSET), &choice));
-    const int32_t band = cvp_transpose_band(choice.variant);
-    if (band == 0)
-        return cvp_fail(CVP_UNSUPPORTED, "variant: transpose has none named \"%s\"", context->variant);
+    const char *variant = NULL;
+    CVP_TRY(cvp_gpu_choose(context, cvp_matrix_features("transpose", &call->src, CVP_TYPE_UNSET), &variant));
+    const int32_t band = cvp_transpose_band(variant);
     const cvp_move_job job = cvp_move_job_of(&call->src, &call->dst);
     if (!context->reserving && !cvp_is_empty(&call->src))
         cvp_launch_transpose(context->stream, &job, band);
@@ -31,11 +29,9 @@ static cvp_status enqueue_transpose(cvp_gpu_context *context, const void *valida
 
 static cvp_status enqueue_flip(cvp_gpu_context *context, const void *validated) {
     const cvp_flip_args *call = validated;
-    cvp_choice choice;
-    CVP_TRY(cvp_gpu_choose(context, cvp_matrix_features("flip", &call->src, CVP_TYPE_UNSET), &choice));
-    const cvp_flip_shape *shape = cvp_flip_shape_named(choice.variant);
-    if (!shape)
-        return cvp_fail(CVP_UNSUPPORTED, "variant: flip has none named \"%s\"", context->variant);
+    const char *variant = NULL;
+    CVP_TRY(cvp_gpu_choose(context, cvp_matrix_features("flip", &call->src, CVP_TYPE_UNSET), &variant));
+    const cvp_flip_shape *shape = cvp_flip_shape_named(variant);
     if (context->reserving || cvp_is_empty(&call->src))
         return cvp_ok();
     cvp_move_job job = cvp_move_job_of(&call->src, &call->dst);

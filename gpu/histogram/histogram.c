@@ -26,11 +26,9 @@ static cvp_histogram_job describe(const cvp_hist_even_args *call) {
 
 static cvp_status enqueue(cvp_gpu_context *context, const void *validated) {
     const cvp_hist_even_args *call = validated;
-    cvp_choice choice;
-    CVP_TRY(cvp_gpu_choose(context, cvp_matrix_features("hist_even", &call->src, CVP_TYPE_UNSET), &choice));
-    const cvp_histogram_shape *shape = cvp_histogram_shape_named(choice.variant);
-    if (!shape)
-        return cvp_fail(CVP_UNSUPPORTED, "variant: hist_even has none named \"%s\"", choice.variant);
+    const char *variant = NULL;
+    CVP_TRY(cvp_gpu_choose(context, cvp_matrix_features("hist_even", &call->src, CVP_TYPE_UNSET), &variant));
+    const cvp_histogram_shape *shape = cvp_histogram_shape_named(variant);
     if (context->reserving)
         return cvp_ok();
     CVP_TRY(cvp_cuda_status(

@@ -28,11 +28,9 @@ cvp_integral_job cvp_scratch_integral(const cvp_mat *src, bool counts, cvp_arena
 
 static cvp_status enqueue(cvp_gpu_context *context, const void *validated) {
     const cvp_integral_args *call = validated;
-    cvp_choice choice;
-    CVP_TRY(cvp_gpu_choose(context, cvp_integral_features(&call->src), &choice));
-    const cvp_integral_shape *shape = cvp_integral_shape_for(choice.variant, call->src.rows * call->src.cols);
-    if (!shape)
-        return cvp_fail(CVP_UNSUPPORTED, "variant: the integral has none named \"%s\"", context->variant);
+    const char *variant = NULL;
+    CVP_TRY(cvp_gpu_choose(context, cvp_integral_features(&call->src), &variant));
+    const cvp_integral_shape *shape = cvp_integral_shape_for(variant, call->src.rows * call->src.cols);
     cvp_arena measured = {NULL, 0};
     lay_out(&call->src, &call->dst, shape, &measured);
     void *scratch = NULL;

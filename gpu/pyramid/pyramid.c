@@ -9,11 +9,9 @@
 
 static cvp_status enqueue_build(cvp_gpu_context *context, const void *validated) {
     const cvp_pyramid_build_args *call = validated;
-    cvp_choice choice;
-    CVP_TRY(cvp_gpu_choose(context, cvp_matrix_features("pyramid_build", &call->src, CVP_TYPE_UNSET), &choice));
-    const int32_t fused = cvp_pyramid_fused_layers(choice.variant);
-    if (fused == 0)
-        return cvp_fail(CVP_UNSUPPORTED, "variant: pyramid_build has none named \"%s\"", context->variant);
+    const char *variant = NULL;
+    CVP_TRY(cvp_gpu_choose(context, cvp_matrix_features("pyramid_build", &call->src, CVP_TYPE_UNSET), &variant));
+    const int32_t fused = cvp_pyramid_fused_layers(variant);
     for (int32_t first = 0; first < call->count && !context->reserving; first += fused) {
         cvp_halving_job job = {.src = first > 0 ? call->layers[first - 1] : call->src,
                                .count = (int32_t)cvp_min(fused, call->count - first)};
@@ -25,11 +23,9 @@ static cvp_status enqueue_build(cvp_gpu_context *context, const void *validated)
 
 static cvp_status enqueue_layer(cvp_gpu_context *context, const void *validated) {
     const cvp_pyramid_layer_args *call = validated;
-    cvp_choice choice;
-    CVP_TRY(cvp_gpu_choose(context, cvp_matrix_features("pyramid_layer", &call->src, CVP_TYPE_UNSET), &choice));
-    const int32_t thread_rows = cvp_pyramid_thread_rows(choice.variant);
-    if (thread_rows == 0)
-        return cvp_fail(CVP_UNSUPPORTED, "variant: pyramid_layer has none named \"%s\"", context->variant);
+    const char *variant = NULL;
+    CVP_TRY(cvp_gpu_choose(context, cvp_matrix_features("pyramid_layer", &call->src, CVP_TYPE_UNSET), &variant));
+    const int32_t thread_rows = cvp_pyramid_thread_rows(variant);
     if (context->reserving || cvp_is_empty(&call->dst))
         return cvp_ok();
     const cvp_mat *from = cvp_pyramid_source(call);

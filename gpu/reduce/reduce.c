@@ -27,11 +27,9 @@ static cvp_status enqueue(cvp_gpu_context *context, const void *validated) {
     cvp_reduce_job job = cvp_describe_reduction(call);
     const int64_t vectors = cvp_reduction_vectors(&job);
     const int32_t multiprocessors = context->limits.multiprocessors;
-    cvp_choice choice;
-    CVP_TRY(cvp_gpu_choose(context, cvp_matrix_features(routines[call->kind], &call->src, CVP_TYPE_UNSET), &choice));
-    const cvp_reduce_shape *shape = cvp_reduce_shape_named(choice.variant);
-    if (!shape)
-        return cvp_fail(CVP_UNSUPPORTED, "variant: the reductions have none named \"%s\"", context->variant);
+    const char *variant = NULL;
+    CVP_TRY(cvp_gpu_choose(context, cvp_matrix_features(routines[call->kind], &call->src, CVP_TYPE_UNSET), &variant));
+    const cvp_reduce_shape *shape = cvp_reduce_shape_named(variant);
     cvp_spread_reduction(&job, cvp_reduce_blocks(shape, vectors, multiprocessors), shape->threads);
 
     const int64_t scratch_bytes = (int64_t)job.blocks * CVP_REDUCE_MOST_OUTPUTS * CVP_REDUCE_PARTIAL_BYTES;

@@ -25,11 +25,9 @@ static void launch_slabs(cudaStream_t stream, const cvp_remap_args *call, const 
 
 static cvp_status enqueue(cvp_gpu_context *context, const void *validated) {
     const cvp_remap_args *call = validated;
-    cvp_choice choice;
-    CVP_TRY(cvp_gpu_choose(context, cvp_matrix_features("remap", &call->src, CVP_TYPE_UNSET), &choice));
-    const cvp_remap_shape *shape = cvp_remap_shape_named(choice.variant);
-    if (!shape)
-        return cvp_fail(CVP_UNSUPPORTED, "variant: remap has none named \"%s\"", context->variant);
+    const char *variant = NULL;
+    CVP_TRY(cvp_gpu_choose(context, cvp_matrix_features("remap", &call->src, CVP_TYPE_UNSET), &variant));
+    const cvp_remap_shape *shape = cvp_remap_shape_named(variant);
     if (!context->reserving && !cvp_is_empty(&call->dst))
         launch_slabs(context->stream, call, shape);
     return cvp_ok();

@@ -117,9 +117,11 @@ cvp_status cvp_gpu_dispatch(cvp_gpu_context *context, cvp_dispatch *dispatch) {
     return cvp_ok();
 }
 
-cvp_status cvp_gpu_choose(cvp_gpu_context *context, cvp_features features, cvp_choice *choice) {
+cvp_status cvp_gpu_choose(cvp_gpu_context *context, cvp_features features, const char **variant) {
+    if (context->variant[0] && !cvp_is_gpu_variant(NULL, features.routine, context->variant))
+        return cvp_fail(CVP_UNSUPPORTED, "variant: %s has none named \"%s\"", features.routine, context->variant);
     cvp_dispatch dispatch;
     CVP_TRY(cvp_gpu_dispatch(context, &dispatch));
-    *choice = cvp_choose(&dispatch, &features, NULL);
+    *variant = cvp_choose(&dispatch, &features, NULL).variant;
     return cvp_ok();
 }

@@ -34,8 +34,8 @@ CVP_INTERNAL cvp_status cvp_gpu_enter(cvp_gpu_context *context, cvp_status (*enq
  * for, is 0. */
 CVP_INTERNAL cvp_status cvp_gpu_dispatch(cvp_gpu_context *context, cvp_dispatch *dispatch);
 
-/* For a family whose variants all run every call. A forced name may be unknown to the family. */
-CVP_INTERNAL cvp_status cvp_gpu_choose(cvp_gpu_context *context, cvp_features features, cvp_choice *choice);
+/* For a family whose variants all run every call. Gives one of its names, and refuses any other. */
+CVP_INTERNAL cvp_status cvp_gpu_choose(cvp_gpu_context *context, cvp_features features, const char **variant);
 
 /* At least `bytes` of device memory, aligned to 256, with any contents, for this call's kernels. Ask once per call. */
 CVP_INTERNAL cvp_status cvp_gpu_scratch(cvp_gpu_context *context, int64_t bytes, void **data);

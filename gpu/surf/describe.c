@@ -101,12 +101,9 @@ cvp_status cvp_enqueue_description(const cvp_gpu_context *context, const cvp_des
 /* Runs one half of the work as a routine of its own. */
 static cvp_status run_stage(cvp_gpu_context *context, cvp_features features, cvp_describe_job job,
                             void (*half)(const cvp_gpu_context *, const cvp_describe_job *, const plan *)) {
-    cvp_choice choice;
-    CVP_TRY(cvp_gpu_choose(context, features, &choice));
-    job.shape = cvp_describe_shape_named(choice.variant);
-    if (job.shape < 0)
-        return cvp_fail(CVP_UNSUPPORTED, "variant: orientation and description have none named \"%s\"",
-                        context->variant);
+    const char *variant = NULL;
+    CVP_TRY(cvp_gpu_choose(context, features, &variant));
+    job.shape = cvp_describe_shape_named(variant);
     const int64_t bytes = cvp_describe_scratch_bytes(&context->limits, &job);
     void *scratch = NULL;
     if (bytes > 0)

@@ -9,7 +9,7 @@
 /* All views are on the device. `integral` need not be given if settings.upright is set. */
 typedef struct cvp_describe_job {
     cvp_surf_settings settings;
-    int32_t shape; /* an index of cvp_describe_variant, or -1 for the default */
+    int32_t shape; /* an index of cvp_describe_variant */
     cvp_mat image, integral;
     /* Keypoints to filter, orient and copy into `found`: the first min(*given_count, rows), or all rows if
      * `given_count` is NULL. If `given` is left out, `found` already holds detected keypoints and their count, with

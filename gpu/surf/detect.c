@@ -4,13 +4,10 @@
 #include "core/surf_call.h"
 #include "gpu/dispatch/features.h"
 
-cvp_status cvp_shape_detector(const char *variant, cvp_detect_job *job) {
+void cvp_shape_detector(const char *variant, cvp_detect_job *job) {
     const cvp_detect_shape *shape = cvp_detect_shape_for(variant);
-    if (!shape)
-        return cvp_fail(CVP_UNSUPPORTED, "variant: the detector has none named \"%s\"", variant);
     job->tile_rows = shape->tile_rows;
     job->threads = shape->threads;
-    return cvp_ok();
 }
 
 /* Strict maxima are never neighbours, so 2 x 2 x 2 grid points hold one at most. */
@@ -46,9 +43,10 @@ cvp_status cvp_enqueue_search(const cvp_gpu_context *context, const cvp_search *
 }
 
 static cvp_status shape_stage(cvp_gpu_context *context, const char *routine, cvp_detect_job *job) {
-    cvp_choice choice;
-    CVP_TRY(cvp_gpu_choose(context, cvp_scene_features(routine, job->rows, job->cols), &choice));
-    return cvp_shape_detector(choice.variant, job);
+    const char *variant = NULL;
+    CVP_TRY(cvp_gpu_choose(context, cvp_scene_features(routine, job->rows, job->cols), &variant));
+    cvp_shape_detector(variant, job);
+    return cvp_ok();
 }
 
 static cvp_status enqueue_hessian(cvp_gpu_context *context, const void *unshaped) {

@@ -41,8 +41,8 @@ typedef struct cvp_search {
     cvp_integral_job mask_counts;
 } cvp_search;
 
-/* Sets the job's shape. An empty name means the default. */
-CVP_INTERNAL cvp_status cvp_shape_detector(const char *variant, cvp_detect_job *job);
+/* Sets the job's shape from a name of cvp_detect_variant. */
+CVP_INTERNAL void cvp_shape_detector(const char *variant, cvp_detect_job *job);
 
 /* Needs the job's settings, size, mask and candidates. */
 CVP_INTERNAL void cvp_lay_out_search(cvp_search *search, cvp_arena *scratch);

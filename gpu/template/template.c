@@ -136,11 +136,9 @@ static cvp_status by_matrix_unit(const cvp_gpu_context *context, const cvp_match
 static cvp_status enqueue(cvp_gpu_context *context, const void *validated) {
     const cvp_match_template_args *call = validated;
     const int64_t side = cvp_max(call->templ.rows, call->templ.cols);
-    cvp_choice choice;
-    CVP_TRY(cvp_gpu_choose(context, cvp_window_features("match_template", &call->src, side), &choice));
-    const cvp_template_shape *shape = cvp_template_shape_named(choice.variant);
-    if (!shape)
-        return cvp_fail(CVP_UNSUPPORTED, "variant: match_template has none named \"%s\"", choice.variant);
+    const char *variant = NULL;
+    CVP_TRY(cvp_gpu_choose(context, cvp_window_features("match_template", &call->src, side), &variant));
+    const cvp_template_shape *shape = cvp_template_shape_named(variant);
     if (cvp_is_empty(&call->src))
         return cvp_ok();
     const int64_t direct_pixels = cvp_max(shape->direct_pixels, is_float_product(call) ? shape->ccorr_pixels : 0);
