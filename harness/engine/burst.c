@@ -94,12 +94,12 @@ void burst_run(const trial *t, double seconds, outcome *result, burst_tally *tal
     finding *f = &result->finding;
     if (status.code == CVP_OK)
         result->verdict = f->wrong ? VERDICT_FAIL : VERDICT_PASS;
-    else if (t->readiness.code != CVP_OK || status.code == CVP_OUT_OF_MEMORY)
+    else if (t->readiness.code != CVP_OK)
         result->verdict = VERDICT_SKIPPED;
-    else if (status.code == CVP_DEVICE_ERROR || status.code == CVP_NO_DEVICE)
-        result->verdict = VERDICT_CRASH;
-    else /* a call that was once accepted cannot be declined later */
-        result->verdict = status.code == CVP_UNSUPPORTED && tally->calls == 0 ? VERDICT_UNSUPPORTED : VERDICT_FAIL;
+    else if (status.code == CVP_UNSUPPORTED && tally->calls > 0) /* once accepted, a call cannot be declined */
+        result->verdict = VERDICT_FAIL;
+    else
+        result->verdict = verdict_of_error(status.code);
     if (status.code != CVP_OK)
         append_text(f->detail, sizeof f->detail, "%s%s", *f->detail ? "; " : "", status.message);
 }

@@ -181,7 +181,7 @@ static cvp_status run_variant(trial *t, invocation *v, outcome *result) {
     return result->finding.wrong ? cvp_ok() : drill_perform(t, v, first, result);
 }
 
-static verdict verdict_of(cvp_code code) {
+verdict verdict_of_error(cvp_code code) {
     switch (code) {
     case CVP_UNSUPPORTED:
         return VERDICT_UNSUPPORTED;
@@ -209,7 +209,7 @@ void trial_run(trial *t, outcome *result) {
     if (status.code == CVP_OK) {
         result->verdict = f->wrong ? VERDICT_FAIL : VERDICT_PASS;
     } else {
-        result->verdict = verdict_of(status.code);
+        result->verdict = verdict_of_error(status.code);
         *f = (finding){0};
         append_text(f->detail, sizeof f->detail, "%s%s",
                     result->verdict == VERDICT_FAIL ? "refused a valid call: " : "", status.message);

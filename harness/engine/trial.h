@@ -40,6 +40,9 @@ void trial_judge(const trial *t, const stage *s, const cvp_backend *backend, fin
 /* They must have the very bits, `passed`, of an earlier call; under `portable`, any that pass. */
 void trial_judge_again(const trial *t, const stage *s, const cvp_backend *backend, uint64_t passed, finding *f);
 
+/* For a call that did not return CVP_OK. */
+verdict verdict_of_error(cvp_code code);
+
 /* Completes an outcome whose backend and variant are set. */
 void trial_run(trial *t, outcome *result);
 
