@@ -1,4 +1,4 @@
-/* Loads a rectangle of an image, which may reach any distance beyond its edges, into shared memory. */
+/* Loads a rectangle of an image, which may reach any distance beyond its edges, with a block's threads. */
 #ifndef GPU_IMGPROC_TILE_CUH
 #define GPU_IMGPROC_TILE_CUH
 
@@ -39,12 +39,6 @@ __device__ uint32_t bits_at_place(const bordered_image &image, int64_t row, int6
     const uint8_t *start = static_cast<const uint8_t *>(image.view.data) + row * image.view.pitch;
     return place < 0 ? static_cast<bits>(~place & 1 ? odd : even)
                      : __ldg(reinterpret_cast<const bits *>(start) + place);
-}
-
-/* The bits of value `at` in a row that border_index gave. */
-template <typename T>
-__device__ uint32_t bordered_bits(const bordered_image &image, int64_t row, int64_t at) {
-    return bits_at_place<T>(image, row, bordered_place(image, row, at));
 }
 
 /* The values on either side of a quad that load_quad may also read. */
@@ -198,15 +192,6 @@ __device__ void visit_tile(const bordered_image &image, const tile_area &area, K
     else if (core.left < core.right)
         visit_core<T, QUADS, IN_FLIGHT, false>(corner, view.pitch, core, keep);
     visit_frame<T>(image, area, core, keep);
-}
-
-/* Copies the area to `tile`, whose rows are `stride` values apart. The tile is aligned to four values, and `stride` is
- * a multiple of four. The caller synchronises. */
-template <typename T>
-__device__ void load_tile(T *tile, int32_t stride, const bordered_image &image, const tile_area &area) {
-    visit_tile<T>(image, area, [&](int32_t row, int32_t quad, const pack<T, 4> &values) {
-        values.store(reinterpret_cast<uint8_t *>(tile + row * stride + 4 * quad));
-    });
 }
 
 } // namespace cvp
