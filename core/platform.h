@@ -98,6 +98,8 @@ struct cvp_platform {
     cvp_status (*finish_sample)(cvp_platform *self, cvp_sample *sample);
     /* NULL where ceilings are not measured. */
     cvp_status (*measure_ceilings)(cvp_platform *self, double ceilings[CVP_CEILING_COUNT]);
+    /* The same place in the same mode, with a stream of its own, for use on the calling thread. */
+    cvp_status (*open_sibling)(const cvp_platform *self, cvp_platform **sibling);
     void (*close)(cvp_platform *self);
 };
 

@@ -151,10 +151,9 @@ static void close_platform(cvp_platform *self) {
     free(self);
 }
 
-cvp_status cvp_open_cuda_platform(int32_t device, cvp_mode mode, cvp_platform **platform) {
-    *platform = NULL;
-    cvp_device_info info = {0};
-    CVP_TRY(cvp_describe_device(device, &info));
+static cvp_status open_sibling(const cvp_platform *self, cvp_platform **sibling);
+
+static cvp_status open_described(int32_t device, cvp_mode mode, const cvp_device_info *info, cvp_platform **platform) {
     CVP_TRY(cvp_select_device_for_mode(device, mode));
     cudaStream_t stream = NULL;
     CVP_TRY(open_stream(mode, &stream));
@@ -164,14 +163,14 @@ cvp_status cvp_open_cuda_platform(int32_t device, cvp_mode mode, cvp_platform **
         close_stream(stream);
         return cvp_fail(CVP_OUT_OF_MEMORY, "no host memory for the CUDA platform");
     }
-    cuda->timer = (cvp_gpu_timer){.stream = stream, .cache_bytes = info.cache_bytes};
+    cuda->timer = (cvp_gpu_timer){.stream = stream, .cache_bytes = info->cache_bytes};
     cuda->bounce = (cvp_bounce){0};
     cuda->table = (cvp_platform){
         .memory = CVP_DEVICE,
         .device = device,
         .mode = mode,
         .stream = stream,
-        .info = info,
+        .info = *info,
         .allocate = allocate,
         .release = release,
         .pin = pin,
@@ -184,6 +183,7 @@ cvp_status cvp_open_cuda_platform(int32_t device, cvp_mode mode, cvp_platform **
         .start_sample = start_sample,
         .finish_sample = finish_sample,
         .measure_ceilings = measure_ceilings,
+        .open_sibling = open_sibling,
         .close = close_platform,
     };
     if (mode == CVP_MODE_GRAPH) {
@@ -193,4 +193,17 @@ cvp_status cvp_open_cuda_platform(int32_t device, cvp_mode mode, cvp_platform **
     }
     *platform = &cuda->table;
     return cvp_ok();
+}
+
+/* Describing a device starts NVML, which takes far longer than a small case. */
+static cvp_status open_sibling(const cvp_platform *self, cvp_platform **sibling) {
+    *sibling = NULL;
+    return open_described(self->device, self->mode, &self->info, sibling);
+}
+
+cvp_status cvp_open_cuda_platform(int32_t device, cvp_mode mode, cvp_platform **platform) {
+    *platform = NULL;
+    cvp_device_info info = {0};
+    CVP_TRY(cvp_describe_device(device, &info));
+    return open_described(device, mode, &info, platform);
 }

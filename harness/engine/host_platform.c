@@ -72,6 +72,12 @@ static cvp_status finish_sample(cvp_platform *self, cvp_sample *sample) {
     return cvp_ok();
 }
 
+static cvp_status open_sibling(const cvp_platform *self, cvp_platform **sibling) {
+    (void)self;
+    *sibling = open_host_platform();
+    return cvp_ok();
+}
+
 static void close_platform(cvp_platform *self) {
     free(self);
 }
@@ -86,6 +92,7 @@ cvp_platform *open_host_platform(void) {
         .wait = nothing_to_wait_for,
         .start_sample = start_sample,
         .finish_sample = finish_sample,
+        .open_sibling = open_sibling,
         .close = close_platform,
     };
     return &host->table;

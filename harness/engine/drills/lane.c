@@ -1,7 +1,6 @@
 #include "harness/engine/drills/lane.h"
 
 #include "harness/engine/features.h"
-#include "harness/engine/mode.h"
 
 /* Both streams are held until both calls are queued. The second hold is enqueued a few microseconds after the first, so
  * it is shortened by various amounts to let the two calls start together. */
@@ -10,9 +9,8 @@ enum { STREAM_ROUNDS = 4, HOLD_MICROSECONDS = 300, SHORTENING_MICROSECONDS = 2 }
 static cvp_status open_and_call(lane *l, const drill_run *d, const partner *other, finding *f) {
     *l = (lane){.subject = other ? (subject){.trial = &other->trial, .name = other->name} : d->own};
     l->subject.stage = &l->stage;
-    const run_plan *plan = d->trial->plan;
     const problem *p = &l->subject.trial->problem;
-    CVP_TRY(backend_open_platform(&d->who->backend, plan->device, plan->mode, &l->platform));
+    CVP_TRY(d->who->platform->open_sibling(d->who->platform, &l->platform));
     CVP_TRY(stage_open(&l->stage, p, l->platform, false));
     CVP_TRY(stage_reset(&l->stage));
     CVP_TRY(invocation_open(&l->invocation, &d->who->backend, l->platform, &d->who->table, case_features(&p->c),
