@@ -20,13 +20,16 @@ static cvp_status check_size(const invocation *v) {
 }
 
 /* A plug-in of another release gets the struct in the size that it knows, so that it can copy it and read every field.
- * A struct whose size was spoiled on purpose goes as it is. */
+ * A stated size that was made too small on purpose stays so. */
 static const void *sized_args(const invocation *v) {
-    const uint32_t wanted = v->routine.args_size;
-    if (*(const uint32_t *)v->args == wanted)
+    const uint32_t stated = *(const uint32_t *)v->args, wanted = v->routine.args_size;
+    if (stated == wanted)
         return v->args;
-    const size_t least = (size_t)cvp_min(wanted, backend_routine(cvp_ref_backend(), v->call.routine).args_size);
-    return cvp_load_args(v->resized, wanted, least, v->args).code == CVP_OK ? v->resized : v->args;
+    const int64_t held = cvp_max(stated, backend_routine(cvp_ref_backend(), v->call.routine).args_size);
+    memcpy(v->resized, v->args, (size_t)cvp_min(held, wanted));
+    if (stated == held)
+        memcpy(v->resized, &wanted, sizeof wanted);
+    return v->resized;
 }
 
 static cvp_status prepare(const invocation *v) {
