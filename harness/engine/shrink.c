@@ -4,6 +4,7 @@
 
 #include "harness/engine/param.h"
 #include "harness/engine/suite.h"
+#include "harness/engine/vary.h"
 
 /* Another id has other data, so a fault that depends on the data may need a few draws to show again. */
 enum { SEEDS_TRIED = 3 };
@@ -15,14 +16,9 @@ typedef struct search {
     bool has_given_up;
 } search;
 
-static double size_of(const test_case *c) {
-    const work needed = c->suite->estimate(c);
-    return needed.bytes_read + needed.bytes_written + needed.operations;
-}
-
 static bool adopt(search *s, test_case candidate) {
     test_case valid;
-    if (case_parse(case_format(&candidate).text, &valid).code != CVP_OK || size_of(&valid) > size_of(&s->best))
+    if (case_parse(case_format(&candidate).text, &valid).code != CVP_OK || case_work(&valid) > case_work(&s->best))
         return false;
     for (uint32_t seed = 0; seed < SEEDS_TRIED && !s->has_given_up; seed++) {
         valid.seed = seed;
