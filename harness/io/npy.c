@@ -129,7 +129,7 @@ cvp_status npy_read_stream(FILE *file, array *a) {
     array_header header = {0};
     CVP_TRY(read_header(file, &header));
     const cvp_mat shape = header.shape;
-    const double claimed = (double)shape.rows * (double)shape.cols * shape.channels * cvp_type_size(shape.type);
+    const double claimed = matrix_bytes(&shape);
     if (stream_lacks(file, claimed))
         return cvp_fail(CVP_BAD_ARGUMENT, "its header claims %.0f bytes of data, and it holds %" PRId64, claimed,
                         stream_bytes_left(file));

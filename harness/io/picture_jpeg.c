@@ -7,7 +7,8 @@
 
 #include <jerror.h>
 
-#include "harness/io/stream.h"
+#include "harness/engine/memory.h"
+#include "harness/engine/memory_limit.h"
 
 typedef struct jpeg_job {
     struct jpeg_decompress_struct jpeg;
@@ -60,8 +61,7 @@ static cvp_status read_pixels(struct jpeg_decompress_struct *jpeg, FILE *file, r
             raster_read_exif(r, marker->data + sizeof exif_mark, marker->data_length - sizeof exif_mark);
     CVP_TRY(raster_open(r, jpeg->image_height, jpeg->image_width, file, least_unread_bytes(jpeg)));
     if (jpeg_has_multiple_scans(jpeg)) /* libjpeg then keeps every coefficient */
-        CVP_TRY(check_room("its coefficients",
-                           cvp_mat_view(NULL, r->grey.rows, r->grey.cols, jpeg->num_components, CVP_S16, CVP_HOST)));
+        CVP_TRY(memory_admits("decoding it", matrix_bytes(&r->grey) * jpeg->num_components * sizeof(JCOEF)));
 
     jpeg_start_decompress(jpeg);
     JSAMPARRAY line = jpeg->mem->alloc_sarray((j_common_ptr)jpeg, JPOOL_IMAGE,

@@ -1,10 +1,9 @@
 #include "harness/io/stream.h"
 
-#include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 
-#include "harness/engine/memory.h"
+#include "harness/engine/memory_limit.h"
 #include "harness/io/paths.h"
 
 enum { BLOCK_BYTES = 1 << 16, BLOCKS_BETWEEN_CHECKS = 1024 };
@@ -24,13 +23,6 @@ bool stream_lacks(FILE *file, double bytes) {
     return left >= 0 && bytes > (double)left;
 }
 
-cvp_status check_room(const char *name, cvp_mat shape) {
-    cvp_mat untouched;
-    const cvp_status status = host_matrix(name, shape, &untouched);
-    free(untouched.data);
-    return status;
-}
-
 cvp_status stream_copy(FILE *file, FILE **copy) {
     *copy = fdopen(memfd_create("input", MFD_CLOEXEC), "w+b");
     if (!*copy)
@@ -38,7 +30,7 @@ cvp_status stream_copy(FILE *file, FILE **copy) {
     uint8_t block[BLOCK_BYTES];
     for (int64_t blocks = 1; !feof(file) && !ferror(file) && !ferror(*copy); blocks++) {
         if (blocks % BLOCKS_BETWEEN_CHECKS == 0)
-            CVP_TRY(check_room("its bytes so far", cvp_mat_view(NULL, blocks, BLOCK_BYTES, 1, CVP_U8, CVP_HOST)));
+            CVP_TRY(memory_admits("what has come so far", (double)blocks * BLOCK_BYTES));
         fwrite(block, 1, fread(block, 1, sizeof block, file), *copy);
     }
     return ferror(file) || ferror(*copy) || fseeko(*copy, 0, SEEK_SET) != 0 ? io_failure("copy", "a pipe") : cvp_ok();

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "core/view.h"
+#include "core/base.h"
 
 /* For reading. A failure is the user's, so CVP_BAD_ARGUMENT. */
 cvp_status stream_open(const char *path, FILE **file);
@@ -17,9 +17,6 @@ bool stream_lacks(FILE *file, double bytes);
 
 /* Reads the rest into a regular file without a name. Close `*copy` if it is not NULL, whatever this returns. */
 cvp_status stream_copy(FILE *file, FILE **copy);
-
-/* The refusal that host_matrix would give for a matrix of this shape, if any. */
-cvp_status check_room(const char *name, cvp_mat shape);
 
 /* Gives a reader's failure the file's name, and the system's own cause if the stream has failed. */
 cvp_status name_read_failure(cvp_status status, FILE *file, const char *path);

@@ -24,6 +24,9 @@ set(measuring "history|machine|nvml|run_start|soak_draw|supervisor|telemetry|tim
 set(writing "canvas|figure|junit|keypoints_draw|sweep_overview|sweep_plot|table_file")
 list(FILTER sources EXCLUDE REGEX "/harness/(engine|io)/(${running}|${measuring}|${writing})\\.c$")
 add_library(parsers STATIC fuzz.c ${sources})
+# Nearly every input has a wrong name, and tracing the search for the nearest would take most of the time.
+set_source_files_properties(${root}/harness/engine/suggest.c PROPERTIES
+  COMPILE_OPTIONS "-O2;-fno-sanitize=fuzzer-no-link")
 target_link_libraries(parsers PUBLIC ${CSV_LIBRARY} EXPAT::EXPAT PNG::PNG JPEG::JPEG m)
 
 file(GLOB targets CONFIGURE_DEPENDS *_fuzz.c)
