@@ -1,5 +1,6 @@
 #include "core/base.h"
 
+#include <locale.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -8,7 +9,12 @@ cvp_status cvp_describe(const char *format, ...) {
     char text[8192];
     va_list arguments;
     va_start(arguments, format);
+    /* Numbers get a decimal point whatever the host program's locale. This changes only the present thread's. */
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0), hosts = uselocale(plain);
     vsnprintf(text, sizeof text, format, arguments);
+    uselocale(hosts);
+    if (plain)
+        freelocale(plain);
     va_end(arguments);
 
     cvp_status status = cvp_ok();

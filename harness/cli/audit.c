@@ -10,6 +10,7 @@
 #include "harness/engine/host_platform.h"
 #include "harness/engine/memory.h"
 #include "harness/io/csv.h"
+#include "harness/io/duration.h"
 #include "harness/io/paths.h"
 
 enum { MOST_SHOWN = 5 };

@@ -6,6 +6,7 @@
 #include "harness/cli/session.h"
 #include "harness/engine/backend.h"
 #include "harness/engine/memory.h"
+#include "harness/io/duration.h"
 
 typedef struct figure {
     const test_case *c;

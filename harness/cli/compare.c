@@ -11,6 +11,7 @@
 #include "harness/cli/tracking.h"
 #include "harness/engine/memory.h"
 #include "harness/io/csv.h"
+#include "harness/io/duration.h"
 #include "harness/io/paths.h"
 
 enum { MOST_SHOWN = 30, RATIO_DIGITS = 5 }; /* shown for one verdict */

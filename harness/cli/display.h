@@ -4,10 +4,7 @@
 
 #include <stdio.h>
 
-#include "harness/engine/param.h"
-
-/* With three significant digits and a unit, such as "12.3 us". */
-short_text duration_text(double ns);
+#include "core/base.h"
 
 /* A line on standard error that rewrites itself; nothing if that is not a terminal. */
 void progress_show(int64_t done, int64_t total, double elapsed_seconds, const char *current);

@@ -1,20 +1,7 @@
 #include "harness/cli/repro.h"
 
-#include "harness/engine/memory.h"
 #include "harness/engine/mode.h"
 #include "harness/io/quote.h"
-
-char *shell_line(const char *const *words, int32_t count) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *line = text_stream(&text, &size);
-    for (int32_t i = 0; i < count; i++) {
-        fputs(i ? " " : "", line);
-        put_shell_word(line, words[i]);
-    }
-    fclose(line);
-    return text;
-}
 
 char *repro_command(const session *s, const test_case *c, const outcome *result, int32_t mode) {
     const options *o = s->options;

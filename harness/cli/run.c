@@ -155,7 +155,7 @@ const command run_command = {
     .details =
         "Inputs are .npy, .fvecs, .bvecs, .ivecs or CSV files, or pictures (PNG, JPEG, PGM), which are made grey.\n"
         "They are converted to a type that the routine takes if no value changes; type=f32 and the like\n"
-        "converts them in any case. Outputs are NAME.npy; SURF also writes CSV and a drawing.\n"
+        "converts them in any case. Outputs are NAME.npy; keypoints also come as CSV and a drawing.\n"
         "`cvparity list --params ROUTINE` gives the keys.\n",
     .takes = BACKEND_OPTIONS,
     .run = run,

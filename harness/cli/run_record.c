@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "harness/cli/repro.h"
+#include "harness/io/quote.h"
 
 cvp_status start_run_record(const options *o, const supervisor *runner, run_description run, char **folder,
                             run_file *file) {

@@ -14,6 +14,7 @@
 #include "harness/engine/memory.h"
 #include "harness/engine/mode.h"
 #include "harness/io/machine.h"
+#include "harness/io/quote.h"
 
 /* A broken backend fails thousands of cases; the table has them all. */
 enum { MOST_PRINTED_PER_VERDICT = 25 };

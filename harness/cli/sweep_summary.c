@@ -6,6 +6,7 @@
 
 #include "harness/cli/display.h"
 #include "harness/engine/memory.h"
+#include "harness/io/duration.h"
 #include "harness/io/run_file.h"
 #include "harness/io/sweep_plot.h"
 

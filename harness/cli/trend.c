@@ -12,6 +12,7 @@
 #include "harness/cli/tracking.h"
 #include "harness/engine/memory.h"
 #include "harness/io/csv.h"
+#include "harness/io/duration.h"
 #include "harness/io/paths.h"
 
 enum { MOST_SHOWN = 20 }; /* for one run */

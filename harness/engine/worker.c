@@ -33,10 +33,7 @@ static cvp_status find_suites(const run_plan *plan, const cvp_backend *backend, 
             if (is_wanted(plan, 0, routine_variant(&routine, i)))
                 *suites |= UINT64_C(1) << (s - all_suites);
     }
-    if (*suites || is_wanted(plan, 0, AUTO_VARIANT))
-        return cvp_ok();
-    return cvp_fail(CVP_BAD_ARGUMENT, "%s has no variant '%s'; `cvparity info` lists them", backend->name,
-                    plan->variants);
+    return *suites || is_wanted(plan, 0, AUTO_VARIANT) ? cvp_ok() : backend_check_variants(backend, plan->variants);
 }
 
 static cvp_status open_contestants(const worker_setup *setup, contestant *contestants, greeting *hello) {
@@ -113,8 +110,7 @@ static bool serve_case(const run_plan *plan, const contestant *contestants, cons
 }
 
 int32_t serve_cases(void) {
-    /* Ctrl-C is the supervisor's to handle, and must not look like a crash; its end is also ours. */
-    signal(SIGINT, SIG_IGN);
+    /* The supervisor's end is also ours. */
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     fcntl(WORKER_SOCKET, F_SETFD, FD_CLOEXEC);
 

@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "harness/cli/display.h"
 #include "harness/export/export.h"
+#include "harness/io/duration.h"
 #include "harness/io/quote.h"
 
 enum { MOST_FAULTS = 10, MOST_REGRESSIONS = 20, MOST_GAINS = 5, MOST_TIMES = 10, GITHUB_LIMIT = 65536 };

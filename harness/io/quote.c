@@ -5,6 +5,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "harness/engine/memory.h"
+
 void put_shell_word(FILE *stream, const char *text) {
     const char *odd = text;
     while (*odd && (isalnum((uint8_t)*odd) || strchr("/=._-+,:", *odd)))
@@ -20,6 +22,18 @@ void put_shell_word(FILE *stream, const char *text) {
         fputc(*text, stream);
     }
     fputc('\'', stream);
+}
+
+char *shell_line(const char *const *words, int32_t count) {
+    char *text = NULL;
+    size_t size = 0;
+    FILE *line = text_stream(&text, &size);
+    for (int32_t i = 0; i < count; i++) {
+        fputs(i ? " " : "", line);
+        put_shell_word(line, words[i]);
+    }
+    fclose(line);
+    return text;
 }
 
 /* The length of the UTF-8 character at `text`, or 0 if it is malformed, a control or no XML character. */

@@ -2,10 +2,14 @@
 #ifndef HARNESS_IO_QUOTE_H
 #define HARNESS_IO_QUOTE_H
 
+#include <stdint.h>
 #include <stdio.h>
 
 /* One word of a POSIX shell command. */
 void put_shell_word(FILE *stream, const char *text);
+
+/* A whole command; free it. */
+char *shell_line(const char *const *words, int32_t count);
 
 /* Character data or an attribute's value. What XML cannot hold becomes '?'. */
 void put_xml_text(FILE *stream, const char *text);

@@ -14,7 +14,6 @@
 #include "harness/engine/memory.h"
 #include "harness/engine/mode.h"
 #include "harness/engine/random.h"
-#include "harness/io/csv.h"
 #include "harness/io/machine.h"
 #include "harness/io/paths.h"
 
@@ -24,23 +23,19 @@ static bool is_own(const run_file *file, const char *key) {
 }
 
 /* Carries over what other commands recorded in this folder. */
-static cvp_status inherit(run_file *file) {
+static cvp_status inherit(run_file *file, const char *folder) {
     if (access(file->path, F_OK) != 0)
         return cvp_ok();
-    csv_table table;
-    cvp_status status = csv_read_table(file->path, &table);
-    if (status.code == CVP_OK && !(csv_cell(&table, -1, "key") && csv_cell(&table, -1, "value")))
-        status = cvp_fail(CVP_BAD_ARGUMENT, "'%s' has no key and value columns; choose another --out", file->path);
+    run_file earlier;
+    const cvp_status status = run_file_read(&earlier, folder);
     bool has_others = false;
-    for (int64_t row = 0; status.code == CVP_OK && row < table.rows; row++) {
-        const char *key = csv_cell(&table, row, "key");
-        has_others |= is_per_command(key, "started") && !is_own(file, key);
-    }
-    for (int64_t row = 0; has_others && row < table.rows; row++)
-        if (!is_own(file, csv_cell(&table, row, "key")) && strcmp(csv_cell(&table, row, "key"), "shard") != 0)
-            run_file_set(file, csv_cell(&table, row, "key"), csv_cell(&table, row, "value"));
-    csv_free_table(&table);
-    return status;
+    for (int64_t i = 0; status.code == CVP_OK && i < earlier.count; i++)
+        has_others |= is_per_command(earlier.entries[i].key, "started") && !is_own(file, earlier.entries[i].key);
+    for (int64_t i = 0; has_others && i < earlier.count; i++)
+        if (!is_own(file, earlier.entries[i].key) && strcmp(earlier.entries[i].key, "shard") != 0)
+            run_file_set(file, earlier.entries[i].key, earlier.entries[i].value);
+    run_file_free(&earlier);
+    return status.code == CVP_OK ? status : cvp_fail(status.code, "%s; choose another --out", status.message);
 }
 
 /* For what all results in a folder must have in common. A command that used no card leaves the card's keys alone. */
@@ -176,7 +171,7 @@ static cvp_status meet_unfinished_run(run_file *file, const char *folder) {
 
 cvp_status run_file_start(run_file *file, const char *folder, const run_description *run) {
     CVP_TRY(run_file_open(file, folder, run->command));
-    CVP_TRY(inherit(file));
+    CVP_TRY(inherit(file, folder));
     CVP_TRY(agree(file, "format", RUN_FORMAT));
     CVP_TRY(agree(file, "version", CVP_VERSION));
     CVP_TRY(agree(file, "commit", build_commit()));

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/cli/repro.h"
 #include "harness/engine/backend.h"
 #include "harness/engine/memory.h"
+#include "harness/io/quote.h"
 #include "harness/io/stored_names.h"
 
 /* Undoes shell_line. */

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "harness/cli/display.h"
+#include "harness/io/duration.h"
 #include "harness/io/stored_names.h"
 
 short_text count_text(int64_t count) {

@@ -129,6 +129,11 @@ TEST(a_rule_keeps_its_number_or_is_refused) {
         assert_refused(parse_rule(wrong[i][0], &table), wrong[i][1]);
 }
 
+static void a_message_has_a_decimal_point(void **state) {
+    (void)state;
+    assert_string_equal(cvp_fail(CVP_BAD_ARGUMENT, "h is %g", -1.5).message, "h is -1.5");
+}
+
 int main(int count, char **arguments) {
     if (count > 1 && !(setlocale(LC_ALL, arguments[1]) && *localeconv()->decimal_point == ',')) {
         fprintf(stderr, "%s is no locale with a decimal comma\n", arguments[1]);
@@ -137,6 +142,7 @@ int main(int count, char **arguments) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(every_way_to_save_it_gives_the_same_table),
                                        cmocka_unit_test(utf16_is_read_in_either_byte_order),
                                        cmocka_unit_test(an_ambiguous_file_is_refused_with_its_line),
+                                       cmocka_unit_test(a_message_has_a_decimal_point),
                                        cmocka_unit_test(a_file_over_its_limit_is_refused),
                                        cmocka_unit_test(a_rule_keeps_its_number_or_is_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);
