@@ -36,6 +36,14 @@ if(CVP_PROGRAM)
   endforeach()
   install(DIRECTORY ${root}/adapters/example DESTINATION ${data}/adapters COMPONENT program PATTERN build EXCLUDE)
 
+  # The scripts that run unattended. They find the program through installed.sh, so a prefix can move.
+  file(RELATIVE_PATH programs_from_data ${CMAKE_INSTALL_FULL_DATADIR}/cvparity ${CMAKE_INSTALL_FULL_BINDIR})
+  configure_file(installed.sh.in installed.sh @ONLY)
+  install(PROGRAMS ${root}/scripts/nightly ${root}/scripts/fleet ${root}/scripts/shard.sbatch
+    DESTINATION ${data}/scripts COMPONENT program)
+  install(FILES ${root}/scripts/setup.sh ${root}/scripts/runs.sh ${root}/scripts/history.sh ${built}/installed.sh
+    DESTINATION ${data}/scripts COMPONENT program)
+
   if(CMAKE_CROSSCOMPILING)
     message(STATUS "Leaving out the man page, because it is written by running the program")
   else()

@@ -4,6 +4,10 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=$root/build
 cmake_options=()
+# shellcheck disable=SC2034
+installed_program= # an installation has a file that sets it
+# shellcheck source=/dev/null
+[[ ! -f $root/scripts/installed.sh ]] || source "$root/scripts/installed.sh"
 jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
 IFS=: read -r -a prefixes <<<"${CMAKE_PREFIX_PATH:-}"
 for prefix in "${prefixes[@]}"; do
@@ -28,6 +32,13 @@ show_help() {
 
 need_value() { [[ -n ${2:-} ]] || die 2 "$1 needs a value"; }
 refuse_argument() { die 2 "unknown argument '$1'; see --help"; }
+
+# Makes `program` an absolute path. A bare name is a file in the current folder, or else is looked for in PATH.
+resolve_program() {
+    [[ $program == */* || -f $program ]] || program=$(type -P -- "$program" || printf %s "$program")
+    [[ -f $program && -x $program ]] || die 2 "'$program' is not a program; build it, or name it with --program"
+    [[ $program == /* ]] || program=$PWD/$program
+}
 
 # Prints the path of a CUDA tool, which is often installed outside PATH.
 find_cuda_tool() {
@@ -67,7 +78,7 @@ provided() {
     dpkg-dev) has dpkg-shlibdeps ;;
     gnuplot-nox) has gnuplot ;;
     nvidia-cuda-toolkit) find_nvcc >/dev/null ;;
-    *) has "$1" ;;
+    *) has "$1" || [[ $(dpkg-query --show --showformat '${db:Status-Status}' "$1" 2>/dev/null) == installed ]] ;;
     esac
 }
 

@@ -26,6 +26,7 @@ has() {
 }
 
 lacks() {
+    [ -e "$1" ] || fail "there is no $1 to search"
     if grep -qE -- "$2" "$1"; then fail "$1 has /$2/"; fi
 }
 

@@ -1,4 +1,4 @@
-if(CVP_HAVE_CUDA)
+if(CVP_HAVE_CUDA AND CVP_INSTALL)
   list(GET CMAKE_CUDA_ARCHITECTURES 0 architecture)
   set(example_build ${CMAKE_CURRENT_BINARY_DIR}/example)
   cvp_script_test(example_builds example.sh build ${example_build} ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR}

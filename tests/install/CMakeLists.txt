@@ -9,8 +9,8 @@ foreach(kind shared static)
 endforeach()
 
 # The scripts build this themselves; here it meets the warnings and the linter.
-add_library(consumer_plugin OBJECT consumer/plugin.c)
-cvp_source_flags(consumer_plugin)
+add_library(host_example OBJECT ${PROJECT_SOURCE_DIR}/adapters/example/host.c)
+cvp_source_flags(host_example)
 
 set(here ${CMAKE_CURRENT_SOURCE_DIR})
 cvp_add_test(exported_names bash ${here}/exported_names.sh $<TARGET_FILE:cvparity_shared> $<TARGET_FILE:cvparity_static>)

@@ -13,6 +13,7 @@ real_case=knn/type=u8/norm=hamming/len=32/nq=1500/nt=1999/fill=orb
 # Build tools do not all survive the quote in the usual folder's name.
 consumer=$scratch/consumer
 cp -r "$root/tests/install/consumer" "$consumer"
+cp "$root/adapters/example/host.c" "$consumer"
 
 succeeds() { "$@" >output 2>&1 || fail "$*"; }
 
@@ -48,7 +49,7 @@ check_products() {
     lacks static.needs 'NEEDED.*libcvparity'
 
     [[ $(global_names -D "$1/libplugin.so") == cvp_backend_entry ]] || fail "the plug-in exports more than its entry"
-    exits 0 check count_non_zero/type=u8/rows=33/cols=70 --backend "$1/libplugin.so" --out plugged
+    exits 0 check count_non_zero/type=u8/rows=33/cols=70/drill=none,refusals --backend "$1/libplugin.so" --out plugged
     has plugged/check.csv ',mine,.*,pass,'
 }
 
@@ -74,7 +75,7 @@ use_with_pkg_config() {
     mkdir by_hand
     compile_with client_shared client.c cvparity
     compile_with client_static client.c "--static cvparity" -l:libcvparity.a -Wl,--as-needed
-    compile_with libplugin.so plugin.c cvparity-validate -shared -fPIC -Wl,--no-undefined
+    compile_with libplugin.so host.c cvparity-validate -shared -fPIC -Wl,--no-undefined
     check_products "$PWD/by_hand"
 }
 
@@ -85,10 +86,30 @@ search_prefix() {
     export PKG_CONFIG_PATH LD_LIBRARY_PATH
 }
 
+# run_a_night FOLDER: the scripts installed there use the installed program, and write under the current folder.
+run_a_night() {
+    succeeds "$1/scripts/nightly" --backend ref --seconds 0.05 sum/rows=40/cols=50
+    has output '^nightly PASSED'
+    has runs/history-report/latest/index.html '</html>'
+
+    # An sbatch that runs the one task itself, from the script on.
+    mkdir stand_in
+    cat >stand_in/sbatch <<'END'
+#!/bin/sh
+while [ "${1#--}" != "$1" ]; do shift; done
+echo 1
+SLURM_ARRAY_TASK_ID=0 exec bash "$@"
+END
+    chmod +x stand_in/sbatch
+    PATH=$PWD/stand_in:$PATH succeeds "$1/scripts/fleet" --shards 1 --out fleet -- check sum/rows=40/cols=50 --backend ref
+    has fleet/check.csv '^sum/.*,pass,'
+}
+
 # use_installed PREFIX
 use_installed() {
     use_with_cmake "-DCMAKE_PREFIX_PATH=$1"
     [[ $CVPARITY -ef $1/bin/cvparity ]] || fail "CMake found $CVPARITY, which is not under $1"
     use_with_pkg_config
     do_main_job "$1/share/cvparity/datasets"
+    run_a_night "$1/share/cvparity"
 }

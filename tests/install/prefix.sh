@@ -12,6 +12,11 @@ data=$prefix/share/cvparity doc=$prefix/share/doc/cvparity
 search_prefix "$prefix"
 use_installed "$prefix"
 
+night=("$data/scripts/nightly" --backend ref --seconds 0.05 sum/rows=40/cols=50)
+PATH=$prefix/bin:$PATH succeeds "${night[@]}" --program cvparity --history by_name
+if "${night[@]}" -DCVP_CUDA=OFF >output 2>&1; then fail "an installed script took an option for CMake"; fi
+has output 'WRONG CALL: .*need a checkout'
+
 exits 0 --version
 has output "^cvparity $(pkg-config --modversion cvparity) "
 if cmake "$consumer/build" -DWANTED_VERSION=99 >output 2>&1; then fail "the package passes for version 99"; fi
@@ -25,10 +30,15 @@ has "$consumer/build/CMakeCache.txt" '^cvparity_DIR.*/linked/'
 
 succeeds diff -r "$root/datasets" "$data/datasets"
 succeeds diff -r "$root/docs" "$doc/docs"
-for file in "$doc"/{LICENSE,copyright,README.md} "$data"/adapters/{example/example.cu,{opencv,nvidia}/waivers.csv} \
+for file in "$doc"/{LICENSE,copyright,README.md} "$data"/adapters/{example/{example.cu,host.c},{opencv,nvidia}/waivers.csv} \
     "$prefix/share/bash-completion/completions/cvparity"; do
     succeeds test -s "$file"
 done
+
+# What the pages link to was installed with them.
+while IFS=: read -r page link; do
+    succeeds test -e "$doc/$(dirname "$page")/${link#](}"
+done < <(cd "$doc" && grep -roE --include='*.md' '\]\([^):#]+[)#]' . | sed 's/.$//')
 
 # The man page has each command with each of its options.
 sed 's/\\-/-/g; s/\\f[BIR]//g' "$prefix/share/man/man1/cvparity.1" >manual
@@ -36,7 +46,7 @@ lacks manual '@[A-Z]+@'
 has manual '^knn,$'
 has manual '^\.SS check$'
 for command in $("$CVPARITY" --help | awk '/^  [a-z]/ { print $1 }'); do
-    awk -v name="$command" '/^\.S[SH]/ { inside = $2 == name } inside && last == ".TP" { print $1 } { last = $0 }' \
+    awk -v name="$command" '/^\.S[SH]/ { inside = $2 == name } inside && last ~ /^\.TP/ { print $1 } { last = $0 }' \
         manual >described
     has described '^--help$'
     succeeds diff described <(options_of "$command")

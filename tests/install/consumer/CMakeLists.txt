@@ -15,7 +15,7 @@ add_executable(client_shared client.c)
 target_link_libraries(client_shared PRIVATE cvparity::cvparity)
 add_executable(client_static client.c)
 target_link_libraries(client_static PRIVATE cvparity::static)
-add_library(plugin MODULE plugin.c)
+add_library(plugin MODULE host.c)
 target_link_libraries(plugin PRIVATE cvparity::validate)
 file(GENERATE OUTPUT program_path CONTENT $<TARGET_FILE:cvparity::program>)
 

@@ -1,4 +1,4 @@
-/* A user's plug-in, which links the validation: count_non_zero for bytes on the host. */
+/* The smallest plug-in: count_non_zero for bytes, on the host. It links cvparity::validate, and needs no GPU. */
 #include <cvparity/cvparity.h>
 #include <string.h>
 
