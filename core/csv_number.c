@@ -82,7 +82,7 @@ char cvp_csv_decimal_mark(const cvp_csv *csv) {
                 return mark_beside_thousands(*cell);
         }
     }
-    return csv->separator == ',' ? '.' : csv->separator == ';' ? ',' : '\0';
+    return csv->separator == ',' || csv->separator == ' ' ? '.' : csv->separator == ';' ? ',' : '\0';
 }
 
 static cvp_status convert(const char *name, const char *cell, double *value) {

@@ -36,8 +36,7 @@ static void take_header(cvp_csv *csv) {
     }
 }
 
-/* Excel's first line "sep=;". Returns 0 if there is none. */
-static char stated_separator(const char *text) {
+char cvp_csv_stated_separator(const char *text) {
     text += *text == '"';
     return strncmp(text, "sep=", 4) == 0 && strchr(",;\t|", text[4]) ? text[4] : '\0';
 }
@@ -66,16 +65,17 @@ static cvp_status try_line(const char *source, const char *const *needed, candid
 }
 
 /* The first line with all `count` names, or else the one nearest to that. */
-static cvp_status find_header(const cvp_csv *csv, const char *const *needed, int32_t count, candidate *best) {
-    const char stated[] = {stated_separator(csv->text), '\0'};
+static cvp_status find_header(const cvp_csv *csv, const char *const *needed, int32_t count, bool in_comments,
+                              candidate *best) {
+    const char stated[] = {cvp_csv_stated_separator(csv->text), '\0'};
     int32_t passed = 0;
     char *start = *stated ? cvp_next_line(csv->text) : csv->text;
     for (int64_t line = *stated ? 2 : 1; *start && passed <= MOST_LINES_ABOVE; start = cvp_next_line(start), line++) {
-        if (strchr("\r\n", start[strspn(start, ",;\t \"")]) || cvp_csv_is_comment(start))
+        if (strchr("\r\n", start[strspn(start, ",;\t \"")]) || cvp_csv_is_comment(start) != in_comments)
             continue;
         passed++;
         for (const char *separator = *stated ? stated : ",;\t"; *separator; separator++) {
-            candidate c = {start, line, *separator, 0, 0};
+            candidate c = {start + (in_comments ? strspn(start, "# ") : 0), line, *separator, 0, 0};
             CVP_TRY(try_line(csv->source, needed, &c));
             if (!best->start || c.names > best->names ||
                 (c.names == best->names && line == best->line && c.filled > best->filled))
@@ -138,8 +138,12 @@ cvp_status cvp_csv_with_header(const char *source, char *text, cvp_csv_form form
     int32_t count = 0;
     while (form.needed[count])
         count++;
-    candidate header = {0};
-    CVP_TRY(find_header(csv, form.needed, count, &header));
+    candidate header = {0}, commented = {0};
+    CVP_TRY(find_header(csv, form.needed, count, false, &header));
+    if (header.names < count) { /* NumPy's savetxt writes its header as a comment */
+        CVP_TRY(find_header(csv, form.needed, count, true, &commented));
+        header = commented.names == count ? commented : header;
+    }
     if (!header.start)
         return no_header(source, form.needed);
     if (header.names == count)
@@ -152,29 +156,4 @@ cvp_status cvp_csv_with_header(const char *source, char *text, cvp_csv_form form
     csv->decimal_mark = cvp_csv_decimal_mark(csv);
     CVP_TRY(cvp_csv_blame(csv, -1, check_header(csv, form.needed)));
     return check_widths(csv);
-}
-
-/* A title may hold anything, so the last row tells. Beside tabs or semicolons, commas are decimal marks. */
-static char separator_of_last_row(char *text) {
-    const char *last = text;
-    for (char *line = text; *line; line = cvp_next_line(line))
-        if (!strchr("\r\n", line[strspn(line, " \t")]))
-            last = line;
-    char separator = ',';
-    for (bool quoted = false; !strchr("\r\n", *last); last++) {
-        quoted ^= *last == '"';
-        if (!quoted && (*last == ';' || (*last == '\t' && separator == ',')))
-            separator = *last;
-    }
-    return separator;
-}
-
-cvp_status cvp_csv_of_numbers(const char *source, char *text, cvp_csv *csv) {
-    const char stated = stated_separator(text);
-    *csv = (cvp_csv){.source = source, .text = text, .separator = stated};
-    if (!stated)
-        csv->separator = separator_of_last_row(text);
-    CVP_TRY(cvp_csv_split(csv, stated ? cvp_next_line(text) : text, stated ? 2 : 1, false));
-    csv->decimal_mark = cvp_csv_decimal_mark(csv);
-    return cvp_ok();
 }

@@ -31,6 +31,10 @@ typedef struct cvp_csv_form {
 cvp_status cvp_csv_with_header(const char *source, char *text, cvp_csv_form form, cvp_csv *csv);
 cvp_status cvp_csv_of_numbers(const char *source, char *text, cvp_csv *csv);
 
+/* Whether a line, or its first cell, starts with "# ". A table of numbers keeps only the last note of those at its top,
+ * which may name the columns. */
+bool cvp_csv_is_note(const char *text);
+
 void cvp_csv_free(cvp_csv *csv);
 
 static inline cvp_csv_span cvp_csv_row(const cvp_csv *csv, int64_t row) {

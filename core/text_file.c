@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <iconv.h>
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -101,12 +100,17 @@ static cvp_status read_all(FILE *file, const char *path, int32_t most_mib, char 
     return cvp_fail(CVP_BAD_ARGUMENT, "'%s' is too large: the limit for such a file is %d MiB", path, most_mib);
 }
 
+cvp_status cvp_text_read_stream(FILE *file, const char *path, int32_t most_mib, char **text) {
+    *text = NULL;
+    return free_if_failed(read_all(file, path, most_mib, text), text);
+}
+
 cvp_status cvp_text_read(const char *path, int32_t most_mib, char **text) {
     *text = NULL;
     FILE *file = fopen(path, "rbe");
     if (!file)
         return unreadable(path);
-    const cvp_status status = read_all(file, path, most_mib, text);
+    const cvp_status status = cvp_text_read_stream(file, path, most_mib, text);
     fclose(file);
-    return free_if_failed(status, text);
+    return status;
 }

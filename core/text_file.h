@@ -2,6 +2,8 @@
 #ifndef CORE_TEXT_FILE_H
 #define CORE_TEXT_FILE_H
 
+#include <stdio.h>
+
 #include "core/base.h"
 
 enum { CVP_MOST_LIST_MIB = 64, CVP_MOST_DATA_MIB = 2048 };
@@ -9,6 +11,9 @@ enum { CVP_MOST_LIST_MIB = 64, CVP_MOST_DATA_MIB = 2048 };
 /* Gives a file's text as one string, without its byte-order mark; UTF-16 with a mark becomes UTF-8. Line ends stay as
  * they are. The message of a failure names the file, and leaves `*text` NULL. Free the text. */
 CVP_INTERNAL cvp_status cvp_text_read(const char *path, int32_t most_mib, char **text);
+
+/* The same for a file that is open. */
+CVP_INTERNAL cvp_status cvp_text_read_stream(FILE *file, const char *path, int32_t most_mib, char **text);
 
 /* The same for a file's bytes, which are copied. */
 CVP_INTERNAL cvp_status cvp_text_decode(const char *source, const char *bytes, size_t size, char **text);

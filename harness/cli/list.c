@@ -4,13 +4,14 @@
 
 #include "core/dispatch_choice.h"
 #include "harness/cli/choose.h"
+#include "harness/cli/run_inputs.h"
 #include "harness/engine/features.h"
 #include "harness/engine/param.h"
 #include "harness/engine/user_table.h"
 
 static void describe_param(const param *p) {
-    printf("  %-10s %s%s\n  %-10s %s", p->key, p->help ? p->help : "",
-           p->flags & PARAM_RECIPE ? " (not for `run`)" : "", "", param_range(p).text);
+    printf("  %-10s %s%s\n  %-10s %s", p->key, p->help ? p->help : "", run_takes(p) ? "" : " (not for `run`)", "",
+           param_range(p).text);
     printf("%s%s\n", p->fallback ? "; default " : "", p->fallback ? p->fallback : "");
 }
 

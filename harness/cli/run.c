@@ -50,7 +50,7 @@ static cvp_status take_word(job *j, const char *word) {
     }
     j->type_is_given |= has_key(word, TYPE_KEY);
     for (const param *known = routine->params; known->key; known++) {
-        if (known->flags & PARAM_RECIPE && strcmp(known->key, TYPE_KEY) != 0)
+        if (!run_takes(known))
             continue;
         if (has_key(word, known->key))
             return case_assign(&j->problem.c, word);
@@ -120,6 +120,9 @@ static cvp_status carry_out(const options *o, job *j, finding *f) {
     const int32_t file_count = j->problem.count;
     CVP_TRY(routine->add_outputs(&j->problem));
     CVP_TRY(backend_load(option_text(o, OPTION_BACKEND, "gpu"), &j->backend));
+    const char *variant = option_text(o, OPTION_VARIANT, AUTO_VARIANT);
+    if (strcmp(variant, AUTO_VARIANT) != 0)
+        CVP_TRY(backend_check_variants(&j->backend, variant));
     CVP_TRY(user_table_read(&j->backend, o->given[OPTION_TABLE], &j->table));
     CVP_TRY(
         backend_open_platform(&j->backend, (int32_t)option_number(o, OPTION_DEVICE, 0), MODE_DEFAULT, &j->platform));

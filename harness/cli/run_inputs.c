@@ -26,6 +26,10 @@ typedef struct change {
     cvp_type to;
 } change;
 
+bool run_takes(const param *p) {
+    return !(p->flags & PARAM_RECIPE) || strcmp(p->key, TYPE_KEY) == 0;
+}
+
 static purpose purpose_of(const input *in) {
     static const struct {
         const char *name;
@@ -176,7 +180,8 @@ static cvp_status convert(input *in, cvp_type to) {
     const char *from = array_type_name(&in->values);
     int64_t changed = 0;
     CVP_TRY(purpose_of(in) == AS_MASK ? array_convert_to_mask(&in->values) : array_convert(&in->values, to, &changed));
-    printf("%s: %s, read as %s", in->name, from, cvp_type_name(to));
+    printf("%s: %s, read as %" PRId64 " x %" PRId64 " %s", in->name, from, in->values.mat.rows, in->values.mat.cols,
+           cvp_type_name(to));
     if (changed > 0)
         printf("; %" PRId64 " of %" PRId64 " values changed", changed, array_count(&in->values));
     putchar('\n');

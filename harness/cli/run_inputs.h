@@ -13,6 +13,9 @@ typedef struct input {
 /* The parameter by which the user asks for a conversion. */
 #define TYPE_KEY "type"
 
+/* Whether `run` takes the key. Files take the place of the others. */
+bool run_takes(const param *p);
+
 /* Reads the files into the problem's first operands, and prints a line for each conversion. Values may change only if
  * `type_is_given`: the case then has the type that the user wants. */
 cvp_status load_inputs(problem *p, input *inputs, int32_t count, bool type_is_given);

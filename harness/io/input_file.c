@@ -5,7 +5,6 @@
 #include <string.h>
 #include <strings.h>
 
-#include "harness/engine/memory.h"
 #include "harness/io/matrix_csv.h"
 #include "harness/io/npy.h"
 #include "harness/io/picture.h"
@@ -86,18 +85,6 @@ static cvp_status refuse_other_formats(const head *h) {
                                       ".bvecs or .ivecs, or a prefix as in fvecs:/dev/stdin");
 }
 
-/* The CSV reader opens its file by name, and says that name in a message. */
-static cvp_status read_copied_csv(FILE *copy, const char *path, cvp_mat *mat) {
-    char *own_path = format_text("/proc/self/fd/%d", fileno(copy));
-    cvp_status status = matrix_csv_read(own_path, mat);
-    const char *at = strstr(status.message, own_path);
-    if (at)
-        status = cvp_fail(status.code, "%.*s%s%s", (int32_t)(at - status.message), status.message, path,
-                          at + strlen(own_path));
-    free(own_path);
-    return status;
-}
-
 /* These formats do not state their size, so a pipe is read to its end first. */
 static cvp_status read_vecs_or_csv(FILE *file, const char *path, cvp_type vecs_type, array *a) {
     FILE *copy = NULL;
@@ -107,7 +94,7 @@ static cvp_status read_vecs_or_csv(FILE *file, const char *path, cvp_type vecs_t
     status = name_read_failure(status, file, path);
     if (status.code == CVP_OK && vecs_type == CVP_TYPE_UNSET) {
         a->kind = ARRAY_TEXT;
-        status = copy ? read_copied_csv(copy, path, &a->mat) : matrix_csv_read(path, &a->mat);
+        status = matrix_csv_read_stream(copy ? copy : file, path, &a->mat);
     }
     if (copy)
         fclose(copy);

@@ -2,9 +2,11 @@
 #ifndef HARNESS_IO_MATRIX_CSV_H
 #define HARNESS_IO_MATRIX_CSV_H
 
+#include <stdio.h>
+
 #include "core/view.h"
 
-/* Gives a contiguous host matrix of f64; free its data. The message of a failure names the file. */
-cvp_status matrix_csv_read(const char *path, cvp_mat *mat);
+/* Gives a contiguous host matrix of f64; free its data. The message of a failure names the file as `path`. */
+cvp_status matrix_csv_read_stream(FILE *file, const char *path, cvp_mat *mat);
 
 #endif

@@ -43,7 +43,8 @@ data surf64_train 7680 | vecs 64 256 >'t é.FVECS'
 exits 0 run convert_to src=q.npy to=f64 --backend ref --out wide
 expect query=q.npy train=t.npy
 agrees 'query=q é.csv' 'train=t é.FVECS'
-has output 'query: text, read as f32'
+has output 'query: text, read as 20 x 64 f32'
+agrees query=<(data surf64_query 5120 | LC_ALL=C od -An -v -tf4 -w256) train=t.npy
 agrees query=wide/dst.npy train=t.npy
 agrees query=/dev/stdin train=fvecs:<(cat 't é.FVECS') < <(cat 'q é.csv')
 agrees query=<(cat q.npy) train=/dev/stdin <t.npy
@@ -53,7 +54,7 @@ refused "'/dev/stdin', line 2" knn query=/dev/stdin train=t.npy < <(printf '1,2\
 printf '1,0.5\n2,0.1234567890123\n' >fine.csv
 refused "query: 'fine.csv' has 0.1234567890123 at row 1, column 1 .* add type=f32" match query=fine.csv train=fine.csv
 exits 0 run match query=fine.csv train=fine.csv type=f32 "${on[@]}"
-has output 'train: text, read as f32; 1 of 4 values changed'
+has output 'train: text, read as 2 x 2 f32; 1 of 4 values changed'
 exits 0 run min_max src=fine.csv "${on[@]}"
 holds values f8 '0.1234567890123 2'
 
@@ -93,3 +94,7 @@ exits 0 run filter2d src=a.csv kernel=third.csv type=u8 "${on[@]}"
 holds dst u1 '2 2 3 1'
 
 refused "did you mean 'train'" knn query=absent.npy trian=t.npy
+refused "no variant 'atuo'.*did you mean 'auto'" knn query=q.npy train=t.npy --variant atuo
+exits 0 list --params knn
+lacks output 'type .*not for'
+has output 'fill .*not for'

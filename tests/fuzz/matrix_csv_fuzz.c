@@ -6,6 +6,14 @@
 #include "harness/io/matrix_csv.h"
 #include "tests/fuzz/fuzz.h"
 
+static cvp_status read_bytes(const void *data, size_t size, cvp_mat *mat) {
+    FILE *file = fopen(scratch_file("a.csv", data, size), "rbe");
+    EXPECT(file);
+    const cvp_status status = matrix_csv_read_stream(file, "a.csv", mat);
+    fclose(file);
+    return status;
+}
+
 static cvp_mat reread(const cvp_mat *mat, int32_t digits, bool as_f32) {
     char *text = NULL;
     size_t size = 0;
@@ -22,7 +30,7 @@ static cvp_mat reread(const cvp_mat *mat, int32_t digits, bool as_f32) {
     }
     fclose(stream);
     cvp_mat again;
-    EXPECT(accepted(matrix_csv_read(scratch_file("again.csv", text, size), &again)));
+    EXPECT(accepted(read_bytes(text, size, &again)));
     EXPECT(again.rows == mat->rows && again.cols == mat->cols);
     free(text);
     return again;
@@ -30,7 +38,7 @@ static cvp_mat reread(const cvp_mat *mat, int32_t digits, bool as_f32) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     cvp_mat mat;
-    if (!accepted(matrix_csv_read(scratch_file("a.csv", data, size), &mat)))
+    if (!accepted(read_bytes(data, size, &mat)))
         return 0;
     EXPECT(mat.type == CVP_F64 && mat.rows * mat.cols <= (int64_t)size);
     if (!cvp_is_empty(&mat)) {

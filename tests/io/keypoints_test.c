@@ -48,6 +48,8 @@ TEST(spreadsheet_habits_give_the_same_list) {
         "x;y;size\n1.125;2.5;9\n3;4;1.5E+01\n",
         "note\tx\ty\tsize\n\t1,125\t2,5\t9\nb\t3\t4\t15\n",
         "\"x\",\"y\",\"size\"\n\"1,125\",\"2,5\",9\n3,4,15\n",
+        "# from frame 12\n# x,y,size\n1.125e+00,2.5e+00,9\n3,4,15\n",
+        "# x,y,size\nsize,y,x\n9,2.5,1.125\n15,4,3\n",
     };
     const cvp_keypoint wanted[] = {{1.125F, 2.5F, 9, -1, 0, 0, 0}, {3, 4, 15, -1, 0, 0, 0}};
     for (int i = 0; i < CVP_COUNT(texts); i++) {
