@@ -59,6 +59,9 @@ exits 0 run surf_refine responses=d/responses.npy traces=d/traces.npy candidates
 exits 0 run surf_orient integral=d/dst.npy given=d/keypoints.npy given_count=d/count.npy capacity=15 "${on[@]}"
 exits 0 run surf_describe image="$small" keypoints=d/keypoints.npy "${on[@]}"
 cmp d/descriptors.npy whole/descriptors.npy
+exits 0 run convert_to src=d/keypoints.npy to=f64 --backend ref --out wide
+exits 0 run surf_describe image="$small" keypoints=wide/dst.npy "${on[@]}"
+cmp d/descriptors.npy whole/descriptors.npy
 
 exits 2 run surf "${on[@]}"
 has output 'image: is missing'

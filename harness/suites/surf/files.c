@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "harness/engine/memory.h"
+#include "harness/io/input_file.h"
 #include "harness/io/keypoints.h"
 #include "harness/io/npy.h"
 #include "harness/io/paths.h"
@@ -17,14 +18,27 @@ static bool is(const char *a, const char *b) {
     return strcmp(a, b) == 0;
 }
 
+/* NumPy's reals are f64 unless told otherwise. They round to f32, as those of a CSV list do. */
+static cvp_status read_keypoint_array(const char *path, cvp_mat *mat) {
+    array list;
+    CVP_TRY(input_file_read(path, false, &list));
+    int64_t rounded = 0;
+    const cvp_status status = list.mat.type == CVP_F64 ? array_convert(&list, CVP_F32, &rounded) : cvp_ok();
+    if (status.code == CVP_OK)
+        *mat = list.mat;
+    else
+        free(list.mat.data);
+    return status;
+}
+
 cvp_status load_surf_file(const char *name, const char *path, cvp_mat *mat) {
     const char *extension = strrchr(path, '.');
     if (is(name, "image") || is(name, "query") || is(name, "train"))
         return picture_read_grey(path, mat);
     if (is(name, "mask"))
         return picture_read_mask(path, mat);
-    if ((is(name, "keypoints") || is(name, "given")) && !(extension && is(extension, ".npy")))
-        return keypoints_read(path, mat);
+    if (is(name, "keypoints") || is(name, "given"))
+        return extension && is(extension, ".npy") ? read_keypoint_array(path, mat) : keypoints_read(path, mat);
     return npy_read(path, mat);
 }
 
