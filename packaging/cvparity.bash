@@ -13,6 +13,12 @@ _cvparity() {
             return 0
         elif [[ $previous == --backend || $previous == --against ]]; then
             words="gpu ref"
+        elif [[ $previous == --level || $previous == --profile || $previous == --for ]]; then
+            # Of these words, those that the option's help names. That of list names no level.
+            words=$(grep -- "^  $previous " <<<"$help" |
+                grep -owE 'quick|full|huge|all|strict|portable|check|bench|sweep' | sort -u)
+        elif [[ $previous == --format ]]; then
+            words=$(sed -n 's/^  \([a-z][a-z]*\) .*/\1/p' <<<"$help")
         elif [[ $previous == --* && $help == *$'\n'"  $previous "[[:upper:]]* ]]; then
             return 0
         elif [[ $current == -* ]]; then

@@ -30,6 +30,12 @@ offer run kn
 has offered '^knn$'
 offer bench --backend r
 has offered '^ref$'
+offer bench --level ''
+succeeds diff offered <(printf '%s\n' full quick)
+offer check --profile p
+has offered '^portable$'
+offer export --format g
+succeeds diff offered <(printf '%s\n' gbench gha)
 
 # Offering nothing leaves these to bash's completion of file names.
 for line in 'check --out k' 'run knn query = k' 'run knn k' 'report k' 'nonsense k'; do
