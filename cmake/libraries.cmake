@@ -25,12 +25,15 @@ if(NOT CVP_SANITIZE)
   target_link_options(cvparity_shared PRIVATE LINKER:--no-undefined)
 endif()
 
-# What a user of the static library links beside it. The OpenMP runtime is the one that the objects were compiled for.
+# What a user of the static library links beside it. The OpenMP runtime is the one that the objects were compiled for,
+# and is named as a library because the user's compiler may be another.
 set(CVP_STATIC_FLAGS -lpthread -lm)
 if(gomp IN_LIST OpenMP_C_LIB_NAMES)
   list(PREPEND CVP_STATIC_FLAGS -lgomp)
 else()
-  list(PREPEND CVP_STATIC_FLAGS ${OpenMP_C_FLAGS})
+  set(openmp_runtime ${OpenMP_C_LIBRARIES})
+  list(FILTER openmp_runtime EXCLUDE REGEX "libpthread")
+  list(PREPEND CVP_STATIC_FLAGS ${openmp_runtime})
 endif()
 set(cuda_runtime "")
 if(CVP_HAVE_CUDA)
@@ -40,9 +43,10 @@ endif()
 
 # An archive has no list of exports. So the objects and the CUDA runtime are joined into one, in which all but the API
 # is then made local. Section groups are dissolved, or the user's linker could drop ours for one of the same name.
+# Common symbols, such as Clang's OpenMP locks, are given space (-d), or they could not be made local.
 set(sealed ${PROJECT_BINARY_DIR}/cvparity$<CONFIG>.o)
 add_custom_command(OUTPUT ${sealed} DEPENDS cvparity_library COMMENT "Hiding the static library's private names"
-  COMMAND ${CMAKE_C_COMPILER} -r -nostdlib -Wl,--force-group-allocation -o ${sealed}
+  COMMAND ${CMAKE_C_COMPILER} -r -nostdlib -Wl,-d,--force-group-allocation -o ${sealed}
           -Wl,--whole-archive $<TARGET_FILE:cvparity_library> -Wl,--no-whole-archive ${cuda_runtime}
   COMMAND ${CMAKE_OBJCOPY} --localize-hidden --wildcard --keep-global-symbol=cvp_* ${sealed} VERBATIM)
 add_library(cvparity_static STATIC ${sealed})

@@ -41,6 +41,8 @@ function(cvp_common_flags target)
   target_compile_options(${target} PRIVATE
     "$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra;-ffp-contract=off;-fno-math-errno>"
     "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra;-lineinfo>")
+  # Clang warns of an `omp simd` loop that it leaves scalar, which is no fault.
+  target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:C,Clang>:-Wno-pass-failed>)
   if(CVP_WERROR)
     target_compile_options(${target} PRIVATE
       "$<$<COMPILE_LANGUAGE:C>:-Werror>" "$<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings>")
@@ -53,4 +55,6 @@ function(cvp_source_flags target)
   set(strict -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wcast-qual -Wdouble-promotion
              -Wwrite-strings -Wvla)
   target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:C>:${strict}>")
+  # To Clang, glibc's NAN and INFINITY are promoted floats.
+  target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:C,Clang>:-Wno-double-promotion>)
 endfunction()

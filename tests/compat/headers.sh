@@ -39,8 +39,14 @@ number() { sed -n "s/^#define CVP_VERSION_$1 //p" output; }
 has output "^#define CVP_VERSION \"$(number MAJOR)\\.$(number MINOR)\\.$(number PATCH)\"\$"
 
 # Padding holds any bytes. Behind an older release's last field, those would look like a field that was set.
-paddings() { "$cc" -Wpadded -fsyntax-only -I "$1" -x c "$1/cvparity/cvparity.h" 2>&1 | grep 'warning: padding'; }
-paddings "$include" >output
+# Clang lays out only the structs that are used.
+paddings() {
+    {
+        echo '#include <cvparity/cvparity.h>'
+        sed -nE 's/^\} (cvp_\w+);.*/char size_of_\1[sizeof(\1)];/p' "$1"/cvparity/*.h
+    } | "$cc" -Wpadded -fsyntax-only -I "$1" -x c - 2>&1 | grep 'warning: padding'
+}
+paddings "$include" >output || fail "$cc does not report the padding that 1.0 has"
 lacks output 'padding (struct )?size'
 [ "$(wc -l <output)" = "$(paddings "$here/1.0/include" | wc -l)" ] || fail "there is padding that 1.0 did not have"
 
