@@ -56,8 +56,10 @@ static double value_at(const image_recipe *r, int64_t index) {
     const double least = !traits->is_float ? 1 : r->type == CVP_F64 ? DBL_TRUE_MIN : (double)FLT_TRUE_MIN;
     const int64_t third = index / 3;
     switch (r->fill) {
-    case IMAGE_EDGES:
-        return nudged(r, (third % 2 ? -1 : 1) * edges[third / 2 % CVP_COUNT(edges)], index);
+    case IMAGE_EDGES: { /* not a product with -1, which leaves a NaN's sign to the compiler */
+        const double edge = edges[third / 2 % CVP_COUNT(edges)];
+        return nudged(r, third % 2 && !isnan(edge) ? -edge : edge, index);
+    }
     case IMAGE_TIES:
         return nudged(r, (double)(third % (TIES_PERIOD / 3)) - 32769.5, index);
     case IMAGE_F32_TIES: /* an odd number of 25 bits, scaled within s32 */
