@@ -37,6 +37,7 @@ void conformance_add(conformance *c, const session *s, const result_row *row) {
     c->verdicts[s->modes_done][o->verdict]++;
     if (s->modes_done == 0 && strcmp(o->variant, AUTO_VARIANT) == 0 && row->c != c->last_counted) {
         c->last_counted = row->c;
+        c->reached++;
         c->required_passed += o->verdict == VERDICT_PASS;
         c->excused += row->c->drill == DRILL_LATE && o->verdict == VERDICT_UNSUPPORTED &&
                       !s->supervisor.setting.backends[0].on_device;
@@ -93,8 +94,9 @@ static bool put_conclusion(FILE *page, const conformance *c, const session *s) {
     const char *list = s->options->given[OPTION_MUST_PASS];
     const int64_t faults = count_faults(s->verdicts), skipped = s->verdicts[VERDICT_SKIPPED];
     const int64_t required = s->cases.count - c->excused;
-    const int64_t lacking = required - c->required_passed - c->required_waived;
     const bool is_finished = s->ending.code == CVP_OK;
+    const int64_t unreached = is_finished ? 0 : s->cases.count - c->reached;
+    const int64_t lacking = required - unreached - c->required_passed - c->required_waived;
     if (!is_finished)
         fprintf(page, "\nThe run broke off: %s\n", s->ending.message);
     if (!list) {
@@ -107,10 +109,13 @@ static bool put_conclusion(FILE *page, const conformance *c, const session *s) {
     }
     fprintf(page,
             "\nMust-pass list %s (digest %016" PRIx64 "): %" PRId64 " cases; %" PRId64 " passed, %" PRId64
-            " waived, %" PRId64 " failed, skipped or unsupported\n",
+            " waived, %" PRId64 " failed, skipped or unsupported",
             list, c->list_digest, required, c->required_passed, c->required_waived, lacking);
+    if (unreached > 0)
+        fprintf(page, ", %" PRId64 " not reached", unreached);
     const bool conforms = is_finished && faults == 0 && skipped == 0 && lacking == 0 && c->required_passed > 0;
-    fprintf(page, "\n%s%s%s\n", conforms ? "CONFORMANT" : "NOT CONFORMANT",
+    fprintf(page, "\n\n%s%s%s%s\n", conforms ? "CONFORMANT" : "NOT CONFORMANT",
+            is_finished ? "" : ": the run is unfinished",
             conforms && s->supervisor.plan.profile != PROFILE_STRICT ? " to the portable profile" : "",
             conforms && s->verdicts[VERDICT_WAIVED] > 0 ? " with waivers" : "");
     return conforms;

@@ -8,6 +8,7 @@ typedef struct conformance {
     int64_t verdicts[CVP_MODE_COUNT][VERDICT_COUNT]; /* in the order of the session's modes */
     /* Per case, in the first mode: the backend's own choice of variant passed, or its fault was waived. */
     int64_t required_passed, required_waived;
+    int64_t reached;               /* cases in which that choice has a verdict */
     int64_t excused;               /* drills of a stream, which a host backend lacks */
     const test_case *last_counted; /* a worker that dies between steps leaves a second row for auto */
     uint64_t list_digest;

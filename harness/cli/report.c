@@ -1,6 +1,7 @@
 #include <stdlib.h>
 
 #include "harness/cli/options.h"
+#include "harness/engine/interrupt.h"
 #include "harness/engine/memory.h"
 #include "harness/report/site.h"
 
@@ -23,7 +24,10 @@ static cvp_status write_report(const options *o, site *s) {
     char *folder = o->given[OPTION_OUT] ? format_text("%s", o->given[OPTION_OUT])
                    : s->is_of_history   ? format_text("%s/.report", o->words[0])
                                         : format_text("%s/report", s->pages[0].run.folder);
-    const cvp_status status = site_write(s, folder);
+    interrupts_catch(); /* so that no page is left half written */
+    cvp_status status = site_write(s, folder);
+    if (status.code == CVP_OK && is_interrupted())
+        status = cvp_fail(CVP_IO_ERROR, "interrupted; the report in '%s' may lack plots", folder);
     if (status.code == CVP_OK)
         print_outcome(s, folder);
     free(folder);

@@ -17,7 +17,7 @@
 /* Short bursts get through more cases; long ones are taken while the busy share is below its aim. */
 static const double SHORT_BURST_SECONDS = 0.2, LONG_BURST_SECONDS = 0.5, BUSY_AIM = 0.9;
 
-enum { MOST_PRINTED = 25, DEFAULT_MINUTES = 10 };
+enum { MOST_PRINTED = 25, DEFAULT_MINUTES = 10, MOST_IDLE_CASES = 1000 };
 
 typedef struct soak {
     session session; /* for its worker and records; the cases come from the pool */
@@ -64,11 +64,17 @@ static void record(void *context, const test_case *c, const outcome *result) {
         print_mishap(k, &row);
 }
 
+/* A case that is skipped or declined takes no time, so going on would only fill the disk with rows. */
+static bool is_futile(const soak *k) {
+    const int64_t *verdicts = k->session.verdicts;
+    return k->cases >= MOST_IDLE_CASES && verdicts[VERDICT_PASS] + count_faults(verdicts) == 0;
+}
+
 static cvp_status run_cases(soak *k) {
     supervisor *runner = &k->session.supervisor;
     const double started = monotonic_seconds();
     const double length = 60 * option_number(k->session.options, OPTION_MINUTES, DEFAULT_MINUTES);
-    for (; k->seconds < length; k->cases++) {
+    for (; k->seconds < length && !is_futile(k); k->cases++) {
         const test_case c = soak_draw(&k->pool, k->seed, k->cases);
         const bool is_behind = runner->bursts.seconds <= BUSY_AIM * k->seconds;
         runner->burst_seconds = fmin(is_behind ? LONG_BURST_SECONDS : SHORT_BURST_SECONDS, length - k->seconds);
@@ -97,12 +103,9 @@ static void print_summary(const soak *k) {
     printf("%-23s %" PRId64 "\n%-23s %" PRId64 "\n", "calls", total->calls, "mismatches", total->mismatches);
     printf("%-23s %.0f %% of the time in bursts\n", "busy", k->seconds > 0 ? 100 * total->seconds / k->seconds : 0);
     telemetry_print(&k->telemetry, stdout);
-    const int64_t *verdicts = k->session.verdicts;
-    printf("\nResults in %s\n%" PRId64 " pass", k->session.folder, verdicts[VERDICT_PASS]);
-    for (verdict v = VERDICT_FAIL; v < VERDICT_COUNT; v++)
-        if (v == VERDICT_FAIL || verdicts[v] > 0)
-            printf(", %" PRId64 " %s", verdicts[v], verdict_name(v));
-    putchar('\n');
+    if (is_futile(k))
+        printf("Stopped early: none of the first %d cases could be run\n", MOST_IDLE_CASES);
+    printf("\nResults in %s\n%s\n", k->session.folder, tally_text(k->session.verdicts).text);
 }
 
 static cvp_status conduct(soak *k) {

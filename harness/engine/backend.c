@@ -4,6 +4,7 @@
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "faults/table.h"
 #include "harness/engine/memory.h"
@@ -120,6 +121,8 @@ cvp_status backend_load(const char *name, cvp_backend *backend) {
     }
     if (is_planted(name))
         return load_planted(name + strlen(PLANTED_PREFIX), backend);
+    if (strcasecmp(name, "cpu") == 0) /* one letter from the backend that is not meant */
+        return cvp_fail(CVP_BAD_ARGUMENT, "there is no backend '%s'; the one that runs on the CPU is ref", name);
     if (!strchr(name, '/') && !strstr(name, ".so"))
         return cvp_fail(CVP_BAD_ARGUMENT, "there is no backend '%s'%s; give ref, gpu or the path of a plug-in", name,
                         near.hint);

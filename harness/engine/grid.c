@@ -193,19 +193,32 @@ bool is_whole_id(const char *filter) {
     return strchr(filter, '/') && !is_glob(filter);
 }
 
+/* The routine that a filter begins with; NULL if a glob leaves it open. */
+static cvp_status leading_routine(const char *filter, const suite **routine) {
+    char *name = format_text("%.*s", (int32_t)strcspn(filter, "/"), filter);
+    cvp_status status = cvp_ok();
+    *routine = NULL;
+    if (!is_glob(name) && strchr(name, '='))
+        status = cvp_fail(CVP_BAD_ARGUMENT, "'%s' names no routine; keys follow one after slashes: ROUTINE/%s", filter,
+                          filter);
+    else if (!is_glob(name))
+        status = suite_named(name, routine);
+    free(name);
+    return status;
+}
+
 static cvp_status apply_filter(const case_list *all, const char *filter, uint32_t seed, grid *chosen) {
     const suite *routine = NULL;
     if (is_whole_id(filter)) {
         const cvp_status added = add_whole_id(filter, seed, chosen);
         return added.code == CVP_OK ? added : cvp_fail(added.code, "case '%s': %s", filter, added.message);
     }
-    if (!is_glob(filter))
-        CVP_TRY(suite_named(filter, &routine));
+    CVP_TRY(leading_routine(filter, &routine));
 
     bool any = false;
     for (int64_t i = 0; i < all->count; i++) {
         const test_case *c = &all->cases[i];
-        if (routine ? c->suite == routine : fnmatch(filter, case_format(c).text, 0) == 0) {
+        if ((!routine || c->suite == routine) && (!is_glob(filter) || fnmatch(filter, case_format(c).text, 0) == 0)) {
             add_seeded(chosen, *c, seed);
             any = true;
         }

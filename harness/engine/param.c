@@ -1,5 +1,4 @@
 #include "harness/engine/param.h"
-#include "harness/engine/suggest.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -7,6 +6,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "harness/engine/suggest.h"
 
 void append_text(char *buffer, size_t size, const char *format, ...) {
     const size_t used = strlen(buffer);

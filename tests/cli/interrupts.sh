@@ -49,6 +49,13 @@ holds checked check 3
 has checked/verdict.txt INCOMPLETE
 has junit.xml 'interrupted by Ctrl-C'
 
+echo "$series" >list.txt
+stalled check --must-pass list.txt --out unproven
+kill -INT "$parent"
+ends 3 Ctrl-C
+has unproven/verdict.txt '3 passed, 0 waived, 0 failed, skipped or unsupported, 2 not reached'
+has unproven/verdict.txt '^NOT CONFORMANT: the run is unfinished'
+
 # A scheduler signals the worker too, and perhaps first.
 stalled bench "$series" --seconds 0.001 --out timed
 kill -TERM "$worker" "$parent"
@@ -67,6 +74,21 @@ ends 3 SIGHUP
 holds swept sweep 3
 exits 0 sweep "$series" --out swept "${stalling[@]}"
 has output '^Resuming: 2 of 5'
+
+# Ctrl-C while gnuplot draws, with a page half written.
+mkdir tools
+# shellcheck disable=SC2016
+printf '%s\n' '#!/bin/sh' 'kill -INT $PPID $$' >tools/gnuplot
+chmod +x tools/gnuplot
+mkdir nights
+for night in 1 2; do exits 0 bench "$series" --backend ref --seconds 0.001 --out "nights/$night"; done
+PATH=$PWD/tools:$PATH env --default-signal "$CVPARITY" report nights --out site >output 2>&1 &
+code=0
+wait $! || code=$?
+[ $code = 3 ] || fail "Ctrl-C gave report the exit code $code"
+has output 'interrupted; the report .* may lack plots'
+has site/index.html '</html>'
+[ -z "$(find site -name '*.partial')" ] || fail "report left a partial file"
 
 stalled audit --steps "$series" --seconds 0.001 --out audited
 kill -INT "$parent"

@@ -22,6 +22,9 @@ suggests --backend check --bakend=ref
 suggests --level check -level full
 suggests min_max_loc list minmaxloc
 suggests knn run KNN
+suggests knn list 'knnn/*hamming*'
+refused 'after slashes: ROUTINE/k=2' list knn k=2
+refused 'on the CPU is ref' check --backend cpu
 suggests len list knn/length=3
 suggests layout list knn/layuot=roi
 suggests hamming list knn/norm=haming/k=1,2
@@ -78,6 +81,9 @@ for command in check bench; do
     exits 3 "$command" distances/type=u8/norm=l1/len=1/nq=9000000/nt=9000000 --backend ref --out vast
     has output 'the case needs 1296000\.[0-9] GB with its working copies; .* [0-9.]+ GB'
 done
+
+exits 3 soak distances/type=u8/norm=l1/len=1/nq=9000000/nt=9000000 --backend ref --out futile
+has output '^0 passed, 0 failed, 1000 skipped'
 
 for night in 1 2 3; do
     exits 0 bench knn/len=8,9/nq=2/nt=4 --backend ref --seconds 0.001 --out "nights/$night"
