@@ -13,7 +13,8 @@ void problem_adopt(problem *p, const char *name, operand_role role, cvp_mat mat)
     p->operands[p->count++] = (operand){.name = name, .role = role, .mat = mat};
 }
 
-/* The suite's estimate speaks for the operands that are still to come, so that nothing is filled in vain. */
+/* The suite's estimate speaks for the operands that are still to come, so that nothing is filled in vain. It counts an
+ * operand that is both read and written twice, so only the larger of its two parts is sure to be needed. */
 static double foreseen_bytes(const problem *p, const cvp_mat *next) {
     double bytes = matrix_bytes(next);
     for (int32_t i = 0; i < p->count; i++)
@@ -21,7 +22,7 @@ static double foreseen_bytes(const problem *p, const cvp_mat *next) {
     if (p->count > 0 || !p->c.suite)
         return bytes;
     const work least = p->c.suite->estimate(&p->c);
-    return fmax(bytes, least.bytes_read + least.bytes_written);
+    return fmax(bytes, fmax(least.bytes_read, least.bytes_written));
 }
 
 cvp_status problem_add(problem *p, const char *name, operand_role role, cvp_mat shape, cvp_mat *added) {

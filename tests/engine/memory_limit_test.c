@@ -58,6 +58,24 @@ TEST(operands_that_fit_one_by_one_are_refused_together) {
     problem_free(&p);
 }
 
+/* Two inputs of `share` times the limit each, of which one is also the output. */
+static cvp_code foresee_in_place(double share) {
+    double most = 1e6;
+    while (memory_admits("", 1.01 * most).code == CVP_OK)
+        most *= 1.01;
+    problem p = {0};
+    assert_ok(case_parse("min/type=u8/cn=1/rows=65536/in_place=1", &p.c));
+    case_set(&p.c, "cols", floor(share * most / 65536));
+    const cvp_code code = problem_add(&p, "first", ROLE_OUTPUT, shape_of(1, 1, 1, CVP_U8), NULL).code;
+    problem_free(&p);
+    return code;
+}
+
+TEST(an_operand_that_is_read_and_written_counts_once) {
+    assert_int_equal(foresee_in_place(0.45), CVP_OK);
+    assert_int_equal(foresee_in_place(0.55), CVP_OUT_OF_MEMORY);
+}
+
 static int remove_entry(const char *path, const struct stat *found, int kind, struct FTW *place) {
     (void)found, (void)kind, (void)place;
     return remove(path);
@@ -69,6 +87,7 @@ int main(void) {
         cmocka_unit_test(a_container_of_version_1_shows_its_group_at_the_top),
         cmocka_unit_test(a_vast_output_is_refused_before_any_input_exists),
         cmocka_unit_test(operands_that_fit_one_by_one_are_refused_together),
+        cmocka_unit_test(an_operand_that_is_read_and_written_counts_once),
     };
     char scratch[] = "/tmp/cvparity-groups-XXXXXX";
     if (!mkdtemp(scratch) || chdir(scratch) != 0)
