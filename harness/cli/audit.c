@@ -59,10 +59,40 @@ static cvp_status rewrite_rows(const audit *a) {
     return cvp_ok();
 }
 
+static const char *backend_name(const audit *a) {
+    return a->probe.supervisor.setting.backends[0].name;
+}
+
+static cvp_status require_routines(const audit *a) {
+    for (const test_case *c = a->cases.cases; c < a->cases.cases + a->cases.count; c++)
+        if (!supervisor_offers(&a->probe.supervisor, c->suite))
+            return cvp_fail(CVP_BAD_ARGUMENT, "%s has no %s, which this audit would time", backend_name(a),
+                            c->suite->name);
+    return cvp_ok();
+}
+
+/* A lack of variants or of positions is not to blame for cases that were declined or failed. */
+static cvp_status explain_gaps(const audit *a, const audit_kind *kind) {
+    const probe *p = &a->probe;
+    if (p->skips > 0)
+        return cvp_fail(CVP_IO_ERROR, "some cases were skipped, and a skip is not a pass");
+    if (a->count == 0 && (a->untimed == 0 || p->faults + p->declines == 0))
+        return cvp_fail(CVP_IO_ERROR, "nothing was compared: that takes %s", kind->needs);
+    if (a->untimed == 0)
+        return cvp_ok();
+    const char *cause = p->declines > 0 && p->faults > 0 ? "declined or failed them"
+                        : p->declines > 0                ? "declined them"
+                        : p->faults > 0                  ? "failed them"
+                                                         : "has no named variant that takes them";
+    return cvp_fail(CVP_IO_ERROR, "%" PRId64 " of %" PRId64 " cases gave no times to compare: %s %s", a->untimed,
+                    a->cases.count, backend_name(a), cause);
+}
+
 static cvp_status conduct(audit *a, const audit_kind *kind) {
     const options *o = a->options;
     CVP_TRY(kind->choose(a));
     CVP_TRY(probe_open(&a->probe, o, 0.005));
+    CVP_TRY(require_routines(a));
     const run_description run = {.command = kind->name, .seed = (uint32_t)option_number(o, OPTION_SEED, 0)};
     CVP_TRY(start_run_record(o, &a->probe.supervisor, run, &a->folder, &a->run));
     a->path = format_text("%s/%s.csv", a->folder, kind->name);
@@ -80,13 +110,7 @@ static cvp_status conduct(audit *a, const audit_kind *kind) {
     kind->report(a);
     CVP_TRY(rewrite_rows(a));
     CVP_TRY(run_file_finish(&a->run));
-    if (a->count == 0)
-        return cvp_fail(CVP_IO_ERROR, "nothing was compared: that takes %s", kind->needs);
-    if (a->probe.skips > 0)
-        return cvp_fail(CVP_IO_ERROR, "some cases were skipped, and a skip is not a pass");
-    if (a->untimed > 0)
-        return cvp_fail(CVP_IO_ERROR, "%" PRId64 " of %" PRId64 " cases gave no times to compare", a->untimed,
-                        a->cases.count);
+    CVP_TRY(explain_gaps(a, kind));
     return probe_close(&a->probe);
 }
 

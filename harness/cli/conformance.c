@@ -19,8 +19,13 @@ cvp_status conformance_begin(conformance *c, session *s) {
         return cvp_ok();
     const uint64_t narrowing = SELECTING_OPTIONS | TAKES(OPTION_VARIANT) | TAKES(OPTION_BARE);
     CVP_TRY(allow_only(o, ~narrowing, "--must-pass runs its whole list as it is"));
-    if (o->word_count > 0 || s->modes[0] != MODE_DEFAULT)
-        return cvp_fail(CVP_BAD_ARGUMENT, "--must-pass takes no filter, and --modes must start with default");
+    if (o->word_count > 0)
+        return cvp_fail(CVP_BAD_ARGUMENT,
+                        "--must-pass runs its whole list as it is, so it takes no filter such as '%s'", o->words[0]);
+    if (s->modes[0] != MODE_DEFAULT)
+        return cvp_fail(CVP_BAD_ARGUMENT,
+                        "--must-pass counts the mode default, so --modes must start with that, not %s",
+                        mode_name(s->modes[0]));
     for (int64_t i = 0; i < s->cases.count; i++)
         c->list_digest = random_key(c->list_digest, case_format(&s->cases.cases[i]).text);
     return cvp_ok();

@@ -27,6 +27,7 @@ static void take_outcome(void *context, const test_case *c, const outcome *resul
     *row = (probed){.verdict = result->verdict, .ns = result->timing.ns};
     append_text(row->variant, sizeof row->variant, "%s", result->variant);
     p->faults += is_fault(result->verdict);
+    p->declines += result->verdict == VERDICT_UNSUPPORTED && strcmp(result->variant, AUTO_VARIANT) == 0;
     p->skips += result->verdict == VERDICT_SKIPPED;
     if (is_fault(result->verdict) || result->verdict == VERDICT_SKIPPED) {
         progress_clear();

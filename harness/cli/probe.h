@@ -18,6 +18,7 @@ typedef struct probe {
     supervisor supervisor;
     probed *results; /* of the latest case */
     int64_t count;
+    int64_t declines;      /* of all cases, by the backend's own choice */
     int64_t faults, skips; /* of all cases; each was printed */
 } probe;
 

@@ -16,6 +16,7 @@
 #include "harness/engine/interrupt.h"
 #include "harness/engine/mode.h"
 #include "harness/engine/param.h"
+#include "harness/engine/suite.h"
 
 /* The least time for the harness's own work: starting, filling a case, the reference, ending. */
 static const double HOUSEKEEPING_SECONDS = 300;
@@ -107,6 +108,13 @@ cvp_status supervisor_start(supervisor *s, const run_plan *plan) {
     signal(SIGCHLD, SIG_DFL); /* if it was inherited as ignored, a worker's end could not be read */
     interrupts_catch();
     return start_worker(s, plan->sample_seconds > 0, &s->setting);
+}
+
+bool supervisor_offers(const supervisor *s, const suite *routine) {
+    for (int32_t i = 0; all_suites[i]; i++)
+        if (all_suites[i] == routine)
+            return s->setting.suites >> i & 1;
+    return false;
 }
 
 /* Follows the worker's reports. Returns false if the case has steps left, and its worker is gone. */

@@ -21,6 +21,9 @@ typedef void (*outcome_handler)(void *context, const test_case *c, const outcome
  * signals are caught: see interrupt.h. */
 cvp_status supervisor_start(supervisor *s, const run_plan *plan);
 
+/* Whether the plan's first backend has the routine, in a variant that the plan wants. */
+bool supervisor_offers(const supervisor *s, const struct suite *routine);
+
 /* Hands over an outcome per backend and variant. Fails only if interrupted, or if no new worker can be started. */
 cvp_status supervisor_run(supervisor *s, const test_case *c, outcome_handler handle, void *context);
 

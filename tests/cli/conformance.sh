@@ -51,6 +51,10 @@ has m/verdict.txt '2 cases; 2 passed'
 exits 0 check --must-pass list.txt --backend ref --profile portable
 has output '^CONFORMANT to the portable profile$'
 exits 2 check --must-pass list.txt --backend ref --shard 0/2
+exits 2 check "$small" --must-pass list.txt --backend ref
+has output "takes no filter such as '$small'\$"
+exits 2 check --must-pass list.txt --modes graph,default
+has output 'modes must start with that, not graph$'
 exits 2 check --must-pass 99 --backend ref
 exits 2 check "$small" --backend ref --modes all
 exits 2 check "$small" --backend ref --modes default,quantum

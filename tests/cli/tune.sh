@@ -63,7 +63,16 @@ exits 2 audit --steps
 
 # An unmeasured case is no pass. The code is 3, or 1 if real times make the step too large.
 PACED_DECLINES=1 "$CVPARITY" audit --steps knn/nq=2/nt=4/len=9..11 --backend "$plugin" >output 2>&1 && fail "exit 0"
-has output 'cvparity: 1 of 3 cases gave no times'
+has output 'cvparity: 1 of 3 cases gave no times to compare: paced declined them'
+PACED_DECLINES=1 exits 3 audit --steps knn/nq=2/nt=4/len=10,11 --backend "$plugin"
+has output 'cvparity: 1 of 2 cases gave no times to compare: paced declined them'
+exits 3 audit --steps distances/type=u8/norm=l1/len=1,2/nq=9000000/nt=9000000 --backend ref
+has output 'cvparity: some cases were skipped'
+exits 3 audit nq=2 nt=4 --shapes 2 --backend ref
+has output 'cvparity: nothing was compared: that takes a backend with named variants'
+exits 2 audit --steps sum/rows=2/cols=3,4 --backend "$plugin" --out lacking
+has output 'paced has no sum, which'
+[ ! -e lacking ] || fail "a refused audit made its folder"
 
 # The rows are on disk while a later case still runs.
 PACED_HANGS=1 "$CVPARITY" audit --steps knn/nq=2/nt=4/len=11,10,9 --backend "$plugin" --timeout 30 --out cut >output 2>&1 &
