@@ -56,10 +56,18 @@ static cvp_status read_names(stored_run *run, const csv_table *table, int64_t in
     return cvp_ok();
 }
 
-static cvp_status read_check(stored_run *run, const csv_table *table, int64_t index) {
-    stored_row *row = &run->checks.rows[run->checks.count++];
+static cvp_status read_judged(stored_run *run, const csv_table *table, int64_t index, stored_table *into) {
+    stored_row *row = &into->rows[into->count++];
     CVP_TRY(read_names(run, table, index, row));
     return read_verdict(run, csv_text(table, index, "verdict"), row);
+}
+
+static cvp_status read_check(stored_run *run, const csv_table *table, int64_t index) {
+    return read_judged(run, table, index, &run->checks);
+}
+
+static cvp_status read_soaked(stored_run *run, const csv_table *table, int64_t index) {
+    return read_judged(run, table, index, &run->soak);
 }
 
 static cvp_status read_median(stored_run *run, const csv_table *table, int64_t index) {
@@ -147,11 +155,15 @@ static int64_t count_whole_rows(stored_run *run, const part_format *format, cons
     return table->rows - (!run->is_finished && table->ends_within_line && table->rows > 0);
 }
 
+static stored_table *table_for(stored_run *run, uint32_t part) {
+    return part == STORED_CHECKS ? &run->checks : part == STORED_SOAK ? &run->soak : &run->times;
+}
+
 static cvp_status read_rows(stored_run *run, const part_format *format, const csv_table *table) {
     if (format->part == STORED_SAMPLES)
         run->samples = allocate(table->rows, sizeof(double));
     else
-        *(format->part == STORED_CHECKS ? &run->checks : &run->times) =
+        *table_for(run, format->part) =
             (stored_table){.rows = allocate(table->rows, sizeof(stored_row)), .exists = true};
     for (int64_t index = 0; index < table->rows; index++)
         CVP_TRY(cvp_csv_blame(table, index, format->read_row(run, table, index)));
@@ -179,6 +191,7 @@ static cvp_status read_part(stored_run *run, const part_format *format) {
 
 cvp_status stored_run_read(const char *folder, uint32_t parts, stored_run *run) {
     static const part_format formats[] = {{STORED_CHECKS, "check.csv", "verdict", "check.rows", read_check},
+                                          {STORED_SOAK, "soak.csv", "verdict", NULL, read_soaked},
                                           {STORED_TIMES, "bench.csv", "median_ns", "bench.rows", read_time},
                                           {STORED_MEDIANS, "bench.csv", "median_ns", "bench.rows", read_median},
                                           {STORED_SAMPLES, "samples.csv", "ns", NULL, read_sample}};
@@ -214,6 +227,7 @@ void stored_run_free(stored_run *run) {
     text_pool_free(&run->texts);
     free(run->checks.rows);
     free(run->times.rows);
+    free(run->soak.rows);
     free(run->samples);
     free(run->folder);
     *run = (stored_run){0};

@@ -5,8 +5,8 @@
 #include "harness/io/run_file.h"
 #include "harness/io/text_pool.h"
 
-/* A row of check.csv or bench.csv. Texts are never NULL, and numbers that the file lacks are NaN. A row of bench.csv
- * has a time above 0 if it is a pass, and no figures otherwise. */
+/* A row of check.csv, soak.csv or bench.csv. Texts are never NULL, and numbers that the file lacks are NaN. A row of
+ * bench.csv has a time above 0 if it is a pass, and no figures otherwise. */
 typedef struct stored_row {
     const char *id, *backend, *variant, *mode, *profile, *detail;
     verdict verdict; /* without that column, a pass if there is a time; a word unknown here is a `fail` */
@@ -22,7 +22,7 @@ typedef struct stored_table {
 } stored_table;
 
 /* STORED_MEDIANS is a quicker STORED_TIMES, without the other figures. */
-enum { STORED_CHECKS = 1, STORED_TIMES = 2, STORED_SAMPLES = 4, STORED_MEDIANS = 8 };
+enum { STORED_CHECKS = 1, STORED_TIMES = 2, STORED_SAMPLES = 4, STORED_MEDIANS = 8, STORED_SOAK = 16 };
 
 typedef struct stored_run {
     char *folder;
@@ -30,7 +30,7 @@ typedef struct stored_run {
     run_file facts;
     double started;   /* seconds since 1970 */
     bool is_finished; /* unless run.csv says otherwise, or counts more rows than a table that was read has */
-    stored_table checks, times;
+    stored_table checks, times, soak;
     text_pool texts;
     double *samples;
 } stored_run;

@@ -118,6 +118,29 @@ double telemetry_rise(const telemetry *t, gauge counter) {
     return t->ranges[counter].most - t->ranges[counter].first;
 }
 
+static cvp_status widen_by_column(gauge_range *range, const csv_table *table, const char *column) {
+    for (int64_t row = 0; row < table->rows; row++) {
+        if (!*csv_text(table, row, column))
+            continue;
+        double value = 0;
+        CVP_TRY(cvp_csv_blame(table, row, csv_number(table, row, column, &value)));
+        widen(range, value);
+    }
+    return cvp_ok();
+}
+
+cvp_status telemetry_stored_rise(const char *path, gauge counter, double *rise) {
+    const char *column = gauges[counter].column;
+    csv_table table;
+    gauge_range range = {0};
+    cvp_status status = csv_read_columns(path, (const char *const[]){"seconds", column, NULL}, &table);
+    if (status.code == CVP_OK)
+        status = widen_by_column(&range, &table, column);
+    csv_free_table(&table);
+    *rise = range.most - range.first;
+    return status;
+}
+
 void telemetry_print(const telemetry *t, FILE *out) {
     if (t->source.code != CVP_OK) {
         fprintf(out, "No telemetry, so ECC errors were not watched: %s\n", t->source.message);

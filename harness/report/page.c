@@ -63,8 +63,11 @@ static void put_navigation(const page *p) {
     html(p->out,
          "<nav aria-label=\"Sections\"><div><strong>cvparity%s</strong><a href=\"#verdict\">Verdict</a>"
          "<a href=\"#regressions\">Regressions</a><a href=\"#conformance\">Conformance</a><a href=\"#speed\">Speed</a>"
-         "<a href=\"#sweep\">Sweep</a><a href=\"#history\">History</a></div></nav>\n",
+         "<a href=\"#sweep\">Sweep</a>",
          p->is_foreign ? ", recorded elsewhere" : "");
+    if (p->run.soak.exists)
+        html(p->out, "<a href=\"#soak\">Soak</a>");
+    html(p->out, "<a href=\"#history\">History</a></div></nav>\n");
 }
 
 static void put_page_links(const page *pages, int32_t count, const page *p) {
@@ -100,6 +103,7 @@ void put_page(page *pages, int32_t count, int32_t number) {
     put_conformance(p);
     put_speed(p);
     put_sweep(p);
+    put_soak(p);
     put_history(p);
     html(p->out, "</main><footer>Written by cvparity %s (%s) from %s</footer></body></html>\n", CVP_VERSION,
          build_commit(), p->run.folder);

@@ -22,6 +22,8 @@ typedef struct page {
     comparison comparison;
     sweep_file sweep;
     cvp_status sweep_status;
+    double new_ecc_errors; /* uncorrected, during the soak */
+    cvp_status telemetry_status;
     const history *history;        /* NULL if there is none, like the next two */
     const trend *trend;            /* of the whole history */
     const left_out_run *later_run; /* one that came after `run`, and cannot be used */
@@ -64,6 +66,7 @@ void put_regressions(page *p);
 void put_conformance(const page *p);
 void put_speed(const page *p);
 void put_sweep(page *p);
+void put_soak(const page *p);
 void put_history(page *p);
 
 #endif

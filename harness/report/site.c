@@ -6,6 +6,7 @@
 
 #include "harness/engine/memory.h"
 #include "harness/io/stored_names.h"
+#include "harness/io/telemetry.h"
 #include "harness/report/second_look.h"
 
 static bool has_file(const char *folder, const char *name) {
@@ -19,13 +20,17 @@ static cvp_status add_page(site *s, const char *folder) {
     s->pages = grow(s->pages, s->count, sizeof(page));
     page *p = &s->pages[s->count];
     *p = (page){.number = s->count++};
-    CVP_TRY(stored_run_read(folder, STORED_CHECKS | STORED_TIMES, &p->run));
+    CVP_TRY(stored_run_read(folder, STORED_CHECKS | STORED_TIMES | STORED_SOAK, &p->run));
     char *path = format_text("%s/sweep.csv", p->run.folder);
     if (has_file(folder, "sweep.csv"))
         p->sweep_status = sweep_file_read(path, &p->sweep);
     free(path);
     if (p->sweep_status.code != CVP_OK)
         sweep_file_free(&p->sweep);
+    path = format_text("%s/telemetry.csv", p->run.folder);
+    if (has_file(folder, "telemetry.csv"))
+        p->telemetry_status = telemetry_stored_rise(path, GAUGE_ECC_UNCORRECTED, &p->new_ecc_errors);
+    free(path);
     return cvp_ok();
 }
 

@@ -6,7 +6,7 @@
 #include "harness/report/changes.h"
 #include "harness/report/page.h"
 
-typedef enum source { SOURCE_CHECK, SOURCE_BENCH, SOURCE_PEERS, SOURCE_SWEEP, SOURCE_COUNT } source;
+typedef enum source { SOURCE_CHECK, SOURCE_BENCH, SOURCE_PEERS, SOURCE_SWEEP, SOURCE_SOAK, SOURCE_COUNT } source;
 
 typedef struct census {
     int64_t rows[SOURCE_COUNT], counts[SOURCE_COUNT][VERDICT_COUNT];
@@ -31,12 +31,15 @@ static census census_of(const page *p) {
     }
     for (int64_t i = 0; i < p->sweep.count; i++)
         count_row(&c, SOURCE_SWEEP, p->sweep.rows[i].backend, p->sweep.rows[i].verdict);
+    for (int64_t i = 0; i < p->run.soak.count; i++)
+        count_row(&c, SOURCE_SOAK, p->run.soak.rows[i].backend, p->run.soak.rows[i].verdict);
     return c;
 }
 
 /* Without the peers. */
 static int64_t total(const census *c, verdict v) {
-    return c->counts[SOURCE_CHECK][v] + c->counts[SOURCE_BENCH][v] + c->counts[SOURCE_SWEEP][v];
+    return c->counts[SOURCE_CHECK][v] + c->counts[SOURCE_BENCH][v] + c->counts[SOURCE_SWEEP][v] +
+           c->counts[SOURCE_SOAK][v];
 }
 
 /* A must-pass run also fails on an unsupported case, which only verdict.txt tells. Empty for any other run. */
@@ -82,6 +85,8 @@ static page_verdict judge(const page *p, const census *c, FILE *out) {
     const short_text conformance = conformance_line(p);
     const bool conforms = strncmp(conformance.text, "NOT", 3) != 0;
     add_count(&j, TONE_BAD, "Failed", total(c, VERDICT_FAIL), "result", " failed, crashed or timed out.");
+    if (p->new_ecc_errors > 0)
+        add_reason(&j, TONE_BAD, "Failed", "The card reported uncorrected ECC errors during the soak.", "", "");
     if (!conforms)
         add_reason(&j, TONE_BAD, "Not conformant", "The must-pass list: ", conformance.text, ".");
     add_count(&j, TONE_BAD, "Regressed", regression_count(&p->comparison), "case",
@@ -99,6 +104,9 @@ static page_verdict judge(const page *p, const census *c, FILE *out) {
                    "");
     if (p->sweep_status.code != CVP_OK)
         add_reason(&j, TONE_CAUTION, "Incomplete", "The sweep cannot be read: ", p->sweep_status.message, ".");
+    if (p->telemetry_status.code != CVP_OK)
+        add_reason(&j, TONE_CAUTION, "Incomplete", "The soak's telemetry cannot be read: ", p->telemetry_status.message,
+                   ".");
     add_count(&j, TONE_CAUTION, "Incomplete", total(c, VERDICT_SKIPPED), "result", " had to be skipped.");
     if (total(c, VERDICT_PASS) == 0)
         add_reason(&j, TONE_CAUTION, "Incomplete", "Nothing passed.", "", "");
@@ -123,8 +131,11 @@ page_verdict verdict_of(const page *p) {
 }
 
 static void put_counts(const page *p, const census *c) {
-    static const char *const names[SOURCE_COUNT][2] = {
-        {"conformance", "Checks"}, {"speed", "Benchmark"}, {"speed", "Its peers"}, {"sweep", "Sweep"}};
+    static const char *const names[SOURCE_COUNT][2] = {{"conformance", "Checks"},
+                                                       {"speed", "Benchmark"},
+                                                       {"speed", "Its peers"},
+                                                       {"sweep", "Sweep"},
+                                                       {"soak", "Soak"}};
     static const verdict columns[] = {VERDICT_PASS, VERDICT_FAIL, VERDICT_SKIPPED, VERDICT_WAIVED, VERDICT_UNSUPPORTED};
     html(p->out,
          "<div class=\"scroll\"><table class=\"figures\"><caption>A result is one variant on one case.</caption>"

@@ -53,6 +53,29 @@ says r caution Incomplete
 rm r/check.csv r/sweep.csv
 says r caution Incomplete
 
+# A soak counts, with its card's uncorrected errors, also where it is all that a folder holds.
+new_run s
+says s good Passed
+lacks s/report/index.html '#soak'
+mv s/check.csv s/soak.csv
+printf '%s\n' seconds,ecc_corrected,ecc_uncorrected 0,1,4 1,, 2,9,4 >s/telemetry.csv
+says s good Passed
+has s/report/index.html '"#soak">Soak</a></th><td>1</td><td>0</td>'
+echo 3,9,5 >>s/telemetry.csv
+says s bad Failed
+has s/report/index.html 'uncorrected ECC errors during the soak'
+printf '%s\n' seconds,ecc_uncorrected 0,many >s/telemetry.csv
+says s caution Incomplete
+has s/report/index.html 'telemetry.csv.*line 2'
+rm s/telemetry.csv
+new_run s
+echo 'sum/type=u8/seed=5,gpu,auto,strict,default,fail,call <7> differs' >>s/soak.csv
+says s bad Failed
+has s/report/index.html 'call &#60;7&#62; differs</p><pre>cvparity soak sum/type=u8/seed=5 --backend gpu --variant auto'
+exits 0 soak sum/type=u8/rows=3/cols=5 --backend ref --minutes 0.001 --out soaked
+says soaked caution 'GPU not tested'
+lacks soaked/report/index.html 'Nothing passed|cannot be read'
+
 # The matrix counts cases, not variants, and a fault leads to its detail and command.
 new_run m
 printf '%s\n' sum/type=f32/rows=1,gpu,auto,strict,default,pass, sum/type=f32/rows=2,gpu,auto,strict,default,pass, \

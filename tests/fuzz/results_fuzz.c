@@ -15,7 +15,7 @@ static void check_rows(const stored_table *table, bool are_timed) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    static const char *const names[] = {"run.csv", "check.csv", "bench.csv", "samples.csv"};
+    static const char *const names[] = {"run.csv", "check.csv", "bench.csv", "samples.csv", "soak.csv"};
     for (int32_t i = 0; i < CVP_COUNT(names); i++) {
         const uint8_t *end = memchr(data, '\f', size);
         const size_t length = end ? (size_t)(end - data) : size, taken = length + (end != NULL);
@@ -25,9 +25,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         data += taken, size -= taken;
     }
     stored_run run;
-    if (accepted(stored_run_read(scratch_folder(), STORED_CHECKS | STORED_TIMES | STORED_SAMPLES, &run))) {
+    if (accepted(
+            stored_run_read(scratch_folder(), STORED_CHECKS | STORED_TIMES | STORED_SAMPLES | STORED_SOAK, &run))) {
         EXPECT(isfinite(run.started));
         check_rows(&run.checks, false);
+        check_rows(&run.soak, false);
         check_rows(&run.times, true);
     }
     stored_run_free(&run);
