@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c host/*.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c common/*.c host/*.c host/*/*.c)
 if(CVP_HAVE_CUDA)
   file(GLOB device_sources CONFIGURE_DEPENDS device/*.c device/*.cu)
   list(REMOVE_ITEM device_sources ${CMAKE_CURRENT_SOURCE_DIR}/device/absent.c)

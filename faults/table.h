@@ -2,7 +2,7 @@
 #ifndef FAULTS_TABLE_H
 #define FAULTS_TABLE_H
 
-#include "faults/fault.h"
+#include "faults/common/fault.h"
 
 #define PLANTED_PREFIX "planted:"
 

@@ -1,6 +1,6 @@
 /* The GPU API in a build without nvcc: programs link as usual, and learn at run time that there is no device. */
-#include "core/dispatch_choice.h"
-#include "core/platform.h"
+#include "core/base/platform.h"
+#include "core/dispatch/choice.h"
 #include "core/routines.h"
 #include "cvparity/cvparity.h"
 #include "gpu/dispatch/variants.h"

@@ -24,13 +24,13 @@ target_include_directories(cvp_harness PRIVATE ${CSV_INCLUDE_DIR} ${CMAKE_CURREN
 target_link_libraries(cvp_harness PUBLIC cvp_faults cvparity_library OpenMP::OpenMP_C PNG::PNG JPEG::JPEG
   ${CSV_LIBRARY} ${CMAKE_DL_LIBS} m)
 
-# Where io/paths.c looks for the datasets. The installed ones are named from the program's folder, so a prefix can move.
+# Where base/paths.c looks for the datasets. The installed ones are named from the program's folder, so a prefix can move.
 set(installed_datasets ../share/cvparity/datasets)
 if(CVP_INSTALL)
   include(GNUInstallDirs)
   file(RELATIVE_PATH installed_datasets ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/cvparity/datasets)
 endif()
-set_property(SOURCE io/paths.c PROPERTY COMPILE_DEFINITIONS
+set_property(SOURCE base/paths.c PROPERTY COMPILE_DEFINITIONS
   "INSTALLED_DATASETS=\"${installed_datasets}\"" "SOURCE_DATASETS=\"${PROJECT_SOURCE_DIR}/datasets\"")
 
 add_executable(cvparity cli/main.c)

@@ -1,4 +1,4 @@
-#include "core/base.h"
+#include "core/base/base.h"
 #include "core/routines.h"
 #include "cvparity/cvparity.h"
 

@@ -11,7 +11,7 @@
 
 #include <cmocka.h>
 
-#include "core/base.h"
+#include "core/base/base.h"
 
 #define TEST(name) static void name(void **state __attribute__((unused)))
 

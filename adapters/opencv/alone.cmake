@@ -8,8 +8,7 @@ set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 
 find_path(CVPARITY_HEADERS cvparity/backend.h HINTS ${CVPARITY_ROOT}/include REQUIRED)
-file(GLOB core ${CVPARITY_ROOT}/core/*.c)
-list(FILTER core EXCLUDE REGEX "/(csv|dispatch|xml)_[^/]*$") # these need libcsv and expat
+file(GLOB core ${CVPARITY_ROOT}/core/base/*.c ${CVPARITY_ROOT}/core/contracts/*.c)
 if(core)
   add_library(validation STATIC ${core})
   target_include_directories(validation PRIVATE ${CVPARITY_ROOT} PUBLIC ${CVPARITY_HEADERS})

@@ -3,9 +3,9 @@
 #include <dlfcn.h>
 #include <string.h>
 
-#include "core/matrix_call.h"
-#include "core/reduce_call.h"
-#include "core/types.h"
+#include "core/base/types.h"
+#include "core/contracts/matrix.h"
+#include "core/contracts/reduce.h"
 #include "faults/device/kernels.h"
 
 /* Less than any guard band, and more than an allocation is rounded up by. */

@@ -2,8 +2,8 @@
 #ifndef FAULTS_DEVICE_BACKEND_H
 #define FAULTS_DEVICE_BACKEND_H
 
+#include "faults/common/fault.h"
 #include "faults/device/flaws.h"
-#include "faults/fault.h"
 
 extern const fault device_faults[];
 

@@ -4,7 +4,7 @@
 
 #include <cuda_runtime_api.h>
 
-#include "core/view.h"
+#include "core/base/view.h"
 #include "faults/device/flaws.h"
 
 typedef struct pixel_bytes {

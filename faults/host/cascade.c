@@ -1,7 +1,7 @@
 /* Faults of the cascade detector. Most change a copy of the cascade so that the reference acts as the flaw would. */
-#include "core/cascade_words.h"
+#include "core/text/cascade_words.h"
+#include "faults/common/values.h"
 #include "faults/host/sets.h"
-#include "faults/values.h"
 
 static const subject cascade_detect = SUBJECT(cascade_detect, src, dst);
 

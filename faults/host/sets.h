@@ -2,7 +2,7 @@
 #ifndef FAULTS_HOST_SETS_H
 #define FAULTS_HOST_SETS_H
 
-#include "faults/generic.h"
+#include "faults/common/generic.h"
 
 extern const fault nearest_faults[], radius_faults[], distances_faults[];
 extern const fault copy_faults[], convert_faults[];

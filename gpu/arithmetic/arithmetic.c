@@ -1,5 +1,5 @@
 /* Element-wise arithmetic on the GPU: plan the launch, and pick the kernel. */
-#include "core/arithmetic_call.h"
+#include "core/contracts/arithmetic.h"
 #include "gpu/arithmetic/launch.h"
 #include "gpu/dispatch/features.h"
 

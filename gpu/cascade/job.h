@@ -2,7 +2,7 @@
 #ifndef GPU_CASCADE_JOB_H
 #define GPU_CASCADE_JOB_H
 
-#include "core/cascade_call.h"
+#include "core/contracts/cascade.h"
 #include "gpu/runtime/context.h"
 
 enum {

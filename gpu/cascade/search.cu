@@ -4,7 +4,7 @@
  * Shared memory's banks set the pace. Each row of a tile has one window in each bank, and a lane only ever takes the
  * windows of its own bank, so the survivors of a stage are compacted without a conflict. Once few are left, each gets
  * a warp, with a lane on each tree. Votes are integers, so their order does not matter. */
-#include "core/cascade_words.h"
+#include "core/text/cascade_words.h"
 #include "gpu/cascade/node.cuh"
 
 using namespace cvp::cascade;

@@ -1,8 +1,8 @@
 /* The GPU connectivity_mask: put the limits in the kernel's terms, choose a variant, and enqueue it. */
 #include <math.h>
 
-#include "core/connectivity_call.h"
-#include "core/types.h"
+#include "core/base/types.h"
+#include "core/contracts/connectivity.h"
 #include "gpu/connectivity/launch.h"
 #include "gpu/dispatch/features.h"
 

@@ -1,7 +1,7 @@
 /* Non-local means on the GPU: choose a variant, lay out tiles and scratch memory, and enqueue the kernels. */
 #include <math.h>
 
-#include "core/denoise_call.h"
+#include "core/contracts/denoise.h"
 #include "gpu/denoise/job.h"
 #include "gpu/dispatch/denoise_variants.h"
 #include "gpu/dispatch/features.h"

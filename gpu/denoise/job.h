@@ -4,7 +4,7 @@
 
 #include <cuda_runtime_api.h>
 
-#include "core/base.h"
+#include "core/base/base.h"
 #include "cvparity/mat.h"
 
 /* A warp spans 8 columns per lane. A quad is 4 pixels of a word each, and a group is 4 offsets in a row. */

@@ -1,7 +1,7 @@
 /* What the library knows of each architecture without a device. */
 #include "gpu/dispatch/built_in.h"
 
-#include "core/dispatch_choice.h"
+#include "core/dispatch/choice.h"
 
 cvp_status cvp_built_in_table(int32_t architecture, cvp_table **table) {
     *table = NULL;

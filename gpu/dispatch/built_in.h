@@ -2,7 +2,7 @@
 #ifndef GPU_DISPATCH_BUILT_IN_H
 #define GPU_DISPATCH_BUILT_IN_H
 
-#include "core/base.h"
+#include "core/base/base.h"
 
 typedef struct cvp_embedded_table {
     int32_t architecture;

@@ -1,8 +1,8 @@
 /* The order in which a call's variant is sought. */
 #include <string.h>
 
-#include "core/dispatch_choice.h"
-#include "core/dispatch_table_rules.h"
+#include "core/dispatch/choice.h"
+#include "core/dispatch/table_rules.h"
 #include "core/routines.h"
 #include "gpu/dispatch/features.h"
 #include "gpu/dispatch/variants.h"

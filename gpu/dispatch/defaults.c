@@ -1,7 +1,7 @@
 /* From a call's features to the default variant, for the families whose own rule takes other arguments. */
 #include <string.h>
 
-#include "core/types.h"
+#include "core/base/types.h"
 #include "gpu/dispatch/elementwise_variants.h"
 #include "gpu/dispatch/features.h"
 #include "gpu/dispatch/integral_variants.h"

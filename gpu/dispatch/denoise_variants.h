@@ -2,7 +2,7 @@
 #ifndef GPU_DISPATCH_DENOISE_VARIANTS_H
 #define GPU_DISPATCH_DENOISE_VARIANTS_H
 
-#include "core/base.h"
+#include "core/base/base.h"
 
 enum { CVP_DENOISE_MOST_WARPS = 12 };
 

@@ -2,7 +2,7 @@
 #ifndef GPU_DISPATCH_DESCRIBE_VARIANTS_H
 #define GPU_DISPATCH_DESCRIBE_VARIANTS_H
 
-#include "core/base.h"
+#include "core/base/base.h"
 
 enum {
     CVP_DESCRIBE_MOST_THREADS = 256,     /* in a block */

@@ -2,7 +2,7 @@
 #ifndef GPU_DISPATCH_DETECT_VARIANTS_H
 #define GPU_DISPATCH_DETECT_VARIANTS_H
 
-#include "core/base.h"
+#include "core/base/base.h"
 
 enum { CVP_DETECT_TILE_COLS = 32, CVP_DETECT_MOST_TILE_ROWS = 32, CVP_DETECT_MOST_THREADS = 256 };
 

@@ -2,7 +2,7 @@
 #ifndef GPU_DISPATCH_ELEMENTWISE_VARIANTS_H
 #define GPU_DISPATCH_ELEMENTWISE_VARIANTS_H
 
-#include "core/base.h"
+#include "core/base/base.h"
 
 enum { CVP_MAP_MAX_THREADS = 512 };
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "core/types.h"
+#include "core/base/types.h"
 
 static cvp_feature number(const char *key, int64_t value) {
     return (cvp_feature){key, NULL, (double)value};

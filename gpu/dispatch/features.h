@@ -2,8 +2,8 @@
 #ifndef GPU_DISPATCH_FEATURES_H
 #define GPU_DISPATCH_FEATURES_H
 
-#include "core/dispatch_table.h"
-#include "core/match_call.h"
+#include "core/contracts/match.h"
+#include "core/dispatch/table.h"
 #include "gpu/dispatch/match_variants.h"
 
 cvp_features cvp_match_features(const char *routine, const cvp_match_call *call);

@@ -2,7 +2,7 @@
 #ifndef GPU_DISPATCH_HISTOGRAM_VARIANTS_H
 #define GPU_DISPATCH_HISTOGRAM_VARIANTS_H
 
-#include "core/base.h"
+#include "core/base/base.h"
 
 typedef struct cvp_histogram_shape {
     const char *name;

@@ -2,7 +2,7 @@
 #ifndef GPU_DISPATCH_INTEGRAL_VARIANTS_H
 #define GPU_DISPATCH_INTEGRAL_VARIANTS_H
 
-#include "core/base.h"
+#include "core/base/base.h"
 
 enum { CVP_INTEGRAL_TILE_COLS = 128, CVP_INTEGRAL_MOST_THREADS = 256 };
 

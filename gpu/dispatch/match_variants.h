@@ -2,7 +2,7 @@
 #ifndef GPU_DISPATCH_MATCH_VARIANTS_H
 #define GPU_DISPATCH_MATCH_VARIANTS_H
 
-#include "core/dispatch_choice.h"
+#include "core/dispatch/choice.h"
 #include "gpu/match/score.h"
 
 enum {

@@ -2,7 +2,7 @@
 #ifndef GPU_DISPATCH_REDUCE_VARIANTS_H
 #define GPU_DISPATCH_REDUCE_VARIANTS_H
 
-#include "core/base.h"
+#include "core/base/base.h"
 
 enum {
     CVP_REDUCE_MOST_THREADS = 512,     /* in a block */

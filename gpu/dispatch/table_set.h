@@ -2,7 +2,7 @@
 #ifndef GPU_DISPATCH_TABLE_SET_H
 #define GPU_DISPATCH_TABLE_SET_H
 
-#include "core/dispatch_choice.h"
+#include "core/dispatch/choice.h"
 
 /* All zero is an empty set. */
 typedef struct cvp_table_set {

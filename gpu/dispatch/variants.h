@@ -2,7 +2,7 @@
 #ifndef GPU_DISPATCH_VARIANTS_H
 #define GPU_DISPATCH_VARIANTS_H
 
-#include "core/dispatch_choice.h"
+#include "core/dispatch/choice.h"
 #include "core/routines.h"
 
 /* cvp_FAMILY_variant gives the names, from index 0 up, then NULL. cvp_FAMILY_choose gives the default among them. */

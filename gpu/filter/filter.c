@@ -1,5 +1,5 @@
 /* The GPU filters: choose a kernel, lay out its tiles, and enqueue it. */
-#include "core/types.h"
+#include "core/base/types.h"
 #include "gpu/dispatch/features.h"
 #include "gpu/dispatch/filter_variants.h"
 #include "gpu/filter/launch.h"

@@ -4,7 +4,7 @@
 
 #include <cuda_runtime_api.h>
 
-#include "core/filter_call.h"
+#include "core/contracts/filter.h"
 
 enum {
     CVP_FILTER_MOST_THREADS = 256,

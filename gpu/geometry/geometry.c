@@ -1,5 +1,5 @@
 /* Transpose and flip on the GPU: choose a variant and enqueue its kernel. */
-#include "core/geometry_call.h"
+#include "core/contracts/geometry.h"
 #include "gpu/dispatch/features.h"
 #include "gpu/geometry/launch.h"
 #include "gpu/runtime/context.h"

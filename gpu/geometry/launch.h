@@ -4,7 +4,7 @@
 
 #include <cuda_runtime_api.h>
 
-#include "core/view.h"
+#include "core/base/view.h"
 #include "gpu/dispatch/geometry_variants.h"
 
 typedef struct cvp_move_job {

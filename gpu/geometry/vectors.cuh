@@ -2,7 +2,7 @@
 #ifndef GPU_GEOMETRY_VECTORS_CUH
 #define GPU_GEOMETRY_VECTORS_CUH
 
-#include "core/view.h"
+#include "core/base/view.h"
 #include "gpu/elementwise/pack.cuh"
 
 namespace cvp::geometry {

@@ -1,5 +1,5 @@
 /* The GPU histogram: clear the bins, and size the counting kernel. */
-#include "core/histogram_call.h"
+#include "core/contracts/histogram.h"
 #include "gpu/dispatch/features.h"
 #include "gpu/dispatch/histogram_variants.h"
 #include "gpu/histogram/job.h"

@@ -1,7 +1,7 @@
 /* The GPU integral: choose a variant, lay out the scratch memory, and enqueue the kernels. */
 #include "gpu/integral/integral.h"
 
-#include "core/reduce_call.h"
+#include "core/contracts/reduce.h"
 #include "gpu/dispatch/features.h"
 
 /* An empty image still has a tile, which writes the zeros. */

@@ -2,7 +2,7 @@
 #ifndef GPU_INTEGRAL_INTEGRAL_H
 #define GPU_INTEGRAL_INTEGRAL_H
 
-#include "core/view.h"
+#include "core/base/view.h"
 #include "gpu/dispatch/integral_variants.h"
 #include "gpu/runtime/arena.h"
 #include "gpu/runtime/context.h"

@@ -2,7 +2,7 @@
 #ifndef GPU_MATCH_DESCRIBE_H
 #define GPU_MATCH_DESCRIBE_H
 
-#include "core/match_call.h"
+#include "core/contracts/match.h"
 #include "gpu/match/job.h"
 
 /* The job reads the caller's query and first image in place, and has no image table yet. */

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/base.h"
+#include "core/base/base.h"
 #include "cvparity/match.h"
 
 #ifdef __CUDACC__

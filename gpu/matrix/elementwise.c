@@ -1,5 +1,5 @@
 /* set_to, copy_to and the conversions on the GPU: plan the launch, and pick the kernel. */
-#include "core/matrix_call.h"
+#include "core/contracts/matrix.h"
 #include "gpu/dispatch/features.h"
 #include "gpu/matrix/launch.h"
 

@@ -1,6 +1,6 @@
 /* Calls that create their destination. Each writes into a draft, which replaces the destination only once the work is
  * queued: so a failure changes nothing, and the source may be the old destination. */
-#include "core/validate.h"
+#include "core/contracts/validate.h"
 #include "gpu/matrix/owned_memory.h"
 #include "gpu/runtime/capture.h"
 

@@ -2,7 +2,7 @@
 #ifndef GPU_MATRIX_PATTERN_H
 #define GPU_MATRIX_PATTERN_H
 
-#include "core/base.h"
+#include "core/base/base.h"
 #include "cvparity/mat.h"
 
 /* A group of 16 bytes may start at any channel of a pixel of up to 32. */

@@ -1,5 +1,5 @@
 /* Upload and download. The copy engines do the work, so there are no kernels and no variants. */
-#include "core/matrix_call.h"
+#include "core/contracts/matrix.h"
 #include "gpu/runtime/capture.h"
 #include "gpu/runtime/copy.h"
 

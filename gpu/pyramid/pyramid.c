@@ -1,7 +1,7 @@
 /* The pyramid routines on the GPU: choose a variant and enqueue its kernels. */
 #include <string.h>
 
-#include "core/pyramid_call.h"
+#include "core/contracts/pyramid.h"
 #include "gpu/dispatch/features.h"
 #include "gpu/geometry/launch.h"
 #include "gpu/pyramid/launch.h"

@@ -5,7 +5,7 @@
 #ifndef GPU_REDUCE_JOB_H
 #define GPU_REDUCE_JOB_H
 
-#include "core/base.h"
+#include "core/base/base.h"
 #include "cvparity/mat.h"
 
 enum {

@@ -2,7 +2,7 @@
 #ifndef GPU_REDUCE_PLAN_H
 #define GPU_REDUCE_PLAN_H
 
-#include "core/reduce_call.h"
+#include "core/contracts/reduce.h"
 #include "gpu/reduce/job.h"
 
 /* Everything but the grid and the scratch. */

@@ -1,5 +1,5 @@
 /* The GPU remap: choose a variant, and enqueue its kernel. */
-#include "core/remap_call.h"
+#include "core/contracts/remap.h"
 #include "gpu/dispatch/features.h"
 #include "gpu/remap/launch.h"
 

@@ -2,7 +2,7 @@
 #ifndef GPU_RUNTIME_ARENA_H
 #define GPU_RUNTIME_ARENA_H
 
-#include "core/base.h"
+#include "core/base/base.h"
 
 /* More than any device has, and far from overflowing. */
 #define CVP_IMPOSSIBLE_BYTES (INT64_C(1) << 56)

@@ -4,7 +4,7 @@
 
 #include <cuda_runtime_api.h>
 
-#include "core/platform.h"
+#include "core/base/platform.h"
 
 CVP_INTERNAL void cvp_launch_buffer_copy(cudaStream_t stream, void *to, const void *from, int64_t bytes);
 CVP_INTERNAL void cvp_launch_buffer_compare(cudaStream_t stream, const void *a, const void *b, int64_t bytes,

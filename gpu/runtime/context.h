@@ -4,7 +4,7 @@
 
 #include <cuda_runtime_api.h>
 
-#include "core/base.h"
+#include "core/base/base.h"
 #include "cvparity/gpu.h"
 #include "gpu/dispatch/table_set.h"
 

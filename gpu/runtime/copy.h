@@ -2,7 +2,7 @@
 #ifndef GPU_RUNTIME_COPY_H
 #define GPU_RUNTIME_COPY_H
 
-#include "core/view.h"
+#include "core/base/view.h"
 #include "gpu/runtime/context.h"
 
 /* Any row count and any pitch. */

@@ -2,7 +2,7 @@
 #ifndef GPU_RUNTIME_DEVICE_H
 #define GPU_RUNTIME_DEVICE_H
 
-#include "core/platform.h"
+#include "core/base/platform.h"
 #include "gpu/runtime/context.h"
 
 /* CVP_NO_DEVICE, with the reason, if there is no driver or no such device. */

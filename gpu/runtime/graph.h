@@ -2,7 +2,7 @@
 #ifndef GPU_RUNTIME_GRAPH_H
 #define GPU_RUNTIME_GRAPH_H
 
-#include "core/platform.h"
+#include "core/base/platform.h"
 #include "gpu/runtime/context.h"
 
 /* As capture, launch_graph and free_graph of cvp_platform. */

@@ -1,5 +1,5 @@
 /* The harness's view of a CUDA device. Opening it makes that device current on the calling thread. */
-#include "core/platform.h"
+#include "core/base/platform.h"
 
 #include <inttypes.h>
 #include <stdio.h>

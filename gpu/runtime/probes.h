@@ -4,7 +4,7 @@
 
 #include <cuda_runtime_api.h>
 
-#include "core/platform.h"
+#include "core/base/platform.h"
 
 #define CVP_HOLD_LIMIT_NS 1000000000
 

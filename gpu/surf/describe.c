@@ -1,7 +1,7 @@
 /* Orientation and description: lay out the scratch memory, and enqueue the kernels. */
 #include "gpu/surf/describe.h"
 
-#include "core/surf_call.h"
+#include "core/contracts/surf.h"
 #include "gpu/dispatch/features.h"
 #include "gpu/surf/describe_weights.h"
 

@@ -2,7 +2,7 @@
 #ifndef GPU_SURF_DESCRIBE_H
 #define GPU_SURF_DESCRIBE_H
 
-#include "core/view.h"
+#include "core/base/view.h"
 #include "cvparity/surf.h"
 #include "gpu/runtime/context.h"
 

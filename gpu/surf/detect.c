@@ -1,7 +1,7 @@
 /* The steps that all searches share, and the detector's stage routines. */
 #include "gpu/surf/detect.h"
 
-#include "core/surf_call.h"
+#include "core/contracts/surf.h"
 #include "gpu/dispatch/features.h"
 
 void cvp_shape_detector(const char *variant, cvp_detect_job *job) {

@@ -1,5 +1,5 @@
 /* SURF from image to descriptors, and from two images to matches. */
-#include "core/surf_call.h"
+#include "core/contracts/surf.h"
 #include "cvparity/match.h"
 #include "gpu/dispatch/features.h"
 #include "gpu/dispatch/surf_variants.h"

@@ -2,7 +2,7 @@
 #ifndef GPU_TEMPLATE_JOB_H
 #define GPU_TEMPLATE_JOB_H
 
-#include "core/view.h"
+#include "core/base/view.h"
 #include "cvparity/template.h"
 #include "gpu/runtime/context.h"
 

@@ -1,7 +1,7 @@
 /* Template matching on the GPU: choose a way, lay out its scratch memory, and enqueue its kernels. */
 #include <math.h>
 
-#include "core/template_call.h"
+#include "core/contracts/template.h"
 #include "gpu/dispatch/features.h"
 #include "gpu/dispatch/template_variants.h"
 #include "gpu/runtime/arena.h"

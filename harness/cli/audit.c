@@ -4,14 +4,14 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "harness/cli/choose.h"
-#include "harness/cli/display.h"
-#include "harness/cli/run_record.h"
-#include "harness/engine/host_platform.h"
-#include "harness/engine/memory.h"
-#include "harness/io/csv.h"
-#include "harness/io/duration.h"
-#include "harness/io/paths.h"
+#include "harness/base/duration.h"
+#include "harness/base/memory.h"
+#include "harness/base/paths.h"
+#include "harness/cli/common/choose.h"
+#include "harness/cli/common/display.h"
+#include "harness/cli/common/run_record.h"
+#include "harness/engine/calls/host_platform.h"
+#include "harness/formats/csv.h"
 
 enum { MOST_SHOWN = 5 };
 

@@ -5,8 +5,8 @@
 #include <stdio.h>
 
 #include "harness/cli/probe.h"
-#include "harness/engine/grid.h"
-#include "harness/io/run_file.h"
+#include "harness/engine/cases/grid.h"
+#include "harness/results/run_file.h"
 
 /* The dispatch's time on a case beside another: the best variant's, or its own one step earlier. */
 typedef struct audit_row {

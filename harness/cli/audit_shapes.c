@@ -2,10 +2,10 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "harness/analysis/tune_tree.h"
-#include "harness/analysis/unseen.h"
 #include "harness/cli/audit.h"
-#include "harness/engine/backend.h"
+#include "harness/engine/calls/backend.h"
+#include "harness/tuning/tune_tree.h"
+#include "harness/tuning/unseen.h"
 
 enum { MOST_CONTENDERS = 4 };
 static const double CONTENDS_WITHIN = 1.15;

@@ -3,11 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "harness/base/memory.h"
+#include "harness/base/text.h"
 #include "harness/cli/audit.h"
-#include "harness/cli/choose.h"
-#include "harness/engine/backend.h"
-#include "harness/engine/memory.h"
-#include "harness/engine/param.h"
+#include "harness/cli/common/choose.h"
+#include "harness/engine/calls/backend.h"
 
 static const double STEP_ALLOWED = 1.35;
 

@@ -2,11 +2,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/cli/display.h"
-#include "harness/cli/session.h"
-#include "harness/engine/backend.h"
-#include "harness/engine/memory.h"
-#include "harness/io/duration.h"
+#include "harness/base/duration.h"
+#include "harness/base/memory.h"
+#include "harness/cli/common/display.h"
+#include "harness/cli/common/session.h"
+#include "harness/engine/calls/backend.h"
 
 typedef struct figure {
     const test_case *c;

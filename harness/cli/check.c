@@ -3,12 +3,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "harness/base/memory.h"
+#include "harness/cli/common/repro.h"
 #include "harness/cli/conformance.h"
 #include "harness/cli/minimise.h"
-#include "harness/cli/repro.h"
-#include "harness/engine/interrupt.h"
-#include "harness/engine/memory.h"
-#include "harness/io/junit.h"
+#include "harness/engine/workers/interrupt.h"
+#include "harness/results/junit.h"
 
 typedef struct tally {
     int64_t verdicts[VERDICT_COUNT];

@@ -3,16 +3,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/analysis/comparison.h"
-#include "harness/analysis/spread.h"
-#include "harness/cli/choose.h"
-#include "harness/cli/display.h"
-#include "harness/cli/options.h"
-#include "harness/cli/tracking.h"
-#include "harness/engine/memory.h"
-#include "harness/io/csv.h"
-#include "harness/io/duration.h"
-#include "harness/io/paths.h"
+#include "harness/base/duration.h"
+#include "harness/base/memory.h"
+#include "harness/base/paths.h"
+#include "harness/cli/common/choose.h"
+#include "harness/cli/common/display.h"
+#include "harness/cli/common/options.h"
+#include "harness/cli/common/tracking.h"
+#include "harness/formats/csv.h"
+#include "harness/tracking/comparison.h"
+#include "harness/tracking/spread.h"
 
 enum { MOST_SHOWN = 30, RATIO_DIGITS = 5 }; /* shown for one verdict */
 

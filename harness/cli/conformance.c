@@ -5,11 +5,11 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "harness/engine/backend.h"
-#include "harness/engine/memory.h"
-#include "harness/engine/mode.h"
-#include "harness/engine/random.h"
-#include "harness/io/paths.h"
+#include "harness/base/memory.h"
+#include "harness/base/paths.h"
+#include "harness/base/random.h"
+#include "harness/engine/calls/backend.h"
+#include "harness/engine/calls/mode.h"
 
 enum { MOST_WAIVERS_SHOWN = 20 };
 

@@ -2,7 +2,7 @@
 #ifndef HARNESS_CLI_CONFORMANCE_H
 #define HARNESS_CLI_CONFORMANCE_H
 
-#include "harness/cli/session.h"
+#include "harness/cli/common/session.h"
 
 typedef struct conformance {
     int64_t verdicts[CVP_MODE_COUNT][VERDICT_COUNT]; /* in the order of the session's modes */

@@ -1,13 +1,13 @@
-#include "harness/export/export.h"
+#include "harness/report/export/export.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/cli/options.h"
-#include "harness/cli/tracking.h"
-#include "harness/engine/memory.h"
-#include "harness/engine/param.h"
+#include "harness/base/memory.h"
+#include "harness/cli/common/options.h"
+#include "harness/cli/common/tracking.h"
+#include "harness/engine/cases/param.h"
 
 typedef struct export_format {
     const char *name, *file;

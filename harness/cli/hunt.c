@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/engine/memory.h"
-#include "harness/engine/vary.h"
+#include "harness/base/memory.h"
+#include "harness/engine/cases/vary.h"
 
 /* The cases that come before a planted hang take a millisecond each. */
 static const double HANG_SECONDS = 2;

@@ -3,8 +3,8 @@
 #define HARNESS_CLI_HUNT_H
 
 #include "faults/table.h"
-#include "harness/engine/grid.h"
-#include "harness/engine/supervisor.h"
+#include "harness/engine/cases/grid.h"
+#include "harness/engine/workers/supervisor.h"
 
 typedef struct hunt {
     const test_case *catcher; /* NULL if the fault escaped */

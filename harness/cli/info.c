@@ -2,11 +2,11 @@
 #include <stdio.h>
 
 #include "cvparity/version.h"
-#include "harness/cli/options.h"
-#include "harness/engine/backend.h"
-#include "harness/engine/mode.h"
-#include "harness/engine/suite.h"
-#include "harness/io/machine.h"
+#include "harness/cli/common/options.h"
+#include "harness/engine/calls/backend.h"
+#include "harness/engine/calls/mode.h"
+#include "harness/engine/cases/suite.h"
+#include "harness/results/machine.h"
 
 static cvp_status print_devices(void) {
     for (int32_t device = 0, count = 1; device < count; device++) {

@@ -2,12 +2,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "core/dispatch_choice.h"
-#include "harness/cli/choose.h"
+#include "core/dispatch/choice.h"
+#include "harness/cli/common/choose.h"
 #include "harness/cli/run_inputs.h"
-#include "harness/engine/features.h"
-#include "harness/engine/param.h"
-#include "harness/engine/user_table.h"
+#include "harness/engine/calls/user_table.h"
+#include "harness/engine/cases/features.h"
+#include "harness/engine/cases/param.h"
 
 static void describe_param(const param *p) {
     printf("  %-10s %s%s\n  %-10s %s", p->key, p->help ? p->help : "", run_takes(p) ? "" : " (not for `run`)", "",

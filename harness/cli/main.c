@@ -3,12 +3,12 @@
 #include <string.h>
 
 #include "cvparity/version.h"
-#include "harness/cli/display.h"
-#include "harness/cli/options.h"
-#include "harness/engine/interrupt.h"
-#include "harness/engine/protocol.h"
-#include "harness/engine/suggest.h"
-#include "harness/io/machine.h"
+#include "harness/base/suggest.h"
+#include "harness/cli/common/display.h"
+#include "harness/cli/common/options.h"
+#include "harness/engine/workers/interrupt.h"
+#include "harness/engine/workers/protocol.h"
+#include "harness/results/machine.h"
 
 static const command *const commands[] = {&info_command,     &list_command,   &check_command,   &bench_command,
                                           &sweep_command,    &tune_command,   &audit_command,   &run_command,

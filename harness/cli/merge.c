@@ -1,9 +1,9 @@
-#include "harness/merge/merge.h"
+#include "harness/results/merge/merge.h"
 
 #include <stdlib.h>
 
-#include "harness/cli/options.h"
-#include "harness/io/results.h"
+#include "harness/cli/common/options.h"
+#include "harness/results/results.h"
 
 static exit_code summarise(const merger *m, const char *folder) {
     printf("Merged into %s\n", folder);

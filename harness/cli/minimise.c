@@ -6,12 +6,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "harness/cli/repro.h"
-#include "harness/engine/host_platform.h"
-#include "harness/engine/interrupt.h"
-#include "harness/engine/memory.h"
-#include "harness/engine/shrink.h"
-#include "harness/io/paths.h"
+#include "harness/base/memory.h"
+#include "harness/base/paths.h"
+#include "harness/cli/common/repro.h"
+#include "harness/engine/calls/host_platform.h"
+#include "harness/engine/cases/shrink.h"
+#include "harness/engine/workers/interrupt.h"
 
 static const double MOST_SECONDS = 10;
 

@@ -2,7 +2,7 @@
 #ifndef HARNESS_CLI_MINIMISE_H
 #define HARNESS_CLI_MINIMISE_H
 
-#include "harness/cli/session.h"
+#include "harness/cli/common/session.h"
 
 typedef struct fault_report {
     test_case c;

@@ -3,11 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/analysis/standing.h"
-#include "harness/cli/display.h"
-#include "harness/cli/session.h"
-#include "harness/engine/backend.h"
-#include "harness/engine/memory.h"
+#include "harness/base/memory.h"
+#include "harness/cli/common/display.h"
+#include "harness/cli/common/session.h"
+#include "harness/engine/calls/backend.h"
+#include "harness/tuning/standing.h"
 
 /* Enough for the fewest samples that a median is taken of. */
 static const double BRIEF_SECONDS = 0.0005;

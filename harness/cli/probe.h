@@ -2,8 +2,8 @@
 #ifndef HARNESS_CLI_PROBE_H
 #define HARNESS_CLI_PROBE_H
 
-#include "harness/cli/options.h"
-#include "harness/engine/supervisor.h"
+#include "harness/cli/common/options.h"
+#include "harness/engine/workers/supervisor.h"
 
 #define PROBE_OPTIONS                                                                                                  \
     (TAKES(OPTION_BACKEND) | TAKES(OPTION_DEVICE) | TAKES(OPTION_PROFILE) | TAKES(OPTION_TIMEOUT) | TIMING_OPTIONS)

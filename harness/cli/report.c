@@ -1,8 +1,8 @@
 #include <stdlib.h>
 
-#include "harness/cli/options.h"
-#include "harness/engine/interrupt.h"
-#include "harness/engine/memory.h"
+#include "harness/base/memory.h"
+#include "harness/cli/common/options.h"
+#include "harness/engine/workers/interrupt.h"
 #include "harness/report/site.h"
 
 static void print_outcome(const site *s, const char *folder) {

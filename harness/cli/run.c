@@ -2,18 +2,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/types.h"
-#include "harness/cli/options.h"
+#include "core/base/types.h"
+#include "harness/base/memory.h"
+#include "harness/base/suggest.h"
+#include "harness/base/text.h"
+#include "harness/cli/common/options.h"
 #include "harness/cli/run_inputs.h"
-#include "harness/engine/features.h"
-#include "harness/engine/invocation.h"
-#include "harness/engine/memory.h"
-#include "harness/engine/mode.h"
-#include "harness/engine/param.h"
-#include "harness/engine/stage.h"
-#include "harness/engine/suggest.h"
-#include "harness/engine/suite.h"
-#include "harness/io/npy.h"
+#include "harness/engine/calls/invocation.h"
+#include "harness/engine/calls/mode.h"
+#include "harness/engine/calls/stage.h"
+#include "harness/engine/cases/features.h"
+#include "harness/engine/cases/suite.h"
+#include "harness/formats/npy.h"
 
 /* One is enough for a backend that reports its true counts. */
 enum { MOST_ENLARGEMENTS = 3 };

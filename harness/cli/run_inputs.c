@@ -4,9 +4,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "core/types.h"
-#include "harness/engine/suite.h"
-#include "harness/io/input_file.h"
+#include "core/base/types.h"
+#include "harness/engine/cases/suite.h"
+#include "harness/formats/input_file.h"
 
 /* Descriptors and pixels have the routine's `type`; the others have one type in every routine. */
 typedef enum purpose { AS_PIXELS, AS_DESCRIPTORS, AS_MASK, AS_F32 } purpose;

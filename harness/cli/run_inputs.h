@@ -2,8 +2,8 @@
 #ifndef HARNESS_CLI_RUN_INPUTS_H
 #define HARNESS_CLI_RUN_INPUTS_H
 
-#include "harness/engine/problem.h"
-#include "harness/io/array.h"
+#include "harness/engine/cases/problem.h"
+#include "harness/formats/array.h"
 
 typedef struct input {
     const char *name, *path;

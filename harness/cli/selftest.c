@@ -4,10 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "harness/base/suggest.h"
+#include "harness/cli/common/session.h"
 #include "harness/cli/hunt.h"
-#include "harness/cli/session.h"
-#include "harness/engine/suggest.h"
-#include "harness/suites/outside.h"
+#include "harness/engine/cases/param.h"
+#include "harness/routines/outside.h"
 
 typedef struct selftest {
     const options *options;

@@ -4,15 +4,15 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "harness/cli/display.h"
-#include "harness/cli/repro.h"
-#include "harness/cli/run_record.h"
-#include "harness/engine/backend.h"
-#include "harness/engine/host_platform.h"
-#include "harness/engine/mode.h"
-#include "harness/engine/random.h"
-#include "harness/engine/soak_draw.h"
-#include "harness/io/telemetry.h"
+#include "harness/base/random.h"
+#include "harness/cli/common/display.h"
+#include "harness/cli/common/repro.h"
+#include "harness/cli/common/run_record.h"
+#include "harness/engine/calls/backend.h"
+#include "harness/engine/calls/host_platform.h"
+#include "harness/engine/calls/mode.h"
+#include "harness/engine/cases/soak_draw.h"
+#include "harness/results/telemetry.h"
 
 /* Short bursts get through more cases; long ones are taken while the busy share is below its aim. */
 static const double SHORT_BURST_SECONDS = 0.2, LONG_BURST_SECONDS = 0.5, BUSY_AIM = 0.9;

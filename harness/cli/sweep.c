@@ -2,13 +2,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/analysis/series.h"
-#include "harness/cli/session.h"
+#include "harness/base/memory.h"
+#include "harness/base/paths.h"
+#include "harness/base/suggest.h"
+#include "harness/cli/common/session.h"
 #include "harness/cli/sweep_summary.h"
-#include "harness/engine/interrupt.h"
-#include "harness/engine/memory.h"
-#include "harness/engine/suggest.h"
-#include "harness/io/paths.h"
+#include "harness/engine/workers/interrupt.h"
+#include "harness/tuning/series.h"
 
 /* The routine with the most cases goes last, so that a stop thins out its cases and spares the other routines. */
 static void postpone_largest_routine(case_list *list) {

@@ -4,11 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/cli/display.h"
-#include "harness/engine/memory.h"
-#include "harness/io/duration.h"
-#include "harness/io/run_file.h"
-#include "harness/io/sweep_plot.h"
+#include "harness/base/duration.h"
+#include "harness/base/memory.h"
+#include "harness/cli/common/display.h"
+#include "harness/report/figures/sweep_plot.h"
+#include "harness/results/run_file.h"
 
 /* Of each axis, in a figure; sweep.csv has the rest. */
 enum { MOST_SERIES = 24 };

@@ -2,7 +2,7 @@
 #ifndef HARNESS_CLI_SWEEP_SUMMARY_H
 #define HARNESS_CLI_SWEEP_SUMMARY_H
 
-#include "core/base.h"
+#include "core/base/base.h"
 
 typedef struct summary_request {
     const char *run;    /* the folder with sweep.csv and run.csv */

@@ -1,19 +1,19 @@
-#include "harness/analysis/trend.h"
+#include "harness/tracking/trend.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/analysis/id_filter.h"
-#include "harness/cli/choose.h"
-#include "harness/cli/display.h"
-#include "harness/cli/options.h"
-#include "harness/cli/tracking.h"
-#include "harness/engine/memory.h"
-#include "harness/io/csv.h"
-#include "harness/io/duration.h"
-#include "harness/io/paths.h"
+#include "harness/base/duration.h"
+#include "harness/base/memory.h"
+#include "harness/base/paths.h"
+#include "harness/cli/common/choose.h"
+#include "harness/cli/common/display.h"
+#include "harness/cli/common/options.h"
+#include "harness/cli/common/tracking.h"
+#include "harness/formats/csv.h"
+#include "harness/tracking/id_filter.h"
 
 enum { MOST_SHOWN = 20 }; /* for one run */
 

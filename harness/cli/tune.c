@@ -3,15 +3,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/analysis/tune_confirm.h"
+#include "harness/base/memory.h"
+#include "harness/base/paths.h"
+#include "harness/base/text.h"
 #include "harness/cli/probe.h"
-#include "harness/engine/backend.h"
-#include "harness/engine/memory.h"
-#include "harness/engine/param.h"
-#include "harness/io/paths.h"
-#include "harness/io/run_file.h"
-#include "harness/io/sweep_file.h"
-#include "harness/io/table_file.h"
+#include "harness/engine/calls/backend.h"
+#include "harness/results/run_file.h"
+#include "harness/results/sweep_file.h"
+#include "harness/tuning/table_file.h"
+#include "harness/tuning/tune_confirm.h"
 
 typedef struct tune_job {
     const options *options;

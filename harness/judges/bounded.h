@@ -3,7 +3,7 @@
 #define HARNESS_JUDGES_BOUNDED_H
 
 #include "cvparity/mat.h"
-#include "harness/judges/finding.h"
+#include "harness/base/finding.h"
 
 #define F32_ROUNDOFF 0x1p-24
 #define F64_ROUNDOFF 0x1p-53

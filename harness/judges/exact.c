@@ -4,8 +4,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/hot.h"
-#include "core/types.h"
+#include "core/base/hot.h"
+#include "core/base/types.h"
 #include "harness/judges/parts.h"
 #include "harness/judges/values.h"
 

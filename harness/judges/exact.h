@@ -3,8 +3,8 @@
 #define HARNESS_JUDGES_EXACT_H
 
 #include "cvparity/mat.h"
-#include "harness/judges/finding.h"
-#include "harness/judges/profile.h"
+#include "harness/base/finding.h"
+#include "harness/base/profile.h"
 
 typedef struct exact_trial {
     const char *name;

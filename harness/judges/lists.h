@@ -2,7 +2,7 @@
 #ifndef HARNESS_JUDGES_LISTS_H
 #define HARNESS_JUDGES_LISTS_H
 
-#include "core/view.h"
+#include "core/base/view.h"
 
 static inline cvp_mat count_view(int32_t *count) {
     return cvp_mat_view(count, 1, 1, 1, CVP_S32, CVP_HOST);

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "harness/engine/memory.h"
+#include "harness/base/memory.h"
 
 enum { MAX_PARTS = 256, STEPS_PER_PART = 1 << 17 };
 

@@ -2,8 +2,8 @@
 #ifndef HARNESS_JUDGES_PARTS_H
 #define HARNESS_JUDGES_PARTS_H
 
-#include "core/pieces.h"
-#include "harness/judges/finding.h"
+#include "core/base/pieces.h"
+#include "harness/base/finding.h"
 
 /* Judges rows `begin` to `end` - 1 in order, and may stop at the first fault. */
 typedef void (*part_judge)(const void *context, int64_t begin, int64_t end, finding *f);

@@ -5,8 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "core/hot.h"
-#include "core/types.h"
+#include "core/base/hot.h"
+#include "core/base/types.h"
 
 #define SIGN_BIT (INT64_MIN)
 #define EXPONENT_BITS (INT64_C(0x7ff) << 52)

@@ -2,7 +2,7 @@
 #ifndef HARNESS_JUDGES_VALUES_H
 #define HARNESS_JUDGES_VALUES_H
 
-#include "core/pieces.h"
+#include "core/base/pieces.h"
 
 /* Reads the piece's values, exactly, and returns their number. */
 int64_t read_piece(const cvp_mat *mat, cvp_piece piece, double *values);

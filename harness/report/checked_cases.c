@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/engine/memory.h"
+#include "harness/base/memory.h"
 
 int32_t gravity_of(verdict v) {
     static const int32_t gravities[VERDICT_COUNT] = {

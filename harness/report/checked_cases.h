@@ -2,7 +2,7 @@
 #ifndef HARNESS_REPORT_CHECKED_CASES_H
 #define HARNESS_REPORT_CHECKED_CASES_H
 
-#include "harness/io/stored_run.h"
+#include "harness/results/stored_run.h"
 
 typedef struct checked_case {
     const stored_row *const *rows; /* the gravest first */

@@ -3,11 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/engine/memory.h"
-#include "harness/io/stored_names.h"
+#include "harness/base/memory.h"
 #include "harness/report/checked_cases.h"
 #include "harness/report/page.h"
 #include "harness/report/rerun_block.h"
+#include "harness/results/stored_names.h"
 
 /* Of a case's results that did not pass, this many get their detail and command; the rest are only named. */
 enum { MOST_EXPLAINED = 3 };

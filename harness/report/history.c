@@ -4,11 +4,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "harness/engine/memory.h"
-#include "harness/io/stored_names.h"
+#include "harness/base/memory.h"
 #include "harness/report/changes.h"
 #include "harness/report/history_plot.h"
 #include "harness/report/rerun_block.h"
+#include "harness/results/stored_names.h"
 
 enum { RECENT_RUNS = 14 };
 

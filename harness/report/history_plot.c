@@ -4,11 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/analysis/median.h"
-#include "harness/engine/memory.h"
-#include "harness/io/figure.h"
-#include "harness/io/stored_names.h"
+#include "harness/base/median.h"
+#include "harness/base/memory.h"
 #include "harness/report/changes.h"
+#include "harness/report/figures/figure.h"
+#include "harness/results/stored_names.h"
 
 /* report.css has the same size. */
 enum { WIDTH = 900, HEIGHT = 300 };

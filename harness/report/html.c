@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/io/quote.h"
+#include "harness/base/quote.h"
 
 void html(FILE *out, const char *format, ...) {
     va_list arguments;

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "harness/engine/outcome.h"
+#include "harness/engine/calls/outcome.h"
 
 /* As fprintf, but every %s is escaped, so markup can only come from the format. Takes only %s, %d, PRId64 and %g. */
 void html(FILE *out, const char *format, ...) __attribute__((format(printf, 2, 3)));

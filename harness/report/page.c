@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "cvparity/version.h"
-#include "harness/io/machine.h"
 #include "harness/report/history_plot.h"
+#include "harness/results/machine.h"
 
 static const uint8_t style[] = {
 #include "report.css.inc"

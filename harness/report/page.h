@@ -2,11 +2,11 @@
 #ifndef HARNESS_REPORT_PAGE_H
 #define HARNESS_REPORT_PAGE_H
 
-#include "harness/analysis/comparison.h"
-#include "harness/analysis/trend.h"
-#include "harness/io/sweep_file.h"
 #include "harness/report/html.h"
 #include "harness/report/wording.h"
+#include "harness/results/sweep_file.h"
+#include "harness/tracking/comparison.h"
+#include "harness/tracking/trend.h"
 
 /* By which a later report knows the index as its own. */
 #define REPORT_MARK "<meta name=\"generator\" content=\"cvparity report\">"

@@ -2,11 +2,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "harness/engine/memory.h"
-#include "harness/io/stored_names.h"
+#include "harness/base/memory.h"
 #include "harness/report/history.h"
 #include "harness/report/history_plot.h"
 #include "harness/report/rerun_block.h"
+#include "harness/results/stored_names.h"
 
 static tone tone_of_change(compared_verdict v) {
     return is_regression(v)        ? TONE_BAD

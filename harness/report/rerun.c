@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/engine/backend.h"
-#include "harness/engine/memory.h"
-#include "harness/io/quote.h"
-#include "harness/io/stored_names.h"
+#include "harness/base/memory.h"
+#include "harness/base/quote.h"
+#include "harness/engine/calls/backend.h"
+#include "harness/results/stored_names.h"
 
 /* Undoes shell_line. */
 static char *split_words(const char *line) {

@@ -2,7 +2,7 @@
 #ifndef HARNESS_REPORT_RERUN_H
 #define HARNESS_REPORT_RERUN_H
 
-#include "harness/io/stored_run.h"
+#include "harness/results/stored_run.h"
 
 /* How one of the folder's commands was called, as far as run.csv tells. */
 typedef struct recorded_call {

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "harness/io/stored_names.h"
 #include "harness/report/html.h"
+#include "harness/results/stored_names.h"
 
 void put_rerun(FILE *out, const recorded_call *call, const stored_row *row) {
     char *line = rerun_line(call, row);

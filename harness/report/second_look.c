@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/engine/memory.h"
+#include "harness/base/memory.h"
 
 static bool is_cleared(const compared_case *c, const comparison *second) {
     for (int64_t i = 0; i < second->count; i++) {

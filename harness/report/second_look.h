@@ -2,7 +2,7 @@
 #ifndef HARNESS_REPORT_SECOND_LOOK_H
 #define HARNESS_REPORT_SECOND_LOOK_H
 
-#include "harness/analysis/comparison.h"
+#include "harness/tracking/comparison.h"
 
 /* Turns `slower` into `unclear` where that second measurement exists and is not slower. */
 void take_second_look(const comparison_request *request, comparison *first);

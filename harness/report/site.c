@@ -4,10 +4,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "harness/engine/memory.h"
-#include "harness/io/stored_names.h"
-#include "harness/io/telemetry.h"
+#include "harness/base/memory.h"
 #include "harness/report/second_look.h"
+#include "harness/results/stored_names.h"
+#include "harness/results/telemetry.h"
 
 static bool has_file(const char *folder, const char *name) {
     char *path = format_text("%s/%s", folder, name);

@@ -7,8 +7,8 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "harness/engine/memory.h"
-#include "harness/io/paths.h"
+#include "harness/base/memory.h"
+#include "harness/base/paths.h"
 #include "harness/report/site.h"
 
 static cvp_status refuse_others_index(const char *path) {

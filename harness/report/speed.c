@@ -4,13 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/analysis/median.h"
-#include "harness/engine/backend.h"
-#include "harness/engine/memory.h"
-#include "harness/io/stored_names.h"
+#include "harness/base/median.h"
+#include "harness/base/memory.h"
+#include "harness/engine/calls/backend.h"
 #include "harness/report/checked_cases.h"
 #include "harness/report/page.h"
 #include "harness/report/rerun_block.h"
+#include "harness/results/stored_names.h"
 
 /* A line is a case with one of the subject's variants, or a case that only the peers have. */
 typedef struct line {

@@ -1,8 +1,8 @@
 /* The sweep's figures, a file for each panel, and its faults. */
 #include <stdlib.h>
 
-#include "harness/engine/memory.h"
-#include "harness/io/sweep_plot.h"
+#include "harness/base/memory.h"
+#include "harness/report/figures/sweep_plot.h"
 #include "harness/report/page.h"
 #include "harness/report/rerun_block.h"
 

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/engine/memory.h"
+#include "harness/base/memory.h"
 #include "harness/report/changes.h"
 #include "harness/report/page.h"
 

@@ -4,8 +4,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "harness/io/duration.h"
-#include "harness/io/stored_names.h"
+#include "harness/base/duration.h"
+#include "harness/results/stored_names.h"
 
 short_text count_text(int64_t count) {
     short_text shown = {""};

@@ -2,7 +2,7 @@
 #ifndef HARNESS_REPORT_WORDING_H
 #define HARNESS_REPORT_WORDING_H
 
-#include "harness/engine/param.h"
+#include "harness/base/text.h"
 
 short_text count_text(int64_t count);                       /* 81,868 */
 short_text counted_text(int64_t count, const char *noun);   /* 1 case, 2 cases */

@@ -4,7 +4,7 @@
 #include <omp.h>
 #include <stdlib.h>
 
-#include "core/match_call.h"
+#include "core/contracts/match.h"
 #include "ref_cpu/match/scores.h"
 #include "ref_cpu/match/shortlist.h"
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/hot.h"
+#include "core/base/hot.h"
 
 #define SQUARE(difference) ((difference) * (difference))
 

@@ -2,7 +2,7 @@
 #ifndef REF_CPU_MATCH_SCORES_H
 #define REF_CPU_MATCH_SCORES_H
 
-#include "core/view.h"
+#include "core/base/view.h"
 #include "cvparity/match.h"
 
 /* Each train element that is loaded serves a group of queries. */

@@ -2,7 +2,7 @@
 #ifndef REF_CPU_MATCH_SHORTLIST_H
 #define REF_CPU_MATCH_SHORTLIST_H
 
-#include "core/base.h"
+#include "core/base/base.h"
 
 typedef struct cvp_candidate {
     double score;

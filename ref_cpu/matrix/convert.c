@@ -1,10 +1,10 @@
 /* The reference conversions: widen to double, which is exact, scale, and round once into the new type. */
 #include <string.h>
 
-#include "core/hot.h"
-#include "core/matrix_call.h"
-#include "core/pieces.h"
-#include "core/types.h"
+#include "core/base/hot.h"
+#include "core/base/pieces.h"
+#include "core/base/types.h"
+#include "core/contracts/matrix.h"
 
 static bool needs_f64(cvp_type type) {
     return type == CVP_S32 || type == CVP_F64;

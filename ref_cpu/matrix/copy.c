@@ -1,9 +1,9 @@
 /* The references that move values without changing them. */
 #include <string.h>
 
-#include "core/matrix_call.h"
-#include "core/pieces.h"
-#include "core/types.h"
+#include "core/base/pieces.h"
+#include "core/base/types.h"
+#include "core/contracts/matrix.h"
 
 /* Inlined with a constant `size`, the copies become plain moves. */
 static inline void copy_units(uint8_t *to, const uint8_t *from, const uint8_t *selected, int64_t count, int64_t size) {

@@ -1,8 +1,8 @@
 /* The reference integral: running sums along the rows, then down the columns. */
 #include <string.h>
 
-#include "core/hot.h"
-#include "core/reduce_call.h"
+#include "core/base/hot.h"
+#include "core/contracts/reduce.h"
 
 enum { STRIP_COLUMNS = 256, PARALLEL_PIXELS = 1 << 16 };
 

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "core/hot.h"
-#include "core/types.h"
+#include "core/base/hot.h"
+#include "core/base/types.h"
 
 /* Sums run in this many lanes: a multiple of every channel count, and of the vector width. */
 enum { LANES = 24 };

@@ -2,8 +2,8 @@
 #ifndef REF_CPU_REDUCE_PARTIAL_H
 #define REF_CPU_REDUCE_PARTIAL_H
 
-#include "core/pieces.h"
-#include "core/reduce_call.h"
+#include "core/base/pieces.h"
+#include "core/contracts/reduce.h"
 
 __extension__ typedef __int128 cvp_int128;
 

@@ -2,7 +2,7 @@
 #ifndef REF_CPU_SURF_BOXES_H
 #define REF_CPU_SURF_BOXES_H
 
-#include "core/view.h"
+#include "core/base/view.h"
 
 /* Columns [left, right) and rows [top, bottom), from the filter's corner. */
 typedef struct cvp_box {

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/hot.h"
+#include "core/base/hot.h"
 #include "ref_cpu/surf/boxes.h"
 #include "ref_cpu/surf/layers.h"
 

@@ -2,7 +2,7 @@
 #ifndef REF_CPU_SURF_LAYERS_H
 #define REF_CPU_SURF_LAYERS_H
 
-#include "core/surf_call.h"
+#include "core/contracts/surf.h"
 
 typedef struct cvp_layer {
     int64_t step, side, half_width;

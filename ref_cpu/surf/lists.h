@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "core/view.h"
+#include "core/base/view.h"
 
 /* How many entries a list holds. */
 static inline int64_t cvp_list_size(const cvp_mat *list, const cvp_mat *count) {

@@ -1,6 +1,6 @@
 #include "ref_cpu/surf/patch.h"
 
-#include "core/hot.h"
+#include "core/base/hot.h"
 
 enum { SIDE = CVP_PATCH_SIDE };
 

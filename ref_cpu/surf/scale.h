@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#include "core/surf_call.h"
+#include "core/contracts/surf.h"
 
 enum { CVP_PATCH_SIDE = 21, CVP_MOST_KEYPOINT_SIZE = 8192, CVP_MOST_WINDOW_SIDE = 3 * CVP_MOST_KEYPOINT_SIZE };
 

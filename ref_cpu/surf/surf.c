@@ -1,7 +1,7 @@
 /* The reference SURF: its stages, one after the other. */
 #include <stdlib.h>
 
-#include "core/surf_call.h"
+#include "core/contracts/surf.h"
 #include "cvparity/reduce.h"
 
 typedef struct between_stages {

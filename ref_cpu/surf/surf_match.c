@@ -1,5 +1,5 @@
 /* The reference for the whole job on two images. */
-#include "core/surf_call.h"
+#include "core/contracts/surf.h"
 #include "cvparity/match.h"
 
 cvp_status cvp_ref_surf_match(const cvp_surf_match_args *args) {

@@ -3,10 +3,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "harness/analysis/comparison.h"
-#include "harness/analysis/trend.h"
-#include "harness/engine/memory.h"
-#include "harness/engine/random.h"
+#include "harness/base/memory.h"
+#include "harness/base/random.h"
+#include "harness/tracking/comparison.h"
+#include "harness/tracking/trend.h"
 
 enum { STEP_AGE = 5, STEP_GAP = 12, FIRST_STEP = 20 };
 

@@ -2,7 +2,7 @@
 #ifndef TESTS_ANALYSIS_SIMULATION_H
 #define TESTS_ANALYSIS_SIMULATION_H
 
-#include "harness/io/history.h"
+#include "harness/tracking/history.h"
 
 typedef struct scenario {
     const char *name;

@@ -1,8 +1,8 @@
-#include "harness/analysis/spread.h"
+#include "harness/tracking/spread.h"
 
 #include <math.h>
 
-#include "harness/analysis/ratio.h"
+#include "harness/tracking/ratio.h"
 #include "tests/testing.h"
 
 enum { RUNS = 40 };

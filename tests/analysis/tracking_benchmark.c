@@ -5,9 +5,9 @@
 #include <string.h>
 #include <time.h>
 
-#include "harness/engine/memory.h"
-#include "harness/engine/random.h"
-#include "harness/io/paths.h"
+#include "harness/base/memory.h"
+#include "harness/base/paths.h"
+#include "harness/base/random.h"
 #include "tests/analysis/simulation.h"
 
 static void print_trend_rates(int32_t histories) {

@@ -1,12 +1,12 @@
 /* The tuner on simulated sweeps, whose true costs are known. */
 #include <math.h>
 
-#include "harness/analysis/tune_confirm.h"
-#include "harness/analysis/unseen.h"
-#include "harness/engine/features.h"
-#include "harness/engine/memory.h"
-#include "harness/engine/random.h"
-#include "harness/io/table_file.h"
+#include "harness/base/memory.h"
+#include "harness/base/random.h"
+#include "harness/engine/cases/features.h"
+#include "harness/tuning/table_file.h"
+#include "harness/tuning/tune_confirm.h"
+#include "harness/tuning/unseen.h"
 #include "tests/testing.h"
 
 enum { AUTO, A, B, C, VARIANTS };

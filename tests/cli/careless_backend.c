@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/view.h"
+#include "core/base/view.h"
 #include "cvparity/cvparity.h"
 
 typedef struct memo {

@@ -7,7 +7,7 @@
 
 #include "cvparity/backend.h"
 #include "cvparity/denoise.h"
-#include "harness/engine/random.h"
+#include "harness/base/random.h"
 #include "harness/judges/border.h"
 #include "tests/testing.h"
 

@@ -4,7 +4,7 @@ target_link_libraries(fading_backend PRIVATE cvparity_library)
 cvp_script_test(cli_soak soak.sh $<TARGET_FILE:fading_backend>)
 
 # libnvidia-ml.so.1, in a folder where nothing finds it by accident.
-add_library(mock_nvml SHARED ../io/mock_nvml.c)
+add_library(mock_nvml SHARED ../formats/mock_nvml.c)
 cvp_common_flags(mock_nvml)
 set_target_properties(mock_nvml PROPERTIES OUTPUT_NAME nvidia-ml SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY mock_nvml)
 target_compile_definitions(telemetry_test PRIVATE "MOCK_NVML=\"$<TARGET_FILE:mock_nvml>\"")

@@ -41,10 +41,11 @@ build_against(released_abi ${today} cvparity::cvparity)
 cvp_add_test(compat_abi $<TARGET_FILE:released_abi>)
 
 # A later shared library: all validation and the routines that the client runs are rebuilt, and the archive has the rest.
-file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/core/*_call.c ${PROJECT_SOURCE_DIR}/core/owned*.c)
-foreach(name core/validate_by_name core/version ref_cpu/match/match ref_cpu/matrix/convert ref_cpu/reduce/reduce)
+file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/core/contracts/*.c ${PROJECT_SOURCE_DIR}/core/owned/*.c)
+foreach(name core/base/version ref_cpu/match/match ref_cpu/matrix/convert ref_cpu/reduce/reduce)
   list(APPEND sources ${PROJECT_SOURCE_DIR}/${name}.c)
 endforeach()
+list(FILTER sources EXCLUDE REGEX "/validate.c$")
 add_library(grown_library SHARED grown_field.c ${sources})
 build_against(grown_library ${grown} "cvparity_library;OpenMP::OpenMP_C")
 target_link_options(grown_library PRIVATE LINKER:--wrap=cvp_load_args)
@@ -56,9 +57,9 @@ set_target_properties(grown_caller PROPERTIES SKIP_BUILD_RPATH ON)
 
 # A later program, as far as a plug-in can tell: its cases of hist_even have a longer struct, and its tables are longer.
 add_executable(grown_program ${PROJECT_SOURCE_DIR}/harness/cli/main.c
-  ${PROJECT_SOURCE_DIR}/harness/suites/histogram/suite.c)
+  ${PROJECT_SOURCE_DIR}/harness/routines/histogram/suite.c)
 build_against(grown_program ${grown} cvp_harness)
-add_executable(grown_loader grown_loader.c ${PROJECT_SOURCE_DIR}/harness/engine/backend.c)
+add_executable(grown_loader grown_loader.c ${PROJECT_SOURCE_DIR}/harness/engine/calls/backend.c)
 build_against(grown_loader ${grown} cvp_harness)
 
 foreach(name binaries commands frozen stored)

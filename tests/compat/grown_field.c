@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "core/base.h"
+#include "core/base/base.h"
 
 /* The linker's --wrap sends every call of cvp_load_args here. */
 cvp_status __real_cvp_load_args(void *to, size_t size, size_t oldest_size, const void *from);

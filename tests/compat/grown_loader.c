@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "harness/engine/backend.h"
+#include "harness/engine/calls/backend.h"
 
 int main(int argc, char **argv) {
     cvp_backend backend;

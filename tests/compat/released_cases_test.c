@@ -2,9 +2,9 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "harness/engine/memory.h"
-#include "harness/engine/suite.h"
-#include "harness/io/paths.h"
+#include "harness/base/memory.h"
+#include "harness/base/paths.h"
+#include "harness/engine/cases/suite.h"
 #include "tests/testing.h"
 
 /* FNV-1a, written here so that no change to the product can change it. */

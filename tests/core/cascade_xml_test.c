@@ -1,9 +1,9 @@
 /* The compiler of cascades: both formats, and what it says of broken ones. */
 #include <locale.h>
 
-#include "core/cascade_words.h"
-#include "harness/engine/memory.h"
-#include "harness/engine/random.h"
+#include "core/text/cascade_words.h"
+#include "harness/base/memory.h"
+#include "harness/base/random.h"
 #include "tests/testing.h"
 
 /* One stage: a tree of two nodes, the second tilted, and a stump. */

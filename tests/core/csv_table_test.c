@@ -5,8 +5,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "core/csv_table.h"
-#include "core/dispatch_table_rules.h"
+#include "core/dispatch/table_rules.h"
+#include "core/text/csv_table.h"
 
 static cvp_status parse(const char *bytes, size_t size, cvp_csv *csv) {
     char *text = NULL;

@@ -2,9 +2,9 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-#include "core/owned.h"
-#include "core/validate.h"
-#include "harness/engine/random.h"
+#include "core/contracts/validate.h"
+#include "core/owned/owned.h"
+#include "harness/base/random.h"
 #include "tests/testing.h"
 
 enum { PITCH_MULTIPLE = 32, POOL_LIMIT = 1 << 20, THREADS = 4, HANDLES = 6 };

@@ -2,9 +2,9 @@
 
 #include <math.h>
 
-#include "core/types.h"
-#include "core/validate.h"
-#include "harness/engine/random.h"
+#include "core/base/types.h"
+#include "core/contracts/validate.h"
+#include "harness/base/random.h"
 
 static uint8_t arena[512];
 

@@ -2,9 +2,9 @@
 #include "tests/testing.h"
 
 #include "gpu/dispatch/features.h"
-#include "harness/engine/features.h"
-#include "harness/engine/stage.h"
-#include "harness/engine/suite.h"
+#include "harness/engine/calls/stage.h"
+#include "harness/engine/cases/features.h"
+#include "harness/engine/cases/suite.h"
 
 static void assert_alike(cvp_features a, cvp_features b) {
     assert_string_equal(a.routine, b.routine);

@@ -1,7 +1,7 @@
 #include "tests/testing.h"
 
-#include "harness/engine/grid.h"
-#include "harness/engine/random.h"
+#include "harness/base/random.h"
+#include "harness/engine/cases/grid.h"
 
 static test_case parsed(const char *id) {
     test_case c;

@@ -2,9 +2,9 @@
 
 #include <math.h>
 
-#include "harness/engine/guarded.h"
-#include "harness/engine/host_platform.h"
-#include "harness/engine/memory.h"
+#include "harness/base/memory.h"
+#include "harness/engine/calls/guarded.h"
+#include "harness/engine/calls/host_platform.h"
 
 static int16_t values[3][5] = {{1, 2, 3, 4, 5}, {6, 7, 8, 9, 10}, {11, 12, 13, 14, 15}};
 

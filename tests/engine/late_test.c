@@ -2,8 +2,8 @@
 #include "tests/testing.h"
 
 #include "cvparity/cvparity.h"
-#include "harness/engine/host_platform.h"
-#include "harness/engine/trial.h"
+#include "harness/engine/calls/host_platform.h"
+#include "harness/engine/trials/trial.h"
 
 typedef struct task {
     void *to;

@@ -4,10 +4,10 @@
 #include <math.h>
 #include <unistd.h>
 
-#include "harness/engine/memory.h"
-#include "harness/engine/memory_limit.h"
-#include "harness/engine/suite.h"
-#include "harness/io/paths.h"
+#include "harness/base/memory.h"
+#include "harness/base/memory_limit.h"
+#include "harness/base/paths.h"
+#include "harness/engine/cases/suite.h"
 
 static void put(const char *folder, const char *name, const char *text) {
     assert_ok(make_folder(folder));

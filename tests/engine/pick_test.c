@@ -1,7 +1,7 @@
 #include "tests/testing.h"
 
-#include "harness/engine/grid.h"
-#include "harness/engine/vary.h"
+#include "harness/engine/cases/grid.h"
+#include "harness/engine/cases/vary.h"
 
 static case_list cases_of(grid_kind kind) {
     case_list list;

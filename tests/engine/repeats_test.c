@@ -2,11 +2,11 @@
 #include <stdlib.h>
 
 #include "cvparity/match.h"
-#include "harness/engine/features.h"
-#include "harness/engine/host_platform.h"
-#include "harness/engine/repeater.h"
-#include "harness/engine/suite.h"
-#include "harness/engine/trial.h"
+#include "harness/engine/calls/host_platform.h"
+#include "harness/engine/calls/repeater.h"
+#include "harness/engine/cases/features.h"
+#include "harness/engine/cases/suite.h"
+#include "harness/engine/trials/trial.h"
 #include "tests/testing.h"
 
 static struct {

@@ -1,6 +1,6 @@
-#include "harness/engine/shard.h"
+#include "harness/engine/cases/shard.h"
 
-#include "harness/engine/memory.h"
+#include "harness/base/memory.h"
 #include "tests/testing.h"
 
 static case_list whole_grid(grid_kind kind) {

@@ -1,7 +1,7 @@
 #include "tests/testing.h"
 
-#include "harness/engine/random.h"
-#include "harness/engine/shrink.h"
+#include "harness/base/random.h"
+#include "harness/engine/cases/shrink.h"
 
 typedef struct fault {
     int64_t least_rows, attempts, most_attempts;

@@ -1,9 +1,9 @@
 /* The sampling rules, on made-up samples: no clock is involved. */
 #include "tests/testing.h"
 
-#include "harness/analysis/ceiling.h"
-#include "harness/engine/random.h"
-#include "harness/engine/timing.h"
+#include "harness/base/random.h"
+#include "harness/engine/calls/timing.h"
+#include "harness/results/ceiling.h"
 
 typedef struct script {
     int taken, slow_every;

@@ -1,9 +1,9 @@
 #include "tests/testing.h"
 
-#include "harness/engine/grid.h"
-#include "harness/engine/host_platform.h"
-#include "harness/engine/trial.h"
-#include "harness/engine/vary.h"
+#include "harness/engine/calls/host_platform.h"
+#include "harness/engine/cases/grid.h"
+#include "harness/engine/cases/vary.h"
+#include "harness/engine/trials/trial.h"
 
 enum { RUN_ONE_IN = 61, MOST_WORK_RUN = 200000 };
 

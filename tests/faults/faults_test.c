@@ -1,7 +1,7 @@
 #include "tests/testing.h"
 
 #include "faults/table.h"
-#include "harness/engine/suite.h"
+#include "harness/engine/cases/suite.h"
 
 TEST(names_are_unique_and_say_the_routine) {
     for (int32_t i = 0; fault_at(i); i++) {

@@ -17,15 +17,12 @@ add_compile_options(-gline-tables-only -fsanitize=fuzzer-no-link,${sanitizers} -
 add_compile_definitions(_GNU_SOURCE SOURCE_DATASETS="${root}/datasets" INSTALLED_DATASETS=".")
 include_directories(${root} ${root}/include ${CSV_INCLUDE_DIR})
 
-file(GLOB sources CONFIGURE_DEPENDS ${root}/core/*.c ${root}/harness/engine/*.c ${root}/harness/engine/drills/pick.c
-     ${root}/harness/io/*.c ${root}/harness/suites/*.c ${root}/harness/suites/*/*.c ${root}/ref_cpu/detect/*.c)
-set(running "backend|burst|evidence|guarded|host_platform|invocation|mode|protocol|repeater|replay|shard|shrink|stage")
-set(measuring "history|machine|nvml|run_start|soak_draw|supervisor|telemetry|timing|trial|worker")
-set(writing "canvas|figure|junit|keypoints_draw|sweep_overview|sweep_plot|table_file")
-list(FILTER sources EXCLUDE REGEX "/harness/(engine|io)/(${running}|${measuring}|${writing})\\.c$")
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${root}/core/*.c ${root}/ref_cpu/cascade/*.c ${root}/harness/base/*.c
+     ${root}/harness/formats/*.c ${root}/harness/engine/cases/*.c ${root}/harness/routines/*.c ${root}/harness/results/*.c)
+list(FILTER sources EXCLUDE REGEX "/harness/(routines/.*/judge|results/(merge/|machine|nvml|run_start|telemetry))")
 add_library(parsers STATIC fuzz.c ${sources})
 # Nearly every input has a wrong name, and tracing the search for the nearest would take most of the time.
-set_source_files_properties(${root}/harness/engine/suggest.c PROPERTIES
+set_source_files_properties(${root}/harness/base/suggest.c PROPERTIES
   COMPILE_OPTIONS "-O2;-fno-sanitize=fuzzer-no-link")
 target_link_libraries(parsers PUBLIC ${CSV_LIBRARY} EXPAT::EXPAT PNG::PNG JPEG::JPEG m)
 

@@ -1,6 +1,6 @@
 /* A cascade that compiles passes validation, and runs on a small image without being found corrupt. */
 #include "cvparity/cascade.h"
-#include "harness/engine/random.h"
+#include "harness/base/random.h"
 #include "tests/fuzz/fuzz.h"
 
 enum { MARGIN = 5, MOST_SIDE = CVP_CASCADE_MAX_WINDOW + MARGIN, CAPACITY = 4 };

@@ -1,6 +1,6 @@
 /* The canonical form of an id means the same case, and is its own canonical form. */
-#include "harness/engine/param.h"
-#include "harness/engine/suite.h"
+#include "harness/engine/cases/param.h"
+#include "harness/engine/cases/suite.h"
 #include "tests/fuzz/fuzz.h"
 
 static void check_canonical_form(const test_case *c) {

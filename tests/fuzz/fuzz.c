@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "harness/engine/memory.h"
+#include "harness/base/memory.h"
 
 static char *folder, *last_path;
 

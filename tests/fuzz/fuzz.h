@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/view.h"
+#include "core/base/view.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

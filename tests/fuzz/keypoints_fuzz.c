@@ -1,5 +1,5 @@
 /* Keypoints that were read survive being written. */
-#include "harness/io/keypoints.h"
+#include "harness/routines/surf/keypoints.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

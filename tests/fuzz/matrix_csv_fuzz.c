@@ -1,9 +1,9 @@
 /* Descriptors that were read from CSV read the same when printed plainly, and their f32 values count as f32. */
 #include <math.h>
 
-#include "harness/engine/memory.h"
-#include "harness/io/array.h"
-#include "harness/io/matrix_csv.h"
+#include "harness/base/memory.h"
+#include "harness/formats/array.h"
+#include "harness/formats/matrix_csv.h"
 #include "tests/fuzz/fuzz.h"
 
 static cvp_status read_bytes(const void *data, size_t size, cvp_mat *mat) {

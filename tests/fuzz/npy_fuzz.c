@@ -1,9 +1,9 @@
 /* An array is no larger than its file, and survives being written. A conversion knows which values it changes. */
 #include <math.h>
 
-#include "core/types.h"
-#include "harness/io/input_file.h"
-#include "harness/io/npy.h"
+#include "core/base/types.h"
+#include "harness/formats/input_file.h"
+#include "harness/formats/npy.h"
 #include "tests/fuzz/fuzz.h"
 
 static void check_round_trip(const cvp_mat *mat) {

@@ -1,5 +1,5 @@
 /* A PGM has no more pixels than bytes, and as a mask differs only where a faint pixel would vanish. */
-#include "harness/io/picture.h"
+#include "harness/formats/picture.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <unistd.h>
 
-#include "harness/io/stored_run.h"
+#include "harness/results/stored_run.h"
 #include "tests/fuzz/fuzz.h"
 
 static void check_rows(const stored_table *table, bool are_timed) {

@@ -1,5 +1,5 @@
 /* The rows of a sweep are grouped by case, and those that passed have a time. */
-#include "harness/io/sweep_file.h"
+#include "harness/results/sweep_file.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

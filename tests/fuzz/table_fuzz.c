@@ -1,5 +1,5 @@
 /* The rules of a dispatch table that fit a problem come in the file's order, and name known variants. */
-#include "core/dispatch_table.h"
+#include "core/dispatch/table.h"
 #include "tests/fuzz/fuzz.h"
 
 static bool is_known(const void *context, const char *routine, const char *variant) {

@@ -1,5 +1,5 @@
 /* The rows that were read, each behind its length, are the whole file. */
-#include "harness/io/input_file.h"
+#include "harness/formats/input_file.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

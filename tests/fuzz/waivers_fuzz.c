@@ -1,5 +1,5 @@
 /* Every waiver has a case, a backend and a reason. */
-#include "harness/io/waivers.h"
+#include "harness/results/waivers.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

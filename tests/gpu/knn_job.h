@@ -2,7 +2,7 @@
 #ifndef TESTS_GPU_KNN_JOB_H
 #define TESTS_GPU_KNN_JOB_H
 
-#include "core/base.h"
+#include "core/base/base.h"
 #include "cvparity/cvparity.h"
 
 typedef struct knn_job {

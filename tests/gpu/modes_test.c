@@ -1,5 +1,5 @@
 /* What the CUDA platform does differently in each mode that needs no process of its own. */
-#include "core/platform.h"
+#include "core/base/platform.h"
 #include "tests/gpu/gpu_test.h"
 
 enum { BYTES = 100003, FOUND_OFFSET = 2 << 17, SECOND_OFFSET = 1 << 17, ALL_BYTES = FOUND_OFFSET + 64 };

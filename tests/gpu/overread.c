@@ -2,7 +2,7 @@
  * and memcheck must. */
 #include "tests/gpu/overread.h"
 
-#include "core/view.h"
+#include "core/base/view.h"
 #include "cvparity/cvparity.h"
 
 static bool has_f32_train(const cvp_call *call, const void *args) {

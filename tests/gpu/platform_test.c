@@ -1,5 +1,5 @@
 /* The CUDA platform's copies and held stream. */
-#include "core/platform.h"
+#include "core/base/platform.h"
 #include "gpu/runtime/bounce.h"
 #include "tests/gpu/gpu_test.h"
 

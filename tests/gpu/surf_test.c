@@ -2,10 +2,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/view.h"
+#include "core/base/view.h"
 #include "cvparity/cvparity.h"
-#include "harness/io/paths.h"
-#include "harness/io/picture.h"
+#include "harness/base/paths.h"
+#include "harness/formats/picture.h"
 #include "tests/gpu/gpu_test.h"
 
 enum { CAPACITY = 3000, LENGTH = 64, SIDE = 512, MOST_MATRICES = 48 };

@@ -1,8 +1,8 @@
 /* The families look up a variant's shape without a check, so each must have refused an unknown name before. */
 #include <stdlib.h>
 
-#include "harness/engine/grid.h"
-#include "harness/engine/trial.h"
+#include "harness/engine/cases/grid.h"
+#include "harness/engine/trials/trial.h"
 #include "tests/gpu/gpu_test.h"
 
 static void assert_refuses_unknown_variant(const contestant *gpu, cvp_gpu_context *context, const char *routine) {

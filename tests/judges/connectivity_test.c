@@ -1,5 +1,5 @@
 /* connectivity_mask's reference and judge against masks worked out by hand. */
-#include "harness/judges/connectivity.h"
+#include "harness/routines/connectivity/judge.h"
 
 #include <math.h>
 

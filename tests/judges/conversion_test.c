@@ -2,9 +2,9 @@
 #include <float.h>
 #include <math.h>
 
-#include "core/types.h"
-#include "harness/judges/conversion.h"
+#include "core/base/types.h"
 #include "harness/judges/exact.h"
+#include "harness/routines/matrix/judge.h"
 #include "tests/testing.h"
 
 typedef struct example {

@@ -1,5 +1,5 @@
 /* The judge of `distances`, against right and wrong matrices. */
-#include "harness/judges/pair_distance.h"
+#include "harness/routines/match/judges/pair_distance.h"
 #include "tests/judges/match_fixture.h"
 
 static void every_entry_is_judged(void **state) {

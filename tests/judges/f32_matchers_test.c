@@ -1,7 +1,7 @@
 /* Whole f32 matchers before the judges: honest ones pass in any order of summation, and known shortcuts do not. */
 #include <float.h>
 
-#include "harness/engine/random.h"
+#include "harness/base/random.h"
 #include "tests/judges/match_fixture.h"
 
 typedef enum method {

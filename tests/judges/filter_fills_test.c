@@ -1,8 +1,8 @@
 /* The fills that are aimed at a filter in f16 defeat a plain one, and the SURF fill keeps its promises. */
 #include <omp.h>
 
-#include "harness/judges/pair_distance.h"
-#include "harness/suites/match/warped_surf.h"
+#include "harness/routines/match/judges/pair_distance.h"
+#include "harness/routines/match/warped_surf.h"
 #include "tests/judges/match_fixture.h"
 
 typedef struct ranked {

@@ -1,5 +1,5 @@
 /* The histogram's judge against counts worked out by hand. */
-#include "harness/judges/histogram.h"
+#include "harness/routines/histogram/judge.h"
 
 #include "tests/testing.h"
 

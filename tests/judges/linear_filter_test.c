@@ -3,8 +3,8 @@
 
 #include "cvparity/filter.h"
 #include "harness/judges/border.h"
-#include "harness/judges/filter.h"
-#include "ref_cpu/imgproc/border.h"
+#include "harness/routines/filter/judge.h"
+#include "ref_cpu/border.h"
 #include "tests/testing.h"
 
 static cvp_mat row_of(void *data, int64_t cols, cvp_type type) {

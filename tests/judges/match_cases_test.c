@@ -1,7 +1,7 @@
 /* The matcher cases set the traps that they are named for. */
-#include "harness/analysis/ceiling.h"
-#include "harness/engine/grid.h"
-#include "harness/suites/match/recipe.h"
+#include "harness/engine/cases/grid.h"
+#include "harness/results/ceiling.h"
+#include "harness/routines/match/recipe.h"
 #include "tests/judges/match_fixture.h"
 
 static void quick_covers_every_pair_mask_and_generated_fill(void **state) {

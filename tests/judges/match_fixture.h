@@ -12,9 +12,9 @@
 
 #include <cmocka.h>
 
-#include "harness/engine/memory.h"
-#include "harness/suites/match/operands.h"
-#include "harness/suites/match/suites.h"
+#include "harness/base/memory.h"
+#include "harness/routines/match/operands.h"
+#include "harness/routines/match/suites.h"
 
 typedef struct fixture {
     problem p;

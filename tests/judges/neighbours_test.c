@@ -1,5 +1,5 @@
 /* The judge of `match`, `knn` and `radius`, against each kind of wrong answer. */
-#include "harness/judges/pair_distance.h"
+#include "harness/routines/match/judges/pair_distance.h"
 #include "tests/judges/match_fixture.h"
 
 static void set_slot(const fixture *x, int64_t query, int64_t slot, neighbour value) {

@@ -1,5 +1,5 @@
 /* The judge of lists in any order. Planted faults test the strict one. */
-#include "harness/judges/objects.h"
+#include "harness/routines/cascade/judge.h"
 #include "tests/testing.h"
 
 static const cvp_cascade_object ALL[] = {{0, 0, 4, 4, 2}, {9, 0, 6, 6, 3}, {0, 9, 6, 6, 5}};

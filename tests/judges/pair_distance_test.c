@@ -1,7 +1,7 @@
 /* Intervals for pairs whose answer is known without the reference. */
 #include <float.h>
 
-#include "harness/judges/pair_distance.h"
+#include "harness/routines/match/judges/pair_distance.h"
 #include "tests/judges/match_fixture.h"
 
 static pair_distance measure(cvp_type type, cvp_norm norm, int64_t length, void *query, const void *train) {

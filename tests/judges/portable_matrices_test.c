@@ -2,11 +2,11 @@
 #include <float.h>
 #include <math.h>
 
-#include "core/types.h"
-#include "harness/judges/conversion.h"
+#include "core/base/types.h"
 #include "harness/judges/exact.h"
-#include "harness/judges/extremes.h"
-#include "harness/judges/sums.h"
+#include "harness/routines/matrix/judge.h"
+#include "harness/routines/reduce/judge_extremes.h"
+#include "harness/routines/reduce/judge_sums.h"
 #include "tests/testing.h"
 
 /* A bit for each profile that accepts. */

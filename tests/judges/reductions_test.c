@@ -2,9 +2,9 @@
 #include <float.h>
 #include <math.h>
 
-#include "harness/judges/extremes.h"
-#include "harness/judges/sums.h"
-#include "harness/suites/image_fills.h"
+#include "harness/routines/common/image_fills.h"
+#include "harness/routines/reduce/judge_extremes.h"
+#include "harness/routines/reduce/judge_sums.h"
 #include "tests/testing.h"
 
 enum { MANY = 100003 }; /* enough to be judged in parts */

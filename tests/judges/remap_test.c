@@ -1,5 +1,5 @@
 /* remap's reference and judge against values worked out by hand. */
-#include "harness/judges/remap.h"
+#include "harness/routines/remap/judge.h"
 
 #include <math.h>
 

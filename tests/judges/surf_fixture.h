@@ -6,10 +6,10 @@
 
 #include "tests/testing.h"
 
-#include "harness/engine/backend.h"
-#include "harness/engine/stage.h"
-#include "harness/engine/suite.h"
-#include "harness/judges/surf_lists.h"
+#include "harness/engine/calls/backend.h"
+#include "harness/engine/calls/stage.h"
+#include "harness/engine/cases/suite.h"
+#include "harness/routines/surf/judges/lists.h"
 
 typedef struct answers {
     problem p;

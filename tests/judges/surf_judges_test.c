@@ -1,7 +1,7 @@
 /* Each of SURF's judges, shown wrong answers. */
 #include "cvparity/surf_stages.h"
-#include "harness/engine/random.h"
-#include "harness/judges/surf_matches.h"
+#include "harness/base/random.h"
+#include "harness/routines/surf/judges/matches.h"
 #include "tests/judges/surf_fixture.h"
 
 #define SMALL "/rows=131/cols=173"

@@ -2,7 +2,7 @@
 #include <omp.h>
 #include <stdio.h>
 
-#include "harness/suites/surf/stored.h"
+#include "harness/routines/surf/stored.h"
 #include "tests/judges/surf_fixture.h"
 
 TEST(the_reference_gives_the_stored_results) {

@@ -1,7 +1,7 @@
 /* The reference template matching against scores worked out by hand, and its judge against near misses. */
 #include <math.h>
 
-#include "harness/judges/template.h"
+#include "harness/routines/template/judge.h"
 #include "tests/testing.h"
 
 enum { WINDOWS = 4 };

@@ -4,7 +4,7 @@
 #include <omp.h>
 
 #include "cvparity/cvparity.h"
-#include "harness/engine/random.h"
+#include "harness/base/random.h"
 
 static float query[2] = {0, 0}, train[3][2] = {{3, 4}, {0, 1}, {1, 0}}, distance[4];
 static int32_t row[4], image[4], count;

@@ -3,7 +3,7 @@
 #ifndef GPU_MATCH_FILTER_FILTER_H
 #define GPU_MATCH_FILTER_FILTER_H
 
-#include "core/match_call.h"
+#include "core/contracts/match.h"
 #include "gpu/dispatch/match_variants.h"
 #include "gpu/runtime/context.h"
 

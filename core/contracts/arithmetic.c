@@ -1,0 +1,52 @@
+#include "core/contracts/arithmetic.h"
+
+#include "core/base/types.h"
+
+static cvp_status check_destination(const cvp_mat *dst, const cvp_mat *src, cvp_memory memory) {
+    CVP_TRY(cvp_check_depth("src", src, memory));
+    CVP_TRY(cvp_check_like("dst", dst, cvp_mat_view(NULL, src->rows, src->cols, src->channels, src->type, memory)));
+    return cvp_check_apart_or_in_place("dst", dst, "src", src);
+}
+
+/* A further input of the size of `dst`. */
+static cvp_status check_beside(const char *name, const cvp_mat *input, const cvp_mat *dst, int32_t channels,
+                               cvp_type type, cvp_memory memory) {
+    CVP_TRY(cvp_check_like(name, input, cvp_mat_view(NULL, dst->rows, dst->cols, channels, type, memory)));
+    return cvp_check_apart_or_in_place("dst", dst, name, input);
+}
+
+cvp_status cvp_validate_min(const cvp_min_args *args, cvp_memory memory, cvp_min_args *call) {
+    CVP_TRY(CVP_LOAD_ARGS(call, dst, args));
+    CVP_TRY(check_destination(&call->dst, &call->src, memory));
+    return check_beside("other", &call->other, &call->dst, call->src.channels, call->src.type, memory);
+}
+
+cvp_status cvp_validate_pow(const cvp_pow_args *args, cvp_memory memory, cvp_pow_args *call) {
+    CVP_TRY(CVP_LOAD_ARGS(call, power, args));
+    return check_destination(&call->dst, &call->src, memory);
+}
+
+cvp_status cvp_validate_lshift(const cvp_lshift_args *args, cvp_memory memory, cvp_lshift_args *call) {
+    CVP_TRY(CVP_LOAD_ARGS(call, count, args));
+    CVP_TRY(check_destination(&call->dst, &call->src, memory));
+    const cvp_type type = call->src.type;
+    if (type != CVP_U8 && type != CVP_U16 && type != CVP_S32)
+        return cvp_fail(CVP_BAD_ARGUMENT, "src: is %s, and must be u8, u16 or s32", cvp_type_name(type));
+    const int32_t width = 8 * cvp_type_size(type);
+    for (int32_t channel = 0; channel < call->src.channels; channel++)
+        if (call->count[channel] < 0 || call->count[channel] >= width)
+            return cvp_fail(CVP_BAD_ARGUMENT, "count[%d]: is %d, and must be 0 to %d for %s", channel,
+                            call->count[channel], width - 1, cvp_type_name(type));
+    return cvp_ok();
+}
+
+cvp_status cvp_validate_blend_linear(const cvp_blend_linear_args *args, cvp_memory memory,
+                                     cvp_blend_linear_args *call) {
+    CVP_TRY(CVP_LOAD_ARGS(call, dst, args));
+    CVP_TRY(check_destination(&call->dst, &call->src, memory));
+    if (call->src.type != CVP_U8 && call->src.type != CVP_F32)
+        return cvp_fail(CVP_BAD_ARGUMENT, "src: is %s, and must be u8 or f32", cvp_type_name(call->src.type));
+    CVP_TRY(check_beside("other", &call->other, &call->dst, call->src.channels, call->src.type, memory));
+    CVP_TRY(check_beside("src_weight", &call->src_weight, &call->dst, 1, CVP_F32, memory));
+    return check_beside("other_weight", &call->other_weight, &call->dst, 1, CVP_F32, memory);
+}

@@ -1,0 +1,52 @@
+/* Argument checks that all routines share. `name` is the argument's name, for the message. */
+#ifndef CORE_CONTRACTS_VALIDATE_H
+#define CORE_CONTRACTS_VALIDATE_H
+
+#include "core/base/view.h"
+
+/* Copies the caller's argument struct into one of this version's size. Fields that an older caller lacks read as
+ * zero; a newer caller is refused only if it sets a field that is unknown here. The copy states its own size.
+ * `oldest_size` is the struct's size in its first release. */
+cvp_status cvp_load_args(void *to, size_t size, size_t oldest_size, const void *from);
+
+/* That size, from the field that ended the struct in its first release. Appending a field changes no use of these. */
+#define CVP_OLDEST_SIZE(args, last_field) ((size_t)((const char *)(&(args)->last_field + 1) - (const char *)(args)))
+#define CVP_LOAD_ARGS(to, last_field, from) cvp_load_args(to, sizeof *(to), CVP_OLDEST_SIZE(to, last_field), from)
+
+/* Whether an argument struct sets nothing beyond its first `known_size` bytes. */
+bool cvp_args_fit(const void *args, size_t known_size);
+
+/* The view is well formed and lies in `memory`. */
+cvp_status cvp_check_view(const char *name, const cvp_mat *view, cvp_memory memory);
+
+/* The view is well formed, and has the size, channels, type and memory of `wanted`. */
+cvp_status cvp_check_like(const char *name, const cvp_mat *view, cvp_mat wanted);
+
+/* The view is well formed, and of one of the seven depths. */
+cvp_status cvp_check_depth(const char *name, const cvp_mat *view, cvp_memory memory);
+
+/* An optional u8 mask of the image's size: with one channel, or if `per_channel` also with as many as the image. One
+ * that selects everything is made all zero. */
+cvp_status cvp_check_mask(cvp_mat *mask, const cvp_mat *image, bool per_channel, cvp_memory memory);
+
+/* Apart, or else the very same elements. */
+cvp_status cvp_check_apart_or_in_place(const char *name, const cvp_mat *view, const char *other_name,
+                                       const cvp_mat *other);
+
+typedef struct cvp_argument {
+    const char *name;
+    const cvp_mat *view; /* checked already, or not given */
+    bool is_output;
+} cvp_argument;
+
+/* No output overlaps another argument. Inputs come first. */
+cvp_status cvp_check_outputs_apart(const cvp_argument *arguments, int32_t count);
+
+cvp_status cvp_check_apart(const char *name, const cvp_mat *view, const char *other_name, const cvp_mat *other);
+
+/* A mask that is all zero bytes, or 0 x 0, selects everything. */
+static inline bool cvp_has_mask(const cvp_mat *mask) {
+    return mask->rows != 0 || mask->cols != 0;
+}
+
+#endif

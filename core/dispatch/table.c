@@ -1,0 +1,136 @@
+/* What a table's cells mean, and which rule fits a problem. */
+#include <math.h>
+#include <string.h>
+#include <strings.h>
+
+#include "core/base/types.h"
+#include "core/dispatch/table_rules.h"
+#include "core/routines.h"
+
+typedef enum key_kind { NUMBER, TYPE, NORM } key_kind;
+
+static const struct {
+    const char *name;
+    key_kind kind;
+} keys[CVP_KEY_COUNT] = {{"type", TYPE},   {"norm", NORM},   {"len", NUMBER},   {"nq", NUMBER},     {"nt", NUMBER},
+                         {"k", NUMBER},    {"to", TYPE},     {"pairs", NUMBER}, {"bytes", NUMBER},  {"work", NUMBER},
+                         {"rows", NUMBER}, {"cols", NUMBER}, {"cn", NUMBER},    {"values", NUMBER}, {"size", NUMBER}};
+
+#define NAME(routine, family) #routine,
+static const char *const routines[] = {CVP_ROUTINES(NAME)};
+_Static_assert(CVP_COUNT(routines) <= 64, "a row has one bit for each routine");
+
+static const cvp_type types[] = {CVP_U8, CVP_S8, CVP_U16, CVP_S16, CVP_S32, CVP_U32, CVP_F16, CVP_F32, CVP_F64};
+static const char *const norms[] = {"l1", "l2", "hamming"};
+
+int32_t cvp_routine_index(const char *name) {
+    for (int32_t i = 0; i < CVP_COUNT(routines); i++)
+        if (strcmp(routines[i], name) == 0)
+            return i;
+    return -1;
+}
+
+int32_t cvp_key_index(const char *name) {
+    for (int32_t i = 0; i < CVP_KEY_COUNT; i++)
+        if (strcmp(keys[i].name, name) == 0)
+            return i;
+    return -1;
+}
+
+const char *cvp_key_name(int32_t key) {
+    return key < CVP_KEY_COUNT ? keys[key].name : NULL;
+}
+
+static int32_t choice_index(key_kind kind, const char *name) {
+    for (int32_t i = 0; i < (kind == TYPE ? CVP_COUNT(types) : CVP_COUNT(norms)); i++)
+        if (strcasecmp(kind == TYPE ? cvp_type_name(types[i]) : norms[i], name) == 0)
+            return i;
+    return -1;
+}
+
+/* Every key counts something, so digits suffice, and no locale has a say. `value` stays if there are none. */
+static const char *take_digits(const char *text, double *value) {
+    text += strspn(text, " ");
+    const char *end = text + strspn(text, "0123456789");
+    if (end > text)
+        *value = 0;
+    for (; text < end; text++)
+        *value = *value * 10 + (*text - '0');
+    return end + strspn(end, " ");
+}
+
+cvp_status cvp_parse_condition(int32_t key, const char *cell, cvp_condition *condition) {
+    const char *name = keys[key].name;
+    if (keys[key].kind != NUMBER) {
+        const int32_t choice = choice_index(keys[key].kind, cell);
+        *condition = (cvp_condition){key, choice, choice};
+        return choice >= 0 ? cvp_ok()
+                           : cvp_fail(CVP_BAD_ARGUMENT, "%s is '%.40s', which is not %s", name, cell,
+                                      keys[key].kind == TYPE ? "a type such as u8 or f32" : "l1, l2 or hamming");
+    }
+    *condition = (cvp_condition){key, -HUGE_VAL, HUGE_VAL};
+    const char *rest = take_digits(cell, &condition->lowest);
+    if (strncmp(rest, "..", 2) == 0)
+        rest = take_digits(rest + 2, &condition->highest);
+    else
+        condition->highest = condition->lowest;
+    if (*rest || (isinf(condition->lowest) && isinf(condition->highest)))
+        return cvp_fail(CVP_BAD_ARGUMENT, "%s is '%.40s'; give a whole number, or a range: 65..128, ..64 or 129..",
+                        name, cell);
+    if (condition->lowest > condition->highest)
+        return cvp_fail(CVP_BAD_ARGUMENT, "%s is '%.40s', a range that ends before it begins", name, cell);
+    return cvp_ok();
+}
+
+static double value_of(const cvp_feature *feature, key_kind kind) {
+    if (kind == NUMBER)
+        return feature->text ? (double)NAN : feature->number;
+    return feature->text ? choice_index(kind, feature->text) : (double)NAN;
+}
+
+/* NaN if the problem lacks the key. */
+static double value_named(const cvp_features *features, const char *key) {
+    for (int32_t i = 0; i < features->count; i++)
+        if (strcmp(features->items[i].key, key) == 0)
+            return value_of(&features->items[i], keys[cvp_key_index(key)].kind);
+    return (double)NAN;
+}
+
+static void add_derived(cvp_features *features, const char *key, double number) {
+    if (!isnan(number) && isnan(value_named(features, key)) && features->count < CVP_MOST_FEATURES)
+        features->items[features->count++] = (cvp_feature){key, NULL, number};
+}
+
+void cvp_derive_features(cvp_features *features) {
+    const double type = value_named(features, "type"), channels = value_named(features, "cn");
+    const double pairs = value_named(features, "nq") * value_named(features, "nt");
+    const double bytes = type >= 0 ? value_named(features, "len") * cvp_type_size(types[(int32_t)type]) : (double)NAN;
+    const double pixels = value_named(features, "rows") * value_named(features, "cols");
+    add_derived(features, "pairs", pairs);
+    add_derived(features, "bytes", bytes);
+    add_derived(features, "work", pairs * bytes);
+    add_derived(features, "values", isnan(channels) ? pixels : pixels * channels);
+}
+
+static bool fits(const cvp_table_row *row, const double *values) {
+    for (const cvp_condition *c = row->conditions; c < row->conditions + row->count; c++)
+        if (!(values[c->key] >= c->lowest && values[c->key] <= c->highest))
+            return false;
+    return true;
+}
+
+const cvp_rule *cvp_table_next(const cvp_table *table, const cvp_features *features, const cvp_rule *previous) {
+    const int32_t routine = table && table->count > 0 ? cvp_routine_index(features->routine) : -1;
+    if (routine < 0)
+        return NULL;
+    double values[CVP_KEY_COUNT];
+    for (int32_t key = 0; key < CVP_KEY_COUNT; key++)
+        values[key] = value_named(features, keys[key].name);
+
+    /* A rule is its row's first member. */
+    const cvp_table_row *row = previous ? (const cvp_table_row *)previous + 1 : table->rows;
+    for (; row < table->rows + table->count; row++)
+        if (row->routines >> routine & 1 && fits(row, values))
+            return &row->rule;
+    return NULL;
+}

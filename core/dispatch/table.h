@@ -1,0 +1,57 @@
+/* Dispatch tables: which kernel variant a problem gets. Nothing here needs a device.
+ *
+ * A table is CSV with the columns `routine` and `variant`; every other column is a key. A cell is empty (anything), a
+ * value such as f32 or 128, or a range of numbers with both ends included: 65..128, ..64 or 129... A routine cell may
+ * name several, as "match knn". The first rule that fits the problem, and whose variant can run it, decides. */
+#ifndef CORE_DISPATCH_TABLE_H
+#define CORE_DISPATCH_TABLE_H
+
+#include "core/base/base.h"
+
+enum { CVP_MOST_FEATURES = 32 };
+
+/* Features are named as a case's parameters are: type, norm, len, nq, nt, k for matchers (k is 1 for match, and the
+ * capacity for radius); type, to, cn, rows, cols for images. A rule that names a key the problem lacks does not fit. */
+typedef struct cvp_feature {
+    const char *key;
+    const char *text; /* NULL for a number */
+    double number;
+} cvp_feature;
+
+typedef struct cvp_features {
+    const char *routine;
+    int32_t count;
+    cvp_feature items[CVP_MOST_FEATURES];
+} cvp_features;
+
+/* Adds what follows from the others: pairs (nq x nt), bytes (of a descriptor), work (pairs x bytes), and values
+ * (rows x cols x cn). */
+CVP_INTERNAL void cvp_derive_features(cvp_features *features);
+
+typedef struct cvp_table cvp_table;
+
+/* Whether a routine exists and has that variant; with a NULL variant, only the former. */
+typedef bool (*cvp_variant_test)(const void *context, const char *routine, const char *variant);
+
+/* A fault is reported with `source` and its line. */
+CVP_INTERNAL cvp_status cvp_table_parse(const char *text, size_t size, const char *source, cvp_variant_test is_known,
+                                        const void *context, cvp_table **table);
+CVP_INTERNAL cvp_status cvp_table_read(const char *path, cvp_variant_test is_known, const void *context,
+                                       cvp_table **table);
+CVP_INTERNAL void cvp_table_free(cvp_table *table);
+
+/* A file's bytes, to be parsed later. Free `text` whatever this returns. */
+CVP_INTERNAL cvp_status cvp_table_text(const char *path, char **text, size_t *size);
+
+typedef struct cvp_rule {
+    const char *variant;
+    const char *source;
+    const char *condition; /* in words, such as "type=f32 len=65..128" */
+    int64_t line;
+} cvp_rule;
+
+/* The first rule after `previous` (NULL: from the top) that fits, or NULL. A NULL table has no rules. */
+CVP_INTERNAL const cvp_rule *cvp_table_next(const cvp_table *table, const cvp_features *features,
+                                            const cvp_rule *previous);
+
+#endif

@@ -1,9 +1,0 @@
-#ifndef CORE_HISTOGRAM_CALL_H
-#define CORE_HISTOGRAM_CALL_H
-
-#include "core/validate.h"
-#include "cvparity/histogram.h"
-
-cvp_status cvp_validate_hist_even(const cvp_hist_even_args *args, cvp_memory memory, cvp_hist_even_args *call);
-
-#endif

@@ -1,0 +1,28 @@
+/* Folders, and files that appear whole or not at all. */
+#ifndef HARNESS_BASE_PATHS_H
+#define HARNESS_BASE_PATHS_H
+
+#include <stdio.h>
+
+#include "core/base/base.h"
+
+/* "cannot DOING PATH", with the cause from errno. */
+cvp_status io_failure(const char *doing, const char *path);
+
+/* Creates a folder and its parents. */
+cvp_status make_folder(const char *path);
+
+/* The path of a shipped data file, such as "descriptors/orb_query.npy"; free it. */
+char *dataset_path(const char *name);
+
+/* Writes beside `path`, which is replaced only once everything is written. */
+typedef struct new_file {
+    FILE *stream;
+    char *path, *partial_path;
+} new_file;
+
+cvp_status new_file_open(new_file *file, const char *path);
+cvp_status new_file_commit(new_file *file);
+void new_file_discard(new_file *file);
+
+#endif

@@ -1,0 +1,17 @@
+/* Text in buffers of a fixed size. */
+#ifndef HARNESS_BASE_TEXT_H
+#define HARNESS_BASE_TEXT_H
+
+#include "core/base/base.h"
+
+typedef struct short_text {
+    char text[256];
+} short_text;
+
+/* The shortest text that parses back to the value. */
+short_text number_text(double value);
+
+/* Appends to a zero-terminated buffer, and cuts what does not fit. */
+void append_text(char *buffer, size_t size, const char *format, ...) __attribute__((format(printf, 3, 4)));
+
+#endif

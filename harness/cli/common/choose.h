@@ -1,0 +1,27 @@
+/* From a command's filters and options to its cases. */
+#ifndef HARNESS_CLI_COMMON_CHOOSE_H
+#define HARNESS_CLI_COMMON_CHOOSE_H
+
+#include "harness/base/text_pool.h"
+#include "harness/cli/common/options.h"
+#include "harness/engine/cases/shard.h"
+
+#define FILTER_HELP                                                                                                    \
+    "A filter is a routine's name, a glob such as '*norm=hamming*', or a case's id, which runs even if no\n"           \
+    "level lists it. In an id, keys left out take their defaults, and a value may be a list or a range:\n"             \
+    "ROUTINE/len=64,96 or len=32..512, len=32..512:16 (in steps), len=1..512:x2 (by a factor).\n"
+
+#define EVERY_VARIANT_HELP "a variant's name or a glob (default: all); auto is the backend's own choice"
+
+/* Adds the command's words from `first_word` on, and the lines of --cases and --must-pass. */
+cvp_status gather_filters(const options *o, int32_t first_word, text_pool *filters);
+
+/* The cases of all shards together. `purpose` is "check", "bench" or "sweep". */
+cvp_status choose_selection(const options *o, const char *purpose, case_list *cases);
+
+cvp_status choose_shard(const options *o, shard *chosen);
+
+/* The selection's cases in the chosen shard. */
+cvp_status choose_cases(const options *o, const char *purpose, case_list *cases);
+
+#endif

@@ -1,0 +1,252 @@
+#include "harness/cli/common/session.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "harness/base/memory.h"
+#include "harness/base/quote.h"
+#include "harness/cli/common/display.h"
+#include "harness/cli/common/repro.h"
+#include "harness/cli/common/run_record.h"
+#include "harness/engine/calls/backend.h"
+#include "harness/engine/calls/host_platform.h"
+#include "harness/engine/calls/mode.h"
+#include "harness/engine/workers/interrupt.h"
+#include "harness/results/machine.h"
+
+/* A broken backend fails thousands of cases; the table has them all. */
+enum { MOST_PRINTED_PER_VERDICT = 25 };
+
+short_text session_machine(const session *s) {
+    short_text name = {""};
+    append_text(name.text, sizeof name.text, "%s", s->supervisor.setting.device.name);
+    return *name.text ? name : processor_name();
+}
+
+static void print_finding(session *s, const result_row *row) {
+    const outcome *o = row->outcome;
+    progress_clear();
+    if (++s->printed[o->verdict] > MOST_PRINTED_PER_VERDICT) {
+        if (s->printed[o->verdict] == MOST_PRINTED_PER_VERDICT + 1)
+            printf("Further verdicts of '%s' are only in %s\n", verdict_name(o->verdict), s->results.path);
+        return;
+    }
+    const bool has_mode = s->supervisor.plan.mode != MODE_DEFAULT;
+    printf("%s: %s (%s, %s%s%s)\n  %s\n", verdict_name(o->verdict), case_format(row->c).text, row->backend, o->variant,
+           has_mode ? ", " : "", has_mode ? row->mode : "", o->finding.detail);
+    if (o->verdict == VERDICT_PASS)
+        return;
+    if (o->verdict == VERDICT_FAIL && o->finding.error != 0)
+        printf("  error %.4g, bound %.4g\n", o->finding.error, o->finding.bound);
+    char *repro = repro_command(s, row->c, o, s->supervisor.plan.mode);
+    printf("  repeat: %s\n", repro);
+    free(repro);
+}
+
+static outcome waived(const outcome *fault, const waiver *excuse) {
+    outcome result = *fault;
+    result.verdict = VERDICT_WAIVED;
+    *result.finding.detail = '\0';
+    append_text(result.finding.detail, sizeof result.finding.detail, "%s [%s: %s]", excuse->reason,
+                verdict_name(fault->verdict), fault->finding.detail);
+    return result;
+}
+
+static void record(void *context, const test_case *c, const outcome *result) {
+    session *s = context;
+    const greeting *setting = &s->supervisor.setting;
+    const backend_label *backend = &setting->backends[result->backend];
+    const run_plan *plan = &s->supervisor.plan;
+    result_row row = {
+        .c = c,
+        .backend = backend->name,
+        .profile = profile_name(plan->profile),
+        .mode = plan->bare && plan->mode == MODE_DEFAULT ? "bare" : mode_name(plan->mode),
+        .outcome = result,
+        .floor =
+            backend->on_device ? floor_of(c->suite->estimate(c), setting->ceilings) : (time_floor){(double)NAN, ""},
+    };
+    const waiver *excuse = waivers_apply(&s->waivers, &row);
+    outcome excused;
+    if (excuse) {
+        excused = waived(result, excuse);
+        result = row.outcome = &excused;
+    }
+    s->verdicts[result->verdict]++;
+    if (s->recording.code == CVP_OK)
+        s->recording = result_table_add(&s->results, &row);
+    if (s->recording.code == CVP_OK && s->kind->keeps_samples)
+        s->recording = result_table_add(&s->samples, &row);
+    const bool is_noted = result->verdict == VERDICT_PASS && *result->finding.detail;
+    if (is_noted || is_fault(result->verdict) || result->verdict == VERDICT_SKIPPED)
+        print_finding(s, &row);
+    if (s->kind->observe)
+        s->kind->observe(s, &row);
+}
+
+/* The arguments without --stop-after, which may change between the parts of a run; free it. */
+static char *request_line(const options *o) {
+    const char *stop = option_name(OPTION_STOP_AFTER);
+    const char **words = allocate(o->argc, sizeof(char *));
+    int32_t count = 0;
+    for (int32_t i = 1; i < o->argc; i++) {
+        if (strcmp(o->argv[i], stop) == 0)
+            i++;
+        else if (strncmp(o->argv[i], stop, strlen(stop)) != 0)
+            words[count++] = o->argv[i];
+    }
+    char *line = shell_line(words, count);
+    free((void *)words);
+    return line;
+}
+
+/* Notes what all shards have in common, then keeps this one's cases. */
+static cvp_status narrow_to_shard(session *s) {
+    s->scope = (run_scope){.cases = s->cases.count,
+                           .digest = selection_digest(&s->cases),
+                           .modes = s->modes,
+                           .mode_count = s->mode_count,
+                           .waivers = &s->waivers};
+    CVP_TRY(choose_shard(s->options, &s->scope.shard));
+    shard_keep(&s->cases, s->scope.shard);
+    return cvp_ok();
+}
+
+static cvp_status open_records(session *s) {
+    const options *o = s->options;
+    char *request = s->kind->resumes ? request_line(o) : NULL;
+    const run_description run = {.command = o->command->name,
+                                 .request = request,
+                                 .seed = (uint32_t)option_number(o, OPTION_SEED, 0),
+                                 .scope = &s->scope};
+    const cvp_status started = start_run_record(o, &s->supervisor, run, &s->folder, &s->run);
+    free(request);
+    CVP_TRY(started);
+    if (s->run.continues)
+        return result_table_resume(&s->results, TABLE_TIMES, s->folder, o->command->name);
+    CVP_TRY(result_table_open(&s->results, s->kind->seconds > 0 ? TABLE_TIMES : TABLE_VERDICTS, s->folder,
+                              o->command->name));
+    return s->kind->keeps_samples ? result_table_open(&s->samples, TABLE_SAMPLES, s->folder, "samples") : cvp_ok();
+}
+
+static cvp_status run_cases(session *s) {
+    const double started = monotonic_seconds();
+    for (s->cases_done = 0; s->cases_done < s->cases.count; s->cases_done++) {
+        const test_case *c = &s->cases.cases[s->cases_done];
+        const double elapsed = monotonic_seconds() - started;
+        /* Resuming redoes one case, so a run gets through two at least. */
+        if (s->cases_done >= 2 && elapsed > option_number(s->options, OPTION_STOP_AFTER, HUGE_VAL))
+            return cvp_fail(CVP_IO_ERROR,
+                            "--stop-after: %" PRId64 " cases are left; with --out, the same command resumes",
+                            s->cases.count - s->cases_done);
+        progress_show(s->cases_done, s->cases.count, elapsed, case_format(c).text);
+        CVP_TRY(supervisor_run(&s->supervisor, c, record, s));
+        CVP_TRY(s->recording);
+    }
+    return supervisor_stop(&s->supervisor);
+}
+
+/* A mode that cannot be had leaves a skip for each case, so that it can never pass for one that ran. */
+static cvp_status run_further_mode(session *s, int32_t mode) {
+    run_plan plan = s->supervisor.plan;
+    const greeting setting = s->supervisor.setting;
+    plan.mode = mode;
+    progress_clear();
+    printf("mode %s\n", mode_name(mode));
+    const cvp_status started = supervisor_start(&s->supervisor, &plan);
+    s->supervisor.setting = setting;
+    if (started.code == CVP_OK)
+        return run_cases(s);
+    CVP_TRY(interruption());
+    outcome skip = {.variant = AUTO_VARIANT, .verdict = VERDICT_SKIPPED};
+    append_text(skip.finding.detail, sizeof skip.finding.detail, "%s", started.message);
+    for (int64_t i = 0; i < s->cases.count; i++)
+        record(s, &s->cases.cases[i], &skip);
+    return s->recording;
+}
+
+static cvp_status run_modes(session *s) {
+    for (; s->modes_done < s->mode_count; s->modes_done++)
+        CVP_TRY(s->modes_done == 0 ? run_cases(s) : run_further_mode(s, s->modes[s->modes_done]));
+    return cvp_ok();
+}
+
+static void print_idle_waivers(const waiver_list *list) {
+    int64_t untried = 0;
+    const waiver *first_untried = NULL;
+    for (int64_t i = 0; i < list->count; i++) {
+        const waiver *w = &list->items[i];
+        if (is_stale(w))
+            printf("The waiver of %s did not fire, and %" PRId64 " results that it covers passed: %s\n", w->place,
+                   w->passed, w->cases);
+        else if (w->fired == 0 && untried++ == 0)
+            first_untried = w;
+    }
+    if (first_untried)
+        printf("Waivers that fit no result of this run: %" PRId64 ", the first in %s\n", untried, first_untried->place);
+}
+
+static void print_totals(const session *s, double seconds) {
+    putchar('\n');
+    if (s->cases_done < s->cases.count)
+        printf("%" PRId64 " of ", s->cases_done);
+    printf("%" PRId64 " case%s in %.1f s; results in %s\n", s->cases.count, s->cases.count == 1 ? "" : "s", seconds,
+           s->folder);
+    if (s->scope.shard.count > 1)
+        printf("This is only shard %d/%d of %" PRId64 " cases; `cvparity merge` joins the shards\n",
+               s->scope.shard.index, s->scope.shard.count, s->scope.cases);
+    puts(tally_text(s->verdicts).text);
+}
+
+static cvp_status conduct(session *s) {
+    const double started = monotonic_seconds();
+    run_plan plan;
+    CVP_TRY(session_plan(s->options, s->kind, &plan));
+    CVP_TRY(session_choose(s));
+    plan.mode = s->modes[0];
+    if (s->kind->arrange)
+        CVP_TRY(s->kind->arrange(s));
+    CVP_TRY(narrow_to_shard(s));
+    CVP_TRY(supervisor_start(&s->supervisor, &plan));
+    if (s->mode_count > 1 && !s->supervisor.setting.backends[0].on_device)
+        return cvp_fail(CVP_BAD_ARGUMENT, "--modes is for device backends, and %s runs on the host",
+                        s->supervisor.setting.backends[0].name);
+    CVP_TRY(open_records(s));
+    if (s->kind->begin)
+        CVP_TRY(s->kind->begin(s));
+
+    printf("%s: %s on %s\n", s->options->command->name, s->supervisor.setting.backends[0].name,
+           session_machine(s).text);
+    s->ending = run_modes(s);
+    progress_clear();
+    const cvp_status summarised = s->kind->summarise(s);
+    print_idle_waivers(&s->waivers);
+    print_totals(s, monotonic_seconds() - started);
+    CVP_TRY(s->ending);
+    CVP_TRY(summarised);
+    CVP_TRY(result_table_close(&s->results));
+    CVP_TRY(result_table_close(&s->samples));
+    run_file_set_own(&s->run, "rows", "%" PRId64, count_results(s->verdicts));
+    return run_file_finish(&s->run);
+}
+
+exit_code run_session(const options *o, const session_kind *kind, void *state) {
+    session s = {.options = o, .kind = kind, .state = state};
+    const exit_code code = conclude(conduct(&s));
+    supervisor_stop(&s.supervisor);
+    result_table_close(&s.results);
+    result_table_close(&s.samples);
+    run_file_free(&s.run);
+    waivers_free(&s.waivers);
+    free(s.folder);
+    free(s.cases.cases);
+
+    if (code != EXIT_WELL)
+        return count_faults(s.verdicts) > 0 ? EXIT_FAULT : code;
+    if (s.scope.shard.index >= s.scope.cases)
+        return conclude(cvp_fail(CVP_IO_ERROR, "nothing was checked: there are more shards than cases, and this one "
+                                               "is empty; it is finished, and `cvparity merge` needs it"));
+    return conclude_verdicts(s.verdicts);
+}

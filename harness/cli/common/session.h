@@ -1,0 +1,53 @@
+/* What check, bench and sweep have in common: choose cases, run them in a worker, record, and report faults. */
+#ifndef HARNESS_CLI_COMMON_SESSION_H
+#define HARNESS_CLI_COMMON_SESSION_H
+
+#include "harness/base/text.h"
+#include "harness/cli/common/choose.h"
+#include "harness/engine/workers/supervisor.h"
+#include "harness/results/results.h"
+#include "harness/results/run_start.h"
+#include "harness/results/waivers.h"
+
+typedef struct session {
+    const options *options;
+    const struct session_kind *kind;
+    void *state; /* the command's own */
+    case_list cases;
+    int64_t cases_done; /* in the present mode */
+    run_scope scope;
+    int32_t modes[CVP_MODE_COUNT], mode_count, modes_done;
+    waiver_list waivers;
+    supervisor supervisor;
+    char *folder;
+    run_file run;
+    result_table results, samples;
+    int64_t verdicts[VERDICT_COUNT], printed[VERDICT_COUNT];
+    cvp_status recording; /* the first failure to write a result */
+    cvp_status ending;    /* why the run broke off, if it did */
+} session;
+
+typedef struct session_kind {
+    const char *variants; /* the default for --variant */
+    double seconds;       /* the default for --seconds; 0 if nothing is timed */
+    bool keeps_samples;
+    bool cuts_short;                   /* see run_plan */
+    bool resumes;                      /* keeps an unfinished run's rows; `begin` then drops their cases */
+    cvp_status (*arrange)(session *s); /* optional; once the cases are chosen, before anything is written */
+    cvp_status (*begin)(session *s);   /* optional; before the first case */
+    void (*observe)(session *s, const result_row *row); /* optional */
+    cvp_status (*summarise)(session *s);                /* after the last case, if `begin` succeeded */
+} session_kind;
+
+exit_code run_session(const options *o, const session_kind *kind, void *state);
+
+/* What the options ask of a worker. */
+cvp_status session_plan(const options *o, const session_kind *kind, run_plan *plan);
+
+/* Sets the cases of all shards, the modes and the waivers. */
+cvp_status session_choose(session *s);
+
+/* The card's name, or the processor's if no backend uses a card. */
+short_text session_machine(const session *s);
+
+#endif

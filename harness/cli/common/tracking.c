@@ -1,0 +1,46 @@
+#include "harness/cli/common/tracking.h"
+
+#include <stdlib.h>
+
+#include "harness/cli/common/display.h"
+#include "harness/engine/cases/grid.h"
+
+cvp_status read_history_aloud(const char *folder, history *h) {
+    CVP_TRY(history_read(folder, h));
+    for (int32_t i = 0; i < h->left_out_count; i++)
+        print_line(stderr, "cvparity: warning: '%s' is left out of the history: %s", h->left_out[i].name,
+                   h->left_out[i].reason);
+    return cvp_ok();
+}
+
+void canonicalise_filters(text_pool *filters, const text_pool *stored_ids) {
+    text_pool canonical = {0};
+    for (int64_t i = 0; i < filters->count; i++) {
+        const char *filter = filters->texts[i];
+        case_list named = {0};
+        if (is_whole_id(filter) && text_pool_find(stored_ids, filter) < 0)
+            select_cases(&(selection){.filters = &filter, .filter_count = 1}, &named);
+        for (int64_t c = 0; c < named.count; c++)
+            text_pool_number(&canonical, case_format(&named.cases[c]).text);
+        if (named.count == 0)
+            text_pool_number(&canonical, filter);
+        free(named.cases);
+    }
+    text_pool_free(filters);
+    *filters = canonical;
+}
+
+cvp_status idle_filter_failure(const char *filter, const char *of) {
+    case_list named;
+    const cvp_status known = select_cases(&(selection){.filters = &filter, .filter_count = 1}, &named);
+    free(named.cases);
+    const bool explains = known.code != CVP_OK && !is_glob(filter);
+    return cvp_fail(CVP_BAD_ARGUMENT, "'%s' selects no case of %s%s%s", filter, of, explains ? "; " : "",
+                    explains ? known.message : "");
+}
+
+void print_environment(FILE *stream, const environment_changes *changes) {
+    for (const fact_change *change = changes->items; change < changes->items + changes->count; change++)
+        print_line(stream, "  %s changed: %s -> %s", change->key, *change->before ? change->before : "(none)",
+                   *change->after ? change->after : "(none)");
+}

@@ -1,0 +1,164 @@
+#include "harness/engine/calls/backend.h"
+
+#include <dlfcn.h>
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "faults/table.h"
+#include "harness/base/memory.h"
+#include "harness/base/suggest.h"
+#include "harness/engine/calls/outcome.h"
+
+/* Of the first release's tables, which every plug-in has at least. */
+#define OLDEST_BACKEND_SIZE (offsetof(cvp_backend, close) + sizeof(void *))
+#define OLDEST_ROUTINE_SIZE (offsetof(cvp_backend_routine, run) + sizeof(void *))
+
+enum { MOST_VARIANTS = 1000 };
+
+static cvp_backend_routine routine_at(const cvp_backend *backend, int32_t index) {
+    cvp_backend_routine routine = {0};
+    memcpy(&routine, (const uint8_t *)backend->routines + (size_t)index * backend->routine_size,
+           (size_t)cvp_min(backend->routine_size, sizeof routine));
+    return routine;
+}
+
+static const char *table_fault(const cvp_backend *backend) {
+    if (backend->size < OLDEST_BACKEND_SIZE || backend->routine_size < OLDEST_ROUTINE_SIZE)
+        return "does not set `size` and `routine_size`";
+    if (!backend->name || !*backend->name || !backend->version)
+        return "has no name or no version";
+    if (backend_is_built_in(backend->name))
+        return "takes the name of a built-in backend";
+    if (backend->memory != CVP_HOST && backend->memory != CVP_DEVICE)
+        return "sets `memory` to neither CVP_HOST nor CVP_DEVICE";
+    if (backend->routine_count < 1 || !backend->routines)
+        return "lists no routines";
+    for (int32_t i = 0; i < backend->routine_count; i++) {
+        const cvp_backend_routine routine = routine_at(backend, i);
+        if (!routine.name || !routine.run || routine.args_size == 0)
+            return "has a routine without `name`, `args_size` or `run`";
+    }
+    return NULL;
+}
+
+/* A variant's name is its key in results, so it must be unlike the others and fit its field. */
+static const char *variant_fault(const cvp_backend_routine *routine, int32_t index) {
+    char name[NAME_SIZE]; /* a plug-in may format each name into one buffer */
+    const int32_t length = snprintf(name, sizeof name, "%s", routine_variant(routine, index));
+    if (index > MOST_VARIANTS)
+        return "is the 1001st; the list must end with NULL";
+    if (length < 1 || length >= NAME_SIZE)
+        return "needs a name of 1 to 95 characters";
+    for (int32_t earlier = 0; earlier < index; earlier++)
+        if (strcmp(routine_variant(routine, earlier), name) == 0)
+            return earlier == 0 ? "takes the name of the backend's own choice" : "is listed twice";
+    return NULL;
+}
+
+static cvp_status check_names(const char *path, const cvp_backend *backend) {
+    for (int32_t i = 0; i < backend->routine_count; i++) {
+        const cvp_backend_routine routine = routine_at(backend, i);
+        for (int32_t earlier = 0; earlier < i; earlier++)
+            if (strcmp(routine_at(backend, earlier).name, routine.name) == 0)
+                return cvp_fail(CVP_BAD_ARGUMENT, "the plug-in '%s' lists %s twice", path, routine.name);
+        for (int32_t v = 1; routine_variant(&routine, v); v++) {
+            const char *flaw = variant_fault(&routine, v);
+            if (flaw)
+                return cvp_fail(CVP_BAD_ARGUMENT, "the plug-in '%s': the variant '%s' of %s %s", path,
+                                routine_variant(&routine, v), routine.name, flaw);
+        }
+    }
+    return cvp_ok();
+}
+
+static cvp_status load_plugin(const char *path, cvp_backend *backend) {
+    /* Without a slash, dlopen would search the system's folders and not the current one. */
+    char *explicit_path = format_text("%s%s", strchr(path, '/') ? "" : "./", path);
+    void *library = dlopen(explicit_path, RTLD_NOW | RTLD_LOCAL);
+    free(explicit_path);
+    if (!library)
+        return cvp_fail(CVP_BAD_ARGUMENT, "cannot load the plug-in: %s", dlerror());
+
+    const cvp_backend *(*entry)(void) = NULL;
+    const void *symbol = dlsym(library, "cvp_backend_entry");
+    memcpy((void *)&entry, (const void *)&symbol, sizeof entry);
+    const cvp_backend *table = entry ? entry() : NULL;
+    if (!table)
+        return cvp_fail(CVP_BAD_ARGUMENT, "'%s' gives no table through cvp_backend_entry", path);
+    *backend = (cvp_backend){0};
+    memcpy(backend, table, (size_t)cvp_min(table->size, sizeof *backend));
+    const char *flaw = table_fault(backend);
+    return flaw ? cvp_fail(CVP_BAD_ARGUMENT, "the plug-in '%s' %s", path, flaw) : check_names(path, backend);
+}
+
+static bool is_planted(const char *name) {
+    return strncmp(name, PLANTED_PREFIX, strlen(PLANTED_PREFIX)) == 0;
+}
+
+bool backend_is_built_in(const char *name) {
+    return strcmp(name, "ref") == 0 || strcmp(name, "gpu") == 0 || is_planted(name);
+}
+
+static cvp_status load_planted(const char *name, cvp_backend *backend) {
+    const cvp_status status = planted_backend(name, backend);
+    suggestion near = {.typed = name};
+    for (int32_t i = 0; status.code != CVP_OK && fault_at(i); i++)
+        suggest(&near, fault_at(i)->name);
+    return near.distance > 0 ? cvp_fail(status.code, "%s%s", status.message, near.hint) : status;
+}
+
+cvp_status backend_load(const char *name, cvp_backend *backend) {
+    const cvp_backend *const built_in[] = {cvp_ref_backend(), cvp_gpu_backend()};
+    suggestion near = {.typed = name};
+    for (int32_t i = 0; i < CVP_COUNT(built_in); i++) {
+        suggest(&near, built_in[i]->name);
+        if (strcmp(built_in[i]->name, name) == 0) {
+            *backend = *built_in[i];
+            return cvp_ok();
+        }
+    }
+    if (is_planted(name))
+        return load_planted(name + strlen(PLANTED_PREFIX), backend);
+    if (strcasecmp(name, "cpu") == 0) /* one letter from the backend that is not meant */
+        return cvp_fail(CVP_BAD_ARGUMENT, "there is no backend '%s'; the one that runs on the CPU is ref", name);
+    if (!strchr(name, '/') && !strstr(name, ".so"))
+        return cvp_fail(CVP_BAD_ARGUMENT, "there is no backend '%s'%s; give ref, gpu or the path of a plug-in", name,
+                        near.hint);
+    return load_plugin(name, backend);
+}
+
+cvp_backend_routine backend_routine(const cvp_backend *backend, const char *name) {
+    for (int32_t i = 0; i < backend->routine_count; i++)
+        if (strcmp(routine_at(backend, i).name, name) == 0)
+            return routine_at(backend, i);
+    return (cvp_backend_routine){0};
+}
+
+const char *routine_variant(const cvp_backend_routine *routine, int32_t index) {
+    if (index == 0)
+        return AUTO_VARIANT;
+    return routine->variant ? routine->variant(index - 1) : NULL;
+}
+
+cvp_status backend_check_variants(const cvp_backend *backend, const char *glob) {
+    suggestion near = {.typed = glob};
+    for (int32_t i = 0; i < backend->routine_count; i++) {
+        const cvp_backend_routine routine = routine_at(backend, i);
+        for (int32_t v = 0; routine_variant(&routine, v); v++) {
+            if (fnmatch(glob, routine_variant(&routine, v), 0) == 0)
+                return cvp_ok();
+            suggest(&near, routine_variant(&routine, v));
+        }
+    }
+    return cvp_fail(CVP_BAD_ARGUMENT, "%s has no variant '%s'%s; `cvparity info` lists them", backend->name, glob,
+                    near.hint);
+}
+
+bool routine_has_variant(const cvp_backend_routine *routine, const char *variant) {
+    int32_t index = 0;
+    while (routine_variant(routine, index) && strcmp(routine_variant(routine, index), variant) != 0)
+        index++;
+    return routine_variant(routine, index) != NULL;
+}

@@ -1,0 +1,17 @@
+/* The platform of backends that run on the CPU. */
+#ifndef HARNESS_ENGINE_CALLS_HOST_PLATFORM_H
+#define HARNESS_ENGINE_CALLS_HOST_PLATFORM_H
+
+#include "core/base/platform.h"
+
+/* Less data than this is not worth waking threads for. */
+enum { PARALLEL_BYTES = 1 << 18 };
+
+cvp_platform *open_host_platform(void);
+
+/* Between two host views of one shape. */
+void copy_rows(const cvp_mat *to, const cvp_mat *from);
+
+double monotonic_seconds(void);
+
+#endif

@@ -1,0 +1,187 @@
+#include "harness/engine/cases/case.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "harness/base/random.h"
+#include "harness/base/suggest.h"
+#include "harness/engine/cases/param.h"
+#include "harness/engine/cases/suite.h"
+
+static const char *const layout_names[LAYOUT_COUNT + 1] = {"contiguous", "pitched",   "roi",        "roi_first",
+                                                           "roi_second", "roi_third", "same_pitch", NULL};
+const char *const drill_names[DRILL_COUNT + 1] = {"none", "sequence", "refusals", "threads", "repeats", "late", NULL};
+
+static const param layout_param = {.key = "layout",
+                                   .kind = PARAM_CHOICE,
+                                   .flags = PARAM_RECIPE,
+                                   .fallback = "contiguous",
+                                   .choices = layout_names,
+                                   .help = "the operands' pitches and offsets"};
+static const param seed_param = {.key = "seed",
+                                 .kind = PARAM_INTEGER,
+                                 .flags = PARAM_RECIPE,
+                                 .fallback = "0",
+                                 .highest = UINT32_MAX,
+                                 .help = "draws other data"};
+static const param drill_param = {.key = "drill",
+                                  .kind = PARAM_CHOICE,
+                                  .flags = PARAM_RECIPE,
+                                  .fallback = "none",
+                                  .choices = drill_names,
+                                  .help = "what else is done with a case that has passed"};
+const param *const common_params[] = {&layout_param, &seed_param, &drill_param, NULL};
+
+cvp_status suite_named(const char *name, const suite **found) {
+    for (const suite *const *s = all_suites; *s; s++) {
+        *found = *s;
+        if (strcmp((*s)->name, name) == 0)
+            return cvp_ok();
+    }
+    suggestion near = {.typed = name};
+    for (const suite *const *s = all_suites; *s; s++)
+        suggest(&near, (*s)->name);
+    return cvp_fail(CVP_BAD_ARGUMENT, "there is no routine '%s'%s; `cvparity list --routines` names them", name,
+                    near.hint);
+}
+
+static int32_t find_param(const test_case *c, const char *key) {
+    for (int32_t i = 0; c->suite->params[i].key; i++)
+        if (strcmp(c->suite->params[i].key, key) == 0)
+            return i;
+    return -1;
+}
+
+static int32_t known_param(const test_case *c, const char *key) {
+    const int32_t found = find_param(c, key);
+    if (found < 0) {
+        fprintf(stderr, "cvparity: internal error: %s has no parameter %s\n", c->suite->name, key);
+        abort();
+    }
+    return found;
+}
+
+test_case case_defaults(const suite *routine) {
+    test_case c = {.suite = routine};
+    for (int32_t i = 0; routine->params[i].key; i++)
+        c.values[i] = param_default(&routine->params[i]);
+    return c;
+}
+
+static cvp_status unknown_key(const suite *routine, const char *key) {
+    suggestion near = {.typed = key};
+    for (const param *p = routine->params; p->key; p++)
+        suggest(&near, p->key);
+    for (const param *const *p = common_params; *p; p++)
+        suggest(&near, (*p)->key);
+    return cvp_fail(CVP_BAD_ARGUMENT, "%s has no parameter '%s'%s; see `cvparity list --params %s`", routine->name, key,
+                    near.hint, routine->name);
+}
+
+cvp_status case_assign(test_case *c, const char *assignment) {
+    const char *equals = strchr(assignment, '=');
+    if (!equals)
+        return cvp_fail(CVP_BAD_ARGUMENT, "'%s' is not of the form key=value", assignment);
+    char key[64];
+    snprintf(key, sizeof key, "%.*s", (int32_t)(equals - assignment), assignment);
+
+    double value = 0;
+    const int32_t found = find_param(c, key);
+    if (found >= 0)
+        return param_parse(&c->suite->params[found], equals + 1, &c->values[found]);
+    if (strcmp(key, layout_param.key) == 0) {
+        CVP_TRY(param_parse(&layout_param, equals + 1, &value));
+        c->layout = (layout)value;
+    } else if (strcmp(key, seed_param.key) == 0) {
+        CVP_TRY(param_parse(&seed_param, equals + 1, &value));
+        c->seed = (uint32_t)value;
+    } else if (strcmp(key, drill_param.key) == 0) {
+        CVP_TRY(param_parse(&drill_param, equals + 1, &value));
+        c->drill = (drill)value;
+    } else {
+        return unknown_key(c->suite, key);
+    }
+    return cvp_ok();
+}
+
+cvp_status case_keys_differ(const char *id) {
+    for (const char *key = strchr(id, '/'); key; key = strchr(key + 1, '/')) {
+        char again[72];
+        snprintf(again, sizeof again, "/%.*s=", (int32_t)strcspn(key + 1, "=/"), key + 1);
+        if (strstr(key + 1, again))
+            return cvp_fail(CVP_BAD_ARGUMENT, "%s is given twice", again + 1);
+    }
+    return cvp_ok();
+}
+
+cvp_status case_parse(const char *text, test_case *c) {
+    char copy[CASE_ID_SIZE], *rest = copy;
+    if (snprintf(copy, sizeof copy, "%s", text) >= (int32_t)sizeof copy)
+        return cvp_fail(CVP_BAD_ARGUMENT, "a case id has at most %d characters", CASE_ID_SIZE - 1);
+    const suite *routine = NULL;
+    CVP_TRY(suite_named(strsep(&rest, "/"), &routine));
+    *c = case_defaults(routine);
+    while (rest)
+        CVP_TRY(case_assign(c, strsep(&rest, "/")));
+    CVP_TRY(case_keys_differ(text));
+    return c->suite->refuse ? c->suite->refuse(c) : cvp_ok();
+}
+
+bool case_equals(const test_case *a, const test_case *b) {
+    bool same = a->suite == b->suite && a->layout == b->layout && a->seed == b->seed && a->drill == b->drill;
+    for (int32_t i = 0; same && a->suite->params[i].key; i++)
+        same = a->values[i] == b->values[i] || (isnan(a->values[i]) && isnan(b->values[i]));
+    return same;
+}
+
+case_id case_format_without(const test_case *c, const char *key) {
+    case_id id = {""};
+    append_text(id.text, sizeof id.text, "%s", c->suite->name);
+    for (int32_t i = 0; c->suite->params[i].key; i++) {
+        const param *p = &c->suite->params[i];
+        const double value = c->values[i], usual = param_default(p);
+        const bool is_usual = value == usual && !signbit(value) == !signbit(usual);
+        if (!isnan(value) && (p->flags & PARAM_HEADLINE || !is_usual) && strcmp(p->key, key) != 0)
+            append_text(id.text, sizeof id.text, "/%s=%s", p->key, param_format(p, value).text);
+    }
+    if (c->layout != LAYOUT_CONTIGUOUS && strcmp(layout_param.key, key) != 0)
+        append_text(id.text, sizeof id.text, "/layout=%s", layout_names[c->layout]);
+    if (c->seed != 0)
+        append_text(id.text, sizeof id.text, "/seed=%u", c->seed);
+    if (c->drill != DRILL_NONE)
+        append_text(id.text, sizeof id.text, "/drill=%s", drill_names[c->drill]);
+    return id;
+}
+
+case_id case_format(const test_case *c) {
+    return case_format_without(c, "");
+}
+
+uint64_t case_data_key(const test_case *c) {
+    test_case plain = *c;
+    plain.drill = DRILL_NONE;
+    return random_key(0, case_format_without(&plain, layout_param.key).text);
+}
+
+bool case_has(const test_case *c, const char *key) {
+    const int32_t found = find_param(c, key);
+    return found >= 0 && !isnan(c->values[found]);
+}
+
+double case_real(const test_case *c, const char *key) {
+    return c->values[known_param(c, key)];
+}
+
+int64_t case_integer(const test_case *c, const char *key) {
+    return (int64_t)case_real(c, key);
+}
+
+const char *case_choice(const test_case *c, const char *key) {
+    return c->suite->params[known_param(c, key)].choices[case_integer(c, key)];
+}
+
+void case_set(test_case *c, const char *key, double value) {
+    c->values[known_param(c, key)] = value;
+}

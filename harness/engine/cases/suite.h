@@ -1,0 +1,85 @@
+/* Everything that the harness knows of a routine. */
+#ifndef HARNESS_ENGINE_CASES_SUITE_H
+#define HARNESS_ENGINE_CASES_SUITE_H
+
+#include "core/base/platform.h"
+#include "harness/base/finding.h"
+#include "harness/engine/cases/problem.h"
+
+/* `full` includes the quick cases, so a suite lists only the further ones; `huge` stands alone. `bench` includes the
+ * short benchmark, likewise. The short sweep stands alone. */
+typedef enum grid_kind {
+    GRID_QUICK,
+    GRID_FULL,
+    GRID_HUGE,
+    GRID_BENCH_SHORT,
+    GRID_BENCH,
+    GRID_SWEEP_SHORT,
+    GRID_SWEEP
+} grid_kind;
+
+typedef struct grid grid;
+
+/* Adds cases of the suite being listed. After printf formatting, the text is an id without the routine's name, in
+ * which a value may be a list: "type=u8,s8/len=1,2,3" adds six cases. Repeats are dropped, and so are combinations that
+ * the suite's `refuse` turns down. */
+void grid_add(grid *g, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+typedef struct arithmetic {
+    double operations;
+    cvp_ceiling unit;
+} arithmetic;
+
+/* The least that any implementation must do. */
+typedef struct work {
+    double bytes_read, bytes_written;
+    double operations;
+    cvp_ceiling unit; /* that does those operations; CVP_CEILING_COUNT if no measured ceiling limits the routine */
+    arithmetic alternative; /* another way to the same result, on a unit that a card may lack; all zero if none */
+} work;
+
+typedef struct suite {
+    const char *name;
+    const char *summary;
+    const param *params; /* in the id's order; ends with a NULL key */
+    /* Operands that `cvparity run` loads from NAME=FILE, in the order given; ends with NULL. They come as inputs, and
+     * `add_outputs` may give them another role. */
+    const char *const *files;
+    bool judges_alone;      /* the judge never reads `expected`, so the reference need not be run for it */
+    const char *sweep_axis; /* the parameter along which `sweep` draws */
+    const char *tuned_with; /* optional; the routine whose dispatch rules serve this one too */
+
+    /* Optional. Turns down impossible combinations of recipe and other parameters, naming the cause. */
+    cvp_status (*refuse)(const test_case *c);
+    void (*list_cases)(const struct suite *self, grid_kind kind, grid *g);
+    /* Optional, for `cvparity audit`. Sets a random shape; false if it falls outside the swept domain. */
+    bool (*draw_shape)(uint64_t key, test_case *c);
+    /* Adds and fills the inputs, from case_data_key alone. */
+    cvp_status (*generate)(problem *p);
+    /* Adds the outputs. The inputs may be the user's, so this reads no recipe parameter, and names what is missing. */
+    cvp_status (*add_outputs)(problem *p);
+    /* The routine's argument struct for these views (one per operand), in one block that the caller frees. The
+     * `refusals` drill also passes malformed views, and parameters (choices too) one beyond either end of their range:
+     * hand them on as they are. */
+    void *(*bind)(const problem *p, const cvp_mat *views);
+    /* `got` and `expected` have a contiguous host view per operand. `expected` is the reference's answer, or NULL if
+     * the reference itself is on trial or the case is too large for it: then the judge works it out, on a seeded
+     * sample if need be. */
+    void (*judge)(const problem *p, const cvp_mat *got, const cvp_mat *expected, finding *f);
+    work (*estimate)(const test_case *c);
+    /* Optional, for `cvparity run`. `load` reads the file for one of `files` and `save` writes the outputs, printing
+     * what it wrote; without them files are .npy or pictures, and outputs NAME.npy. If a capacity that the user did not
+     * choose was short, `enlarge` raises it in `c` and returns true, and the routine is run again. */
+    cvp_status (*load)(const char *name, const char *path, cvp_mat *mat);
+    cvp_status (*save)(const problem *p, const cvp_mat *got, const char *folder);
+    bool (*enlarge)(const problem *p, const cvp_mat *got, test_case *c);
+    /* Optional. Prints what the user of `cvparity run` should know of a result, such as a short capacity. */
+    void (*remark)(const problem *p, const cvp_mat *got);
+} suite;
+
+/* In suites/table.c. Ends with NULL. */
+extern const suite *const all_suites[];
+
+cvp_status suite_named(const char *name, const suite **found);
+
+#endif

@@ -1,0 +1,228 @@
+#include "harness/engine/trials/trial.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "harness/base/text.h"
+#include "harness/engine/calls/host_platform.h"
+#include "harness/engine/cases/features.h"
+#include "harness/engine/cases/suite.h"
+#include "harness/engine/trials/drill.h"
+
+/* Beyond this the reference would take minutes, and the judge works out a sample by itself. */
+static const double MOST_REFERENCE_OPERATIONS = 0x1p39;
+
+static bool is_reference(const cvp_backend *backend) {
+    return backend->routines == cvp_ref_backend()->routines;
+}
+
+cvp_status work_out_reference(const problem *p, cvp_mat **expected) {
+    CVP_TRY(host_views_open(p, expected));
+    void *args = p->c.suite->bind(p, *expected);
+    const cvp_call call = {.size = sizeof call, .routine = p->c.suite->name};
+    const cvp_status status = backend_routine(cvp_ref_backend(), call.routine).run(&call, args);
+    free(args);
+    return status;
+}
+
+static cvp_status set_up(trial *t) {
+    const suite *routine = t->problem.c.suite;
+    CVP_TRY(routine->generate(&t->problem));
+    t->generated_count = t->problem.count;
+    CVP_TRY(routine->add_outputs(&t->problem));
+    drill_adjust(&t->problem);
+    if (!routine->judges_alone && routine->estimate(&t->problem.c).operations <= MOST_REFERENCE_OPERATIONS)
+        for (int32_t i = 0; i < t->plan->backend_count; i++)
+            if (!is_reference(&t->contestants[i].backend))
+                return work_out_reference(&t->problem, &t->expected);
+    return cvp_ok();
+}
+
+static trial blank_trial(const run_plan *plan, const contestant *contestants, const test_case *c) {
+    return (trial){.plan = plan,
+                   .contestants = contestants,
+                   .asked = *c,
+                   .problem = {.profile = plan->profile, .c = *c},
+                   .staged_backend = -1,
+                   .best_ns = HUGE_VAL};
+}
+
+void trial_open(trial *t, const run_plan *plan, const contestant *contestants, const test_case *c) {
+    *t = blank_trial(plan, contestants, c);
+    t->readiness = set_up(t);
+}
+
+static cvp_status set_up_on_inputs(trial *t, const trial *base) {
+    problem *p = &t->problem;
+    for (int32_t i = 0; i < base->generated_count; i++) {
+        const operand *source = &base->problem.operands[i];
+        cvp_mat copy;
+        CVP_TRY(problem_add(p, source->name, source->role, source->mat, &copy));
+        p->operands[i] = *source;
+        p->operands[i].mat = copy;
+        if (source->role != ROLE_OUTPUT)
+            copy_rows(&copy, &source->mat);
+    }
+    CVP_TRY(p->c.suite->add_outputs(p));
+    CVP_TRY(work_out_reference(p, &t->expected));
+    finding f = {0};
+    p->c.suite->judge(p, t->expected, NULL, &f);
+    return f.wrong ? cvp_fail(CVP_BAD_ARGUMENT, "the inputs do not suit the case: %s", f.detail) : cvp_ok();
+}
+
+void trial_open_on_inputs(trial *t, const trial *base, const test_case *c) {
+    *t = blank_trial(base->plan, base->contestants, c);
+    t->readiness = set_up_on_inputs(t, base);
+}
+
+void trial_judge(const trial *t, const stage *s, const cvp_backend *backend, finding *f) {
+    if (f->wrong)
+        return;
+    t->problem.c.suite->judge(&t->problem, s->got, is_reference(backend) ? NULL : t->expected, f);
+    for (int32_t i = 0; f->wrong && i < t->problem.count; i++)
+        if (guarded_is_untouched(&s->buffers[i]))
+            append_text(f->detail, sizeof f->detail, "; nothing was written to %s", t->problem.operands[i].name);
+}
+
+void trial_judge_again(const trial *t, const stage *s, const cvp_backend *backend, uint64_t passed, finding *f) {
+    if (stage_digest(s) == passed)
+        return;
+    trial_judge(t, s, backend, f);
+    if (t->problem.profile == PROFILE_STRICT)
+        finding_object(f, 0, 0, "the result is within its bound, but its bits changed");
+}
+
+typedef struct timed_call {
+    const trial *trial;
+    const invocation *invocation;
+} timed_call;
+
+static cvp_status take_sample(void *context, cvp_sample *sample) {
+    const timed_call *timed = context;
+    const run_plan *plan = timed->trial->plan;
+    cvp_platform *platform = timed->trial->stage.platform;
+    CVP_TRY(stage_rewind(&timed->trial->stage));
+    CVP_TRY(
+        platform->start_sample(platform, !plan->warm_cache, !plan->bare && !timed->invocation->routine.synchronises));
+    const cvp_status ran = invocation_run(timed->invocation);
+    const cvp_status finished = platform->finish_sample(platform, sample);
+    return ran.code != CVP_OK ? ran : finished;
+}
+
+/* Ends with one more call like those timed, on outputs poisoned afresh. */
+static cvp_status time_calls(trial *t, const invocation *v, timing *measured) {
+    timed_call timed = {t, v};
+    const sampler source = {take_sample, &timed, t->stage.platform->info.peak_mhz, t->plan->sample_seconds};
+    /* The judged call was the first warm-up; this one wakes the clocks after the judge's pause. */
+    cvp_sample first, last;
+    CVP_TRY(take_sample(&timed, &first));
+    const double hopeless_ns = t->plan->cuts_short ? HOPELESS_FACTOR * t->best_ns : HUGE_VAL;
+    if (first.ns > hopeless_ns) {
+        /* The closing call is due anyway. It must be slow too, so that one hiccup cannot rule out a winner. */
+        CVP_TRY(stage_reset(&t->stage));
+        CVP_TRY(take_sample(&timed, &last));
+        if (last.ns > hopeless_ns) {
+            measure_once(last.ns < first.ns ? last : first, source.peak_mhz, measured);
+            return cvp_ok();
+        }
+    }
+    CVP_TRY(measure(&source, measured));
+    CVP_TRY(stage_reset(&t->stage));
+    return take_sample(&timed, &last);
+}
+
+/* Unless it is timed, the call meets the other poison, so that a result which depends on poison changes. */
+static cvp_status repeat(trial *t, const invocation *v, uint64_t first, outcome *result) {
+    const bool is_timed = t->plan->sample_seconds > 0;
+    if (is_timed) {
+        CVP_TRY(time_calls(t, v, &result->timing));
+    } else {
+        CVP_TRY(stage_choose_poison(&t->stage, POISON_SECOND));
+        CVP_TRY(stage_reset(&t->stage));
+        CVP_TRY(invocation_run(v));
+    }
+    finding again = {0};
+    CVP_TRY(stage_collect(&t->stage, &again));
+    trial_judge_again(t, &t->stage, v->backend, first, &again);
+    if (again.wrong)
+        append_text(again.detail, sizeof again.detail, " (on a repeated call%s; the first was right)",
+                    is_timed || t->plan->bare ? "" : " with other poison");
+    finding_merge(&result->finding, &again);
+    return cvp_ok();
+}
+
+static cvp_status stage_for(trial *t, int32_t backend) {
+    if (t->staged_backend != backend) {
+        t->staged_backend = -1;
+        drill_release(t);
+        stage_close(&t->stage);
+        CVP_TRY(stage_open(&t->stage, &t->problem, t->contestants[backend].platform, t->plan->bare));
+        t->staged_backend = backend;
+    }
+    CVP_TRY(stage_choose_poison(&t->stage, POISON_FIRST));
+    return stage_reset(&t->stage);
+}
+
+static cvp_status run_variant(trial *t, invocation *v, outcome *result) {
+    const contestant *who = &t->contestants[result->backend];
+    CVP_TRY(drill_applies(t, who->platform));
+    CVP_TRY(stage_for(t, result->backend));
+    CVP_TRY(invocation_open(v, &who->backend, who->platform, &who->table, case_features(&t->problem.c), result->variant,
+                            t->stage.args));
+    CVP_TRY(invocation_run(v));
+    CVP_TRY(stage_collect(&t->stage, &result->finding));
+    trial_judge(t, &t->stage, v->backend, &result->finding);
+    if (result->finding.wrong)
+        return cvp_ok();
+    const uint64_t first = stage_digest(&t->stage);
+    CVP_TRY(repeat(t, v, first, result));
+    return result->finding.wrong ? cvp_ok() : drill_perform(t, v, first, result);
+}
+
+verdict verdict_of_error(cvp_code code) {
+    switch (code) {
+    case CVP_UNSUPPORTED:
+        return VERDICT_UNSUPPORTED;
+    case CVP_OUT_OF_MEMORY:
+        return VERDICT_SKIPPED;
+    case CVP_DEVICE_ERROR:
+    case CVP_NO_DEVICE:
+        return VERDICT_CRASH;
+    default:
+        return VERDICT_FAIL;
+    }
+}
+
+void trial_run(trial *t, outcome *result) {
+    finding *f = &result->finding;
+    if (t->readiness.code != CVP_OK) {
+        result->verdict = VERDICT_SKIPPED;
+        append_text(f->detail, sizeof f->detail, "the case could not be set up: %s", t->readiness.message);
+        return;
+    }
+    invocation v = {0};
+    const cvp_status status = run_variant(t, &v, result);
+    invocation_close(&v);
+
+    if (status.code == CVP_OK) {
+        result->verdict = f->wrong ? VERDICT_FAIL : VERDICT_PASS;
+    } else {
+        result->verdict = verdict_of_error(status.code);
+        *f = (finding){0};
+        append_text(f->detail, sizeof f->detail, "%s%s",
+                    result->verdict == VERDICT_FAIL ? "refused a valid call: " : "", status.message);
+    }
+    if (result->verdict != VERDICT_PASS)
+        result->timing = (timing){0};
+    if (result->timing.count > 0)
+        t->best_ns = fmin(t->best_ns, result->timing.ns.value);
+}
+
+void trial_close(trial *t) {
+    drill_release(t);
+    stage_close(&t->stage);
+    host_views_free(&t->problem, t->expected);
+    problem_free(&t->problem);
+}

@@ -1,0 +1,51 @@
+/* The pipeline for one case: fill the inputs, work out the reference once, then run, judge and time each variant. */
+#ifndef HARNESS_ENGINE_TRIALS_TRIAL_H
+#define HARNESS_ENGINE_TRIALS_TRIAL_H
+
+#include "harness/engine/calls/invocation.h"
+#include "harness/engine/calls/outcome.h"
+#include "harness/engine/calls/stage.h"
+
+typedef struct contestant {
+    cvp_backend backend;
+    user_table table;
+    cvp_platform *platform;
+} contestant;
+
+typedef struct trial {
+    const run_plan *plan;
+    const contestant *contestants; /* one per backend of the plan */
+    test_case asked;               /* without what the suite derived from the data */
+    problem problem;
+    int32_t generated_count; /* of the operands, those that came before `add_outputs` */
+    cvp_mat *expected;
+    cvp_status readiness; /* why the case could not be set up, if so */
+    stage stage;
+    int32_t staged_backend;
+    double best_ns;        /* of the variants that have passed; infinite before the first */
+    struct drill_kit *kit; /* what the case's drill keeps from one variant to the next */
+} trial;
+
+/* Free the views with host_views_free, whatever this returns. */
+cvp_status work_out_reference(const problem *p, cvp_mat **expected);
+
+void trial_open(trial *t, const run_plan *plan, const contestant *contestants, const test_case *c);
+
+/* A trial of `c` on the inputs of `base`. It is ready only if the reference passes it. */
+void trial_open_on_inputs(trial *t, const trial *base, const test_case *c);
+
+/* Judges the outputs last collected on a stage of the trial's problem. */
+void trial_judge(const trial *t, const stage *s, const cvp_backend *backend, finding *f);
+
+/* They must have the very bits, `passed`, of an earlier call; under `portable`, any that pass. */
+void trial_judge_again(const trial *t, const stage *s, const cvp_backend *backend, uint64_t passed, finding *f);
+
+/* For a call that did not return CVP_OK. */
+verdict verdict_of_error(cvp_code code);
+
+/* Completes an outcome whose backend and variant are set. */
+void trial_run(trial *t, outcome *result);
+
+void trial_close(trial *t);
+
+#endif

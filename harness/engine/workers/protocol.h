@@ -1,0 +1,73 @@
+/* What the supervisor and its worker say to each other. Both are the same program, so structs travel as bytes.
+ *
+ *   supervisor: worker_setup, then any number of case_request
+ *   worker:     greeting, then for each request (STEP_STARTED, STEP_FINISHED) per variant, and CASE_FINISHED */
+#ifndef HARNESS_ENGINE_WORKERS_PROTOCOL_H
+#define HARNESS_ENGINE_WORKERS_PROTOCOL_H
+
+#include "harness/engine/calls/outcome.h"
+#include "harness/engine/cases/case.h"
+
+#define WORKER_COMMAND "--worker"
+enum { WORKER_SOCKET = 3 };
+
+typedef struct worker_setup {
+    run_plan plan;
+    bool measure_ceilings;
+} worker_setup;
+
+typedef struct backend_label {
+    char name[NAME_SIZE], version[NAME_SIZE];
+    bool on_device;
+} backend_label;
+
+typedef struct greeting {
+    cvp_status status;
+    backend_label backends[MAX_BACKENDS];
+    uint64_t suites;                    /* bit i: the first backend has a wanted variant of all_suites[i] */
+    cvp_device_info device;             /* all zero if no backend uses one */
+    double ceilings[CVP_CEILING_COUNT]; /* 0 if not measured */
+} greeting;
+
+enum { MAX_SHORTLISTED = 6 };
+
+/* Narrows the plan for one case; all zero leaves it as it is. */
+typedef struct shortlist {
+    char variants[MAX_SHORTLISTED][NAME_SIZE];
+    int32_t count;
+    double sample_seconds;
+} shortlist;
+
+void shortlist_add(shortlist *list, const char *variant);
+
+typedef struct case_request {
+    case_id id;
+    shortlist only;
+    double burst_seconds; /* above 0, each step is a burst: see burst.h */
+    int32_t steps_done;   /* by an earlier worker */
+} case_request;
+
+typedef enum report_kind { STEP_STARTED, STEP_FINISHED, CASE_FINISHED } report_kind;
+
+typedef struct burst_tally {
+    int64_t calls, mismatches;
+    double seconds; /* for which repeats were running */
+} burst_tally;
+
+typedef struct report {
+    report_kind kind;
+    outcome outcome;
+    burst_tally burst;
+} report;
+
+typedef enum transfer { TRANSFER_DONE, TRANSFER_CLOSED, TRANSFER_TIMED_OUT, TRANSFER_INTERRUPTED } transfer;
+
+transfer send_message(int32_t socket, const void *message, size_t size);
+
+/* Waits for ever if `seconds` is infinite. */
+transfer receive_message(int32_t socket, void *message, size_t size, double seconds);
+
+/* The worker process's main function. */
+int32_t serve_cases(void);
+
+#endif

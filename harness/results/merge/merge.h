@@ -1,0 +1,57 @@
+/* Shards joined into one run. Each command is joined by itself, and one that was not sharded is its own only shard. */
+#ifndef HARNESS_RESULTS_MERGE_MERGE_H
+#define HARNESS_RESULTS_MERGE_MERGE_H
+
+#include "harness/engine/cases/shard.h"
+#include "harness/formats/csv.h"
+#include "harness/results/results.h"
+#include "harness/results/run_file.h"
+
+typedef struct merge_input {
+    const char *folder;
+    run_file facts;
+    DIR *lock;
+} merge_input;
+
+enum { TABLES_PER_COMMAND = 2, MERGED_COMMANDS = 3 };
+
+/* One command's results in one folder. */
+typedef struct merge_part {
+    const merge_input *input;
+    shard shard;
+    csv_table tables[TABLES_PER_COMMAND]; /* without columns if absent */
+} merge_part;
+
+typedef struct merged_command {
+    const char *name;
+    const char *tables[TABLES_PER_COMMAND]; /* the first has the verdicts; the second, if any, the samples */
+    merge_part *parts;                      /* by shard */
+    int32_t count;
+    int64_t verdicts[VERDICT_COUNT];
+} merged_command;
+
+typedef struct merger {
+    merge_input *inputs;
+    int32_t count;
+    merged_command commands[MERGED_COMMANDS];
+} merger;
+
+/* Reads the runs, and refuses them unless they make up one whole run. Free the merger whatever this returns. */
+cvp_status merge_read(merger *m, const char *const *folders, int32_t count);
+
+/* Refuses a folder that holds results. Its run.csv comes last, and on a failure an empty folder is removed. */
+cvp_status merge_write(const merger *m, const char *folder);
+
+void merge_free(merger *m);
+
+/* The steps of those. */
+cvp_status merge_check_facts(const merger *m);
+cvp_status merge_write_facts(const merger *m, const char *folder);
+cvp_status merge_read_tables(merged_command *c);
+cvp_status merge_write_tables(const merged_command *c, const char *folder);
+
+static inline const char *part_value(const merged_command *c, int32_t part, const char *key) {
+    return run_file_value_of(&c->parts[part].input->facts, c->name, key);
+}
+
+#endif

@@ -1,0 +1,194 @@
+#include "harness/results/results.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "harness/base/folder.h"
+#include "harness/base/memory.h"
+#include "harness/base/paths.h"
+#include "harness/formats/csv.h"
+
+static csv_row begin_row(const result_table *table, const result_row *result) {
+    csv_row row = {.stream = table->stream};
+    csv_put_text(&row, case_format(result->c).text);
+    csv_put_text(&row, result->backend);
+    csv_put_text(&row, result->outcome->variant);
+    return row;
+}
+
+static void write_verdict(const result_table *table, const result_row *result) {
+    const outcome *o = result->outcome;
+    const bool was_judged = o->verdict == VERDICT_PASS || o->verdict == VERDICT_FAIL;
+    csv_row row = begin_row(table, result);
+    csv_put_text(&row, result->profile);
+    csv_put_text(&row, result->mode);
+    csv_put_text(&row, verdict_name(o->verdict));
+    csv_put_number(&row, was_judged ? o->finding.error : (double)NAN, MEASURED_DIGITS);
+    csv_put_number(&row, was_judged ? o->finding.bound : (double)NAN, MEASURED_DIGITS);
+    csv_put_text(&row, o->finding.detail);
+    csv_end_row(&row);
+}
+
+static short_text cut_note(void) {
+    short_text note = {""};
+    append_text(note.text, sizeof note.text, "cut short: over %d times the best so far", HOPELESS_FACTOR);
+    return note;
+}
+
+static void write_time(const result_table *table, const result_row *result) {
+    const outcome *o = result->outcome;
+    const timing *t = &o->timing;
+    const work needed = result->c->suite->estimate(result->c);
+    const double figures[] = {t->ns.value,
+                              t->ns.low,
+                              t->ns.high,
+                              t->count,
+                              needed.bytes_read + needed.bytes_written,
+                              needed.operations,
+                              result->floor.ns,
+                              t->mhz > 0 ? t->mhz : (double)NAN,
+                              t->throttled};
+    const bool was_timed = t->count > 0;
+    csv_row row = begin_row(table, result);
+    csv_put_text(&row, verdict_name(o->verdict));
+    for (int32_t i = 0; i < CVP_COUNT(figures); i++)
+        csv_put_number(&row, was_timed ? round(figures[i]) : (double)NAN, COUNT_DIGITS);
+    csv_put_number(&row, was_timed ? result->floor.ns / t->ns.value : (double)NAN, MEASURED_DIGITS);
+    csv_put_text(&row, was_timed ? result->floor.limit : "");
+    const char *detail = t->kept_throttled ? "throttled throughout, so those samples were kept" : o->finding.detail;
+    csv_put_text(&row, t->cut_short ? cut_note().text : detail);
+    csv_end_row(&row);
+}
+
+static void write_samples(const result_table *table, const result_row *result) {
+    for (int32_t i = 0; i < result->outcome->timing.count; i++) {
+        csv_row row = begin_row(table, result);
+        csv_put_number(&row, round(result->outcome->timing.samples[i]), COUNT_DIGITS);
+        csv_end_row(&row);
+    }
+}
+
+static const struct {
+    const char *header;
+    void (*write)(const result_table *table, const result_row *result);
+} formats[] = {
+    [TABLE_VERDICTS] = {"profile,mode,verdict,error,bound,detail", write_verdict},
+    [TABLE_TIMES] = {"verdict,median_ns,low_ns,high_ns,samples,bytes,operations,floor_ns,clock_mhz,throttled,"
+                     "ceiling_share,limited_by,detail",
+                     write_time},
+    [TABLE_SAMPLES] = {"ns", write_samples},
+};
+
+static cvp_status flush(const result_table *table) {
+    return fflush(table->stream) == 0 && !ferror(table->stream) ? cvp_ok() : io_failure("write", table->path);
+}
+
+static short_text header_line(table_kind kind) {
+    short_text header = {""};
+    append_text(header.text, sizeof header.text, "case,backend,variant,%s\n", formats[kind].header);
+    return header;
+}
+
+static cvp_status write_header(const result_table *table) {
+    fputs(header_line(table->kind).text, table->stream);
+    return flush(table);
+}
+
+cvp_status result_table_open(result_table *table, table_kind kind, const char *folder, const char *name) {
+    *table = (result_table){.kind = kind, .path = format_text("%s/%s.csv", folder, name)};
+    table->stream = fopen(table->path, "wbe");
+    if (!table->stream)
+        return io_failure("write", table->path);
+    return write_header(table);
+}
+
+/* Where the rows of the last case begin, or 0 if the header is not whole. A row without its line end does not count. */
+static int64_t last_case_offset(FILE *stream) {
+    int64_t offset = 0, found = 0;
+    char *line = NULL;
+    size_t room = 0;
+    case_id latest = {""};
+    bool quoted = false;
+    for (ssize_t length; (length = getline(&line, &room, stream)) > 0 && line[length - 1] == '\n'; offset += length) {
+        case_id id = {""};
+        append_text(id.text, sizeof id.text, "%.*s", (int32_t)strcspn(line, ","), line);
+        if (!quoted && strcmp(id.text, latest.text) != 0) {
+            found = offset > 0 ? offset : length;
+            latest = id;
+        }
+        for (const char *c = line; *c; c++)
+            quoted ^= *c == '"';
+    }
+    free(line);
+    return found;
+}
+
+/* Rows can be added only to a file of the same separators, columns and encoding. The header may be cut short. */
+static bool has_own_header(const result_table *table) {
+    const short_text header = header_line(table->kind);
+    short_text found;
+    const size_t length = fread(found.text, 1, strlen(header.text), table->stream);
+    return fseeko(table->stream, 0, SEEK_SET) == 0 && memcmp(found.text, header.text, length) == 0;
+}
+
+cvp_status result_table_resume(result_table *table, table_kind kind, const char *folder, const char *name) {
+    *table = (result_table){.kind = kind, .path = format_text("%s/%s.csv", folder, name)};
+    table->stream = fopen(table->path, "a+be");
+    if (!table->stream)
+        return io_failure("write", table->path);
+    if (!has_own_header(table))
+        return cvp_fail(CVP_BAD_ARGUMENT,
+                        "'%s', line 1: another program saved this file, so it cannot be resumed; delete it, or choose "
+                        "another --out",
+                        table->path);
+    const int64_t kept = last_case_offset(table->stream);
+    if (ftruncate(fileno(table->stream), kept) != 0 || fseeko(table->stream, 0, SEEK_END) != 0)
+        return io_failure("write", table->path);
+    return kept > 0 ? cvp_ok() : write_header(table);
+}
+
+cvp_status result_table_add(const result_table *table, const result_row *row) {
+    const int64_t whole = ftello(table->stream);
+    formats[table->kind].write(table, row);
+    const cvp_status status = flush(table);
+    /* Half a row could read as a shorter time. */
+    if (status.code != CVP_OK && ftruncate(fileno(table->stream), whole) != 0)
+        return cvp_fail(status.code, "%s; its last row may be cut short", status.message);
+    return status;
+}
+
+cvp_status result_table_close(result_table *table) {
+    cvp_status status = table->stream ? sync_stream(table->stream, table->path) : cvp_ok();
+    if (table->stream && fclose(table->stream) != 0)
+        status = io_failure("write", table->path);
+    free(table->path);
+    *table = (result_table){0};
+    return status;
+}
+
+verdict verdict_of_word(const char *word) {
+    verdict v = 0;
+    while (v < VERDICT_COUNT && !cvp_same_word(word, verdict_name(v)))
+        v++;
+    return v;
+}
+
+int64_t count_results(const int64_t verdicts[VERDICT_COUNT]) {
+    int64_t total = 0;
+    for (verdict v = 0; v < VERDICT_COUNT; v++)
+        total += verdicts[v];
+    return total;
+}
+
+short_text tally_text(const int64_t verdicts[VERDICT_COUNT]) {
+    short_text tally = {""};
+    append_text(tally.text, sizeof tally.text, "%" PRId64 " passed, %" PRId64 " failed", verdicts[VERDICT_PASS],
+                count_faults(verdicts));
+    for (verdict v = VERDICT_UNSUPPORTED; v < VERDICT_COUNT; v++)
+        if (verdicts[v] > 0)
+            append_text(tally.text, sizeof tally.text, ", %" PRId64 " %s", verdicts[v], verdict_name(v));
+    return tally;
+}

@@ -1,0 +1,49 @@
+/* The tables of a run. Rows are flushed as they come, so an interrupted run stays readable. */
+#ifndef HARNESS_RESULTS_RESULTS_H
+#define HARNESS_RESULTS_RESULTS_H
+
+#include <stdio.h>
+
+#include "harness/base/text.h"
+#include "harness/engine/calls/outcome.h"
+#include "harness/results/ceiling.h"
+
+typedef enum table_kind { TABLE_VERDICTS, TABLE_TIMES, TABLE_SAMPLES } table_kind;
+
+typedef struct result_table {
+    table_kind kind;
+    FILE *stream;
+    char *path;
+} result_table;
+
+typedef struct result_row {
+    const test_case *c;
+    const char *backend, *profile, *mode;
+    const outcome *outcome;
+    time_floor floor; /* NaN for a host backend */
+} result_row;
+
+/* Creates FOLDER/NAME.csv. Close the table whatever this returns. */
+cvp_status result_table_open(result_table *table, table_kind kind, const char *folder, const char *name);
+
+/* Like result_table_open, but keeps the rows that are there, except those of the last case, which may lack some. */
+cvp_status result_table_resume(result_table *table, table_kind kind, const char *folder, const char *name);
+
+cvp_status result_table_add(const result_table *table, const result_row *row);
+
+/* Returns once the disk has the rows, so that the run may then be marked finished. */
+cvp_status result_table_close(result_table *table);
+
+/* In either case; VERDICT_COUNT for any other word. */
+verdict verdict_of_word(const char *word);
+
+static inline int64_t count_faults(const int64_t verdicts[VERDICT_COUNT]) {
+    return verdicts[VERDICT_FAIL] + verdicts[VERDICT_CRASH] + verdicts[VERDICT_TIMEOUT];
+}
+
+int64_t count_results(const int64_t verdicts[VERDICT_COUNT]);
+
+/* "12 passed, 0 failed, 3 waived" */
+short_text tally_text(const int64_t verdicts[VERDICT_COUNT]);
+
+#endif

@@ -1,0 +1,49 @@
+/* run.csv: where and how a folder's results were made. `check`, `bench` and `sweep` may share a folder; each then has
+ * keys of its own, such as `bench.started`, and the plain keys sum them up. */
+#ifndef HARNESS_RESULTS_RUN_FILE_H
+#define HARNESS_RESULTS_RUN_FILE_H
+
+#include "harness/base/folder.h"
+#include "harness/engine/workers/protocol.h"
+
+#define RUN_FORMAT "1"
+
+typedef struct run_entry {
+    char *key, *value;
+} run_entry;
+
+typedef struct run_file {
+    char *path;
+    const char *command;
+    run_entry *entries;
+    int64_t count;
+    DIR *lock;
+    bool continues; /* the folder held an unfinished run of the same request, build, plug-ins and machine */
+} run_file;
+
+/* Starts an empty file, and keeps other writers out of the folder until it is freed. Free it whatever this returns. */
+cvp_status run_file_open(run_file *file, const char *folder, const char *command);
+
+/* Refuses another format, and undoes what a spreadsheet did to the values. Free the file whatever this returns. */
+cvp_status run_file_read(run_file *file, const char *folder);
+
+/* Empty if there is no such key. */
+const char *run_file_value(const run_file *file, const char *key);
+const char *run_file_value_of(const run_file *file, const char *command, const char *key);
+
+/* Whether `key` is some command's own `name`. */
+bool is_per_command(const char *key, const char *name);
+
+void run_file_set(run_file *file, const char *key, const char *value);
+
+/* A key of the file's command. */
+void run_file_set_own(run_file *file, const char *key, const char *format, ...) __attribute__((format(printf, 3, 4)));
+
+/* Sums the commands up in the plain keys, and returns once the disk has the file. */
+cvp_status run_file_save(run_file *file);
+
+/* Close the command's tables first. */
+cvp_status run_file_finish(run_file *file);
+void run_file_free(run_file *file);
+
+#endif

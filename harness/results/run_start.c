@@ -1,0 +1,213 @@
+#include "harness/results/run_start.h"
+
+#include <inttypes.h>
+#include <omp.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include "cvparity/version.h"
+#include "harness/base/memory.h"
+#include "harness/base/paths.h"
+#include "harness/base/random.h"
+#include "harness/engine/calls/backend.h"
+#include "harness/engine/calls/mode.h"
+#include "harness/results/ceiling.h"
+#include "harness/results/machine.h"
+
+static bool is_own(const run_file *file, const char *key) {
+    const size_t length = strlen(file->command);
+    return strncmp(key, file->command, length) == 0 && key[length] == '.';
+}
+
+/* Carries over what other commands recorded in this folder. */
+static cvp_status inherit(run_file *file, const char *folder) {
+    if (access(file->path, F_OK) != 0)
+        return cvp_ok();
+    run_file earlier;
+    const cvp_status status = run_file_read(&earlier, folder);
+    bool has_others = false;
+    for (int64_t i = 0; status.code == CVP_OK && i < earlier.count; i++)
+        has_others |= is_per_command(earlier.entries[i].key, "started") && !is_own(file, earlier.entries[i].key);
+    for (int64_t i = 0; has_others && i < earlier.count; i++)
+        if (!is_own(file, earlier.entries[i].key) && strcmp(earlier.entries[i].key, "shard") != 0)
+            run_file_set(file, earlier.entries[i].key, earlier.entries[i].value);
+    run_file_free(&earlier);
+    return status.code == CVP_OK ? status : cvp_fail(status.code, "%s; choose another --out", status.message);
+}
+
+/* For what all results in a folder must have in common. A command that used no card leaves the card's keys alone. */
+static cvp_status agree(run_file *file, const char *key, const char *value) {
+    const char *earlier = run_file_value(file, key);
+    if (!*earlier)
+        run_file_set(file, key, value);
+    else if (*value && strcmp(earlier, value) != 0)
+        return cvp_fail(CVP_BAD_ARGUMENT,
+                        "'%s' describes results with %s '%s', and this run has '%s'; choose another --out", file->path,
+                        key, earlier, value);
+    return cvp_ok();
+}
+
+static void describe_timing(run_file *file, const run_description *run) {
+    short_text method = {""};
+    if (*run->setting->device.name)
+        append_text(method.text, sizeof method.text, "device: CUDA events, %s, stream %s; ",
+                    run->plan->warm_cache ? "warm L2" : "L2 flushed by reading",
+                    run->plan->bare ? "not held" : "held unless the backend synchronises");
+    append_text(method.text, sizeof method.text, "host: wall clock; median to 1%% or %g s", run->plan->sample_seconds);
+    run_file_set_own(file, "timing", "%s", method.text);
+    for (cvp_ceiling c = 0; c < CVP_CEILING_COUNT && run->setting->ceilings[c] > 0; c++) {
+        char *key = format_text("ceiling.%s", ceiling_name(c));
+        run_file_set_own(file, key, "%.4g", run->setting->ceilings[c]);
+        free(key);
+    }
+}
+
+static cvp_status hash_file(const char *path, uint64_t *hash) {
+    *hash = 0;
+    FILE *stream = fopen(path, "rbe");
+    if (!stream)
+        return io_failure("read", path);
+    for (int32_t byte; (byte = getc_unlocked(stream)) != EOF;)
+        *hash = random_bits(*hash, (uint64_t)byte);
+    const cvp_status status = ferror(stream) ? io_failure("read", path) : cvp_ok();
+    fclose(stream);
+    return status;
+}
+
+static void describe_file(run_file *file, const char *key, const char *path) {
+    uint64_t hash;
+    struct stat found; /* a pipe was read already */
+    if (stat(path, &found) == 0 && S_ISREG(found.st_mode) && hash_file(path, &hash).code == CVP_OK)
+        run_file_set_own(file, key, "%016" PRIx64, hash);
+}
+
+static uint64_t hash_waivers(const waiver_list *list) {
+    uint64_t hash = 0;
+    for (const waiver *w = list->items; w < list->items + list->count; w++) {
+        const char *const globs[] = {w->cases, w->backend, w->variant, w->mode, w->profile, w->detail};
+        for (int32_t i = 0; i < CVP_COUNT(globs); i++)
+            hash = random_key(hash + 1, globs[i]);
+    }
+    return hash;
+}
+
+static void describe_scope(run_file *file, const run_scope *scope, const run_plan *plan) {
+    run_file_set_own(file, "cases", "%" PRId64, scope->cases);
+    run_file_set_own(file, "selection", "%016" PRIx64, scope->digest);
+    run_file_set_own(file, "variants", "%s", plan->variants);
+    char modes[1024] = "";
+    for (int32_t i = 0; i < scope->mode_count; i++)
+        append_text(modes, sizeof modes, "%s%s", i ? " " : "", mode_name(scope->modes[i]));
+    run_file_set_own(file, "modes", "%s%s", modes, plan->bare ? " bare" : "");
+    if (scope->waivers->count > 0)
+        run_file_set_own(file, "waivers_hash", "%016" PRIx64, hash_waivers(scope->waivers));
+    if (scope->shard.count == 1)
+        return;
+    run_file_set_own(file, "shard", "%d/%d", scope->shard.index, scope->shard.count);
+    /* Such a commit does not tell two builds apart. */
+    if (strstr(build_commit(), "-dirty") || strcmp(build_commit(), "unknown") == 0)
+        describe_file(file, "program_hash", "/proc/self/exe");
+}
+
+/* A plug-in's version says nothing of a rebuild, so its file is hashed. */
+static cvp_status describe_plugins(run_file *file, const run_plan *plan) {
+    char hashes[MAX_BACKENDS * 20] = "";
+    for (int32_t i = 0; i < plan->backend_count; i++) {
+        const char *path = plan->backends[i];
+        if (backend_is_built_in(path))
+            continue;
+        uint64_t hash;
+        CVP_TRY(hash_file(path, &hash));
+        append_text(hashes, sizeof hashes, "%s%016" PRIx64, *hashes ? "; " : "", hash);
+    }
+    if (*hashes)
+        run_file_set_own(file, "plugin_hash", "%s", hashes);
+    return cvp_ok();
+}
+
+/* The first entry that the earlier run does not share, but for the date, host, literal command and ceilings. */
+static const run_entry *first_difference(const run_file *file, const run_file *earlier) {
+    for (const run_entry *entry = file->entries; entry < file->entries + file->count; entry++)
+        if (*entry->value && !is_per_command(entry->key, "started") && !is_per_command(entry->key, "command") &&
+            !is_per_command(entry->key, "host") && !strstr(entry->key, ".ceiling.") &&
+            strcmp(entry->value, run_file_value(earlier, entry->key)) != 0)
+            return entry;
+    return NULL;
+}
+
+static bool has_rows(const char *folder, const char *command) {
+    char *path = format_text("%s/%s.csv", folder, command);
+    FILE *stream = fopen(path, "rbe");
+    free(path);
+    if (!stream)
+        return false;
+    int32_t lines = 0;
+    for (int32_t byte; lines < 2 && (byte = getc(stream)) != EOF;)
+        lines += byte == '\n';
+    fclose(stream);
+    return lines == 2;
+}
+
+static cvp_status meet_unfinished_run(run_file *file, const char *folder) {
+    run_file earlier;
+    char *key = format_text("%s.finished", file->command);
+    cvp_status status = cvp_ok();
+    if (run_file_read(&earlier, folder).code == CVP_OK && strcmp(run_file_value(&earlier, key), "no") == 0) {
+        const run_entry *differing = first_difference(file, &earlier);
+        file->continues = !differing;
+        if (differing && has_rows(folder, file->command))
+            status = cvp_fail(CVP_BAD_ARGUMENT,
+                              "--out holds an unfinished %s with another %s (see its run.csv); repeat that run to "
+                              "resume it, choose another --out, or delete its %s.csv",
+                              file->command, differing->key, file->command);
+    }
+    free(key);
+    run_file_free(&earlier);
+    return status;
+}
+
+cvp_status run_file_start(run_file *file, const char *folder, const run_description *run) {
+    CVP_TRY(run_file_open(file, folder, run->command));
+    CVP_TRY(inherit(file, folder));
+    CVP_TRY(agree(file, "format", RUN_FORMAT));
+    CVP_TRY(agree(file, "version", CVP_VERSION));
+    CVP_TRY(agree(file, "commit", build_commit()));
+    CVP_TRY(agree(file, "device", run->setting->device.name));
+    CVP_TRY(agree(file, "driver", run->setting->device.driver));
+    CVP_TRY(agree(file, "toolkit", run->setting->device.toolkit));
+    CVP_TRY(agree(file, "cpu", processor_name().text));
+    char threads[16];
+    snprintf(threads, sizeof threads, "%d", omp_get_max_threads());
+    CVP_TRY(agree(file, "threads", threads));
+
+    run_file_set_own(file, "command", "%s", run->command_line);
+    run_file_set_own(file, "started", "%s", utc_now(ISO_8601).text);
+    run_file_set_own(file, "finished", "no");
+    struct utsname system;
+    run_file_set_own(file, "host", "%s", uname(&system) == 0 ? system.nodename : "");
+    run_file_set_own(file, "seed", "%" PRIu32, run->seed);
+    char backends[MAX_BACKENDS * 2 * (NAME_SIZE + 2)] = "";
+    for (int32_t i = 0; i < run->plan->backend_count; i++)
+        append_text(backends, sizeof backends, "%s%s %s", i ? "; " : "", run->setting->backends[i].name,
+                    run->setting->backends[i].version);
+    run_file_set_own(file, "backends", "%s", backends);
+    run_file_set_own(file, "profile", "%s", profile_name(run->plan->profile));
+    const char *table = *run->plan->table ? run->plan->table : getenv("CVPARITY_TABLE");
+    if (table && *table) {
+        run_file_set_own(file, "table", "%s", table);
+        describe_file(file, "table_hash", table);
+    }
+    if (run->scope)
+        describe_scope(file, run->scope, run->plan);
+    if (run->plan->sample_seconds > 0)
+        describe_timing(file, run);
+    CVP_TRY(describe_plugins(file, run->plan));
+    if (run->request) {
+        run_file_set_own(file, "request", "%s", run->request);
+        CVP_TRY(meet_unfinished_run(file, folder));
+    }
+    return run_file_save(file);
+}

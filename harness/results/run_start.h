@@ -1,0 +1,33 @@
+/* What a command records in run.csv before its first case. */
+#ifndef HARNESS_RESULTS_RUN_START_H
+#define HARNESS_RESULTS_RUN_START_H
+
+#include "harness/engine/cases/shard.h"
+#include "harness/results/run_file.h"
+#include "harness/results/waivers.h"
+
+typedef struct run_scope {
+    shard shard;
+    int64_t cases; /* of all shards together, as is the digest */
+    uint64_t digest;
+    const int32_t *modes;
+    int32_t mode_count;
+    const waiver_list *waivers;
+} run_scope;
+
+typedef struct run_description {
+    const char *command; /* "check" */
+    const char *command_line;
+    const char *request; /* the arguments that decide the results; NULL if the command does not resume */
+    uint32_t seed;
+    const run_plan *plan;
+    const greeting *setting;
+    const run_scope *scope; /* NULL if the cases are not known beforehand */
+} run_description;
+
+/* Writes the file with the run marked unfinished. Refuses a folder that is in use, in which another command's results
+ * come from another build, card or driver, or with an unfinished run that this one would overwrite and not resume. Free
+ * the file whatever this returns. */
+cvp_status run_file_start(run_file *file, const char *folder, const run_description *run);
+
+#endif

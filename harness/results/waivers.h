@@ -1,0 +1,32 @@
+/* Known faults, which a run counts apart. */
+#ifndef HARNESS_RESULTS_WAIVERS_H
+#define HARNESS_RESULTS_WAIVERS_H
+
+#include "harness/results/results.h"
+
+typedef struct waiver {
+    char *place;                                               /* "'FILE', line N" */
+    char *cases, *backend, *variant, *mode, *profile, *detail; /* globs */
+    char *reason, *link;
+    int64_t fired, passed; /* among the results that it covers */
+} waiver;
+
+typedef struct waiver_list {
+    waiver *items;
+    int64_t count;
+} waiver_list;
+
+/* Appends a file's rows. Free the list whatever this returns. */
+cvp_status waivers_read(const char *path, waiver_list *list);
+
+/* Counts the result for each waiver that covers it. Returns the first that excuses it, or NULL. */
+const waiver *waivers_apply(waiver_list *list, const result_row *row);
+
+/* Cases that it covers were judged, and none showed its fault. */
+static inline bool is_stale(const waiver *w) {
+    return w->passed > 0 && w->fired == 0;
+}
+
+void waivers_free(waiver_list *list);
+
+#endif

@@ -1,0 +1,112 @@
+#include <math.h>
+
+#include "core/base/types.h"
+#include "harness/routines/common/image_grids.h"
+#include "harness/routines/common/operands.h"
+#include "harness/routines/common/source.h"
+#include "harness/routines/common/work.h"
+#include "harness/routines/histogram/judge.h"
+
+static const param params[] = {
+    DEPTH_PARAM,
+    IMAGE_SIZE_PARAMS,
+    {"bins", PARAM_INTEGER, PARAM_HEADLINE, "256", 1, CVP_HIST_MAX_BINS, NULL, "the number of bins"},
+    {"lower", PARAM_INTEGER, 0, NULL, -CVP_HIST_MAX_LEVEL, CVP_HIST_MAX_LEVEL, NULL,
+     "the least value counted; the type's if left out"},
+    {"upper", PARAM_INTEGER, 0, NULL, -CVP_HIST_MAX_LEVEL, CVP_HIST_MAX_LEVEL, NULL,
+     "the first value not counted; beyond the type's if left out"},
+    IMAGE_FILL_PARAM,
+    IMAGE_OFFSET_PARAM,
+    {0},
+};
+
+static double level(const test_case *c, const char *key, double fallback) {
+    return case_has(c, key) ? case_real(c, key) : fmax(fmin(fallback, CVP_HIST_MAX_LEVEL), -CVP_HIST_MAX_LEVEL);
+}
+
+static cvp_hist_even_args levels_of(const test_case *c, cvp_type type) {
+    cvp_hist_even_args args = CVP_HIST_EVEN_DEFAULTS;
+    args.lower = (int32_t)level(c, "lower", cvp_traits_of(type)->lowest);
+    args.upper = (int32_t)level(c, "upper", cvp_traits_of(type)->highest + 1);
+    return args;
+}
+
+static cvp_status refuse(const test_case *c) {
+    const cvp_type type = case_depth(c, "type");
+    if ((type != CVP_U8 && type != CVP_U16 && type != CVP_S16) || case_integer(c, "cn") != 1)
+        return cvp_fail(CVP_BAD_ARGUMENT, "hist_even takes one channel of u8, u16 or s16");
+    const cvp_hist_even_args args = levels_of(c, type);
+    return args.lower < args.upper ? cvp_ok() : cvp_fail(CVP_BAD_ARGUMENT, "lower: must be below upper");
+}
+
+static void list_cases(const suite *self, grid_kind kind, grid *g) {
+    (void)self;
+    if (kind == GRID_QUICK) {
+        list_small_shapes(g, "type=u8,s16");
+        list_offsets(g, "type=u8");
+        list_limit_shapes(g, "fill=uniform");
+        grid_add(g, "rows=4099/cols=4099/fill=highest"); /* a count that f32 cannot hold */
+        grid_add(g, "type=u8,u16,s16/rows=257/cols=256/bins=1,7,256,1000,65536/fill=every/layout=roi");
+        grid_add(g, "type=u8,u16,s16/rows=256/cols=256/bins=3,49,300/lower=-9,17/upper=66,255/fill=every");
+        grid_add(g,
+                 "type=u16,s16/rows=256/cols=256/bins=385,12288,12289,65535/lower=-524288,1/upper=524287/fill=every");
+        grid_add(g, "type=u8,u16,s16/rows=300/cols=301/fill=lowest,highest,few/layout=pitched");
+    } else if (kind == GRID_FULL) {
+        list_large_shapes(g, "type=u8", 1);
+        list_large_shapes(g, "type=s16/bins=1000", 2);
+        list_offsets(g, "type=u16");
+    } else if (kind == GRID_HUGE) {
+        grid_add(g, HUGE_IMAGE "/fill=highest");
+    } else if (kind == GRID_BENCH) {
+        list_bench_sizes(g, "type=u8");
+        grid_add(g, LARGEST_IMAGE "/fill=highest");
+        grid_add(g, LARGEST_IMAGE "/layout=roi");
+        grid_add(g, "type=u16/" LARGEST_IMAGE "/bins=256,4096");
+    } else if (kind == GRID_SWEEP) {
+        list_swept_sizes(g, "type=u8");
+    }
+}
+
+static cvp_status add_outputs(problem *p) {
+    cvp_mat src;
+    CVP_TRY(require_operand(p, "src", &src));
+    return problem_add(p, "histogram", ROLE_OUTPUT, shape_of(1, case_integer(&p->c, "bins"), 1, CVP_S64), NULL);
+}
+
+static cvp_hist_even_args args_of(const problem *p, const cvp_mat *views) {
+    cvp_hist_even_args args = levels_of(&p->c, view_of(p, NULL, "src").type);
+    args.src = view_of(p, views, "src");
+    args.histogram = view_of(p, views, "histogram");
+    return args;
+}
+
+static void *bind(const problem *p, const cvp_mat *views) {
+    const cvp_hist_even_args args = args_of(p, views);
+    return copy_of_args(&args, sizeof args);
+}
+
+static void judge(const problem *p, const cvp_mat *got, const cvp_mat *expected, finding *f) {
+    (void)expected;
+    const cvp_hist_even_args args = args_of(p, got);
+    judge_histogram(&args, f);
+}
+
+static work estimate(const test_case *c) {
+    return memory_work(image_bytes(c, case_depth(c, "type")), sizeof(int64_t) * case_real(c, "bins"));
+}
+
+const suite hist_even_suite = {
+    .name = "hist_even",
+    .summary = "a histogram with bins of equal width",
+    .params = params,
+    .files = source_file,
+    .judges_alone = true,
+    .sweep_axis = "cols",
+    .refuse = refuse,
+    .list_cases = list_cases,
+    .generate = generate_source,
+    .add_outputs = add_outputs,
+    .bind = bind,
+    .judge = judge,
+    .estimate = estimate,
+};

@@ -1,0 +1,25 @@
+/* The recipes for remap's maps (docs/routines/geometry.md). Stored results name them, so they never change. */
+#ifndef HARNESS_ROUTINES_REMAP_MAPS_H
+#define HARNESS_ROUTINES_REMAP_MAPS_H
+
+#include "cvparity/mat.h"
+
+typedef enum map_recipe {
+    MAP_TURN,
+    MAP_IDENTITY,
+    MAP_HALVES,
+    MAP_EIGHTHS,
+    MAP_INSIDE,
+    MAP_RANDOM,
+    MAP_RIM,
+    MAP_COPIES,
+    MAP_FAR,
+    MAP_SPECIAL
+} map_recipe;
+
+extern const char *const map_names[];
+
+/* Fills both maps with positions for a source of that size. */
+void fill_maps(const cvp_mat *map_x, const cvp_mat *map_y, const cvp_mat *src, map_recipe recipe, uint64_t key);
+
+#endif

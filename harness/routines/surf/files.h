@@ -1,0 +1,16 @@
+/* What `cvparity run` reads and writes for SURF. */
+#ifndef HARNESS_ROUTINES_SURF_FILES_H
+#define HARNESS_ROUTINES_SURF_FILES_H
+
+#include "cvparity/surf.h"
+
+/* Pictures for images and masks, CSV or .npy for keypoints, and .npy for the rest. */
+cvp_status load_surf_file(const char *name, const char *path, cvp_mat *mat);
+
+/* The used rows, as PREFIXkeypoints.csv, PREFIXdescriptors.npy if there are any, and PREFIXkeypoints.png. */
+cvp_status save_features(const char *folder, const char *prefix, const cvp_mat *image, const cvp_surf_features *found);
+
+/* Both images' features, matches.csv and matches.png. */
+cvp_status save_matches(const char *folder, const cvp_surf_match_args *job);
+
+#endif

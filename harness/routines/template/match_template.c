@@ -1,0 +1,177 @@
+#include "cvparity/template.h"
+#include "harness/routines/common/image_grids.h"
+#include "harness/routines/common/images.h"
+#include "harness/routines/common/mixtures.h"
+#include "harness/routines/common/operands.h"
+#include "harness/routines/template/judge.h"
+#include "harness/routines/template/scenes.h"
+
+#define METHODS "method=sqdiff,sqdiff_normed,ccorr,ccorr_normed,ccoeff,ccoeff_normed"
+#define BOTH "type=u8,f32"
+
+static const char *const type_names[] = {"u8", "f32", NULL};
+static const char *const method_names[] = {"sqdiff", "sqdiff_normed", "ccorr", "ccorr_normed",
+                                           "ccoeff", "ccoeff_normed", NULL};
+
+static const param params[] = {
+    {"type", PARAM_CHOICE, HEADLINE_RECIPE, "u8", 0, 0, type_names, "element type"},
+    IMAGE_SIZE_PARAMS,
+    {"size", PARAM_INTEGER, HEADLINE_RECIPE, "8", 1, CVP_TEMPLATE_MAX_SIDE, NULL, "the template's longer side"},
+    {"method", PARAM_CHOICE, PARAM_HEADLINE, "ccorr_normed", 0, 0, method_names, "the score"},
+    {"height", PARAM_INTEGER, PARAM_RECIPE, "0", 0, CVP_TEMPLATE_MAX_SIDE, NULL, "the template's, if less than size"},
+    {"width", PARAM_INTEGER, PARAM_RECIPE, "0", 0, CVP_TEMPLATE_MAX_SIDE, NULL, "the template's, if less than size"},
+    {"fill", PARAM_CHOICE, PARAM_RECIPE, "uniform", 0, 0, template_scene_names, "how image and template are made"},
+    IMAGE_OFFSET_PARAM,
+    {0},
+};
+
+static const char *const files[] = {"src", "templ", NULL};
+
+static cvp_type type_of(const test_case *c) {
+    return case_integer(c, "type") ? CVP_F32 : CVP_U8;
+}
+
+static cvp_mat template_shape(const test_case *c) {
+    const int64_t size = case_integer(c, "size"), height = case_integer(c, "height"), width = case_integer(c, "width");
+    return shape_of(height ? height : size, width ? width : size, (int32_t)case_integer(c, "cn"), type_of(c));
+}
+
+static cvp_mat scores_shape(const cvp_mat *src, const cvp_mat *templ) {
+    return shape_of(cvp_max(src->rows - templ->rows + 1, 0), cvp_max(src->cols - templ->cols + 1, 0), 1, CVP_F32);
+}
+
+static cvp_status refuse(const test_case *c) {
+    const cvp_mat src = image_shape(c, type_of(c)), templ = template_shape(c);
+    if (cvp_max(templ.rows, templ.cols) != case_integer(c, "size"))
+        return cvp_fail(CVP_BAD_ARGUMENT, "size: must be the template's longer side; give a smaller height or width");
+    if (!cvp_is_empty(&src) && (templ.rows > src.rows || templ.cols > src.cols))
+        return cvp_fail(CVP_BAD_ARGUMENT, "size: the template must fit in the image");
+    if (src.type == CVP_U8 && case_integer(c, "fill") >= TEMPLATE_WIDE)
+        return cvp_fail(CVP_BAD_ARGUMENT, "fill=%s: needs type=f32", case_choice(c, "fill"));
+    return cvp_ok();
+}
+
+static void list_quick(grid *g) {
+    grid_add(g, BOTH "/rows=37/cols=71/size=8/" METHODS "/fill=cut,whole,bright,patches");
+    grid_add(g, BOTH "/cn=3/rows=21/cols=37/size=7/height=5/" METHODS "/fill=uniform,patches,flat,black/layout=roi");
+    grid_add(g,
+             "type=f32/cn=2/rows=23/cols=41/size=5/width=3/" METHODS "/fill=wide,tiny,holes,infinite/layout=pitched");
+    grid_add(g, BOTH "/cn=2,4/rows=67/cols=133/size=3/method=sqdiff,ccoeff_normed/fill=cut/x=1");
+    grid_add(g, BOTH "/rows=0/cols=5/size=3");
+    grid_add(g, BOTH "/rows=5/cols=0/size=3");
+    grid_add(g, BOTH "/rows=1/cols=1,4099/size=1/method=ccorr,ccoeff_normed");
+    grid_add(g, BOTH "/rows=1/cols=531/size=18/height=1/method=sqdiff/fill=cut");
+    grid_add(g, BOTH "/rows=531/cols=1/size=33/width=1/method=ccoeff_normed/layout=roi");
+    grid_add(g, BOTH "/rows=65570/cols=2/size=2/method=ccorr");
+    grid_add(g, BOTH "/cn=3/rows=19/cols=19/size=19/method=sqdiff_normed,ccoeff_normed/fill=cut/layout=roi");
+    grid_add(g, BOTH "/rows=45/cols=53/size=33/method=ccorr,ccoeff_normed/fill=bright");
+    grid_add(g, BOTH
+             "/cn=3/rows=13/cols=23/size=7/method=sqdiff_normed,ccorr_normed,ccoeff_normed/fill=inverse,one_channel");
+    grid_add(g, BOTH "/rows=19/cols=64/size=16/method=ccorr/" MIXED_LAYOUTS);
+    /* Sums beyond 2^32. */
+    grid_add(g, BOTH "/cn=2/rows=193/cols=197/size=191/method=ccorr,ccoeff_normed/fill=bright");
+}
+
+static void list_full(grid *g) {
+    /* Around the steps and bands of the matrix unit's kernel, and the tiles of all. */
+    grid_add(g, "type=u8/rows=70/cols=230/size=17,18,49,50,81,82/height=3/method=ccorr,ccoeff/layout=roi");
+    grid_add(g, "type=u8/cn=3/rows=131/cols=40/size=31,32,33,65/width=4/method=sqdiff,ccoeff_normed/layout=pitched");
+    grid_add(g, BOTH "/rows=67,68/cols=131,132,259,260/size=4/method=sqdiff/fill=whole");
+    grid_add(g, BOTH "/cn=1,3/rows=9/cols=45/size=5/method=ccoeff_normed/x=1,2,3,5");
+    grid_add(g, BOTH "/rows=110/cols=150/size=27/" METHODS "/fill=bright,patches/layout=roi");
+    grid_add(g, "type=f32/rows=90/cols=140/size=25/" METHODS "/fill=wide,holes");
+    grid_add(g, BOTH "/cn=4/rows=50/cols=90/size=16/" METHODS "/fill=whole,flat");
+    grid_add(g, BOTH "/cn=1,2,3,4/rows=13/cols=47/size=35/height=9/" METHODS);
+    grid_add(g, BOTH "/cn=2,4/rows=40/cols=50/size=27/method=ccorr_normed,ccoeff_normed/fill=inverse,one_channel");
+    grid_add(g, BOTH "/rows=270/cols=290/size=256/method=sqdiff,ccorr,ccoeff/fill=whole");
+    grid_add(g, BOTH "/cn=4/rows=263/cols=266/size=257/method=sqdiff_normed,ccoeff_normed/fill=bright");
+    grid_add(g, BOTH "/rows=35/cols=2100/size=2048/height=33/method=ccorr,ccoeff_normed/fill=bright");
+    grid_add(g, BOTH "/rows=2100/cols=9/size=2048/width=3/method=sqdiff,ccoeff_normed/fill=cut");
+    grid_add(g, BOTH "/cn=4/rows=2048/cols=2049/size=2048/method=ccoeff_normed/fill=bright");
+    grid_add(g, BOTH "/" FULL_HD "/size=6/method=ccoeff_normed/fill=bright,patches");
+    grid_add(g, BOTH "/rows=2097200/cols=2/size=2/method=ccorr_normed");
+}
+
+static void list_cases(const suite *self, grid_kind kind, grid *g) {
+    (void)self;
+    if (kind == GRID_QUICK) {
+        list_quick(g);
+    } else if (kind == GRID_FULL) {
+        list_full(g);
+    } else if (kind == GRID_HUGE) {
+        grid_add(g, "type=f32/cn=4/rows=11601/cols=11603/size=2/method=ccoeff_normed/layout=roi");
+        grid_add(g, "type=u8/cn=4/rows=23201/cols=23203/size=2/method=sqdiff/layout=roi");
+    } else if (kind == GRID_BENCH_SHORT) {
+        grid_add(g, "type=u8/rows=480/cols=640/size=16");
+    } else if (kind == GRID_BENCH) {
+        grid_add(g, BOTH "/" FULL_HD "/size=5,16,32,256");
+        grid_add(g, BOTH "/" FULL_HD "/size=32/method=sqdiff,ccorr,ccoeff_normed");
+        grid_add(g, BOTH "/cn=3/" FULL_HD "/size=64/method=ccoeff_normed/layout=roi");
+        grid_add(g, "type=f32/" FULL_HD "/size=128/method=ccoeff_normed/fill=bright");
+    } else if (kind == GRID_SWEEP) {
+        grid_add(g, BOTH "/" FULL_HD "/size=3,6,12,24,48,96");
+    }
+}
+
+static cvp_status generate(problem *p) {
+    cvp_mat src, templ;
+    CVP_TRY(add_image(p, "src", ROLE_INPUT, type_of(&p->c), &src));
+    CVP_TRY(problem_add(p, "templ", ROLE_INPUT, template_shape(&p->c), &templ));
+    fill_template_scene(&src, &templ, (template_scene)case_integer(&p->c, "fill"), case_data_key(&p->c));
+    return cvp_ok();
+}
+
+static cvp_status add_outputs(problem *p) {
+    cvp_mat src, templ;
+    CVP_TRY(require_operand(p, "src", &src));
+    CVP_TRY(require_operand(p, "templ", &templ));
+    /* So that a user's files are dispatched by their own size. */
+    case_set(&p->c, "size", (double)cvp_max(templ.rows, templ.cols));
+    return problem_add(p, "dst", ROLE_OUTPUT, scores_shape(&src, &templ), NULL);
+}
+
+static cvp_match_template_args args_of(const problem *p, const cvp_mat *inputs, const cvp_mat *outputs) {
+    cvp_match_template_args args = CVP_MATCH_TEMPLATE_DEFAULTS;
+    args.method = (cvp_template_method)(case_integer(&p->c, "method") + CVP_TEMPLATE_SQDIFF);
+    args.src = view_of(p, inputs, "src");
+    args.templ = view_of(p, inputs, "templ");
+    args.dst = view_of(p, outputs, "dst");
+    return args;
+}
+
+static void *bind(const problem *p, const cvp_mat *views) {
+    const cvp_match_template_args args = args_of(p, views, views);
+    return copy_of_args(&args, sizeof args);
+}
+
+static void judge(const problem *p, const cvp_mat *got, const cvp_mat *expected, finding *f) {
+    (void)expected;
+    const cvp_match_template_args args = args_of(p, NULL, got);
+    judge_template_scores(&args, p->profile, case_data_key(&p->c), f);
+}
+
+/* A transform needs far fewer operations than there are terms, so no arithmetic ceiling is a limit. */
+static work estimate(const test_case *c) {
+    const cvp_mat src = image_shape(c, type_of(c)), templ = template_shape(c), dst = scores_shape(&src, &templ);
+    const double scores = (double)dst.rows * (double)dst.cols;
+    return (work){.bytes_read = image_bytes(c, src.type) + (double)cvp_span_bytes(&templ),
+                  .bytes_written = scores * sizeof(float),
+                  .operations = scores * (double)(templ.rows * templ.cols * templ.channels),
+                  .unit = CVP_CEILING_COUNT};
+}
+
+const suite match_template_suite = {
+    .name = "match_template",
+    .summary = "how well a template matches each window of an image",
+    .params = params,
+    .files = files,
+    .judges_alone = true,
+    .sweep_axis = "size",
+    .refuse = refuse,
+    .list_cases = list_cases,
+    .generate = generate,
+    .add_outputs = add_outputs,
+    .bind = bind,
+    .judge = judge,
+    .estimate = estimate,
+};

@@ -1,9 +1,0 @@
-/* The cases of SURF and its stages, described in docs/routines/surf.md. */
-#ifndef HARNESS_SUITES_SURF_GRIDS_H
-#define HARNESS_SUITES_SURF_GRIDS_H
-
-#include "harness/engine/suite.h"
-
-void list_surf_cases(const suite *self, grid_kind kind, grid *g);
-
-#endif

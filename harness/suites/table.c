@@ -1,4 +1,0 @@
-#include "harness/suites/table.h"
-
-#define ROW(routine, family) &routine##_suite,
-const suite *const all_suites[] = {CVP_ROUTINES(ROW) NULL};

@@ -1,0 +1,18 @@
+/* Tuned rules as a dispatch table, and in words. */
+#ifndef HARNESS_TUNING_TABLE_FILE_H
+#define HARNESS_TUNING_TABLE_FILE_H
+
+#include <stdio.h>
+
+#include "harness/tuning/tune_rules.h"
+
+/* In the format of core/dispatch/table.h. Returns the number of rules. */
+int64_t put_table(FILE *stream, const tuning *tunings, int64_t count);
+
+/* The swept range, at which all rules end, then a line per region with its other limits. */
+void put_thresholds(FILE *stream, const tuning *t);
+
+/* The regions of an `outline`. */
+void put_outline(FILE *stream, const tuning *t);
+
+#endif
