@@ -30,6 +30,10 @@ static cvp_status fail_at_end(const char *source, char *text, const char *cause)
     return cvp_at_line(source, line, cvp_fail(CVP_BAD_ARGUMENT, "%s; save the file as CSV or text in UTF-8", cause));
 }
 
+bool cvp_has_utf16_mark(const char *bytes) {
+    return strncmp(bytes, "\xFF\xFE", 2) == 0 || strncmp(bytes, "\xFE\xFF", 2) == 0;
+}
+
 static cvp_status from_utf16(const char *source, char **text, size_t *size) {
     iconv_t converter = iconv_open("UTF-8", "UTF-16");
     if ((intptr_t)converter == -1)
@@ -48,9 +52,10 @@ static cvp_status from_utf16(const char *source, char **text, size_t *size) {
     return left == 0 ? cvp_ok() : fail_at_end(source, converted, "its UTF-16 is damaged or cut short");
 }
 
-/* `*text` holds `size` bytes and a terminator. */
+/* `*text` holds `size` bytes and a terminator. Other text is passed on as it is, since a stored run may hold any bytes
+ * that a plug-in or a path had. */
 static cvp_status decode(const char *source, char **text, size_t size) {
-    if (strncmp(*text, "\xFF\xFE", 2) == 0 || strncmp(*text, "\xFE\xFF", 2) == 0)
+    if (cvp_has_utf16_mark(*text))
         CVP_TRY(from_utf16(source, text, &size));
     if (strlen(*text) != size)
         return fail_at_end(source, *text, "this is not UTF-8 text, since it has a zero byte");

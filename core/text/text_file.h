@@ -18,6 +18,8 @@ CVP_INTERNAL cvp_status cvp_text_read_stream(FILE *file, const char *path, int32
 /* The same for a file's bytes, which are copied. */
 CVP_INTERNAL cvp_status cvp_text_decode(const char *source, const char *bytes, size_t size, char **text);
 
+CVP_INTERNAL bool cvp_has_utf16_mark(const char *bytes);
+
 /* Where the next line begins, after LF, CRLF or CR; at the end of the text, its terminator. */
 CVP_INTERNAL char *cvp_next_line(char *line);
 

@@ -1,6 +1,7 @@
 #include "harness/base/quote.h"
 
 #include <ctype.h>
+#include <iconv.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
@@ -38,19 +39,21 @@ char *shell_line(const char *const *words, int32_t count) {
 
 /* The length of the UTF-8 character at `text`, or 0 if it is malformed, a control or no XML character. */
 static size_t printable_length(const char *text) {
-    const uint8_t lead = (uint8_t)*text;
-    if (lead < 0x80)
-        return lead >= ' ' && lead != 0x7f;
-    const size_t length = lead >= 0xf8 ? 0 : lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : lead >= 0xc0 ? 2 : 0;
-    uint32_t code = lead & (0x7fU >> length);
-    for (size_t i = 1; i < length; i++) {
-        if (((uint8_t)text[i] & 0xc0) != 0x80)
-            return 0;
-        code = code << 6 | ((uint8_t)text[i] & 0x3fU);
-    }
-    static const uint32_t least[] = {0, 0, 0xa0, 0x800, 0x10000};
-    const int32_t excluded = (code >= 0xd800 && code < 0xe000) || code == 0xfffe || code == 0xffff || code > 0x10ffff;
-    return code >= least[length] && !excluded ? length : 0;
+    enum { LONGEST_CHARACTER = 4, FIRST_AFTER_CONTROLS = 0xa0, LAST_CHARACTER = 0x10ffff };
+    if (isascii(*text))
+        return !iscntrl((uint8_t)*text);
+    iconv_t decoder = iconv_open("WCHAR_T", "UTF-8");
+    if ((intptr_t)decoder == -1)
+        return 0;
+    wchar_t code = 0;
+    char bytes[LONGEST_CHARACTER], *from = bytes, *to = (char *)&code;
+    size_t left = strnlen(text, sizeof bytes), room = sizeof code;
+    memcpy(bytes, text, left);
+    iconv(decoder, &from, &left, &to, &room);
+    iconv_close(decoder);
+    const bool is_printable =
+        code >= FIRST_AFTER_CONTROLS && code <= LAST_CHARACTER && code != 0xfffe && code != 0xffff;
+    return is_printable ? (size_t)(from - bytes) : 0;
 }
 
 /* Writes one character, or `otherwise` if it is not printable, and returns the bytes that it took. */

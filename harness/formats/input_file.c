@@ -5,6 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "core/text/text_file.h"
 #include "harness/formats/matrix_csv.h"
 #include "harness/formats/npy.h"
 #include "harness/formats/picture.h"
@@ -54,15 +55,8 @@ static bool is_picture(const head *h) {
     return is_netpbm || starts(h, "\x89PNG") || starts(h, "\xFF\xD8");
 }
 
-/* Every other byte of plain UTF-16 is zero. */
 static bool is_text(const head *h) {
-    int32_t zeros[2] = {0}, controls = 0;
-    for (size_t i = 0; i < h->count; i++) {
-        zeros[i % 2] += h->bytes[i] == 0;
-        controls += iscntrl((uint8_t)h->bytes[i]) && !isspace((uint8_t)h->bytes[i]);
-    }
-    const bool is_wide = controls == HEAD_BYTES / 2 && (zeros[0] == controls || zeros[1] == controls);
-    return controls == 0 || is_wide || starts(h, "\xFF\xFE") || starts(h, "\xFE\xFF");
+    return cvp_has_utf16_mark(h->bytes) || !memchr(h->bytes, '\0', h->count);
 }
 
 static cvp_status refuse_other_formats(const head *h) {
@@ -81,8 +75,9 @@ static cvp_status refuse_other_formats(const head *h) {
         return cvp_fail(CVP_BAD_ARGUMENT, "it is a Python pickle, which is never loaded; use numpy.save()");
     if (is_text(h))
         return cvp_ok();
-    return cvp_fail(CVP_BAD_ARGUMENT, "it is not .npy, CSV, PNG, JPEG or PGM; a vecs file needs the ending .fvecs, "
-                                      ".bvecs or .ivecs, or a prefix as in fvecs:/dev/stdin");
+    return cvp_fail(CVP_BAD_ARGUMENT,
+                    "it is not .npy, CSV, PNG, JPEG or PGM; a vecs file needs the ending .fvecs, "
+                    ".bvecs or .ivecs, or a prefix as in fvecs:/dev/stdin; UTF-16 needs a byte-order mark");
 }
 
 /* These formats do not state their size, so a pipe is read to its end first. */

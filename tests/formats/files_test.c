@@ -120,6 +120,9 @@ TEST(text_stays_text) {
     assert_quoted(put_shell_word, "knn/k=2", "knn/k=2");
     assert_quoted(put_shell_word, "it's $(x)", "'it'\\''s $(x)'");
     assert_quoted(put_xml_text, "<é&\x01\xff\xc3", "&#60;é&#38;???");
+    assert_quoted(put_xml_text, "€😀é", "€😀é");
+    /* Overlong, a surrogate, beyond Unicode, no XML character, and a control. */
+    assert_quoted(put_xml_text, "\xc0\xaf \xed\xa0\x80 \xf4\x90\x80\x80 \xef\xbf\xbe \xc2\x85", "?? ??? ???? ??? ??");
     assert_quoted(put_gnuplot_string, "a`b`\"\n", "\"a\\140b\\140\\042?\"");
 }
 

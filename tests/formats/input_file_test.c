@@ -66,6 +66,7 @@ TEST(what_is_no_array_of_numbers_is_named) {
     assert_refused(read_bytes("", "\x89HDF\r\n", 6, &a), "HDF5");
     assert_refused(read_bytes("", "\x1F\x8B\10", 3, &a), "gzip");
     assert_refused(read_bytes("", "\x80\0\0\0\1\2\3\4", 8, &a), "the ending .fvecs");
+    assert_refused(read_bytes("", "1\0,\0003\0\n\0", 8, &a), "UTF-16 needs a byte-order mark");
     assert_refused(read_bytes("", "", 0, &a), "empty");
     assert_refused(input_file_read(".", false, &a), "Is a directory");
 }
