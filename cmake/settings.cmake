@@ -1,6 +1,6 @@
 # Options, and the flags that every target shares. None of it reaches a project that includes this one.
 option(CVP_CUDA "Build the GPU backend if nvcc is found" ON)
-option(CVP_PROGRAM "Build the program, which needs libpng and libjpeg" ON)
+option(CVP_PROGRAM "Build the program, which needs libpng, libjpeg and zlib" ON)
 option(CVP_ADAPTERS "Build the plug-ins whose dependencies are found" ${PROJECT_IS_TOP_LEVEL})
 option(CVP_TESTS "Build the tests, if the program is built" ${PROJECT_IS_TOP_LEVEL})
 option(CVP_INSTALL "Add the rules for cmake --install" ${PROJECT_IS_TOP_LEVEL})

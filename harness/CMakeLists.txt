@@ -1,5 +1,6 @@
 find_package(PNG 1.6.32 REQUIRED)
 find_package(JPEG REQUIRED)
+find_package(ZLIB REQUIRED)
 
 # Runs at every build, so that results name the commit that was really built.
 set(commit_header ${CMAKE_CURRENT_BINARY_DIR}/generated/commit.h)
@@ -22,7 +23,7 @@ cvp_source_flags(cvp_harness)
 add_dependencies(cvp_harness cvp_commit)
 target_include_directories(cvp_harness PRIVATE ${CSV_INCLUDE_DIR} ${CMAKE_CURRENT_BINARY_DIR}/generated)
 target_link_libraries(cvp_harness PUBLIC cvp_faults cvparity_library OpenMP::OpenMP_C PNG::PNG JPEG::JPEG
-  ${CSV_LIBRARY} ${CMAKE_DL_LIBS} m)
+  ZLIB::ZLIB ${CSV_LIBRARY} ${CMAKE_DL_LIBS} m)
 
 # Where base/paths.c looks for the datasets. The installed ones are named from the program's folder, so a prefix can move.
 set(installed_datasets ../share/cvparity/datasets)

@@ -74,6 +74,7 @@ provided() {
     libcmocka-dev) can_link cmocka.h _cmocka_run_group_tests -lcmocka ;;
     libpng-dev) can_link png.h png_access_version_number -lpng ;;
     libjpeg-dev) can_link jpeglib.h jpeg_std_error -ljpeg ;;
+    zlib1g-dev) can_link zlib.h gzopen -lz ;;
     libomp-dev) compgen -G "$(dirname "$(realpath "$(command -v clang-tidy)")")/../lib*/clang/*/include/omp.h" >/dev/null ;;
     dpkg-dev) has dpkg-shlibdeps ;;
     gnuplot-nox) has gnuplot ;;
@@ -133,8 +134,8 @@ install_dependencies() {
     fi
     install_missing "${tools[@]}"
     require "${tools[@]}"
-    install_missing libcsv-dev libexpat1-dev libpng-dev libjpeg-dev libcmocka-dev gnuplot-nox
-    require libcsv-dev libexpat1-dev libpng-dev libjpeg-dev
+    install_missing libcsv-dev libexpat1-dev libpng-dev libjpeg-dev zlib1g-dev libcmocka-dev gnuplot-nox
+    require libcsv-dev libexpat1-dev libpng-dev libjpeg-dev zlib1g-dev
 }
 
 # Prints the first GPU's architecture, or 90 without one. If nvcc does not know it, prints the nearest older one, whose

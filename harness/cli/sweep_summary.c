@@ -9,6 +9,7 @@
 #include "harness/cli/common/display.h"
 #include "harness/report/figures/sweep_plot.h"
 #include "harness/results/run_file.h"
+#include "harness/results/stored_run.h"
 
 /* Of each axis, in a figure; sweep.csv has the rest. */
 enum { MOST_SERIES = 24 };
@@ -125,7 +126,7 @@ static cvp_status summarise_rows(const summary_request *request, const sweep_fil
 }
 
 cvp_status summarise_sweep(const summary_request *request) {
-    char *path = format_text("%s/sweep.csv", request->run);
+    char *path = stored_table_path(request->run, "sweep");
     sweep_file file;
     run_file run = {0};
     cvp_status status = sweep_file_read(path, &file);

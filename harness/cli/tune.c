@@ -9,6 +9,7 @@
 #include "harness/cli/probe.h"
 #include "harness/engine/calls/backend.h"
 #include "harness/results/run_file.h"
+#include "harness/results/stored_run.h"
 #include "harness/results/sweep_file.h"
 #include "harness/tuning/table_file.h"
 #include "harness/tuning/tune_confirm.h"
@@ -43,7 +44,7 @@ static cvp_status take_rows(tune_job *job, const sweep_file *file) {
 static cvp_status read_sweep(tune_job *job) {
     if (job->options->word_count != 1)
         return cvp_fail(CVP_BAD_ARGUMENT, "tune takes one folder, written by `cvparity sweep`");
-    char *path = format_text("%s/sweep.csv", job->options->words[0]);
+    char *path = stored_table_path(job->options->words[0], "sweep");
     sweep_file file = {0};
     cvp_status status = sweep_file_read(path, &file);
     if (status.code == CVP_OK)

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "harness/base/memory.h"
+#include "harness/formats/gzip.h"
 
 static bool is_number(const char *text) {
     char *end = NULL;
@@ -62,7 +63,9 @@ short_text exact_number_text(double value, int32_t digits) {
 cvp_status csv_read_columns(const char *path, const char *const *needed, csv_table *table) {
     *table = (csv_table){0};
     char *text = NULL;
-    CVP_TRY(cvp_text_read(path, CVP_MOST_DATA_MIB, &text));
+    const char *ending = strrchr(path, '.');
+    const bool is_packed = ending && strcmp(ending, GZIP_ENDING) == 0;
+    CVP_TRY((is_packed ? gzip_text_read : cvp_text_read)(path, CVP_MOST_DATA_MIB, &text));
     CVP_TRY(cvp_csv_with_header(path, text, (cvp_csv_form){.needed = needed}, table));
     const cvp_csv_span last = cvp_csv_row(table, table->rows - 1);
     for (char **cell = table->cells; cell < table->cells + last.first + last.count; cell++)

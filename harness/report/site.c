@@ -7,6 +7,7 @@
 #include "harness/base/memory.h"
 #include "harness/report/second_look.h"
 #include "harness/results/stored_names.h"
+#include "harness/results/stored_run.h"
 #include "harness/results/telemetry.h"
 
 static bool has_file(const char *folder, const char *name) {
@@ -21,8 +22,8 @@ static cvp_status add_page(site *s, const char *folder) {
     page *p = &s->pages[s->count];
     *p = (page){.number = s->count++};
     CVP_TRY(stored_run_read(folder, STORED_CHECKS | STORED_TIMES | STORED_SOAK, &p->run));
-    char *path = format_text("%s/sweep.csv", p->run.folder);
-    if (has_file(folder, "sweep.csv"))
+    char *path = stored_table_path(p->run.folder, "sweep");
+    if (access(path, F_OK) == 0)
         p->sweep_status = sweep_file_read(path, &p->sweep);
     free(path);
     if (p->sweep_status.code != CVP_OK)

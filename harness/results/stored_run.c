@@ -8,8 +8,19 @@
 
 #include "harness/base/memory.h"
 #include "harness/base/paths.h"
+#include "harness/formats/gzip.h"
 #include "harness/results/results.h"
 #include "harness/results/run_values.h"
+
+char *stored_table_path(const char *folder, const char *name) {
+    char *path = format_text("%s/%s.csv" GZIP_ENDING, folder, name);
+    const bool has_packed = access(path, F_OK) == 0;
+    char *ending = strrchr(path, '.');
+    *ending = '\0';
+    if (has_packed && access(path, F_OK) != 0)
+        *ending = '.';
+    return path;
+}
 
 static cvp_status read_facts(stored_run *run) {
     if (access(run->folder, F_OK) != 0)
@@ -173,7 +184,7 @@ static cvp_status read_rows(stored_run *run, const part_format *format, const cs
 }
 
 static cvp_status read_part(stored_run *run, const part_format *format) {
-    char *path = format_text("%s/%s", run->folder, format->file);
+    char *path = stored_table_path(run->folder, format->file);
     cvp_status status = cvp_ok();
     if (access(path, F_OK) == 0 || errno != ENOENT) {
         csv_table table;
@@ -190,11 +201,11 @@ static cvp_status read_part(stored_run *run, const part_format *format) {
 }
 
 cvp_status stored_run_read(const char *folder, uint32_t parts, stored_run *run) {
-    static const part_format formats[] = {{STORED_CHECKS, "check.csv", "verdict", "check.rows", read_check},
-                                          {STORED_SOAK, "soak.csv", "verdict", NULL, read_soaked},
-                                          {STORED_TIMES, "bench.csv", "median_ns", "bench.rows", read_time},
-                                          {STORED_MEDIANS, "bench.csv", "median_ns", "bench.rows", read_median},
-                                          {STORED_SAMPLES, "samples.csv", "ns", NULL, read_sample}};
+    static const part_format formats[] = {{STORED_CHECKS, "check", "verdict", "check.rows", read_check},
+                                          {STORED_SOAK, "soak", "verdict", NULL, read_soaked},
+                                          {STORED_TIMES, "bench", "median_ns", "bench.rows", read_time},
+                                          {STORED_MEDIANS, "bench", "median_ns", "bench.rows", read_median},
+                                          {STORED_SAMPLES, "samples", "ns", NULL, read_sample}};
     size_t length = strlen(folder);
     while (length > 1 && folder[length - 1] == '/')
         length--;

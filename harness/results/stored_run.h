@@ -39,6 +39,9 @@ typedef struct stored_run {
  * CVP_BAD_ARGUMENT. Free the run whatever this returns. */
 cvp_status stored_run_read(const char *folder, uint32_t parts, stored_run *run);
 
+/* FOLDER/NAME.csv, or NAME.csv.gz if there is only that; free it. */
+char *stored_table_path(const char *folder, const char *name);
+
 /* As strcmp: by `started`, and then by name. */
 int32_t stored_run_order(const stored_run *a, const stored_run *b);
 

@@ -10,6 +10,7 @@ find_library(CSV_LIBRARY csv REQUIRED)
 find_package(EXPAT REQUIRED)
 find_package(PNG REQUIRED)
 find_package(JPEG REQUIRED)
+find_package(ZLIB REQUIRED)
 
 # Unoptimised, because in a short run compiling costs more than running.
 set(sanitizers address,undefined,float-cast-overflow)
@@ -24,7 +25,7 @@ add_library(parsers STATIC fuzz.c ${sources})
 # Nearly every input has a wrong name, and tracing the search for the nearest would take most of the time.
 set_source_files_properties(${root}/harness/base/suggest.c PROPERTIES
   COMPILE_OPTIONS "-O2;-fno-sanitize=fuzzer-no-link")
-target_link_libraries(parsers PUBLIC ${CSV_LIBRARY} EXPAT::EXPAT PNG::PNG JPEG::JPEG m)
+target_link_libraries(parsers PUBLIC ${CSV_LIBRARY} EXPAT::EXPAT PNG::PNG JPEG::JPEG ZLIB::ZLIB m)
 
 file(GLOB targets CONFIGURE_DEPENDS *_fuzz.c)
 foreach(source IN LISTS targets)

@@ -15,7 +15,7 @@ wait $! || fail "making the tarball: $(<tarball.log)"
 deb=$(echo "$scratch"/packages/cvparity_*.deb)
 
 dpkg-deb --field "$deb" Depends >depends
-for package in libc6 libcsv libexpat libpng libjpeg; do
+for package in libc6 libcsv libexpat libpng libjpeg zlib; do
     has depends "$package"
 done
 if grep -iE 'opencv|nvidia|cuda|npp|cublas' depends >output; then fail "the .deb depends on a peer or on CUDA"; fi

@@ -7,6 +7,7 @@
 
 #include "harness/base/memory.h"
 #include "harness/results/merge/merge.h"
+#include "harness/results/stored_run.h"
 
 typedef struct known_column {
     const char *name;
@@ -89,13 +90,13 @@ static cvp_status read_results(merged_command *c, int32_t part, const char *path
 
 static cvp_status read_part(merged_command *c, int32_t index) {
     merge_part *part = &c->parts[index];
-    char *path = format_text("%s/%s.csv", part->input->folder, c->tables[0]);
+    char *path = stored_table_path(part->input->folder, c->tables[0]);
     int64_t samples = 0;
     cvp_status status = read_results(c, index, path, &samples);
     free(path);
     if (status.code != CVP_OK || !c->tables[1])
         return status;
-    path = format_text("%s/%s.csv", part->input->folder, c->tables[1]);
+    path = stored_table_path(part->input->folder, c->tables[1]);
     if (access(path, F_OK) == 0) /* samples are optional */
         status = read_whole(path, "ns", samples, &part->tables[1]);
     free(path);
