@@ -16,18 +16,18 @@ static cvp_status check_beside(const char *name, const cvp_mat *input, const cvp
 }
 
 cvp_status cvp_validate_min(const cvp_min_args *args, cvp_memory memory, cvp_min_args *call) {
-    CVP_TRY(CVP_LOAD_ARGS(call, dst, args));
+    CVP_TRY(CVP_LOAD_ARGS(call, args));
     CVP_TRY(check_destination(&call->dst, &call->src, memory));
     return check_beside("other", &call->other, &call->dst, call->src.channels, call->src.type, memory);
 }
 
 cvp_status cvp_validate_pow(const cvp_pow_args *args, cvp_memory memory, cvp_pow_args *call) {
-    CVP_TRY(CVP_LOAD_ARGS(call, power, args));
+    CVP_TRY(CVP_LOAD_ARGS(call, args));
     return check_destination(&call->dst, &call->src, memory);
 }
 
 cvp_status cvp_validate_lshift(const cvp_lshift_args *args, cvp_memory memory, cvp_lshift_args *call) {
-    CVP_TRY(CVP_LOAD_ARGS(call, count, args));
+    CVP_TRY(CVP_LOAD_ARGS(call, args));
     CVP_TRY(check_destination(&call->dst, &call->src, memory));
     const cvp_type type = call->src.type;
     if (type != CVP_U8 && type != CVP_U16 && type != CVP_S32)
@@ -42,7 +42,7 @@ cvp_status cvp_validate_lshift(const cvp_lshift_args *args, cvp_memory memory, c
 
 cvp_status cvp_validate_blend_linear(const cvp_blend_linear_args *args, cvp_memory memory,
                                      cvp_blend_linear_args *call) {
-    CVP_TRY(CVP_LOAD_ARGS(call, dst, args));
+    CVP_TRY(CVP_LOAD_ARGS(call, args));
     CVP_TRY(check_destination(&call->dst, &call->src, memory));
     if (call->src.type != CVP_U8 && call->src.type != CVP_F32)
         return cvp_fail(CVP_BAD_ARGUMENT, "src: is %s, and must be u8 or f32", cvp_type_name(call->src.type));

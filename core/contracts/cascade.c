@@ -38,7 +38,7 @@ static cvp_status check_settings(const cvp_cascade_detect_args *call) {
 
 cvp_status cvp_validate_cascade_detect(const cvp_cascade_detect_args *args, cvp_memory memory,
                                        cvp_cascade_detect_args *call) {
-    CVP_TRY(CVP_LOAD_ARGS(call, count, args));
+    CVP_TRY(CVP_LOAD_ARGS(call, args));
     CVP_TRY(check_range("src.rows", call->src.rows, 0, CVP_CASCADE_MAX_SIDE));
     CVP_TRY(check_range("src.cols", call->src.cols, 0, CVP_CASCADE_MAX_SIDE));
     CVP_TRY(cvp_check_like("src", &call->src, cvp_mat_view(NULL, call->src.rows, call->src.cols, 1, CVP_U8, memory)));

@@ -17,7 +17,7 @@ static cvp_status check_source(const cvp_mat *src, cvp_memory memory) {
 
 cvp_status cvp_validate_connectivity_mask(const cvp_connectivity_mask_args *args, cvp_memory memory,
                                           cvp_connectivity_mask_args *call) {
-    CVP_TRY(CVP_LOAD_ARGS(call, hi, args));
+    CVP_TRY(CVP_LOAD_ARGS(call, args));
     CVP_TRY(check_source(&call->src, memory));
     CVP_TRY(cvp_check_like("dst", &call->dst, cvp_mat_view(NULL, call->src.rows, call->src.cols, 1, CVP_U8, memory)));
     for (int32_t channel = 0; channel < call->src.channels; channel++)

@@ -11,7 +11,7 @@ static cvp_status check_side(const char *name, int32_t side, int32_t most) {
 }
 
 cvp_status cvp_validate_nl_means(const cvp_nl_means_args *args, cvp_memory memory, cvp_nl_means_args *call) {
-    CVP_TRY(CVP_LOAD_ARGS(call, block, args));
+    CVP_TRY(CVP_LOAD_ARGS(call, args));
     const cvp_mat *src = &call->src;
     CVP_TRY(cvp_check_view("src", src, memory));
     if (src->type != CVP_U8)

@@ -33,7 +33,7 @@ static cvp_status check_kernel(const char *name, const cvp_mat *kernel, int64_t 
 }
 
 cvp_status cvp_validate_box_filter(const cvp_box_filter_args *args, cvp_memory memory, cvp_box_filter_args *call) {
-    CVP_TRY(CVP_LOAD_ARGS(call, border_value, args));
+    CVP_TRY(CVP_LOAD_ARGS(call, args));
     CVP_TRY(check_images(&call->src, &call->dst, memory));
     CVP_TRY(check_axis("width", call->width, "anchor_x", call->anchor_x));
     CVP_TRY(check_axis("height", call->height, "anchor_y", call->anchor_y));
@@ -41,7 +41,7 @@ cvp_status cvp_validate_box_filter(const cvp_box_filter_args *args, cvp_memory m
 }
 
 cvp_status cvp_validate_filter2d(const cvp_filter2d_args *args, cvp_memory memory, cvp_filter2d_args *call) {
-    CVP_TRY(CVP_LOAD_ARGS(call, border_value, args));
+    CVP_TRY(CVP_LOAD_ARGS(call, args));
     CVP_TRY(check_images(&call->src, &call->dst, memory));
     CVP_TRY(check_kernel("kernel", &call->kernel, call->kernel.rows, &call->dst, memory));
     CVP_TRY(check_axis("kernel", call->kernel.cols, "anchor_x", call->anchor_x));
@@ -57,7 +57,7 @@ static cvp_status check_line(const char *name, const cvp_mat *kernel, const char
 
 cvp_status cvp_validate_sep_filter2d(const cvp_sep_filter2d_args *args, cvp_memory memory,
                                      cvp_sep_filter2d_args *call) {
-    CVP_TRY(CVP_LOAD_ARGS(call, border_value, args));
+    CVP_TRY(CVP_LOAD_ARGS(call, args));
     CVP_TRY(check_images(&call->src, &call->dst, memory));
     CVP_TRY(check_line("kernel_x", &call->kernel_x, "anchor_x", call->anchor_x, &call->dst, memory));
     CVP_TRY(check_line("kernel_y", &call->kernel_y, "anchor_y", call->anchor_y, &call->dst, memory));

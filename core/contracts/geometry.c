@@ -1,7 +1,7 @@
 #include "core/contracts/geometry.h"
 
 cvp_status cvp_validate_transpose(const cvp_transpose_args *args, cvp_memory memory, cvp_transpose_args *call) {
-    CVP_TRY(CVP_LOAD_ARGS(call, dst, args));
+    CVP_TRY(CVP_LOAD_ARGS(call, args));
     const cvp_mat *src = &call->src;
     CVP_TRY(cvp_check_depth("src", src, memory));
     const cvp_mat turned = {
@@ -11,7 +11,7 @@ cvp_status cvp_validate_transpose(const cvp_transpose_args *args, cvp_memory mem
 }
 
 cvp_status cvp_validate_flip(const cvp_flip_args *args, cvp_memory memory, cvp_flip_args *call) {
-    CVP_TRY(CVP_LOAD_ARGS(call, dst, args));
+    CVP_TRY(CVP_LOAD_ARGS(call, args));
     if (call->axis < CVP_FLIP_X || call->axis > CVP_FLIP_BOTH)
         return cvp_fail(CVP_BAD_ARGUMENT, "axis: is %d, which is not a cvp_flip_axis", (int)call->axis);
     CVP_TRY(cvp_check_depth("src", &call->src, memory));

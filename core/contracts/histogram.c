@@ -5,7 +5,7 @@
 #include "core/base/types.h"
 
 cvp_status cvp_validate_hist_even(const cvp_hist_even_args *args, cvp_memory memory, cvp_hist_even_args *call) {
-    CVP_TRY(CVP_LOAD_ARGS(call, upper, args));
+    CVP_TRY(CVP_LOAD_ARGS(call, args));
     const cvp_mat *src = &call->src;
     CVP_TRY(cvp_check_view("src", src, memory));
     if ((src->type != CVP_U8 && src->type != CVP_U16 && src->type != CVP_S16) || src->channels != 1)

@@ -125,7 +125,7 @@ static cvp_status check_call(cvp_match_call *call, cvp_memory memory) {
 
 cvp_status cvp_validate_match(const cvp_match_args *args, cvp_memory memory, cvp_match_call *call) {
     cvp_match_args own;
-    CVP_TRY(CVP_LOAD_ARGS(&own, image, args));
+    CVP_TRY(CVP_LOAD_ARGS(&own, args));
     *call = (cvp_match_call){.goal = CVP_GOAL_NEAREST,
                              INPUTS_OF(own),
                              .slots = 1,
@@ -137,7 +137,7 @@ cvp_status cvp_validate_match(const cvp_match_args *args, cvp_memory memory, cvp
 
 cvp_status cvp_validate_knn(const cvp_knn_args *args, cvp_memory memory, cvp_match_call *call) {
     cvp_knn_args own;
-    CVP_TRY(CVP_LOAD_ARGS(&own, image, args));
+    CVP_TRY(CVP_LOAD_ARGS(&own, args));
     if (own.k < 1 || own.k > CVP_MATCH_MAX_K)
         return cvp_fail(CVP_BAD_ARGUMENT, "k: is %" PRId64 ", not 1 to %d", own.k, CVP_MATCH_MAX_K);
     *call = (cvp_match_call){.goal = CVP_GOAL_NEAREST,
@@ -151,7 +151,7 @@ cvp_status cvp_validate_knn(const cvp_knn_args *args, cvp_memory memory, cvp_mat
 
 cvp_status cvp_validate_radius(const cvp_radius_args *args, cvp_memory memory, cvp_match_call *call) {
     cvp_radius_args own;
-    CVP_TRY(CVP_LOAD_ARGS(&own, count, args));
+    CVP_TRY(CVP_LOAD_ARGS(&own, args));
     if (isnan(own.limit) || own.limit < 0)
         return cvp_fail(CVP_BAD_ARGUMENT, "limit: is %g, and must be 0 or more", own.limit);
     if (own.index.cols > CVP_MATCH_MAX_ROWS)
@@ -169,7 +169,7 @@ cvp_status cvp_validate_radius(const cvp_radius_args *args, cvp_memory memory, c
 
 cvp_status cvp_validate_distances(const cvp_distances_args *args, cvp_memory memory, cvp_match_call *call) {
     cvp_distances_args own;
-    CVP_TRY(CVP_LOAD_ARGS(&own, distance, args));
+    CVP_TRY(CVP_LOAD_ARGS(&own, args));
     *call = (cvp_match_call){.goal = CVP_GOAL_ALL, INPUTS_OF(own), .distance = own.distance};
     return check_call(call, memory);
 }

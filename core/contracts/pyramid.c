@@ -42,7 +42,7 @@ static cvp_status check_apart_from_pyramid(const char *name, const cvp_mat *view
 
 cvp_status cvp_validate_pyramid_build(const cvp_pyramid_build_args *args, cvp_memory memory,
                                       cvp_pyramid_build_args *call) {
-    CVP_TRY(CVP_LOAD_ARGS(call, layers, args));
+    CVP_TRY(CVP_LOAD_ARGS(call, args));
     CVP_TRY(check_pyramid(&call->src, call->layers, &call->count, memory));
     for (int32_t i = 0; i < call->count; i++)
         CVP_TRY(check_apart_from_pyramid(name_of(i).text, &call->layers[i], &call->src, call->layers, i));
@@ -51,7 +51,7 @@ cvp_status cvp_validate_pyramid_build(const cvp_pyramid_build_args *args, cvp_me
 
 cvp_status cvp_validate_pyramid_layer(const cvp_pyramid_layer_args *args, cvp_memory memory,
                                       cvp_pyramid_layer_args *call) {
-    CVP_TRY(CVP_LOAD_ARGS(call, layers, args));
+    CVP_TRY(CVP_LOAD_ARGS(call, args));
     const cvp_mat *src = &call->src, *dst = &call->dst;
     CVP_TRY(check_pyramid(src, call->layers, &call->count, memory));
     cvp_mat wanted = *src;

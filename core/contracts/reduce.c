@@ -3,19 +3,19 @@
 static cvp_status load(const void *args, cvp_reduce_call *call) {
     if (call->kind == CVP_REDUCE_COUNT_NON_ZERO) {
         cvp_count_non_zero_args own;
-        CVP_TRY(CVP_LOAD_ARGS(&own, count, args));
+        CVP_TRY(CVP_LOAD_ARGS(&own, args));
         *call = (cvp_reduce_call){.kind = call->kind, .src = own.src, .result = own.count};
     } else if (call->kind == CVP_REDUCE_MIN_MAX_LOC) {
         cvp_min_max_loc_args own;
-        CVP_TRY(CVP_LOAD_ARGS(&own, locations, args));
+        CVP_TRY(CVP_LOAD_ARGS(&own, args));
         *call = (cvp_reduce_call){call->kind, own.src, own.mask, own.values, own.locations};
     } else if (call->kind == CVP_REDUCE_MIN_MAX) {
         cvp_min_max_args own;
-        CVP_TRY(CVP_LOAD_ARGS(&own, values, args));
+        CVP_TRY(CVP_LOAD_ARGS(&own, args));
         *call = (cvp_reduce_call){call->kind, own.src, own.mask, own.values, {0}};
     } else {
         cvp_sum_args own;
-        CVP_TRY(CVP_LOAD_ARGS(&own, sum, args));
+        CVP_TRY(CVP_LOAD_ARGS(&own, args));
         *call = (cvp_reduce_call){call->kind, own.src, own.mask, own.sum, {0}};
     }
     return cvp_ok();
@@ -47,7 +47,7 @@ cvp_status cvp_validate_reduction(cvp_reduction kind, const void *args, cvp_memo
 }
 
 cvp_status cvp_validate_integral(const cvp_integral_args *args, cvp_memory memory, cvp_integral_args *call) {
-    CVP_TRY(CVP_LOAD_ARGS(call, dst, args));
+    CVP_TRY(CVP_LOAD_ARGS(call, args));
     const cvp_mat *src = &call->src;
     CVP_TRY(cvp_check_like("src", src, cvp_mat_view(NULL, src->rows, src->cols, 1, CVP_U8, memory)));
     CVP_TRY(cvp_check_like("dst", &call->dst, cvp_mat_view(NULL, src->rows + 1, src->cols + 1, 1, CVP_U32, memory)));

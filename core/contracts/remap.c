@@ -21,7 +21,7 @@ static cvp_status check_views(const cvp_remap_args *call, cvp_memory memory) {
 }
 
 cvp_status cvp_validate_remap(const cvp_remap_args *args, cvp_memory memory, cvp_remap_args *call) {
-    CVP_TRY(CVP_LOAD_ARGS(call, border_value, args));
+    CVP_TRY(CVP_LOAD_ARGS(call, args));
     CVP_TRY(check_views(call, memory));
     if (call->interpolation < CVP_INTERPOLATION_NEAREST || call->interpolation > CVP_INTERPOLATION_CUBIC)
         return cvp_fail(CVP_BAD_ARGUMENT, "interpolation: is %d, and must be nearest, linear or cubic",

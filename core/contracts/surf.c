@@ -81,7 +81,7 @@ static cvp_status check_features(const char *name, const cvp_surf_features *foun
 }
 
 cvp_status cvp_validate_surf(const cvp_surf_args *args, cvp_memory memory, cvp_surf_args *call) {
-    CVP_TRY(CVP_LOAD_ARGS(call, found, args));
+    CVP_TRY(CVP_LOAD_ARGS(call, args));
     CVP_TRY(check_settings(&call->settings));
     CVP_TRY(check_image("image", &call->image, CVP_U8, memory));
     CVP_TRY(cvp_check_mask(&call->mask, &call->image, false, memory));
@@ -102,7 +102,7 @@ cvp_status cvp_validate_surf(const cvp_surf_args *args, cvp_memory memory, cvp_s
 }
 
 cvp_status cvp_validate_surf_match(const cvp_surf_match_args *args, cvp_memory memory, cvp_surf_match_args *call) {
-    CVP_TRY(CVP_LOAD_ARGS(call, matches, args));
+    CVP_TRY(CVP_LOAD_ARGS(call, args));
     CVP_TRY(check_settings(&call->settings));
     if (!(call->ratio > 0 && call->ratio <= 1))
         return cvp_fail(CVP_BAD_ARGUMENT, "ratio: is %g, and must be above 0 and at most 1", call->ratio);
@@ -124,7 +124,7 @@ cvp_status cvp_validate_surf_match(const cvp_surf_match_args *args, cvp_memory m
 
 cvp_status cvp_validate_surf_hessian(const cvp_surf_hessian_args *args, cvp_memory memory,
                                      cvp_surf_hessian_args *call) {
-    CVP_TRY(CVP_LOAD_ARGS(call, traces, args));
+    CVP_TRY(CVP_LOAD_ARGS(call, args));
     CVP_TRY(check_settings(&call->settings));
     CVP_TRY(check_image("integral", &call->integral, CVP_U32, memory));
     const cvp_mat image = {.rows = call->integral.rows - 1, .cols = call->integral.cols - 1};
@@ -135,7 +135,7 @@ cvp_status cvp_validate_surf_hessian(const cvp_surf_hessian_args *args, cvp_memo
 }
 
 cvp_status cvp_validate_surf_maxima(const cvp_surf_maxima_args *args, cvp_memory memory, cvp_surf_maxima_args *call) {
-    CVP_TRY(CVP_LOAD_ARGS(call, count, args));
+    CVP_TRY(CVP_LOAD_ARGS(call, args));
     CVP_TRY(check_settings(&call->settings));
     const cvp_mat image = {.rows = call->image_rows, .cols = call->responses.cols, .channels = 1};
     CVP_TRY(check_stack("responses", &call->responses, &image, call->settings, memory));
@@ -148,7 +148,7 @@ cvp_status cvp_validate_surf_maxima(const cvp_surf_maxima_args *args, cvp_memory
 }
 
 cvp_status cvp_validate_surf_refine(const cvp_surf_refine_args *args, cvp_memory memory, cvp_surf_refine_args *call) {
-    CVP_TRY(CVP_LOAD_ARGS(call, count, args));
+    CVP_TRY(CVP_LOAD_ARGS(call, args));
     CVP_TRY(check_settings(&call->settings));
     const cvp_mat image = {.rows = call->image_rows, .cols = call->responses.cols, .channels = 1};
     CVP_TRY(check_stack("responses", &call->responses, &image, call->settings, memory));
@@ -165,7 +165,7 @@ cvp_status cvp_validate_surf_refine(const cvp_surf_refine_args *args, cvp_memory
 }
 
 cvp_status cvp_validate_surf_orient(const cvp_surf_orient_args *args, cvp_memory memory, cvp_surf_orient_args *call) {
-    CVP_TRY(CVP_LOAD_ARGS(call, count, args));
+    CVP_TRY(CVP_LOAD_ARGS(call, args));
     CVP_TRY(check_settings(&call->settings));
     CVP_TRY(check_image("integral", &call->integral, CVP_U32, memory));
     CVP_TRY(check_list("given", &call->given, CVP_F32, memory));
@@ -179,7 +179,7 @@ cvp_status cvp_validate_surf_orient(const cvp_surf_orient_args *args, cvp_memory
 
 cvp_status cvp_validate_surf_describe(const cvp_surf_describe_args *args, cvp_memory memory,
                                       cvp_surf_describe_args *call) {
-    CVP_TRY(CVP_LOAD_ARGS(call, descriptors, args));
+    CVP_TRY(CVP_LOAD_ARGS(call, args));
     CVP_TRY(check_settings(&call->settings));
     CVP_TRY(check_image("image", &call->image, CVP_U8, memory));
     CVP_TRY(check_list("keypoints", &call->keypoints, CVP_F32, memory));

@@ -31,7 +31,7 @@ static cvp_status check_scores(const cvp_match_template_args *call, cvp_memory m
 
 cvp_status cvp_validate_match_template(const cvp_match_template_args *args, cvp_memory memory,
                                        cvp_match_template_args *call) {
-    CVP_TRY(CVP_LOAD_ARGS(call, dst, args));
+    CVP_TRY(CVP_LOAD_ARGS(call, args));
     if (call->method < CVP_TEMPLATE_SQDIFF || call->method > CVP_TEMPLATE_CCOEFF_NORMED)
         return cvp_fail(CVP_BAD_ARGUMENT, "method: is %d, and must be a cvp_template_method", (int)call->method);
     CVP_TRY(cvp_check_view("src", &call->src, memory));

@@ -7,33 +7,18 @@
 
 /* Far beyond any memory, and small enough that sums of offsets cannot overflow. */
 #define MAX_SPAN_BYTES (INT64_C(1) << 56)
-#define MAX_ARGS_BYTES 4096
 
-static size_t stated_size(const void *args) {
-    uint32_t size;
-    memcpy(&size, args, sizeof size);
-    return size;
-}
-
-bool cvp_args_fit(const void *args, size_t known_size) {
-    for (size_t i = known_size; i < stated_size(args); i++)
-        if (((const uint8_t *)args)[i] != 0)
-            return false;
-    return true;
-}
-
-cvp_status cvp_load_args(void *to, size_t size, size_t oldest_size, const void *from) {
+cvp_status cvp_load_args(void *to, size_t size, const void *from) {
     if (!from)
         return cvp_fail(CVP_BAD_ARGUMENT, "args: is NULL");
-    const size_t given = stated_size(from);
-    if (given < oldest_size || given > MAX_ARGS_BYTES)
-        return cvp_fail(CVP_BAD_ARGUMENT, "args.size: is %zu; start from the routine's CVP_..._DEFAULTS", given);
-    if (!cvp_args_fit(from, size))
-        return cvp_fail(CVP_UNSUPPORTED, "args: sets a field that is newer than this library");
-    memset(to, 0, size);
-    memcpy(to, from, given < size ? given : size);
-    const uint32_t own_size = (uint32_t)size;
-    memcpy(to, &own_size, sizeof own_size);
+    uint32_t stated;
+    memcpy(&stated, from, sizeof stated);
+    if (stated != size)
+        return cvp_fail(CVP_BAD_ARGUMENT,
+                        "args.size: is %u, not %zu; start from the routine's CVP_..._DEFAULTS, and rebuild with "
+                        "this library's headers",
+                        stated, size);
+    memcpy(to, from, size);
     return cvp_ok();
 }
 

@@ -4,17 +4,9 @@
 
 #include "core/base/view.h"
 
-/* Copies the caller's argument struct into one of this version's size. Fields that an older caller lacks read as
- * zero; a newer caller is refused only if it sets a field that is unknown here. The copy states its own size.
- * `oldest_size` is the struct's size in its first release. */
-cvp_status cvp_load_args(void *to, size_t size, size_t oldest_size, const void *from);
-
-/* That size, from the field that ended the struct in its first release. Appending a field changes no use of these. */
-#define CVP_OLDEST_SIZE(args, last_field) ((size_t)((const char *)(&(args)->last_field + 1) - (const char *)(args)))
-#define CVP_LOAD_ARGS(to, last_field, from) cvp_load_args(to, sizeof *(to), CVP_OLDEST_SIZE(to, last_field), from)
-
-/* Whether an argument struct sets nothing beyond its first `known_size` bytes. */
-bool cvp_args_fit(const void *args, size_t known_size);
+/* Copies the caller's argument struct, which must state this size. */
+cvp_status cvp_load_args(void *to, size_t size, const void *from);
+#define CVP_LOAD_ARGS(to, from) cvp_load_args(to, sizeof *(to), from)
 
 /* The view is well formed and lies in `memory`. */
 cvp_status cvp_check_view(const char *name, const cvp_mat *view, cvp_memory memory);

@@ -39,11 +39,11 @@ cvp_status cvp_check_shape(const char *name, const cvp_mat *shape) {
 }
 
 static cvp_status load_allocator(const cvp_allocator *given, cvp_memory memory, cvp_allocator *allocator) {
-    if (given->size < CVP_OLDEST_SIZE(allocator, release_is_ordered))
-        return cvp_fail(CVP_BAD_ARGUMENT, "allocator.size: is %u, and must be sizeof(cvp_allocator)", given->size);
-    const cvp_status loaded = CVP_LOAD_ARGS(allocator, release_is_ordered, given);
-    if (loaded.code != CVP_OK)
-        return cvp_fail(loaded.code, "allocator: has a size or a field that this library does not know");
+    if (given->size != sizeof *allocator)
+        return cvp_fail(CVP_BAD_ARGUMENT,
+                        "allocator.size: is %u, and must be sizeof(cvp_allocator); rebuild with this library's headers",
+                        given->size);
+    *allocator = *given;
     if (!allocator->allocate || !allocator->release)
         return cvp_fail(CVP_BAD_ARGUMENT, "allocator.%s: is NULL", allocator->allocate ? "release" : "allocate");
     if (allocator->memory != memory)

@@ -119,7 +119,7 @@ static cvp_status run_hooks(planted *p) {
 static cvp_status run_on_copy(planted *p, const void *args, size_t size) {
     const subject *s = p->fault->subject;
     uint8_t *copy = scratch(p, (int64_t)size);
-    CVP_TRY(cvp_load_args(copy, size, size, args));
+    CVP_TRY(cvp_load_args(copy, size, args));
     p->args = copy;
     p->input = (cvp_mat *)(copy + s->input);
     p->output = (cvp_mat *)(copy + s->output);

@@ -68,7 +68,7 @@ static cvp_status run_transfer(cvp_gpu_context *context, void *args, cvp_mat dst
 static cvp_status transfer(cvp_gpu_context *context, const cvp_transfer_args *args, cvp_memory from, cvp_memory to,
                            cvp_owned *dst) {
     cvp_transfer_args call;
-    CVP_TRY(CVP_LOAD_ARGS(&call, dst, args));
+    CVP_TRY(CVP_LOAD_ARGS(&call, args));
     CVP_TRY(check_operands(&call.src, from, &call.dst, dst));
     const production job = {dst, shaped_like(&call.src, call.src.type, to), false, run_transfer, &call};
     return cvp_gpu_enter(context, produce, &job);
@@ -90,7 +90,7 @@ static cvp_status run_copy_to(cvp_gpu_context *context, void *args, cvp_mat dst)
 
 cvp_status cvp_owned_copy_to(cvp_gpu_context *context, const cvp_copy_to_args *args, cvp_owned *dst) {
     cvp_copy_to_args call;
-    CVP_TRY(CVP_LOAD_ARGS(&call, mask, args));
+    CVP_TRY(CVP_LOAD_ARGS(&call, args));
     CVP_TRY(check_operands(&call.src, CVP_DEVICE, &call.dst, dst));
     /* Before the clearing is queued, which a capture could not take back. */
     CVP_TRY(cvp_check_depth("src", &call.src, CVP_DEVICE));
@@ -109,7 +109,7 @@ static cvp_status run_convert_to(cvp_gpu_context *context, void *args, cvp_mat d
 cvp_status cvp_owned_convert_to(cvp_gpu_context *context, const cvp_convert_to_args *args, cvp_type type,
                                 cvp_owned *dst) {
     cvp_convert_to_args call;
-    CVP_TRY(CVP_LOAD_ARGS(&call, beta, args));
+    CVP_TRY(CVP_LOAD_ARGS(&call, args));
     CVP_TRY(check_operands(&call.src, CVP_DEVICE, &call.dst, dst));
     const production job = {dst, shaped_like(&call.src, type, CVP_DEVICE), false, run_convert_to, &call};
     return cvp_gpu_enter(context, produce, &job);

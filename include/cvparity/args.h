@@ -1,7 +1,6 @@
 /* What all argument structs share. Start one from its CVP_..._DEFAULTS, and set fields by name.
  *
- * `size` says which fields the caller's struct has. A later release only appends fields, never fills padding, and gives
- * an appended field at zero the old behaviour. A struct that lies inside another never grows. */
+ * `size` is the struct's size, which no release changes. A struct that states another is refused. */
 #ifndef CVPARITY_ARGS_H
 #define CVPARITY_ARGS_H
 

@@ -9,7 +9,7 @@
 #include "cvparity/mat.h"
 
 typedef struct cvp_call {
-    uint32_t size; /* of this struct, which grows at the end */
+    uint32_t size; /* sizeof(cvp_call) */
     int32_t device;
     void *stream;        /* the cudaStream_t to enqueue on; NULL for a host backend */
     void *state;         /* from the backend's `open` */
@@ -18,11 +18,10 @@ typedef struct cvp_call {
 } cvp_call;
 
 /* `args` points to the routine's argument struct: cvp_knn_args for "knn". Only `name`, `args_size` and `run` are
- * required. Returning CVP_UNSUPPORTED from `prepare` or `run` has the same effect as `supports` returning false.
- * This struct and the next grow at the end. */
+ * required. Returning CVP_UNSUPPORTED from `prepare` or `run` has the same effect as `supports` returning false. */
 typedef struct cvp_backend_routine {
     const char *name;
-    uint32_t args_size; /* sizeof that struct, the size in which it arrives; a case that needs more is unsupported */
+    uint32_t args_size; /* sizeof that struct */
     bool synchronises;  /* `run` waits for the device, so the stream must not be held while it is timed */
     const char *(*variant)(int32_t index); /* names from index 0 up, then NULL */
     bool (*supports)(const cvp_call *call, const void *args);

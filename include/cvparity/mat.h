@@ -27,8 +27,7 @@ typedef enum cvp_memory {
     CVP_DEVICE = 2 /* anything a kernel can address, mapped pinned memory too */
 } cvp_memory;
 
-/* A view owns nothing. All zero means "not given". `data` and `pitch` are multiples of the type's size. This struct
- * never grows. */
+/* A view owns nothing. All zero means "not given". `data` and `pitch` are multiples of the type's size. */
 typedef struct cvp_mat {
     void *data;
     int64_t rows;

@@ -7,7 +7,7 @@
 #include "cvparity/matrix.h"
 
 /* A source of memory. The table is copied at each allocation, and `state` must outlive the memory. For device memory
- * both functions run with the matrix's device current. This struct grows at the end. */
+ * both functions run with the matrix's device current. */
 typedef struct cvp_allocator {
     uint32_t size; /* sizeof(cvp_allocator) */
     cvp_memory memory;
@@ -23,7 +23,7 @@ typedef struct cvp_place {
     int64_t parent_rows, parent_cols;
 } cvp_place;
 
-/* A handle. Start from all zero, and copy with cvp_owned_share: `=` only moves it. This struct never grows. */
+/* A handle. Start from all zero, and copy with cvp_owned_share: `=` only moves it. */
 typedef struct cvp_owned {
     cvp_mat view;                   /* read only: what routines take */
     cvp_place place;                /* read only */

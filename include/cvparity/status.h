@@ -18,8 +18,8 @@ typedef enum cvp_code {
     CVP_IO_ERROR = 6
 } cvp_code;
 
-/* The message travels by value, so there is no "last error" to share between threads. This struct never grows, and
- * a later release may add codes. */
+/* The message travels by value, so there is no "last error" to share between threads. A later release may add
+ * codes. */
 typedef struct cvp_status {
     cvp_code code;
     char message[508]; /* empty for CVP_OK; otherwise names the argument and the cause */

@@ -8,4 +8,4 @@ sha256sum "$DATASETS/must-pass/1.txt" >output
 has output '^bf9324fc09fc90f8a3ead0041c9db21ba4b5d859c54f43f25a73fd87942e1859 '
 
 (cd "$here/1.0" && find . -type f -print0 | LC_ALL=C sort -z | xargs -0 sha256sum) | sha256sum >output
-has output '^34ff7aa2397871cb27b47ecc14c1430487443f3ac7df812d4be53c7ecb21e841 '
+has output '^97f352d49e0951f1440ce96ce0fb75363c1e4d809fb4ea793314089f9aa563b6 '

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Usage: headers.sh C_COMPILER
-# The public headers compile without a warning as C and C++, define only their own macros, and gain no padding.
+# The public headers compile without a warning as C and C++, and define only their own macros.
 here=$(cd "$(dirname "$0")" && pwd)
 # shellcheck source=tests/cli/common.sh
 source "$here/../cli/common.sh"
@@ -37,18 +37,6 @@ has output '^#define CVP_VERSION '
 if grep -vE '^#define (CVP|CVPARITY)_' output; then fail "those macros lack the prefix"; fi
 number() { sed -n "s/^#define CVP_VERSION_$1 //p" output; }
 has output "^#define CVP_VERSION \"$(number MAJOR)\\.$(number MINOR)\\.$(number PATCH)\"\$"
-
-# Padding holds any bytes. Behind an older release's last field, those would look like a field that was set.
-# Clang lays out only the structs that are used.
-paddings() {
-    {
-        echo '#include <cvparity/cvparity.h>'
-        sed -nE 's/^\} (cvp_\w+);.*/char size_of_\1[sizeof(\1)];/p' "$1"/cvparity/*.h
-    } | "$cc" -Wpadded -fsyntax-only -I "$1" -x c - 2>&1 | grep 'warning: padding'
-}
-paddings "$include" >output || fail "$cc does not report the padding that 1.0 has"
-lacks output 'padding (struct )?size'
-[ "$(wc -l <output)" = "$(paddings "$here/1.0/include" | wc -l)" ] || fail "there is padding that 1.0 did not have"
 
 if ! echo | "$cc" -x c++ -fsyntax-only - 2>/dev/null; then
     echo "There is no C++ compiler, so only C was tried"

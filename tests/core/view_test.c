@@ -39,16 +39,15 @@ TEST(stores_round_half_to_even_and_saturate) {
     assert_memory_equal(stored, wanted, sizeof wanted);
 }
 
-TEST(argument_structs_may_be_older_or_newer) {
-    uint32_t older[2] = {8, 7}, newer[4] = {16, 7, 5, 0}, loaded[3] = {9, 9, 9};
-    assert_ok(cvp_load_args(loaded, sizeof loaded, 8, older));
-    assert_true(loaded[1] == 7 && loaded[2] == 0);
-    assert_ok(cvp_load_args(loaded, sizeof loaded, 8, newer));
-    assert_int_equal(loaded[2], 5);
-    newer[3] = 1;
-    assert_status(cvp_load_args(loaded, sizeof loaded, 8, newer), CVP_UNSUPPORTED, "newer");
-    older[0] = 0;
-    assert_refused(cvp_load_args(loaded, sizeof loaded, 8, older), "args.size");
+TEST(an_argument_struct_of_another_size_is_refused) {
+    uint32_t given[4] = {12, 7, 5, 0}, loaded[3] = {0};
+    assert_ok(cvp_load_args(loaded, sizeof loaded, given));
+    assert_memory_equal(loaded, given, sizeof loaded);
+    const uint32_t other_sizes[] = {0, 8, 16};
+    for (int32_t i = 0; i < CVP_COUNT(other_sizes); i++) {
+        given[0] = other_sizes[i];
+        assert_refused(cvp_load_args(loaded, sizeof loaded, given), "rebuild");
+    }
 }
 
 TEST(a_long_message_keeps_its_cause) {
@@ -58,7 +57,7 @@ TEST(a_long_message_keeps_its_cause) {
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(overlap_agrees_with_painting_every_byte),
                                        cmocka_unit_test(stores_round_half_to_even_and_saturate),
-                                       cmocka_unit_test(argument_structs_may_be_older_or_newer),
+                                       cmocka_unit_test(an_argument_struct_of_another_size_is_refused),
                                        cmocka_unit_test(a_long_message_keeps_its_cause)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -11,22 +11,13 @@
 #include "harness/base/suggest.h"
 #include "harness/engine/calls/outcome.h"
 
-/* Of the first release's tables, which every plug-in has at least. */
-#define OLDEST_BACKEND_SIZE (offsetof(cvp_backend, close) + sizeof(void *))
-#define OLDEST_ROUTINE_SIZE (offsetof(cvp_backend_routine, run) + sizeof(void *))
+#define REBUILD "rebuild it with this release's headers"
 
 enum { MOST_VARIANTS = 1000 };
 
-static cvp_backend_routine routine_at(const cvp_backend *backend, int32_t index) {
-    cvp_backend_routine routine = {0};
-    memcpy(&routine, (const uint8_t *)backend->routines + (size_t)index * backend->routine_size,
-           (size_t)cvp_min(backend->routine_size, sizeof routine));
-    return routine;
-}
-
 static const char *table_fault(const cvp_backend *backend) {
-    if (backend->size < OLDEST_BACKEND_SIZE || backend->routine_size < OLDEST_ROUTINE_SIZE)
-        return "does not set `size` and `routine_size`";
+    if (backend->size != sizeof *backend || backend->routine_size != sizeof *backend->routines)
+        return "does not set `size` and `routine_size` to the sizes of their structs; " REBUILD;
     if (!backend->name || !*backend->name || !backend->version)
         return "has no name or no version";
     if (backend_is_built_in(backend->name))
@@ -36,7 +27,7 @@ static const char *table_fault(const cvp_backend *backend) {
     if (backend->routine_count < 1 || !backend->routines)
         return "lists no routines";
     for (int32_t i = 0; i < backend->routine_count; i++) {
-        const cvp_backend_routine routine = routine_at(backend, i);
+        const cvp_backend_routine routine = backend->routines[i];
         if (!routine.name || !routine.run || routine.args_size == 0)
             return "has a routine without `name`, `args_size` or `run`";
     }
@@ -57,11 +48,15 @@ static const char *variant_fault(const cvp_backend_routine *routine, int32_t ind
     return NULL;
 }
 
-static cvp_status check_names(const char *path, const cvp_backend *backend) {
+static cvp_status check_routines(const char *path, const cvp_backend *backend) {
     for (int32_t i = 0; i < backend->routine_count; i++) {
-        const cvp_backend_routine routine = routine_at(backend, i);
+        const cvp_backend_routine routine = backend->routines[i];
+        const cvp_backend_routine known = backend_routine(cvp_ref_backend(), routine.name);
+        if (known.name && routine.args_size != known.args_size)
+            return cvp_fail(CVP_BAD_ARGUMENT, "the plug-in '%s': `args_size` of %s is %u, not %u; " REBUILD, path,
+                            routine.name, routine.args_size, known.args_size);
         for (int32_t earlier = 0; earlier < i; earlier++)
-            if (strcmp(routine_at(backend, earlier).name, routine.name) == 0)
+            if (strcmp(backend->routines[earlier].name, routine.name) == 0)
                 return cvp_fail(CVP_BAD_ARGUMENT, "the plug-in '%s' lists %s twice", path, routine.name);
         for (int32_t v = 1; routine_variant(&routine, v); v++) {
             const char *flaw = variant_fault(&routine, v);
@@ -87,10 +82,11 @@ static cvp_status load_plugin(const char *path, cvp_backend *backend) {
     const cvp_backend *table = entry ? entry() : NULL;
     if (!table)
         return cvp_fail(CVP_BAD_ARGUMENT, "'%s' gives no table through cvp_backend_entry", path);
-    *backend = (cvp_backend){0};
-    memcpy(backend, table, (size_t)cvp_min(table->size, sizeof *backend));
-    const char *flaw = table_fault(backend);
-    return flaw ? cvp_fail(CVP_BAD_ARGUMENT, "the plug-in '%s' %s", path, flaw) : check_names(path, backend);
+    const char *flaw = table_fault(table);
+    if (flaw)
+        return cvp_fail(CVP_BAD_ARGUMENT, "the plug-in '%s' %s", path, flaw);
+    *backend = *table;
+    return check_routines(path, backend);
 }
 
 static bool is_planted(const char *name) {
@@ -131,8 +127,8 @@ cvp_status backend_load(const char *name, cvp_backend *backend) {
 
 cvp_backend_routine backend_routine(const cvp_backend *backend, const char *name) {
     for (int32_t i = 0; i < backend->routine_count; i++)
-        if (strcmp(routine_at(backend, i).name, name) == 0)
-            return routine_at(backend, i);
+        if (strcmp(backend->routines[i].name, name) == 0)
+            return backend->routines[i];
     return (cvp_backend_routine){0};
 }
 
@@ -145,7 +141,7 @@ const char *routine_variant(const cvp_backend_routine *routine, int32_t index) {
 cvp_status backend_check_variants(const cvp_backend *backend, const char *glob) {
     suggestion near = {.typed = glob};
     for (int32_t i = 0; i < backend->routine_count; i++) {
-        const cvp_backend_routine routine = routine_at(backend, i);
+        const cvp_backend_routine routine = backend->routines[i];
         for (int32_t v = 0; routine_variant(&routine, v); v++) {
             if (fnmatch(glob, routine_variant(&routine, v), 0) == 0)
                 return cvp_ok();

@@ -8,7 +8,7 @@
 /* The name of the variant that a backend picks by itself. */
 #define AUTO_VARIANT "auto"
 
-/* `name` is "ref", "gpu", "planted:NAME" or the path of a plug-in. The table is copied into this version's size. */
+/* `name` is "ref", "gpu", "planted:NAME" or the path of a plug-in. */
 cvp_status backend_load(const char *name, cvp_backend *backend);
 
 /* Whether the name stands for a part of this program, and not for a file. */

@@ -1,11 +1,8 @@
 #include "harness/engine/calls/invocation.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-#include "core/contracts/validate.h"
 #include "cvparity/gpu.h"
-#include "harness/base/memory.h"
 
 /* A plug-in may fill its message to the brim. */
 static cvp_status terminated(cvp_status status) {
@@ -13,30 +10,10 @@ static cvp_status terminated(cvp_status status) {
     return status;
 }
 
-static cvp_status check_size(const invocation *v) {
-    if (!cvp_args_fit(v->args, v->routine.args_size))
-        return cvp_fail(CVP_UNSUPPORTED, "the case sets a field that is newer than %s", v->backend->name);
-    return cvp_ok();
-}
-
-/* A plug-in of another release gets the struct in the size that it knows, so that it can copy it and read every field.
- * A stated size that was made too small on purpose stays so. */
-static const void *sized_args(const invocation *v) {
-    const uint32_t stated = *(const uint32_t *)v->args, wanted = v->routine.args_size;
-    if (stated == wanted)
-        return v->args;
-    const int64_t held = cvp_max(stated, backend_routine(cvp_ref_backend(), v->call.routine).args_size);
-    memcpy(v->resized, v->args, (size_t)cvp_min(held, wanted));
-    if (stated == held)
-        memcpy(v->resized, &wanted, sizeof wanted);
-    return v->resized;
-}
-
 static cvp_status prepare(const invocation *v) {
-    const void *args = sized_args(v);
-    if (v->routine.supports && !v->routine.supports(&v->call, args))
+    if (v->routine.supports && !v->routine.supports(&v->call, v->args))
         return cvp_fail(CVP_UNSUPPORTED, "%s does not support this case", v->backend->name);
-    return v->routine.prepare ? terminated(v->routine.prepare(&v->call, args)) : cvp_ok();
+    return v->routine.prepare ? terminated(v->routine.prepare(&v->call, v->args)) : cvp_ok();
 }
 
 static cvp_status open_variant(invocation *v, const cvp_backend *backend, cvp_platform *platform, const char *routine,
@@ -53,11 +30,9 @@ static cvp_status open_variant(invocation *v, const cvp_backend *backend, cvp_pl
         return cvp_fail(CVP_UNSUPPORTED, "%s has no %s", backend->name, routine);
     if (!routine_has_variant(&v->routine, variant))
         return cvp_fail(CVP_UNSUPPORTED, "%s has no variant '%s' of %s", backend->name, variant, routine);
-    CVP_TRY(check_size(v));
     if (platform->capture && v->routine.synchronises)
         return cvp_fail(CVP_UNSUPPORTED, "%s of %s waits for the device, so it cannot be captured in a graph", routine,
                         backend->name);
-    v->resized = allocate(1, v->routine.args_size);
     v->replay = replay_open(platform, v->routine.args_size);
     if (backend->open)
         CVP_TRY(terminated(backend->open(&v->call, &v->call.state)));
@@ -86,13 +61,12 @@ cvp_status invocation_open(invocation *v, const cvp_backend *backend, cvp_platfo
 cvp_status invocation_rebind(invocation *v, const void *args) {
     v->args = args;
     replay_forget(v->replay);
-    CVP_TRY(check_size(v));
     return prepare(v);
 }
 
 static cvp_status call_backend(const void *context) {
     const invocation *v = context;
-    return terminated(v->routine.run(&v->call, sized_args(v)));
+    return terminated(v->routine.run(&v->call, v->args));
 }
 
 cvp_status invocation_run(const invocation *v) {
@@ -105,6 +79,4 @@ void invocation_close(invocation *v) {
     if (v->opened && v->backend->close)
         v->backend->close(v->call.state);
     v->opened = false;
-    free(v->resized); /* NOLINT(clang-analyzer-unix.Malloc): it overlooks the next line */
-    v->resized = NULL;
 }

@@ -12,7 +12,6 @@ typedef struct invocation {
     cvp_backend_routine routine;
     cvp_call call;
     const void *args;
-    void *resized;  /* room for `args` in the size that the backend knows */
     replay *replay; /* NULL unless calls run from graphs */
     bool opened;
 } invocation;

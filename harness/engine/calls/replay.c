@@ -22,20 +22,13 @@ replay *replay_open(cvp_platform *platform, uint32_t args_size) {
     return r;
 }
 
-/* An argument struct begins with its size. */
-static size_t readable_bytes(const replay *r, const void *args) {
-    uint32_t size;
-    memcpy(&size, args, sizeof size);
-    return (size_t)cvp_min(cvp_max(size, sizeof size), r->args_size);
-}
-
 cvp_status replay_run(replay *r, const void *args, cvp_status (*enqueue)(const void *context), const void *context) {
-    if (!r->graph || !args || args != r->args || memcmp(args, r->args_then, readable_bytes(r, args)) != 0) {
+    if (!r->graph || !args || args != r->args || memcmp(args, r->args_then, r->args_size) != 0) {
         replay_forget(r);
         CVP_TRY(r->platform->capture(r->platform, enqueue, context, &r->graph));
         r->args = args;
         if (args)
-            memcpy(r->args_then, args, readable_bytes(r, args));
+            memcpy(r->args_then, args, r->args_size);
     }
     return r->platform->launch_graph(r->platform, r->graph);
 }

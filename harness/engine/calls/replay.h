@@ -6,7 +6,7 @@
 
 typedef struct replay replay;
 
-/* NULL if the platform does not capture. `args_size` is the most of an argument struct that the backend reads. */
+/* NULL if the platform does not capture. `args_size` is the size of the routine's argument struct. */
 replay *replay_open(cvp_platform *platform, uint32_t args_size);
 
 /* `enqueue` makes the call with `args`, and is asked only if the graph that is held does not stand for them. */

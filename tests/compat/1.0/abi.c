@@ -7,7 +7,6 @@
 
 #define HOLDS(condition) _Static_assert(condition, #condition)
 #define FIXED(type, bytes) HOLDS(sizeof(type) == bytes)
-#define GROWS(type, bytes) HOLDS(sizeof(type) >= bytes)
 #define FIELD(type, name, offset, pointer)                                                                             \
     HOLDS(offsetof(type, name) == offset && _Generic(&((type *)0)->name, pointer : 1, default : 0))
 #define FUNCTION(name, result, parameters)                                                                             \
@@ -36,25 +35,25 @@ FIELD(cvp_mat, type, 36, cvp_type *);
 FIELD(cvp_mat, memory, 40, cvp_memory *);
 FIELD(cvp_mat, reserved, 44, int32_t *);
 
-GROWS(cvp_min_args, 152);
+FIXED(cvp_min_args, 152);
 FIELD(cvp_min_args, size, 0, uint32_t *);
 FIELD(cvp_min_args, src, 8, cvp_mat *);
 FIELD(cvp_min_args, other, 56, cvp_mat *);
 FIELD(cvp_min_args, dst, 104, cvp_mat *);
 
-GROWS(cvp_pow_args, 112);
+FIXED(cvp_pow_args, 112);
 FIELD(cvp_pow_args, size, 0, uint32_t *);
 FIELD(cvp_pow_args, src, 8, cvp_mat *);
 FIELD(cvp_pow_args, dst, 56, cvp_mat *);
 FIELD(cvp_pow_args, power, 104, double *);
 
-GROWS(cvp_lshift_args, 120);
+FIXED(cvp_lshift_args, 120);
 FIELD(cvp_lshift_args, size, 0, uint32_t *);
 FIELD(cvp_lshift_args, src, 8, cvp_mat *);
 FIELD(cvp_lshift_args, dst, 56, cvp_mat *);
 FIELD(cvp_lshift_args, count, 104, int32_t (*)[4]);
 
-GROWS(cvp_blend_linear_args, 248);
+FIXED(cvp_blend_linear_args, 248);
 FIELD(cvp_blend_linear_args, size, 0, uint32_t *);
 FIELD(cvp_blend_linear_args, src, 8, cvp_mat *);
 FIELD(cvp_blend_linear_args, other, 56, cvp_mat *);
@@ -62,7 +61,7 @@ FIELD(cvp_blend_linear_args, src_weight, 104, cvp_mat *);
 FIELD(cvp_blend_linear_args, other_weight, 152, cvp_mat *);
 FIELD(cvp_blend_linear_args, dst, 200, cvp_mat *);
 
-GROWS(cvp_call, 40);
+FIXED(cvp_call, 40);
 FIELD(cvp_call, size, 0, uint32_t *);
 FIELD(cvp_call, device, 4, int32_t *);
 FIELD(cvp_call, stream, 8, void **);
@@ -70,7 +69,7 @@ FIELD(cvp_call, state, 16, void **);
 FIELD(cvp_call, routine, 24, const char **);
 FIELD(cvp_call, variant, 32, const char **);
 
-GROWS(cvp_backend_routine, 48);
+FIXED(cvp_backend_routine, 48);
 FIELD(cvp_backend_routine, name, 0, const char **);
 FIELD(cvp_backend_routine, args_size, 8, uint32_t *);
 FIELD(cvp_backend_routine, synchronises, 12, bool *);
@@ -79,7 +78,7 @@ FIELD(cvp_backend_routine, supports, 24, bool (**)(const cvp_call *call, const v
 FIELD(cvp_backend_routine, prepare, 32, cvp_status (**)(const cvp_call *call, const void *args));
 FIELD(cvp_backend_routine, run, 40, cvp_status (**)(const cvp_call *call, const void *args));
 
-GROWS(cvp_backend, 56);
+FIXED(cvp_backend, 56);
 FIELD(cvp_backend, size, 0, uint32_t *);
 FIELD(cvp_backend, routine_size, 4, uint32_t *);
 FIELD(cvp_backend, name, 8, const char **);
@@ -126,7 +125,7 @@ FIELD(cvp_cascade_object, width, 8, int32_t *);
 FIELD(cvp_cascade_object, height, 12, int32_t *);
 FIELD(cvp_cascade_object, neighbours, 16, int32_t *);
 
-GROWS(cvp_cascade_detect_args, 256);
+FIXED(cvp_cascade_detect_args, 256);
 FIELD(cvp_cascade_detect_args, size, 0, uint32_t *);
 FIELD(cvp_cascade_detect_args, src, 8, cvp_mat *);
 FIELD(cvp_cascade_detect_args, cascade, 56, cvp_cascade *);
@@ -139,14 +138,14 @@ FIELD(cvp_cascade_detect_args, max_grouped, 152, int32_t *);
 FIELD(cvp_cascade_detect_args, dst, 160, cvp_mat *);
 FIELD(cvp_cascade_detect_args, count, 208, cvp_mat *);
 
-GROWS(cvp_connectivity_mask_args, 168);
+FIXED(cvp_connectivity_mask_args, 168);
 FIELD(cvp_connectivity_mask_args, size, 0, uint32_t *);
 FIELD(cvp_connectivity_mask_args, src, 8, cvp_mat *);
 FIELD(cvp_connectivity_mask_args, dst, 56, cvp_mat *);
 FIELD(cvp_connectivity_mask_args, lo, 104, double (*)[4]);
 FIELD(cvp_connectivity_mask_args, hi, 136, double (*)[4]);
 
-GROWS(cvp_nl_means_args, 120);
+FIXED(cvp_nl_means_args, 120);
 FIELD(cvp_nl_means_args, size, 0, uint32_t *);
 FIELD(cvp_nl_means_args, src, 8, cvp_mat *);
 FIELD(cvp_nl_means_args, dst, 56, cvp_mat *);
@@ -154,7 +153,7 @@ FIELD(cvp_nl_means_args, h, 104, double *);
 FIELD(cvp_nl_means_args, search, 112, int32_t *);
 FIELD(cvp_nl_means_args, block, 116, int32_t *);
 
-GROWS(cvp_box_filter_args, 152);
+FIXED(cvp_box_filter_args, 152);
 FIELD(cvp_box_filter_args, size, 0, uint32_t *);
 FIELD(cvp_box_filter_args, border, 4, cvp_border *);
 FIELD(cvp_box_filter_args, src, 8, cvp_mat *);
@@ -165,7 +164,7 @@ FIELD(cvp_box_filter_args, anchor_x, 112, int32_t *);
 FIELD(cvp_box_filter_args, anchor_y, 116, int32_t *);
 FIELD(cvp_box_filter_args, border_value, 120, double (*)[4]);
 
-GROWS(cvp_filter2d_args, 192);
+FIXED(cvp_filter2d_args, 192);
 FIELD(cvp_filter2d_args, size, 0, uint32_t *);
 FIELD(cvp_filter2d_args, border, 4, cvp_border *);
 FIELD(cvp_filter2d_args, src, 8, cvp_mat *);
@@ -175,7 +174,7 @@ FIELD(cvp_filter2d_args, anchor_x, 152, int32_t *);
 FIELD(cvp_filter2d_args, anchor_y, 156, int32_t *);
 FIELD(cvp_filter2d_args, border_value, 160, double (*)[4]);
 
-GROWS(cvp_sep_filter2d_args, 248);
+FIXED(cvp_sep_filter2d_args, 248);
 FIELD(cvp_sep_filter2d_args, size, 0, uint32_t *);
 FIELD(cvp_sep_filter2d_args, border_x, 4, cvp_border *);
 FIELD(cvp_sep_filter2d_args, border_y, 8, cvp_border *);
@@ -187,18 +186,18 @@ FIELD(cvp_sep_filter2d_args, anchor_x, 208, int32_t *);
 FIELD(cvp_sep_filter2d_args, anchor_y, 212, int32_t *);
 FIELD(cvp_sep_filter2d_args, border_value, 216, double (*)[4]);
 
-GROWS(cvp_transpose_args, 104);
+FIXED(cvp_transpose_args, 104);
 FIELD(cvp_transpose_args, size, 0, uint32_t *);
 FIELD(cvp_transpose_args, src, 8, cvp_mat *);
 FIELD(cvp_transpose_args, dst, 56, cvp_mat *);
 
-GROWS(cvp_flip_args, 104);
+FIXED(cvp_flip_args, 104);
 FIELD(cvp_flip_args, size, 0, uint32_t *);
 FIELD(cvp_flip_args, axis, 4, cvp_flip_axis *);
 FIELD(cvp_flip_args, src, 8, cvp_mat *);
 FIELD(cvp_flip_args, dst, 56, cvp_mat *);
 
-GROWS(cvp_hist_even_args, 112);
+FIXED(cvp_hist_even_args, 112);
 FIELD(cvp_hist_even_args, size, 0, uint32_t *);
 FIELD(cvp_hist_even_args, src, 8, cvp_mat *);
 FIELD(cvp_hist_even_args, histogram, 56, cvp_mat *);
@@ -210,7 +209,7 @@ FIELD(cvp_collection, trains, 0, const cvp_mat **);
 FIELD(cvp_collection, masks, 8, const cvp_mat **);
 FIELD(cvp_collection, count, 16, int64_t *);
 
-GROWS(cvp_match_args, 320);
+FIXED(cvp_match_args, 320);
 FIELD(cvp_match_args, size, 0, uint32_t *);
 FIELD(cvp_match_args, norm, 4, cvp_norm *);
 FIELD(cvp_match_args, query, 8, cvp_mat *);
@@ -221,7 +220,7 @@ FIELD(cvp_match_args, index, 176, cvp_mat *);
 FIELD(cvp_match_args, distance, 224, cvp_mat *);
 FIELD(cvp_match_args, image, 272, cvp_mat *);
 
-GROWS(cvp_knn_args, 328);
+FIXED(cvp_knn_args, 328);
 FIELD(cvp_knn_args, size, 0, uint32_t *);
 FIELD(cvp_knn_args, norm, 4, cvp_norm *);
 FIELD(cvp_knn_args, query, 8, cvp_mat *);
@@ -233,7 +232,7 @@ FIELD(cvp_knn_args, index, 184, cvp_mat *);
 FIELD(cvp_knn_args, distance, 232, cvp_mat *);
 FIELD(cvp_knn_args, image, 280, cvp_mat *);
 
-GROWS(cvp_radius_args, 376);
+FIXED(cvp_radius_args, 376);
 FIELD(cvp_radius_args, size, 0, uint32_t *);
 FIELD(cvp_radius_args, norm, 4, cvp_norm *);
 FIELD(cvp_radius_args, query, 8, cvp_mat *);
@@ -246,7 +245,7 @@ FIELD(cvp_radius_args, distance, 232, cvp_mat *);
 FIELD(cvp_radius_args, image, 280, cvp_mat *);
 FIELD(cvp_radius_args, count, 328, cvp_mat *);
 
-GROWS(cvp_distances_args, 224);
+FIXED(cvp_distances_args, 224);
 FIELD(cvp_distances_args, size, 0, uint32_t *);
 FIELD(cvp_distances_args, norm, 4, cvp_norm *);
 FIELD(cvp_distances_args, query, 8, cvp_mat *);
@@ -255,37 +254,37 @@ FIELD(cvp_distances_args, mask, 104, cvp_mat *);
 FIELD(cvp_distances_args, collection, 152, cvp_collection *);
 FIELD(cvp_distances_args, distance, 176, cvp_mat *);
 
-GROWS(cvp_transfer_args, 104);
+FIXED(cvp_transfer_args, 104);
 FIELD(cvp_transfer_args, size, 0, uint32_t *);
 FIELD(cvp_transfer_args, blocking, 4, int32_t *);
 FIELD(cvp_transfer_args, src, 8, cvp_mat *);
 FIELD(cvp_transfer_args, dst, 56, cvp_mat *);
 
-GROWS(cvp_set_to_args, 136);
+FIXED(cvp_set_to_args, 136);
 FIELD(cvp_set_to_args, size, 0, uint32_t *);
 FIELD(cvp_set_to_args, dst, 8, cvp_mat *);
 FIELD(cvp_set_to_args, mask, 56, cvp_mat *);
 FIELD(cvp_set_to_args, value, 104, double (*)[4]);
 
-GROWS(cvp_copy_to_args, 152);
+FIXED(cvp_copy_to_args, 152);
 FIELD(cvp_copy_to_args, size, 0, uint32_t *);
 FIELD(cvp_copy_to_args, src, 8, cvp_mat *);
 FIELD(cvp_copy_to_args, dst, 56, cvp_mat *);
 FIELD(cvp_copy_to_args, mask, 104, cvp_mat *);
 
-GROWS(cvp_convert_to_args, 120);
+FIXED(cvp_convert_to_args, 120);
 FIELD(cvp_convert_to_args, size, 0, uint32_t *);
 FIELD(cvp_convert_to_args, src, 8, cvp_mat *);
 FIELD(cvp_convert_to_args, dst, 56, cvp_mat *);
 FIELD(cvp_convert_to_args, alpha, 104, double *);
 FIELD(cvp_convert_to_args, beta, 112, double *);
 
-GROWS(cvp_convert_fp16_args, 104);
+FIXED(cvp_convert_fp16_args, 104);
 FIELD(cvp_convert_fp16_args, size, 0, uint32_t *);
 FIELD(cvp_convert_fp16_args, src, 8, cvp_mat *);
 FIELD(cvp_convert_fp16_args, dst, 56, cvp_mat *);
 
-GROWS(cvp_allocator, 40);
+FIXED(cvp_allocator, 40);
 FIELD(cvp_allocator, size, 0, uint32_t *);
 FIELD(cvp_allocator, memory, 4, cvp_memory *);
 FIELD(cvp_allocator, state, 8, void **);
@@ -305,49 +304,49 @@ FIELD(cvp_owned, place, 48, cvp_place *);
 FIELD(cvp_owned, allocator, 80, const cvp_allocator **);
 FIELD(cvp_owned, storage, 88, struct cvp_storage **);
 
-GROWS(cvp_pyramid_build_args, 1592);
+FIXED(cvp_pyramid_build_args, 1592);
 FIELD(cvp_pyramid_build_args, size, 0, uint32_t *);
 FIELD(cvp_pyramid_build_args, count, 4, int32_t *);
 FIELD(cvp_pyramid_build_args, src, 8, cvp_mat *);
 FIELD(cvp_pyramid_build_args, layers, 56, cvp_mat (*)[32]);
 
-GROWS(cvp_pyramid_layer_args, 1640);
+FIXED(cvp_pyramid_layer_args, 1640);
 FIELD(cvp_pyramid_layer_args, size, 0, uint32_t *);
 FIELD(cvp_pyramid_layer_args, count, 4, int32_t *);
 FIELD(cvp_pyramid_layer_args, src, 8, cvp_mat *);
 FIELD(cvp_pyramid_layer_args, dst, 56, cvp_mat *);
 FIELD(cvp_pyramid_layer_args, layers, 104, cvp_mat (*)[32]);
 
-GROWS(cvp_sum_args, 152);
+FIXED(cvp_sum_args, 152);
 FIELD(cvp_sum_args, size, 0, uint32_t *);
 FIELD(cvp_sum_args, src, 8, cvp_mat *);
 FIELD(cvp_sum_args, mask, 56, cvp_mat *);
 FIELD(cvp_sum_args, sum, 104, cvp_mat *);
 
-GROWS(cvp_min_max_args, 152);
+FIXED(cvp_min_max_args, 152);
 FIELD(cvp_min_max_args, size, 0, uint32_t *);
 FIELD(cvp_min_max_args, src, 8, cvp_mat *);
 FIELD(cvp_min_max_args, mask, 56, cvp_mat *);
 FIELD(cvp_min_max_args, values, 104, cvp_mat *);
 
-GROWS(cvp_min_max_loc_args, 200);
+FIXED(cvp_min_max_loc_args, 200);
 FIELD(cvp_min_max_loc_args, size, 0, uint32_t *);
 FIELD(cvp_min_max_loc_args, src, 8, cvp_mat *);
 FIELD(cvp_min_max_loc_args, mask, 56, cvp_mat *);
 FIELD(cvp_min_max_loc_args, values, 104, cvp_mat *);
 FIELD(cvp_min_max_loc_args, locations, 152, cvp_mat *);
 
-GROWS(cvp_count_non_zero_args, 104);
+FIXED(cvp_count_non_zero_args, 104);
 FIELD(cvp_count_non_zero_args, size, 0, uint32_t *);
 FIELD(cvp_count_non_zero_args, src, 8, cvp_mat *);
 FIELD(cvp_count_non_zero_args, count, 56, cvp_mat *);
 
-GROWS(cvp_integral_args, 104);
+FIXED(cvp_integral_args, 104);
 FIELD(cvp_integral_args, size, 0, uint32_t *);
 FIELD(cvp_integral_args, src, 8, cvp_mat *);
 FIELD(cvp_integral_args, dst, 56, cvp_mat *);
 
-GROWS(cvp_remap_args, 240);
+FIXED(cvp_remap_args, 240);
 FIELD(cvp_remap_args, size, 0, uint32_t *);
 FIELD(cvp_remap_args, interpolation, 4, cvp_interpolation *);
 FIELD(cvp_remap_args, src, 8, cvp_mat *);
@@ -379,7 +378,7 @@ FIELD(cvp_surf_features, keypoints, 0, cvp_mat *);
 FIELD(cvp_surf_features, descriptors, 48, cvp_mat *);
 FIELD(cvp_surf_features, count, 96, cvp_mat *);
 
-GROWS(cvp_surf_args, 320);
+FIXED(cvp_surf_args, 320);
 FIELD(cvp_surf_args, size, 0, uint32_t *);
 FIELD(cvp_surf_args, settings, 4, cvp_surf_settings *);
 FIELD(cvp_surf_args, image, 32, cvp_mat *);
@@ -387,7 +386,7 @@ FIELD(cvp_surf_args, mask, 80, cvp_mat *);
 FIELD(cvp_surf_args, given, 128, cvp_mat *);
 FIELD(cvp_surf_args, found, 176, cvp_surf_features *);
 
-GROWS(cvp_surf_match_args, 568);
+FIXED(cvp_surf_match_args, 568);
 FIELD(cvp_surf_match_args, size, 0, uint32_t *);
 FIELD(cvp_surf_match_args, settings, 4, cvp_surf_settings *);
 FIELD(cvp_surf_match_args, query_image, 32, cvp_mat *);
@@ -405,14 +404,14 @@ FIELD(cvp_surf_candidate, layer, 4, int32_t *);
 FIELD(cvp_surf_candidate, row, 8, int32_t *);
 FIELD(cvp_surf_candidate, col, 12, int32_t *);
 
-GROWS(cvp_surf_hessian_args, 176);
+FIXED(cvp_surf_hessian_args, 176);
 FIELD(cvp_surf_hessian_args, size, 0, uint32_t *);
 FIELD(cvp_surf_hessian_args, settings, 4, cvp_surf_settings *);
 FIELD(cvp_surf_hessian_args, integral, 32, cvp_mat *);
 FIELD(cvp_surf_hessian_args, responses, 80, cvp_mat *);
 FIELD(cvp_surf_hessian_args, traces, 128, cvp_mat *);
 
-GROWS(cvp_surf_maxima_args, 232);
+FIXED(cvp_surf_maxima_args, 232);
 FIELD(cvp_surf_maxima_args, size, 0, uint32_t *);
 FIELD(cvp_surf_maxima_args, settings, 4, cvp_surf_settings *);
 FIELD(cvp_surf_maxima_args, image_rows, 32, int64_t *);
@@ -421,7 +420,7 @@ FIELD(cvp_surf_maxima_args, mask, 88, cvp_mat *);
 FIELD(cvp_surf_maxima_args, candidates, 136, cvp_mat *);
 FIELD(cvp_surf_maxima_args, count, 184, cvp_mat *);
 
-GROWS(cvp_surf_refine_args, 376);
+FIXED(cvp_surf_refine_args, 376);
 FIELD(cvp_surf_refine_args, size, 0, uint32_t *);
 FIELD(cvp_surf_refine_args, settings, 4, cvp_surf_settings *);
 FIELD(cvp_surf_refine_args, image_rows, 32, int64_t *);
@@ -433,7 +432,7 @@ FIELD(cvp_surf_refine_args, candidate_count, 232, cvp_mat *);
 FIELD(cvp_surf_refine_args, keypoints, 280, cvp_mat *);
 FIELD(cvp_surf_refine_args, count, 328, cvp_mat *);
 
-GROWS(cvp_surf_orient_args, 272);
+FIXED(cvp_surf_orient_args, 272);
 FIELD(cvp_surf_orient_args, size, 0, uint32_t *);
 FIELD(cvp_surf_orient_args, settings, 4, cvp_surf_settings *);
 FIELD(cvp_surf_orient_args, integral, 32, cvp_mat *);
@@ -442,7 +441,7 @@ FIELD(cvp_surf_orient_args, given_count, 128, cvp_mat *);
 FIELD(cvp_surf_orient_args, keypoints, 176, cvp_mat *);
 FIELD(cvp_surf_orient_args, count, 224, cvp_mat *);
 
-GROWS(cvp_surf_describe_args, 224);
+FIXED(cvp_surf_describe_args, 224);
 FIELD(cvp_surf_describe_args, size, 0, uint32_t *);
 FIELD(cvp_surf_describe_args, settings, 4, cvp_surf_settings *);
 FIELD(cvp_surf_describe_args, image, 32, cvp_mat *);
@@ -450,7 +449,7 @@ FIELD(cvp_surf_describe_args, keypoints, 80, cvp_mat *);
 FIELD(cvp_surf_describe_args, count, 128, cvp_mat *);
 FIELD(cvp_surf_describe_args, descriptors, 176, cvp_mat *);
 
-GROWS(cvp_match_template_args, 152);
+FIXED(cvp_match_template_args, 152);
 FIELD(cvp_match_template_args, size, 0, uint32_t *);
 FIELD(cvp_match_template_args, method, 4, cvp_template_method *);
 FIELD(cvp_match_template_args, src, 8, cvp_mat *);
