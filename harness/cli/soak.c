@@ -92,7 +92,7 @@ static cvp_status open_records(soak *k) {
     const options *o = s->options;
     const run_description run = {.command = o->command->name, .seed = k->seed};
     CVP_TRY(start_run_record(o, &s->supervisor, run, &s->folder, &s->run));
-    CVP_TRY(result_table_open(&s->results, TABLE_VERDICTS, s->folder, o->command->name));
+    CVP_TRY(result_table_open(&s->results, s->folder, TABLE_SOAK));
     return telemetry_start(&k->telemetry, s->folder, &s->supervisor.setting.device);
 }
 

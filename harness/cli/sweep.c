@@ -74,11 +74,15 @@ static cvp_status drop_kept_cases(session *s, const sweep_file *kept) {
 static cvp_status begin(session *s) {
     if (!s->run.continues)
         return cvp_ok();
-    sweep_file kept;
-    cvp_status status = sweep_file_read(s->results.path, &kept);
+    stored_run run;
+    sweep_file kept = {0};
+    cvp_status status = stored_run_read(s->folder, 0, &run);
+    if (status.code == CVP_OK)
+        status = sweep_file_read(&run, &kept);
     if (status.code == CVP_OK)
         status = drop_kept_cases(s, &kept);
     sweep_file_free(&kept);
+    stored_run_free(&run);
     return status;
 }
 

@@ -126,16 +126,14 @@ static cvp_status summarise_rows(const summary_request *request, const sweep_fil
 }
 
 cvp_status summarise_sweep(const summary_request *request) {
-    char *path = stored_table_path(request->run, "sweep");
-    sweep_file file;
-    run_file run = {0};
-    cvp_status status = sweep_file_read(path, &file);
+    stored_run run;
+    sweep_file file = {0};
+    cvp_status status = stored_run_read(request->run, STORED_LOOSE, &run);
     if (status.code == CVP_OK)
-        status = run_file_read(&run, request->run);
+        status = sweep_file_read(&run, &file);
     if (status.code == CVP_OK)
-        status = summarise_rows(request, &file, &run);
-    run_file_free(&run);
+        status = summarise_rows(request, &file, &run.facts);
     sweep_file_free(&file);
-    free(path);
+    stored_run_free(&run);
     return status;
 }

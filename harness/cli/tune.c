@@ -44,21 +44,18 @@ static cvp_status take_rows(tune_job *job, const sweep_file *file) {
 static cvp_status read_sweep(tune_job *job) {
     if (job->options->word_count != 1)
         return cvp_fail(CVP_BAD_ARGUMENT, "tune takes one folder, written by `cvparity sweep`");
-    char *path = stored_table_path(job->options->words[0], "sweep");
+    stored_run run;
     sweep_file file = {0};
-    cvp_status status = sweep_file_read(path, &file);
+    cvp_status status = stored_run_read(job->options->words[0], STORED_LOOSE, &run);
+    if (status.code == CVP_OK)
+        status = sweep_file_read(&run, &file);
     if (status.code == CVP_OK)
         status = take_rows(job, &file);
-    sweep_file_free(&file);
-    free(path);
-    return status;
-}
-
-static void warn_if_unfinished(const char *folder) {
-    run_file run;
-    if (run_file_read(&run, folder).code == CVP_OK && strcmp(run_file_value(&run, "sweep.finished"), "no") == 0)
+    if (status.code == CVP_OK && strcmp(run_file_value(&run.facts, "sweep.finished"), "no") == 0)
         puts("The sweep is unfinished, so the rules rest on only some of its cases");
-    run_file_free(&run);
+    sweep_file_free(&file);
+    stored_run_free(&run);
+    return status;
 }
 
 /* A rule must beat the default, so the default must have been tried wherever a variant was timed. */
@@ -161,7 +158,6 @@ static cvp_status write_table(const tune_job *job, const char *path) {
 
 static cvp_status conduct(tune_job *job) {
     CVP_TRY(read_sweep(job));
-    warn_if_unfinished(job->options->words[0]);
     int64_t points = 0;
     for (tune_set *set = job->sets.items; set < job->sets.items + job->sets.count; set++) {
         tune_set_prepare(set, is_built_in(job));

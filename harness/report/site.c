@@ -22,13 +22,12 @@ static cvp_status add_page(site *s, const char *folder) {
     page *p = &s->pages[s->count];
     *p = (page){.number = s->count++};
     CVP_TRY(stored_run_read(folder, STORED_CHECKS | STORED_TIMES | STORED_SOAK, &p->run));
-    char *path = stored_table_path(p->run.folder, "sweep");
-    if (access(path, F_OK) == 0)
-        p->sweep_status = sweep_file_read(path, &p->sweep);
-    free(path);
+    p->sweep_status = stored_run_read_more(&p->run, STORED_SWEEP);
+    if (p->sweep_status.code == CVP_OK && p->run.sweep.exists)
+        p->sweep_status = sweep_file_read(&p->run, &p->sweep);
     if (p->sweep_status.code != CVP_OK)
         sweep_file_free(&p->sweep);
-    path = format_text("%s/telemetry.csv", p->run.folder);
+    char *path = format_text("%s/telemetry.csv", p->run.folder);
     if (has_file(folder, "telemetry.csv"))
         p->telemetry_status = telemetry_stored_rise(path, GAUGE_ECC_UNCORRECTED, &p->new_ecc_errors);
     free(path);

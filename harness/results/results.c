@@ -71,34 +71,17 @@ static void write_samples(const result_table *table, const result_row *result) {
     }
 }
 
-static const struct {
-    const char *header;
-    void (*write)(const result_table *table, const result_row *result);
-} formats[] = {
-    [TABLE_VERDICTS] = {"profile,mode,verdict,error,bound,detail", write_verdict},
-    [TABLE_TIMES] = {"verdict,median_ns,low_ns,high_ns,samples,bytes,operations,floor_ns,clock_mhz,throttled,"
-                     "ceiling_share,limited_by,detail",
-                     write_time},
-    [TABLE_SAMPLES] = {"ns", write_samples},
-};
-
 static cvp_status flush(const result_table *table) {
     return fflush(table->stream) == 0 && !ferror(table->stream) ? cvp_ok() : io_failure("write", table->path);
 }
 
-static short_text header_line(table_kind kind) {
-    short_text header = {""};
-    append_text(header.text, sizeof header.text, "case,backend,variant,%s\n", formats[kind].header);
-    return header;
-}
-
 static cvp_status write_header(const result_table *table) {
-    fputs(header_line(table->kind).text, table->stream);
+    fputs(table_header(table->id), table->stream);
     return flush(table);
 }
 
-cvp_status result_table_open(result_table *table, table_kind kind, const char *folder, const char *name) {
-    *table = (result_table){.kind = kind, .path = format_text("%s/%s.csv", folder, name)};
+cvp_status result_table_open(result_table *table, const char *folder, table_id id) {
+    *table = (result_table){.id = id, .path = format_text("%s/%s.csv", folder, table_specs[id].name)};
     table->stream = fopen(table->path, "wbe");
     if (!table->stream)
         return io_failure("write", table->path);
@@ -128,14 +111,14 @@ static int64_t last_case_offset(FILE *stream) {
 
 /* Rows can be added only to a file of the same separators, columns and encoding. The header may be cut short. */
 static bool has_own_header(const result_table *table) {
-    const short_text header = header_line(table->kind);
+    const char *header = table_header(table->id);
     short_text found;
-    const size_t length = fread(found.text, 1, strlen(header.text), table->stream);
-    return fseeko(table->stream, 0, SEEK_SET) == 0 && memcmp(found.text, header.text, length) == 0;
+    const size_t length = fread(found.text, 1, strlen(header), table->stream);
+    return fseeko(table->stream, 0, SEEK_SET) == 0 && memcmp(found.text, header, length) == 0;
 }
 
-cvp_status result_table_resume(result_table *table, table_kind kind, const char *folder, const char *name) {
-    *table = (result_table){.kind = kind, .path = format_text("%s/%s.csv", folder, name)};
+cvp_status result_table_resume(result_table *table, const char *folder, table_id id) {
+    *table = (result_table){.id = id, .path = format_text("%s/%s.csv", folder, table_specs[id].name)};
     table->stream = fopen(table->path, "a+be");
     if (!table->stream)
         return io_failure("write", table->path);
@@ -151,8 +134,10 @@ cvp_status result_table_resume(result_table *table, table_kind kind, const char 
 }
 
 cvp_status result_table_add(const result_table *table, const result_row *row) {
+    static void (*const writers[])(const result_table *, const result_row *) = {
+        [OF_VERDICTS] = write_verdict, [OF_TIMES] = write_time, [OF_SAMPLES] = write_samples};
     const int64_t whole = ftello(table->stream);
-    formats[table->kind].write(table, row);
+    writers[table_specs[table->id].kind](table, row);
     const cvp_status status = flush(table);
     /* Half a row could read as a shorter time. */
     if (status.code != CVP_OK && ftruncate(fileno(table->stream), whole) != 0)
@@ -167,13 +152,6 @@ cvp_status result_table_close(result_table *table) {
     free(table->path);
     *table = (result_table){0};
     return status;
-}
-
-verdict verdict_of_word(const char *word) {
-    verdict v = 0;
-    while (v < VERDICT_COUNT && !cvp_same_word(word, verdict_name(v)))
-        v++;
-    return v;
 }
 
 int64_t count_results(const int64_t verdicts[VERDICT_COUNT]) {

@@ -7,11 +7,10 @@
 #include "harness/base/text.h"
 #include "harness/engine/calls/outcome.h"
 #include "harness/results/ceiling.h"
-
-typedef enum table_kind { TABLE_VERDICTS, TABLE_TIMES, TABLE_SAMPLES } table_kind;
+#include "harness/results/tables.h"
 
 typedef struct result_table {
-    table_kind kind;
+    table_id id;
     FILE *stream;
     char *path;
 } result_table;
@@ -24,18 +23,15 @@ typedef struct result_row {
 } result_row;
 
 /* Creates FOLDER/NAME.csv. Close the table whatever this returns. */
-cvp_status result_table_open(result_table *table, table_kind kind, const char *folder, const char *name);
+cvp_status result_table_open(result_table *table, const char *folder, table_id id);
 
 /* Like result_table_open, but keeps the rows that are there, except those of the last case, which may lack some. */
-cvp_status result_table_resume(result_table *table, table_kind kind, const char *folder, const char *name);
+cvp_status result_table_resume(result_table *table, const char *folder, table_id id);
 
 cvp_status result_table_add(const result_table *table, const result_row *row);
 
 /* Returns once the disk has the rows, so that the run may then be marked finished. */
 cvp_status result_table_close(result_table *table);
-
-/* In either case; VERDICT_COUNT for any other word. */
-verdict verdict_of_word(const char *word);
 
 static inline int64_t count_faults(const int64_t verdicts[VERDICT_COUNT]) {
     return verdicts[VERDICT_FAIL] + verdicts[VERDICT_CRASH] + verdicts[VERDICT_TIMEOUT];

@@ -3,26 +3,40 @@
 #define HARNESS_RESULTS_STORED_RUN_H
 
 #include "harness/base/text_pool.h"
+#include "harness/formats/csv.h"
 #include "harness/results/run_file.h"
+#include "harness/results/tables.h"
 
-/* A row of check.csv, soak.csv or bench.csv. Texts are never NULL, and numbers that the file lacks are NaN. A row of
- * bench.csv has a time above 0 if it is a pass, and no figures otherwise. */
+/* A row of a table with verdicts. Texts are never NULL, and numbers that the file lacks are NaN. A row of bench.csv or
+ * sweep.csv has a time above 0 if it is a pass, and no figures otherwise. */
 typedef struct stored_row {
     const char *id, *backend, *variant, *mode, *profile, *detail;
+    int64_t line;
     verdict verdict; /* without that column, a pass if there is a time; a word unknown here is a `fail` */
-    double median_ns, low_ns, high_ns, ceiling_share;
-    const double *samples;
     int32_t sample_count;
+    const double *samples;
+    double median_ns, low_ns, high_ns, ceiling_share, floor_ns, bytes, operations;
+    double samples_taken; /* as its own column says */
 } stored_row;
 
 typedef struct stored_table {
-    stored_row *rows; /* in the file's order; none if there is no such file */
+    char *path;       /* NULL unless it was asked for */
+    stored_row *rows; /* in the file's order; the samples go to the rows of bench.csv instead */
     int64_t count;
     bool exists;
+    csv_table cells; /* only with STORED_CELLS */
 } stored_table;
 
-/* STORED_MEDIANS is a quicker STORED_TIMES, without the other figures. */
-enum { STORED_CHECKS = 1, STORED_TIMES = 2, STORED_SAMPLES = 4, STORED_MEDIANS = 8, STORED_SOAK = 16 };
+enum {
+    STORED_CHECKS = 1 << TABLE_CHECK,
+    STORED_TIMES = 1 << TABLE_BENCH,
+    STORED_SAMPLES = 1 << TABLE_SAMPLES, /* brings the times with it */
+    STORED_SWEEP = 1 << TABLE_SWEEP,
+    STORED_SOAK = 1 << TABLE_SOAK,
+    STORED_ONLY_MEDIANS = 1 << TABLE_COUNT, /* quicker, for want of the other figures */
+    STORED_CELLS = 2 << TABLE_COUNT,
+    STORED_LOOSE = 4 << TABLE_COUNT, /* the folder needs no run.csv, and that no particular keys */
+};
 
 typedef struct stored_run {
     char *folder;
@@ -30,17 +44,22 @@ typedef struct stored_run {
     run_file facts;
     double started;   /* seconds since 1970 */
     bool is_finished; /* unless run.csv says otherwise, or counts more rows than a table that was read has */
-    stored_table checks, times, soak;
+    union {
+        stored_table tables[TABLE_COUNT];
+        struct {
+            stored_table checks, times, sampled, sweep, soak;
+        };
+    };
     text_pool texts;
     double *samples;
 } stored_run;
 
-/* Reads run.csv and the `parts` (STORED_...) that exist; samples bring the times with them. Any failure is
- * CVP_BAD_ARGUMENT. Free the run whatever this returns. */
+/* Reads run.csv and the `parts` (STORED_...) that exist. Any failure is CVP_BAD_ARGUMENT. Free the run whatever this
+ * returns. */
 cvp_status stored_run_read(const char *folder, uint32_t parts, stored_run *run);
 
-/* FOLDER/NAME.csv, or NAME.csv.gz if there is only that; free it. */
-char *stored_table_path(const char *folder, const char *name);
+/* Adds further parts to a run that has been read. */
+cvp_status stored_run_read_more(stored_run *run, uint32_t parts);
 
 /* As strcmp: by `started`, and then by name. */
 int32_t stored_run_order(const stored_run *a, const stored_run *b);

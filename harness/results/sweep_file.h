@@ -1,9 +1,9 @@
-/* Reading sweep.csv. */
+/* A stored sweep, with its ids parsed into this build's cases. */
 #ifndef HARNESS_RESULTS_SWEEP_FILE_H
 #define HARNESS_RESULTS_SWEEP_FILE_H
 
-#include "harness/engine/calls/outcome.h"
 #include "harness/engine/cases/case.h"
+#include "harness/results/stored_run.h"
 
 typedef struct sweep_row {
     test_case c;
@@ -18,8 +18,9 @@ typedef struct sweep_file {
     int64_t count;
 } sweep_file;
 
-/* `path` is the CSV file itself. A passed row has a median above 0. Free the file whatever this returns. */
-cvp_status sweep_file_read(const char *path, sweep_file *file);
+/* Reads the run's sweep.csv, unless that is done. A passed row has a median above 0. Free the file whatever this
+ * returns. */
+cvp_status sweep_file_read(stored_run *run, sweep_file *file);
 
 /* The first row after `first` that belongs to another case, or the count. */
 int64_t sweep_case_end(const sweep_file *file, int64_t first);

@@ -75,7 +75,7 @@ static void read_times(history *h) {
 #pragma omp parallel for ordered schedule(static, 1) num_threads((int32_t)cvp_min(omp_get_max_threads(), MOST_READERS))
     for (int32_t i = 0; i < candidates; i++) {
         stored_run whole;
-        const cvp_status status = stored_run_read(h->runs[i].folder, STORED_MEDIANS, &whole);
+        const cvp_status status = stored_run_read(h->runs[i].folder, STORED_TIMES | STORED_ONLY_MEDIANS, &whole);
 #pragma omp ordered
         if (status.code == CVP_OK && whole.is_finished) {
             const char *device = run_file_value(&whole.facts, "device");

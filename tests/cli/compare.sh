@@ -120,7 +120,7 @@ refused "'bad' is not a run"
 medians a=1 b=fast | made_run bad 1
 refused "'bad/bench.csv', line 3: median_ns is 'fast'"
 medians a=0 | made_run bad 1
-refused "line 2: .* not a time above 0"
+refused "line 2: a pass needs a median_ns above 0"
 echo case,median_ns | made_run bad 1
 refused "no column 'backend'"
 medians a=1 | made_run bad 1 format,2

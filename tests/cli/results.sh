@@ -24,6 +24,19 @@ PATH=/nowhere "$CVPARITY" sweep "${small/len=8/len=8..10}" --backend ref --out s
 has output 'gnuplot is not installed'
 has s/sweep.csv "^$small,ref,auto,pass,[0-9]"
 
+# Tables may be stored with gzip.
+exits 0 export before --format gbench --out plain
+gzip before/{check,bench,samples}.csv s/sweep.csv
+exits 0 export before --format gbench --out packed
+diff -r plain packed
+PATH=/nowhere exits 3 sweep --draw s
+has output '^ +10  auto'
+exits 0 merge before --out unpacked
+cmp unpacked/samples.csv r/samples.csv
+truncate -s -5 before/bench.csv.gz
+exits 2 export before --format gbench
+has output 'cannot unpack before/bench.csv.gz: unexpected end'
+
 printf '# a comment\r\n\r\n# an old Mac line end\r  %s # another\r\nmatch/k\n' "$small" >cases
 exits 2 list --cases cases
 sed -i '$d' cases

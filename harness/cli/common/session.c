@@ -124,11 +124,11 @@ static cvp_status open_records(session *s) {
     const cvp_status started = start_run_record(o, &s->supervisor, run, &s->folder, &s->run);
     free(request);
     CVP_TRY(started);
+    const table_id table = table_of_command(o->command->name);
     if (s->run.continues)
-        return result_table_resume(&s->results, TABLE_TIMES, s->folder, o->command->name);
-    CVP_TRY(result_table_open(&s->results, s->kind->seconds > 0 ? TABLE_TIMES : TABLE_VERDICTS, s->folder,
-                              o->command->name));
-    return s->kind->keeps_samples ? result_table_open(&s->samples, TABLE_SAMPLES, s->folder, "samples") : cvp_ok();
+        return result_table_resume(&s->results, s->folder, table);
+    CVP_TRY(result_table_open(&s->results, s->folder, table));
+    return s->kind->keeps_samples ? result_table_open(&s->samples, s->folder, TABLE_SAMPLES) : cvp_ok();
 }
 
 static cvp_status run_cases(session *s) {

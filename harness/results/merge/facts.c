@@ -31,11 +31,11 @@ static const agreement of_shards[] = {{"seed", "seeds"},
                                       {"timing", "timing methods"}};
 
 static cvp_status agree(const merge_input *a, const merge_input *b, const char *key, const char *what) {
-    const char *first = run_file_value(&a->facts, key), *second = run_file_value(&b->facts, key);
+    const char *first = run_file_value(&a->run.facts, key), *second = run_file_value(&b->run.facts, key);
     return strcmp(first, second) == 0
                ? cvp_ok()
                : cvp_fail(CVP_BAD_ARGUMENT, "the runs come from different %s: %s is '%s' in '%s', and '%s' in '%s'",
-                          what, key, first, a->folder, second, b->folder);
+                          what, key, first, a->run.folder, second, b->run.folder);
 }
 
 static cvp_status check_shard(const merged_command *c, const merge_input *other) {
@@ -48,7 +48,7 @@ static cvp_status check_shard(const merged_command *c, const merge_input *other)
         CVP_TRY(agree(first, other, key, of_shards[i].what));
     }
     /* Without a card, the processor is what was timed. */
-    if (*part_value(c, 0, "timing") && !*run_file_value(&first->facts, "device")) {
+    if (*part_value(c, 0, "timing") && !*run_file_value(&first->run.facts, "device")) {
         CVP_TRY(agree(first, other, "cpu", "processors"));
         CVP_TRY(agree(first, other, "threads", "numbers of threads"));
     }
@@ -62,7 +62,7 @@ cvp_status merge_check_facts(const merger *m) {
     /* One command may have used a card and another none, as in a shared folder. */
     for (int32_t k = 0; k < CVP_COUNT(of_runs); k++) {
         for (int32_t i = 0, first = -1; i < m->count; i++) {
-            if (!*run_file_value(&m->inputs[i].facts, of_runs[k].key))
+            if (!*run_file_value(&m->inputs[i].run.facts, of_runs[k].key))
                 continue;
             first = first < 0 ? i : first;
             CVP_TRY(agree(&m->inputs[first], &m->inputs[i], of_runs[k].key, of_runs[k].what));
@@ -137,7 +137,7 @@ static void merge_command_keys(run_file *out, const merged_command *c) {
     out->command = c->name;
     const size_t length = strlen(c->name);
     for (int32_t i = 0; i < c->count; i++) {
-        const run_file *facts = &c->parts[i].input->facts;
+        const run_file *facts = &c->parts[i].input->run.facts;
         for (const run_entry *entry = facts->entries; entry < facts->entries + facts->count; entry++)
             if (strncmp(entry->key, c->name, length) == 0 && entry->key[length] == '.' &&
                 !*run_file_value(out, entry->key) && !is_per_command(entry->key, "shard") &&
@@ -159,12 +159,12 @@ static bool is_of_a_command(const merger *m, const char *key) {
 static void merge_plain_keys(run_file *out, const merger *m) {
     const char **values = allocate(m->count, sizeof(char *));
     for (const merge_input *input = m->inputs; input < m->inputs + m->count; input++) {
-        for (int64_t e = 0; e < input->facts.count; e++) {
-            const char *key = input->facts.entries[e].key;
+        for (int64_t e = 0; e < input->run.facts.count; e++) {
+            const char *key = input->run.facts.entries[e].key;
             if (is_of_a_command(m, key) || strcmp(key, "shard") == 0 || *run_file_value(out, key))
                 continue;
             for (int32_t i = 0; i < m->count; i++)
-                values[i] = run_file_value(&m->inputs[i].facts, key);
+                values[i] = run_file_value(&m->inputs[i].run.facts, key);
             qsort((void *)values, (size_t)m->count, sizeof(char *), by_text); /* whatever the order of the operands */
             char *value = joined(values, m->count);
             run_file_set(out, key, value);

@@ -3,29 +3,25 @@
 #define HARNESS_RESULTS_MERGE_MERGE_H
 
 #include "harness/engine/cases/shard.h"
-#include "harness/formats/csv.h"
 #include "harness/results/results.h"
-#include "harness/results/run_file.h"
+#include "harness/results/stored_run.h"
 
 typedef struct merge_input {
-    const char *folder;
-    run_file facts;
+    stored_run run;
     DIR *lock;
 } merge_input;
 
-enum { TABLES_PER_COMMAND = 2, MERGED_COMMANDS = 3 };
+enum { MERGED_COMMANDS = 3 };
 
 /* One command's results in one folder. */
 typedef struct merge_part {
-    const merge_input *input;
+    merge_input *input;
     shard shard;
-    csv_table tables[TABLES_PER_COMMAND]; /* without columns if absent */
 } merge_part;
 
 typedef struct merged_command {
     const char *name;
-    const char *tables[TABLES_PER_COMMAND]; /* the first has the verdicts; the second, if any, the samples */
-    merge_part *parts;                      /* by shard */
+    merge_part *parts; /* by shard */
     int32_t count;
     int64_t verdicts[VERDICT_COUNT];
 } merged_command;
@@ -51,7 +47,7 @@ cvp_status merge_read_tables(merged_command *c);
 cvp_status merge_write_tables(const merged_command *c, const char *folder);
 
 static inline const char *part_value(const merged_command *c, int32_t part, const char *key) {
-    return run_file_value_of(&c->parts[part].input->facts, c->name, key);
+    return run_file_value_of(&c->parts[part].input->run.facts, c->name, key);
 }
 
 #endif

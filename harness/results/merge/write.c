@@ -36,12 +36,13 @@ static cvp_status copy_faults(const char *from, const char *to, int64_t *number)
 }
 
 static cvp_status check_apart(const merge_input *input, const char *folder) {
-    char *in = realpath(input->folder, NULL), *out = realpath(folder, NULL);
+    char *in = realpath(input->run.folder, NULL), *out = realpath(folder, NULL);
     const bool is_within = in && out && strncmp(out, in, strlen(in)) == 0 && strcspn(out + strlen(in), "/") == 0;
     free(in);
     free(out);
-    return is_within ? cvp_fail(CVP_BAD_ARGUMENT, "--out would change the input '%s'; choose another", input->folder)
-                     : cvp_ok();
+    return is_within
+               ? cvp_fail(CVP_BAD_ARGUMENT, "--out would change the input '%s'; choose another", input->run.folder)
+               : cvp_ok();
 }
 
 static cvp_status check_vacant(DIR *out, const char *folder) {
@@ -59,7 +60,7 @@ static cvp_status fill(const merger *m, const char *hidden) {
     const merged_command *check = &m->commands[0];
     int64_t faults = 0;
     for (int32_t i = 0; i < check->count; i++)
-        CVP_TRY(copy_faults(check->parts[i].input->folder, hidden, &faults));
+        CVP_TRY(copy_faults(check->parts[i].input->run.folder, hidden, &faults));
     return merge_write_facts(m, hidden);
 }
 
