@@ -1,4 +1,4 @@
-/* Every routine, with the family whose kernel variants it uses. The backends' tables are made from this list. */
+/* Every routine, with the table of its GPU kernel variants. The backends' tables are made from this list. */
 #ifndef CORE_ROUTINES_H
 #define CORE_ROUTINES_H
 
@@ -20,11 +20,11 @@
     X(min_max_loc, reduce)                                                                                             \
     X(count_non_zero, reduce)                                                                                          \
     X(integral, integral)                                                                                              \
-    X(surf_hessian, detect)                                                                                            \
-    X(surf_maxima, detect)                                                                                             \
-    X(surf_refine, detect)                                                                                             \
-    X(surf_orient, describe)                                                                                           \
-    X(surf_describe, describe)                                                                                         \
+    X(surf_hessian, surf_detector)                                                                                     \
+    X(surf_maxima, surf_detector)                                                                                      \
+    X(surf_refine, surf_detector)                                                                                      \
+    X(surf_orient, surf_descriptor)                                                                                    \
+    X(surf_describe, surf_descriptor)                                                                                  \
     X(surf, surf)                                                                                                      \
     X(surf_match, surf)                                                                                                \
     X(min, elementwise)                                                                                                \

@@ -6,7 +6,7 @@ if(CVP_HAVE_CUDA)
   target_link_libraries(cvp_gpu PUBLIC CUDA::cudart_static OpenMP::OpenMP_C ${CMAKE_DL_LIBS})
 else()
   # Dispatch needs no CUDA, so every build can check a table and explain a choice.
-  file(GLOB sources CONFIGURE_DEPENDS dispatch/*.c)
+  file(GLOB sources CONFIGURE_DEPENDS dispatch/*.c */variants*.c)
   add_library(cvp_gpu OBJECT absent.c ${sources})
 endif()
 include(dispatch/embed_tables.cmake)

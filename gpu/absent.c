@@ -98,7 +98,7 @@ cvp_status cvp_owned_convert_to(cvp_gpu_context *context, const cvp_convert_to_a
     return cvp_gpu_convert_to(context, args);
 }
 
-#define REFUSAL(routine, family)                                                                                       \
+#define REFUSAL(routine, table)                                                                                        \
     cvp_status cvp_gpu_##routine(cvp_gpu_context *context, const cvp_##routine##_args *args) {                         \
         return cvp_gpu_reserve(context, #routine, args);                                                               \
     }
@@ -109,8 +109,8 @@ static cvp_status refuse(const cvp_call *call, const void *args) {
     return no_cuda();
 }
 
-#define ROW(routine, family)                                                                                           \
-    {.name = #routine, .args_size = sizeof(cvp_##routine##_args), .variant = cvp_##family##_variant, .run = refuse},
+#define ROW(routine, table)                                                                                            \
+    {.name = #routine, .args_size = sizeof(cvp_##routine##_args), .variant = cvp_##table##_variant, .run = refuse},
 static const cvp_backend_routine routines[] = {CVP_ROUTINES(ROW)};
 
 const cvp_backend *cvp_gpu_backend(void) {

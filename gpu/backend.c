@@ -1,4 +1,5 @@
 /* The GPU routines by name: as a backend table, and for cvp_gpu_reserve. */
+#include <pthread.h>
 #include <string.h>
 
 #include "core/routines.h"
@@ -6,7 +7,7 @@
 #include "gpu/dispatch/variants.h"
 #include "gpu/runtime/context.h"
 
-#define RUNNER(routine, family)                                                                                        \
+#define RUNNER(routine, table)                                                                                         \
     static cvp_status run_##routine(const cvp_call *call, const void *args) {                                          \
         return cvp_gpu_##routine(call->state, args);                                                                   \
     }
@@ -16,17 +17,21 @@ static cvp_status prepare(const cvp_call *call, const void *args) {
     return cvp_gpu_reserve(call->state, call->routine, args);
 }
 
-/* Only the transfers may wait for the device. */
-#define WAITS(routine) __builtin_types_compatible_p(cvp_##routine##_args, cvp_transfer_args)
-
-#define ROW(routine, family)                                                                                           \
+#define ROW(routine, table)                                                                                            \
     {.name = #routine,                                                                                                 \
      .args_size = sizeof(cvp_##routine##_args),                                                                        \
-     .synchronises = WAITS(routine),                                                                                   \
-     .variant = cvp_##family##_variant,                                                                                \
+     .variant = cvp_##table##_variant,                                                                                 \
      .prepare = prepare,                                                                                               \
      .run = run_##routine},
-static const cvp_backend_routine routines[] = {CVP_ROUTINES(ROW)};
+static cvp_backend_routine routines[] = {CVP_ROUTINES(ROW)};
+
+/* What another file defines cannot stand in an initialiser. */
+#define WAITS(routine, table) cvp_##table##_variants.waits,
+static void mark_waiting_routines(void) {
+    const bool waits[] = {CVP_ROUTINES(WAITS)};
+    for (int32_t i = 0; i < CVP_COUNT(routines); i++)
+        routines[i].synchronises = waits[i];
+}
 
 cvp_status cvp_gpu_reserve(cvp_gpu_context *context, const char *routine, const void *args) {
     if (!context || !routine)
@@ -70,5 +75,7 @@ const cvp_backend *cvp_gpu_backend(void) {
         .open = open_context,
         .close = close_context,
     };
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, mark_waiting_routines);
     return &backend;
 }

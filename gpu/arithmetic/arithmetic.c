@@ -2,6 +2,7 @@
 #include "core/contracts/arithmetic.h"
 #include "gpu/arithmetic/launch.h"
 #include "gpu/dispatch/features.h"
+#include "gpu/runtime/context.h"
 
 static cvp_status plan_for(cvp_gpu_context *context, const char *routine, const cvp_mat *dst, const cvp_mat *inputs,
                            int32_t count, cvp_map_plan *plan) {

@@ -1,7 +1,7 @@
 /* min, pow, lshift and blend_linear, as functors of the element-wise kernel. */
 #include "gpu/arithmetic/launch.h"
-#include "gpu/elementwise/map.cuh"
-#include "gpu/elementwise/numbers.cuh"
+#include "gpu/common/map.cuh"
+#include "gpu/common/numbers.cuh"
 
 namespace {
 

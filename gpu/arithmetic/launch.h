@@ -2,7 +2,7 @@
 #ifndef GPU_ARITHMETIC_LAUNCH_H
 #define GPU_ARITHMETIC_LAUNCH_H
 
-#include "gpu/elementwise/plan.h"
+#include "gpu/common/map_plan.h"
 
 CVP_INTERNAL void cvp_launch_min(const cvp_map_plan *plan, cvp_type type);
 CVP_INTERNAL void cvp_launch_pow(const cvp_map_plan *plan, cvp_type type, double power);

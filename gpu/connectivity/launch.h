@@ -2,8 +2,14 @@
 #define GPU_CONNECTIVITY_LAUNCH_H
 
 #include "cvparity/connectivity.h"
-#include "gpu/dispatch/connectivity_variants.h"
-#include "gpu/runtime/context.h"
+#include "gpu/runtime/stream.h"
+
+enum { CVP_CONNECTIVITY_MOST_THREADS = 256 };
+
+typedef struct cvp_connectivity_shape {
+    const char *name;
+    uint32_t across, down; /* threads, in whole warps */
+} cvp_connectivity_shape;
 
 /* The differences that connect, per channel. Both ends are values of the type in which the kernel subtracts. For
  * integers `least` is at most `most`. */

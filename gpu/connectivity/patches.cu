@@ -1,8 +1,8 @@
 /* connectivity_mask's kernel. A thread loads a small patch and its rim into registers, all before the first use, and
  * stores each row of bits as one vector. Beyond the image the edge is repeated, and its bits are cleared afterwards. */
+#include "gpu/common/numbers.cuh"
+#include "gpu/common/span.cuh"
 #include "gpu/connectivity/launch.h"
-#include "gpu/elementwise/numbers.cuh"
-#include "gpu/imgproc/span.cuh"
 
 namespace {
 

@@ -3,7 +3,7 @@
 
 #include "core/contracts/denoise.h"
 #include "gpu/denoise/job.h"
-#include "gpu/dispatch/denoise_variants.h"
+#include "gpu/denoise/variants.h"
 #include "gpu/dispatch/features.h"
 #include "gpu/runtime/context.h"
 
@@ -36,9 +36,9 @@ static cvp_denoise_job lay_out(const cvp_nl_means_args *call, const cvp_denoise_
 
 static cvp_status enqueue(cvp_gpu_context *context, const void *validated) {
     const cvp_nl_means_args *call = validated;
-    const char *variant = NULL;
-    CVP_TRY(cvp_gpu_choose(context, cvp_matrix_features("nl_means", &call->src, CVP_TYPE_UNSET), &variant));
-    const cvp_denoise_shape *shape = cvp_denoise_shape_named(variant);
+    const cvp_denoise_shape *shape = NULL;
+    CVP_TRY(
+        cvp_gpu_choose(context, cvp_matrix_features("nl_means", &call->src, CVP_TYPE_UNSET), (const void **)&shape));
     if (cvp_is_empty(&call->src))
         return cvp_ok();
     cvp_denoise_job job = lay_out(call, shape);

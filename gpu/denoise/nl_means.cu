@@ -3,9 +3,9 @@
 #include <math.h>
 
 #include "cvparity/denoise.h"
+#include "gpu/common/border.cuh"
 #include "gpu/denoise/job.h"
-#include "gpu/dispatch/denoise_variants.h"
-#include "gpu/imgproc/border.cuh"
+#include "gpu/denoise/variants.h"
 
 namespace {
 

@@ -1,24 +1,37 @@
 /* The order in which a call's variant is sought. */
 #include <string.h>
 
-#include "core/dispatch/choice.h"
 #include "core/dispatch/table_rules.h"
-#include "core/routines.h"
-#include "gpu/dispatch/features.h"
 #include "gpu/dispatch/variants.h"
 
-typedef const char *(*variant_list)(int32_t index);
+#define ROW(routine, table) &cvp_##table##_variants,
+static const cvp_variants *const tables[] = {CVP_ROUTINES(ROW)};
 
-#define ROW(routine, family) {cvp_##family##_variant, cvp_##family##_choose},
-static const struct {
-    variant_list variant;
-    const char *(*choose)(const cvp_features *features, cvp_card card);
-} families[] = {CVP_ROUTINES(ROW)};
-
-/* A family is known by its list. NULL if there is no such routine. */
-static variant_list family_of(const char *routine) {
+/* A routine that does not exist has none. */
+static const cvp_variants *variants_of(const char *routine) {
+    static const cvp_variants none = {0};
     const int32_t index = cvp_routine_index(routine);
-    return index >= 0 ? families[index].variant : NULL;
+    return index >= 0 ? tables[index] : &none;
+}
+
+static const void *shape_at(const cvp_variants *variants, int32_t index) {
+    return (const char *)variants->shapes + (size_t)index * variants->shape_size;
+}
+
+static const char *name_of(const void *shape) {
+    return *(const char *const *)shape;
+}
+
+const char *cvp_variant_name(const cvp_variants *variants, int32_t index) {
+    return index >= 0 && index < variants->count ? name_of(shape_at(variants, index)) : NULL;
+}
+
+const void *cvp_shape_named(const char *routine, const char *variant) {
+    const cvp_variants *variants = variants_of(routine);
+    for (int32_t i = 0; i < variants->count; i++)
+        if (strcmp(name_of(shape_at(variants, i)), variant) == 0)
+            return shape_at(variants, i);
+    return NULL;
 }
 
 static bool is_auto(const char *variant) {
@@ -27,41 +40,36 @@ static bool is_auto(const char *variant) {
 
 bool cvp_is_gpu_variant(const void *unused, const char *routine, const char *variant) {
     (void)unused;
-    const variant_list family = family_of(routine);
-    if (!family || !variant || is_auto(variant))
-        return family != NULL;
-    int32_t index = 0;
-    while (family(index) && strcmp(family(index), variant) != 0)
-        index++;
-    return family(index) != NULL;
+    if (!variant || is_auto(variant))
+        return cvp_routine_index(routine) >= 0;
+    return cvp_shape_named(routine, variant) != NULL;
 }
 
-static const char *default_variant(const cvp_features *features, cvp_card card) {
-    const int32_t routine = cvp_routine_index(features->routine);
-    return routine >= 0 ? families[routine].choose(features, card) : "";
+static const char *default_variant(const cvp_variants *variants, const cvp_features *features, cvp_card card) {
+    if (variants->count == 0)
+        return "";
+    return name_of(variants->choose ? variants->choose(features, card) : variants->shapes);
 }
 
-/* Only the matchers have variants that cover less than their routines do. */
-static bool can_run(variant_list family, const char *variant, const cvp_features *features, cvp_card card) {
-    if (family != cvp_match_variant)
+static bool can_run(const cvp_variants *variants, const char *variant, const cvp_features *features, cvp_card card) {
+    if (!variants->can_run)
         return true;
-    const cvp_match_shape *shape = cvp_match_shape_named(variant);
-    return shape && cvp_match_shared_bytes(shape) <= card.shared_bytes_per_block &&
-           (shape->family != CVP_FAMILY_TENSOR || !cvp_tensor_obstacle(cvp_match_problem_of(features), card));
+    const void *shape = cvp_shape_named(features->routine, variant);
+    return shape && variants->can_run(shape, features, card);
 }
 
 cvp_choice cvp_choose(const cvp_dispatch *dispatch, const cvp_features *features, const cvp_choice *refused) {
     if (dispatch->forced && *dispatch->forced)
         return (cvp_choice){dispatch->forced, CVP_FROM_CALLER, NULL};
-    const variant_list family = family_of(features->routine);
+    const cvp_variants *variants = variants_of(features->routine);
     const cvp_rule *rule = refused ? refused->rule : NULL;
     for (cvp_origin origin = refused ? refused->origin : CVP_FROM_USER; origin < CVP_FROM_DEFAULT; origin++) {
         const cvp_table *table = origin == CVP_FROM_USER ? dispatch->user : dispatch->built_in;
         rule = cvp_table_next(table, features, rule);
         for (; rule && !is_auto(rule->variant); rule = cvp_table_next(table, features, rule))
-            if (can_run(family, rule->variant, features, dispatch->card))
+            if (can_run(variants, rule->variant, features, dispatch->card))
                 return (cvp_choice){rule->variant, origin, rule};
         rule = NULL;
     }
-    return (cvp_choice){default_variant(features, dispatch->card), CVP_FROM_DEFAULT, NULL};
+    return (cvp_choice){default_variant(variants, features, dispatch->card), CVP_FROM_DEFAULT, NULL};
 }

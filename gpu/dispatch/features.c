@@ -72,31 +72,6 @@ cvp_type cvp_feature_type(const cvp_features *features, const char *key) {
     return CVP_TYPE_UNSET;
 }
 
-static cvp_norm norm_of(const cvp_features *features) {
-    const char *name = feature_named(features, "norm").text;
-    return strcmp(name, "hamming") == 0 ? CVP_NORM_HAMMING : strcmp(name, "l2") == 0 ? CVP_NORM_L2 : CVP_NORM_L1;
-}
-
-static cvp_match_unit unit_of(cvp_metric metric) {
-    if (metric == CVP_HAMMING)
-        return CVP_UNIT_BITS;
-    return metric == CVP_L2_U8 ? CVP_UNIT_BYTES : metric == CVP_L2_F32 ? CVP_UNIT_HALVES : CVP_UNIT_NONE;
-}
-
-cvp_match_problem cvp_match_problem_of(const cvp_features *features) {
-    const bool ranks = strcmp(features->routine, "distances") != 0, counts = strcmp(features->routine, "radius") == 0;
-    const int64_t train_rows = cvp_feature_count(features, "nt");
-    const int64_t keep = cvp_min(cvp_feature_count(features, "k"), train_rows);
-    const cvp_type type = cvp_feature_type(features, "type");
-    const cvp_metric metric = cvp_metric_of(type, norm_of(features));
-    return (cvp_match_problem){.queries = cvp_feature_count(features, "nq"),
-                               .train_rows = train_rows,
-                               .row_bytes = cvp_feature_count(features, "bytes"),
-                               .nearest_two = ranks && keep <= 2 && !counts,
-                               .keep = keep,
-                               .unit = ranks ? unit_of(metric) : CVP_UNIT_NONE,
-                               .metric = metric,
-                               .length = cvp_feature_count(features, metric == CVP_HAMMING ? "bytes" : "len"),
-                               .ranks = ranks,
-                               .flips_signs = metric != CVP_HAMMING && (type == CVP_S8 || type == CVP_S16)};
+const char *cvp_feature_text(const cvp_features *features, const char *key) {
+    return feature_named(features, key).text;
 }

@@ -4,7 +4,6 @@
 
 #include "core/contracts/match.h"
 #include "core/dispatch/table.h"
-#include "gpu/dispatch/match_variants.h"
 
 cvp_features cvp_match_features(const char *routine, const cvp_match_call *call);
 
@@ -19,10 +18,9 @@ cvp_features cvp_integral_features(const cvp_mat *src);
 /* For SURF and its stages: the size of the image. */
 cvp_features cvp_scene_features(const char *routine, int64_t rows, int64_t cols);
 
-/* 0, or CVP_TYPE_UNSET, if the problem lacks the key. */
+/* 0, CVP_TYPE_UNSET or "" if the problem lacks the key. */
 int64_t cvp_feature_count(const cvp_features *features, const char *key);
 cvp_type cvp_feature_type(const cvp_features *features, const char *key);
-
-cvp_match_problem cvp_match_problem_of(const cvp_features *features);
+const char *cvp_feature_text(const cvp_features *features, const char *key);
 
 #endif

@@ -1,8 +1,8 @@
 /* The GPU filters: choose a kernel, lay out its tiles, and enqueue it. */
 #include "core/base/types.h"
 #include "gpu/dispatch/features.h"
-#include "gpu/dispatch/filter_variants.h"
 #include "gpu/filter/launch.h"
+#include "gpu/filter/variants.h"
 #include "gpu/runtime/context.h"
 
 enum { WARP = 32, VECTOR_BYTES = 16, FLOAT_BYTES = 4, LONGEST_GRID_SIDE = 65535 };
@@ -83,9 +83,9 @@ static cvp_status enqueue(cvp_gpu_context *context, const void *validated) {
         [CVP_FILTER_BOX] = "box_filter", [CVP_FILTER_DENSE] = "filter2d", [CVP_FILTER_SEPARABLE] = "sep_filter2d"};
     const cvp_filter_call *call = validated;
     const int64_t size = cvp_max(call->width, call->height);
-    const char *variant = NULL;
-    CVP_TRY(cvp_gpu_choose(context, cvp_window_features(routines[call->kind], &call->src, size), &variant));
-    const cvp_filter_shape *shape = cvp_filter_shape_named(variant);
+    const cvp_filter_shape *shape = NULL;
+    CVP_TRY(
+        cvp_gpu_choose(context, cvp_window_features(routines[call->kind], &call->src, size), (const void **)&shape));
     if (context->reserving || cvp_is_empty(&call->src))
         return cvp_ok();
 

@@ -2,9 +2,9 @@
 #ifndef GPU_FILTER_TILES_CUH
 #define GPU_FILTER_TILES_CUH
 
-#include "gpu/elementwise/numbers.cuh"
+#include "gpu/common/numbers.cuh"
+#include "gpu/common/tile.cuh"
 #include "gpu/filter/launch.h"
-#include "gpu/imgproc/tile.cuh"
 
 namespace cvp::filter {
 

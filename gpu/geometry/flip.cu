@@ -1,6 +1,6 @@
 /* Flip. Each thread makes aligned vectors of the destination in registers; in place, it swaps mirrored pairs. */
+#include "gpu/common/vectors.cuh"
 #include "gpu/geometry/launch.h"
-#include "gpu/geometry/vectors.cuh"
 
 namespace cvp::geometry {
 namespace {

@@ -18,20 +18,19 @@ cvp_move_job cvp_move_job_of(const cvp_mat *src, const cvp_mat *dst) {
 
 static cvp_status enqueue_transpose(cvp_gpu_context *context, const void *validated) {
     const cvp_transpose_args *call = validated;
-    const char *variant = NULL;
-    CVP_TRY(cvp_gpu_choose(context, cvp_matrix_features("transpose", &call->src, CVP_TYPE_UNSET), &variant));
-    const int32_t band = cvp_transpose_band(variant);
+    const cvp_transpose_shape *shape = NULL;
+    CVP_TRY(
+        cvp_gpu_choose(context, cvp_matrix_features("transpose", &call->src, CVP_TYPE_UNSET), (const void **)&shape));
     const cvp_move_job job = cvp_move_job_of(&call->src, &call->dst);
     if (!context->reserving && !cvp_is_empty(&call->src))
-        cvp_launch_transpose(context->stream, &job, band);
+        cvp_launch_transpose(context->stream, &job, shape->band);
     return cvp_ok();
 }
 
 static cvp_status enqueue_flip(cvp_gpu_context *context, const void *validated) {
     const cvp_flip_args *call = validated;
-    const char *variant = NULL;
-    CVP_TRY(cvp_gpu_choose(context, cvp_matrix_features("flip", &call->src, CVP_TYPE_UNSET), &variant));
-    const cvp_flip_shape *shape = cvp_flip_shape_named(variant);
+    const cvp_flip_shape *shape = NULL;
+    CVP_TRY(cvp_gpu_choose(context, cvp_matrix_features("flip", &call->src, CVP_TYPE_UNSET), (const void **)&shape));
     if (context->reserving || cvp_is_empty(&call->src))
         return cvp_ok();
     cvp_move_job job = cvp_move_job_of(&call->src, &call->dst);

@@ -2,10 +2,19 @@
 #ifndef GPU_GEOMETRY_LAUNCH_H
 #define GPU_GEOMETRY_LAUNCH_H
 
-#include <cuda_runtime_api.h>
-
 #include "core/base/view.h"
-#include "gpu/dispatch/geometry_variants.h"
+#include "gpu/runtime/stream.h"
+
+typedef struct cvp_transpose_shape {
+    const char *name;
+    int32_t band; /* tiles that consecutive blocks take down the source before they move right */
+} cvp_transpose_shape;
+
+typedef struct cvp_flip_shape {
+    const char *name;
+    int32_t items; /* rows per thread: 2 or 4 */
+    int32_t lanes; /* the most threads of a block along a row: a power of two */
+} cvp_flip_shape;
 
 typedef struct cvp_move_job {
     cvp_mat src, dst;

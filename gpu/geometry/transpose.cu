@@ -1,7 +1,7 @@
 /* Transpose: a block stages a square of the source, and each thread gathers whole vectors of the destination from it.
  */
+#include "gpu/common/vectors.cuh"
 #include "gpu/geometry/launch.h"
-#include "gpu/geometry/vectors.cuh"
 
 namespace cvp::geometry {
 namespace {

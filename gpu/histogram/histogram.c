@@ -1,8 +1,8 @@
 /* The GPU histogram: clear the bins, and size the counting kernel. */
 #include "core/contracts/histogram.h"
 #include "gpu/dispatch/features.h"
-#include "gpu/dispatch/histogram_variants.h"
 #include "gpu/histogram/job.h"
+#include "gpu/runtime/context.h"
 
 static cvp_histogram_job describe(const cvp_hist_even_args *call) {
     const cvp_mat *src = &call->src;
@@ -26,9 +26,9 @@ static cvp_histogram_job describe(const cvp_hist_even_args *call) {
 
 static cvp_status enqueue(cvp_gpu_context *context, const void *validated) {
     const cvp_hist_even_args *call = validated;
-    const char *variant = NULL;
-    CVP_TRY(cvp_gpu_choose(context, cvp_matrix_features("hist_even", &call->src, CVP_TYPE_UNSET), &variant));
-    const cvp_histogram_shape *shape = cvp_histogram_shape_named(variant);
+    const cvp_histogram_shape *shape = NULL;
+    CVP_TRY(
+        cvp_gpu_choose(context, cvp_matrix_features("hist_even", &call->src, CVP_TYPE_UNSET), (const void **)&shape));
     if (context->reserving)
         return cvp_ok();
     CVP_TRY(cvp_cuda_status(

@@ -3,7 +3,12 @@
 #define GPU_HISTOGRAM_JOB_H
 
 #include "cvparity/mat.h"
-#include "gpu/runtime/context.h"
+#include "gpu/runtime/stream.h"
+
+typedef struct cvp_histogram_shape {
+    const char *name;
+    int32_t threads, blocks_per_multiprocessor;
+} cvp_histogram_shape;
 
 enum {
     CVP_HISTOGRAM_VECTOR_BYTES = 16,

@@ -2,9 +2,11 @@
 #ifndef GPU_MATCH_LAUNCH_H
 #define GPU_MATCH_LAUNCH_H
 
-#include "gpu/dispatch/match_variants.h"
 #include "gpu/match/job.h"
+#include "gpu/match/variants.h"
 #include "gpu/runtime/context.h"
+
+struct cvp_match_call;
 
 /* This many fit the 4 KB of kernel parameters that every device has. */
 enum { CVP_IMAGE_BATCH = 96 };
@@ -39,6 +41,17 @@ CVP_INTERNAL void cvp_launch_tiled(cudaStream_t stream, const cvp_match_job *job
 CVP_INTERNAL void cvp_launch_classic(cudaStream_t stream, const cvp_match_job *job, const cvp_match_shape *shape,
                                      int32_t first_query, int32_t queries, void *scores);
 
+/* The architecture that the current device's kernels were compiled for, which may be older than the device. */
+CVP_INTERNAL cvp_status cvp_compiled_architecture(int32_t *architecture);
+
+/* Lets the job's kernel use the device's shared memory, and says how it fills the device. */
+CVP_INTERNAL cvp_status cvp_prepare_tensor(const cvp_gpu_limits *limits, const cvp_match_job *job,
+                                           const cvp_match_shape *shape, cvp_tensor_grid *grid);
+
+/* Needs rows that are aligned and padded to whole vectors. `terms` is scratch for a word per row of whole tiles. */
+CVP_INTERNAL void cvp_launch_tensor(cudaStream_t stream, const cvp_match_job *job, const cvp_match_shape *shape,
+                                    int32_t *terms, cvp_match_lists lists);
+
 /* Writes the outputs from the lists of several slices. `final` has one slice. */
 CVP_INTERNAL void cvp_launch_merge(cudaStream_t stream, const cvp_match_job *job, cvp_match_lists partial,
                                    cvp_match_lists final);
@@ -46,5 +59,10 @@ CVP_INTERNAL void cvp_launch_merge(cudaStream_t stream, const cvp_match_job *job
 /* Writes the outputs of `queries` queries, from final.first_query on, from their matrix of scores. */
 CVP_INTERNAL void cvp_launch_select(cudaStream_t stream, const cvp_match_job *job, const void *scores, int32_t queries,
                                     cvp_match_lists final);
+
+/* Exact f32 L2 matching in which the matrix units only filter: takes its scratch and enqueues the whole call. Needs
+ * sm_80, rows of at most 512 elements, and a call that ranks and keeps at most 32 neighbours. */
+CVP_INTERNAL cvp_status cvp_enqueue_filtered(cvp_gpu_context *context, const struct cvp_match_call *call,
+                                             const cvp_match_shape *shape);
 
 #endif

@@ -1,8 +1,7 @@
 /* The GPU matchers: choose a variant, lay out the scratch memory, and enqueue the kernels. */
 #include "gpu/dispatch/features.h"
-#include "gpu/match/filter/filter.h"
+#include "gpu/dispatch/variants.h"
 #include "gpu/match/inputs.h"
-#include "gpu/match/tensor/launch.h"
 #include "gpu/runtime/device.h"
 
 /* The classic kernels take as many queries at a time as have this many bytes of scores. */
@@ -26,7 +25,7 @@ typedef struct request {
 } request;
 
 static cvp_status take_shape(const char *variant, cvp_match_limits limits, plan *work) {
-    work->shape = cvp_match_shape_named(variant);
+    work->shape = cvp_shape_named("match", variant);
     if (!work->shape)
         return cvp_fail(CVP_UNSUPPORTED, "variant: the matchers have none named \"%s\"", variant);
     const char *obstacle = work->shape->family == CVP_FAMILY_TENSOR ? cvp_tensor_obstacle(work->problem, limits) : NULL;

@@ -6,8 +6,8 @@
 #ifndef GPU_MATCH_SINKS_CUH
 #define GPU_MATCH_SINKS_CUH
 
+#include "gpu/common/warp.cuh"
 #include "gpu/match/output.cuh"
-#include "gpu/match/warp.cuh"
 
 /* The position is as wide as the score, so an entry has no padding and moves in one access. */
 template <typename Score>

@@ -1,6 +1,6 @@
 /* Fills and copies. They move bits, so one kernel serves all depths of a size. */
-#include "gpu/elementwise/instructions.cuh"
-#include "gpu/elementwise/map.cuh"
+#include "gpu/common/instructions.cuh"
+#include "gpu/common/map.cuh"
 #include "gpu/matrix/launch.h"
 
 namespace {

@@ -1,6 +1,6 @@
 /* Conversions between depths, with and without scaling, and to and from half precision. */
-#include "gpu/elementwise/map.cuh"
-#include "gpu/elementwise/numbers.cuh"
+#include "gpu/common/map.cuh"
+#include "gpu/common/numbers.cuh"
 #include "gpu/matrix/launch.h"
 
 namespace {

@@ -2,6 +2,7 @@
 #include "core/contracts/matrix.h"
 #include "gpu/dispatch/features.h"
 #include "gpu/matrix/launch.h"
+#include "gpu/runtime/context.h"
 
 static cvp_status enqueue_set_to(cvp_gpu_context *context, const void *validated) {
     const cvp_set_to_args *call = validated;

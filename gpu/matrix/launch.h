@@ -2,7 +2,7 @@
 #ifndef GPU_MATRIX_LAUNCH_H
 #define GPU_MATRIX_LAUNCH_H
 
-#include "gpu/elementwise/plan.h"
+#include "gpu/common/map_plan.h"
 #include "gpu/matrix/pattern.h"
 
 /* The plan's inputs are none, or the mask and the destination. `size` is the bytes in a value. */

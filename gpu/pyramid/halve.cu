@@ -1,5 +1,5 @@
 /* pyramid_build: a block stages a tile and halves it again and again in shared memory, writing each layer out. */
-#include "gpu/geometry/vectors.cuh"
+#include "gpu/common/vectors.cuh"
 #include "gpu/pyramid/launch.h"
 
 namespace cvp::geometry {

@@ -2,10 +2,20 @@
 #ifndef GPU_PYRAMID_LAUNCH_H
 #define GPU_PYRAMID_LAUNCH_H
 
-#include <cuda_runtime_api.h>
-
 #include "core/base/view.h"
-#include "gpu/dispatch/pyramid_variants.h"
+#include "gpu/runtime/stream.h"
+
+enum { CVP_MOST_FUSED_LAYERS = 5 };
+
+typedef struct cvp_halving_shape {
+    const char *name;
+    int32_t fused_layers; /* that one launch makes */
+} cvp_halving_shape;
+
+typedef struct cvp_shrink_shape {
+    const char *name;
+    int32_t thread_rows; /* that one thread makes: at most 8 */
+} cvp_shrink_shape;
 
 typedef struct cvp_halving_job {
     cvp_mat src;

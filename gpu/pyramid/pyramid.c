@@ -9,9 +9,10 @@
 
 static cvp_status enqueue_build(cvp_gpu_context *context, const void *validated) {
     const cvp_pyramid_build_args *call = validated;
-    const char *variant = NULL;
-    CVP_TRY(cvp_gpu_choose(context, cvp_matrix_features("pyramid_build", &call->src, CVP_TYPE_UNSET), &variant));
-    const int32_t fused = cvp_pyramid_fused_layers(variant);
+    const cvp_halving_shape *shape = NULL;
+    CVP_TRY(cvp_gpu_choose(context, cvp_matrix_features("pyramid_build", &call->src, CVP_TYPE_UNSET),
+                           (const void **)&shape));
+    const int32_t fused = shape->fused_layers;
     for (int32_t first = 0; first < call->count && !context->reserving; first += fused) {
         cvp_halving_job job = {.src = first > 0 ? call->layers[first - 1] : call->src,
                                .count = (int32_t)cvp_min(fused, call->count - first)};
@@ -23,9 +24,9 @@ static cvp_status enqueue_build(cvp_gpu_context *context, const void *validated)
 
 static cvp_status enqueue_layer(cvp_gpu_context *context, const void *validated) {
     const cvp_pyramid_layer_args *call = validated;
-    const char *variant = NULL;
-    CVP_TRY(cvp_gpu_choose(context, cvp_matrix_features("pyramid_layer", &call->src, CVP_TYPE_UNSET), &variant));
-    const int32_t thread_rows = cvp_pyramid_thread_rows(variant);
+    const cvp_shrink_shape *shape = NULL;
+    CVP_TRY(cvp_gpu_choose(context, cvp_matrix_features("pyramid_layer", &call->src, CVP_TYPE_UNSET),
+                           (const void **)&shape));
     if (context->reserving || cvp_is_empty(&call->dst))
         return cvp_ok();
     const cvp_mat *from = cvp_pyramid_source(call);
@@ -33,7 +34,7 @@ static cvp_status enqueue_layer(cvp_gpu_context *context, const void *validated)
         const cvp_move_job copy = cvp_move_job_of(from, &call->dst);
         cvp_launch_flip(context->stream, &copy, &(cvp_flip_shape){.items = 2, .lanes = 128});
     } else {
-        cvp_launch_shrink(context->stream, from, &call->dst, thread_rows);
+        cvp_launch_shrink(context->stream, from, &call->dst, shape->thread_rows);
     }
     return cvp_ok();
 }

@@ -1,7 +1,7 @@
 /* pyramid_layer's bilinear resizing. A thread makes a few rows of one column; a block works out each row's position
  * once.
  */
-#include "gpu/geometry/vectors.cuh"
+#include "gpu/common/vectors.cuh"
 #include "gpu/pyramid/launch.h"
 
 namespace cvp::geometry {

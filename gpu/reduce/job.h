@@ -9,6 +9,17 @@
 #include "cvparity/mat.h"
 
 enum {
+    CVP_REDUCE_MOST_THREADS = 512,     /* in a block */
+    CVP_REDUCE_RESIDENT_THREADS = 1024 /* that a multiprocessor runs at once */
+};
+
+typedef struct cvp_reduce_shape {
+    const char *name;
+    int32_t threads; /* per block */
+    int32_t items;   /* 16-byte vectors per thread, until the grid reaches its limit */
+} cvp_reduce_shape;
+
+enum {
     CVP_REDUCE_VECTOR_BYTES = 16,
     CVP_REDUCE_MOST_STEPS = 2048, /* vectors per thread: the squares of that many u8 vectors fit an int32_t */
     CVP_REDUCE_MOST_OUTPUTS = 4,  /* channels, or the two extremes */

@@ -1,6 +1,5 @@
 /* The GPU reductions: choose a variant, divide the work, and enqueue the kernels. */
 #include "gpu/dispatch/features.h"
-#include "gpu/dispatch/reduce_variants.h"
 #include "gpu/reduce/launch.h"
 #include "gpu/reduce/plan.h"
 
@@ -22,15 +21,24 @@ static const char *const routines[] = {
     [CVP_REDUCE_COUNT_NON_ZERO] = "count_non_zero",
 };
 
+/* At least one block. A grid that fills the device is a small whole number of waves. */
+static int32_t blocks_for(const cvp_reduce_shape *shape, int64_t vectors, int32_t multiprocessors) {
+    /* Every block leaves a partial result that a single block must read, so more waves lengthen the tail. */
+    enum { MOST_WAVES = 4 };
+    const int64_t wave = (int64_t)multiprocessors * CVP_REDUCE_RESIDENT_THREADS / shape->threads;
+    const int64_t wanted = cvp_max(cvp_ceil_div(vectors, (int64_t)shape->threads * shape->items), 1);
+    return (int32_t)(wanted < wave ? wanted : wave * cvp_min(wanted / wave, MOST_WAVES));
+}
+
 static cvp_status enqueue(cvp_gpu_context *context, const void *validated) {
     const cvp_reduce_call *call = validated;
     cvp_reduce_job job = cvp_describe_reduction(call);
     const int64_t vectors = cvp_reduction_vectors(&job);
     const int32_t multiprocessors = context->limits.multiprocessors;
-    const char *variant = NULL;
-    CVP_TRY(cvp_gpu_choose(context, cvp_matrix_features(routines[call->kind], &call->src, CVP_TYPE_UNSET), &variant));
-    const cvp_reduce_shape *shape = cvp_reduce_shape_named(variant);
-    cvp_spread_reduction(&job, cvp_reduce_blocks(shape, vectors, multiprocessors), shape->threads);
+    const cvp_reduce_shape *shape = NULL;
+    CVP_TRY(cvp_gpu_choose(context, cvp_matrix_features(routines[call->kind], &call->src, CVP_TYPE_UNSET),
+                           (const void **)&shape));
+    cvp_spread_reduction(&job, blocks_for(shape, vectors, multiprocessors), shape->threads);
 
     const int64_t scratch_bytes = (int64_t)job.blocks * CVP_REDUCE_MOST_OUTPUTS * CVP_REDUCE_PARTIAL_BYTES;
     CVP_TRY(cvp_gpu_scratch(context, scratch_bytes, &job.partials));

@@ -11,7 +11,6 @@
 #ifndef GPU_REDUCE_SKELETON_CUH
 #define GPU_REDUCE_SKELETON_CUH
 
-#include "gpu/dispatch/reduce_variants.h"
 #include "gpu/reduce/launch.h"
 #include "gpu/reduce/vectors.cuh"
 

@@ -2,8 +2,14 @@
 #define GPU_REMAP_LAUNCH_H
 
 #include "cvparity/remap.h"
-#include "gpu/dispatch/remap_variants.h"
-#include "gpu/runtime/context.h"
+#include "gpu/runtime/stream.h"
+
+enum { CVP_REMAP_MOST_THREADS = 256 };
+
+typedef struct cvp_remap_shape {
+    const char *name;
+    uint32_t across, down; /* threads, in whole warps; `across` is a multiple of 4 */
+} cvp_remap_shape;
 
 /* So that the kernel finds a place in the maps and the output with 32-bit factors. */
 enum { CVP_REMAP_MOST_COLS = 1 << 24, CVP_REMAP_TALLEST_GRID = 65535 };

@@ -2,6 +2,7 @@
 #include "core/contracts/remap.h"
 #include "gpu/dispatch/features.h"
 #include "gpu/remap/launch.h"
+#include "gpu/runtime/context.h"
 
 static cvp_mat slab_of(cvp_mat view, int64_t row, int64_t col, int64_t rows) {
     view.data = (uint8_t *)cvp_row(&view, row) + col * view.channels * cvp_type_size(view.type);
@@ -25,9 +26,8 @@ static void launch_slabs(cudaStream_t stream, const cvp_remap_args *call, const 
 
 static cvp_status enqueue(cvp_gpu_context *context, const void *validated) {
     const cvp_remap_args *call = validated;
-    const char *variant = NULL;
-    CVP_TRY(cvp_gpu_choose(context, cvp_matrix_features("remap", &call->src, CVP_TYPE_UNSET), &variant));
-    const cvp_remap_shape *shape = cvp_remap_shape_named(variant);
+    const cvp_remap_shape *shape = NULL;
+    CVP_TRY(cvp_gpu_choose(context, cvp_matrix_features("remap", &call->src, CVP_TYPE_UNSET), (const void **)&shape));
     if (!context->reserving && !cvp_is_empty(&call->dst))
         launch_slabs(context->stream, call, shape);
     return cvp_ok();

@@ -4,8 +4,8 @@
 #define GPU_REMAP_SAMPLER_CUH
 
 #include "cvparity/mat.h"
-#include "gpu/elementwise/numbers.cuh"
-#include "gpu/imgproc/span.cuh"
+#include "gpu/common/numbers.cuh"
+#include "gpu/common/span.cuh"
 #include "gpu/remap/taps.cuh"
 
 namespace cvp {

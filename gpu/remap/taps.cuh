@@ -2,7 +2,7 @@
 #ifndef GPU_REMAP_TAPS_CUH
 #define GPU_REMAP_TAPS_CUH
 
-#include "gpu/imgproc/border.cuh"
+#include "gpu/common/border.cuh"
 
 namespace cvp {
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "gpu/dispatch/variants.h"
 #include "gpu/runtime/device.h"
 #include "gpu/runtime/scratch.h"
 
@@ -117,11 +118,11 @@ cvp_status cvp_gpu_dispatch(cvp_gpu_context *context, cvp_dispatch *dispatch) {
     return cvp_ok();
 }
 
-cvp_status cvp_gpu_choose(cvp_gpu_context *context, cvp_features features, const char **variant) {
-    if (context->variant[0] && !cvp_is_gpu_variant(NULL, features.routine, context->variant))
-        return cvp_fail(CVP_UNSUPPORTED, "variant: %s has none named \"%s\"", features.routine, context->variant);
+cvp_status cvp_gpu_choose(cvp_gpu_context *context, cvp_features features, const void **shape) {
     cvp_dispatch dispatch;
     CVP_TRY(cvp_gpu_dispatch(context, &dispatch));
-    *variant = cvp_choose(&dispatch, &features, NULL).variant;
-    return cvp_ok();
+    const char *variant = cvp_choose(&dispatch, &features, NULL).variant;
+    *shape = cvp_shape_named(features.routine, variant);
+    return *shape ? cvp_ok()
+                  : cvp_fail(CVP_UNSUPPORTED, "variant: %s has none named \"%s\"", features.routine, variant);
 }

@@ -30,12 +30,12 @@ struct cvp_gpu_context {
 CVP_INTERNAL cvp_status cvp_gpu_enter(cvp_gpu_context *context, cvp_status (*enqueue)(cvp_gpu_context *, const void *),
                                       const void *call);
 
-/* What cvp_choose needs for a call in this context. The card's compiled architecture, which only the matchers ask
- * for, is 0. */
+/* What cvp_choose needs for a call in this context. The card's compiled architecture, which costs a call to
+ * find, is 0. */
 CVP_INTERNAL cvp_status cvp_gpu_dispatch(cvp_gpu_context *context, cvp_dispatch *dispatch);
 
-/* For a family whose variants all run every call. Gives one of its names, and refuses any other. */
-CVP_INTERNAL cvp_status cvp_gpu_choose(cvp_gpu_context *context, cvp_features features, const char **variant);
+/* For a family whose variants all run every call. Gives one of its shapes, and refuses an unknown name. */
+CVP_INTERNAL cvp_status cvp_gpu_choose(cvp_gpu_context *context, cvp_features features, const void **shape);
 
 /* At least `bytes` of device memory, aligned to 256, with any contents, for this call's kernels. Ask once per call. */
 CVP_INTERNAL cvp_status cvp_gpu_scratch(cvp_gpu_context *context, int64_t bytes, void **data);

@@ -47,8 +47,11 @@ static plan lay_out(const cvp_describe_job *job, uint8_t *base) {
     return work;
 }
 
+/* A warp for each task, up to what the device runs at once; at least one block. */
 static cvp_describe_grid grid_for(const cvp_gpu_context *context, const cvp_describe_job *job, int64_t tasks) {
-    return cvp_describe_grid_for(job->shape, tasks, context->limits.multiprocessors);
+    const int32_t threads = job->shape->threads, warps = threads / 32;
+    const int64_t resident = (int64_t)context->limits.multiprocessors * CVP_DESCRIBE_RESIDENT_THREADS / threads;
+    return (cvp_describe_grid){(uint32_t)cvp_max(cvp_min(cvp_ceil_div(tasks, warps), resident), 1), (uint32_t)warps};
 }
 
 static void enqueue_angles(const cvp_gpu_context *context, const cvp_describe_job *job, const plan *work) {
@@ -101,9 +104,7 @@ cvp_status cvp_enqueue_description(const cvp_gpu_context *context, const cvp_des
 /* Runs one half of the work as a routine of its own. */
 static cvp_status run_stage(cvp_gpu_context *context, cvp_features features, cvp_describe_job job,
                             void (*half)(const cvp_gpu_context *, const cvp_describe_job *, const plan *)) {
-    const char *variant = NULL;
-    CVP_TRY(cvp_gpu_choose(context, features, &variant));
-    job.shape = cvp_describe_shape_named(variant);
+    CVP_TRY(cvp_gpu_choose(context, features, (const void **)&job.shape));
     const int64_t bytes = cvp_describe_scratch_bytes(&context->limits, &job);
     void *scratch = NULL;
     if (bytes > 0)

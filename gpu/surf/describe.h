@@ -5,11 +5,12 @@
 #include "core/base/view.h"
 #include "cvparity/surf.h"
 #include "gpu/runtime/context.h"
+#include "gpu/surf/variants.h"
 
 /* All views are on the device. `integral` need not be given if settings.upright is set. */
 typedef struct cvp_describe_job {
     cvp_surf_settings settings;
-    int32_t shape; /* an index of cvp_describe_variant */
+    const cvp_describe_shape *shape;
     cvp_mat image, integral;
     /* Keypoints to filter, orient and copy into `found`: the first min(*given_count, rows), or all rows if
      * `given_count` is NULL. If `given` is left out, `found` already holds detected keypoints and their count, with

@@ -2,7 +2,6 @@
 #ifndef GPU_SURF_DESCRIBE_LAUNCH_H
 #define GPU_SURF_DESCRIBE_LAUNCH_H
 
-#include "gpu/dispatch/describe_variants.h"
 #include "gpu/surf/describe.h"
 
 enum {
@@ -13,6 +12,10 @@ enum {
     CVP_QUAD_STRIP = 8,    /* columns in a strip of quads */
     CVP_WINDOW_CLASSES = 5
 };
+
+typedef struct cvp_describe_grid {
+    uint32_t blocks, warps; /* warps per block */
+} cvp_describe_grid;
 
 /* The first min(*count, rows) rows, or all if `count` is NULL. */
 typedef struct cvp_keypoint_list {

@@ -4,12 +4,6 @@
 #include "core/contracts/surf.h"
 #include "gpu/dispatch/features.h"
 
-void cvp_shape_detector(const char *variant, cvp_detect_job *job) {
-    const cvp_detect_shape *shape = cvp_detect_shape_for(variant);
-    job->tile_rows = shape->tile_rows;
-    job->threads = shape->threads;
-}
-
 /* Strict maxima are never neighbours, so 2 x 2 x 2 grid points hold one at most. */
 static int64_t most_maxima(const cvp_detect_job *job) {
     int64_t cells = 0;
@@ -43,9 +37,10 @@ cvp_status cvp_enqueue_search(const cvp_gpu_context *context, const cvp_search *
 }
 
 static cvp_status shape_stage(cvp_gpu_context *context, const char *routine, cvp_detect_job *job) {
-    const char *variant = NULL;
-    CVP_TRY(cvp_gpu_choose(context, cvp_scene_features(routine, job->rows, job->cols), &variant));
-    cvp_shape_detector(variant, job);
+    const cvp_detect_shape *shape = NULL;
+    CVP_TRY(cvp_gpu_choose(context, cvp_scene_features(routine, job->rows, job->cols), (const void **)&shape));
+    job->tile_rows = shape->tile_rows;
+    job->threads = shape->threads;
     return cvp_ok();
 }
 

@@ -3,8 +3,9 @@
 #define GPU_SURF_DETECT_H
 
 #include "cvparity/surf_stages.h"
-#include "gpu/dispatch/detect_variants.h"
-#include "gpu/integral/integral.h"
+#include "gpu/reduce/integral.h"
+#include "gpu/runtime/context.h"
+#include "gpu/surf/variants.h"
 
 /* A whole keypoint or candidate, packed so that its list ascends by these 128 bits. */
 typedef struct __attribute__((aligned(16))) cvp_sort_key {
@@ -40,9 +41,6 @@ typedef struct cvp_search {
     cvp_detect_launcher *launch;
     cvp_integral_job mask_counts;
 } cvp_search;
-
-/* Sets the job's shape from a name of cvp_detect_variant. */
-CVP_INTERNAL void cvp_shape_detector(const char *variant, cvp_detect_job *job);
 
 /* Needs the job's settings, size, mask and candidates. */
 CVP_INTERNAL void cvp_lay_out_search(cvp_search *search, cvp_arena *scratch);

@@ -1,5 +1,5 @@
 /* The detector's stages as kernels of their own, with whole stacks between them. */
-#include "gpu/match/warp.cuh"
+#include "gpu/common/warp.cuh"
 #include "gpu/surf/peaks.cuh"
 
 namespace {

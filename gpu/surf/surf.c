@@ -2,7 +2,6 @@
 #include "core/contracts/surf.h"
 #include "cvparity/match.h"
 #include "gpu/dispatch/features.h"
-#include "gpu/dispatch/surf_variants.h"
 #include "gpu/surf/describe.h"
 #include "gpu/surf/detect.h"
 
@@ -26,10 +25,7 @@ static void lay_out(const cvp_gpu_limits *limits, plan *work, cvp_arena *scratch
 
 static cvp_status choose_shape(cvp_gpu_context *context, const char *routine, const cvp_mat *image,
                                const cvp_surf_shape **shape) {
-    const char *variant = NULL;
-    CVP_TRY(cvp_gpu_choose(context, cvp_scene_features(routine, image->rows, image->cols), &variant));
-    *shape = cvp_surf_shape_for(variant);
-    return cvp_ok();
+    return cvp_gpu_choose(context, cvp_scene_features(routine, image->rows, image->cols), (const void **)shape);
 }
 
 static cvp_status enqueue_shaped(cvp_gpu_context *context, const cvp_surf_shape *shape, const cvp_surf_args *call) {
@@ -41,6 +37,8 @@ static cvp_status enqueue_shaped(cvp_gpu_context *context, const cvp_surf_shape 
                    .job = {.settings = call->settings,
                            .rows = (int32_t)call->image.rows,
                            .cols = (int32_t)call->image.cols,
+                           .tile_rows = shape->detect->tile_rows,
+                           .threads = shape->detect->threads,
                            .mask = call->mask,
                            .sort = {.list = call->found.keypoints, .count = call->found.count}}},
         .description = {.settings = call->settings,
@@ -49,7 +47,6 @@ static cvp_status enqueue_shaped(cvp_gpu_context *context, const cvp_surf_shape 
                         .given = call->given,
                         .found = call->found},
     };
-    cvp_shape_detector(shape->detect, &work.search.job);
 
     cvp_arena measured = {NULL, 0};
     lay_out(&context->limits, &work, &measured);

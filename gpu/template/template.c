@@ -3,9 +3,9 @@
 
 #include "core/contracts/template.h"
 #include "gpu/dispatch/features.h"
-#include "gpu/dispatch/template_variants.h"
 #include "gpu/runtime/arena.h"
 #include "gpu/template/job.h"
+#include "gpu/template/variants.h"
 
 /* Of two bytes each, in 31 bits. One band of the widest template needs all 32. */
 enum { MOST_PRODUCTS = INT32_MAX / (255 * 255) };
@@ -136,9 +136,8 @@ static cvp_status by_matrix_unit(const cvp_gpu_context *context, const cvp_match
 static cvp_status enqueue(cvp_gpu_context *context, const void *validated) {
     const cvp_match_template_args *call = validated;
     const int64_t side = cvp_max(call->templ.rows, call->templ.cols);
-    const char *variant = NULL;
-    CVP_TRY(cvp_gpu_choose(context, cvp_window_features("match_template", &call->src, side), &variant));
-    const cvp_template_shape *shape = cvp_template_shape_named(variant);
+    const cvp_template_shape *shape = NULL;
+    CVP_TRY(cvp_gpu_choose(context, cvp_window_features("match_template", &call->src, side), (const void **)&shape));
     if (cvp_is_empty(&call->src))
         return cvp_ok();
     const int64_t direct_pixels = cvp_max(shape->direct_pixels, is_float_product(call) ? shape->ccorr_pixels : 0);

@@ -1,6 +1,6 @@
 #include "tests/testing.h"
 
-#include "gpu/dispatch/match_variants.h"
+#include "gpu/match/variants.h"
 
 static cvp_match_limits device(int32_t architecture, int32_t compiled_architecture) {
     return (cvp_match_limits){132, 227 << 10, architecture, compiled_architecture};

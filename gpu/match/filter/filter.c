@@ -1,6 +1,4 @@
 /* Sizes the filter's passes, lays out their scratch memory, and enqueues them. */
-#include "gpu/match/filter/filter.h"
-
 #include "gpu/match/filter/passes.h"
 #include "gpu/match/inputs.h"
 #include "gpu/match/subset.h"

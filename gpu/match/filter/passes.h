@@ -5,8 +5,8 @@
 
 #include <stdalign.h>
 
-#include "gpu/dispatch/match_variants.h"
 #include "gpu/match/launch.h"
+#include "gpu/match/variants.h"
 #include "gpu/runtime/context.h"
 
 enum {

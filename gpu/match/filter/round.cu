@@ -2,8 +2,8 @@
  * hits. Medians of a few train rows choose it, so that outliers and rows that are not finite do not. */
 #include <cuda_fp16.h>
 
+#include "gpu/common/warp.cuh"
 #include "gpu/match/filter/bound.cuh"
-#include "gpu/match/warp.cuh"
 
 namespace {
 

@@ -20,10 +20,10 @@
 #ifndef GPU_MATCH_TENSOR_PRODUCT_CUH
 #define GPU_MATCH_TENSOR_PRODUCT_CUH
 
-#include "gpu/dispatch/match_variants.h"
+#include "gpu/common/warp.cuh"
 #include "gpu/match/job.h"
 #include "gpu/match/tensor/instructions.cuh"
-#include "gpu/match/warp.cuh"
+#include "gpu/match/variants.h"
 
 /* The address and the pitch are multiples of 16, and rows are padded to whole vectors. */
 struct product_rows {

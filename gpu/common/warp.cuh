@@ -1,0 +1,39 @@
+/* Reductions over a whole warp. Every lane must call them, and every lane gets the result. */
+#ifndef GPU_COMMON_WARP_CUH
+#define GPU_COMMON_WARP_CUH
+
+#include <stdint.h>
+
+constexpr int32_t WARP = 32;
+constexpr uint32_t ALL_LANES = 0xffffffff;
+
+/* Blocks are one-dimensional. */
+__device__ inline int32_t lane_id() {
+    return threadIdx.x % WARP;
+}
+
+__device__ inline uint32_t warp_min(uint32_t value) {
+#if __CUDA_ARCH__ >= 800
+    return __reduce_min_sync(ALL_LANES, value);
+#else
+    for (int32_t step = WARP / 2; step > 0; step /= 2)
+        value = min(value, __shfl_xor_sync(ALL_LANES, value, step));
+    return value;
+#endif
+}
+
+__device__ inline uint64_t warp_min(uint64_t value) {
+    const uint32_t high = warp_min(uint32_t(value >> 32));
+    return uint64_t(high) << 32 | warp_min(value >> 32 == high ? uint32_t(value) : UINT32_MAX);
+}
+
+/* The sum over each run of `Lanes` lanes. */
+template <int32_t Lanes = WARP, typename Value>
+__device__ Value lanes_sum(Value value) {
+#pragma unroll
+    for (int32_t step = Lanes / 2; step > 0; step /= 2)
+        value += __shfl_xor_sync(ALL_LANES, value, step);
+    return value;
+}
+
+#endif

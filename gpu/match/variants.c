@@ -1,0 +1,150 @@
+#include "gpu/match/variants.h"
+
+#include <string.h>
+
+#include "gpu/dispatch/variants.h"
+
+#define TILED(q, d)                                                                                                    \
+    { .name = "tiled-" #q "x" #d, .family = CVP_FAMILY_TILED, .queries = (q), .depth = (d) }
+#define CLASSIC(l, r)                                                                                                  \
+    { .name = "classic-" #l "x" #r, .family = CVP_FAMILY_CLASSIC, .lanes = (l), .rows = (r) }
+#define TENSOR(q)                                                                                                      \
+    { .name = "tensor-" #q "x64", .family = CVP_FAMILY_TENSOR, .queries = (q), .warps = (q) / 64 }
+/* The dispatch rule of 2011, as a baseline: this block shape for every problem. */
+#define LEGACY                                                                                                         \
+    { .name = "legacy", .family = CVP_FAMILY_CLASSIC, .lanes = 16, .rows = 16 }
+
+static const cvp_match_shape shapes[] = {
+    TILED(16, 128),  TILED(32, 128),  TILED(64, 128), TILED(128, 128), TILED(16, 32),  TILED(64, 32),
+    TILED(128, 32),  CLASSIC(16, 16), CLASSIC(16, 8), CLASSIC(16, 32), CLASSIC(32, 4), CLASSIC(32, 8),
+    CLASSIC(32, 16), TENSOR(128),     TENSOR(256),    TENSOR(512),     LEGACY,
+};
+
+static cvp_norm norm_of(const cvp_features *features) {
+    const char *name = cvp_feature_text(features, "norm");
+    if (strcmp(name, "hamming") == 0)
+        return CVP_NORM_HAMMING;
+    return strcmp(name, "l2") == 0 ? CVP_NORM_L2 : CVP_NORM_L1;
+}
+
+static cvp_match_unit unit_of(cvp_metric metric) {
+    if (metric == CVP_HAMMING)
+        return CVP_UNIT_BITS;
+    if (metric == CVP_L2_U8)
+        return CVP_UNIT_BYTES;
+    return metric == CVP_L2_F32 ? CVP_UNIT_HALVES : CVP_UNIT_NONE;
+}
+
+cvp_match_problem cvp_match_problem_of(const cvp_features *features) {
+    const bool ranks = strcmp(features->routine, "distances") != 0, counts = strcmp(features->routine, "radius") == 0;
+    const int64_t train_rows = cvp_feature_count(features, "nt");
+    const int64_t keep = cvp_min(cvp_feature_count(features, "k"), train_rows);
+    const cvp_type type = cvp_feature_type(features, "type");
+    const cvp_metric metric = cvp_metric_of(type, norm_of(features));
+    return (cvp_match_problem){.queries = cvp_feature_count(features, "nq"),
+                               .train_rows = train_rows,
+                               .row_bytes = cvp_feature_count(features, "bytes"),
+                               .nearest_two = ranks && keep <= 2 && !counts,
+                               .keep = keep,
+                               .unit = ranks ? unit_of(metric) : CVP_UNIT_NONE,
+                               .metric = metric,
+                               .length = cvp_feature_count(features, metric == CVP_HAMMING ? "bytes" : "len"),
+                               .ranks = ranks,
+                               .flips_signs = metric != CVP_HAMMING && (type == CVP_S8 || type == CVP_S16)};
+}
+
+int32_t cvp_match_shared_bytes(const cvp_match_shape *shape) {
+    const int32_t stages = 2;
+    return shape->family == CVP_FAMILY_TILED ? stages * (CVP_TILE_ROWS + shape->queries) * shape->depth : 0;
+}
+
+const char *cvp_tensor_obstacle(cvp_match_problem problem, cvp_match_limits limits) {
+    enum { MOST_ELEMENTS = 512, MOST_KEPT = 32 };
+    if (problem.unit == CVP_UNIT_NONE)
+        return "only serves match, knn and radius, with hamming, or with l2 on u8, s8 or f32";
+    if (problem.row_bytes > (problem.unit == CVP_UNIT_HALVES ? 4 * MOST_ELEMENTS : MOST_ELEMENTS))
+        return "takes rows of at most 512 elements (bytes, for hamming)";
+    if (problem.keep > MOST_KEPT)
+        return "keeps at most 32 neighbours";
+    if (cvp_min(limits.architecture, limits.compiled_architecture) < 80)
+        return "needs a device and a build of sm_80 or later";
+    if (problem.unit == CVP_UNIT_BITS && cvp_max(limits.architecture, limits.compiled_architecture) > 90)
+        return "needs a device and a build of sm_80 to sm_90 for hamming";
+    return NULL;
+}
+
+/* The filter keeps 2 to 4 KB of hits per query, which must not fill the card, and it cannot tell very short rows apart.
+ */
+static bool suits_filter(cvp_match_problem problem) {
+    return problem.queries <= 1 << 20 && problem.length >= 8;
+}
+
+static bool fits(const cvp_match_shape *shape, cvp_match_problem problem, cvp_match_limits limits) {
+    if (shape->family == CVP_FAMILY_TENSOR)
+        return !cvp_tensor_obstacle(problem, limits);
+    return cvp_match_shared_bytes(shape) <= limits.shared_bytes_per_block;
+}
+
+const cvp_match_shape *cvp_match_default(cvp_match_problem problem, cvp_match_limits limits) {
+    /* The other shapes seldom win by more than the estimates err. */
+    static const char *const candidates[] = {"classic-16x16", "classic-16x8",  "classic-16x32",
+                                             "classic-32x4",  "classic-32x16", "tiled-16x128",
+                                             "tiled-32x128",  "tiled-64x128",  "tensor-256x64"};
+    const cvp_match_shape *chosen = NULL;
+    double least = 0;
+    for (int32_t i = 0; i < CVP_COUNT(candidates); i++) {
+        const cvp_match_shape *shape = cvp_shape_named("match", candidates[i]);
+        const bool filters = shape->family == CVP_FAMILY_TENSOR && problem.unit == CVP_UNIT_HALVES;
+        if (!fits(shape, problem, limits) || (filters && !suits_filter(problem)))
+            continue;
+        const double cost = cvp_match_cost(shape, problem, limits.multiprocessors);
+        if (!chosen || cost < least) {
+            chosen = shape;
+            least = cost;
+        }
+    }
+    return chosen;
+}
+
+static const void *choose(const cvp_features *features, cvp_card card) {
+    return cvp_match_default(cvp_match_problem_of(features), card);
+}
+
+static bool can_run(const void *shape, const cvp_features *features, cvp_card card) {
+    return fits(shape, cvp_match_problem_of(features), card);
+}
+
+CVP_VARIANTS(match, CVP_SHAPES(shapes), .choose = choose, .can_run = can_run);
+
+/* Every slice starts with empty lists and ends by writing them. `overhead` is that cost, in tiles. */
+static int32_t cheapest_slices(cvp_match_problem problem, int64_t keep, int64_t block_queries, int64_t resident_blocks,
+                               int64_t overhead) {
+    enum { MOST_WAVES = 8, MOST_SLICES = 65535, ROWS_PER_KEPT = 8 };
+    const int64_t groups = cvp_max(cvp_ceil_div(problem.queries, block_queries), 1);
+    const int64_t tiles = cvp_ceil_div(problem.train_rows, CVP_TILE_ROWS);
+    /* A slice that keeps most of its rows only moves the work to the merge. */
+    const int64_t useful = cvp_min(tiles, problem.train_rows / cvp_max(ROWS_PER_KEPT * keep, 1));
+
+    int64_t best = 1, best_cost = cvp_ceil_div(groups, resident_blocks) * (tiles + overhead);
+    for (int64_t waves = 1; waves <= MOST_WAVES; waves++) {
+        const int64_t slices = cvp_min(waves * resident_blocks / groups, cvp_min(useful, MOST_SLICES));
+        if (slices < 2)
+            continue;
+        const int64_t cost = waves * (cvp_ceil_div(tiles, slices) + overhead);
+        if (cost < best_cost) {
+            best = slices;
+            best_cost = cost;
+        }
+    }
+    return (int32_t)best;
+}
+
+int32_t cvp_tiled_slices(const cvp_match_shape *shape, cvp_match_problem problem, int64_t keep,
+                         int64_t resident_blocks) {
+    return cheapest_slices(problem, keep, shape->queries, resident_blocks, 1 + keep / 4);
+}
+
+int32_t cvp_tensor_slices(cvp_match_problem problem, cvp_tensor_grid grid) {
+    const int64_t overhead = problem.nearest_two ? 2 : 2 + problem.keep;
+    return cheapest_slices(problem, problem.keep, grid.block_queries, grid.resident_blocks, overhead);
+}

@@ -1,0 +1,66 @@
+/* The matcher kernels that can be chosen, and the default choice. Plain C, so it is tested without a GPU. */
+#ifndef GPU_MATCH_VARIANTS_H
+#define GPU_MATCH_VARIANTS_H
+
+#include "core/dispatch/choice.h"
+#include "gpu/match/score.h"
+
+enum {
+    CVP_VECTOR_BYTES = 16, /* the tiled kernels move rows in pieces of this size */
+    CVP_TILE_ROWS = 128,   /* train rows in a tile */
+    CVP_WARP_QUERIES = 8   /* queries that one warp of a tiled kernel owns */
+};
+
+typedef enum cvp_match_family { CVP_FAMILY_TILED = 1, CVP_FAMILY_CLASSIC = 2, CVP_FAMILY_TENSOR = 3 } cvp_match_family;
+
+/* The matrix instruction that could serve a call: for Hamming, for 8-bit L2, or for f32 L2. */
+typedef enum cvp_match_unit { CVP_UNIT_NONE, CVP_UNIT_BITS, CVP_UNIT_BYTES, CVP_UNIT_HALVES } cvp_match_unit;
+
+typedef struct cvp_match_shape {
+    const char *name;
+    cvp_match_family family;
+    int32_t queries, depth; /* tiled: queries per block (16 or more), and bytes of a row per step (32 or 128) */
+    int32_t lanes, rows;    /* classic: threads that share a train row, and rows per step */
+    int32_t warps;          /* tensor: per block (2, 4 or 8); `queries` holds for warps that own 64 each */
+} cvp_match_shape;
+
+typedef struct cvp_match_problem {
+    int64_t queries, train_rows, row_bytes;
+    bool nearest_two; /* or one: classic then needs no second pass */
+    int64_t keep;     /* neighbours per query */
+    cvp_match_unit unit;
+    cvp_metric metric;
+    int64_t length;   /* elements, or bytes for Hamming */
+    bool ranks;       /* false for `distances` */
+    bool flips_signs; /* s8 and s16 are packed as unsigned first */
+} cvp_match_problem;
+
+typedef cvp_card cvp_match_limits;
+
+typedef struct cvp_tensor_grid {
+    int64_t block_queries, resident_blocks;
+} cvp_tensor_grid;
+
+CVP_INTERNAL cvp_match_problem cvp_match_problem_of(const cvp_features *features);
+
+/* Dynamic shared memory per block of a tiled kernel, else 0. */
+CVP_INTERNAL int32_t cvp_match_shared_bytes(const cvp_match_shape *shape);
+
+/* Why the tensor family cannot run the problem, as words that follow a variant's name. NULL if it can. */
+CVP_INTERNAL const char *cvp_tensor_obstacle(cvp_match_problem problem, cvp_match_limits limits);
+
+/* In microseconds of an H100 with that many multiprocessors; only the order matters. */
+CVP_INTERNAL double cvp_match_cost(const cvp_match_shape *shape, cvp_match_problem problem, int32_t multiprocessors);
+
+/* The default variant. It always fits the limits. */
+CVP_INTERNAL const cvp_match_shape *cvp_match_default(cvp_match_problem problem, cvp_match_limits limits);
+
+/* Into how many slices a tiled kernel cuts the train rows, when each query keeps `keep` neighbours and the device
+ * runs `resident_blocks` at once. */
+CVP_INTERNAL int32_t cvp_tiled_slices(const cvp_match_shape *shape, cvp_match_problem problem, int64_t keep,
+                                      int64_t resident_blocks);
+
+/* The same for a tensor kernel. Each slice has at least one tile of CVP_TILE_ROWS rows, if there are several. */
+CVP_INTERNAL int32_t cvp_tensor_slices(cvp_match_problem problem, cvp_tensor_grid grid);
+
+#endif

@@ -1,0 +1,42 @@
+#include "gpu/dispatch/variants.h"
+#include "core/base/types.h"
+#include "gpu/reduce/integral.h"
+#include "gpu/reduce/job.h"
+
+enum { SMALL, MEDIUM, LARGE };
+
+static const cvp_reduce_shape reductions[] = {
+    [SMALL] = {"reduce-256x4", 256, 4},   [MEDIUM] = {"reduce-512x16", 512, 16},
+    [LARGE] = {"reduce-512x64", 512, 64}, {"reduce-128x8", 128, 8},
+    {"reduce-256x16", 256, 16},
+};
+
+/* The most items per thread that still fill the device. */
+static const void *choose_reduction(const cvp_features *features, cvp_card card) {
+    enum { VECTOR_BYTES = 16 };
+    const int64_t bytes = cvp_feature_count(features, "values") * cvp_type_size(cvp_feature_type(features, "type"));
+    const int64_t items = bytes / VECTOR_BYTES / ((int64_t)card.multiprocessors * CVP_REDUCE_RESIDENT_THREADS);
+    if (items >= reductions[LARGE].items)
+        return &reductions[LARGE];
+    return &reductions[items >= reductions[MEDIUM].items ? MEDIUM : SMALL];
+}
+
+enum { SHORT, TALL };
+
+static const cvp_integral_shape integrals[] = {[SHORT] = {"integral-16x128", 16, 128},
+                                               [TALL] = {"integral-32x256", 32, 256},
+                                               {"integral-16x256", 16, 256},
+                                               {"integral-32x128", 32, 128}};
+
+const cvp_integral_shape *cvp_integral_default(int64_t pixels) {
+    enum { MANY_PIXELS = 1 << 24 }; /* below this, tall tiles are too few to fill a large device */
+    return &integrals[pixels < MANY_PIXELS ? SHORT : TALL];
+}
+
+static const void *choose_integral(const cvp_features *features, cvp_card card) {
+    (void)card;
+    return cvp_integral_default(cvp_feature_count(features, "values"));
+}
+
+CVP_VARIANTS(reduce, CVP_SHAPES(reductions), .choose = choose_reduction);
+CVP_VARIANTS(integral, CVP_SHAPES(integrals), .choose = choose_integral);
