@@ -2,6 +2,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
 #include "core/base/hot.h"
 
@@ -65,6 +66,13 @@ static const cvp_traits traits[] = {
 
 const cvp_traits *cvp_traits_of(cvp_type type) {
     return type >= CVP_U8 && (uint32_t)type < (uint32_t)CVP_COUNT(traits) ? &traits[type] : NULL;
+}
+
+cvp_type cvp_type_named(const char *name) {
+    cvp_type type = CVP_U32;
+    while (type != CVP_TYPE_UNSET && strcmp(traits[type].name, name) != 0)
+        type--;
+    return type;
 }
 
 const char *cvp_type_name(cvp_type type) {

@@ -18,6 +18,9 @@ typedef struct cvp_traits {
 /* NULL if `type` is not a type. */
 CVP_INTERNAL const cvp_traits *cvp_traits_of(cvp_type type);
 
+/* CVP_TYPE_UNSET if none has that name. */
+CVP_INTERNAL cvp_type cvp_type_named(const char *name);
+
 /* Safe for any value, for messages. */
 CVP_INTERNAL const char *cvp_type_name(cvp_type type);
 

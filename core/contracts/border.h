@@ -7,8 +7,9 @@
 
 cvp_status cvp_check_border(const char *name, cvp_border border);
 
-/* The view is well formed, and is u8, u16, s16 or f32 with 1, 3 or 4 channels. */
-cvp_status cvp_check_filterable(const char *name, const cvp_mat *view, cvp_memory memory);
+/* The images of these routines, for their contracts. */
+#define CVP_FILTERABLE                                                                                                 \
+    CVP_IMAGE(CVP_BIT(CVP_U8) | CVP_BIT(CVP_U16) | CVP_BIT(CVP_S16) | CVP_BIT(CVP_F32), CVP_GREY_OR_COLOUR)
 
 /* Makes a constant border's values those that a pixel of the type would hold. */
 void cvp_convert_border_value(cvp_type type, double value[4]);

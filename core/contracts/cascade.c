@@ -53,3 +53,18 @@ cvp_status cvp_validate_cascade_detect(const cvp_cascade_detect_args *args, cvp_
                                       {"count", &call->count, true}};
     return cvp_check_outputs_apart(arguments, CVP_COUNT(arguments));
 }
+
+/* clang-format off */
+CVP_CONTRACT(cascade_detect, CVP_CASCADE_DETECT_DEFAULTS, cvp_cascade_detect_args,
+    cvp_add_extent(found, args->src.rows, args->src.cols),
+    {CVP_DATA(cascade_detect, src), CVP_PLANE(CVP_U8)},
+    {CVP_NAMED("cascade", SETTING, cascade_detect, cascade.words), CVP_PLANE(CVP_S32)},
+    {CVP_SETTING(cascade_detect, scale_factor)},
+    {CVP_SETTING(cascade_detect, min_neighbours)},
+    {CVP_SETTING(cascade_detect, min_width)},
+    {CVP_SETTING(cascade_detect, min_height)},
+    {CVP_SETTING(cascade_detect, largest_only)},
+    {CVP_SETTING(cascade_detect, max_grouped)},
+    {CVP_OUTPUT(cascade_detect, dst), CVP_PLANE(CVP_S32)},
+    {CVP_OUTPUT(cascade_detect, count), CVP_PLANE(CVP_S32)});
+/* clang-format on */

@@ -5,13 +5,11 @@
 #include "core/base/types.h"
 
 static cvp_status check_source(const cvp_mat *src, cvp_memory memory) {
-    CVP_TRY(cvp_check_view("src", src, memory));
+    CVP_TRY(cvp_check_source(&cvp_connectivity_mask_contract, src, memory));
     const bool is_narrow = src->type == CVP_U8 || src->type == CVP_U16;
-    if (!is_narrow && src->type != CVP_S32 && src->type != CVP_F32)
-        return cvp_fail(CVP_BAD_ARGUMENT, "src: is %s, and must be u8, u16, s32 or f32", cvp_type_name(src->type));
-    if (is_narrow ? src->channels == 2 : src->channels != 1)
-        return cvp_fail(CVP_BAD_ARGUMENT, "src: has %d channels, and for %s must have %s", src->channels,
-                        cvp_type_name(src->type), is_narrow ? "1, 3 or 4" : "1");
+    if (!is_narrow && src->channels != 1)
+        return cvp_fail(CVP_BAD_ARGUMENT, "src: has %d channels, and for %s must have 1", src->channels,
+                        cvp_type_name(src->type));
     return cvp_ok();
 }
 
@@ -25,3 +23,14 @@ cvp_status cvp_validate_connectivity_mask(const cvp_connectivity_mask_args *args
             return cvp_fail(CVP_BAD_ARGUMENT, "%s[%d]: is NaN", isnan(call->lo[channel]) ? "lo" : "hi", channel);
     return cvp_check_apart("dst", &call->dst, "src", &call->src);
 }
+
+#define COMPARED_TYPES (CVP_BIT(CVP_U8) | CVP_BIT(CVP_U16) | CVP_BIT(CVP_S32) | CVP_BIT(CVP_F32))
+
+/* clang-format off */
+CVP_CONTRACT(connectivity_mask, CVP_CONNECTIVITY_MASK_DEFAULTS, cvp_connectivity_mask_args,
+    cvp_add_image(found, &args->src),
+    {CVP_DATA(connectivity_mask, src), CVP_IMAGE(COMPARED_TYPES, CVP_GREY_OR_COLOUR)},
+    {CVP_OUTPUT(connectivity_mask, dst), CVP_PLANE(CVP_U8)},
+    {CVP_SETTING(connectivity_mask, lo)},
+    {CVP_SETTING(connectivity_mask, hi)});
+/* clang-format on */

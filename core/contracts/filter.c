@@ -5,8 +5,9 @@
 
 #include "core/contracts/border.h"
 
-static cvp_status check_images(const cvp_mat *src, const cvp_mat *dst, cvp_memory memory) {
-    CVP_TRY(cvp_check_filterable("src", src, memory));
+static cvp_status check_images(const cvp_contract *contract, const cvp_mat *src, const cvp_mat *dst,
+                               cvp_memory memory) {
+    CVP_TRY(cvp_check_source(contract, src, memory));
     CVP_TRY(cvp_check_view("dst", dst, memory));
     if (dst->type != src->type && dst->type != CVP_F32)
         return cvp_fail(CVP_BAD_ARGUMENT, "dst: is %s, and must be f32 or of the type of src, %s",
@@ -34,7 +35,7 @@ static cvp_status check_kernel(const char *name, const cvp_mat *kernel, int64_t 
 
 cvp_status cvp_validate_box_filter(const cvp_box_filter_args *args, cvp_memory memory, cvp_box_filter_args *call) {
     CVP_TRY(CVP_LOAD_ARGS(call, args));
-    CVP_TRY(check_images(&call->src, &call->dst, memory));
+    CVP_TRY(check_images(&cvp_box_filter_contract, &call->src, &call->dst, memory));
     CVP_TRY(check_axis("width", call->width, "anchor_x", call->anchor_x));
     CVP_TRY(check_axis("height", call->height, "anchor_y", call->anchor_y));
     return cvp_check_border("border", call->border);
@@ -42,7 +43,7 @@ cvp_status cvp_validate_box_filter(const cvp_box_filter_args *args, cvp_memory m
 
 cvp_status cvp_validate_filter2d(const cvp_filter2d_args *args, cvp_memory memory, cvp_filter2d_args *call) {
     CVP_TRY(CVP_LOAD_ARGS(call, args));
-    CVP_TRY(check_images(&call->src, &call->dst, memory));
+    CVP_TRY(check_images(&cvp_filter2d_contract, &call->src, &call->dst, memory));
     CVP_TRY(check_kernel("kernel", &call->kernel, call->kernel.rows, &call->dst, memory));
     CVP_TRY(check_axis("kernel", call->kernel.cols, "anchor_x", call->anchor_x));
     CVP_TRY(check_axis("kernel", call->kernel.rows, "anchor_y", call->anchor_y));
@@ -58,7 +59,7 @@ static cvp_status check_line(const char *name, const cvp_mat *kernel, const char
 cvp_status cvp_validate_sep_filter2d(const cvp_sep_filter2d_args *args, cvp_memory memory,
                                      cvp_sep_filter2d_args *call) {
     CVP_TRY(CVP_LOAD_ARGS(call, args));
-    CVP_TRY(check_images(&call->src, &call->dst, memory));
+    CVP_TRY(check_images(&cvp_sep_filter2d_contract, &call->src, &call->dst, memory));
     CVP_TRY(check_line("kernel_x", &call->kernel_x, "anchor_x", call->anchor_x, &call->dst, memory));
     CVP_TRY(check_line("kernel_y", &call->kernel_y, "anchor_y", call->anchor_y, &call->dst, memory));
     CVP_TRY(cvp_check_border("border_x", call->border_x));
@@ -108,3 +109,38 @@ cvp_filter_call cvp_sep_filter2d_call(const cvp_sep_filter2d_args *args) {
                                   .border_y = args->border_y};
     return completed(call, args->anchor_x, args->anchor_y, args->border_value);
 }
+
+/* clang-format off */
+CVP_CONTRACT(box_filter, CVP_BOX_FILTER_DEFAULTS, cvp_box_filter_args,
+    cvp_add_window(found, &args->src, args->height, args->width),
+    {CVP_DATA(box_filter, src), CVP_FILTERABLE},
+    {CVP_OUTPUT(box_filter, dst), CVP_FILTERABLE},
+    {CVP_SETTING(box_filter, border)},
+    {CVP_SETTING(box_filter, width)},
+    {CVP_SETTING(box_filter, height)},
+    {CVP_SETTING(box_filter, anchor_x)},
+    {CVP_SETTING(box_filter, anchor_y)},
+    {CVP_SETTING(box_filter, border_value)});
+
+CVP_CONTRACT(filter2d, CVP_FILTER2D_DEFAULTS, cvp_filter2d_args,
+    cvp_add_window(found, &args->src, args->kernel.rows, args->kernel.cols),
+    {CVP_DATA(filter2d, src), CVP_FILTERABLE},
+    {CVP_OUTPUT(filter2d, dst), CVP_FILTERABLE},
+    {CVP_SETTING(filter2d, kernel), CVP_PLANE(CVP_F32)},
+    {CVP_SETTING(filter2d, border)},
+    {CVP_SETTING(filter2d, anchor_x)},
+    {CVP_SETTING(filter2d, anchor_y)},
+    {CVP_SETTING(filter2d, border_value)});
+
+CVP_CONTRACT(sep_filter2d, CVP_SEP_FILTER2D_DEFAULTS, cvp_sep_filter2d_args,
+    cvp_add_window(found, &args->src, args->kernel_y.cols, args->kernel_x.cols),
+    {CVP_DATA(sep_filter2d, src), CVP_FILTERABLE},
+    {CVP_OUTPUT(sep_filter2d, dst), CVP_FILTERABLE},
+    {CVP_SETTING(sep_filter2d, kernel_x), CVP_PLANE(CVP_F32)},
+    {CVP_SETTING(sep_filter2d, kernel_y), CVP_PLANE(CVP_F32)},
+    {CVP_NAMED("border", SETTING, sep_filter2d, border_x)},
+    {CVP_SETTING(sep_filter2d, border_y)},
+    {CVP_SETTING(sep_filter2d, anchor_x)},
+    {CVP_SETTING(sep_filter2d, anchor_y)},
+    {CVP_SETTING(sep_filter2d, border_value)});
+/* clang-format on */

@@ -18,3 +18,14 @@ cvp_status cvp_validate_flip(const cvp_flip_args *args, cvp_memory memory, cvp_f
     CVP_TRY(cvp_check_like("dst", &call->dst, call->src));
     return cvp_check_apart_or_in_place("dst", &call->dst, "src", &call->src);
 }
+
+/* clang-format off */
+CVP_CONTRACT(transpose, CVP_TRANSPOSE_DEFAULTS, cvp_transpose_args, cvp_add_image(found, &args->src),
+    {CVP_DATA(transpose, src), CVP_IMAGE(CVP_DEPTHS, CVP_ANY_CHANNELS)},
+    {CVP_OUTPUT(transpose, dst), CVP_IMAGE(CVP_DEPTHS, CVP_ANY_CHANNELS)});
+
+CVP_CONTRACT(flip, CVP_FLIP_DEFAULTS, cvp_flip_args, cvp_add_image(found, &args->src),
+    {CVP_DATA(flip, src), CVP_IMAGE(CVP_DEPTHS, CVP_ANY_CHANNELS)},
+    {CVP_OUTPUT(flip, dst), CVP_IMAGE(CVP_DEPTHS, CVP_ANY_CHANNELS)},
+    {CVP_SETTING(flip, axis)});
+/* clang-format on */

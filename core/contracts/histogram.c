@@ -2,15 +2,10 @@
 
 #include <inttypes.h>
 
-#include "core/base/types.h"
-
 cvp_status cvp_validate_hist_even(const cvp_hist_even_args *args, cvp_memory memory, cvp_hist_even_args *call) {
     CVP_TRY(CVP_LOAD_ARGS(call, args));
     const cvp_mat *src = &call->src;
-    CVP_TRY(cvp_check_view("src", src, memory));
-    if ((src->type != CVP_U8 && src->type != CVP_U16 && src->type != CVP_S16) || src->channels != 1)
-        return cvp_fail(CVP_BAD_ARGUMENT, "src: is %s of %d channels, and must be u8, u16 or s16 of one",
-                        cvp_type_name(src->type), src->channels);
+    CVP_TRY(cvp_check_source(&cvp_hist_even_contract, src, memory));
     const int64_t bins = call->histogram.cols;
     if (bins < 1 || bins > CVP_HIST_MAX_BINS)
         return cvp_fail(CVP_BAD_ARGUMENT, "histogram: has %" PRId64 " bins, and must have 1 to %d", bins,
@@ -21,3 +16,11 @@ cvp_status cvp_validate_hist_even(const cvp_hist_even_args *args, cvp_memory mem
                         call->lower, call->upper, CVP_HIST_MAX_LEVEL);
     return cvp_check_apart("histogram", &call->histogram, "src", src);
 }
+
+/* clang-format off */
+CVP_CONTRACT(hist_even, CVP_HIST_EVEN_DEFAULTS, cvp_hist_even_args, cvp_add_image(found, &args->src),
+    {CVP_DATA(hist_even, src), CVP_IMAGE(CVP_BIT(CVP_U8) | CVP_BIT(CVP_U16) | CVP_BIT(CVP_S16), CVP_ONE_CHANNEL)},
+    {CVP_OUTPUT(hist_even, histogram), CVP_PLANE(CVP_S64)},
+    {CVP_SETTING(hist_even, lower)},
+    {CVP_SETTING(hist_even, upper)});
+/* clang-format on */

@@ -173,3 +173,51 @@ cvp_status cvp_validate_distances(const cvp_distances_args *args, cvp_memory mem
     *call = (cvp_match_call){.goal = CVP_GOAL_ALL, INPUTS_OF(own), .distance = own.distance};
     return check_call(call, memory);
 }
+
+const char *const cvp_norm_names[] = {"l1", "l2", "hamming", NULL};
+
+static void add_inputs(cvp_features *found, const cvp_match_call *call) {
+    int64_t train_rows = 0;
+    for (int64_t image = 0; image < cvp_image_count(call); image++)
+        train_rows += cvp_image_train(call, image)->rows;
+    cvp_add_word(found, "type", cvp_type_name(call->query.type));
+    cvp_add_word(found, "norm", cvp_norm_names[call->norm - CVP_NORM_L1]);
+    cvp_add_number(found, "len", call->query.cols);
+    cvp_add_number(found, "nq", call->query.rows);
+    cvp_add_number(found, "nt", train_rows);
+}
+
+static void add_ranking(cvp_features *found, const cvp_match_call *call, int64_t slots) {
+    add_inputs(found, call);
+    cvp_add_number(found, "k", slots);
+}
+
+/* clang-format off */
+#define DESCRIPTORS(more) .types = CVP_DEPTHS & ~CVP_BIT(CVP_F64), .channels = CVP_ONE_CHANNEL,                        \
+    .flags = CVP_TYPED | CVP_DESCRIPTORS | (more)
+/* Several trains, and their masks, go into `collection`. */
+#define SHARED_FIELDS(routine)                                                                                         \
+    {CVP_DATA(routine, query), DESCRIPTORS(0)},                                                                        \
+    {CVP_DATA(routine, train), DESCRIPTORS(CVP_REPEATS)},                                                              \
+    {CVP_DATA(routine, mask), CVP_PLANE(CVP_U8), .flags = CVP_OPTIONAL | CVP_MASK | CVP_REPEATS},                      \
+    {CVP_SETTING(routine, norm)},                                                                                      \
+    {CVP_OUTPUT(routine, distance), CVP_PLANE(CVP_F32)}
+#define RANKING_FIELDS(routine)                                                                                        \
+    SHARED_FIELDS(routine),                                                                                            \
+    {CVP_OUTPUT(routine, index), CVP_PLANE(CVP_S32)},                                                                  \
+    {CVP_OUTPUT(routine, image), CVP_PLANE(CVP_S32), .flags = CVP_OPTIONAL}
+#define INPUTS &(cvp_match_call){INPUTS_OF(*args)}
+
+CVP_CONTRACT(match, CVP_MATCH_DEFAULTS, cvp_match_call, add_ranking(found, INPUTS, 1), RANKING_FIELDS(match));
+
+CVP_CONTRACT(knn, CVP_KNN_DEFAULTS, cvp_match_call, add_ranking(found, INPUTS, args->k),
+    RANKING_FIELDS(knn),
+    {CVP_SETTING(knn, k)});
+
+CVP_CONTRACT(radius, CVP_RADIUS_DEFAULTS, cvp_match_call, add_ranking(found, INPUTS, args->index.cols),
+    RANKING_FIELDS(radius),
+    {CVP_SETTING(radius, limit)},
+    {CVP_OUTPUT(radius, count), CVP_PLANE(CVP_S32)});
+
+CVP_CONTRACT(distances, CVP_DISTANCES_DEFAULTS, cvp_match_call, add_inputs(found, INPUTS), SHARED_FIELDS(distances));
+/* clang-format on */

@@ -24,6 +24,9 @@ cvp_status cvp_validate_knn(const cvp_knn_args *args, cvp_memory memory, cvp_mat
 cvp_status cvp_validate_radius(const cvp_radius_args *args, cvp_memory memory, cvp_match_call *call);
 cvp_status cvp_validate_distances(const cvp_distances_args *args, cvp_memory memory, cvp_match_call *call);
 
+/* From CVP_NORM_L1 on, and then NULL. */
+extern const char *const cvp_norm_names[];
+
 /* These treat a single train matrix as a collection of one. */
 static inline int64_t cvp_image_count(const cvp_match_call *call) {
     return cvp_is_given(&call->train) ? 1 : call->collection.count;

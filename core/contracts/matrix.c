@@ -39,8 +39,57 @@ cvp_status cvp_validate_convert_to(const cvp_convert_to_args *args, cvp_memory m
 cvp_status cvp_validate_convert_fp16(const cvp_convert_fp16_args *args, cvp_memory memory,
                                      cvp_convert_fp16_args *call) {
     CVP_TRY(CVP_LOAD_ARGS(call, args));
-    CVP_TRY(cvp_check_view("src", &call->src, memory));
-    if (call->src.type != CVP_F32 && call->src.type != CVP_F16)
-        return cvp_fail(CVP_BAD_ARGUMENT, "src: is %s, and must be f32 or f16", cvp_type_name(call->src.type));
+    CVP_TRY(cvp_check_source(&cvp_convert_fp16_contract, &call->src, memory));
     return check_destination(&call->dst, &call->src, call->src.type == CVP_F32 ? CVP_F16 : CVP_F32, memory);
 }
+
+static cvp_status cvp_validate_upload(const cvp_upload_args *args, cvp_memory memory, cvp_upload_args *call) {
+    return cvp_validate_transfer(args, CVP_HOST, memory, call);
+}
+
+static cvp_status cvp_validate_download(const cvp_download_args *args, cvp_memory memory, cvp_download_args *call) {
+    return cvp_validate_transfer(args, memory, CVP_HOST, call);
+}
+
+static void add_conversion(cvp_features *found, const cvp_convert_to_args *args) {
+    cvp_add_word(found, "type", cvp_type_name(args->src.type));
+    cvp_add_word(found, "to", cvp_type_name(args->dst.type));
+    cvp_add_number(found, "cn", args->src.channels);
+    cvp_add_extent(found, args->src.rows, args->src.cols);
+}
+
+#define TRANSFERRED CVP_IMAGE(CVP_DEPTHS | CVP_BIT(CVP_F16) | CVP_BIT(CVP_S64) | CVP_BIT(CVP_U32), CVP_ANY_CHANNELS)
+#define HALVED CVP_IMAGE(CVP_BIT(CVP_F32) | CVP_BIT(CVP_F16), CVP_ANY_CHANNELS)
+
+/* clang-format off */
+CVP_CONTRACT(upload, CVP_UPLOAD_DEFAULTS, cvp_upload_args, cvp_add_image(found, &args->src),
+    {CVP_DATA(upload, src), TRANSFERRED},
+    {CVP_OUTPUT(upload, dst), TRANSFERRED},
+    {CVP_SETTING(upload, blocking)});
+
+CVP_CONTRACT(download, CVP_DOWNLOAD_DEFAULTS, cvp_download_args, cvp_add_image(found, &args->src),
+    {CVP_DATA(download, src), TRANSFERRED},
+    {CVP_OUTPUT(download, dst), TRANSFERRED},
+    {CVP_SETTING(download, blocking)});
+
+CVP_CONTRACT(set_to, CVP_SET_TO_DEFAULTS, cvp_set_to_args, cvp_add_image(found, &args->dst),
+    {CVP_NAMED("dst", UPDATED, set_to, dst), CVP_IMAGE(CVP_DEPTHS, CVP_ANY_CHANNELS)},
+    {CVP_DATA(set_to, mask), CVP_OPTIONAL_MASK},
+    {CVP_SETTING(set_to, value)});
+
+CVP_CONTRACT(copy_to, CVP_COPY_TO_DEFAULTS, cvp_copy_to_args, cvp_add_image(found, &args->src),
+    {CVP_DATA(copy_to, src), CVP_IMAGE(CVP_DEPTHS, CVP_ANY_CHANNELS)},
+    {CVP_NAMED("dst", UPDATED, copy_to, dst), .types = CVP_DEPTHS, .channels = CVP_ANY_CHANNELS,
+     .flags = CVP_TYPED | CVP_OPTIONAL},
+    {CVP_DATA(copy_to, mask), .types = CVP_BIT(CVP_U8), .channels = CVP_ANY_CHANNELS, .flags = CVP_OPTIONAL | CVP_MASK});
+
+CVP_CONTRACT(convert_to, CVP_CONVERT_TO_DEFAULTS, cvp_convert_to_args, add_conversion(found, args),
+    {CVP_DATA(convert_to, src), CVP_IMAGE(CVP_DEPTHS, CVP_ANY_CHANNELS)},
+    {CVP_OUTPUT(convert_to, dst), CVP_IMAGE(CVP_DEPTHS, CVP_ANY_CHANNELS)},
+    {CVP_SETTING(convert_to, alpha)},
+    {CVP_SETTING(convert_to, beta)});
+
+CVP_CONTRACT(convert_fp16, CVP_CONVERT_FP16_DEFAULTS, cvp_convert_fp16_args, cvp_add_image(found, &args->src),
+    {CVP_DATA(convert_fp16, src), HALVED},
+    {CVP_OUTPUT(convert_fp16, dst), HALVED});
+/* clang-format on */

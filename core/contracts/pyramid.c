@@ -3,8 +3,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "core/base/types.h"
-
 typedef struct layer_name {
     char text[24];
 } layer_name;
@@ -16,9 +14,7 @@ static layer_name name_of(int32_t index) {
 }
 
 static cvp_status check_pyramid(const cvp_mat *src, const cvp_mat *layers, int32_t *count, cvp_memory memory) {
-    CVP_TRY(cvp_check_view("src", src, memory));
-    if (src->type != CVP_U8 && src->type != CVP_U16 && src->type != CVP_F32)
-        return cvp_fail(CVP_BAD_ARGUMENT, "src: is %s, and must be u8, u16 or f32", cvp_type_name(src->type));
+    CVP_TRY(cvp_check_source(&cvp_pyramid_build_contract, src, memory));
     if (*count < 0 || *count > CVP_PYRAMID_MAX_LAYERS)
         return cvp_fail(CVP_BAD_ARGUMENT, "count: is %" PRId32 ", and must be 0 to %d", *count, CVP_PYRAMID_MAX_LAYERS);
     cvp_mat wanted = *src;
@@ -73,3 +69,19 @@ const cvp_mat *cvp_pyramid_source(const cvp_pyramid_layer_args *call) {
             return &call->layers[i];
     return &call->src;
 }
+
+#define FORMATS .types = CVP_BIT(CVP_U8) | CVP_BIT(CVP_U16) | CVP_BIT(CVP_F32), .channels = CVP_ANY_CHANNELS
+#define LAYERS FORMATS, .flags = CVP_TYPED | CVP_REPEATS | CVP_OPTIONAL
+
+/* clang-format off */
+CVP_CONTRACT(pyramid_build, CVP_PYRAMID_BUILD_DEFAULTS, cvp_pyramid_build_args, cvp_add_image(found, &args->src),
+    {CVP_DATA(pyramid_build, src), FORMATS, .flags = CVP_TYPED},
+    {CVP_NAMED("layers", SETTING, pyramid_build, count)},
+    {CVP_NAMED("layer", OUTPUT, pyramid_build, layers), LAYERS});
+
+CVP_CONTRACT(pyramid_layer, CVP_PYRAMID_LAYER_DEFAULTS, cvp_pyramid_layer_args, cvp_add_image(found, &args->src),
+    {CVP_DATA(pyramid_layer, src), FORMATS, .flags = CVP_TYPED},
+    {CVP_NAMED("layers", SETTING, pyramid_layer, count)},
+    {CVP_NAMED("layer", DATA, pyramid_layer, layers), LAYERS},
+    {CVP_OUTPUT(pyramid_layer, dst), FORMATS, .flags = CVP_TYPED});
+/* clang-format on */

@@ -1,5 +1,7 @@
 #include "core/contracts/reduce.h"
 
+#include "core/base/types.h"
+
 static cvp_status load(const void *args, cvp_reduce_call *call) {
     if (call->kind == CVP_REDUCE_COUNT_NON_ZERO) {
         cvp_count_non_zero_args own;
@@ -53,3 +55,46 @@ cvp_status cvp_validate_integral(const cvp_integral_args *args, cvp_memory memor
     CVP_TRY(cvp_check_like("dst", &call->dst, cvp_mat_view(NULL, src->rows + 1, src->cols + 1, 1, CVP_U32, memory)));
     return cvp_check_apart("dst", &call->dst, "src", src);
 }
+
+#define VALIDATOR(routine, kind)                                                                                       \
+    static cvp_status cvp_validate_##routine(const void *args, cvp_memory memory, cvp_reduce_call *call) {             \
+        return cvp_validate_reduction(kind, args, memory, call);                                                       \
+    }
+VALIDATOR(sum, CVP_REDUCE_SUM)
+VALIDATOR(abs_sum, CVP_REDUCE_ABS_SUM)
+VALIDATOR(sqr_sum, CVP_REDUCE_SQR_SUM)
+VALIDATOR(min_max, CVP_REDUCE_MIN_MAX)
+VALIDATOR(min_max_loc, CVP_REDUCE_MIN_MAX_LOC)
+VALIDATOR(count_non_zero, CVP_REDUCE_COUNT_NON_ZERO)
+
+/* clang-format off */
+#define SUM_CONTRACT(routine)                                                                                          \
+    CVP_CONTRACT(routine, CVP_SUM_DEFAULTS, cvp_reduce_call, cvp_add_image(found, &args->src),                         \
+        {CVP_DATA(routine, src), CVP_IMAGE(CVP_DEPTHS, CVP_ANY_CHANNELS)},                                             \
+        {CVP_DATA(routine, mask), CVP_OPTIONAL_MASK},                                                                  \
+        {CVP_OUTPUT(routine, sum), CVP_PLANE(CVP_F64)})
+SUM_CONTRACT(sum);
+SUM_CONTRACT(abs_sum);
+SUM_CONTRACT(sqr_sum);
+
+CVP_CONTRACT(min_max, CVP_MIN_MAX_DEFAULTS, cvp_reduce_call, cvp_add_image(found, &args->src),
+    {CVP_DATA(min_max, src), CVP_IMAGE(CVP_DEPTHS, CVP_ONE_CHANNEL)},
+    {CVP_DATA(min_max, mask), CVP_OPTIONAL_MASK},
+    {CVP_OUTPUT(min_max, values), CVP_PLANE(CVP_F64)});
+
+CVP_CONTRACT(min_max_loc, CVP_MIN_MAX_LOC_DEFAULTS, cvp_reduce_call, cvp_add_image(found, &args->src),
+    {CVP_DATA(min_max_loc, src), CVP_IMAGE(CVP_DEPTHS, CVP_ONE_CHANNEL)},
+    {CVP_DATA(min_max_loc, mask), CVP_OPTIONAL_MASK},
+    {CVP_OUTPUT(min_max_loc, values), CVP_PLANE(CVP_F64)},
+    {CVP_OUTPUT(min_max_loc, locations), CVP_PLANE(CVP_S64)});
+
+CVP_CONTRACT(count_non_zero, CVP_COUNT_NON_ZERO_DEFAULTS, cvp_reduce_call,
+    cvp_add_image(found, &args->src),
+    {CVP_DATA(count_non_zero, src), CVP_IMAGE(CVP_DEPTHS, CVP_ONE_CHANNEL)},
+    {CVP_OUTPUT(count_non_zero, count), CVP_PLANE(CVP_S64)});
+
+CVP_CONTRACT(integral, CVP_INTEGRAL_DEFAULTS, cvp_integral_args,
+    (cvp_add_word(found, "type", cvp_type_name(CVP_U8)), cvp_add_extent(found, args->src.rows, args->src.cols)),
+    {CVP_DATA(integral, src), CVP_IMAGE(CVP_BIT(CVP_U8), CVP_ONE_CHANNEL)},
+    {CVP_OUTPUT(integral, dst), CVP_PLANE(CVP_U32)});
+/* clang-format on */

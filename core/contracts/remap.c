@@ -3,7 +3,7 @@
 #include "core/contracts/border.h"
 
 static cvp_status check_views(const cvp_remap_args *call, cvp_memory memory) {
-    CVP_TRY(cvp_check_filterable("src", &call->src, memory));
+    CVP_TRY(cvp_check_source(&cvp_remap_contract, &call->src, memory));
     CVP_TRY(cvp_check_view("map_x", &call->map_x, memory));
     const cvp_mat map = cvp_mat_view(NULL, call->map_x.rows, call->map_x.cols, 1, CVP_F32, memory);
     CVP_TRY(cvp_check_like("map_x", &call->map_x, map));
@@ -30,3 +30,14 @@ cvp_status cvp_validate_remap(const cvp_remap_args *args, cvp_memory memory, cvp
     cvp_convert_border_value(call->src.type, call->border_value);
     return cvp_ok();
 }
+
+/* clang-format off */
+CVP_CONTRACT(remap, CVP_REMAP_DEFAULTS, cvp_remap_args, cvp_add_image(found, &args->src),
+    {CVP_DATA(remap, src), CVP_FILTERABLE},
+    {CVP_DATA(remap, map_x), CVP_PLANE(CVP_F32)},
+    {CVP_DATA(remap, map_y), CVP_PLANE(CVP_F32)},
+    {CVP_OUTPUT(remap, dst), CVP_FILTERABLE},
+    {CVP_NAMED("interp", SETTING, remap, interpolation)},
+    {CVP_SETTING(remap, border)},
+    {CVP_SETTING(remap, border_value)});
+/* clang-format on */

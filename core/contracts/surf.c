@@ -190,3 +190,80 @@ cvp_status cvp_validate_surf_describe(const cvp_surf_describe_args *args, cvp_me
                                 OUTPUT(call, descriptors)};
     return cvp_check_outputs_apart(all, CVP_COUNT(all));
 }
+
+/* clang-format off */
+#define SETTINGS(routine)                                                                                              \
+    {CVP_NAMED("threshold", SETTING, routine, settings.threshold)},                                                    \
+    {CVP_NAMED("octaves", SETTING, routine, settings.octaves)},                                                        \
+    {CVP_NAMED("layers", SETTING, routine, settings.layers)},                                                          \
+    {CVP_NAMED("upright", SETTING, routine, settings.upright)},                                                        \
+    {CVP_NAMED("len", SETTING, routine, settings.length)},                                                             \
+    {CVP_NAMED("sampling", SETTING, routine, settings.sampling)}
+/* NOLINTBEGIN(bugprone-macro-parentheses): a member cannot take them */
+#define FEATURES(routine, side, descriptor_flags)                                                                      \
+    {CVP_OUTPUT(routine, side.keypoints), CVP_PLANE(CVP_F32)},                                                         \
+    {CVP_OUTPUT(routine, side.descriptors), CVP_PLANE(CVP_F32), .flags = (descriptor_flags)},                          \
+    {CVP_OUTPUT(routine, side.count), CVP_PLANE(CVP_S32)}
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+CVP_CONTRACT(surf_hessian, CVP_SURF_HESSIAN_DEFAULTS, cvp_surf_hessian_args,
+    cvp_add_extent(found, args->integral.rows - 1, args->integral.cols - 1),
+    {CVP_DATA(surf_hessian, integral), CVP_PLANE(CVP_U32)},
+    {CVP_OUTPUT(surf_hessian, responses), CVP_PLANE(CVP_F32)},
+    {CVP_OUTPUT(surf_hessian, traces), CVP_PLANE(CVP_F32)},
+    SETTINGS(surf_hessian));
+
+CVP_CONTRACT(surf_maxima, CVP_SURF_MAXIMA_DEFAULTS, cvp_surf_maxima_args,
+    cvp_add_extent(found, args->image_rows, args->responses.cols),
+    {CVP_DATA(surf_maxima, responses), CVP_PLANE(CVP_F32)},
+    {CVP_DATA(surf_maxima, mask), CVP_OPTIONAL_MASK},
+    {CVP_SETTING(surf_maxima, image_rows)},
+    {CVP_OUTPUT(surf_maxima, candidates), CVP_PLANE(CVP_S32)},
+    {CVP_OUTPUT(surf_maxima, count), CVP_PLANE(CVP_S32)},
+    SETTINGS(surf_maxima));
+
+CVP_CONTRACT(surf_refine, CVP_SURF_REFINE_DEFAULTS, cvp_surf_refine_args,
+    cvp_add_extent(found, args->image_rows, args->responses.cols),
+    {CVP_DATA(surf_refine, responses), CVP_PLANE(CVP_F32)},
+    {CVP_DATA(surf_refine, traces), CVP_PLANE(CVP_F32)},
+    {CVP_DATA(surf_refine, mask), CVP_OPTIONAL_MASK},
+    {CVP_DATA(surf_refine, candidates), CVP_PLANE(CVP_S32)},
+    {CVP_DATA(surf_refine, candidate_count), CVP_PLANE(CVP_S32), .flags = CVP_OPTIONAL},
+    {CVP_SETTING(surf_refine, image_rows)},
+    {CVP_OUTPUT(surf_refine, keypoints), CVP_PLANE(CVP_F32)},
+    {CVP_OUTPUT(surf_refine, count), CVP_PLANE(CVP_S32)},
+    SETTINGS(surf_refine));
+
+CVP_CONTRACT(surf_orient, CVP_SURF_ORIENT_DEFAULTS, cvp_surf_orient_args,
+    cvp_add_extent(found, args->integral.rows - 1, args->integral.cols - 1),
+    {CVP_DATA(surf_orient, integral), CVP_PLANE(CVP_U32)},
+    {CVP_DATA(surf_orient, given), CVP_PLANE(CVP_F32)},
+    {CVP_DATA(surf_orient, given_count), CVP_PLANE(CVP_S32), .flags = CVP_OPTIONAL},
+    {CVP_OUTPUT(surf_orient, keypoints), CVP_PLANE(CVP_F32)},
+    {CVP_OUTPUT(surf_orient, count), CVP_PLANE(CVP_S32)},
+    SETTINGS(surf_orient));
+
+CVP_CONTRACT(surf_describe, CVP_SURF_DESCRIBE_DEFAULTS, cvp_surf_describe_args,
+    cvp_add_extent(found, args->image.rows, args->image.cols),
+    {CVP_DATA(surf_describe, image), CVP_PLANE(CVP_U8)},
+    {CVP_DATA(surf_describe, keypoints), CVP_PLANE(CVP_F32)},
+    {CVP_DATA(surf_describe, count), CVP_PLANE(CVP_S32), .flags = CVP_OPTIONAL},
+    {CVP_OUTPUT(surf_describe, descriptors), CVP_PLANE(CVP_F32)},
+    SETTINGS(surf_describe));
+
+CVP_CONTRACT(surf, CVP_SURF_DEFAULTS, cvp_surf_args, cvp_add_extent(found, args->image.rows, args->image.cols),
+    {CVP_DATA(surf, image), CVP_PLANE(CVP_U8)},
+    {CVP_DATA(surf, mask), CVP_OPTIONAL_MASK},
+    {CVP_NAMED("keypoints", DATA, surf, given), CVP_PLANE(CVP_F32), .flags = CVP_OPTIONAL},
+    FEATURES(surf, found, CVP_OPTIONAL), SETTINGS(surf));
+
+CVP_CONTRACT(surf_match, CVP_SURF_MATCH_DEFAULTS, cvp_surf_match_args,
+    cvp_add_extent(found, args->query_image.rows, args->query_image.cols),
+    {CVP_NAMED("query", DATA, surf_match, query_image), CVP_PLANE(CVP_U8)},
+    {CVP_NAMED("train", DATA, surf_match, train_image), CVP_PLANE(CVP_U8)},
+    {CVP_SETTING(surf_match, ratio)},
+    {CVP_OUTPUT(surf_match, index), CVP_PLANE(CVP_S32)},
+    {CVP_OUTPUT(surf_match, distance), CVP_PLANE(CVP_F32)},
+    {CVP_OUTPUT(surf_match, matches), CVP_PLANE(CVP_S32)},
+    FEATURES(surf_match, query, 0), FEATURES(surf_match, train, 0), SETTINGS(surf_match));
+/* clang-format on */

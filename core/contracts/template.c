@@ -2,8 +2,6 @@
 
 #include <inttypes.h>
 
-#include "core/base/types.h"
-
 static cvp_status check_template(const cvp_mat *templ, const cvp_mat *src, cvp_memory memory) {
     CVP_TRY(cvp_check_view("templ", templ, memory));
     CVP_TRY(
@@ -34,11 +32,20 @@ cvp_status cvp_validate_match_template(const cvp_match_template_args *args, cvp_
     CVP_TRY(CVP_LOAD_ARGS(call, args));
     if (call->method < CVP_TEMPLATE_SQDIFF || call->method > CVP_TEMPLATE_CCOEFF_NORMED)
         return cvp_fail(CVP_BAD_ARGUMENT, "method: is %d, and must be a cvp_template_method", (int)call->method);
-    CVP_TRY(cvp_check_view("src", &call->src, memory));
-    if (call->src.type != CVP_U8 && call->src.type != CVP_F32)
-        return cvp_fail(CVP_BAD_ARGUMENT, "src: is %s, and must be u8 or f32", cvp_type_name(call->src.type));
+    CVP_TRY(cvp_check_source(&cvp_match_template_contract, &call->src, memory));
     CVP_TRY(check_template(&call->templ, &call->src, memory));
     CVP_TRY(check_scores(call, memory));
     CVP_TRY(cvp_check_apart("dst", &call->dst, "src", &call->src));
     return cvp_check_apart("dst", &call->dst, "templ", &call->templ);
 }
+
+#define SEARCHED CVP_IMAGE(CVP_BIT(CVP_U8) | CVP_BIT(CVP_F32), CVP_ANY_CHANNELS)
+
+/* clang-format off */
+CVP_CONTRACT(match_template, CVP_MATCH_TEMPLATE_DEFAULTS, cvp_match_template_args,
+    cvp_add_window(found, &args->src, args->templ.rows, args->templ.cols),
+    {CVP_DATA(match_template, src), SEARCHED},
+    {CVP_DATA(match_template, templ), SEARCHED},
+    {CVP_OUTPUT(match_template, dst), CVP_PLANE(CVP_F32)},
+    {CVP_SETTING(match_template, method)});
+/* clang-format on */

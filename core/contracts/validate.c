@@ -1,6 +1,7 @@
 #include "core/contracts/validate.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "core/base/types.h"
@@ -84,12 +85,41 @@ cvp_status cvp_check_apart_or_in_place(const char *name, const cvp_mat *view, co
     return cvp_fail(CVP_BAD_ARGUMENT, "%s: overlaps %s without being the same elements", name, other_name);
 }
 
+typedef struct set_text {
+    char text[80];
+} set_text;
+
+/* Such as "u8, u16 or f32", or "1, 3 or 4". */
+static set_text members_of(uint32_t set, bool are_types) {
+    set_text list = {""};
+    char *end = list.text;
+    for (; set; set &= set - 1) {
+        const int32_t member = __builtin_ctz(set), later = __builtin_popcount(set) - 1;
+        end += are_types ? sprintf(end, "%s", cvp_type_name((cvp_type)member)) : sprintf(end, "%d", member);
+        if (later > 0)
+            end = stpcpy(end, later > 1 ? ", " : " or ");
+    }
+    return list;
+}
+
+cvp_status cvp_check_format(const cvp_field *field, const cvp_mat *view) {
+    if (!(field->types & CVP_BIT(view->type)))
+        return cvp_fail(CVP_BAD_ARGUMENT, "%s: is %s, and must be %s", field->name, cvp_type_name(view->type),
+                        members_of(field->types, true).text);
+    if (!(field->channels & CVP_BIT(view->channels)))
+        return cvp_fail(CVP_BAD_ARGUMENT, "%s: has %d channels, and must have %s", field->name, view->channels,
+                        members_of(field->channels, false).text);
+    return cvp_ok();
+}
+
+cvp_status cvp_check_source(const cvp_contract *contract, const cvp_mat *view, cvp_memory memory) {
+    CVP_TRY(cvp_check_view(contract->fields[0].name, view, memory));
+    return cvp_check_format(&contract->fields[0], view);
+}
+
 cvp_status cvp_check_depth(const char *name, const cvp_mat *view, cvp_memory memory) {
     CVP_TRY(cvp_check_view(name, view, memory));
-    if (view->type > CVP_F64)
-        return cvp_fail(CVP_BAD_ARGUMENT, "%s: is %s, and must be u8, s8, u16, s16, s32, f32 or f64", name,
-                        cvp_type_name(view->type));
-    return cvp_ok();
+    return cvp_check_format(&(cvp_field){.name = name, .types = CVP_DEPTHS, .channels = CVP_ANY_CHANNELS}, view);
 }
 
 cvp_status cvp_check_mask(cvp_mat *mask, const cvp_mat *image, bool per_channel, cvp_memory memory) {

@@ -2,7 +2,7 @@
 #ifndef CORE_CONTRACTS_VALIDATE_H
 #define CORE_CONTRACTS_VALIDATE_H
 
-#include "core/base/view.h"
+#include "core/contracts/contract.h"
 
 /* Copies the caller's argument struct, which must state this size. */
 cvp_status cvp_load_args(void *to, size_t size, const void *from);
@@ -13,6 +13,12 @@ cvp_status cvp_check_view(const char *name, const cvp_mat *view, cvp_memory memo
 
 /* The view is well formed, and has the size, channels, type and memory of `wanted`. */
 cvp_status cvp_check_like(const char *name, const cvp_mat *view, cvp_mat wanted);
+
+/* The field takes the view's type and channels. */
+cvp_status cvp_check_format(const cvp_field *field, const cvp_mat *view);
+
+/* The view is well formed, lies in `memory`, and has a format that the routine's first operand takes. */
+cvp_status cvp_check_source(const cvp_contract *contract, const cvp_mat *view, cvp_memory memory);
 
 /* The view is well formed, and of one of the seven depths. */
 cvp_status cvp_check_depth(const char *name, const cvp_mat *view, cvp_memory memory);

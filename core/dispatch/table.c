@@ -82,34 +82,12 @@ cvp_status cvp_parse_condition(int32_t key, const char *cell, cvp_condition *con
     return cvp_ok();
 }
 
-static double value_of(const cvp_feature *feature, key_kind kind) {
-    if (kind == NUMBER)
-        return feature->text ? (double)NAN : feature->number;
-    return feature->text ? choice_index(kind, feature->text) : (double)NAN;
-}
-
 /* NaN if the problem lacks the key. */
-static double value_named(const cvp_features *features, const char *key) {
-    for (int32_t i = 0; i < features->count; i++)
-        if (strcmp(features->items[i].key, key) == 0)
-            return value_of(&features->items[i], keys[cvp_key_index(key)].kind);
-    return (double)NAN;
-}
-
-static void add_derived(cvp_features *features, const char *key, double number) {
-    if (!isnan(number) && isnan(value_named(features, key)) && features->count < CVP_MOST_FEATURES)
-        features->items[features->count++] = (cvp_feature){key, NULL, number};
-}
-
-void cvp_derive_features(cvp_features *features) {
-    const double type = value_named(features, "type"), channels = value_named(features, "cn");
-    const double pairs = value_named(features, "nq") * value_named(features, "nt");
-    const double bytes = type >= 0 ? value_named(features, "len") * cvp_type_size(types[(int32_t)type]) : (double)NAN;
-    const double pixels = value_named(features, "rows") * value_named(features, "cols");
-    add_derived(features, "pairs", pairs);
-    add_derived(features, "bytes", bytes);
-    add_derived(features, "work", pairs * bytes);
-    add_derived(features, "values", isnan(channels) ? pixels : pixels * channels);
+static double value_of(const cvp_features *features, int32_t key) {
+    const cvp_feature *feature = cvp_feature_named(features, keys[key].name);
+    if (!feature || (keys[key].kind == NUMBER) != (feature->text == NULL))
+        return (double)NAN;
+    return feature->text ? choice_index(keys[key].kind, feature->text) : feature->number;
 }
 
 static bool fits(const cvp_table_row *row, const double *values) {
@@ -125,7 +103,7 @@ const cvp_rule *cvp_table_next(const cvp_table *table, const cvp_features *featu
         return NULL;
     double values[CVP_KEY_COUNT];
     for (int32_t key = 0; key < CVP_KEY_COUNT; key++)
-        values[key] = value_named(features, keys[key].name);
+        values[key] = value_of(features, key);
 
     /* A rule is its row's first member. */
     const cvp_table_row *row = previous ? (const cvp_table_row *)previous + 1 : table->rows;

@@ -2,31 +2,12 @@
  *
  * A table is CSV with the columns `routine` and `variant`; every other column is a key. A cell is empty (anything), a
  * value such as f32 or 128, or a range of numbers with both ends included: 65..128, ..64 or 129... A routine cell may
- * name several, as "match knn". The first rule that fits the problem, and whose variant can run it, decides. */
+ * name several, as "match knn". The first rule that fits the problem, and whose variant can run it, decides. A rule
+ * that names a key which the problem lacks does not fit. */
 #ifndef CORE_DISPATCH_TABLE_H
 #define CORE_DISPATCH_TABLE_H
 
-#include "core/base/base.h"
-
-enum { CVP_MOST_FEATURES = 32 };
-
-/* Features are named as a case's parameters are: type, norm, len, nq, nt, k for matchers (k is 1 for match, and the
- * capacity for radius); type, to, cn, rows, cols for images. A rule that names a key the problem lacks does not fit. */
-typedef struct cvp_feature {
-    const char *key;
-    const char *text; /* NULL for a number */
-    double number;
-} cvp_feature;
-
-typedef struct cvp_features {
-    const char *routine;
-    int32_t count;
-    cvp_feature items[CVP_MOST_FEATURES];
-} cvp_features;
-
-/* Adds what follows from the others: pairs (nq x nt), bytes (of a descriptor), work (pairs x bytes), and values
- * (rows x cols x cn). */
-CVP_INTERNAL void cvp_derive_features(cvp_features *features);
+#include "core/contracts/features.h"
 
 typedef struct cvp_table cvp_table;
 

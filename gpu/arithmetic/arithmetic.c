@@ -1,19 +1,14 @@
 /* Element-wise arithmetic on the GPU: plan the launch, and pick the kernel. */
 #include "core/contracts/arithmetic.h"
 #include "gpu/arithmetic/launch.h"
-#include "gpu/dispatch/features.h"
 #include "gpu/runtime/context.h"
-
-static cvp_status plan_for(cvp_gpu_context *context, const char *routine, const cvp_mat *dst, const cvp_mat *inputs,
-                           int32_t count, cvp_map_plan *plan) {
-    return cvp_plan_map(context, cvp_matrix_features(routine, dst, CVP_TYPE_UNSET), dst, inputs, count, plan);
-}
 
 static cvp_status enqueue_min(cvp_gpu_context *context, const void *validated) {
     const cvp_min_args *call = validated;
     const cvp_mat inputs[] = {call->src, call->other};
     cvp_map_plan plan;
-    CVP_TRY(plan_for(context, "min", &call->dst, inputs, CVP_COUNT(inputs), &plan));
+    CVP_TRY(
+        cvp_plan_map(context, cvp_features_of(&cvp_min_contract, call), &call->dst, inputs, CVP_COUNT(inputs), &plan));
     cvp_launch_min(&plan, call->src.type);
     return cvp_ok();
 }
@@ -28,7 +23,8 @@ static cvp_status enqueue_pow(cvp_gpu_context *context, const void *validated) {
     const cvp_pow_args *call = validated;
     const cvp_mat inputs[] = {call->src};
     cvp_map_plan plan;
-    CVP_TRY(plan_for(context, "pow", &call->dst, inputs, CVP_COUNT(inputs), &plan));
+    CVP_TRY(
+        cvp_plan_map(context, cvp_features_of(&cvp_pow_contract, call), &call->dst, inputs, CVP_COUNT(inputs), &plan));
     cvp_launch_pow(&plan, call->src.type, call->power);
     return cvp_ok();
 }
@@ -43,7 +39,8 @@ static cvp_status enqueue_lshift(cvp_gpu_context *context, const void *validated
     const cvp_lshift_args *call = validated;
     const cvp_mat inputs[] = {call->src};
     cvp_map_plan plan;
-    CVP_TRY(plan_for(context, "lshift", &call->dst, inputs, CVP_COUNT(inputs), &plan));
+    CVP_TRY(cvp_plan_map(context, cvp_features_of(&cvp_lshift_contract, call), &call->dst, inputs, CVP_COUNT(inputs),
+                         &plan));
     cvp_launch_lshift(&plan, call->src.type, call->count);
     return cvp_ok();
 }
@@ -58,7 +55,8 @@ static cvp_status enqueue_blend_linear(cvp_gpu_context *context, const void *val
     const cvp_blend_linear_args *call = validated;
     const cvp_mat inputs[] = {call->src, call->other, call->src_weight, call->other_weight};
     cvp_map_plan plan;
-    CVP_TRY(plan_for(context, "blend_linear", &call->dst, inputs, CVP_COUNT(inputs), &plan));
+    CVP_TRY(cvp_plan_map(context, cvp_features_of(&cvp_blend_linear_contract, call), &call->dst, inputs,
+                         CVP_COUNT(inputs), &plan));
     cvp_launch_blend_linear(&plan, call->src.type);
     return cvp_ok();
 }

@@ -3,7 +3,6 @@
 
 #include "gpu/cascade/job.h"
 #include "gpu/cascade/variants.h"
-#include "gpu/dispatch/features.h"
 #include "gpu/runtime/arena.h"
 
 static int32_t nearest(float value) {
@@ -104,8 +103,7 @@ static int64_t lay_out(cvp_cascade_job *job, void *base) {
 static cvp_status enqueue(cvp_gpu_context *context, const void *validated) {
     const cvp_cascade_detect_args *call = validated;
     const cvp_cascade_tuning *tuning = NULL;
-    CVP_TRY(cvp_gpu_choose(context, cvp_scene_features("cascade_detect", call->src.rows, call->src.cols),
-                           (const void **)&tuning));
+    CVP_TRY(cvp_gpu_choose(context, cvp_features_of(&cvp_cascade_detect_contract, call), (const void **)&tuning));
     cvp_cascade_job job = {.call = *call, .few = tuning->few, .lists_windows = cvp_cascade_lists_windows(call)};
     cvp_cascade_level levels[CVP_CASCADE_MAX_LEVELS];
     CVP_TRY(fit_tile(&job, tuning->tile_rows, &context->limits));

@@ -4,7 +4,6 @@
 #include "core/base/types.h"
 #include "core/contracts/connectivity.h"
 #include "gpu/connectivity/launch.h"
-#include "gpu/dispatch/features.h"
 #include "gpu/runtime/context.h"
 
 static double float_at_most(double limit) {
@@ -30,8 +29,7 @@ static cvp_connectivity_limits limits_of(const cvp_connectivity_mask_args *call)
 static cvp_status enqueue(cvp_gpu_context *context, const void *validated) {
     const cvp_connectivity_mask_args *call = validated;
     const cvp_connectivity_shape *shape = NULL;
-    CVP_TRY(cvp_gpu_choose(context, cvp_matrix_features("connectivity_mask", &call->src, CVP_TYPE_UNSET),
-                           (const void **)&shape));
+    CVP_TRY(cvp_gpu_choose(context, cvp_features_of(&cvp_connectivity_mask_contract, call), (const void **)&shape));
     const cvp_connectivity_limits limits = limits_of(call);
     if (!context->reserving && !cvp_is_empty(&call->dst))
         cvp_launch_connectivity(context->stream, call, &limits, shape);

@@ -4,7 +4,6 @@
 #include "core/contracts/denoise.h"
 #include "gpu/denoise/job.h"
 #include "gpu/denoise/variants.h"
-#include "gpu/dispatch/features.h"
 #include "gpu/runtime/context.h"
 
 #define LOG2_E 1.4426950408889634
@@ -37,8 +36,7 @@ static cvp_denoise_job lay_out(const cvp_nl_means_args *call, const cvp_denoise_
 static cvp_status enqueue(cvp_gpu_context *context, const void *validated) {
     const cvp_nl_means_args *call = validated;
     const cvp_denoise_shape *shape = NULL;
-    CVP_TRY(
-        cvp_gpu_choose(context, cvp_matrix_features("nl_means", &call->src, CVP_TYPE_UNSET), (const void **)&shape));
+    CVP_TRY(cvp_gpu_choose(context, cvp_features_of(&cvp_nl_means_contract, call), (const void **)&shape));
     if (cvp_is_empty(&call->src))
         return cvp_ok();
     cvp_denoise_job job = lay_out(call, shape);

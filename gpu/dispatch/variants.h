@@ -5,7 +5,6 @@
 
 #include "core/dispatch/choice.h"
 #include "core/routines.h"
-#include "gpu/dispatch/features.h"
 
 /* A variant is a shape: a struct of its family's own, whose first member is `const char *name`. */
 typedef struct cvp_variants {

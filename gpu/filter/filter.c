@@ -1,6 +1,5 @@
 /* The GPU filters: choose a kernel, lay out its tiles, and enqueue it. */
 #include "core/base/types.h"
-#include "gpu/dispatch/features.h"
 #include "gpu/filter/launch.h"
 #include "gpu/filter/variants.h"
 #include "gpu/runtime/context.h"
@@ -78,14 +77,16 @@ static cvp_status count_tiles(cvp_filter_job *job, int32_t tile_values) {
     return cvp_ok();
 }
 
+typedef struct request {
+    cvp_filter_call call;
+    cvp_features features;
+} request;
+
 static cvp_status enqueue(cvp_gpu_context *context, const void *validated) {
-    static const char *const routines[] = {
-        [CVP_FILTER_BOX] = "box_filter", [CVP_FILTER_DENSE] = "filter2d", [CVP_FILTER_SEPARABLE] = "sep_filter2d"};
-    const cvp_filter_call *call = validated;
-    const int64_t size = cvp_max(call->width, call->height);
+    const request *asked = validated;
+    const cvp_filter_call *call = &asked->call;
     const cvp_filter_shape *shape = NULL;
-    CVP_TRY(
-        cvp_gpu_choose(context, cvp_window_features(routines[call->kind], &call->src, size), (const void **)&shape));
+    CVP_TRY(cvp_gpu_choose(context, asked->features, (const void **)&shape));
     if (context->reserving || cvp_is_empty(&call->src))
         return cvp_ok();
 
@@ -106,20 +107,20 @@ static cvp_status enqueue(cvp_gpu_context *context, const void *validated) {
 cvp_status cvp_gpu_box_filter(cvp_gpu_context *context, const cvp_box_filter_args *args) {
     cvp_box_filter_args valid;
     CVP_TRY(cvp_validate_box_filter(args, CVP_DEVICE, &valid));
-    const cvp_filter_call call = cvp_box_filter_call(&valid);
-    return cvp_gpu_enter(context, enqueue, &call);
+    const request asked = {cvp_box_filter_call(&valid), cvp_features_of(&cvp_box_filter_contract, &valid)};
+    return cvp_gpu_enter(context, enqueue, &asked);
 }
 
 cvp_status cvp_gpu_filter2d(cvp_gpu_context *context, const cvp_filter2d_args *args) {
     cvp_filter2d_args valid;
     CVP_TRY(cvp_validate_filter2d(args, CVP_DEVICE, &valid));
-    const cvp_filter_call call = cvp_filter2d_call(&valid);
-    return cvp_gpu_enter(context, enqueue, &call);
+    const request asked = {cvp_filter2d_call(&valid), cvp_features_of(&cvp_filter2d_contract, &valid)};
+    return cvp_gpu_enter(context, enqueue, &asked);
 }
 
 cvp_status cvp_gpu_sep_filter2d(cvp_gpu_context *context, const cvp_sep_filter2d_args *args) {
     cvp_sep_filter2d_args valid;
     CVP_TRY(cvp_validate_sep_filter2d(args, CVP_DEVICE, &valid));
-    const cvp_filter_call call = cvp_sep_filter2d_call(&valid);
-    return cvp_gpu_enter(context, enqueue, &call);
+    const request asked = {cvp_sep_filter2d_call(&valid), cvp_features_of(&cvp_sep_filter2d_contract, &valid)};
+    return cvp_gpu_enter(context, enqueue, &asked);
 }

@@ -1,6 +1,5 @@
 /* Transpose and flip on the GPU: choose a variant and enqueue its kernel. */
 #include "core/contracts/geometry.h"
-#include "gpu/dispatch/features.h"
 #include "gpu/geometry/launch.h"
 #include "gpu/runtime/context.h"
 
@@ -19,8 +18,7 @@ cvp_move_job cvp_move_job_of(const cvp_mat *src, const cvp_mat *dst) {
 static cvp_status enqueue_transpose(cvp_gpu_context *context, const void *validated) {
     const cvp_transpose_args *call = validated;
     const cvp_transpose_shape *shape = NULL;
-    CVP_TRY(
-        cvp_gpu_choose(context, cvp_matrix_features("transpose", &call->src, CVP_TYPE_UNSET), (const void **)&shape));
+    CVP_TRY(cvp_gpu_choose(context, cvp_features_of(&cvp_transpose_contract, call), (const void **)&shape));
     const cvp_move_job job = cvp_move_job_of(&call->src, &call->dst);
     if (!context->reserving && !cvp_is_empty(&call->src))
         cvp_launch_transpose(context->stream, &job, shape->band);
@@ -30,7 +28,7 @@ static cvp_status enqueue_transpose(cvp_gpu_context *context, const void *valida
 static cvp_status enqueue_flip(cvp_gpu_context *context, const void *validated) {
     const cvp_flip_args *call = validated;
     const cvp_flip_shape *shape = NULL;
-    CVP_TRY(cvp_gpu_choose(context, cvp_matrix_features("flip", &call->src, CVP_TYPE_UNSET), (const void **)&shape));
+    CVP_TRY(cvp_gpu_choose(context, cvp_features_of(&cvp_flip_contract, call), (const void **)&shape));
     if (context->reserving || cvp_is_empty(&call->src))
         return cvp_ok();
     cvp_move_job job = cvp_move_job_of(&call->src, &call->dst);

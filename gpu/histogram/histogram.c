@@ -1,6 +1,5 @@
 /* The GPU histogram: clear the bins, and size the counting kernel. */
 #include "core/contracts/histogram.h"
-#include "gpu/dispatch/features.h"
 #include "gpu/histogram/job.h"
 #include "gpu/runtime/context.h"
 
@@ -27,8 +26,7 @@ static cvp_histogram_job describe(const cvp_hist_even_args *call) {
 static cvp_status enqueue(cvp_gpu_context *context, const void *validated) {
     const cvp_hist_even_args *call = validated;
     const cvp_histogram_shape *shape = NULL;
-    CVP_TRY(
-        cvp_gpu_choose(context, cvp_matrix_features("hist_even", &call->src, CVP_TYPE_UNSET), (const void **)&shape));
+    CVP_TRY(cvp_gpu_choose(context, cvp_features_of(&cvp_hist_even_contract, call), (const void **)&shape));
     if (context->reserving)
         return cvp_ok();
     CVP_TRY(cvp_cuda_status(

@@ -1,5 +1,4 @@
 /* The GPU matchers: choose a variant, lay out the scratch memory, and enqueue the kernels. */
-#include "gpu/dispatch/features.h"
 #include "gpu/dispatch/variants.h"
 #include "gpu/match/inputs.h"
 #include "gpu/runtime/device.h"
@@ -20,7 +19,8 @@ typedef struct plan {
 } plan;
 
 typedef struct request {
-    const char *routine;
+    const cvp_contract *contract;
+    const void *args;
     cvp_match_call call;
 } request;
 
@@ -131,7 +131,7 @@ static cvp_status enqueue_variant(cvp_gpu_context *context, const cvp_match_call
 /* Only a tensor kernel knows its shared memory, so a rule can still turn out not to fit the card. */
 static cvp_status enqueue(cvp_gpu_context *context, const void *validated) {
     const request *asked = validated;
-    const cvp_features features = cvp_match_features(asked->routine, &asked->call);
+    const cvp_features features = cvp_features_of(asked->contract, asked->args);
     const cvp_match_problem problem = cvp_match_problem_of(&features);
     cvp_dispatch dispatch;
     CVP_TRY(cvp_gpu_dispatch(context, &dispatch));
@@ -161,25 +161,25 @@ cvp_status cvp_card_of_device(int32_t device, cvp_card *card) {
 }
 
 cvp_status cvp_gpu_match(cvp_gpu_context *context, const cvp_match_args *args) {
-    request asked = {.routine = "match"};
+    request asked = {.contract = &cvp_match_contract, .args = args};
     CVP_TRY(cvp_validate_match(args, CVP_DEVICE, &asked.call));
     return cvp_gpu_enter(context, enqueue, &asked);
 }
 
 cvp_status cvp_gpu_knn(cvp_gpu_context *context, const cvp_knn_args *args) {
-    request asked = {.routine = "knn"};
+    request asked = {.contract = &cvp_knn_contract, .args = args};
     CVP_TRY(cvp_validate_knn(args, CVP_DEVICE, &asked.call));
     return cvp_gpu_enter(context, enqueue, &asked);
 }
 
 cvp_status cvp_gpu_radius(cvp_gpu_context *context, const cvp_radius_args *args) {
-    request asked = {.routine = "radius"};
+    request asked = {.contract = &cvp_radius_contract, .args = args};
     CVP_TRY(cvp_validate_radius(args, CVP_DEVICE, &asked.call));
     return cvp_gpu_enter(context, enqueue, &asked);
 }
 
 cvp_status cvp_gpu_distances(cvp_gpu_context *context, const cvp_distances_args *args) {
-    request asked = {.routine = "distances"};
+    request asked = {.contract = &cvp_distances_contract, .args = args};
     CVP_TRY(cvp_validate_distances(args, CVP_DEVICE, &asked.call));
     return cvp_gpu_enter(context, enqueue, &asked);
 }

@@ -21,7 +21,7 @@ static const cvp_match_shape shapes[] = {
 };
 
 static cvp_norm norm_of(const cvp_features *features) {
-    const char *name = cvp_feature_text(features, "norm");
+    const char *name = cvp_feature_named(features, "norm")->text;
     if (strcmp(name, "hamming") == 0)
         return CVP_NORM_HAMMING;
     return strcmp(name, "l2") == 0 ? CVP_NORM_L2 : CVP_NORM_L1;

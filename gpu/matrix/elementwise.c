@@ -1,6 +1,5 @@
 /* set_to, copy_to and the conversions on the GPU: plan the launch, and pick the kernel. */
 #include "core/contracts/matrix.h"
-#include "gpu/dispatch/features.h"
 #include "gpu/matrix/launch.h"
 #include "gpu/runtime/context.h"
 
@@ -10,7 +9,7 @@ static cvp_status enqueue_set_to(cvp_gpu_context *context, const void *validated
     const cvp_mat inputs[] = {call->mask, *dst};
     const bool masked = call->mask.data != NULL;
     cvp_map_plan plan;
-    const cvp_features features = cvp_matrix_features("set_to", dst, CVP_TYPE_UNSET);
+    const cvp_features features = cvp_features_of(&cvp_set_to_contract, call);
     CVP_TRY(cvp_plan_map(context, features, dst, inputs, masked ? 2 : 0, &plan));
     if (plan.blocks == 0)
         return cvp_ok();
@@ -32,7 +31,7 @@ static cvp_status enqueue_copy_to(cvp_gpu_context *context, const void *validate
     const cvp_mat inputs[] = {call->src, call->mask, call->dst};
     const bool masked = call->mask.data != NULL;
     cvp_map_plan plan;
-    const cvp_features features = cvp_matrix_features("copy_to", &call->src, CVP_TYPE_UNSET);
+    const cvp_features features = cvp_features_of(&cvp_copy_to_contract, call);
     CVP_TRY(cvp_plan_map(context, features, &call->dst, inputs, masked ? 3 : 1, &plan));
     cvp_launch_copy_values(&plan, cvp_type_size(call->dst.type), masked);
     return cvp_ok();
@@ -42,7 +41,7 @@ static cvp_status enqueue_convert_to(cvp_gpu_context *context, const void *valid
     const cvp_convert_to_args *call = validated;
     const cvp_type from = call->src.type, to = call->dst.type;
     cvp_map_plan plan;
-    const cvp_features features = cvp_matrix_features("convert_to", &call->src, to);
+    const cvp_features features = cvp_features_of(&cvp_convert_to_contract, call);
     CVP_TRY(cvp_plan_map(context, features, &call->dst, &call->src, 1, &plan));
     if (call->alpha != 1 || call->beta != 0)
         cvp_launch_scale(&plan, from, to, call->alpha, call->beta);
@@ -56,7 +55,7 @@ static cvp_status enqueue_convert_to(cvp_gpu_context *context, const void *valid
 static cvp_status enqueue_convert_fp16(cvp_gpu_context *context, const void *validated) {
     const cvp_convert_fp16_args *call = validated;
     cvp_map_plan plan;
-    const cvp_features features = cvp_matrix_features("convert_fp16", &call->src, CVP_TYPE_UNSET);
+    const cvp_features features = cvp_features_of(&cvp_convert_fp16_contract, call);
     CVP_TRY(cvp_plan_map(context, features, &call->dst, &call->src, 1, &plan));
     cvp_launch_convert_fp16(&plan, call->src.type);
     return cvp_ok();

@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "core/contracts/pyramid.h"
-#include "gpu/dispatch/features.h"
 #include "gpu/geometry/launch.h"
 #include "gpu/pyramid/launch.h"
 #include "gpu/runtime/context.h"
@@ -10,8 +9,7 @@
 static cvp_status enqueue_build(cvp_gpu_context *context, const void *validated) {
     const cvp_pyramid_build_args *call = validated;
     const cvp_halving_shape *shape = NULL;
-    CVP_TRY(cvp_gpu_choose(context, cvp_matrix_features("pyramid_build", &call->src, CVP_TYPE_UNSET),
-                           (const void **)&shape));
+    CVP_TRY(cvp_gpu_choose(context, cvp_features_of(&cvp_pyramid_build_contract, call), (const void **)&shape));
     const int32_t fused = shape->fused_layers;
     for (int32_t first = 0; first < call->count && !context->reserving; first += fused) {
         cvp_halving_job job = {.src = first > 0 ? call->layers[first - 1] : call->src,
@@ -25,8 +23,7 @@ static cvp_status enqueue_build(cvp_gpu_context *context, const void *validated)
 static cvp_status enqueue_layer(cvp_gpu_context *context, const void *validated) {
     const cvp_pyramid_layer_args *call = validated;
     const cvp_shrink_shape *shape = NULL;
-    CVP_TRY(cvp_gpu_choose(context, cvp_matrix_features("pyramid_layer", &call->src, CVP_TYPE_UNSET),
-                           (const void **)&shape));
+    CVP_TRY(cvp_gpu_choose(context, cvp_features_of(&cvp_pyramid_layer_contract, call), (const void **)&shape));
     if (context->reserving || cvp_is_empty(&call->dst))
         return cvp_ok();
     const cvp_mat *from = cvp_pyramid_source(call);

@@ -2,7 +2,6 @@
 #include "gpu/reduce/integral.h"
 
 #include "core/contracts/reduce.h"
-#include "gpu/dispatch/features.h"
 #include "gpu/runtime/context.h"
 
 /* An empty image still has a tile, which writes the zeros. */
@@ -30,7 +29,7 @@ cvp_integral_job cvp_scratch_integral(const cvp_mat *src, bool counts, cvp_arena
 static cvp_status enqueue(cvp_gpu_context *context, const void *validated) {
     const cvp_integral_args *call = validated;
     const cvp_integral_shape *shape = NULL;
-    CVP_TRY(cvp_gpu_choose(context, cvp_integral_features(&call->src), (const void **)&shape));
+    CVP_TRY(cvp_gpu_choose(context, cvp_features_of(&cvp_integral_contract, call), (const void **)&shape));
     cvp_arena measured = {NULL, 0};
     lay_out(&call->src, &call->dst, shape, &measured);
     void *scratch = NULL;

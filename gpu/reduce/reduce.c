@@ -1,5 +1,4 @@
 /* The GPU reductions: choose a variant, divide the work, and enqueue the kernels. */
-#include "gpu/dispatch/features.h"
 #include "gpu/reduce/launch.h"
 #include "gpu/reduce/plan.h"
 
@@ -12,14 +11,10 @@ static void (*const launchers[])(cudaStream_t, const cvp_reduce_job *) = {
     [CVP_REDUCE_COUNT_NON_ZERO] = cvp_launch_count_non_zero,
 };
 
-static const char *const routines[] = {
-    [CVP_REDUCE_SUM] = "sum",
-    [CVP_REDUCE_ABS_SUM] = "abs_sum",
-    [CVP_REDUCE_SQR_SUM] = "sqr_sum",
-    [CVP_REDUCE_MIN_MAX] = "min_max",
-    [CVP_REDUCE_MIN_MAX_LOC] = "min_max_loc",
-    [CVP_REDUCE_COUNT_NON_ZERO] = "count_non_zero",
-};
+typedef struct request {
+    cvp_reduce_call call;
+    cvp_features features;
+} request;
 
 /* At least one block. A grid that fills the device is a small whole number of waves. */
 static int32_t blocks_for(const cvp_reduce_shape *shape, int64_t vectors, int32_t multiprocessors) {
@@ -31,13 +26,13 @@ static int32_t blocks_for(const cvp_reduce_shape *shape, int64_t vectors, int32_
 }
 
 static cvp_status enqueue(cvp_gpu_context *context, const void *validated) {
-    const cvp_reduce_call *call = validated;
+    const request *asked = validated;
+    const cvp_reduce_call *call = &asked->call;
     cvp_reduce_job job = cvp_describe_reduction(call);
     const int64_t vectors = cvp_reduction_vectors(&job);
     const int32_t multiprocessors = context->limits.multiprocessors;
     const cvp_reduce_shape *shape = NULL;
-    CVP_TRY(cvp_gpu_choose(context, cvp_matrix_features(routines[call->kind], &call->src, CVP_TYPE_UNSET),
-                           (const void **)&shape));
+    CVP_TRY(cvp_gpu_choose(context, asked->features, (const void **)&shape));
     cvp_spread_reduction(&job, blocks_for(shape, vectors, multiprocessors), shape->threads);
 
     const int64_t scratch_bytes = (int64_t)job.blocks * CVP_REDUCE_MOST_OUTPUTS * CVP_REDUCE_PARTIAL_BYTES;
@@ -47,32 +42,33 @@ static cvp_status enqueue(cvp_gpu_context *context, const void *validated) {
     return cvp_ok();
 }
 
-static cvp_status reduce(cvp_gpu_context *context, cvp_reduction kind, const void *args) {
-    cvp_reduce_call call;
-    CVP_TRY(cvp_validate_reduction(kind, args, CVP_DEVICE, &call));
-    return cvp_gpu_enter(context, enqueue, &call);
+static cvp_status reduce(cvp_gpu_context *context, cvp_reduction kind, const cvp_contract *contract, const void *args) {
+    request asked;
+    CVP_TRY(cvp_validate_reduction(kind, args, CVP_DEVICE, &asked.call));
+    asked.features = cvp_features_of(contract, args);
+    return cvp_gpu_enter(context, enqueue, &asked);
 }
 
 cvp_status cvp_gpu_sum(cvp_gpu_context *context, const cvp_sum_args *args) {
-    return reduce(context, CVP_REDUCE_SUM, args);
+    return reduce(context, CVP_REDUCE_SUM, &cvp_sum_contract, args);
 }
 
 cvp_status cvp_gpu_abs_sum(cvp_gpu_context *context, const cvp_abs_sum_args *args) {
-    return reduce(context, CVP_REDUCE_ABS_SUM, args);
+    return reduce(context, CVP_REDUCE_ABS_SUM, &cvp_abs_sum_contract, args);
 }
 
 cvp_status cvp_gpu_sqr_sum(cvp_gpu_context *context, const cvp_sqr_sum_args *args) {
-    return reduce(context, CVP_REDUCE_SQR_SUM, args);
+    return reduce(context, CVP_REDUCE_SQR_SUM, &cvp_sqr_sum_contract, args);
 }
 
 cvp_status cvp_gpu_min_max(cvp_gpu_context *context, const cvp_min_max_args *args) {
-    return reduce(context, CVP_REDUCE_MIN_MAX, args);
+    return reduce(context, CVP_REDUCE_MIN_MAX, &cvp_min_max_contract, args);
 }
 
 cvp_status cvp_gpu_min_max_loc(cvp_gpu_context *context, const cvp_min_max_loc_args *args) {
-    return reduce(context, CVP_REDUCE_MIN_MAX_LOC, args);
+    return reduce(context, CVP_REDUCE_MIN_MAX_LOC, &cvp_min_max_loc_contract, args);
 }
 
 cvp_status cvp_gpu_count_non_zero(cvp_gpu_context *context, const cvp_count_non_zero_args *args) {
-    return reduce(context, CVP_REDUCE_COUNT_NON_ZERO, args);
+    return reduce(context, CVP_REDUCE_COUNT_NON_ZERO, &cvp_count_non_zero_contract, args);
 }

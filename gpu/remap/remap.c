@@ -1,6 +1,5 @@
 /* The GPU remap: choose a variant, and enqueue its kernel. */
 #include "core/contracts/remap.h"
-#include "gpu/dispatch/features.h"
 #include "gpu/remap/launch.h"
 #include "gpu/runtime/context.h"
 
@@ -27,7 +26,7 @@ static void launch_slabs(cudaStream_t stream, const cvp_remap_args *call, const 
 static cvp_status enqueue(cvp_gpu_context *context, const void *validated) {
     const cvp_remap_args *call = validated;
     const cvp_remap_shape *shape = NULL;
-    CVP_TRY(cvp_gpu_choose(context, cvp_matrix_features("remap", &call->src, CVP_TYPE_UNSET), (const void **)&shape));
+    CVP_TRY(cvp_gpu_choose(context, cvp_features_of(&cvp_remap_contract, call), (const void **)&shape));
     if (!context->reserving && !cvp_is_empty(&call->dst))
         launch_slabs(context->stream, call, shape);
     return cvp_ok();

@@ -5,6 +5,7 @@
 #include <cuda_runtime_api.h>
 
 #include "core/base/base.h"
+#include "core/contracts/contract.h"
 #include "cvparity/gpu.h"
 #include "gpu/dispatch/table_set.h"
 

@@ -2,7 +2,6 @@
 #include "gpu/surf/describe.h"
 
 #include "core/contracts/surf.h"
-#include "gpu/dispatch/features.h"
 #include "gpu/surf/describe_weights.h"
 
 typedef struct plan {
@@ -123,7 +122,7 @@ static cvp_status enqueue_orient(cvp_gpu_context *context, const void *validated
                                   .given = call->given,
                                   .given_count = call->given_count.data,
                                   .found = {.keypoints = call->keypoints, .count = call->count}};
-    const cvp_features features = cvp_scene_features("surf_orient", call->integral.rows - 1, call->integral.cols - 1);
+    const cvp_features features = cvp_features_of(&cvp_surf_orient_contract, call);
     return run_stage(context, features, job, enqueue_angles);
 }
 
@@ -131,7 +130,7 @@ static cvp_status enqueue_describe(cvp_gpu_context *context, const void *validat
     const cvp_surf_describe_args *call = validated;
     const cvp_describe_job job = {
         .settings = call->settings, .image = call->image, .found = {call->keypoints, call->descriptors, call->count}};
-    const cvp_features features = cvp_scene_features("surf_describe", call->image.rows, call->image.cols);
+    const cvp_features features = cvp_features_of(&cvp_surf_describe_contract, call);
     return run_stage(context, features, job, enqueue_descriptors);
 }
 

@@ -2,7 +2,6 @@
 #include "gpu/surf/detect.h"
 
 #include "core/contracts/surf.h"
-#include "gpu/dispatch/features.h"
 
 /* Strict maxima are never neighbours, so 2 x 2 x 2 grid points hold one at most. */
 static int64_t most_maxima(const cvp_detect_job *job) {
@@ -36,25 +35,30 @@ cvp_status cvp_enqueue_search(const cvp_gpu_context *context, const cvp_search *
     return cvp_ok();
 }
 
-static cvp_status shape_stage(cvp_gpu_context *context, const char *routine, cvp_detect_job *job) {
+typedef struct stage_request {
+    cvp_features features;
+    cvp_search search; /* the Hessian's has a job alone */
+} stage_request;
+
+static cvp_status shape_stage(cvp_gpu_context *context, const stage_request *asked, cvp_detect_job *job) {
     const cvp_detect_shape *shape = NULL;
-    CVP_TRY(cvp_gpu_choose(context, cvp_scene_features(routine, job->rows, job->cols), (const void **)&shape));
+    CVP_TRY(cvp_gpu_choose(context, asked->features, (const void **)&shape));
     job->tile_rows = shape->tile_rows;
     job->threads = shape->threads;
     return cvp_ok();
 }
 
 static cvp_status enqueue_hessian(cvp_gpu_context *context, const void *unshaped) {
-    cvp_detect_job job = *(const cvp_detect_job *)unshaped;
-    CVP_TRY(shape_stage(context, "surf_hessian", &job));
+    cvp_detect_job job = ((const stage_request *)unshaped)->search.job;
+    CVP_TRY(shape_stage(context, unshaped, &job));
     if (!context->reserving)
         cvp_launch_hessian(context->stream, &job);
     return cvp_ok();
 }
 
 static cvp_status enqueue_stage(cvp_gpu_context *context, const void *unshaped) {
-    cvp_search search = *(const cvp_search *)unshaped;
-    CVP_TRY(shape_stage(context, search.launch == cvp_launch_maxima ? "surf_maxima" : "surf_refine", &search.job));
+    cvp_search search = ((const stage_request *)unshaped)->search;
+    CVP_TRY(shape_stage(context, unshaped, &search.job));
     cvp_arena measured = {NULL, 0};
     cvp_lay_out_search(&search, &measured);
     void *scratch = NULL;
@@ -72,7 +76,8 @@ cvp_status cvp_gpu_surf_hessian(cvp_gpu_context *context, const cvp_surf_hessian
                                 .integral = call.integral,
                                 .responses = call.responses,
                                 .traces = call.traces};
-    return cvp_gpu_enter(context, enqueue_hessian, &job);
+    const stage_request asked = {cvp_features_of(&cvp_surf_hessian_contract, &call), {.job = job}};
+    return cvp_gpu_enter(context, enqueue_hessian, &asked);
 }
 
 cvp_status cvp_gpu_surf_maxima(cvp_gpu_context *context, const cvp_surf_maxima_args *args) {
@@ -85,7 +90,8 @@ cvp_status cvp_gpu_surf_maxima(cvp_gpu_context *context, const cvp_surf_maxima_a
                                        .mask = call.mask,
                                        .responses = call.responses,
                                        .sort = {.list = call.candidates, .count = call.count}}};
-    return cvp_gpu_enter(context, enqueue_stage, &search);
+    return cvp_gpu_enter(context, enqueue_stage,
+                         &(stage_request){cvp_features_of(&cvp_surf_maxima_contract, &call), search});
 }
 
 cvp_status cvp_gpu_surf_refine(cvp_gpu_context *context, const cvp_surf_refine_args *args) {
@@ -101,5 +107,6 @@ cvp_status cvp_gpu_surf_refine(cvp_gpu_context *context, const cvp_surf_refine_a
                                        .candidates = call.candidates,
                                        .candidate_count = call.candidate_count,
                                        .sort = {.list = call.keypoints, .count = call.count}}};
-    return cvp_gpu_enter(context, enqueue_stage, &search);
+    return cvp_gpu_enter(context, enqueue_stage,
+                         &(stage_request){cvp_features_of(&cvp_surf_refine_contract, &call), search});
 }

@@ -1,7 +1,6 @@
 /* SURF from image to descriptors, and from two images to matches. */
 #include "core/contracts/surf.h"
 #include "cvparity/match.h"
-#include "gpu/dispatch/features.h"
 #include "gpu/surf/describe.h"
 #include "gpu/surf/detect.h"
 
@@ -21,11 +20,6 @@ static void lay_out(const cvp_gpu_limits *limits, plan *work, cvp_arena *scratch
     if (work->detects)
         cvp_lay_out_search(&work->search, scratch);
     work->description_scratch = cvp_take(scratch, cvp_describe_scratch_bytes(limits, &work->description), 1);
-}
-
-static cvp_status choose_shape(cvp_gpu_context *context, const char *routine, const cvp_mat *image,
-                               const cvp_surf_shape **shape) {
-    return cvp_gpu_choose(context, cvp_scene_features(routine, image->rows, image->cols), (const void **)shape);
 }
 
 static cvp_status enqueue_shaped(cvp_gpu_context *context, const cvp_surf_shape *shape, const cvp_surf_args *call) {
@@ -66,7 +60,7 @@ static cvp_status enqueue_shaped(cvp_gpu_context *context, const cvp_surf_shape 
 static cvp_status enqueue_surf(cvp_gpu_context *context, const void *validated) {
     const cvp_surf_args *call = validated;
     const cvp_surf_shape *shape = NULL;
-    CVP_TRY(choose_shape(context, "surf", &call->image, &shape));
+    CVP_TRY(cvp_gpu_choose(context, cvp_features_of(&cvp_surf_contract, call), (const void **)&shape));
     return enqueue_shaped(context, shape, call);
 }
 
@@ -94,7 +88,7 @@ static cvp_status find_two_nearest(cvp_gpu_context *context, const cvp_surf_matc
 static cvp_status enqueue_match(cvp_gpu_context *context, const void *validated) {
     const cvp_surf_match_args *call = validated;
     const cvp_surf_shape *shape = NULL;
-    CVP_TRY(choose_shape(context, "surf_match", &call->query_image, &shape));
+    CVP_TRY(cvp_gpu_choose(context, cvp_features_of(&cvp_surf_match_contract, call), (const void **)&shape));
     CVP_TRY(find_features(context, shape, call->settings, &call->query_image, &call->query));
     CVP_TRY(find_features(context, shape, call->settings, &call->train_image, &call->train));
     /* The matcher begins by clearing the pending error. */

@@ -2,7 +2,6 @@
 #include <math.h>
 
 #include "core/contracts/template.h"
-#include "gpu/dispatch/features.h"
 #include "gpu/runtime/arena.h"
 #include "gpu/template/job.h"
 #include "gpu/template/variants.h"
@@ -135,9 +134,8 @@ static cvp_status by_matrix_unit(const cvp_gpu_context *context, const cvp_match
 
 static cvp_status enqueue(cvp_gpu_context *context, const void *validated) {
     const cvp_match_template_args *call = validated;
-    const int64_t side = cvp_max(call->templ.rows, call->templ.cols);
     const cvp_template_shape *shape = NULL;
-    CVP_TRY(cvp_gpu_choose(context, cvp_window_features("match_template", &call->src, side), (const void **)&shape));
+    CVP_TRY(cvp_gpu_choose(context, cvp_features_of(&cvp_match_template_contract, call), (const void **)&shape));
     if (cvp_is_empty(&call->src))
         return cvp_ok();
     const int64_t direct_pixels = cvp_max(shape->direct_pixels, is_float_product(call) ? shape->ccorr_pixels : 0);

@@ -6,7 +6,6 @@
 #include "harness/cli/common/choose.h"
 #include "harness/cli/run_inputs.h"
 #include "harness/engine/calls/user_table.h"
-#include "harness/engine/cases/features.h"
 #include "harness/engine/cases/param.h"
 
 static void describe_param(const param *p) {
@@ -22,8 +21,9 @@ static void describe(const suite *routine) {
     for (const param *const *p = common_params; *p; p++)
         describe_param(*p);
     fputs("  Files for `run`:", stdout);
-    for (const char *const *file = routine->files; *file; file++)
-        printf(" %s", *file);
+    for (const cvp_field *field = routine->contract->fields; field->name; field++)
+        if (cvp_is_input(field))
+            printf(" %s", field->name);
     puts("\n");
 }
 

@@ -11,7 +11,6 @@
 #include "harness/engine/calls/invocation.h"
 #include "harness/engine/calls/mode.h"
 #include "harness/engine/calls/stage.h"
-#include "harness/engine/cases/features.h"
 #include "harness/engine/cases/suite.h"
 #include "harness/formats/npy.h"
 
@@ -40,13 +39,15 @@ static cvp_status take_word(job *j, const char *word) {
     char keys[400] = "", key[64] = "";
     append_text(key, sizeof key, "%.*s", (int32_t)strcspn(word, "="), word);
     suggestion near = {.typed = key};
-    for (const char *const *file = routine->files; *file; file++) {
-        if (has_key(word, *file)) {
-            j->inputs[j->input_count++] = (input){.name = *file, .path = word + strlen(*file) + 1};
+    for (const cvp_field *file = routine->contract->fields; file->name; file++) {
+        if (!cvp_is_input(file))
+            continue;
+        if (has_key(word, file->name)) {
+            j->inputs[j->input_count++] = (input){.field = file, .path = word + strlen(file->name) + 1};
             return cvp_ok();
         }
-        suggest(&near, *file);
-        append_text(keys, sizeof keys, " %s=FILE", *file);
+        suggest(&near, file->name);
+        append_text(keys, sizeof keys, " %s=FILE", file->name);
     }
     j->type_is_given |= has_key(word, TYPE_KEY);
     for (const param *known = routine->params; known->key; known++) {
@@ -91,7 +92,10 @@ static cvp_status save_outputs(const job *j) {
 static cvp_status call_routine(const options *o, job *j, finding *f) {
     CVP_TRY(stage_open(&j->stage, &j->problem, j->platform, true));
     CVP_TRY(stage_reset(&j->stage));
-    CVP_TRY(invocation_open(&j->invocation, &j->backend, j->platform, &j->table, loaded_features(&j->problem),
+    const cvp_contract *contract = j->problem.c.suite->contract;
+    CVP_TRY(contract->validate(j->stage.args, j->backend.memory));
+    const cvp_features features = cvp_features_of(contract, j->stage.args);
+    CVP_TRY(invocation_open(&j->invocation, &j->backend, j->platform, &j->table, features,
                             option_text(o, OPTION_VARIANT, AUTO_VARIANT), j->stage.args));
     CVP_TRY(invocation_run(&j->invocation));
     return stage_collect(&j->stage, f);
@@ -108,7 +112,7 @@ static cvp_status call_until_all_fits(const options *o, job *j, int32_t file_cou
         stage_close(&j->stage);
         problem_truncate(&j->problem, file_count);
         j->problem.c = larger;
-        CVP_TRY(routine->add_outputs(&j->problem));
+        CVP_TRY(problem_add_outputs(&j->problem));
         CVP_TRY(call_routine(o, j, f));
     }
     return cvp_ok();
@@ -118,7 +122,7 @@ static cvp_status carry_out(const options *o, job *j, finding *f) {
     CVP_TRY(load_problem(o, j));
     const suite *routine = j->problem.c.suite;
     const int32_t file_count = j->problem.count;
-    CVP_TRY(routine->add_outputs(&j->problem));
+    CVP_TRY(problem_add_outputs(&j->problem));
     CVP_TRY(backend_load(option_text(o, OPTION_BACKEND, "gpu"), &j->backend));
     const char *variant = option_text(o, OPTION_VARIANT, AUTO_VARIANT);
     if (strcmp(variant, AUTO_VARIANT) != 0)

@@ -8,9 +8,6 @@
 #include "harness/engine/cases/suite.h"
 #include "harness/formats/input_file.h"
 
-/* Descriptors and pixels have the routine's `type`; the others have one type in every routine. */
-typedef enum purpose { AS_PIXELS, AS_DESCRIPTORS, AS_MASK, AS_F32 } purpose;
-
 typedef struct typing {
     input *inputs;
     int32_t count;
@@ -30,47 +27,30 @@ bool run_takes(const param *p) {
     return !(p->flags & PARAM_RECIPE) || strcmp(p->key, TYPE_KEY) == 0;
 }
 
-static purpose purpose_of(const input *in) {
-    static const struct {
-        const char *name;
-        purpose purpose;
-    } purposes[] = {{"query", AS_DESCRIPTORS}, {"train", AS_DESCRIPTORS}, {"mask", AS_MASK}, {"kernel", AS_F32},
-                    {"kernel_x", AS_F32},      {"kernel_y", AS_F32},      {"map_x", AS_F32}, {"map_y", AS_F32},
-                    {"src_weight", AS_F32},    {"other_weight", AS_F32}};
-    for (int32_t i = 0; i < CVP_COUNT(purposes); i++)
-        if (strcmp(in->name, purposes[i].name) == 0)
-            return purposes[i].purpose;
-    return AS_PIXELS;
+/* These have the routine's `type`. The others are masks, or f32. */
+static bool is_main(const input *in) {
+    return in->field->flags & CVP_TYPED;
 }
 
-static bool is_main(const input *in) {
-    return purpose_of(in) <= AS_DESCRIPTORS;
+static bool is_mask(const input *in) {
+    return in->field->flags & CVP_MASK;
 }
 
 static bool has_type(const input *in, cvp_type type) {
     return in->values.kind == ARRAY_TYPED && in->values.mat.type == type;
 }
 
-static cvp_type type_named(const char *name) {
-    cvp_type type = CVP_U32;
-    while (type != CVP_TYPE_UNSET && strcmp(cvp_type_name(type), name) != 0)
-        type--;
-    return type;
-}
-
 /* The choices of `type` that the suite accepts with the user's other keys. If it accepts none, those keys are at fault,
  * and the routine will say so. */
 static void find_taken_types(const test_case *given, typing *t) {
-    const param *choice = given->suite->params;
-    while (choice->key && strcmp(choice->key, TYPE_KEY) != 0)
-        choice++;
+    const param *choice = case_param(given, TYPE_KEY);
     bool any = false;
-    for (int32_t round = 0; choice->key && round < 2 && !any; round++)
+    for (int32_t round = 0; choice && round < 2 && !any; round++)
         for (int32_t i = 0; choice->choices[i]; i++) {
             test_case c = *given;
             case_set(&c, TYPE_KEY, i);
-            if (round == 1 || !c.suite->refuse || c.suite->refuse(&c).code == CVP_OK)
-                any = t->takes[type_named(choice->choices[i])] = true;
+            if (round == 1 || case_refuse(&c).code == CVP_OK)
+                any = t->takes[cvp_type_named(choice->choices[i])] = true;
         }
 }
 
@@ -83,7 +63,7 @@ static bool needs_conversion(const typing *t) {
         first = first ? first : in;
         const cvp_type type = in->values.mat.type;
         if (in->values.kind != ARRAY_TYPED || (type > CVP_F32 && !t->takes[type]) ||
-            (purpose_of(in) == AS_DESCRIPTORS && type != first->values.mat.type))
+            (in->field->flags & CVP_DESCRIPTORS && type != first->values.mat.type))
             return true;
     }
     return false;
@@ -102,7 +82,7 @@ static bool view_as_words(const typing *t) {
     for (input *in = t->inputs; in < t->inputs + t->count; in++) {
         if (!is_main(in) || has_type(in, word))
             continue;
-        printf("%s: the bits of %s, read as %s\n", in->name, array_type_name(&in->values), cvp_type_name(word));
+        printf("%s: the bits of %s, read as %s\n", in->field->name, array_type_name(&in->values), cvp_type_name(word));
         in->values.kind = ARRAY_TYPED;
         in->values.mat.type = word;
         in->values.mat.cols *= size / cvp_type_size(word);
@@ -122,8 +102,8 @@ static change first_change(const typing *t, cvp_type to, keeping rule) {
 static cvp_status refuse_change(change c, cvp_type allowing) {
     return cvp_fail(CVP_BAD_ARGUMENT,
                     "%s: '%s' has %s (counted from 0), which would change as %s; add " TYPE_KEY "=%s to allow that",
-                    c.input->name, c.input->path, array_show_value(&c.input->values, c.index).text, cvp_type_name(c.to),
-                    cvp_type_name(allowing));
+                    c.input->field->name, c.input->path, array_show_value(&c.input->values, c.index).text,
+                    cvp_type_name(c.to), cvp_type_name(allowing));
 }
 
 enum { MOST_CANDIDATES = CVP_U32 + 6 };
@@ -140,7 +120,7 @@ static int32_t list_candidates(const typing *t, cvp_type candidates[MOST_CANDIDA
         if (!is_main(in))
             continue;
         is_held[in->values.mat.type] |= in->values.kind == ARRAY_TYPED;
-        if (purpose_of(in) == AS_DESCRIPTORS)
+        if (in->field->flags & CVP_DESCRIPTORS)
             others = for_descriptors;
         else if (cvp_traits_of(in->values.mat.type)->is_float)
             others = for_reals;
@@ -179,9 +159,9 @@ static cvp_status convert(input *in, cvp_type to) {
         return cvp_ok();
     const char *from = array_type_name(&in->values);
     int64_t changed = 0;
-    CVP_TRY(purpose_of(in) == AS_MASK ? array_convert_to_mask(&in->values) : array_convert(&in->values, to, &changed));
-    printf("%s: %s, read as %" PRId64 " x %" PRId64 " %s", in->name, from, in->values.mat.rows, in->values.mat.cols,
-           cvp_type_name(to));
+    CVP_TRY(is_mask(in) ? array_convert_to_mask(&in->values) : array_convert(&in->values, to, &changed));
+    printf("%s: %s, read as %" PRId64 " x %" PRId64 " %s", in->field->name, from, in->values.mat.rows,
+           in->values.mat.cols, cvp_type_name(to));
     if (changed > 0)
         printf("; %" PRId64 " of %" PRId64 " values changed", changed, array_count(&in->values));
     putchar('\n');
@@ -198,32 +178,32 @@ static cvp_status convert_inputs(const typing *t) {
         main_type = is_main(in) ? in->values.mat.type : main_type;
     }
     for (input *in = t->inputs; in < t->inputs + t->count; in++) {
-        if (purpose_of(in) == AS_F32 && t->asked == CVP_TYPE_UNSET) {
+        if (!is_main(in) && !is_mask(in) && t->asked == CVP_TYPE_UNSET) {
             const change c = {in, array_first_change(&in->values, CVP_F32, KEEP_DIGITS), CVP_F32};
             if (c.index >= 0)
                 return refuse_change(c, main_type);
         }
         if (!is_main(in))
-            CVP_TRY(convert(in, purpose_of(in) == AS_MASK ? CVP_U8 : CVP_F32));
+            CVP_TRY(convert(in, is_mask(in) ? CVP_U8 : CVP_F32));
     }
     return cvp_ok();
 }
 
 static cvp_status read_and_convert(const test_case *c, input *inputs, int32_t count, bool type_is_given) {
     for (input *in = inputs; in < inputs + count; in++) {
-        const cvp_status status = c->suite->load ? c->suite->load(in->name, in->path, &in->values.mat)
-                                                 : input_file_read(in->path, purpose_of(in) == AS_MASK, &in->values);
+        const cvp_status status = c->suite->load ? c->suite->load(in->field->name, in->path, &in->values.mat)
+                                                 : input_file_read(in->path, is_mask(in), &in->values);
         if (status.code != CVP_OK) {
             in->values = (array){0};
-            return cvp_fail(status.code, "%s: %s", in->name, status.message);
+            return cvp_fail(status.code, "%s: %s", in->field->name, status.message);
         }
     }
     if (c->suite->load)
         return cvp_ok();
     typing t = {.inputs = inputs,
                 .count = count,
-                .counts_bits = case_has(c, "norm") && strcmp(case_choice(c, "norm"), "hamming") == 0,
-                .asked = type_is_given ? type_named(case_choice(c, TYPE_KEY)) : CVP_TYPE_UNSET};
+                .counts_bits = c->suite->counts_bits && c->suite->counts_bits(c),
+                .asked = type_is_given ? cvp_type_named(case_choice(c, TYPE_KEY)) : CVP_TYPE_UNSET};
     find_taken_types(c, &t);
     return convert_inputs(&t);
 }
@@ -231,6 +211,6 @@ static cvp_status read_and_convert(const test_case *c, input *inputs, int32_t co
 cvp_status load_inputs(problem *p, input *inputs, int32_t count, bool type_is_given) {
     const cvp_status status = read_and_convert(&p->c, inputs, count, type_is_given);
     for (const input *in = inputs; in < inputs + count; in++)
-        problem_adopt(p, in->name, ROLE_INPUT, in->values.mat);
+        problem_adopt(p, in->field->name, ROLE_INPUT, in->values.mat);
     return status;
 }

@@ -2,11 +2,13 @@
 #ifndef HARNESS_CLI_RUN_INPUTS_H
 #define HARNESS_CLI_RUN_INPUTS_H
 
+#include "core/contracts/contract.h"
 #include "harness/engine/cases/problem.h"
 #include "harness/formats/array.h"
 
 typedef struct input {
-    const char *name, *path;
+    const cvp_field *field;
+    const char *path;
     array values;
 } input;
 

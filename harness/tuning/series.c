@@ -73,11 +73,12 @@ series_list series_along(const standing_list *all, const char *axis) {
     return without_short_ones(list);
 }
 
-series_list series_across(const standing_list *all, const char *axis, const char *second_axis) {
+series_list series_across(const standing_list *all) {
     series_list list = {0};
     for (int64_t i = 0; i < all->count; i++) {
         const test_case *c = &all->items[i].best->c;
-        if (is_axis_of(c, axis) && is_axis_of(c, second_axis))
+        const char *second_axis = c->suite->map_axes[0], *axis = c->suite->map_axes[1];
+        if (axis && is_axis_of(c, axis) && is_axis_of(c, second_axis))
             add_point(&list, name_without_both(c, axis, second_axis), axis, &all->items[i]);
     }
     return without_short_ones(list);

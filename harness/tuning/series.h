@@ -30,8 +30,8 @@ bool is_axis_of(const test_case *c, const char *key);
  * also form series along cols, named "rows=cols". */
 series_list series_along(const standing_list *all, const char *axis);
 
-/* Likewise, for cases that differ along two axes. Positions are on the first. */
-series_list series_across(const standing_list *all, const char *axis, const char *second_axis);
+/* The cases that differ only in their routine's two `map_axes`. */
+series_list series_across(const standing_list *all);
 
 void series_free(series_list *list);
 

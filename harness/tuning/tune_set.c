@@ -7,7 +7,6 @@
 #include "harness/base/memory.h"
 #include "harness/base/text.h"
 #include "harness/engine/calls/backend.h"
-#include "harness/engine/cases/features.h"
 #include "harness/engine/cases/suite.h"
 #include "harness/tuning/tuned_as.h"
 

@@ -25,7 +25,7 @@ static cvp_status draw_beside(const case_list *swept, uint32_t seed, int64_t cou
                 continue;
             for (int32_t i = 0; i < fixed_count; i++)
                 CVP_TRY(case_assign(&c, fixed[i]));
-            const bool is_possible = !(*s)->refuse || (*s)->refuse(&c).code == CVP_OK;
+            const bool is_possible = case_refuse(&c).code == CVP_OK;
             if (is_possible && !is_listed(swept, &c) && !is_listed(drawn, &c))
                 drawn->cases[drawn->count++] = c;
         }

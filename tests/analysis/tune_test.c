@@ -3,7 +3,6 @@
 
 #include "harness/base/memory.h"
 #include "harness/base/random.h"
-#include "harness/engine/cases/features.h"
 #include "harness/tuning/table_file.h"
 #include "harness/tuning/tune_confirm.h"
 #include "harness/tuning/unseen.h"

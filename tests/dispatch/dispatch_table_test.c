@@ -5,7 +5,7 @@
 
 #include "gpu/dispatch/built_in.h"
 #include "gpu/dispatch/table_set.h"
-#include "harness/engine/cases/features.h"
+#include "harness/engine/cases/case.h"
 
 static const cvp_card h100 = {132, 227 << 10, 90, 90};
 

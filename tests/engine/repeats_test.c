@@ -4,7 +4,6 @@
 #include "cvparity/match.h"
 #include "harness/engine/calls/host_platform.h"
 #include "harness/engine/calls/repeater.h"
-#include "harness/engine/cases/features.h"
 #include "harness/engine/cases/suite.h"
 #include "harness/engine/trials/trial.h"
 #include "tests/testing.h"

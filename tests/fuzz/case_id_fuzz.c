@@ -26,7 +26,7 @@ static void try_values_elsewhere(char *text, size_t choice) {
             for (int32_t index = 0; p->choices[index] && index <= (uint8_t)*value % 16; index++)
                 c.values[i] = index;
     }
-    if (!c.suite->refuse || accepted(c.suite->refuse(&c)))
+    if (accepted(case_refuse(&c)))
         check_canonical_form(&c);
 }
 

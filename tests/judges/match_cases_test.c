@@ -96,7 +96,7 @@ static void missing_inputs_are_named(void **state) {
                                     {"limit: is missing", "train"},
                                     {"mask: 1 given for 2", "mask"}};
     for (int32_t i = 0; i < CVP_COUNT(steps); i++) {
-        const cvp_status status = radius_suite.add_outputs(&p);
+        const cvp_status status = problem_add_outputs(&p);
         assert_non_null(strstr(status.message, steps[i][0]));
         assert_ok(problem_add(&p, steps[i][1], ROLE_INPUT, shape_of(1, 1, 1, CVP_U8), NULL));
     }

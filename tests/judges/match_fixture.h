@@ -37,7 +37,7 @@ static inline cvp_mat *views_with_outputs(const problem *p) {
 }
 
 static inline void run_reference(const problem *p, const cvp_mat *views) {
-    void *args = p->c.suite->bind(p, views);
+    void *args = problem_bind(p, views);
     const matcher routine = matcher_of(p->c.suite);
     assert_ok(routine == MATCHER_MATCH    ? cvp_ref_match(args)
               : routine == MATCHER_KNN    ? cvp_ref_knn(args)
@@ -62,7 +62,7 @@ static inline void solve(const fixture *x) {
 static inline fixture open_case(test_case c) {
     fixture x = {.p = {.c = c}};
     assert_ok(c.suite->generate(&x.p));
-    assert_ok(c.suite->add_outputs(&x.p));
+    assert_ok(problem_add_outputs(&x.p));
     x.got = views_with_outputs(&x.p);
     x.expected = views_with_outputs(&x.p);
     x.out = match_outputs_of(&x.p, x.got);

@@ -17,7 +17,7 @@ typedef struct answers {
 } answers;
 
 static inline void run_reference(const problem *p, const cvp_mat *views) {
-    void *args = p->c.suite->bind(p, views);
+    void *args = problem_bind(p, views);
     const cvp_call call = {.size = sizeof call, .routine = p->c.suite->name};
     assert_ok(backend_routine(cvp_ref_backend(), call.routine).run(&call, args));
     free(args);
@@ -33,7 +33,7 @@ static inline answers open_answers(const char *id) {
     answers x = {0};
     assert_ok(case_parse(id, &x.p.c));
     assert_ok(x.p.c.suite->generate(&x.p));
-    assert_ok(x.p.c.suite->add_outputs(&x.p));
+    assert_ok(problem_add_outputs(&x.p));
     assert_ok(host_views_open(&x.p, &x.got));
     assert_ok(host_views_open(&x.p, &x.expected));
     run_reference(&x.p, x.expected);

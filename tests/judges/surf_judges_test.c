@@ -221,7 +221,7 @@ TEST(wrong_matches) {
     index[2 * kept] = index[2 * kept + 1];
     expect_objections(&x, EVERY_WAY, "query");
 
-    cvp_surf_match_args *job = x.p.c.suite->bind(&x.p, x.got);
+    cvp_surf_match_args *job = problem_bind(&x.p, x.got);
     const double identity[2][3] = {{1, 0, 0}, {0, 1, 0}};
     finding strayed = {0}, few = {0};
     judge_known_transform(job, identity, (match_bar){150, 0.12}, &strayed);

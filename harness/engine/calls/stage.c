@@ -40,7 +40,7 @@ cvp_mat *stage_views(const stage *s) {
 static void bind_arguments(stage *s) {
     cvp_mat *views = stage_views(s);
     free(s->args);
-    s->args = s->problem->c.suite->bind(s->problem, views);
+    s->args = problem_bind(s->problem, views);
     free(views);
 }
 

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/base/types.h"
+#include "core/contracts/validate.h"
 #include "harness/base/random.h"
 #include "harness/base/suggest.h"
 #include "harness/engine/cases/param.h"
@@ -116,6 +118,15 @@ cvp_status case_keys_differ(const char *id) {
     return cvp_ok();
 }
 
+cvp_status case_refuse(const test_case *c) {
+    if (case_has(c, "type")) {
+        const int32_t channels = case_has(c, "cn") ? (int32_t)case_integer(c, "cn") : 1;
+        const cvp_mat format = shape_of(0, 0, channels, cvp_type_named(case_choice(c, "type")));
+        CVP_TRY(cvp_check_format(&c->suite->contract->fields[0], &format));
+    }
+    return c->suite->refuse ? c->suite->refuse(c) : cvp_ok();
+}
+
 cvp_status case_parse(const char *text, test_case *c) {
     char copy[CASE_ID_SIZE], *rest = copy;
     if (snprintf(copy, sizeof copy, "%s", text) >= (int32_t)sizeof copy)
@@ -126,7 +137,7 @@ cvp_status case_parse(const char *text, test_case *c) {
     while (rest)
         CVP_TRY(case_assign(c, strsep(&rest, "/")));
     CVP_TRY(case_keys_differ(text));
-    return c->suite->refuse ? c->suite->refuse(c) : cvp_ok();
+    return case_refuse(c);
 }
 
 bool case_equals(const test_case *a, const test_case *b) {
@@ -163,6 +174,29 @@ uint64_t case_data_key(const test_case *c) {
     test_case plain = *c;
     plain.drill = DRILL_NONE;
     return random_key(0, case_format_without(&plain, layout_param.key).text);
+}
+
+/* The default call shows which features there are, and has those that no parameter sets. */
+cvp_features case_features(const test_case *c) {
+    const suite *routine = c->suite;
+    cvp_features features = {.routine = routine->name};
+    routine->contract->add_features(routine->contract->defaults, &features);
+    for (cvp_feature *feature = features.items; feature < features.items + features.count; feature++) {
+        const char *key = feature->key;
+        if (!case_has(c, key) && routine->stand_in.feature && strcmp(key, routine->stand_in.feature) == 0)
+            key = routine->stand_in.key;
+        if (case_has(c, key) && feature->text)
+            feature->text = case_choice(c, key);
+        else if (case_has(c, key))
+            feature->number = case_real(c, key);
+    }
+    cvp_derive_features(&features);
+    return features;
+}
+
+const param *case_param(const test_case *c, const char *key) {
+    const int32_t found = find_param(c, key);
+    return found >= 0 ? &c->suite->params[found] : NULL;
 }
 
 bool case_has(const test_case *c, const char *key) {

@@ -2,7 +2,7 @@
 #ifndef HARNESS_ENGINE_CASES_CASE_H
 #define HARNESS_ENGINE_CASES_CASE_H
 
-#include "core/base/base.h"
+#include "core/contracts/features.h"
 
 enum { CASE_MAX_PARAMS = 24, CASE_ID_SIZE = 384 };
 
@@ -71,7 +71,10 @@ cvp_status case_assign(test_case *c, const char *assignment);
 /* Refuses an id that has a key twice. */
 cvp_status case_keys_differ(const char *id);
 
-/* Parses an id, in any order of keys, and asks the suite whether the combination is possible. */
+/* Turns down a format that the contract does not take, and what the suite's `refuse` does. */
+cvp_status case_refuse(const test_case *c);
+
+/* Parses an id, in any order of keys, and asks case_refuse. */
 cvp_status case_parse(const char *text, test_case *c);
 
 bool case_equals(const test_case *a, const test_case *b);
@@ -84,6 +87,12 @@ case_id case_format_without(const test_case *c, const char *key);
 
 /* What a case's data derive from: a hash of its id without layout and drill, so that those can be compared. */
 uint64_t case_data_key(const test_case *c);
+
+/* The features that the library finds in the call that the case makes. */
+cvp_features case_features(const test_case *c);
+
+/* NULL if the routine has none of that key. */
+const param *case_param(const test_case *c, const char *key);
 
 /* Whether the routine has this parameter and it has a value. */
 bool case_has(const test_case *c, const char *key);

@@ -64,7 +64,7 @@ static bool read_range(const char *text, range *r) {
 }
 
 static void add_combination(grid *g, const test_case *c) {
-    const cvp_status possible = c->suite->refuse ? c->suite->refuse(c) : cvp_ok();
+    const cvp_status possible = case_refuse(c);
     if (++g->combinations > MOST_COMBINATIONS)
         g->status = cvp_fail(CVP_BAD_ARGUMENT, "it has more than %d combinations", MOST_COMBINATIONS);
     else if (possible.code == CVP_OK)

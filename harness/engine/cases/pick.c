@@ -47,7 +47,7 @@ static test_case cut_down(const test_case *c) {
         if (param_is_dimension(&c->suite->params[i]) && c->values[i] > LEAST_CUT_SIDE)
             cut.values[i] = LEAST_CUT_SIDE + fmod(c->values[i], 16);
     const bool is_large = case_work(c) > 2 * AIMED_WORK || has_slow_inputs(c->suite);
-    const bool is_valid = is_large && (!c->suite->refuse || c->suite->refuse(&cut).code == CVP_OK);
+    const bool is_valid = is_large && case_refuse(&cut).code == CVP_OK;
     return is_valid && case_work(c) < DEEPEST_CUT * case_work(&cut) ? cut : *c;
 }
 

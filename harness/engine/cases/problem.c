@@ -10,7 +10,11 @@
 
 void problem_adopt(problem *p, const char *name, operand_role role, cvp_mat mat) {
     p->operands = grow(p->operands, p->count, sizeof(operand));
-    p->operands[p->count++] = (operand){.name = name, .role = role, .mat = mat};
+    const cvp_field *field = p->c.suite ? cvp_operand_named(p->c.suite->contract, name) : NULL;
+    const bool is_setting = field && field->role == CVP_ROLE_SETTING;
+    if (field && field->role == CVP_ROLE_UPDATED && role == ROLE_INPUT)
+        role = ROLE_UPDATED;
+    p->operands[p->count++] = (operand){.name = name, .role = role, .is_setting = is_setting, .mat = mat};
 }
 
 /* The suite's estimate speaks for the operands that are still to come, so that nothing is filled in vain. It counts an
@@ -34,6 +38,19 @@ cvp_status problem_add(problem *p, const char *name, operand_role role, cvp_mat 
     if (added)
         *added = mat;
     return cvp_ok();
+}
+
+cvp_status problem_add_outputs(problem *p) {
+    const cvp_field *fields = p->c.suite->contract->fields;
+    const bool is_in_place = p->count > 0 && p->operands[0].role == ROLE_IN_PLACE;
+    for (const cvp_field *field = fields + is_in_place; field->name; field++) {
+        const char *name = field->name;
+        if (cvp_is_input(field) && !(field->flags & CVP_OPTIONAL) && problem_find(p, name, 0) < 0)
+            return cvp_fail(CVP_BAD_ARGUMENT, "%s: is missing; give %s=FILE", name, name);
+        if (cvp_is_input(field) && !(field->flags & CVP_REPEATS) && problem_find(p, name, 1) >= 0)
+            return cvp_fail(CVP_BAD_ARGUMENT, "%s: is given more than once", name);
+    }
+    return p->c.suite->add_outputs ? p->c.suite->add_outputs(p) : cvp_ok();
 }
 
 int32_t problem_find(const problem *p, const char *name, int32_t ordinal) {

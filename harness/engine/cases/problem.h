@@ -19,6 +19,7 @@ typedef enum placement { PLACE_WITH_BACKEND, PLACE_PAGEABLE, PLACE_PINNED } plac
 typedef struct operand {
     const char *name; /* several may share one, as the images of a collection do */
     operand_role role;
+    bool is_setting; /* such as a filter's taps: `prepare` may read it, and it never changes between calls */
     cvp_mat mat;
     int32_t shift; /* values by which the suite wants the view moved off its aligned start, in any layout */
     placement placement;
@@ -38,6 +39,9 @@ cvp_status problem_add(problem *p, const char *name, operand_role role, cvp_mat 
 
 /* Appends an operand whose contiguous host matrix the problem now owns. */
 void problem_adopt(problem *p, const char *name, operand_role role, cvp_mat mat);
+
+/* Once the inputs are there: names one that is missing or repeated, or else adds the outputs. */
+cvp_status problem_add_outputs(problem *p);
 
 /* The index of the `ordinal`th operand of that name, or -1. */
 int32_t problem_find(const problem *p, const char *name, int32_t ordinal);

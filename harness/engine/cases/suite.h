@@ -1,10 +1,11 @@
-/* Everything that the harness knows of a routine. */
+/* What the harness knows of a routine beyond its contract: its cases, and how to judge them. */
 #ifndef HARNESS_ENGINE_CASES_SUITE_H
 #define HARNESS_ENGINE_CASES_SUITE_H
 
 #include "core/base/platform.h"
+#include "core/contracts/contract.h"
 #include "harness/base/finding.h"
-#include "harness/engine/cases/problem.h"
+#include "harness/engine/cases/binding.h"
 
 /* `full` includes the quick cases, so a suite lists only the further ones; `huge` stands alone. `bench` includes the
  * short benchmark, likewise. The short sweep stands alone. */
@@ -41,43 +42,50 @@ typedef struct work {
 typedef struct suite {
     const char *name;
     const char *summary;
-    const param *params; /* in the id's order; ends with a NULL key */
-    /* Operands that `cvparity run` loads from NAME=FILE, in the order given; ends with NULL. They come as inputs, and
-     * `add_outputs` may give them another role. */
-    const char *const *files;
-    bool judges_alone;      /* the judge never reads `expected`, so the reference need not be run for it */
-    const char *sweep_axis; /* the parameter along which `sweep` draws */
-    const char *tuned_with; /* optional; the routine whose dispatch rules serve this one too */
+    const cvp_contract *contract;
+    const param *params;     /* in the id's order; ends with a NULL key */
+    bool judges_alone;       /* the judge never reads `expected`, so the reference need not be run for it */
+    const char *sweep_axis;  /* the parameter along which `sweep` draws */
+    const char *tuned_with;  /* optional; the routine whose dispatch rules serve this one too */
+    const char *map_axes[2]; /* optional; the parameters across and up which `sweep` maps the winners */
+    /* Optional. The parameter that gives a dispatch feature where the case has none of that name. */
+    struct {
+        const char *feature, *key;
+    } stand_in;
 
-    /* Optional. Turns down impossible combinations of recipe and other parameters, naming the cause. */
+    /* Optional. Turns down impossible combinations of parameters, naming the cause; case_refuse calls it. */
     cvp_status (*refuse)(const test_case *c);
     void (*list_cases)(const struct suite *self, grid_kind kind, grid *g);
     /* Optional, for `cvparity audit`. Sets a random shape; false if it falls outside the swept domain. */
     bool (*draw_shape)(uint64_t key, test_case *c);
     /* Adds and fills the inputs, from case_data_key alone. */
     cvp_status (*generate)(problem *p);
-    /* Adds the outputs. The inputs may be the user's, so this reads no recipe parameter, and names what is missing. */
+    /* Optional, for problem_add_outputs. The inputs may be the user's, so this reads no recipe parameter. */
     cvp_status (*add_outputs)(problem *p);
-    /* The routine's argument struct for these views (one per operand), in one block that the caller frees. The
-     * `refusals` drill also passes malformed views, and parameters (choices too) one beyond either end of their range:
-     * hand them on as they are. */
-    void *(*bind)(const problem *p, const cvp_mat *views);
+    /* Optional. Sets what bind_into cannot, from `inputs` as it takes them. The `refusals` drill also passes malformed
+     * views, and parameters (choices too) one beyond either end of their range: hand them on as they are. */
+    void (*finish_args)(const problem *p, const cvp_mat *inputs, void *args);
     /* `got` and `expected` have a contiguous host view per operand. `expected` is the reference's answer, or NULL if
      * the reference itself is on trial or the case is too large for it: then the judge works it out, on a seeded
      * sample if need be. */
     void (*judge)(const problem *p, const cvp_mat *got, const cvp_mat *expected, finding *f);
     work (*estimate)(const test_case *c);
-    /* Optional, for `cvparity run`. `load` reads the file for one of `files` and `save` writes the outputs, printing
+    /* Optional, for `cvparity run`. `load` reads the file for an input and `save` writes the outputs, printing
      * what it wrote; without them files are .npy or pictures, and outputs NAME.npy. If a capacity that the user did not
      * choose was short, `enlarge` raises it in `c` and returns true, and the routine is run again. */
     cvp_status (*load)(const char *name, const char *path, cvp_mat *mat);
     cvp_status (*save)(const problem *p, const cvp_mat *got, const char *folder);
     bool (*enlarge)(const problem *p, const cvp_mat *got, test_case *c);
+    /* Optional. Whether the call sees the inputs as packed bits, so that their sign and width may change. */
+    bool (*counts_bits)(const test_case *c);
     /* Optional. Prints what the user of `cvparity run` should know of a result, such as a short capacity. */
     void (*remark)(const problem *p, const cvp_mat *got);
 } suite;
 
-/* In suites/table.c. Ends with NULL. */
+/* The start of a suite's initialiser. */
+#define SUITE_OF(routine) .name = #routine, .contract = &cvp_##routine##_contract
+
+/* In routines/table.c. Ends with NULL. */
 extern const suite *const all_suites[];
 
 cvp_status suite_named(const char *name, const suite **found);

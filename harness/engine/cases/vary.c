@@ -62,7 +62,7 @@ static double drawn(const param *p, double value, variation kind, uint64_t key) 
 }
 
 static bool is_near(const test_case *c, const test_case *other) {
-    if (other->suite->refuse && other->suite->refuse(other).code != CVP_OK)
+    if (case_refuse(other).code != CVP_OK)
         return false;
     const double ratio = (case_work(other) + FREE_WORK) / (case_work(c) + FREE_WORK);
     return ratio <= WORK_FACTOR && ratio >= 1.0 / WORK_FACTOR;

@@ -202,7 +202,7 @@ void *corrupted_args(const stage *s, const corruption *c) {
             spoil_view(&views[i], &(corruption){.flaw = FLAW_TYPE, .value = c->other}, s);
         is_possible &= home->view.memory == s->buffers[i].view.memory && lies_in(&views[i], home);
     }
-    void *args = is_possible ? p.c.suite->bind(&p, views) : NULL;
+    void *args = is_possible ? problem_bind(&p, views) : NULL;
     if (args && c->flaw == FLAW_ARGS_SIZE)
         *(uint32_t *)args = (uint32_t)c->value;
     free(views);

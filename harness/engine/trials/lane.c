@@ -1,7 +1,5 @@
 #include "harness/engine/trials/lane.h"
 
-#include "harness/engine/cases/features.h"
-
 /* Both streams are held until both calls are queued. The second hold is enqueued a few microseconds after the first, so
  * it is shortened by various amounts to let the two calls start together. */
 enum { STREAM_ROUNDS = 4, HOLD_MICROSECONDS = 300, SHORTENING_MICROSECONDS = 2 };

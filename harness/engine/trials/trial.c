@@ -7,7 +7,6 @@
 
 #include "harness/base/text.h"
 #include "harness/engine/calls/host_platform.h"
-#include "harness/engine/cases/features.h"
 #include "harness/engine/cases/suite.h"
 #include "harness/engine/trials/drill.h"
 
@@ -20,7 +19,7 @@ static bool is_reference(const cvp_backend *backend) {
 
 cvp_status work_out_reference(const problem *p, cvp_mat **expected) {
     CVP_TRY(host_views_open(p, expected));
-    void *args = p->c.suite->bind(p, *expected);
+    void *args = problem_bind(p, *expected);
     const cvp_call call = {.size = sizeof call, .routine = p->c.suite->name};
     const cvp_status status = backend_routine(cvp_ref_backend(), call.routine).run(&call, args);
     free(args);
@@ -31,7 +30,7 @@ static cvp_status set_up(trial *t) {
     const suite *routine = t->problem.c.suite;
     CVP_TRY(routine->generate(&t->problem));
     t->generated_count = t->problem.count;
-    CVP_TRY(routine->add_outputs(&t->problem));
+    CVP_TRY(problem_add_outputs(&t->problem));
     drill_adjust(&t->problem);
     if (!routine->judges_alone && routine->estimate(&t->problem.c).operations <= MOST_REFERENCE_OPERATIONS)
         for (int32_t i = 0; i < t->plan->backend_count; i++)
@@ -65,7 +64,7 @@ static cvp_status set_up_on_inputs(trial *t, const trial *base) {
         if (source->role != ROLE_OUTPUT)
             copy_rows(&copy, &source->mat);
     }
-    CVP_TRY(p->c.suite->add_outputs(p));
+    CVP_TRY(problem_add_outputs(p));
     CVP_TRY(work_out_reference(p, &t->expected));
     finding f = {0};
     p->c.suite->judge(p, t->expected, NULL, &f);

@@ -3,7 +3,6 @@
 #include "harness/base/text.h"
 #include "harness/engine/calls/host_platform.h"
 #include "harness/engine/calls/repeater.h"
-#include "harness/engine/cases/features.h"
 #include "harness/engine/cases/suite.h"
 
 /* Batches double up to this, beside which the pause between two is nothing. */

@@ -63,18 +63,22 @@ static void meet_families(family_list *families, const standing *at) {
 }
 
 static void plot_map(figure *f, const series *s) {
-    const map_lines across = lines_of(s, "nt"), up = lines_of(s, "nq");
+    const test_case *c = &s->points[0].standing->best->c;
+    const char *const *axes = c->suite->map_axes;
+    const map_lines across = lines_of(s, axes[0]), up = lines_of(s, axes[1]);
     if (across.count < 2 || up.count < 2)
         return;
     figure_panel(f, s->name.text, "The fastest variant and its time; a colour for each family");
-    fputs("unset key\nunset grid\nunset object\nset xlabel 'nt: train rows'\nset ylabel 'nq: queries'\n", f->script);
+    fputs("unset key\nunset grid\nunset object\n", f->script);
+    label_axis(f, 'x', c, axes[0]);
+    label_axis(f, 'y', c, axes[1]);
     label_lines(f, 'x', &across);
     label_lines(f, 'y', &up);
     family_list families = {0};
     meet_families(&families, s->points[0].standing);
     for (int64_t i = 0; i < s->count; i++) {
         const sweep_row *winner = s->points[i].standing->winner;
-        const int32_t x = line_at(&across, value_at(s, i, "nt")), y = line_at(&up, value_at(s, i, "nq"));
+        const int32_t x = line_at(&across, value_at(s, i, axes[0])), y = line_at(&up, value_at(s, i, axes[1]));
         if (!winner || x < 0 || y < 0)
             continue;
         fprintf(f->script, "set object rect center %d, %d size 1, 1 fc rgb '%s' fs solid 0.7 border rgb 'white'\n", x,
@@ -87,7 +91,7 @@ static void plot_map(figure *f, const series *s) {
 }
 
 void plot_winners(figure *f, const standing_list *all) {
-    series_list maps = series_across(all, "nq", "nt");
+    series_list maps = series_across(all);
     const int32_t earlier = f->panels;
     for (int64_t i = 0; i < maps.count && f->panels - earlier < MOST_MAPS; i++)
         plot_map(f, &maps.items[i]);

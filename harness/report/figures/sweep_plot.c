@@ -34,13 +34,11 @@ static variant_list variants_of(const series *s) {
     return list;
 }
 
-static void label_axis(const figure *f, const series *s) {
-    const bool is_length = strcmp(s->axis, "len") == 0, is_width = strcmp(s->axis, "cols") == 0;
-    figure_text(f, "set xlabel ",
-                is_length  ? "len: descriptor length (elements)"
-                : is_width ? "cols: width (pixels)"
-                           : s->axis,
-                "\n");
+void label_axis(const figure *f, char axis, const test_case *c, const char *key) {
+    short_text label = {""};
+    append_text(label.text, sizeof label.text, "%s: %s", key, case_param(c, key)->help);
+    fprintf(f->script, "set %c", axis);
+    figure_text(f, "label ", label.text, "\n");
 }
 
 /* Labels stand in the headroom above the lines, and move right where they would overlap. */
@@ -90,7 +88,7 @@ static void write_ranges(const figure *f, const series *s) {
 
 void plot_times(figure *f, const series *s) {
     figure_panel(f, s->name.text, "Dotted lines: where a new winner gains over 3% on the last one");
-    label_axis(f, s);
+    label_axis(f, 'x', &s->points[0].standing->best->c, s->axis);
     write_ranges(f, s);
     mark_thresholds(f, s);
 
@@ -140,7 +138,7 @@ void plot_shapes(figure *f, const series *s) {
         return;
     const variant_list variants = variants_of(s);
     figure_panel(f, s->name.text, "Time over the winner's. Dot: the winner. White: unsupported or failed");
-    label_axis(f, s);
+    label_axis(f, 'x', &s->points[0].standing->best->c, s->axis);
     label_cells(f, s, variants);
     fputs("unset key\nunset grid\nset logscale cb\nset cbrange [1:4]\nset cblabel 'time / best time'\n"
           "set cbtics ('1' 1, '1.25' 1.25, '1.5' 1.5, '2' 2, '3' 3, '≥ 4' 4)\n"

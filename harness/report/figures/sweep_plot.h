@@ -21,4 +21,7 @@ void plot_legacy(figure *f, const standing_list *all);
 /* Each case's winner under the card's ceilings, a panel per arithmetic unit. */
 void plot_roofline(figure *f, const standing_list *all, const run_file *run);
 
+/* Names axis 'x' or 'y' after one of the case's parameters. */
+void label_axis(const figure *f, char axis, const test_case *c, const char *key);
+
 #endif

@@ -47,22 +47,10 @@ static const param blend_params[] = {
     {0},
 };
 
-static const char *const two_files[] = {"src", "other", NULL};
-static const char *const blend_files[] = {"src", "other", "src_weight", "other_weight", NULL};
-
 static cvp_status refuse_lshift(const test_case *c) {
     const cvp_type type = case_depth(c, "type");
-    if (type != CVP_U8 && type != CVP_U16 && type != CVP_S32)
-        return cvp_fail(CVP_BAD_ARGUMENT, "type=%s: lshift takes u8, u16 or s32", cvp_type_name(type));
     if (case_integer(c, "count") >= INT64_C(8) * cvp_type_size(type))
         return cvp_fail(CVP_BAD_ARGUMENT, "count: must be below the width of %s", cvp_type_name(type));
-    return cvp_ok();
-}
-
-static cvp_status refuse_blend(const test_case *c) {
-    const cvp_type type = case_depth(c, "type");
-    if (type != CVP_U8 && type != CVP_F32)
-        return cvp_fail(CVP_BAD_ARGUMENT, "type=%s: blend_linear takes u8 or f32", cvp_type_name(type));
     return cvp_ok();
 }
 
@@ -79,154 +67,120 @@ static cvp_status add_weights(problem *p, const char *name) {
     return cvp_ok();
 }
 
-/* A routine's inputs are its files, in their order: images first, then weights. */
-static cvp_status generate(problem *p) {
-    const char *const *files = p->c.suite->files;
-    const cvp_type type = case_depth(&p->c, "type");
-    CVP_TRY(generate_source(p));
-    for (int32_t i = 1; files[i]; i++)
-        CVP_TRY(i == 1 ? add_filled_image(p, files[i], ROLE_INPUT, type) : add_weights(p, files[i]));
-    return cvp_ok();
+static bool takes(const test_case *c, const char *name) {
+    return cvp_operand_named(c->suite->contract, name) != NULL;
 }
 
-static cvp_status add_outputs(problem *p) {
-    cvp_mat src, further;
-    CVP_TRY(require_source(p, &src));
-    for (const char *const *file = p->c.suite->files + 1; *file; file++)
-        CVP_TRY(require_operand(p, *file, &further));
-    return add_destination(p, src.type);
+static cvp_status generate(problem *p) {
+    CVP_TRY(generate_source(p));
+    if (takes(&p->c, "other"))
+        CVP_TRY(add_filled_image(p, "other", ROLE_INPUT, case_depth(&p->c, "type")));
+    if (!takes(&p->c, "src_weight"))
+        return cvp_ok();
+    CVP_TRY(add_weights(p, "src_weight"));
+    return add_weights(p, "other_weight");
 }
 
 /* With in_place=2 the two images change roles, so that the one that is overwritten is passed as `other`. */
-static cvp_mat image_argument(const problem *p, const cvp_mat *views, bool is_other) {
-    const bool is_swapped = case_integer(&p->c, "in_place") == 2;
-    return is_other != is_swapped ? view_of(p, views, "other") : source_view(p, views);
+static void order_images(const problem *p, const cvp_mat *inputs, cvp_mat *src, cvp_mat *other) {
+    if (case_integer(&p->c, "in_place") != 2)
+        return;
+    *src = view_of(p, inputs, "other");
+    *other = source_view(p, inputs);
 }
 
-/* In these, inputs come from `views`, or are the problem's own if that is NULL. */
-static cvp_min_args min_args(const problem *p, const cvp_mat *views, const cvp_mat *outputs) {
-    return (cvp_min_args){sizeof(cvp_min_args), image_argument(p, views, false), image_argument(p, views, true),
-                          view_of(p, outputs, "dst")};
+static void finish_min(const problem *p, const cvp_mat *inputs, void *untyped) {
+    cvp_min_args *args = untyped;
+    order_images(p, inputs, &args->src, &args->other);
 }
 
-static cvp_pow_args pow_args(const problem *p, const cvp_mat *views, const cvp_mat *outputs) {
-    return (cvp_pow_args){sizeof(cvp_pow_args), source_view(p, views), view_of(p, outputs, "dst"),
-                          case_real(&p->c, "power")};
+static void finish_blend(const problem *p, const cvp_mat *inputs, void *untyped) {
+    cvp_blend_linear_args *args = untyped;
+    order_images(p, inputs, &args->src, &args->other);
 }
 
-static cvp_lshift_args lshift_args(const problem *p, const cvp_mat *views, const cvp_mat *outputs) {
-    cvp_lshift_args args = {sizeof args, source_view(p, views), view_of(p, outputs, "dst"), {0}};
+static void finish_lshift(const problem *p, const cvp_mat *inputs, void *untyped) {
+    (void)inputs;
+    cvp_lshift_args *args = untyped;
     const int32_t width = 8 * cvp_type_size(source_view(p, NULL).type);
-    for (int32_t channel = 0; channel < CVP_COUNT(args.count); channel++) {
+    for (int32_t channel = 0; channel < CVP_COUNT(args->count); channel++) {
         const int32_t steps = case_has(&p->c, "stepped") ? channel == case_integer(&p->c, "stepped") : channel;
         const int64_t count = case_integer(&p->c, "count") + steps * case_integer(&p->c, "step");
-        args.count[channel] = (int32_t)(steps ? count % width : count);
+        args->count[channel] = (int32_t)(steps ? count % width : count);
     }
-    return args;
-}
-
-static cvp_blend_linear_args blend_args(const problem *p, const cvp_mat *views, const cvp_mat *outputs) {
-    return (cvp_blend_linear_args){sizeof(cvp_blend_linear_args),     image_argument(p, views, false),
-                                   image_argument(p, views, true),    view_of(p, views, "src_weight"),
-                                   view_of(p, views, "other_weight"), view_of(p, outputs, "dst")};
 }
 
 static work estimate(const test_case *c) {
     const double image = image_bytes(c, case_depth(c, "type"));
-    const double maps =
-        c->suite->files == blend_files ? 2 * sizeof(float) * case_real(c, "rows") * case_real(c, "cols") : 0;
-    return memory_work((c->suite->files == source_file ? 1 : 2) * image + maps, image);
-}
-
-static void *bind_min(const problem *p, const cvp_mat *views) {
-    const cvp_min_args args = min_args(p, views, views);
-    return copy_of_args(&args, sizeof args);
+    const double maps = takes(c, "src_weight") ? 2 * sizeof(float) * case_real(c, "rows") * case_real(c, "cols") : 0;
+    return memory_work((takes(c, "other") ? 2 : 1) * image + maps, image);
 }
 
 static void judge_min_case(const problem *p, const cvp_mat *got, const cvp_mat *expected, finding *f) {
     (void)expected;
-    const cvp_min_args args = min_args(p, NULL, got);
+    cvp_min_args args;
+    bind_into(p, NULL, got, &args);
     judge_min(&args, p->profile, f);
-}
-
-static void *bind_pow(const problem *p, const cvp_mat *views) {
-    const cvp_pow_args args = pow_args(p, views, views);
-    return copy_of_args(&args, sizeof args);
 }
 
 static void judge_pow_case(const problem *p, const cvp_mat *got, const cvp_mat *expected, finding *f) {
     (void)expected;
-    const cvp_pow_args args = pow_args(p, NULL, got);
+    cvp_pow_args args;
+    bind_into(p, NULL, got, &args);
     judge_pow(&args, p->profile, f);
-}
-
-static void *bind_lshift(const problem *p, const cvp_mat *views) {
-    const cvp_lshift_args args = lshift_args(p, views, views);
-    return copy_of_args(&args, sizeof args);
 }
 
 static void judge_lshift_case(const problem *p, const cvp_mat *got, const cvp_mat *expected, finding *f) {
     (void)expected;
-    const cvp_lshift_args args = lshift_args(p, NULL, got);
+    cvp_lshift_args args;
+    bind_into(p, NULL, got, &args);
     judge_lshift(&args, f);
-}
-
-static void *bind_blend(const problem *p, const cvp_mat *views) {
-    const cvp_blend_linear_args args = blend_args(p, views, views);
-    return copy_of_args(&args, sizeof args);
 }
 
 static void judge_blend_case(const problem *p, const cvp_mat *got, const cvp_mat *expected, finding *f) {
     (void)expected;
-    const cvp_blend_linear_args args = blend_args(p, NULL, got);
+    cvp_blend_linear_args args;
+    bind_into(p, NULL, got, &args);
     judge_blend_linear(&args, p->profile, f);
 }
 
 #define SHARED_MEMBERS                                                                                                 \
-    .judges_alone = true, .sweep_axis = "cols", .generate = generate, .add_outputs = add_outputs, .estimate = estimate
+    .judges_alone = true, .sweep_axis = "cols", .generate = generate, .add_outputs = add_like_source,                  \
+    .estimate = estimate
 
 const suite min_suite = {
-    .name = "min",
+    SUITE_OF(min),
     .summary = "the lesser of two matrices, value by value",
     .params = min_params,
-    .files = two_files,
     .list_cases = list_min_cases,
-    .bind = bind_min,
+    .finish_args = finish_min,
     .judge = judge_min_case,
     SHARED_MEMBERS,
 };
 
 const suite pow_suite = {
-    .name = "pow",
-    .summary = "each value to a power",
-    .params = pow_params,
-    .files = source_file,
-    .list_cases = list_pow_cases,
-    .bind = bind_pow,
-    .judge = judge_pow_case,
-    SHARED_MEMBERS,
+    SUITE_OF(pow),           .summary = "each value to a power",
+    .params = pow_params,    .list_cases = list_pow_cases,
+    .judge = judge_pow_case, SHARED_MEMBERS,
 };
 
 const suite lshift_suite = {
-    .name = "lshift",
+    SUITE_OF(lshift),
     .summary = "each value shifted left",
     .params = lshift_params,
-    .files = source_file,
     .refuse = refuse_lshift,
     .list_cases = list_lshift_cases,
-    .bind = bind_lshift,
+    .finish_args = finish_lshift,
     .judge = judge_lshift_case,
     SHARED_MEMBERS,
 };
 
 const suite blend_linear_suite = {
-    .name = "blend_linear",
+    SUITE_OF(blend_linear),
     .summary = "the weighted mean of two images",
     .params = blend_params,
-    .files = blend_files,
-    .refuse = refuse_blend,
     .list_cases = list_blend_cases,
-    .bind = bind_blend,
+    .finish_args = finish_blend,
     .judge = judge_blend_case,
     SHARED_MEMBERS,
 };

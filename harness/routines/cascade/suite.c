@@ -37,8 +37,6 @@ static const param params[] = {
     {0},
 };
 
-static const char *const files[] = {"src", "cascade", NULL};
-
 static cvp_status generate(problem *p) {
     CVP_TRY(add_scene(p, "src", case_choice(&p->c, "image"), scene_shape(&p->c)));
     cvp_cascade cascade;
@@ -48,9 +46,7 @@ static cvp_status generate(problem *p) {
 }
 
 static cvp_status add_outputs(problem *p) {
-    cvp_mat src, words;
-    CVP_TRY(require_operand(p, "src", &src));
-    CVP_TRY(require_operand(p, "cascade", &words));
+    const cvp_mat src = view_of(p, NULL, "src");
     const int64_t usual = case_integer(&p->c, "min_neighbours")
                               ? GROUP_ROWS + src.rows * src.cols / 64
                               : cvp_min(GROUP_ROWS + src.rows * src.cols / 2, MOST_WINDOW_ROWS);
@@ -59,25 +55,11 @@ static cvp_status add_outputs(problem *p) {
     return problem_add(p, "count", ROLE_OUTPUT, count_shape(), NULL);
 }
 
-static cvp_cascade_detect_args args_of(const problem *p, const cvp_mat *views) {
-    cvp_cascade_shape shape = *(const cvp_cascade_shape *)view_of(p, NULL, "cascade").data;
-    shape.tilted = shape.tilted > 0; /* `bad_shape` spoils it in the words alone */
-    return (cvp_cascade_detect_args){.size = sizeof(cvp_cascade_detect_args),
-                                     .src = view_of(p, views, "src"),
-                                     .cascade = {shape, view_of(p, views, "cascade")},
-                                     .scale_factor = case_real(&p->c, "scale_factor"),
-                                     .min_neighbours = (int32_t)case_integer(&p->c, "min_neighbours"),
-                                     .min_width = (int32_t)case_integer(&p->c, "min_width"),
-                                     .min_height = (int32_t)case_integer(&p->c, "min_height"),
-                                     .largest_only = (int32_t)case_integer(&p->c, "largest_only"),
-                                     .max_grouped = (int32_t)case_integer(&p->c, "max_grouped"),
-                                     .dst = view_of(p, views, "dst"),
-                                     .count = view_of(p, views, "count")};
-}
-
-static void *bind(const problem *p, const cvp_mat *views) {
-    const cvp_cascade_detect_args args = args_of(p, views);
-    return copy_of_args(&args, sizeof args);
+static void finish_args(const problem *p, const cvp_mat *inputs, void *untyped) {
+    (void)inputs;
+    cvp_cascade_detect_args *args = untyped;
+    args->cascade.shape = *(const cvp_cascade_shape *)view_of(p, NULL, "cascade").data;
+    args->cascade.shape.tilted = args->cascade.shape.tilted > 0; /* `bad_shape` spoils it in the words alone */
 }
 
 static object_list list_in(const problem *p, const cvp_mat *views) {
@@ -90,7 +72,8 @@ static object_list ask_reference(const problem *p, bool largest_only, int64_t ro
                                  finding *f) {
     *objects = allocate(rows, sizeof **objects);
     object_list list = {*objects, rows, 0};
-    cvp_cascade_detect_args args = args_of(p, NULL);
+    cvp_cascade_detect_args args;
+    bind_into(p, NULL, NULL, &args);
     args.largest_only = largest_only;
     args.dst = cvp_mat_view(*objects, rows, CVP_CASCADE_OBJECT_COLUMNS, 1, CVP_S32, CVP_HOST);
     args.count = count_view(&list.count);
@@ -174,15 +157,14 @@ static void remark(const problem *p, const cvp_mat *got) {
 }
 
 const suite cascade_detect_suite = {
-    .name = "cascade_detect",
+    SUITE_OF(cascade_detect),
     .summary = "Objects found by a cascade of Haar features",
     .params = params,
-    .files = files,
     .sweep_axis = "cols",
     .list_cases = list_cascade_cases,
     .generate = generate,
     .add_outputs = add_outputs,
-    .bind = bind,
+    .finish_args = finish_args,
     .judge = judge,
     .estimate = estimate,
     .load = load,

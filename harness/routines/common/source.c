@@ -4,8 +4,6 @@
 #include "harness/routines/common/operands.h"
 #include "harness/routines/common/work.h"
 
-const char *const source_file[] = {"src", NULL};
-
 static bool is_in_place(const problem *p) {
     return p->count > 0 && p->operands[0].role == ROLE_IN_PLACE;
 }
@@ -31,15 +29,15 @@ cvp_mat source_view(const problem *p, const cvp_mat *views) {
     return view_of(p, views, is_in_place(p) ? "dst" : "src");
 }
 
-cvp_status require_source(const problem *p, cvp_mat *src) {
-    return require_operand(p, is_in_place(p) ? "dst" : "src", src);
-}
-
 cvp_status add_destination(problem *p, cvp_type type) {
     const cvp_mat src = source_view(p, NULL);
     if (problem_find(p, "dst", 0) >= 0)
         return cvp_ok();
     return problem_add(p, "dst", ROLE_OUTPUT, shape_of(src.rows, src.cols, src.channels, type), NULL);
+}
+
+cvp_status add_like_source(problem *p) {
+    return add_destination(p, source_view(p, NULL).type);
 }
 
 work estimate_as_copy(const test_case *c) {

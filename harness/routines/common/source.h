@@ -8,9 +8,6 @@
 #define IN_PLACE_PARAM {"in_place", PARAM_INTEGER, PARAM_RECIPE, "0", 0, 1, NULL, "1: dst is the very memory of src"}
 /* clang-format on */
 
-/* The `files` of a routine with no other input. */
-extern const char *const source_file[];
-
 /* Adds the source, not yet filled. */
 cvp_status add_source(problem *p, cvp_type type, cvp_mat *added);
 
@@ -23,11 +20,11 @@ cvp_status generate_source(problem *p);
 /* The source's view in `views`, or its values before the call if `views` is NULL. */
 cvp_mat source_view(const problem *p, const cvp_mat *views);
 
-/* The same, with an error for `run` if it is missing or repeated. */
-cvp_status require_source(const problem *p, cvp_mat *src);
-
 /* Adds the output "dst" of the source's size, unless the problem has a "dst". */
 cvp_status add_destination(problem *p, cvp_type type);
+
+/* The `add_outputs` of a routine whose result has the source's type too. */
+cvp_status add_like_source(problem *p);
 
 /* The `estimate` of a routine that reads its source once, and writes as many bytes. */
 work estimate_as_copy(const test_case *c);

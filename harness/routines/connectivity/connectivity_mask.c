@@ -82,30 +82,23 @@ static void list_cases(const suite *self, grid_kind kind, grid *g) {
 }
 
 static cvp_status add_outputs(problem *p) {
-    cvp_mat src;
-    CVP_TRY(require_operand(p, "src", &src));
+    const cvp_mat src = view_of(p, NULL, "src");
     return problem_add(p, "dst", ROLE_OUTPUT, shape_of(src.rows, src.cols, 1, CVP_U8), NULL);
 }
 
-static cvp_connectivity_mask_args args_of(const problem *p, const cvp_mat *inputs, const cvp_mat *outputs) {
-    cvp_connectivity_mask_args args = CVP_CONNECTIVITY_MASK_DEFAULTS;
-    args.src = view_of(p, inputs, "src");
-    args.dst = view_of(p, outputs, "dst");
-    for (int32_t channel = 0; channel < CVP_COUNT(args.lo); channel++) {
-        args.lo[channel] = case_real(&p->c, "lo") + channel * case_real(&p->c, "step");
-        args.hi[channel] = case_real(&p->c, "hi") + channel * case_real(&p->c, "step");
+static void finish_args(const problem *p, const cvp_mat *inputs, void *untyped) {
+    (void)inputs;
+    cvp_connectivity_mask_args *args = untyped;
+    for (int32_t channel = 0; channel < CVP_COUNT(args->lo); channel++) {
+        args->lo[channel] = case_real(&p->c, "lo") + channel * case_real(&p->c, "step");
+        args->hi[channel] = case_real(&p->c, "hi") + channel * case_real(&p->c, "step");
     }
-    return args;
-}
-
-static void *bind(const problem *p, const cvp_mat *views) {
-    const cvp_connectivity_mask_args args = args_of(p, views, views);
-    return copy_of_args(&args, sizeof args);
 }
 
 static void judge(const problem *p, const cvp_mat *got, const cvp_mat *expected, finding *f) {
     (void)expected;
-    const cvp_connectivity_mask_args args = args_of(p, NULL, got);
+    cvp_connectivity_mask_args args;
+    bind_into(p, NULL, got, &args);
     judge_connectivity(&args, f);
 }
 
@@ -114,17 +107,16 @@ static work estimate(const test_case *c) {
 }
 
 const suite connectivity_mask_suite = {
-    .name = "connectivity_mask",
+    SUITE_OF(connectivity_mask),
     .summary = "which of a pixel's four neighbours are close to it in value",
     .params = params,
-    .files = source_file,
     .judges_alone = true,
     .sweep_axis = "cols",
     .refuse = refuse,
     .list_cases = list_cases,
     .generate = generate_source,
     .add_outputs = add_outputs,
-    .bind = bind,
+    .finish_args = finish_args,
     .judge = judge,
     .estimate = estimate,
 };

@@ -105,28 +105,13 @@ static cvp_status generate(problem *p) {
 }
 
 static cvp_status add_outputs(problem *p) {
-    cvp_mat src;
-    CVP_TRY(require_operand(p, "src", &src));
+    const cvp_mat src = view_of(p, NULL, "src");
     return problem_add(p, "dst", ROLE_OUTPUT, shape_of(src.rows, src.cols, src.channels, CVP_U8), NULL);
 }
 
-static cvp_nl_means_args args_of(const problem *p, const cvp_mat *inputs, const cvp_mat *outputs) {
-    cvp_nl_means_args args = CVP_NL_MEANS_DEFAULTS;
-    args.src = view_of(p, inputs, "src");
-    args.dst = view_of(p, outputs, "dst");
-    args.h = case_real(&p->c, "h");
-    args.search = (int32_t)case_integer(&p->c, "search");
-    args.block = (int32_t)case_integer(&p->c, "block");
-    return args;
-}
-
-static void *bind(const problem *p, const cvp_mat *views) {
-    const cvp_nl_means_args args = args_of(p, views, views);
-    return copy_of_args(&args, sizeof args);
-}
-
 static void judge(const problem *p, const cvp_mat *got, const cvp_mat *expected, finding *f) {
-    const cvp_nl_means_args args = args_of(p, NULL, got);
+    cvp_nl_means_args args;
+    bind_into(p, NULL, got, &args);
     const cvp_mat answer = view_of(p, expected, "dst");
     judge_nl_means(&args, expected ? &answer : NULL, case_data_key(&p->c), f);
 }
@@ -141,16 +126,9 @@ static work estimate(const test_case *c) {
 }
 
 const suite nl_means_suite = {
-    .name = "nl_means",
-    .summary = "an image denoised by non-local means",
-    .params = params,
-    .files = source_file,
-    .sweep_axis = "block",
-    .refuse = refuse,
-    .list_cases = list_cases,
-    .generate = generate,
-    .add_outputs = add_outputs,
-    .bind = bind,
-    .judge = judge,
-    .estimate = estimate,
+    SUITE_OF(nl_means),   .summary = "an image denoised by non-local means",
+    .params = params,     .sweep_axis = "block",
+    .refuse = refuse,     .list_cases = list_cases,
+    .generate = generate, .add_outputs = add_outputs,
+    .judge = judge,       .estimate = estimate,
 };

@@ -48,11 +48,6 @@ static cvp_type output_type(const test_case *c, cvp_type source) {
 }
 
 static cvp_status refuse(const test_case *c) {
-    const cvp_type type = case_depth(c, "type");
-    if (type != CVP_U8 && type != CVP_U16 && type != CVP_S16 && type != CVP_F32)
-        return cvp_fail(CVP_BAD_ARGUMENT, "type=%s: filters take u8, u16, s16 and f32", case_choice(c, "type"));
-    if (case_integer(c, "cn") == 2)
-        return cvp_fail(CVP_BAD_ARGUMENT, "cn=2: filters take 1, 3 or 4 channels");
     const int32_t width = side_of(c, "width"), height = side_of(c, "height");
     if (cvp_max(width, height) != case_integer(c, "size"))
         return cvp_fail(CVP_BAD_ARGUMENT, "size: must be the longer side of the window, which is %d x %d", width,
@@ -74,46 +69,30 @@ static cvp_status generate_separable(problem *p) {
 }
 
 static cvp_status add_outputs(problem *p) {
-    cvp_mat src;
-    for (const char *const *name = p->c.suite->files; *name; name++)
-        CVP_TRY(require_operand(p, *name, &src));
-    src = view_of(p, NULL, "src");
+    const cvp_mat src = view_of(p, NULL, "src");
     return problem_add(p, "dst", ROLE_OUTPUT, shape_of(src.rows, src.cols, src.channels, output_type(&p->c, src.type)),
                        NULL);
 }
 
-static void *bind_box(const problem *p, const cvp_mat *views) {
-    cvp_box_filter_args args = CVP_BOX_FILTER_DEFAULTS;
-    args.src = view_of(p, views, "src");
-    args.dst = view_of(p, views, "dst");
-    args.width = side_of(&p->c, "width"), args.height = side_of(&p->c, "height");
-    args.anchor_x = (int32_t)case_integer(&p->c, "anchor_x"), args.anchor_y = (int32_t)case_integer(&p->c, "anchor_y");
-    args.border = case_border(&p->c, "border");
-    case_border_value(&p->c, args.border_value);
-    return copy_of_args(&args, sizeof args);
+static void finish_box(const problem *p, const cvp_mat *inputs, void *untyped) {
+    (void)inputs;
+    cvp_box_filter_args *args = untyped;
+    args->width = side_of(&p->c, "width");
+    args->height = side_of(&p->c, "height");
+    case_border_value(&p->c, args->border_value);
 }
 
-static void *bind_dense(const problem *p, const cvp_mat *views) {
-    cvp_filter2d_args args = CVP_FILTER2D_DEFAULTS;
-    args.src = view_of(p, views, "src");
-    args.dst = view_of(p, views, "dst");
-    args.kernel = view_of(p, views, "kernel");
-    args.anchor_x = (int32_t)case_integer(&p->c, "anchor_x"), args.anchor_y = (int32_t)case_integer(&p->c, "anchor_y");
-    args.border = case_border(&p->c, "border");
-    case_border_value(&p->c, args.border_value);
-    return copy_of_args(&args, sizeof args);
+static void finish_dense(const problem *p, const cvp_mat *inputs, void *untyped) {
+    (void)inputs;
+    cvp_filter2d_args *args = untyped;
+    case_border_value(&p->c, args->border_value);
 }
 
-static void *bind_separable(const problem *p, const cvp_mat *views) {
-    cvp_sep_filter2d_args args = CVP_SEP_FILTER2D_DEFAULTS;
-    args.src = view_of(p, views, "src");
-    args.dst = view_of(p, views, "dst");
-    args.kernel_x = view_of(p, views, "kernel_x");
-    args.kernel_y = view_of(p, views, "kernel_y");
-    args.anchor_x = (int32_t)case_integer(&p->c, "anchor_x"), args.anchor_y = (int32_t)case_integer(&p->c, "anchor_y");
-    args.border_x = case_border(&p->c, "border"), args.border_y = vertical_border(&p->c);
-    case_border_value(&p->c, args.border_value);
-    return copy_of_args(&args, sizeof args);
+static void finish_separable(const problem *p, const cvp_mat *inputs, void *untyped) {
+    (void)inputs;
+    cvp_sep_filter2d_args *args = untyped;
+    args->border_y = vertical_border(&p->c);
+    case_border_value(&p->c, args->border_value);
 }
 
 static void judge(const problem *p, const cvp_mat *got, const cvp_mat *expected, finding *f) {
@@ -160,49 +139,46 @@ static work estimate_separable(const test_case *c) {
 }
 
 const suite box_filter_suite = {
-    .name = "box_filter",
+    SUITE_OF(box_filter),
     .summary = "the mean of a window around each pixel",
     .params = box_params,
-    .files = source_file,
     .judges_alone = true,
     .sweep_axis = "cols",
     .refuse = refuse,
     .list_cases = list_filter_cases,
     .generate = generate_source,
     .add_outputs = add_outputs,
-    .bind = bind_box,
+    .finish_args = finish_box,
     .judge = judge,
     .estimate = estimate_box,
 };
 
 const suite filter2d_suite = {
-    .name = "filter2d",
+    SUITE_OF(filter2d),
     .summary = "correlation with a kernel",
     .params = dense_params,
-    .files = (const char *const[]){"src", "kernel", NULL},
     .judges_alone = true,
     .sweep_axis = "cols",
     .refuse = refuse,
     .list_cases = list_filter_cases,
     .generate = generate_dense,
     .add_outputs = add_outputs,
-    .bind = bind_dense,
+    .finish_args = finish_dense,
     .judge = judge,
     .estimate = estimate_dense,
 };
 
 const suite sep_filter2d_suite = {
-    .name = "sep_filter2d",
+    SUITE_OF(sep_filter2d),
     .summary = "correlation along rows, then along columns",
     .params = separable_params,
-    .files = (const char *const[]){"src", "kernel_x", "kernel_y", NULL},
     .judges_alone = true,
     .sweep_axis = "cols",
     .refuse = refuse,
     .list_cases = list_filter_cases,
     .generate = generate_separable,
     .add_outputs = add_outputs,
-    .bind = bind_separable,
+    .finish_args = finish_separable,
     .judge = judge,
     .estimate = estimate_separable,
 };

@@ -50,28 +50,10 @@ static void list_cases(const suite *self, grid_kind kind, grid *g) {
     }
 }
 
-static cvp_status add_outputs(problem *p) {
-    cvp_mat src;
-    CVP_TRY(require_source(p, &src));
-    return add_destination(p, src.type);
-}
-
-static cvp_flip_axis axis_of(const problem *p) {
-    return (cvp_flip_axis)(CVP_FLIP_X + case_integer(&p->c, "axis"));
-}
-
-static void *bind(const problem *p, const cvp_mat *views) {
-    cvp_flip_args args = CVP_FLIP_DEFAULTS;
-    args.axis = axis_of(p);
-    args.src = source_view(p, views);
-    args.dst = view_of(p, views, "dst");
-    return copy_of_args(&args, sizeof args);
-}
-
 static void judge(const problem *p, const cvp_mat *got, const cvp_mat *expected, finding *f) {
     (void)expected;
     const cvp_mat src = source_view(p, NULL), dst = view_of(p, got, "dst");
-    const cvp_flip_axis axis = axis_of(p);
+    const cvp_flip_axis axis = (cvp_flip_axis)(CVP_FLIP_X + case_integer(&p->c, "axis"));
     pixel_order order = {.per_row = src.cols, .per_col = 1};
     if (axis != CVP_FLIP_Y)
         order.origin += src.cols - 1, order.per_col = -1;
@@ -81,16 +63,14 @@ static void judge(const problem *p, const cvp_mat *got, const cvp_mat *expected,
 }
 
 const suite flip_suite = {
-    .name = "flip",
+    SUITE_OF(flip),
     .summary = "the mirror image about either axis or both",
     .params = params,
-    .files = source_file,
     .judges_alone = true,
     .sweep_axis = "cols",
     .list_cases = list_cases,
     .generate = generate_source,
-    .add_outputs = add_outputs,
-    .bind = bind,
+    .add_outputs = add_like_source,
     .judge = judge,
     .estimate = estimate_as_copy,
 };

@@ -38,16 +38,8 @@ static void list_cases(const suite *self, grid_kind kind, grid *g) {
 }
 
 static cvp_status add_outputs(problem *p) {
-    cvp_mat src;
-    CVP_TRY(require_operand(p, "src", &src));
+    const cvp_mat src = view_of(p, NULL, "src");
     return problem_add(p, "dst", ROLE_OUTPUT, shape_of(src.cols, src.rows, src.channels, src.type), NULL);
-}
-
-static void *bind(const problem *p, const cvp_mat *views) {
-    cvp_transpose_args args = CVP_TRANSPOSE_DEFAULTS;
-    args.src = view_of(p, views, "src");
-    args.dst = view_of(p, views, "dst");
-    return copy_of_args(&args, sizeof args);
 }
 
 static void judge(const problem *p, const cvp_mat *got, const cvp_mat *expected, finding *f) {
@@ -57,16 +49,8 @@ static void judge(const problem *p, const cvp_mat *got, const cvp_mat *expected,
 }
 
 const suite transpose_suite = {
-    .name = "transpose",
-    .summary = "rows into columns",
-    .params = params,
-    .files = source_file,
-    .judges_alone = true,
-    .sweep_axis = "cols",
-    .list_cases = list_cases,
-    .generate = generate_source,
-    .add_outputs = add_outputs,
-    .bind = bind,
-    .judge = judge,
+    SUITE_OF(transpose),          .summary = "rows into columns", .params = params,
+    .judges_alone = true,         .sweep_axis = "cols",           .list_cases = list_cases,
+    .generate = generate_source,  .add_outputs = add_outputs,     .judge = judge,
     .estimate = estimate_as_copy,
 };

@@ -32,10 +32,7 @@ static cvp_hist_even_args levels_of(const test_case *c, cvp_type type) {
 }
 
 static cvp_status refuse(const test_case *c) {
-    const cvp_type type = case_depth(c, "type");
-    if ((type != CVP_U8 && type != CVP_U16 && type != CVP_S16) || case_integer(c, "cn") != 1)
-        return cvp_fail(CVP_BAD_ARGUMENT, "hist_even takes one channel of u8, u16 or s16");
-    const cvp_hist_even_args args = levels_of(c, type);
+    const cvp_hist_even_args args = levels_of(c, case_depth(c, "type"));
     return args.lower < args.upper ? cvp_ok() : cvp_fail(CVP_BAD_ARGUMENT, "lower: must be below upper");
 }
 
@@ -68,26 +65,21 @@ static void list_cases(const suite *self, grid_kind kind, grid *g) {
 }
 
 static cvp_status add_outputs(problem *p) {
-    cvp_mat src;
-    CVP_TRY(require_operand(p, "src", &src));
     return problem_add(p, "histogram", ROLE_OUTPUT, shape_of(1, case_integer(&p->c, "bins"), 1, CVP_S64), NULL);
 }
 
-static cvp_hist_even_args args_of(const problem *p, const cvp_mat *views) {
-    cvp_hist_even_args args = levels_of(&p->c, view_of(p, NULL, "src").type);
-    args.src = view_of(p, views, "src");
-    args.histogram = view_of(p, views, "histogram");
-    return args;
-}
-
-static void *bind(const problem *p, const cvp_mat *views) {
-    const cvp_hist_even_args args = args_of(p, views);
-    return copy_of_args(&args, sizeof args);
+static void finish_args(const problem *p, const cvp_mat *inputs, void *untyped) {
+    (void)inputs;
+    cvp_hist_even_args *args = untyped;
+    const cvp_hist_even_args levels = levels_of(&p->c, view_of(p, NULL, "src").type);
+    args->lower = levels.lower;
+    args->upper = levels.upper;
 }
 
 static void judge(const problem *p, const cvp_mat *got, const cvp_mat *expected, finding *f) {
     (void)expected;
-    const cvp_hist_even_args args = args_of(p, got);
+    cvp_hist_even_args args;
+    bind_into(p, got, got, &args);
     judge_histogram(&args, f);
 }
 
@@ -96,17 +88,16 @@ static work estimate(const test_case *c) {
 }
 
 const suite hist_even_suite = {
-    .name = "hist_even",
+    SUITE_OF(hist_even),
     .summary = "a histogram with bins of equal width",
     .params = params,
-    .files = source_file,
     .judges_alone = true,
     .sweep_axis = "cols",
     .refuse = refuse,
     .list_cases = list_cases,
     .generate = generate_source,
     .add_outputs = add_outputs,
-    .bind = bind,
+    .finish_args = finish_args,
     .judge = judge,
     .estimate = estimate,
 };

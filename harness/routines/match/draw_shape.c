@@ -21,7 +21,7 @@ static void draw_choice(uint64_t key, test_case *c, const char *name, const char
 
 bool knn_draw_shape(uint64_t key, test_case *c) {
     draw_choice(key, c, "type", match_type_names);
-    draw_choice(key, c, "norm", match_norm_names);
+    draw_choice(key, c, "norm", cvp_norm_names);
     draw_size(key, c, "k", SWEPT_KEPT);
     return draw_size(key, c, "len", SWEPT_LENGTH) * draw_size(key, c, "nq", SWEPT_QUERIES) *
                draw_size(key, c, "nt", SWEPT_TRAIN_ROWS) <=

@@ -2,25 +2,9 @@
 
 #include <string.h>
 
-#include "harness/base/memory.h"
 #include "harness/routines/common/operands.h"
 #include "harness/routines/match/recipe.h"
 #include "harness/routines/match/suites.h"
-
-/* The arguments, and behind them the arrays that a collection points to. */
-typedef struct bound_call {
-    union {
-        cvp_match_args match;
-        cvp_knn_args knn;
-        cvp_radius_args radius;
-        cvp_distances_args distances;
-    } args;
-    cvp_mat images[]; /* the trains, then the masks */
-} bound_call;
-
-#define SHARED_FIELDS(type, from)                                                                                      \
-    .size = sizeof(type), .norm = (from).norm, .query = (from).query, .train = (from).train, .mask = (from).mask,      \
-    .collection = (from).collection, .distance = (from).distance
 
 static int32_t count_named(const problem *p, const char *name) {
     int32_t count = 0;
@@ -58,12 +42,7 @@ neighbour_lists match_outputs_of(const problem *p, const cvp_mat *views) {
 }
 
 static cvp_status check_complete(const problem *p) {
-    const int32_t queries = count_named(p, "query"), trains = count_named(p, "train"), masks = count_named(p, "mask");
-    if (queries != 1)
-        return cvp_fail(CVP_BAD_ARGUMENT, "query: %s",
-                        queries ? "is given more than once" : "is missing: add query=FILE");
-    if (trains == 0)
-        return cvp_fail(CVP_BAD_ARGUMENT, "train: is missing: add train=FILE, once for each image");
+    const int32_t trains = count_named(p, "train"), masks = count_named(p, "mask");
     if (masks != 0 && masks != trains)
         return cvp_fail(CVP_BAD_ARGUMENT, "mask: %d given for %d train matrices; give one for each, or none", masks,
                         trains);
@@ -89,51 +68,24 @@ cvp_status match_add_outputs(problem *p) {
     return cvp_ok();
 }
 
-/* The arguments of `distances` are those that all four share. `images` has room for the trains and the masks. */
-static cvp_distances_args bind_inputs(const problem *p, const match_inputs *inputs, cvp_mat *images) {
-    cvp_distances_args args = {.size = sizeof args, .norm = inputs->norm, .query = inputs->query};
-    if (inputs->image_count == 1 && !is_collection(p)) {
-        args.train = inputs->images[0].train;
-        args.mask = inputs->images[0].mask;
-        if (case_integer(&p->c, "self")) { /* the operand "query" holds a copy, for the judge */
-            args.query.data = args.train.data;
-            args.query.pitch = args.train.pitch;
-        }
-        return args;
-    }
-    cvp_mat *masks = images + inputs->image_count;
-    for (int32_t i = 0; i < inputs->image_count; i++) {
-        images[i] = inputs->images[i].train;
-        masks[i] = inputs->images[i].mask;
-    }
-    args.collection = (cvp_collection){images, count_named(p, "mask") ? masks : NULL, inputs->image_count};
-    return args;
-}
-
-void *match_bind(const problem *p, const cvp_mat *views) {
+/* All four structs begin as that of `distances` does. A collection's arrays lie behind the struct. */
+void match_finish_args(const problem *p, const cvp_mat *views, void *untyped) {
+    cvp_distances_args *args = untyped;
     match_inputs inputs = match_inputs_of(p, views);
-    const neighbour_lists out = match_outputs_of(p, views);
-    bound_call *call = allocate(1, sizeof *call + 2 * (size_t)inputs.image_count * sizeof(cvp_mat));
-    cvp_distances_args shared = bind_inputs(p, &inputs, call->images);
-    shared.distance = out.distance;
-    match_inputs_free(&inputs);
-
-    switch (matcher_of(p->c.suite)) {
-    case MATCHER_MATCH:
-        call->args.match =
-            (cvp_match_args){SHARED_FIELDS(cvp_match_args, shared), .index = out.index, .image = out.image};
-        break;
-    case MATCHER_KNN:
-        call->args.knn = (cvp_knn_args){SHARED_FIELDS(cvp_knn_args, shared), .k = case_integer(&p->c, "k"),
-                                        .index = out.index, .image = out.image};
-        break;
-    case MATCHER_RADIUS:
-        call->args.radius =
-            (cvp_radius_args){SHARED_FIELDS(cvp_radius_args, shared), .limit = case_real(&p->c, "limit"),
-                              .index = out.index, .image = out.image, .count = out.count};
-        break;
-    default:
-        call->args.distances = shared;
+    if (inputs.image_count == 1 && !is_collection(p)) {
+        args->mask = inputs.images[0].mask;
+        if (case_integer(&p->c, "self")) { /* the operand "query" holds a copy, for the judge */
+            args->query.data = args->train.data;
+            args->query.pitch = args->train.pitch;
+        }
+    } else {
+        cvp_mat *trains = (cvp_mat *)((uint8_t *)untyped + args->size), *masks = trains + inputs.image_count;
+        for (int32_t i = 0; i < inputs.image_count; i++) {
+            trains[i] = inputs.images[i].train;
+            masks[i] = inputs.images[i].mask;
+        }
+        args->train = args->mask = (cvp_mat){0};
+        args->collection = (cvp_collection){trains, count_named(p, "mask") ? masks : NULL, inputs.image_count};
     }
-    return call;
+    match_inputs_free(&inputs);
 }

@@ -12,6 +12,6 @@ match_inputs match_inputs_of(const problem *p, const cvp_mat *views);
 neighbour_lists match_outputs_of(const problem *p, const cvp_mat *views);
 
 cvp_status match_add_outputs(problem *p);
-void *match_bind(const problem *p, const cvp_mat *views);
+void match_finish_args(const problem *p, const cvp_mat *views, void *untyped);
 
 #endif

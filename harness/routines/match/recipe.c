@@ -15,7 +15,6 @@ const match_pair match_pairs[MATCH_PAIR_COUNT] = {
 };
 
 const char *const match_type_names[] = {"u8", "s8", "u16", "s16", "s32", "f32", NULL};
-const char *const match_norm_names[] = {"l1", "l2", "hamming", NULL};
 const char *const match_mask_names[MASK_COUNT + 1] = {"none", "random", "sparse", "rows",
                                                       "some", "zero",   "empty",  NULL};
 const char *const match_fill_names[FILL_COUNT + 1] = {
@@ -25,7 +24,7 @@ const char *const match_fill_names[FILL_COUNT + 1] = {
     "reversed", "sift_u8", "sift_f32", "orb",        "surf64",   "warped_surf", NULL};
 
 const char *match_norm_name(cvp_norm norm) {
-    return match_norm_names[norm - CVP_NORM_L1];
+    return cvp_norm_names[norm - CVP_NORM_L1];
 }
 
 cvp_norm match_norm_of(const test_case *c) {

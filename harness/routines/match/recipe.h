@@ -2,6 +2,7 @@
 #ifndef HARNESS_ROUTINES_MATCH_RECIPE_H
 #define HARNESS_ROUTINES_MATCH_RECIPE_H
 
+#include "core/contracts/match.h"
 #include "cvparity/match.h"
 #include "harness/engine/cases/case.h"
 
@@ -57,9 +58,8 @@ enum { MATCH_PAIR_COUNT = 17 };
 /* Neighbours in this list differ in kind, so that any few in a row reach different code. */
 extern const match_pair match_pairs[MATCH_PAIR_COUNT];
 
-/* Each ends with NULL. Types and norms start at their enum's 1. */
-extern const char *const match_type_names[], *const match_norm_names[], *const match_fill_names[],
-                                                                            *const match_mask_names[];
+/* Each ends with NULL. Types start at their enum's 1. */
+extern const char *const match_type_names[], *const match_fill_names[], *const match_mask_names[];
 
 typedef struct match_recipe {
     cvp_type type;

@@ -19,7 +19,7 @@ enum { MAX_IMAGES = 10000 };
 /* clang-format off */
 #define SHAPE_PARAMS                                                                                                   \
     {"type", PARAM_CHOICE, HEADLINE_RECIPE, "f32", 0, 0, match_type_names, "element type"},                            \
-    {"norm", PARAM_CHOICE, PARAM_HEADLINE, "l2", 0, 0, match_norm_names, "distance; hamming needs integers"},          \
+    {"norm", PARAM_CHOICE, PARAM_HEADLINE, "l2", 0, 0, cvp_norm_names, "distance; hamming needs integers"},          \
     {"len", PARAM_INTEGER, HEADLINE_RECIPE, "128", 1, CVP_MATCH_MAX_LENGTH, NULL, "elements in a descriptor"},         \
     {"nq", PARAM_INTEGER, HEADLINE_RECIPE, "1024", 0, CVP_MATCH_MAX_ROWS, NULL, "queries"},                            \
     {"nt", PARAM_INTEGER, HEADLINE_RECIPE, "1024", 0, CVP_MATCH_MAX_ROWS, NULL, "train rows, of all images together"}
@@ -52,8 +52,6 @@ static const param radius_params[] = {
     IMAGE_PARAM,
     {0},
 };
-
-static const char *const files[] = {"query", "train", "mask", NULL};
 
 matcher matcher_of(const suite *s) {
     if (s == &match_suite)
@@ -159,39 +157,36 @@ static void remark_on_capacity(const problem *p, const cvp_mat *got) {
                cut, counts.rows, capacity, most);
 }
 
+static bool counts_bits(const test_case *c) {
+    return match_norm_of(c) == CVP_NORM_HAMMING;
+}
+
 #define SHARED_MEMBERS                                                                                                 \
-    .files = files, .sweep_axis = "len", .refuse = match_refuse, .list_cases = match_list_cases,                       \
-    .generate = match_generate, .add_outputs = match_add_outputs, .bind = match_bind, .estimate = estimate
+    .sweep_axis = "len", .map_axes = {"nt", "nq"}, .counts_bits = counts_bits, .finish_args = match_finish_args,       \
+    .refuse = match_refuse, .list_cases = match_list_cases, .generate = match_generate,                                \
+    .add_outputs = match_add_outputs, .estimate = estimate
 
 const suite match_suite = {
-    .name = "match",
-    .summary = "the nearest train descriptor of each query",
-    .params = match_params,
-    .tuned_with = "knn",
-    .judge = judge_lists,
-    SHARED_MEMBERS,
+    SUITE_OF(match),        .summary = "the nearest train descriptor of each query",
+    .params = match_params, .tuned_with = "knn",
+    .judge = judge_lists,   SHARED_MEMBERS,
 };
 
 const suite knn_suite = {
-    .name = "knn",
-    .summary = "the k nearest train descriptors of each query",
-    .params = knn_params,
-    .draw_shape = knn_draw_shape,
-    .judge = judge_lists,
-    SHARED_MEMBERS,
+    SUITE_OF(knn),        .summary = "the k nearest train descriptors of each query",
+    .params = knn_params, .draw_shape = knn_draw_shape,
+    .judge = judge_lists, SHARED_MEMBERS,
 };
 
 const suite radius_suite = {
-    .name = "radius",
-    .summary = "all train descriptors nearer to each query than a limit",
-    .params = radius_params,
-    .judge = judge_lists,
-    .remark = remark_on_capacity,
+    SUITE_OF(radius),        .summary = "all train descriptors nearer to each query than a limit",
+    .params = radius_params, .stand_in = {"k", "capacity"},
+    .judge = judge_lists,    .remark = remark_on_capacity,
     SHARED_MEMBERS,
 };
 
 const suite distances_suite = {
-    .name = "distances",
+    SUITE_OF(distances),
     .summary = "the distance from every query to every train descriptor",
     .params = distances_params,
     .judge = judge_matrix,

@@ -73,8 +73,7 @@ static cvp_status generate(problem *p) {
 }
 
 static cvp_status add_outputs(problem *p) {
-    cvp_mat src;
-    CVP_TRY(require_source(p, &src));
+    const cvp_mat src = source_view(p, NULL);
     return add_destination(p, result_type(&p->c, src.type));
 }
 
@@ -85,20 +84,16 @@ static cvp_mat result_view(const problem *p, const cvp_mat *views) {
     return dst;
 }
 
-static void *bind_convert(const problem *p, const cvp_mat *views) {
-    cvp_convert_to_args args = CVP_CONVERT_TO_DEFAULTS;
-    args.src = source_view(p, views);
-    args.dst = result_view(p, views);
-    args.alpha = case_real(&p->c, "alpha");
-    args.beta = case_real(&p->c, "beta");
-    return copy_of_args(&args, sizeof args);
+static void finish_convert(const problem *p, const cvp_mat *inputs, void *untyped) {
+    (void)inputs;
+    cvp_convert_to_args *args = untyped;
+    args->dst.type = result_type(&p->c, source_view(p, NULL).type);
 }
 
-static void *bind_fp16(const problem *p, const cvp_mat *views) {
-    cvp_convert_fp16_args args = CVP_CONVERT_FP16_DEFAULTS;
-    args.src = source_view(p, views);
-    args.dst = result_view(p, views);
-    return copy_of_args(&args, sizeof args);
+static void finish_fp16(const problem *p, const cvp_mat *inputs, void *untyped) {
+    (void)inputs;
+    cvp_convert_fp16_args *args = untyped;
+    args->dst.type = result_type(&p->c, source_view(p, NULL).type);
 }
 
 static void judge(const problem *p, const cvp_mat *got, const cvp_mat *expected, finding *f) {
@@ -114,24 +109,18 @@ static work estimate(const test_case *c) {
 }
 
 #define SHARED_MEMBERS                                                                                                 \
-    .files = source_file, .judges_alone = true, .sweep_axis = "cols", .generate = generate,                            \
-    .add_outputs = add_outputs, .judge = judge, .estimate = estimate
+    .judges_alone = true, .sweep_axis = "cols", .generate = generate, .add_outputs = add_outputs, .judge = judge,      \
+    .estimate = estimate
 
 const suite convert_to_suite = {
-    .name = "convert_to",
-    .summary = "alpha x + beta, rounded and saturated to any depth",
-    .params = convert_params,
-    .refuse = refuse_unequal_sizes,
-    .list_cases = list_convert_cases,
-    .bind = bind_convert,
-    SHARED_MEMBERS,
+    SUITE_OF(convert_to),           .summary = "alpha x + beta, rounded and saturated to any depth",
+    .params = convert_params,       .stand_in = {"to", "type"},
+    .refuse = refuse_unequal_sizes, .list_cases = list_convert_cases,
+    .finish_args = finish_convert,  SHARED_MEMBERS,
 };
 
 const suite convert_fp16_suite = {
-    .name = "convert_fp16",
-    .summary = "f32 to IEEE half, or back",
-    .params = fp16_params,
-    .list_cases = list_fp16_cases,
-    .bind = bind_fp16,
-    SHARED_MEMBERS,
+    SUITE_OF(convert_fp16),     .summary = "f32 to IEEE half, or back",
+    .params = fp16_params,      .list_cases = list_fp16_cases,
+    .finish_args = finish_fp16, SHARED_MEMBERS,
 };

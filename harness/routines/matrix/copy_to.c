@@ -13,8 +13,6 @@ static const param params[] = {
     DEPTH_PARAM, IMAGE_SIZE_PARAMS, IMAGE_MASK_PARAM, IMAGE_FILL_PARAM, IN_PLACE_PARAM, IMAGE_OFFSET_PARAM, {0},
 };
 
-static const char *const files[] = {"src", "dst", "mask", NULL};
-
 static void list_cases(const suite *self, grid_kind kind, grid *g) {
     (void)self;
     if (kind == GRID_QUICK) {
@@ -59,23 +57,14 @@ static cvp_status generate(problem *p) {
 }
 
 static cvp_status add_outputs(problem *p) {
-    cvp_mat src, dst;
-    CVP_TRY(require_source(p, &src));
-    CVP_TRY(update_loaded_destination(p));
+    const cvp_mat src = source_view(p, NULL);
     if (problem_find(p, "dst", 0) >= 0 || problem_find(p, "mask", 0) < 0)
         return add_destination(p, src.type);
+    cvp_mat dst;
     CVP_TRY(problem_add(p, "dst", ROLE_UPDATED, src, &dst));
     if (!cvp_is_empty(&dst))
         memset(dst.data, 0, (size_t)cvp_span_bytes(&dst));
     return cvp_ok();
-}
-
-static void *bind(const problem *p, const cvp_mat *views) {
-    cvp_copy_to_args args = CVP_COPY_TO_DEFAULTS;
-    args.src = source_view(p, views);
-    args.dst = view_of(p, views, "dst");
-    args.mask = view_of(p, views, "mask");
-    return copy_of_args(&args, sizeof args);
 }
 
 static work estimate(const test_case *c) {
@@ -85,16 +74,14 @@ static work estimate(const test_case *c) {
 }
 
 const suite copy_to_suite = {
-    .name = "copy_to",
+    SUITE_OF(copy_to),
     .summary = "the selected pixels of one matrix into another",
     .params = params,
-    .files = files,
     .judges_alone = true,
     .sweep_axis = "cols",
     .list_cases = list_cases,
     .generate = generate,
     .add_outputs = add_outputs,
-    .bind = bind,
     .judge = judge_copied_source,
     .estimate = estimate,
 };

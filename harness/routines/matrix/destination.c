@@ -14,14 +14,6 @@ cvp_status add_masked_destination(problem *p, cvp_type type) {
     return cvp_ok();
 }
 
-cvp_status update_loaded_destination(problem *p) {
-    const int32_t dst = problem_find(p, "dst", 0);
-    if (dst >= 0 && p->operands[dst].role == ROLE_INPUT)
-        p->operands[dst].role = ROLE_UPDATED;
-    CVP_TRY(refuse_repeated(p, "dst"));
-    return refuse_repeated(p, "mask");
-}
-
 exact_trial destination_trial(const problem *p, const cvp_mat *got) {
     return (exact_trial){.name = "dst",
                          .got = view_of(p, got, "dst"),

@@ -8,9 +8,6 @@
 /* Adds a "dst" that starts as random bits, so that any change to what a mask leaves out shows. */
 cvp_status add_masked_destination(problem *p, cvp_type type);
 
-/* Makes a "dst" that `run` loaded an output that starts from the file's values. */
-cvp_status update_loaded_destination(problem *p);
-
 /* "dst" as it came back in `got`, with the mask and what "dst" held before. */
 exact_trial destination_trial(const problem *p, const cvp_mat *got);
 

@@ -37,8 +37,6 @@ static const param params[] = {
     {0},
 };
 
-static const char *const files[] = {"dst", "mask", NULL};
-
 static void values_of(const test_case *c, double value[4]) {
     static const char *const keys[] = {"v0", "v1", "v2", "v3"};
     const value_set set = (value_set)case_integer(c, "values");
@@ -96,18 +94,10 @@ static cvp_status generate(problem *p) {
     return add_image_mask(p);
 }
 
-static cvp_status add_outputs(problem *p) {
-    cvp_mat dst;
-    CVP_TRY(require_operand(p, "dst", &dst));
-    return update_loaded_destination(p);
-}
-
-static void *bind(const problem *p, const cvp_mat *views) {
-    cvp_set_to_args args = CVP_SET_TO_DEFAULTS;
-    args.dst = view_of(p, views, "dst");
-    args.mask = view_of(p, views, "mask");
-    values_of(&p->c, args.value);
-    return copy_of_args(&args, sizeof args);
+static void finish_args(const problem *p, const cvp_mat *inputs, void *untyped) {
+    (void)inputs;
+    cvp_set_to_args *args = untyped;
+    values_of(&p->c, args->value);
 }
 
 static void judge(const problem *p, const cvp_mat *got, const cvp_mat *expected, finding *f) {
@@ -123,17 +113,10 @@ static work estimate(const test_case *c) {
 }
 
 const suite set_to_suite = {
-    .name = "set_to",
-    .summary = "one value per channel into every selected pixel",
-    .params = params,
-    .files = files,
-    .judges_alone = true,
-    .sweep_axis = "cols",
-    .refuse = refuse_mask_per_channel,
-    .list_cases = list_cases,
-    .generate = generate,
-    .add_outputs = add_outputs,
-    .bind = bind,
-    .judge = judge,
+    SUITE_OF(set_to),           .summary = "one value per channel into every selected pixel",
+    .params = params,           .judges_alone = true,
+    .sweep_axis = "cols",       .refuse = refuse_mask_per_channel,
+    .list_cases = list_cases,   .generate = generate,
+    .finish_args = finish_args, .judge = judge,
     .estimate = estimate,
 };

@@ -38,20 +38,10 @@ static void list_cases(const suite *self, grid_kind kind, grid *g) {
 }
 
 static cvp_status add_outputs(problem *p) {
-    cvp_mat src;
-    CVP_TRY(require_source(p, &src));
-    CVP_TRY(add_destination(p, src.type));
+    CVP_TRY(add_like_source(p));
     operand *on_host = &p->operands[problem_find(p, p->c.suite == &upload_suite ? "src" : "dst", 0)];
     on_host->placement = case_integer(&p->c, "host") ? PLACE_PINNED : PLACE_PAGEABLE;
     return cvp_ok();
-}
-
-static void *bind(const problem *p, const cvp_mat *views) {
-    cvp_transfer_args args = CVP_UPLOAD_DEFAULTS;
-    args.blocking = (int32_t)case_integer(&p->c, "blocking");
-    args.src = source_view(p, views);
-    args.dst = view_of(p, views, "dst");
-    return copy_of_args(&args, sizeof args);
 }
 
 /* The bytes cross the bus once, and no ceiling is measured for the bus. */
@@ -61,9 +51,8 @@ static work estimate(const test_case *c) {
 }
 
 #define SHARED_MEMBERS                                                                                                 \
-    .params = params, .files = source_file, .judges_alone = true, .sweep_axis = "cols", .list_cases = list_cases,      \
-    .generate = generate_source, .add_outputs = add_outputs, .bind = bind, .judge = judge_copied_source,               \
-    .estimate = estimate
+    .params = params, .judges_alone = true, .sweep_axis = "cols", .list_cases = list_cases,                            \
+    .generate = generate_source, .add_outputs = add_outputs, .judge = judge_copied_source, .estimate = estimate
 
-const suite upload_suite = {.name = "upload", .summary = "a matrix from the host to the device", SHARED_MEMBERS};
-const suite download_suite = {.name = "download", .summary = "a matrix from the device to the host", SHARED_MEMBERS};
+const suite upload_suite = {SUITE_OF(upload), .summary = "a matrix from the host to the device", SHARED_MEMBERS};
+const suite download_suite = {SUITE_OF(download), .summary = "a matrix from the device to the host", SHARED_MEMBERS};

@@ -53,14 +53,6 @@ static cvp_status add_outputs(problem *p) {
     return add_layers(p, ROLE_OUTPUT);
 }
 
-static void *bind(const problem *p, const cvp_mat *views) {
-    cvp_pyramid_build_args args = CVP_PYRAMID_BUILD_DEFAULTS;
-    args.count = (int32_t)case_integer(&p->c, "layers");
-    args.src = view_of(p, views, "src");
-    bind_layers(p, views, args.layers);
-    return copy_of_args(&args, sizeof args);
-}
-
 /* Each layer against the one that the backend itself made before it, so that errors do not add up. */
 static void judge(const problem *p, const cvp_mat *got, const cvp_mat *expected, finding *f) {
     (void)expected;
@@ -100,16 +92,14 @@ static cvp_status save(const problem *p, const cvp_mat *got, const char *folder)
 }
 
 const suite pyramid_build_suite = {
-    .name = "pyramid_build",
+    SUITE_OF(pyramid_build),
     .summary = "layers of half the size, each pixel the mean of 2 x 2",
     .params = params,
-    .files = source_file,
     .judges_alone = true,
     .sweep_axis = "cols",
     .list_cases = list_cases,
     .generate = generate,
     .add_outputs = add_outputs,
-    .bind = bind,
     .judge = judge,
     .estimate = estimate,
     .save = save,

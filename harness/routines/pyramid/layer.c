@@ -16,8 +16,6 @@ static const param params[] = {
     {0},
 };
 
-static const char *const files[] = {"src", "layer", NULL};
-
 static cvp_status refuse(const test_case *c) {
     if (case_real(c, "height") > case_real(c, "rows") || case_real(c, "width") > case_real(c, "cols"))
         return cvp_fail(CVP_BAD_ARGUMENT, "height, width: must be at most rows and cols");
@@ -61,22 +59,21 @@ static cvp_status generate(problem *p) {
 }
 
 static cvp_status add_outputs(problem *p) {
-    cvp_mat src;
-    CVP_TRY(require_operand(p, "src", &src));
+    const cvp_mat src = view_of(p, NULL, "src");
     const int64_t rows = case_integer(&p->c, "height"), cols = case_integer(&p->c, "width");
     return problem_add(p, "dst", ROLE_OUTPUT, shape_of(rows, cols, src.channels, src.type), NULL);
 }
 
-static void *bind(const problem *p, const cvp_mat *views) {
-    cvp_pyramid_layer_args args = CVP_PYRAMID_LAYER_DEFAULTS;
-    args.src = view_of(p, views, "src");
-    args.dst = view_of(p, views, "dst");
-    args.count = bind_layers(p, views, args.layers);
+static void finish_args(const problem *p, const cvp_mat *inputs, void *untyped) {
+    (void)inputs;
+    cvp_pyramid_layer_args *args = untyped;
+    args->count = 0;
+    while (problem_find(p, "layer", args->count) >= 0)
+        args->count++;
     /* The size reaches the routine only in the view, so one that is out of range must go there too. */
     const cvp_mat made = view_of(p, NULL, "dst");
-    args.dst.rows += case_integer(&p->c, "height") - made.rows;
-    args.dst.cols += case_integer(&p->c, "width") - made.cols;
-    return copy_of_args(&args, sizeof args);
+    args->dst.rows += case_integer(&p->c, "height") - made.rows;
+    args->dst.cols += case_integer(&p->c, "width") - made.cols;
 }
 
 /* How often the base is halved to give the source of `dst`. */
@@ -92,9 +89,10 @@ static void judge(const problem *p, const cvp_mat *got, const cvp_mat *expected,
     const cvp_mat base = view_of(p, NULL, "src"), dst = view_of(p, got, "dst");
     if (cvp_is_empty(&dst))
         return;
-    cvp_mat layers[CVP_PYRAMID_MAX_LAYERS];
-    const int32_t count = halvings(&base, &dst, bind_layers(p, NULL, layers));
-    const cvp_mat *source = count > 0 ? &layers[count - 1] : &base;
+    cvp_pyramid_layer_args args;
+    bind_into(p, NULL, got, &args);
+    const int32_t count = halvings(&base, &dst, args.count);
+    const cvp_mat *source = count > 0 ? &args.layers[count - 1] : &base;
     if (source->rows == dst.rows && source->cols == dst.cols)
         judge_copy(&(exact_trial){.name = "dst", .got = dst}, source, f);
     else
@@ -113,17 +111,16 @@ static work estimate(const test_case *c) {
 }
 
 const suite pyramid_layer_suite = {
-    .name = "pyramid_layer",
+    SUITE_OF(pyramid_layer),
     .summary = "an image of any smaller size from a pyramid",
     .params = params,
-    .files = files,
     .judges_alone = true,
     .sweep_axis = "cols",
     .refuse = refuse,
     .list_cases = list_cases,
     .generate = generate,
     .add_outputs = add_outputs,
-    .bind = bind,
+    .finish_args = finish_args,
     .judge = judge,
     .estimate = estimate,
 };

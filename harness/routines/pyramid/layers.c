@@ -11,8 +11,7 @@ cvp_type pyramid_type(const test_case *c) {
 }
 
 cvp_status add_layers(problem *p, operand_role role) {
-    cvp_mat layer;
-    CVP_TRY(require_operand(p, "src", &layer));
+    cvp_mat layer = view_of(p, NULL, "src");
     for (int64_t i = 0; i < case_integer(&p->c, "layers") && layer.rows > 1 && layer.cols > 1; i++) {
         CVP_TRY(problem_add(p, "layer", role, shape_of(layer.rows / 2, layer.cols / 2, layer.channels, layer.type),
                             &layer));
@@ -21,12 +20,4 @@ cvp_status add_layers(problem *p, operand_role role) {
                        random_bits(random_key(case_data_key(&p->c), "layer"), (uint64_t)i));
     }
     return cvp_ok();
-}
-
-int32_t bind_layers(const problem *p, const cvp_mat *views, cvp_mat layers[CVP_PYRAMID_MAX_LAYERS]) {
-    int32_t count = 0;
-    for (; problem_find(p, "layer", count) >= 0; count++)
-        if (count < CVP_PYRAMID_MAX_LAYERS)
-            layers[count] = problem_view(p, views, "layer", count);
-    return count;
 }

@@ -18,7 +18,4 @@ cvp_type pyramid_type(const test_case *c);
  * shows. */
 cvp_status add_layers(problem *p, operand_role role);
 
-/* Fills the argument's array, and returns the number of operands. */
-int32_t bind_layers(const problem *p, const cvp_mat *views, cvp_mat layers[CVP_PYRAMID_MAX_LAYERS]);
-
 #endif

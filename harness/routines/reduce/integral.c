@@ -51,14 +51,8 @@ static cvp_status generate(problem *p) {
 }
 
 static cvp_status add_outputs(problem *p) {
-    cvp_mat src;
-    CVP_TRY(require_operand(p, "src", &src));
+    const cvp_mat src = view_of(p, NULL, "src");
     return problem_add(p, "dst", ROLE_OUTPUT, shape_of(src.rows + 1, src.cols + 1, 1, CVP_U32), NULL);
-}
-
-static void *bind_integral(const problem *p, const cvp_mat *views) {
-    const cvp_integral_args args = {sizeof args, view_of(p, views, "src"), view_of(p, views, "dst")};
-    return copy_of_args(&args, sizeof args);
 }
 
 static void judge(const problem *p, const cvp_mat *got, const cvp_mat *expected, finding *f) {
@@ -73,16 +67,9 @@ static work estimate(const test_case *c) {
 }
 
 const suite integral_suite = {
-    .name = "integral",
-    .summary = "the summed-area table of an 8-bit image",
-    .params = params,
-    .files = source_file,
-    .judges_alone = true,
-    .sweep_axis = "cols",
-    .list_cases = list_cases,
-    .generate = generate,
-    .add_outputs = add_outputs,
-    .bind = bind_integral,
-    .judge = judge,
-    .estimate = estimate,
+    SUITE_OF(integral),   .summary = "the summed-area table of an 8-bit image",
+    .params = params,     .judges_alone = true,
+    .sweep_axis = "cols", .list_cases = list_cases,
+    .generate = generate, .add_outputs = add_outputs,
+    .judge = judge,       .estimate = estimate,
 };

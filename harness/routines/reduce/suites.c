@@ -17,14 +17,6 @@ static const param masked_params[] = {
 };
 static const param count_params[] = {DEPTH_PARAM, IMAGE_SIZE_PARAMS, IMAGE_FILL_PARAM, IMAGE_OFFSET_PARAM, {0}};
 
-static const char *const masked_files[] = {"src", "mask", NULL};
-
-static cvp_status refuse_channels(const test_case *c) {
-    if (case_integer(c, "cn") != 1)
-        return cvp_fail(CVP_BAD_ARGUMENT, "cn: %s takes one channel", c->suite->name);
-    return refuse_mask_per_channel(c);
-}
-
 static cvp_status generate(problem *p) {
     CVP_TRY(generate_source(p));
     return add_image_mask(p);
@@ -32,9 +24,7 @@ static cvp_status generate(problem *p) {
 
 static cvp_status add_outputs(problem *p) {
     const suite *s = p->c.suite;
-    cvp_mat src;
-    CVP_TRY(require_operand(p, "src", &src));
-    CVP_TRY(refuse_repeated(p, "mask"));
+    const cvp_mat src = view_of(p, NULL, "src");
     if (s == &count_non_zero_suite)
         return problem_add(p, "count", ROLE_OUTPUT, shape_of(1, 1, 1, CVP_S64), NULL);
     if (s != &min_max_suite && s != &min_max_loc_suite)
@@ -46,29 +36,6 @@ static cvp_status add_outputs(problem *p) {
 /* The few bytes of the result are left out. */
 static work estimate(const test_case *c) {
     return memory_work(mask_share(c) * image_bytes(c, case_depth(c, "type")) + mask_bytes(c), 0);
-}
-
-static void *bind_sum(const problem *p, const cvp_mat *views) {
-    const cvp_sum_args args = {sizeof args, view_of(p, views, "src"), view_of(p, views, "mask"),
-                               view_of(p, views, "sum")};
-    return copy_of_args(&args, sizeof args);
-}
-
-static void *bind_min_max(const problem *p, const cvp_mat *views) {
-    const cvp_min_max_args args = {sizeof args, view_of(p, views, "src"), view_of(p, views, "mask"),
-                                   view_of(p, views, "values")};
-    return copy_of_args(&args, sizeof args);
-}
-
-static void *bind_min_max_loc(const problem *p, const cvp_mat *views) {
-    const cvp_min_max_loc_args args = {sizeof args, view_of(p, views, "src"), view_of(p, views, "mask"),
-                                       view_of(p, views, "values"), view_of(p, views, "locations")};
-    return copy_of_args(&args, sizeof args);
-}
-
-static void *bind_count(const problem *p, const cvp_mat *views) {
-    const cvp_count_non_zero_args args = {sizeof args, view_of(p, views, "src"), view_of(p, views, "count")};
-    return copy_of_args(&args, sizeof args);
 }
 
 static void judge_sum(const problem *p, const cvp_mat *got, const cvp_mat *expected, finding *f) {
@@ -117,39 +84,31 @@ static void print_count(const problem *p, const cvp_mat *got) {
 #define SHARED_MEMBERS                                                                                                 \
     .judges_alone = true, .sweep_axis = "cols", .generate = generate, .add_outputs = add_outputs, .estimate = estimate
 #define SUM_MEMBERS                                                                                                    \
-    .params = masked_params, .files = masked_files, .refuse = refuse_mask_per_channel, .list_cases = list_sum_cases,   \
-    .bind = bind_sum, .judge = judge_sum, .remark = print_sum, SHARED_MEMBERS
+    .params = masked_params, .refuse = refuse_mask_per_channel, .list_cases = list_sum_cases, .judge = judge_sum,      \
+    .remark = print_sum, SHARED_MEMBERS
 #define EXTREME_MEMBERS                                                                                                \
-    .params = masked_params, .files = masked_files, .refuse = refuse_channels, .list_cases = list_extreme_cases,       \
+    .params = masked_params, .refuse = refuse_mask_per_channel, .list_cases = list_extreme_cases,                      \
     .judge = judge_min_max, .remark = print_extremes, SHARED_MEMBERS
 
-const suite sum_suite = {.name = "sum", .summary = "the sum of each channel", SUM_MEMBERS};
-const suite abs_sum_suite = {.name = "abs_sum", .summary = "the sum of each channel's magnitudes", SUM_MEMBERS};
-const suite sqr_sum_suite = {.name = "sqr_sum", .summary = "the sum of each channel's squares", SUM_MEMBERS};
+const suite sum_suite = {SUITE_OF(sum), .summary = "the sum of each channel", SUM_MEMBERS};
+const suite abs_sum_suite = {SUITE_OF(abs_sum), .summary = "the sum of each channel's magnitudes", SUM_MEMBERS};
+const suite sqr_sum_suite = {SUITE_OF(sqr_sum), .summary = "the sum of each channel's squares", SUM_MEMBERS};
 
 const suite min_max_suite = {
-    .name = "min_max",
+    SUITE_OF(min_max),
     .summary = "the least and the greatest value",
-    .bind = bind_min_max,
     EXTREME_MEMBERS,
 };
 
 const suite min_max_loc_suite = {
-    .name = "min_max_loc",
+    SUITE_OF(min_max_loc),
     .summary = "the least and the greatest value, and where each first occurs",
-    .bind = bind_min_max_loc,
     EXTREME_MEMBERS,
 };
 
 const suite count_non_zero_suite = {
-    .name = "count_non_zero",
-    .summary = "the number of values that are not zero",
-    .params = count_params,
-    .files = source_file,
-    .refuse = refuse_channels,
-    .list_cases = list_count_cases,
-    .bind = bind_count,
-    .judge = judge_count,
-    .remark = print_count,
+    SUITE_OF(count_non_zero), .summary = "the number of values that are not zero",
+    .params = count_params,   .list_cases = list_count_cases,
+    .judge = judge_count,     .remark = print_count,
     SHARED_MEMBERS,
 };

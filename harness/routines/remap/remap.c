@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "core/contracts/border.h"
 #include "harness/base/random.h"
 #include "harness/routines/common/borders.h"
 #include "harness/routines/common/images.h"
@@ -30,8 +29,6 @@ static const param params[] = {
     {0},
 };
 
-static const char *const files[] = {"src", "map_x", "map_y", NULL};
-
 static cvp_mat map_shape(const test_case *c) {
     return shape_of(case_integer(c, case_has(c, "map_rows") ? "map_rows" : "rows"),
                     case_integer(c, case_has(c, "map_cols") ? "map_cols" : "cols"), 1, CVP_F32);
@@ -43,10 +40,9 @@ static cvp_type output_type(const test_case *c, cvp_type source) {
 
 static cvp_status refuse(const test_case *c) {
     const cvp_mat src = image_shape(c, case_depth(c, "type")), map = map_shape(c);
-    const cvp_mat format = shape_of(0, 0, src.channels, src.type);
     if (cvp_is_empty(&src) && !cvp_is_empty(&map))
         return cvp_fail(CVP_BAD_ARGUMENT, "the source is empty, but the maps are not");
-    return cvp_check_filterable("src", &format, CVP_HOST);
+    return cvp_ok();
 }
 
 static cvp_status generate(problem *p) {
@@ -60,34 +56,21 @@ static cvp_status generate(problem *p) {
 }
 
 static cvp_status add_outputs(problem *p) {
-    cvp_mat src, map_x, map_y;
-    CVP_TRY(require_operand(p, "src", &src));
-    CVP_TRY(require_operand(p, "map_x", &map_x));
-    CVP_TRY(require_operand(p, "map_y", &map_y));
+    const cvp_mat src = view_of(p, NULL, "src"), map_x = view_of(p, NULL, "map_x");
     const cvp_mat dst = shape_of(map_x.rows, map_x.cols, src.channels, output_type(&p->c, src.type));
     return problem_add(p, "dst", ROLE_OUTPUT, dst, NULL);
 }
 
-static cvp_remap_args args_of(const problem *p, const cvp_mat *inputs, const cvp_mat *outputs) {
-    cvp_remap_args args = CVP_REMAP_DEFAULTS;
-    args.src = view_of(p, inputs, "src");
-    args.map_x = view_of(p, inputs, "map_x");
-    args.map_y = view_of(p, inputs, "map_y");
-    args.dst = view_of(p, outputs, "dst");
-    args.interpolation = (cvp_interpolation)(case_integer(&p->c, "interp") + 1);
-    args.border = case_border(&p->c, "border");
-    case_border_value(&p->c, args.border_value);
-    return args;
-}
-
-static void *bind(const problem *p, const cvp_mat *views) {
-    const cvp_remap_args args = args_of(p, views, views);
-    return copy_of_args(&args, sizeof args);
+static void finish_args(const problem *p, const cvp_mat *inputs, void *untyped) {
+    (void)inputs;
+    cvp_remap_args *args = untyped;
+    case_border_value(&p->c, args->border_value);
 }
 
 static void judge(const problem *p, const cvp_mat *got, const cvp_mat *expected, finding *f) {
     (void)expected;
-    const cvp_remap_args args = args_of(p, NULL, got);
+    cvp_remap_args args;
+    bind_into(p, NULL, got, &args);
     judge_remap(&args, p->profile, f);
 }
 
@@ -103,17 +86,16 @@ static work estimate(const test_case *c) {
 }
 
 const suite remap_suite = {
-    .name = "remap",
+    SUITE_OF(remap),
     .summary = "an image sampled at the positions that two maps give",
     .params = params,
-    .files = files,
     .judges_alone = true,
     .sweep_axis = "cols",
     .refuse = refuse,
     .list_cases = list_remap_cases,
     .generate = generate,
     .add_outputs = add_outputs,
-    .bind = bind,
+    .finish_args = finish_args,
     .judge = judge,
     .estimate = estimate,
 };

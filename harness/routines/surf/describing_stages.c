@@ -12,24 +12,8 @@ static const param orient_params[] = {SCENE_PARAMS, DETECTOR_RECIPE, UPRIGHT_PAR
 static const param describe_params[] = {SCENE_PARAMS, DETECTOR_RECIPE, DESCRIPTOR_PARAMS, GIVEN_PARAM, FEED_PARAM, {0}};
 /* clang-format on */
 
-static const char *const orient_files[] = {"integral", "given", "given_count", NULL};
-static const char *const describe_files[] = {"image", "keypoints", "count", NULL};
-
 static cvp_status add_orient_outputs(problem *p) {
-    cvp_mat integral;
-    CVP_TRY(require_operand(p, "integral", &integral));
     return add_keypoint_outputs(p, "given", "given_count");
-}
-
-static void *bind_orient(const problem *p, const cvp_mat *views) {
-    const cvp_surf_orient_args args = {sizeof args,
-                                       settings_of(&p->c),
-                                       view_of(p, views, "integral"),
-                                       view_of(p, views, "given"),
-                                       view_of(p, views, "given_count"),
-                                       view_of(p, views, "keypoints"),
-                                       view_of(p, views, "count")};
-    return copy_of_args(&args, sizeof args);
 }
 
 static void judge_orient(const problem *p, const cvp_mat *got, const cvp_mat *expected, finding *f) {
@@ -47,21 +31,10 @@ static work estimate_orient(const test_case *c) {
 }
 
 static cvp_status add_describe_outputs(problem *p) {
-    cvp_mat image, keypoints;
-    CVP_TRY(require_operand(p, "image", &image));
-    CVP_TRY(require_list(p, "keypoints", "count", &keypoints));
+    const cvp_mat keypoints = view_of(p, NULL, "keypoints");
+    CVP_TRY(add_missing_count(p, "keypoints", "count"));
     return problem_add(p, "descriptors", ROLE_OUTPUT, shape_of(keypoints.rows, settings_of(&p->c).length, 1, CVP_F32),
                        NULL);
-}
-
-static void *bind_describe(const problem *p, const cvp_mat *views) {
-    const cvp_surf_describe_args args = {sizeof args,
-                                         settings_of(&p->c),
-                                         view_of(p, views, "image"),
-                                         view_of(p, views, "keypoints"),
-                                         view_of(p, views, "count"),
-                                         view_of(p, views, "descriptors")};
-    return copy_of_args(&args, sizeof args);
 }
 
 static void judge_describe(const problem *p, const cvp_mat *got, const cvp_mat *expected, finding *f) {
@@ -81,14 +54,14 @@ static work estimate_describe(const test_case *c) {
 }
 
 const suite surf_orient_suite = {
-    STAGE_MEMBERS(orient),
-    .summary = "each keypoint's dominant direction",
-    .judge = judge_orient,
+    STAGE_MEMBERS(orient),          .summary = "each keypoint's dominant direction",
+    .finish_args = finish_settings, .judge = judge_orient,
     .remark = remark_on_stage,
 };
 
 const suite surf_describe_suite = {
     STAGE_MEMBERS(describe),
     .summary = "each keypoint's descriptor",
+    .finish_args = finish_settings,
     .judge = judge_describe,
 };

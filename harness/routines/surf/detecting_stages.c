@@ -20,10 +20,6 @@ static const param maxima_params[] = {SCENE_PARAMS, THRESHOLD_PARAM(0), STACK_PA
 static const param refine_params[] = {SCENE_PARAMS, THRESHOLD_PARAM(PARAM_RECIPE), STACK_PARAMS(0), SCENE_MASK_PARAM, BORDERLINE_PARAM, FEED_PARAM, CAPACITY_PARAM, {0}};
 /* clang-format on */
 
-static const char *const hessian_files[] = {"integral", NULL};
-static const char *const maxima_files[] = {"responses", "mask", NULL};
-static const char *const refine_files[] = {"responses", "traces", "mask", "candidates", "candidate_count", NULL};
-
 /* The shape of the image that the stack is from, with -1 rows if there is none. Stacks grow with their images. */
 static cvp_mat image_under(const problem *p) {
     const cvp_mat stack = view_of(p, NULL, "responses");
@@ -34,17 +30,15 @@ static cvp_mat image_under(const problem *p) {
 }
 
 static cvp_status require_stack(const problem *p) {
-    cvp_mat stack;
-    CVP_TRY(require_operand(p, "responses", &stack));
+    const cvp_mat stack = view_of(p, NULL, "responses");
     if (image_under(p).rows < 0)
         return cvp_fail(CVP_BAD_ARGUMENT, "responses: no image gives %" PRId64 " rows with these octaves and layers",
                         stack.rows);
-    return refuse_repeated(p, "mask");
+    return cvp_ok();
 }
 
 static cvp_status add_hessian_outputs(problem *p) {
-    cvp_mat integral;
-    CVP_TRY(require_operand(p, "integral", &integral));
+    const cvp_mat integral = view_of(p, NULL, "integral");
     if (cvp_is_empty(&integral))
         return cvp_fail(CVP_BAD_ARGUMENT, "integral: is empty, and must be one larger each way than its image");
     const cvp_mat shape = stack_shape(&p->c, integral.rows - 1, integral.cols - 1);
@@ -52,18 +46,10 @@ static cvp_status add_hessian_outputs(problem *p) {
     return problem_add(p, "traces", ROLE_OUTPUT, shape, NULL);
 }
 
-static cvp_surf_hessian_args hessian_args(const problem *p, const cvp_mat *views) {
-    return (cvp_surf_hessian_args){sizeof(cvp_surf_hessian_args), settings_of(&p->c), view_of(p, views, "integral"),
-                                   view_of(p, views, "responses"), view_of(p, views, "traces")};
-}
-
-static void *bind_hessian(const problem *p, const cvp_mat *views) {
-    const cvp_surf_hessian_args args = hessian_args(p, views);
-    return copy_of_args(&args, sizeof args);
-}
-
 static void judge_hessian(const problem *p, const cvp_mat *got, const cvp_mat *expected, finding *f) {
-    const cvp_surf_hessian_args is = hessian_args(p, got), must = hessian_args(p, expected);
+    cvp_surf_hessian_args is, must;
+    bind_into(p, got, got, &is);
+    bind_into(p, expected, expected, &must);
     if (!expected) {
         judge_hessian_sample(&is, case_data_key(&p->c), f);
     } else if (p->profile == PROFILE_PORTABLE) {
@@ -89,20 +75,16 @@ static cvp_status add_maxima_outputs(problem *p) {
     return problem_add(p, "count", ROLE_OUTPUT, count_shape(), NULL);
 }
 
-static cvp_surf_maxima_args maxima_args(const problem *p, const cvp_mat *views) {
-    return (cvp_surf_maxima_args){sizeof(cvp_surf_maxima_args), settings_of(&p->c),
-                                  image_under(p).rows,          view_of(p, views, "responses"),
-                                  view_of(p, views, "mask"),    view_of(p, views, "candidates"),
-                                  view_of(p, views, "count")};
-}
-
-static void *bind_maxima(const problem *p, const cvp_mat *views) {
-    const cvp_surf_maxima_args args = maxima_args(p, views);
-    return copy_of_args(&args, sizeof args);
+static void finish_maxima(const problem *p, const cvp_mat *inputs, void *untyped) {
+    (void)inputs;
+    cvp_surf_maxima_args *args = untyped;
+    args->settings = settings_of(&p->c);
+    args->image_rows = image_under(p).rows;
 }
 
 static void judge_candidates(const problem *p, const cvp_mat *got, const cvp_mat *expected, finding *f) {
-    const cvp_surf_maxima_args args = maxima_args(p, got);
+    cvp_surf_maxima_args args;
+    bind_into(p, got, got, &args);
     const surf_list is = list_of(p, got, "candidates"), must = list_of(p, expected, "candidates");
     if (!expected)
         judge_maxima(&args, f);
@@ -130,24 +112,15 @@ static bool enlarge_maxima(const problem *p, const cvp_mat *got, test_case *c) {
 }
 
 static cvp_status add_refine_outputs(problem *p) {
-    cvp_mat traces;
     CVP_TRY(require_stack(p));
-    CVP_TRY(require_operand(p, "traces", &traces));
     return add_keypoint_outputs(p, "candidates", "candidate_count");
 }
 
-static void *bind_refine(const problem *p, const cvp_mat *views) {
-    const cvp_surf_refine_args args = {sizeof args,
-                                       settings_of(&p->c),
-                                       image_under(p).rows,
-                                       view_of(p, views, "responses"),
-                                       view_of(p, views, "traces"),
-                                       view_of(p, views, "mask"),
-                                       view_of(p, views, "candidates"),
-                                       view_of(p, views, "candidate_count"),
-                                       view_of(p, views, "keypoints"),
-                                       view_of(p, views, "count")};
-    return copy_of_args(&args, sizeof args);
+static void finish_refine(const problem *p, const cvp_mat *inputs, void *untyped) {
+    (void)inputs;
+    cvp_surf_refine_args *args = untyped;
+    args->settings = settings_of(&p->c);
+    args->image_rows = image_under(p).rows;
 }
 
 static void judge_refine(const problem *p, const cvp_mat *got, const cvp_mat *expected, finding *f) {
@@ -170,18 +143,18 @@ static work estimate_refine(const test_case *c) {
 const suite surf_hessian_suite = {
     STAGE_MEMBERS(hessian),
     .summary = "SURF's responses and traces, from an integral",
+    .finish_args = finish_settings,
     .judge = judge_hessian,
 };
 
 const suite surf_maxima_suite = {
-    STAGE_MEMBERS(maxima),     .summary = "the responses that exceed their 26 neighbours",
-    .judge = judge_candidates, .enlarge = enlarge_maxima,
-    .remark = remark_on_stage,
+    STAGE_MEMBERS(maxima),        .summary = "the responses that exceed their 26 neighbours",
+    .finish_args = finish_maxima, .judge = judge_candidates,
+    .enlarge = enlarge_maxima,    .remark = remark_on_stage,
 };
 
 const suite surf_refine_suite = {
-    STAGE_MEMBERS(refine),
-    .summary = "interpolated and sorted keypoints, from maxima",
-    .judge = judge_refine,
+    STAGE_MEMBERS(refine),        .summary = "interpolated and sorted keypoints, from maxima",
+    .finish_args = finish_refine, .judge = judge_refine,
     .remark = remark_on_stage,
 };

@@ -19,8 +19,7 @@ cvp_surf_features features_of(const problem *p, const cvp_mat *views, const side
 }
 
 cvp_status add_features(problem *p, const side *s) {
-    cvp_mat image;
-    CVP_TRY(require_operand(p, s->image, &image));
+    const cvp_mat image = view_of(p, NULL, s->image);
     const cvp_mat given = view_of(p, NULL, "keypoints");
     const int64_t capacity = capacity_or(&p->c, cvp_is_given(&given) ? given.rows : usual_capacity(&image));
     CVP_TRY(problem_add(p, s->keypoints, ROLE_OUTPUT, keypoints_shape(capacity), NULL));

@@ -24,6 +24,11 @@ cvp_surf_settings settings_of(const test_case *c) {
     return settings;
 }
 
+void finish_settings(const problem *p, const cvp_mat *inputs, void *args) {
+    (void)inputs;
+    ((cvp_surf_args *)args)->settings = settings_of(&p->c);
+}
+
 cvp_status refuse_surf_case(const test_case *c) {
     if (case_integer(c, "rows") * case_integer(c, "cols") > CVP_SURF_MAX_PIXELS)
         return cvp_fail(CVP_BAD_ARGUMENT, "rows x cols: SURF takes at most %d pixels", CVP_SURF_MAX_PIXELS);

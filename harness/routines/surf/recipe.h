@@ -32,6 +32,9 @@ extern const char *const sampling_names[], *const length_names[], *const scene_m
 /* With defaults for what the routine has no parameter for. */
 cvp_surf_settings settings_of(const test_case *c);
 
+/* A `finish_args`: every struct has its settings at the same place. */
+void finish_settings(const problem *p, const cvp_mat *inputs, void *args);
+
 /* A choice's index, or 0 if the routine has no such parameter. */
 int32_t choice_of(const test_case *c, const char *key);
 

@@ -11,19 +11,18 @@ cvp_status refuse_stage(const test_case *c) {
     return refuse_surf_case(c);
 }
 
-cvp_status require_list(problem *p, const char *name, const char *count_name, cvp_mat *list) {
-    CVP_TRY(require_operand(p, name, list));
+cvp_status add_missing_count(problem *p, const char *list_name, const char *count_name) {
     if (problem_find(p, count_name, 0) >= 0)
-        return refuse_repeated(p, count_name);
+        return cvp_ok();
     cvp_mat count;
     CVP_TRY(problem_add(p, count_name, ROLE_INPUT, count_shape(), &count));
-    *(int32_t *)count.data = (int32_t)cvp_min(list->rows, INT32_MAX);
+    *(int32_t *)count.data = (int32_t)cvp_min(view_of(p, NULL, list_name).rows, INT32_MAX);
     return cvp_ok();
 }
 
 cvp_status add_keypoint_outputs(problem *p, const char *source_name, const char *count_name) {
-    cvp_mat source;
-    CVP_TRY(require_list(p, source_name, count_name, &source));
+    const cvp_mat source = view_of(p, NULL, source_name);
+    CVP_TRY(add_missing_count(p, source_name, count_name));
     CVP_TRY(problem_add(p, "keypoints", ROLE_OUTPUT, keypoints_shape(capacity_or(&p->c, source.rows)), NULL));
     return problem_add(p, "count", ROLE_OUTPUT, count_shape(), NULL);
 }

@@ -13,14 +13,14 @@
 /* clang-format on */
 
 #define STAGE_MEMBERS(stage)                                                                                           \
-    .name = "surf_" #stage, .params = stage##_params, .files = stage##_files, .sweep_axis = "cols",                    \
-    .refuse = refuse_stage, .list_cases = list_surf_cases, .generate = feed_stage,                                     \
-    .add_outputs = add_##stage##_outputs, .bind = bind_##stage, .estimate = estimate_##stage, .load = load_surf_file
+    SUITE_OF(surf_##stage), .params = stage##_params, .sweep_axis = "cols", .refuse = refuse_stage,                    \
+                            .list_cases = list_surf_cases, .generate = feed_stage,                                     \
+                            .add_outputs = add_##stage##_outputs, .estimate = estimate_##stage, .load = load_surf_file
 
 cvp_status refuse_stage(const test_case *c);
 
-/* The input list of that name. If `run` was given no count for it, adds one that means the whole list. */
-cvp_status require_list(problem *p, const char *name, const char *count_name, cvp_mat *list);
+/* If `run` was given no count for the input list, adds one that means all of it. */
+cvp_status add_missing_count(problem *p, const char *list_name, const char *count_name);
 
 /* Adds "keypoints" and "count", with room for every entry of that input list unless the case has a capacity. */
 cvp_status add_keypoint_outputs(problem *p, const char *source_name, const char *count_name);

@@ -19,8 +19,6 @@ static const param surf_params[] = {
     {0},
 };
 
-static const char *const surf_files[] = {"image", "mask", "keypoints", NULL};
-
 /* The input "keypoints" holds the given ones. */
 static const side ONLY = {"image", "found.keypoints", "found.descriptors", "found.count"};
 
@@ -35,19 +33,7 @@ static cvp_status generate_surf(problem *p) {
 }
 
 static cvp_status add_surf_outputs(problem *p) {
-    CVP_TRY(refuse_repeated(p, "mask"));
-    CVP_TRY(refuse_repeated(p, "keypoints"));
     return add_features(p, &ONLY);
-}
-
-static void *bind_surf(const problem *p, const cvp_mat *views) {
-    const cvp_surf_args args = {sizeof args,
-                                settings_of(&p->c),
-                                view_of(p, views, "image"),
-                                view_of(p, views, "mask"),
-                                view_of(p, views, "keypoints"),
-                                features_of(p, views, &ONLY)};
-    return copy_of_args(&args, sizeof args);
 }
 
 static void judge_surf(const problem *p, const cvp_mat *got, const cvp_mat *expected, finding *f) {
@@ -73,16 +59,15 @@ static void remark_on_surf(const problem *p, const cvp_mat *got) {
 }
 
 const suite surf_suite = {
-    .name = "surf",
+    SUITE_OF(surf),
     .summary = "SURF keypoints and descriptors",
     .params = surf_params,
-    .files = surf_files,
     .sweep_axis = "cols",
     .refuse = refuse_surf_case,
     .list_cases = list_surf_cases,
     .generate = generate_surf,
     .add_outputs = add_surf_outputs,
-    .bind = bind_surf,
+    .finish_args = finish_settings,
     .judge = judge_surf,
     .estimate = estimate_features,
     .load = load_surf_file,

@@ -43,8 +43,6 @@ static const param params[] = {
     {0},
 };
 
-static const char *const files[] = {"query", "train", NULL};
-
 static const side QUERY = {"query", "query.keypoints", "query.descriptors", "query.count"};
 static const side TRAIN = {"train", "train.keypoints", "train.descriptors", "train.count"};
 
@@ -86,16 +84,9 @@ static cvp_status add_match_outputs(problem *p) {
 }
 
 static cvp_surf_match_args args_of(const problem *p, const cvp_mat *views) {
-    return (cvp_surf_match_args){sizeof(cvp_surf_match_args),   settings_of(&p->c),
-                                 view_of(p, views, "query"),    view_of(p, views, "train"),
-                                 case_real(&p->c, "ratio"),     features_of(p, views, &QUERY),
-                                 features_of(p, views, &TRAIN), view_of(p, views, "index"),
-                                 view_of(p, views, "distance"), view_of(p, views, "matches")};
-}
-
-static void *bind_match(const problem *p, const cvp_mat *views) {
-    const cvp_surf_match_args args = args_of(p, views);
-    return copy_of_args(&args, sizeof args);
+    cvp_surf_match_args args;
+    bind_into(p, views, views, &args);
+    return args;
 }
 
 /* The whole pair, with the usual detector and ratio: other settings may rightly match little, or loosely. */
@@ -149,16 +140,15 @@ static void remark_on_match(const problem *p, const cvp_mat *got) {
 }
 
 const suite surf_match_suite = {
-    .name = "surf_match",
+    SUITE_OF(surf_match),
     .summary = "SURF on two images, the two nearest of each query, and the ratio test",
     .params = params,
-    .files = files,
     .sweep_axis = "cols",
     .refuse = refuse_match,
     .list_cases = list_surf_cases,
     .generate = generate_match,
     .add_outputs = add_match_outputs,
-    .bind = bind_match,
+    .finish_args = finish_settings,
     .judge = judge_match,
     .estimate = estimate_features,
     .load = load_surf_file,

@@ -25,8 +25,6 @@ static const param params[] = {
     {0},
 };
 
-static const char *const files[] = {"src", "templ", NULL};
-
 static cvp_type type_of(const test_case *c) {
     return case_integer(c, "type") ? CVP_F32 : CVP_U8;
 }
@@ -122,31 +120,14 @@ static cvp_status generate(problem *p) {
 }
 
 static cvp_status add_outputs(problem *p) {
-    cvp_mat src, templ;
-    CVP_TRY(require_operand(p, "src", &src));
-    CVP_TRY(require_operand(p, "templ", &templ));
-    /* So that a user's files are dispatched by their own size. */
-    case_set(&p->c, "size", (double)cvp_max(templ.rows, templ.cols));
+    const cvp_mat src = view_of(p, NULL, "src"), templ = view_of(p, NULL, "templ");
     return problem_add(p, "dst", ROLE_OUTPUT, scores_shape(&src, &templ), NULL);
-}
-
-static cvp_match_template_args args_of(const problem *p, const cvp_mat *inputs, const cvp_mat *outputs) {
-    cvp_match_template_args args = CVP_MATCH_TEMPLATE_DEFAULTS;
-    args.method = (cvp_template_method)(case_integer(&p->c, "method") + CVP_TEMPLATE_SQDIFF);
-    args.src = view_of(p, inputs, "src");
-    args.templ = view_of(p, inputs, "templ");
-    args.dst = view_of(p, outputs, "dst");
-    return args;
-}
-
-static void *bind(const problem *p, const cvp_mat *views) {
-    const cvp_match_template_args args = args_of(p, views, views);
-    return copy_of_args(&args, sizeof args);
 }
 
 static void judge(const problem *p, const cvp_mat *got, const cvp_mat *expected, finding *f) {
     (void)expected;
-    const cvp_match_template_args args = args_of(p, NULL, got);
+    cvp_match_template_args args;
+    bind_into(p, NULL, got, &args);
     judge_template_scores(&args, p->profile, case_data_key(&p->c), f);
 }
 
@@ -161,17 +142,10 @@ static work estimate(const test_case *c) {
 }
 
 const suite match_template_suite = {
-    .name = "match_template",
-    .summary = "how well a template matches each window of an image",
-    .params = params,
-    .files = files,
-    .judges_alone = true,
-    .sweep_axis = "size",
-    .refuse = refuse,
-    .list_cases = list_cases,
-    .generate = generate,
-    .add_outputs = add_outputs,
-    .bind = bind,
-    .judge = judge,
+    SUITE_OF(match_template),   .summary = "how well a template matches each window of an image",
+    .params = params,           .judges_alone = true,
+    .sweep_axis = "size",       .refuse = refuse,
+    .list_cases = list_cases,   .generate = generate,
+    .add_outputs = add_outputs, .judge = judge,
     .estimate = estimate,
 };
