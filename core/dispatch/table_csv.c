@@ -125,7 +125,8 @@ static cvp_status take_rules(reader *r, const char *bytes, size_t size) {
     static const char *const needed[] = {"routine", "variant", NULL};
     char *text = NULL;
     CVP_TRY(cvp_text_decode(r->table->source, bytes, size, &text));
-    CVP_TRY(cvp_csv_with_header(r->table->source, text, (cvp_csv_form){needed, true}, &r->csv));
+    CVP_TRY(
+        cvp_csv_with_header(r->table->source, text, (cvp_csv_form){.needed = needed, .has_comments = true}, &r->csv));
     CVP_TRY(cvp_csv_blame(&r->csv, -1, check_keys(&r->csv)));
     if (r->csv.rows > MOST_RULES)
         return cvp_fail(CVP_BAD_ARGUMENT, "'%s' has more than %d rules", r->table->source, MOST_RULES);

@@ -82,7 +82,9 @@ char cvp_csv_decimal_mark(const cvp_csv *csv) {
                 return mark_beside_thousands(*cell);
         }
     }
-    return csv->separator == ',' || csv->separator == ' ' ? '.' : csv->separator == ';' ? ',' : '\0';
+    if (csv->separator == ',' || csv->separator == ' ')
+        return '.';
+    return csv->separator == ';' ? ',' : '\0';
 }
 
 static cvp_status convert(const char *name, const char *cell, double *value) {

@@ -35,16 +35,18 @@ static void take_field(void *field, size_t length, void *context) {
     }
     s->spare[length] = '\0';
     s->spare += length + 1;
+    s->row.fields++;
 }
 
 static void end_row(int terminator, void *context) {
     (void)terminator;
     splitter *s = context;
     s->csv->spans = with_room(s, s->csv->spans, s->csv->rows, &s->span_room, sizeof(cvp_csv_span));
-    if (s->row.count > 0 && !s->lacks_memory)
+    const int64_t size = s->csv->keeps_empty_rows ? s->row.fields : s->row.count;
+    if (size > 0 && !s->lacks_memory)
         s->csv->spans[s->csv->rows++] = s->row;
     s->cell_count = s->row.first + s->row.count;
-    s->row = (cvp_csv_span){s->cell_count, 0, s->row.line};
+    s->row = (cvp_csv_span){.first = s->cell_count, .line = s->row.line};
     s->is_within_row = false;
 }
 
@@ -75,11 +77,32 @@ static bool feed(struct csv_parser *parser, splitter *s, char *from, int64_t lin
     return csv_fini(parser, take_field, end_row, s) == 0;
 }
 
+/* Spaces may align the columns, so a run of them between two cells becomes one tab, and the parser trims the others.
+ * In a line of nothing else, each parts two empty cells. */
+static void make_gaps_tabs(char *text) {
+    bool is_quoted = false;
+    for (char *line = text; *line; line = cvp_next_line(line)) {
+        char *const end = line + strcspn(line, "\r\n"), *at = line + cvp_csv_is_note(line);
+        at += strspn(at, " ");
+        if (at == end && *line == ' ')
+            memset(line, '\t', (size_t)(end - line));
+        for (; at + 1 < end; at++) {
+            is_quoted ^= *at == '"';
+            if (at[0] == ' ' && at[1] != ' ' && !is_quoted)
+                *at = '\t';
+        }
+        is_quoted ^= at < end && *at == '"';
+    }
+}
+
 cvp_status cvp_csv_split(cvp_csv *csv, char *from, int64_t line, bool has_comments) {
+    const char separator = csv->separator == ' ' ? '\t' : csv->separator;
+    if (csv->separator == ' ')
+        make_gaps_tabs(from);
     struct csv_parser parser;
     csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL);
-    csv_set_delim(&parser, (unsigned char)csv->separator);
-    csv_set_space_func(&parser, csv->separator == '\t' ? is_space : NULL);
+    csv_set_delim(&parser, (unsigned char)separator);
+    csv_set_space_func(&parser, separator == '\t' ? is_space : NULL);
     csv_set_blk_size(&parser, 1 << 16); /* by which it lengthens a field */
     csv->has_carriage_returns = from[strcspn(from, "\r\n")] == '\r';
     splitter s = {.csv = csv, .spare = from};

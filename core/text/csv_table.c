@@ -65,8 +65,8 @@ static cvp_status try_line(const char *source, const char *const *needed, candid
 }
 
 /* The first line with all `count` names, or else the one nearest to that. */
-static cvp_status find_header(const cvp_csv *csv, const char *const *needed, int32_t count, bool in_comments,
-                              candidate *best) {
+static cvp_status find_header(const cvp_csv *csv, cvp_csv_form form, int32_t count, bool in_comments, candidate *best) {
+    const char *const usual = form.may_have_gaps ? ",;\t " : ",;\t";
     const char stated[] = {cvp_csv_stated_separator(csv->text), '\0'};
     int32_t passed = 0;
     char *start = *stated ? cvp_next_line(csv->text) : csv->text;
@@ -74,9 +74,9 @@ static cvp_status find_header(const cvp_csv *csv, const char *const *needed, int
         if (strchr("\r\n", start[strspn(start, ",;\t \"")]) || cvp_csv_is_comment(start) != in_comments)
             continue;
         passed++;
-        for (const char *separator = *stated ? stated : ",;\t"; *separator; separator++) {
+        for (const char *separator = *stated ? stated : usual; *separator; separator++) {
             candidate c = {start + (in_comments ? strspn(start, "# ") : 0), line, *separator, 0, 0};
-            CVP_TRY(try_line(csv->source, needed, &c));
+            CVP_TRY(try_line(csv->source, form.needed, &c));
             if (!best->start || c.names > best->names ||
                 (c.names == best->names && line == best->line && c.filled > best->filled))
                 *best = c;
@@ -101,6 +101,18 @@ static cvp_status check_titles(const cvp_csv *csv, const candidate *header) {
                                         c.filled, header->line));
     }
     return cvp_ok();
+}
+
+/* savetxt writes its header as the user typed it, whatever parts the numbers. */
+static void part_like_the_rows(candidate *header) {
+    char *const rows = cvp_next_line(header->start);
+    const char separator = cvp_csv_separator_of_last_row(rows, '\0');
+    if (separator == CVP_CSV_ONE_COLUMN)
+        return;
+    for (char *at = header->start; at < rows; at++)
+        if (*at == header->separator && (*at != ' ' || !strchr(" \r\n", at[1])))
+            *at = separator;
+    header->separator = separator;
 }
 
 static cvp_status check_header(const cvp_csv *csv, const char *const *needed) {
@@ -139,10 +151,12 @@ cvp_status cvp_csv_with_header(const char *source, char *text, cvp_csv_form form
     while (form.needed[count])
         count++;
     candidate header = {0}, commented = {0};
-    CVP_TRY(find_header(csv, form.needed, count, false, &header));
+    CVP_TRY(find_header(csv, form, count, false, &header));
     if (header.names < count) { /* NumPy's savetxt writes its header as a comment */
-        CVP_TRY(find_header(csv, form.needed, count, true, &commented));
+        CVP_TRY(find_header(csv, form, count, true, &commented));
         header = commented.names == count ? commented : header;
+        if (commented.names == count && form.may_have_gaps)
+            part_like_the_rows(&header);
     }
     if (!header.start)
         return no_header(source, form.needed);

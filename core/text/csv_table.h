@@ -6,10 +6,14 @@
 
 typedef struct cvp_csv_span {
     int64_t first, count; /* among the cells, up to the row's last that is not empty */
+    int64_t fields;       /* with the empty ones after that */
     int64_t line;         /* on which the row begins */
 } cvp_csv_span;
 
-/* Blank rows are left out. A header is row -1. */
+/* The separator of a table whose lines are not parted. */
+enum { CVP_CSV_ONE_COLUMN = '\x1F' };
+
+/* Blank lines are left out, and so are rows of empty cells unless the table keeps them. A header is row -1. */
 typedef struct cvp_csv {
     const char *source; /* names the text in messages, and must outlive them */
     char *text;         /* holds the cells */
@@ -19,17 +23,21 @@ typedef struct cvp_csv {
     int32_t cols; /* of the header; 0 if there is none */
     char separator;
     char decimal_mark; /* 0 if nothing tells */
-    bool ends_within_line, has_carriage_returns;
+    bool keeps_empty_rows, ends_within_line, has_carriage_returns;
 } cvp_csv;
 
 typedef struct cvp_csv_form {
     const char *const *needed; /* the names that mark the header, up to a NULL */
     bool has_comments;         /* lines that start with #; above the header, any file may have them */
+    bool may_have_gaps;        /* runs of spaces may part the cells */
 } cvp_csv_form;
 
-/* These two take over `text`, which comes from core/text/text_file.h. Free the table whatever they return. */
+/* Takes over `text`, which comes from core/text/text_file.h. Free the table whatever this returns. */
 cvp_status cvp_csv_with_header(const char *source, char *text, cvp_csv_form form, cvp_csv *csv);
-cvp_status cvp_csv_of_numbers(const char *source, char *text, cvp_csv *csv);
+
+/* The same for a table of numbers, which keeps its empty rows. The separator and the decimal mark may be 0, and then
+ * the text tells them. */
+cvp_status cvp_csv_of_numbers(const char *source, char *text, char separator, char decimal_mark, cvp_csv *csv);
 
 /* Whether a line, or its first cell, starts with "# ". A table of numbers keeps only the last note of those at its top,
  * which may name the columns. */

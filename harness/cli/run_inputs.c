@@ -189,23 +189,39 @@ static cvp_status convert_inputs(const typing *t) {
     return cvp_ok();
 }
 
-static cvp_status read_and_convert(const test_case *c, input *inputs, int32_t count, bool type_is_given) {
-    for (input *in = inputs; in < inputs + count; in++) {
-        const cvp_status status = c->suite->load ? c->suite->load(in->field->name, in->path, &in->values.mat)
-                                                 : input_file_read(in->path, is_mask(in), &in->values);
-        if (status.code != CVP_OK) {
-            in->values = (array){0};
-            return cvp_fail(status.code, "%s: %s", in->field->name, status.message);
-        }
+/* A picture loses depth only where the routine or the user's `type` has no room for it. */
+static picture_use picture_use_of(const typing *t, const input *in) {
+    if (is_mask(in))
+        return PICTURE_MASK;
+    bool has_room = t->takes[CVP_U16];
+    if (t->asked != CVP_TYPE_UNSET)
+        has_room = cvp_type_size(t->asked) > 1;
+    return has_room || !is_main(in) ? PICTURE_ANY_DEPTH : PICTURE_8_BITS;
+}
+
+static cvp_status read_input(const suite *routine, const typing *t, input *in) {
+    const reading how = {picture_use_of(t, in), in->keys};
+    const cvp_status status = routine->load ? routine->load(in->field->name, in->path, &in->values)
+                                            : input_file_read(in->path, &how, &in->values);
+    if (status.code != CVP_OK) {
+        in->values = (array){0};
+        return cvp_fail(status.code, "%s: %s", in->field->name, status.message);
     }
-    if (c->suite->load)
-        return cvp_ok();
+    in->is_text = in->values.kind == ARRAY_TEXT;
+    if (*in->values.remarks.text)
+        printf("%s: '%s': %s\n", in->field->name, in->path, in->values.remarks.text);
+    return cvp_ok();
+}
+
+static cvp_status read_and_convert(const test_case *c, input *inputs, int32_t count, bool type_is_given) {
     typing t = {.inputs = inputs,
                 .count = count,
                 .counts_bits = c->suite->counts_bits && c->suite->counts_bits(c),
                 .asked = type_is_given ? cvp_type_named(case_choice(c, TYPE_KEY)) : CVP_TYPE_UNSET};
     find_taken_types(c, &t);
-    return convert_inputs(&t);
+    for (input *in = inputs; in < inputs + count; in++)
+        CVP_TRY(read_input(c->suite, &t, in));
+    return c->suite->load ? cvp_ok() : convert_inputs(&t);
 }
 
 cvp_status load_inputs(problem *p, input *inputs, int32_t count, bool type_is_given) {

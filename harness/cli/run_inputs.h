@@ -5,11 +5,14 @@
 #include "core/contracts/contract.h"
 #include "harness/engine/cases/problem.h"
 #include "harness/formats/array.h"
+#include "harness/formats/matrix_keys.h"
 
 typedef struct input {
     const cvp_field *field;
     const char *path;
+    matrix_keys keys;
     array values;
+    bool is_text; /* it was a matrix in CSV */
 } input;
 
 /* The parameter by which the user asks for a conversion. */

@@ -16,6 +16,10 @@ typedef struct batch {
     double before[BATCH], after[BATCH];
 } batch;
 
+void array_remark(array *a, const char *remark) {
+    append_text(a->remarks.text, sizeof a->remarks.text, "%s%s", *a->remarks.text ? "; " : "", remark);
+}
+
 int64_t array_count(const array *a) {
     return a->mat.rows * a->mat.cols * a->mat.channels;
 }
@@ -113,7 +117,8 @@ static cvp_status allocate_like(const array *a, cvp_type type, cvp_mat *mat) {
 
 static void replace(array *a, cvp_mat converted) {
     free(a->mat.data);
-    *a = (array){converted, ARRAY_TYPED};
+    a->mat = converted;
+    a->kind = ARRAY_TYPED;
 }
 
 cvp_status array_convert(array *a, cvp_type to, int64_t *changed) {

@@ -14,6 +14,7 @@ typedef enum array_kind {
 typedef struct array {
     cvp_mat mat; /* contiguous and on the host; free its data */
     array_kind kind;
+    short_text remarks; /* what the reader changed or left out, for the user to see */
 } array;
 
 /* What it takes for a conversion to keep a value. */
@@ -22,6 +23,8 @@ typedef enum keeping {
     KEEP_DIGITS, /* or, from text to f32, to move it by less than one in its last digit: it was printed from an f32 */
     KEEP_BITS    /* and no negative value leaves s8, since a wider type would give it more bits */
 } keeping;
+
+void array_remark(array *a, const char *remark);
 
 int64_t array_count(const array *a);
 

@@ -60,17 +60,21 @@ short_text exact_number_text(double value, int32_t digits) {
     return number;
 }
 
-cvp_status csv_read_columns(const char *path, const char *const *needed, csv_table *table) {
+cvp_status csv_read_form(const char *path, cvp_csv_form form, csv_table *table) {
     *table = (csv_table){0};
     char *text = NULL;
     const char *ending = strrchr(path, '.');
     const bool is_packed = ending && strcmp(ending, GZIP_ENDING) == 0;
     CVP_TRY((is_packed ? gzip_text_read : cvp_text_read)(path, CVP_MOST_DATA_MIB, &text));
-    CVP_TRY(cvp_csv_with_header(path, text, (cvp_csv_form){.needed = needed}, table));
+    CVP_TRY(cvp_csv_with_header(path, text, form, table));
     const cvp_csv_span last = cvp_csv_row(table, table->rows - 1);
     for (char **cell = table->cells; cell < table->cells + last.first + last.count; cell++)
         *cell += csv_unguarded(*cell) - *cell;
     return cvp_ok();
+}
+
+cvp_status csv_read_columns(const char *path, const char *const *needed, csv_table *table) {
+    return csv_read_form(path, (cvp_csv_form){.needed = needed}, table);
 }
 
 cvp_status csv_read_table(const char *path, csv_table *table) {

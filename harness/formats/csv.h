@@ -33,6 +33,7 @@ typedef cvp_csv csv_table;
 
 /* The header is the line that has the `needed` names, which end with a NULL. Free the table whatever this returns. */
 cvp_status csv_read_columns(const char *path, const char *const *needed, csv_table *table);
+cvp_status csv_read_form(const char *path, cvp_csv_form form, csv_table *table);
 
 /* The same for a file whose header is its first row. */
 cvp_status csv_read_table(const char *path, csv_table *table);

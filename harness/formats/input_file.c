@@ -8,7 +8,6 @@
 #include "core/text/text_file.h"
 #include "harness/formats/matrix_csv.h"
 #include "harness/formats/npy.h"
-#include "harness/formats/picture.h"
 #include "harness/formats/stream.h"
 #include "harness/formats/vecs.h"
 
@@ -81,39 +80,37 @@ static cvp_status refuse_other_formats(const head *h) {
 }
 
 /* These formats do not state their size, so a pipe is read to its end first. */
-static cvp_status read_vecs_or_csv(FILE *file, const char *path, cvp_type vecs_type, array *a) {
+static cvp_status read_vecs_or_csv(FILE *file, const char *path, cvp_type vecs_type, const reading *how, array *a) {
     FILE *copy = NULL;
     cvp_status status = stream_bytes_left(file) < 0 ? stream_copy(file, &copy) : cvp_ok();
     if (status.code == CVP_OK && vecs_type != CVP_TYPE_UNSET)
         status = vecs_read_stream(copy ? copy : file, vecs_type, &a->mat);
     status = name_read_failure(status, file, path);
-    if (status.code == CVP_OK && vecs_type == CVP_TYPE_UNSET) {
-        a->kind = ARRAY_TEXT;
-        status = matrix_csv_read_stream(copy ? copy : file, path, &a->mat);
-    }
+    if (status.code == CVP_OK && vecs_type == CVP_TYPE_UNSET)
+        status = matrix_csv_read_stream(copy ? copy : file, path, &how->keys, a);
     if (copy)
         fclose(copy);
     return status;
 }
 
-static cvp_status read_by_contents(FILE *file, const char *path, bool is_mask, array *a) {
+static cvp_status read_by_contents(FILE *file, const char *path, const reading *how, array *a) {
     head h = {0};
     CVP_TRY(name_read_failure(peek(file, &h), file, path));
     if (starts(&h, "\x93NUMPY"))
         return name_read_failure(npy_read_stream(file, a), file, path);
     if (is_picture(&h))
-        return name_read_failure(picture_read_stream(file, is_mask, &a->mat), file, path);
+        return name_read_failure(picture_read_stream(file, how->picture, a), file, path);
     CVP_TRY(name_read_failure(refuse_other_formats(&h), file, path));
-    return read_vecs_or_csv(file, path, CVP_TYPE_UNSET, a);
+    return read_vecs_or_csv(file, path, CVP_TYPE_UNSET, how, a);
 }
 
-cvp_status input_file_read(const char *path, bool is_mask, array *a) {
+cvp_status input_file_read(const char *path, const reading *how, array *a) {
     *a = (array){0};
     const cvp_type vecs_type = vecs_type_of(&path);
     FILE *file = NULL;
     CVP_TRY(stream_open(path, &file));
-    const cvp_status status = vecs_type != CVP_TYPE_UNSET ? read_vecs_or_csv(file, path, vecs_type, a)
-                                                          : read_by_contents(file, path, is_mask, a);
+    const cvp_status status = vecs_type != CVP_TYPE_UNSET ? read_vecs_or_csv(file, path, vecs_type, how, a)
+                                                          : read_by_contents(file, path, how, a);
     fclose(file);
     if (status.code != CVP_OK) {
         free(a->mat.data);

@@ -2,9 +2,16 @@
 #ifndef HARNESS_FORMATS_INPUT_FILE_H
 #define HARNESS_FORMATS_INPUT_FILE_H
 
-#include "harness/formats/array.h"
+#include "harness/formats/matrix_keys.h"
+#include "harness/formats/picture.h"
+
+/* All zero gives 8-bit pictures, and CSV that needs no key. */
+typedef struct reading {
+    picture_use picture;
+    matrix_keys keys;
+} reading;
 
 /* `path` may start with fvecs:, bvecs: or ivecs:. After a failure there is nothing to free. */
-cvp_status input_file_read(const char *path, bool is_mask, array *a);
+cvp_status input_file_read(const char *path, const reading *how, array *a);
 
 #endif

@@ -1,138 +1,140 @@
 #include "harness/formats/matrix_csv.h"
 
-#include <ctype.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "harness/base/memory.h"
-#include "harness/formats/matrix_sheet.h"
+#include "harness/formats/matrix_doubts.h"
 
-/* From this size on, a count of the rows is unlikely to be chance. */
-enum { SURE_INDEX_ROWS = 3 };
+typedef struct column_list {
+    int64_t *items, count;
+} column_list;
 
-static bool is_label(const sheet *s, int64_t col) {
-    static const char *const labels[] = {"index", "id",   "label",    "name", "class", "target",
-                                         "row",   "file", "filename", "path", "image"};
-    if (s->header < 0)
-        return false;
-    const char *name = sheet_name(s, col), *suffix = strrchr(name, '_');
-    for (int32_t i = 0; i < CVP_COUNT(labels); i++)
-        if (cvp_same_word(suffix ? suffix + 1 : name, labels[i]))
-            return true;
-    /* pandas leaves its index unnamed, and calls it "Unnamed: 0" when it has read that file again. */
-    return (col == 0 && !*name) || strncasecmp(name, "unnamed: ", strlen("unnamed: ")) == 0;
-}
-
-/* Lists the columns that hold data, and refuses those that may not. */
-static cvp_status choose_columns(const sheet *s, int64_t *columns, int64_t *count) {
-    int64_t numbered = 0;
-    for (int64_t col = 0; col < s->width; col++) {
-        if (!is_label(s, col)) {
-            columns[(*count)++] = col;
-            numbered += sheet_is_numbered(s, col);
+/* They become empty notes, so that the other lines keep their numbers. */
+static cvp_status skip_lines(const char *path, char *text, const char *list) {
+    for (number_range range; next_range(&list, &range);) {
+        int64_t number = 1;
+        for (char *line = text; *line && number <= range.last; line = cvp_next_line(line), number++) {
+            const size_t length = strcspn(line, "\r\n");
+            if (number >= range.first && length > 0)
+                *(char *)memset(line, ' ', length) = '#';
         }
+        if (number <= range.first)
+            return cvp_fail(CVP_BAD_ARGUMENT, "'%s' has no line %" PRId64 " to skip", path, range.first);
     }
-    if (*count == 0)
-        return cvp_csv_blame(&s->csv, s->header, cvp_fail(CVP_BAD_ARGUMENT, "the header names only labels"));
-    for (int64_t i = 0; i < *count && 2 * numbered > *count; i++)
-        if (!sheet_is_numbered(s, columns[i]))
-            return cvp_csv_blame(&s->csv, s->header,
-                                 cvp_fail(CVP_BAD_ARGUMENT,
-                                          "column %" PRId64 ", '%.40s', is not numbered like the others; end its name "
-                                          "in _label to leave it out, or in a digit if it is data",
-                                          columns[i] + 1, sheet_name(s, columns[i])));
-    if (columns[0] == 0 && !sheet_is_numbered(s, 0) && s->width > 1 && s->csv.rows - s->first >= SURE_INDEX_ROWS &&
-        sheet_counts_rows(s))
-        return cvp_csv_blame(&s->csv, s->first,
-                             cvp_fail(CVP_BAD_ARGUMENT, "column 1 counts the rows, so it may be an index; in a header, "
-                                                        "name it id to leave it out, or d0 if it is data"));
     return cvp_ok();
-}
-
-static size_t stem_length(const char *name) {
-    size_t length = strlen(name);
-    while (length > 0 && isdigit((uint8_t)name[length - 1]))
-        length--;
-    return length;
 }
 
 static int by_number(const void *left, const void *right, void *s) {
     const int64_t a = *(const int64_t *)left, b = *(const int64_t *)right;
-    const size_t stem = stem_length(sheet_name(s, a));
-    const double first = strtod(sheet_name(s, a) + stem, NULL), second = strtod(sheet_name(s, b) + stem, NULL);
-    return first != second ? (first > second) - (first < second) : (a > b) - (a < b);
+    const char *first = sheet_name(s, a), *second = sheet_name(s, b);
+    const int order = strverscmp(first, second);
+    return order != 0 ? order : (a > b) - (a < b);
 }
 
-/* Sorting the columns by name gives d1, d10, d2. */
-static void order_series(sheet *s, int64_t *columns, int64_t count) {
-    for (int64_t i = 0; i < count; i++) {
-        if (!sheet_is_numbered(s, columns[i]))
-            return;
-        const char *name = sheet_name(s, columns[i]), *first = sheet_name(s, columns[0]);
-        if (stem_length(name) != stem_length(first) || strncasecmp(name, first, stem_length(first)) != 0)
-            return;
+static void add_columns(column_list *list, int64_t first, int64_t end) {
+    for (int64_t col = first; col < end; col++) {
+        list->items = grow(list->items, list->count, sizeof *list->items);
+        list->items[list->count++] = col;
     }
-    qsort_r(columns, (size_t)count, sizeof *columns, by_number, s);
 }
 
-static cvp_status check_shape(const sheet *s, int64_t row, int64_t last_column) {
-    const int64_t width = cvp_csv_row(&s->csv, row).count;
-    if (width > s->width || width <= last_column)
-        return cvp_fail(CVP_BAD_ARGUMENT, "the row has %" PRId64 " cells, and line %" PRId64 " has %" PRId64, width,
-                        cvp_csv_row(&s->csv, s->header < 0 ? s->first : s->header).line, s->width);
-    if (cvp_same_word(cvp_csv_at(&s->csv, row, 0), "total"))
-        return cvp_fail(CVP_BAD_ARGUMENT, "a row of totals is no descriptor; delete it");
-    return cvp_ok();
-}
-
-static cvp_status read_row(const sheet *s, int64_t row, const int64_t *columns, int64_t count, double *values) {
-    for (int64_t i = 0; i < count; i++) {
-        const char *cell = cvp_csv_at(&s->csv, row, columns[i]);
-        values[i] = truth_of(cell);
-        if (values[i] >= 0)
-            continue;
-        const cvp_status status = cvp_csv_number(&s->csv, "the cell", cell, &values[i]);
-        if (status.code != CVP_OK)
-            return cvp_fail(status.code, "column %" PRId64 ": %s%s", columns[i] + 1, status.message,
-                            row == s->first && isalpha((uint8_t)*cell) ? "; a column of labels needs the header 'label'"
-                                                                       : "");
+static cvp_status choose_columns(sheet *s, column_list *list, array *a) {
+    const char *rest = s->keys->columns ? s->keys->columns : "";
+    if (!*rest)
+        CVP_TRY(doubt_columns(s));
+    for (number_range range; next_range(&rest, &range);) {
+        const int64_t last = range.last == INT64_MAX ? cvp_max(s->width, range.first) : range.last;
+        if (last > s->width)
+            return sheet_refuse(s, s->first, "the row has %" PRId64 " cells, and @columns= asks for cell %" PRId64,
+                                s->width, last);
+        add_columns(list, range.first - 1, last);
     }
+    if (list->count == 0) {
+        add_columns(list, s->has_index, s->width);
+        if (s->has_index)
+            array_remark(a, "its first column has no name, and is left out as an index");
+    }
+    if (strcmp(rest, "sorted") == 0 && list->items)
+        qsort_r(list->items, (size_t)list->count, sizeof *list->items, by_number, s);
     return cvp_ok();
 }
 
-static cvp_status read_columns(sheet *s, int64_t *columns, cvp_mat *mat) {
-    int64_t count = 0;
-    CVP_TRY(choose_columns(s, columns, &count));
-    for (int64_t row = s->first; row < s->csv.rows; row++)
-        CVP_TRY(cvp_csv_blame(&s->csv, row, check_shape(s, row, columns[count - 1])));
-    order_series(s, columns, count);
-    CVP_TRY(host_matrix(s->csv.source, cvp_mat_view(NULL, s->csv.rows - s->first, count, 1, CVP_F64, CVP_HOST), mat));
-    for (int64_t row = s->first; row < s->csv.rows; row++)
-        CVP_TRY(cvp_csv_blame(&s->csv, row, read_row(s, row, columns, count, cvp_row(mat, row - s->first))));
+static cvp_status refuse_cell(const sheet *s, int64_t row, int64_t col, const char *cause) {
+    const char *cell = cvp_csv_at(&s->csv, row, col);
+    const int64_t line = cvp_csv_row(&s->csv, row).line;
+    if (!*cell && s->header < 0 && col >= cvp_csv_row(&s->csv, row).count && s->keys->empty == EMPTY_UNSAID)
+        return sheet_refuse(
+            s, row, "column %" PRId64 " is empty, and may be NaN or no column; add @empty=nan or @empty=skip", col + 1);
+    if (is_missing(cell))
+        return sheet_refuse(s, row, "column %" PRId64 ": %s; add @empty=nan to read it as NaN", col + 1, cause);
+    if (cvp_csv_is_number(cell) && !strpbrk(cell, "eE") && strpbrk(cell, ".,"))
+        return sheet_refuse(s, row, "column %" PRId64 ": %s, or add @decimal=%s if that is the decimal mark", col + 1,
+                            cause, strchr(cell, '.') ? "point" : "comma");
+    return sheet_refuse(s, row,
+                        "column %" PRId64 ": %s; @skip=%" PRId64 " leaves out the line, @columns= chooses "
+                        "columns, and @separator= says what parts them",
+                        col + 1, cause, line);
+}
+
+/* In a single column, they can only part thousands. */
+static short_text without_spaces(const char *cell) {
+    short_text joined = {""};
+    for (size_t length = 0; *cell && length + 1 < sizeof joined.text; cell++)
+        if (*cell != ' ' || strspn(cell + 1, "0123456789") != 3)
+            joined.text[length++] = *cell;
+    return joined;
+}
+
+static cvp_status read_cell(const sheet *s, int64_t row, int64_t col, double *value) {
+    const char *cell = cvp_csv_at(&s->csv, row, col);
+    short_text joined;
+    if (s->keys->separator == CVP_CSV_ONE_COLUMN && strlen(cell) < sizeof joined.text) {
+        joined = without_spaces(cell);
+        cell = joined.text;
+    }
+    const cvp_status status = cvp_csv_number(&s->csv, "the cell", cell, value);
+    if (status.code == CVP_OK)
+        return status;
+    if (truth_of(cell) < 0 && !(s->keys->empty == EMPTY_NAN && is_missing(cell)))
+        return refuse_cell(s, row, col, status.message);
+    *value = is_missing(cell) ? (double)NAN : truth_of(cell);
     return cvp_ok();
 }
 
-static cvp_status read_sheet(FILE *file, const char *path, sheet *s, cvp_mat *mat) {
-    char *text = NULL;
-    CVP_TRY(cvp_text_read_stream(file, path, CVP_MOST_DATA_MIB, &text));
-    CVP_TRY(cvp_csv_of_numbers(path, text, &s->csv));
-    CVP_TRY(sheet_find_rows(s));
-    int64_t *columns = allocate(s->width, sizeof(int64_t));
-    const cvp_status status = read_columns(s, columns, mat);
-    free(columns);
-    return status;
+static cvp_status read_sheet(sheet *s, column_list *columns, array *a) {
+    CVP_TRY(sheet_lay_out(s));
+    CVP_TRY(choose_columns(s, columns, a));
+    const cvp_mat shape = cvp_mat_view(NULL, s->csv.rows - s->first, columns->count, 1, CVP_F64, CVP_HOST);
+    CVP_TRY(host_matrix(s->csv.source, shape, &a->mat));
+    double *value = a->mat.data;
+    for (int64_t row = s->first; row < s->csv.rows; row++)
+        for (int64_t i = 0; i < columns->count; i++)
+            CVP_TRY(read_cell(s, row, columns->items[i], value++));
+    return cvp_ok();
 }
 
-cvp_status matrix_csv_read_stream(FILE *file, const char *path, cvp_mat *mat) {
-    *mat = (cvp_mat){0};
-    sheet s = {0};
-    const cvp_status status = read_sheet(file, path, &s, mat);
+static cvp_status split_text(FILE *file, const char *path, sheet *s) {
+    CVP_TRY(cvp_text_read_stream(file, path, CVP_MOST_DATA_MIB, &s->csv.text));
+    if (s->keys->skip)
+        CVP_TRY(skip_lines(path, s->csv.text, s->keys->skip));
+    return cvp_csv_of_numbers(path, s->csv.text, s->keys->separator, s->keys->decimal_mark, &s->csv);
+}
+
+cvp_status matrix_csv_read_stream(FILE *file, const char *path, const matrix_keys *keys, array *a) {
+    *a = (array){.kind = ARRAY_TEXT};
+    sheet s = {.keys = keys};
+    column_list columns = {0};
+    cvp_status status = split_text(file, path, &s);
+    if (status.code == CVP_OK)
+        status = read_sheet(&s, &columns, a);
+    free(columns.items);
     cvp_csv_free(&s.csv);
     if (status.code != CVP_OK) {
-        free(mat->data);
-        *mat = (cvp_mat){0};
+        free(a->mat.data);
+        *a = (array){0};
     }
     return status;
 }

@@ -4,9 +4,10 @@
 
 #include <stdio.h>
 
-#include "core/base/view.h"
+#include "harness/formats/array.h"
+#include "harness/formats/matrix_keys.h"
 
-/* Gives a contiguous host matrix of f64; free its data. The message of a failure names the file as `path`. */
-cvp_status matrix_csv_read_stream(FILE *file, const char *path, cvp_mat *mat);
+/* Gives f64 values; free their data. The message of a failure names the file as `path`. */
+cvp_status matrix_csv_read_stream(FILE *file, const char *path, const matrix_keys *keys, array *a);
 
 #endif

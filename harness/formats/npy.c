@@ -141,6 +141,11 @@ cvp_status npy_read_stream(FILE *file, array *a) {
     CVP_TRY(host_matrix("the array", shape, &a->mat));
     if (fread(a->mat.data, 1, (size_t)claimed, file) != (size_t)claimed)
         return cvp_fail(CVP_BAD_ARGUMENT, "its data are cut short");
+    if (getc(file) != EOF)
+        return cvp_fail(CVP_BAD_ARGUMENT,
+                        "more follows the %.0f bytes of its array, as after a second numpy.save() to one file; "
+                        "save one array, which numpy.vstack() makes of several",
+                        claimed);
     if (header.big_endian)
         swap_bytes(&a->mat);
     return header.column_major && claimed > 0 ? make_row_major(&a->mat) : cvp_ok();

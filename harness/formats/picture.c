@@ -18,12 +18,14 @@ static cvp_status decode_npy(FILE *file, raster *r) {
         r->grey = stored;
         return status;
     }
+    r->channels = stored.channels;
     status = raster_open(r, stored.rows, stored.cols, file, 0);
     const uint8_t *pixel = stored.data;
     for (int64_t i = 0; status.code == CVP_OK && i < stored.rows * stored.cols; i++, pixel += stored.channels) {
-        const int32_t last = stored.channels < 3 ? 0 : 2;
-        const uint32_t values[] = {pixel[0], pixel[last / 2], pixel[last]};
-        raster_put(r, i / stored.cols, i % stored.cols, values, 3, UINT8_MAX);
+        uint32_t values[4] = {0};
+        for (int32_t channel = 0; channel < stored.channels; channel++)
+            values[channel] = pixel[channel];
+        raster_put(r, i / stored.cols, i % stored.cols, values);
     }
     free(stored.data);
     return status;
@@ -45,32 +47,49 @@ static cvp_status decode(FILE *file, raster *r) {
     }
 }
 
-cvp_status picture_read_stream(FILE *file, bool is_mask, cvp_mat *mat) {
-    *mat = (cvp_mat){0};
-    raster r = {.is_mask = is_mask};
+static void remark_on_changes(const raster *r, array *a) {
+    if (r->has_palette)
+        array_remark(a, "its palette's colours are made grey");
+    else if (r->channels >= 3)
+        array_remark(a, "its colour is made grey");
+    if (r->channels % 2 == 0)
+        array_remark(a, "its alpha is dropped");
+    if (r->grey.type == CVP_U8 && r->white != UINT8_MAX) {
+        short_text scaled = {""};
+        append_text(scaled.text, sizeof scaled.text, "its values from 0 to %u are scaled to 8 bits", r->white);
+        array_remark(a, r->white == UINT16_MAX ? "of its 16 bits the upper 8 are kept" : scaled.text);
+    }
+    if (r->orientation > 1)
+        array_remark(a, "it is turned as its EXIF data say");
+}
+
+cvp_status picture_read_stream(FILE *file, picture_use use, array *a) {
+    *a = (array){0};
+    raster r = {.use = use, .channels = 1, .white = UINT8_MAX};
     cvp_status status = decode(file, &r);
     if (status.code == CVP_OK)
         status = raster_set_upright(&r);
-    if (status.code == CVP_OK)
-        *mat = r.grey;
-    else
+    if (status.code != CVP_OK) {
         free(r.grey.data);
+        return status;
+    }
+    a->mat = r.grey;
+    remark_on_changes(&r, a);
     return status;
 }
 
-static cvp_status read_file(const char *path, bool is_mask, cvp_mat *mat) {
-    *mat = (cvp_mat){0};
+cvp_status picture_read(const char *path, picture_use use, array *a) {
+    *a = (array){0};
     FILE *file = NULL;
     CVP_TRY(stream_open(path, &file));
-    const cvp_status status = name_read_failure(picture_read_stream(file, is_mask, mat), file, path);
+    const cvp_status status = name_read_failure(picture_read_stream(file, use, a), file, path);
     fclose(file);
     return status;
 }
 
 cvp_status picture_read_grey(const char *path, cvp_mat *mat) {
-    return read_file(path, false, mat);
-}
-
-cvp_status picture_read_mask(const char *path, cvp_mat *mat) {
-    return read_file(path, true, mat);
+    array a;
+    const cvp_status status = picture_read(path, PICTURE_8_BITS, &a);
+    *mat = a.mat;
+    return status;
 }

@@ -29,14 +29,14 @@ static void weigh_message(j_common_ptr jpeg, int level) {
 }
 
 static void put_line(const struct jpeg_decompress_struct *jpeg, const JSAMPLE *pixel, const raster *r, int64_t row) {
-    const int32_t stored = jpeg->output_components, channels = stored == 1 ? 1 : 3;
+    const int32_t stored = jpeg->output_components;
     /* Adobe's CMYK holds what the inks leave white, and plain CMYK the inks. */
     const uint32_t invert = jpeg->saw_Adobe_marker ? 0 : UINT8_MAX;
     for (int64_t col = 0; col < r->grey.cols; col++, pixel += stored) {
-        uint32_t values[3];
-        for (int32_t i = 0; i < channels; i++)
+        uint32_t values[3] = {0};
+        for (int32_t i = 0; i < r->channels; i++)
             values[i] = stored == 4 ? ((pixel[i] ^ invert) * (pixel[3] ^ invert) + 127) / UINT8_MAX : pixel[i];
-        raster_put(r, row, col, values, channels, UINT8_MAX);
+        raster_put(r, row, col, values);
     }
 }
 
@@ -59,6 +59,7 @@ static cvp_status read_pixels(struct jpeg_decompress_struct *jpeg, FILE *file, r
     for (jpeg_saved_marker_ptr marker = jpeg->marker_list; marker && r->orientation == 0; marker = marker->next)
         if (marker->data_length > sizeof exif_mark && memcmp(marker->data, exif_mark, sizeof exif_mark) == 0)
             raster_read_exif(r, marker->data + sizeof exif_mark, marker->data_length - sizeof exif_mark);
+    r->channels = jpeg->num_components == 1 ? 1 : 3;
     CVP_TRY(raster_open(r, jpeg->image_height, jpeg->image_width, file, least_unread_bytes(jpeg)));
     if (jpeg_has_multiple_scans(jpeg)) /* libjpeg then keeps every coefficient */
         CVP_TRY(memory_admits("decoding it", matrix_bytes(&r->grey) * jpeg->num_components * sizeof(JCOEF)));

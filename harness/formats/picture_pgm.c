@@ -35,6 +35,7 @@ cvp_status decode_pgm(FILE *file, raster *r) {
     const int64_t cols = text_number(file), rows = text_number(file), white = text_number(file);
     if (cols < 0 || rows < 0 || white < 1 || white > UINT16_MAX)
         return cvp_fail(CVP_BAD_ARGUMENT, "its header is not a width, a height and a maxval from 1 to 65535");
+    r->white = (uint32_t)white;
     /* In text a space parts the numbers, and the last needs none. */
     const double pixels = (double)rows * (double)cols;
     CVP_TRY(raster_open(r, rows, cols, file, kind == '2' ? 2 * pixels - 1 : white > UINT8_MAX ? 2 * pixels : pixels));
@@ -48,7 +49,10 @@ cvp_status decode_pgm(FILE *file, raster *r) {
                 return cvp_fail(CVP_BAD_ARGUMENT,
                                 "the pixel at x %" PRId64 ", y %" PRId64 " is not a number from 0 to %" PRId64, col,
                                 row, white);
-            raster_put(r, row, col, &(uint32_t){(uint32_t)value}, 1, (uint32_t)white);
+            raster_put(r, row, col, &(uint32_t){(uint32_t)value});
         }
-    return cvp_ok();
+    int32_t after = next_character(file);
+    while (isspace(after))
+        after = next_character(file);
+    return after == EOF ? cvp_ok() : cvp_fail(CVP_BAD_ARGUMENT, "more follows its last pixel; give one picture a file");
 }

@@ -32,16 +32,16 @@ typedef struct lattice {
 } lattice;
 
 static void read_pass(const png_job *job, const raster *r, lattice at) {
-    const int32_t channels = png_get_channels(job->png, job->info);
     const bool is_deep = png_get_bit_depth(job->png, job->info) == 16;
+    const uint32_t step = is_deep ? 1 : UINT8_MAX / r->white; /* by which libpng has widened fewer bits */
     for (int64_t row = at.first_row; row < r->grey.rows && at.first_col < r->grey.cols; row += at.row_step) {
         png_read_row(job->png, job->line, NULL);
         const uint8_t *next = job->line;
         for (int64_t col = at.first_col; col < r->grey.cols; col += at.col_step) {
             uint32_t values[4] = {0};
-            for (int32_t channel = 0; channel < channels; channel++, next += 1 + is_deep)
-                values[channel] = is_deep ? png_get_uint_16(next) : *next;
-            raster_put(r, row, col, values, channels < 3 ? 1 : 3, is_deep ? UINT16_MAX : UINT8_MAX);
+            for (int32_t channel = 0; channel < r->channels; channel++, next += 1 + is_deep)
+                values[channel] = is_deep ? png_get_uint_16(next) : *next / step;
+            raster_put(r, row, col, values);
         }
     }
 }
@@ -50,13 +50,20 @@ static cvp_status read_pixels(png_job *job, FILE *file, raster *r) {
     png_structp png = job->png;
     png_init_io(png, file);
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX); /* raster_open has the clearer message */
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_ALWAYS, (png_const_bytep) "acTL", 1);
     png_read_info(png, job->info);
+    png_unknown_chunkp animation = NULL;
+    if (png_get_unknown_chunks(png, job->info, &animation) > 0)
+        return cvp_fail(CVP_BAD_ARGUMENT, "it is an animation; give one picture a file");
+    r->has_palette = png_get_color_type(png, job->info) == PNG_COLOR_TYPE_PALETTE;
+    r->white = r->has_palette ? UINT8_MAX : (1U << png_get_bit_depth(png, job->info)) - 1;
     const int64_t rows = png_get_image_height(png, job->info), cols = png_get_image_width(png, job->info);
     const double bytes = (double)rows * (double)png_get_rowbytes(png, job->info);
     CVP_TRY(raster_open(r, rows, cols, file, bytes / BEST_COMPRESSION));
 
     png_set_expand(png);
     png_read_update_info(png, job->info);
+    r->channels = png_get_channels(png, job->info);
     job->line = allocate((int64_t)png_get_rowbytes(png, job->info), 1);
     if (png_get_interlace_type(png, job->info) == PNG_INTERLACE_NONE)
         read_pass(job, r, (lattice){0, 0, 1, 1});

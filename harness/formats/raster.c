@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "harness/base/memory.h"
 #include "harness/formats/stream.h"
@@ -16,19 +17,31 @@ cvp_status raster_open(raster *r, int64_t rows, int64_t cols, FILE *file, double
     if (stream_lacks(file, least_bytes))
         return cvp_fail(CVP_BAD_ARGUMENT, "it is cut short of the %" PRId64 " x %" PRId64 " pixels that it claims",
                         cols, rows);
-    return host_matrix("the picture", cvp_mat_view(NULL, rows, cols, 1, CVP_U8, CVP_HOST), &r->grey);
+    const cvp_type type = r->use == PICTURE_ANY_DEPTH && r->white > UINT8_MAX ? CVP_U16 : CVP_U8;
+    return host_matrix("the picture", cvp_mat_view(NULL, rows, cols, 1, type, CVP_HOST), &r->grey);
 }
 
 /* Of 16 bits the upper 8 are kept, as OpenCV does. */
 static uint32_t to_8_bits(uint32_t value, uint32_t white) {
-    return white == UINT8_MAX ? value : white == UINT16_MAX ? value >> 8 : (value * UINT8_MAX + white / 2) / white;
+    if (white == UINT8_MAX)
+        return value;
+    return white == UINT16_MAX ? value >> 8 : (value * UINT8_MAX + white / 2) / white;
 }
 
-void raster_put(const raster *r, int64_t row, int64_t col, const uint32_t *values, int32_t channels, uint32_t white) {
-    const uint32_t red = values[0], green = values[channels / 2], blue = values[channels - 1];
-    const uint32_t grey =
-        (9798 * to_8_bits(red, white) + 19235 * to_8_bits(green, white) + 3735 * to_8_bits(blue, white) + 16384) >> 15;
-    const bool would_vanish = r->is_mask && grey == 0 && (red | green | blue) != 0;
+static uint32_t grey_of(uint32_t red, uint32_t green, uint32_t blue) {
+    enum { RED_WEIGHT = 9798, GREEN_WEIGHT = 19235, BLUE_WEIGHT = 3735, ALL_WEIGHTS = 1 << 15 };
+    return (RED_WEIGHT * red + GREEN_WEIGHT * green + BLUE_WEIGHT * blue + ALL_WEIGHTS / 2) / ALL_WEIGHTS;
+}
+
+void raster_put(const raster *r, int64_t row, int64_t col, const uint32_t *values) {
+    const bool is_colour = r->channels >= 3;
+    const uint32_t red = values[0], green = values[is_colour ? 1 : 0], blue = values[is_colour ? 2 : 0];
+    if (r->grey.type == CVP_U16) {
+        ((uint16_t *)cvp_row(&r->grey, row))[col] = (uint16_t)grey_of(red, green, blue);
+        return;
+    }
+    const uint32_t grey = grey_of(to_8_bits(red, r->white), to_8_bits(green, r->white), to_8_bits(blue, r->white));
+    const bool would_vanish = r->use == PICTURE_MASK && grey == 0 && (red | green | blue) != 0;
     ((uint8_t *)cvp_row(&r->grey, row))[col] = (uint8_t)(would_vanish ? 1 : grey);
 }
 
@@ -58,13 +71,15 @@ cvp_status raster_set_upright(raster *r) {
     const cvp_mat stored = r->grey;
     const bool transposed = o >= 5;
     const bool from_right = o == 2 || o == 3 || o == 7 || o == 8, from_bottom = o == 3 || o == 4 || o == 6 || o == 7;
-    const cvp_mat shape = transposed ? cvp_mat_view(NULL, stored.cols, stored.rows, 1, CVP_U8, CVP_HOST) : stored;
+    const cvp_mat shape = transposed ? cvp_mat_view(NULL, stored.cols, stored.rows, 1, stored.type, CVP_HOST) : stored;
+    const int64_t size = cvp_type_size(stored.type);
     const cvp_status status = host_matrix("the picture", shape, &r->grey);
     for (int64_t row = 0; status.code == CVP_OK && row < stored.rows; row++) {
         const uint8_t *pixels = cvp_row(&stored, from_bottom ? stored.rows - 1 - row : row);
-        for (int64_t col = 0; col < stored.cols; col++)
-            ((uint8_t *)cvp_row(&r->grey, transposed ? col : row))[transposed ? row : col] =
-                pixels[from_right ? stored.cols - 1 - col : col];
+        for (int64_t col = 0; col < stored.cols; col++) {
+            uint8_t *to = (uint8_t *)cvp_row(&r->grey, transposed ? col : row) + (transposed ? row : col) * size;
+            memcpy(to, pixels + (from_right ? stored.cols - 1 - col : col) * size, (size_t)size);
+        }
     }
     free(stored.data);
     return status;

@@ -4,19 +4,22 @@
 
 #include <stdio.h>
 
-#include "core/base/view.h"
+#include "harness/formats/picture.h"
 
 typedef struct raster {
-    bool is_mask;        /* what is not zero stays so */
+    picture_use use;
+    int32_t channels; /* in the file: grey or RGB, and then any alpha */
+    uint32_t white;   /* the file's largest possible value */
+    bool has_palette;
     int32_t orientation; /* as EXIF numbers them, 1 to 8; 0 if the file names none */
     cvp_mat grey;        /* its data are the caller's to free, also after a failure */
 } raster;
 
-/* Allocates the image, unless its size is absurd or the rest of `file` is too short for it. */
+/* Allocates the image, unless its size is absurd or the rest of `file` is too short for it. Needs `white`. */
 cvp_status raster_open(raster *r, int64_t rows, int64_t cols, FILE *file, double least_bytes);
 
-/* One pixel, of 1 or 3 (RGB) values from 0 to `white`. */
-void raster_put(const raster *r, int64_t row, int64_t col, const uint32_t *values, int32_t channels, uint32_t white);
+/* One pixel, with a value for each channel. */
+void raster_put(const raster *r, int64_t row, int64_t col, const uint32_t *values);
 
 /* Takes the orientation from EXIF data, which start at their byte-order mark. Damaged data name none. */
 void raster_read_exif(raster *r, const uint8_t *exif, size_t size);

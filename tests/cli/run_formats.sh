@@ -19,7 +19,10 @@ csv() { LC_ALL=C od -An -v "-t$1" "-w$2" | sed 's/^ *//; s/  */,/g'; }
 vecs() { printf %b "$(od -An -v -tx1 "-w$2" | sed "s/^/$(printf ' %02x' "$1" 0 0 0)/; s/ /\\\\x/g" | tr -d '\n')"; }
 
 # expect KEY=VALUE..., then agrees KEY=VALUE...
-expect() { exits 0 run knn k=3 "$@" --backend ref --out expected; }
+expect() {
+    rm -rf expected
+    exits 0 run knn k=3 "$@" --backend ref --out expected
+}
 agrees() {
     rm -rf d
     exits 0 run knn k=3 "$@" "${on[@]}"
@@ -98,3 +101,30 @@ refused "no variant 'atuo'.*did you mean 'auto'" knn query=q.npy train=t.npy --v
 exits 0 list --params knn
 lacks output 'type .*not for'
 has output 'fill .*not for'
+
+# A key that settles a file's reading is for all files, for an operand, or for one file.
+printf '0,1,2\n5,9,7\n' >twofold.csv
+refused "'twofold.csv', line 1: .* add header=yes or header=no" transpose src=twofold.csv
+exits 0 run transpose src=twofold.csv header=yes type=u8 "${on[@]}"
+holds dst u1 '5 9 7'
+three=(match query=twofold.csv train=twofold.csv train=twofold.csv)
+refused 'add query.header=yes' "${three[@]}"
+refused 'add train.2.header=yes' "${three[@]}" query.header=no train.1.header=yes
+exits 0 run "${three[@]}" train.2.header=no train.header=yes header=no "${on[@]}"
+holds image d4 '1 0'
+refused "'train.3.header=no' .* addresses none" "${three[@]}" train.3.header=no
+refused "'header=no' .* addresses none" transpose src=q.npy header=no
+refused "did you mean 'columns'" transpose src=twofold.csv colums=1
+refused 'a second numpy.save' transpose src=<(cat q.npy q.npy)
+
+# A picture keeps its depth where the routine has room for it, and every loss is printed.
+printf 'P5 3 1 65535 \0\7\0\0\x12\x34' >deep.pgm
+exits 0 run count_non_zero src=deep.pgm "${on[@]}"
+has output '^count 2$'
+exits 0 run transpose src=deep.pgm type=u8 "${on[@]}"
+holds dst u1 '0 0 18'
+has output "^src: 'deep.pgm': of its 16 bits the upper 8 are kept"
+exits 0 run integral src=deep.pgm "${on[@]}"
+has output 'the upper 8 are kept'
+exits 0 run surf image="$DATASETS/images/chelsea_colour.png" threshold=9000 "${on[@]}"
+has output '^image: .*its colour is made grey'

@@ -55,8 +55,8 @@ shaped d/dst.npy '62, 98'
 exits 0 run surf_hessian integral=d/dst.npy "${on[@]}"
 exits 0 run surf_maxima responses=d/responses.npy "${on[@]}"
 exits 0 run surf_refine responses=d/responses.npy traces=d/traces.npy candidates=d/candidates.npy \
-    candidate_count=d/count.npy "${on[@]}"
-exits 0 run surf_orient integral=d/dst.npy given=d/keypoints.npy given_count=d/count.npy capacity=15 "${on[@]}"
+    candidate_count=d/count.npy --backend "$1" --out refined
+exits 0 run surf_orient integral=d/dst.npy given=refined/keypoints.npy given_count=refined/count.npy capacity=15 "${on[@]}"
 exits 0 run surf_describe image="$small" keypoints=d/keypoints.npy "${on[@]}"
 cmp d/descriptors.npy whole/descriptors.npy
 exits 0 run convert_to src=d/keypoints.npy to=f64 --backend ref --out wide

@@ -16,7 +16,7 @@ static cvp_status read_padded(const char *prefix, const void *bytes, size_t coun
     assert_non_null(file);
     assert_true(fwrite(bytes, 1, count, file) == count && fclose(file) == 0 && truncate(path, length) == 0);
     char *name = format_text("%s%s", prefix, path);
-    const cvp_status status = input_file_read(name, false, a);
+    const cvp_status status = input_file_read(name, &(reading){0}, a);
     free(name);
     unlink(path);
     return status;
@@ -38,14 +38,15 @@ static cvp_status read_npy(const char *type, const char *shape, int64_t bytes, a
 TEST(npy_shapes_and_types) {
     static const struct {
         const char *type, *shape, *name;
-        int64_t rows, cols, channels;
-    } files[] = {{"'<u8'", "(2, 3)", "u64", 2, 3, 1},      {"'f4'", "( 2L,\t3L )", "f32", 2, 3, 1},
-                 {"'|b1'", "(5,)", "u8", 1, 5, 1},         {"'<f8'", "(0,)", "f64", 0, 0, 1},
-                 {"'<f2'", "(1, 2, 8)", "f16", 2, 8, 1},   {"'|u1'", "(1, 2, 4)", "u8", 1, 2, 4},
-                 {"'>u4'", "(1, 2, 2, 3)", "u32", 2, 2, 3}};
+        int64_t rows, cols, channels, bytes;
+    } files[] = {{"'<u8'", "(2, 3)", "u64", 2, 3, 1, 48},      {"'f4'", "( 2L,\t3L )", "f32", 2, 3, 1, 24},
+                 {"'|b1'", "(5,)", "u8", 1, 5, 1, 5},          {"'<f8'", "(0,)", "f64", 0, 0, 1, 0},
+                 {"'<f2'", "(1, 2, 8)", "f16", 2, 8, 1, 32},   {"'|u1'", "(1, 2, 4)", "u8", 1, 2, 4, 8},
+                 {"'>u4'", "(1, 2, 2, 3)", "u32", 2, 2, 3, 48}};
     for (int32_t i = 0; i < CVP_COUNT(files); i++) {
         array a;
-        assert_ok(read_npy(files[i].type, files[i].shape, 48, &a));
+        assert_refused(read_npy(files[i].type, files[i].shape, files[i].bytes + 1, &a), "a second numpy.save()");
+        assert_ok(read_npy(files[i].type, files[i].shape, files[i].bytes, &a));
         assert_string_equal(array_type_name(&a), files[i].name);
         assert_true(a.mat.rows == files[i].rows && a.mat.cols == files[i].cols && a.mat.channels == files[i].channels);
         free(a.mat.data);
@@ -68,7 +69,7 @@ TEST(what_is_no_array_of_numbers_is_named) {
     assert_refused(read_bytes("", "\x80\0\0\0\1\2\3\4", 8, &a), "the ending .fvecs");
     assert_refused(read_bytes("", "1\0,\0003\0\n\0", 8, &a), "UTF-16 needs a byte-order mark");
     assert_refused(read_bytes("", "", 0, &a), "empty");
-    assert_refused(input_file_read(".", false, &a), "Is a directory");
+    assert_refused(input_file_read(".", &(reading){0}, &a), "Is a directory");
 }
 
 TEST(vecs_are_rows_behind_their_lengths) {
@@ -102,7 +103,7 @@ TEST(a_claim_beyond_the_file_or_memory_is_refused) {
 }
 
 static array row_of(void *values, int64_t count, cvp_type type, array_kind kind) {
-    return (array){cvp_mat_view(values, 1, count, 1, type, CVP_HOST), kind};
+    return (array){.mat = cvp_mat_view(values, 1, count, 1, type, CVP_HOST), .kind = kind};
 }
 
 TEST(the_first_change_is_found) {

@@ -49,6 +49,11 @@ TEST(spreadsheet_habits_give_the_same_list) {
         "note\tx\ty\tsize\n\t1,125\t2,5\t9\nb\t3\t4\t15\n",
         "\"x\",\"y\",\"size\"\n\"1,125\",\"2,5\",9\n3,4,15\n",
         "# from frame 12\n# x,y,size\n1.125e+00,2.5e+00,9\n3,4,15\n",
+        "# x y size\n1.125e+00 2.5e+00 9\n3 4 15\n",
+        "# x y size\n1.125,2.5,9\n3,4,15\n",
+        "# x, y, size\n1.125 2.5 9\n3 4 15\n",
+        "# x,y,size\r\n1.125 2.5 9\r\n3 4 15\r\n",
+        "    x    y  size \n1.125  2.5     9\n    3    4    15\n",
         "# x,y,size\nsize,y,x\n9,2.5,1.125\n15,4,3\n",
     };
     const cvp_keypoint wanted[] = {{1.125F, 2.5F, 9, -1, 0, 0, 0}, {3, 4, 15, -1, 0, 0, 0}};

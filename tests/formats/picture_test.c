@@ -39,8 +39,9 @@ static size_t read_back(uint8_t bytes[MOST_BYTES]) {
 }
 
 static void assert_reads(bool as_mask, int rows, int cols, const void *wanted) {
-    cvp_mat mat;
-    assert_ok((as_mask ? picture_read_mask : picture_read_grey)(path, &mat));
+    array a;
+    assert_ok(picture_read(path, as_mask ? PICTURE_MASK : PICTURE_8_BITS, &a));
+    const cvp_mat mat = a.mat;
     assert_true(mat.rows == rows && mat.cols == cols && mat.channels == 1 && mat.type == CVP_U8);
     assert_memory_equal(mat.data, wanted, (size_t)(rows * cols));
     free(mat.data);
@@ -201,6 +202,51 @@ TEST(pgm_of_every_kind) {
     assert_reads(false, 1, 2, "\xFF\0");
 }
 
+static array read_as(picture_use use, const char *remarks) {
+    array a;
+    assert_ok(picture_read(path, use, &a));
+    assert_string_equal(a.remarks.text, remarks);
+    return a;
+}
+
+TEST(more_than_8_bits_are_kept_on_request) {
+    WRITE_LITERAL("P2 2 1 1023 1 1023");
+    array a = read_as(PICTURE_ANY_DEPTH, "");
+    assert_true(a.mat.type == CVP_U16);
+    assert_memory_equal(a.mat.data, ((uint16_t[]){1, 1023}), 4);
+    free(a.mat.data);
+
+    uint8_t upper[ROWS * COLS];
+    write_png(PNG_COLOR_TYPE_GA, 16, PNG_INTERLACE_ADAM7, ROWS, COLS, upper);
+    a = read_as(PICTURE_ANY_DEPTH, "its alpha is dropped");
+    for (int i = 0; i < ROWS * COLS; i++) {
+        const int64_t lower = random_below(i / COLS, i % COLS * 4 + 1, 256);
+        assert_int_equal(((const uint16_t *)a.mat.data)[i], 256 * upper[i] + lower);
+    }
+    free(a.mat.data);
+}
+
+TEST(every_change_is_remarked) {
+    static const struct {
+        int type, depth;
+        const char *remarks;
+    } pngs[] = {
+        {PNG_COLOR_TYPE_RGBA, 16, "its colour is made grey; its alpha is dropped; of its 16 bits the upper 8 are kept"},
+        {PNG_COLOR_TYPE_PALETTE, 2, "its palette's colours are made grey; its alpha is dropped"},
+        {PNG_COLOR_TYPE_GRAY, 4, "its alpha is dropped; its values from 0 to 15 are scaled to 8 bits"}};
+    uint8_t wanted[ROWS * COLS];
+    for (int i = 0; i < CVP_COUNT(pngs); i++) {
+        write_png(pngs[i].type, pngs[i].depth, PNG_INTERLACE_NONE, 2, 3, wanted);
+        free(read_as(PICTURE_8_BITS, pngs[i].remarks).mat.data);
+    }
+    write_jpeg(JCS_CMYK, 4, false, NULL, 0);
+    free(read_as(PICTURE_ANY_DEPTH, "its colour is made grey").mat.data);
+    write_turned_jpeg(6, false, false);
+    free(read_as(PICTURE_ANY_DEPTH, "it is turned as its EXIF data say").mat.data);
+    WRITE_LITERAL("P5 1 1 255 x\n");
+    free(read_as(PICTURE_ANY_DEPTH, "").mat.data);
+}
+
 TEST(colour_is_written_and_a_faint_mask_survives) {
     const cvp_mat colour = cvp_mat_view((uint8_t[]){0, 0, 1, 0, 0, 0, 255, 0, 0}, 3, 1, 3, CVP_U8, CVP_HOST);
     for (int i = 0; i < 2; i++) {
@@ -218,7 +264,8 @@ TEST(a_wrong_file_names_its_fault) {
                                            {"P5 30000 30000 9 ", "short"},
                                            {"P5 1 1 0 x", "maxval"},
                                            {"P2 2 1 9 1 10", "x 1, y 0"},
-                                           {"P2 2 1 9 1 ", "short"}};
+                                           {"P2 2 1 9 1 ", "short"},
+                                           {"P5 1 1 255 xP5 1 1 255 y", "one picture a file"}};
     for (int i = 0; i < CVP_COUNT(wrong); i++) {
         write_bytes(wrong[i][0], strlen(wrong[i][0]));
         assert_unreadable(wrong[i][1]);
@@ -278,6 +325,8 @@ int main(void) {
                                        cmocka_unit_test(jpeg_of_every_kind),
                                        cmocka_unit_test(jpeg_is_turned_as_its_exif_says),
                                        cmocka_unit_test(pgm_of_every_kind),
+                                       cmocka_unit_test(more_than_8_bits_are_kept_on_request),
+                                       cmocka_unit_test(every_change_is_remarked),
                                        cmocka_unit_test(colour_is_written_and_a_faint_mask_survives),
                                        cmocka_unit_test(a_wrong_file_names_its_fault),
                                        cmocka_unit_test(damaged_files_do_no_harm)};

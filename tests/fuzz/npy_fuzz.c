@@ -41,7 +41,7 @@ static void check_conversion(const array *a, cvp_type to) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     array a;
-    if (!accepted(input_file_read(scratch_file("a.npy", data, size), false, &a)))
+    if (!accepted(input_file_read(scratch_file("a.npy", data, size), &(reading){0}, &a)))
         return 0;
     if (data[0] == 0x93 && a.kind != ARRAY_TEXT) {
         EXPECT(cvp_span_bytes(&a.mat) < (int64_t)size);

@@ -6,11 +6,17 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (size == 0 || data[0] != 'P')
         return 0;
     const char *path = scratch_file("a.pgm", data, size);
-    cvp_mat grey, mask;
+    cvp_mat grey;
     if (!accepted(picture_read_grey(path, &grey)))
         return 0;
     EXPECT(!cvp_is_empty(&grey) && cvp_span_bytes(&grey) < (int64_t)size);
-    EXPECT(accepted(picture_read_mask(path, &mask)) && mask.rows == grey.rows && mask.cols == grey.cols);
+    array as_mask, deep;
+    EXPECT(accepted(picture_read(path, PICTURE_MASK, &as_mask)) &&
+           accepted(picture_read(path, PICTURE_ANY_DEPTH, &deep)));
+    const cvp_mat mask = as_mask.mat;
+    EXPECT(mask.rows == grey.rows && mask.cols == grey.cols);
+    EXPECT(deep.mat.type == CVP_U16 ? !*deep.remarks.text : are_equal(&deep.mat, &grey));
+    free(deep.mat.data);
     for (int64_t i = 0; i < cvp_span_bytes(&grey); i++) {
         const uint8_t pixel = ((const uint8_t *)grey.data)[i], allowed = ((const uint8_t *)mask.data)[i];
         EXPECT(allowed == pixel || (pixel == 0 && allowed == 1));

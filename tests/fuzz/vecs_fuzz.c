@@ -6,7 +6,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static const char *const names[] = {"a.bvecs", "a.fvecs", "a.ivecs"};
     for (int32_t i = 0; i < CVP_COUNT(names); i++) {
         array a;
-        if (!accepted(input_file_read(scratch_file(names[i], data, size), false, &a)))
+        if (!accepted(input_file_read(scratch_file(names[i], data, size), &(reading){0}, &a)))
             continue;
         const int32_t length = (int32_t)a.mat.cols;
         const size_t bytes = (size_t)cvp_row_bytes(&a.mat), record = sizeof length + bytes;

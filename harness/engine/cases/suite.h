@@ -6,6 +6,8 @@
 #include "core/contracts/contract.h"
 #include "harness/base/finding.h"
 #include "harness/engine/cases/binding.h"
+#include "harness/formats/array.h"
+#include "harness/formats/outputs.h"
 
 /* `full` includes the quick cases, so a suite lists only the further ones; `huge` stands alone. `bench` includes the
  * short benchmark, likewise. The short sweep stands alone. */
@@ -70,11 +72,11 @@ typedef struct suite {
      * sample if need be. */
     void (*judge)(const problem *p, const cvp_mat *got, const cvp_mat *expected, finding *f);
     work (*estimate)(const test_case *c);
-    /* Optional, for `cvparity run`. `load` reads the file for an input and `save` writes the outputs, printing
-     * what it wrote; without them files are .npy or pictures, and outputs NAME.npy. If a capacity that the user did not
-     * choose was short, `enlarge` raises it in `c` and returns true, and the routine is run again. */
-    cvp_status (*load)(const char *name, const char *path, cvp_mat *mat);
-    cvp_status (*save)(const problem *p, const cvp_mat *got, const char *folder);
+    /* Optional, for `cvparity run`. `load` reads the file for an input and `save` writes the outputs; without them
+     * files are .npy or pictures, and outputs NAME.npy. If a capacity that the user did not choose was short, `enlarge`
+     * raises it in `c` and returns true, and the routine is run again. */
+    cvp_status (*load)(const char *name, const char *path, array *a);
+    cvp_status (*save)(const problem *p, const cvp_mat *got, output_files *out);
     bool (*enlarge)(const problem *p, const cvp_mat *got, test_case *c);
     /* Optional. Whether the call sees the inputs as packed bits, so that their sign and width may change. */
     bool (*counts_bits)(const test_case *c);

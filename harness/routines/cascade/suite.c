@@ -107,12 +107,12 @@ static work estimate(const test_case *c) {
     return unbounded_work((double)(case_integer(c, "rows") * case_integer(c, "cols")), sizeof(int32_t));
 }
 
-static cvp_status load(const char *name, const char *path, cvp_mat *mat) {
+static cvp_status load(const char *name, const char *path, array *a) {
     if (strcmp(name, "src") == 0)
-        return picture_read_grey(path, mat);
+        return picture_read(path, PICTURE_8_BITS, a);
     cvp_cascade cascade;
     CVP_TRY(cvp_cascade_load(path, &cascade));
-    *mat = cascade.words;
+    a->mat = cascade.words;
     return cvp_ok();
 }
 
@@ -133,7 +133,7 @@ static cvp_status write_objects(const char *path, const object_list *list) {
     return new_file_commit(&file);
 }
 
-static cvp_status save(const problem *p, const cvp_mat *got, const char *folder) {
+static cvp_status save(const problem *p, const cvp_mat *got, output_files *out) {
     const object_list list = list_in(p, got);
     if (list.count == CVP_CASCADE_OVERFLOW)
         return cvp_fail(CVP_BAD_ARGUMENT,
@@ -142,8 +142,7 @@ static cvp_status save(const problem *p, const cvp_mat *got, const char *folder)
                         case_integer(&p->c, "max_grouped"));
     if (list.count < 0)
         return cvp_fail(CVP_DEVICE_ERROR, "the backend reports a corrupt cascade (count %d)", list.count);
-    char *path = format_text("%s/objects.csv", folder);
-    return announce_file(write_objects(path, &list), path);
+    return write_objects(outputs_add(out, "objects.csv"), &list);
 }
 
 static bool enlarge(const problem *p, const cvp_mat *got, test_case *c) {

@@ -19,10 +19,3 @@ cvp_status read_dataset(matrix_reader reader, cvp_mat *mat, const char *format, 
         *mat = (cvp_mat){0};
     return status;
 }
-
-cvp_status announce_file(cvp_status written, char *path) {
-    if (written.code == CVP_OK)
-        printf("%s\n", path);
-    free(path);
-    return written;
-}

@@ -1,4 +1,4 @@
-/* The shipped matrices that suites read, and the files that they write for `cvparity run`. */
+/* The shipped matrices that suites read. */
 #ifndef HARNESS_ROUTINES_COMMON_FILES_H
 #define HARNESS_ROUTINES_COMMON_FILES_H
 
@@ -9,8 +9,5 @@ typedef cvp_status (*matrix_reader)(const char *path, cvp_mat *mat);
 /* Reads the file in datasets/ that the format names; free its data. After a failure the matrix is all zero. */
 cvp_status read_dataset(matrix_reader reader, cvp_mat *mat, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
-
-/* Prints the path if it was written, frees it, and passes the status on. */
-cvp_status announce_file(cvp_status written, char *path);
 
 #endif

@@ -4,7 +4,6 @@
 
 #include "core/base/types.h"
 #include "harness/base/memory.h"
-#include "harness/formats/npy.h"
 #include "harness/routines/common/image_grids.h"
 #include "harness/routines/common/operands.h"
 #include "harness/routines/common/source.h"
@@ -78,15 +77,10 @@ static work estimate(const test_case *c) {
 }
 
 /* The layers share a name, so their files are numbered. */
-static cvp_status save(const problem *p, const cvp_mat *got, const char *folder) {
+static cvp_status save(const problem *p, const cvp_mat *got, output_files *out) {
     for (int32_t i = 0; problem_find(p, "layer", i) >= 0; i++) {
         const cvp_mat layer = problem_view(p, got, "layer", i);
-        char *path = format_text("%s/layer%" PRId32 ".npy", folder, i);
-        const cvp_status status = npy_write(path, &layer);
-        if (status.code == CVP_OK)
-            printf("%s: %" PRId64 " x %" PRId64 " %s\n", path, layer.rows, layer.cols, cvp_type_name(layer.type));
-        free(path);
-        CVP_TRY(status);
+        CVP_TRY(outputs_write_npy(out, outputs_add(out, "layer%" PRId32 ".npy", i), &layer));
     }
     return cvp_ok();
 }

@@ -3,14 +3,11 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-#include "harness/base/memory.h"
 #include "harness/base/paths.h"
 #include "harness/formats/input_file.h"
 #include "harness/formats/npy.h"
 #include "harness/formats/picture.h"
-#include "harness/routines/common/files.h"
 #include "harness/routines/surf/judges/lists.h"
 #include "harness/routines/surf/keypoints.h"
 
@@ -19,46 +16,38 @@ static bool is(const char *a, const char *b) {
 }
 
 /* NumPy's reals are f64 unless told otherwise. They round to f32, as those of a CSV list do. */
-static cvp_status read_keypoint_array(const char *path, cvp_mat *mat) {
-    array list;
-    CVP_TRY(input_file_read(path, false, &list));
+static cvp_status read_keypoint_array(const char *path, array *list) {
+    CVP_TRY(input_file_read(path, &(reading){0}, list));
     int64_t rounded = 0;
-    const cvp_status status = list.mat.type == CVP_F64 ? array_convert(&list, CVP_F32, &rounded) : cvp_ok();
-    if (status.code == CVP_OK)
-        *mat = list.mat;
-    else
-        free(list.mat.data);
+    const cvp_status status = list->mat.type == CVP_F64 ? array_convert(list, CVP_F32, &rounded) : cvp_ok();
+    if (rounded > 0)
+        array_remark(list, "its values are rounded to f32");
+    if (status.code != CVP_OK)
+        free(list->mat.data);
     return status;
 }
 
-cvp_status load_surf_file(const char *name, const char *path, cvp_mat *mat) {
+cvp_status load_surf_file(const char *name, const char *path, array *a) {
     const char *extension = strrchr(path, '.');
     if (is(name, "image") || is(name, "query") || is(name, "train"))
-        return picture_read_grey(path, mat);
+        return picture_read(path, PICTURE_8_BITS, a);
     if (is(name, "mask"))
-        return picture_read_mask(path, mat);
+        return picture_read(path, PICTURE_MASK, a);
     if (is(name, "keypoints") || is(name, "given"))
-        return extension && is(extension, ".npy") ? read_keypoint_array(path, mat) : keypoints_read(path, mat);
-    return npy_read(path, mat);
+        return extension && is(extension, ".npy") ? read_keypoint_array(path, a) : keypoints_read(path, &a->mat);
+    return npy_read(path, &a->mat);
 }
 
-cvp_status save_features(const char *folder, const char *prefix, const cvp_mat *image, const cvp_surf_features *found) {
+cvp_status save_features(output_files *out, const char *prefix, const cvp_mat *image, const cvp_surf_features *found) {
     const cvp_mat keypoints = used_rows(found->keypoints, &found->count);
-    char *path = format_text("%s/%skeypoints.csv", folder, prefix);
-    CVP_TRY(announce_file(keypoints_write(path, &keypoints), path));
-    path = format_text("%s/%sdescriptors.npy", folder, prefix);
+    CVP_TRY(keypoints_write(outputs_add(out, "%skeypoints.csv", prefix), &keypoints));
     if (cvp_is_given(&found->descriptors)) {
         const cvp_mat descriptors = used_rows(found->descriptors, &found->count);
-        CVP_TRY(announce_file(npy_write(path, &descriptors), path));
-    } else {
-        if (access(path, F_OK) == 0)
-            printf("%s is from an earlier run, and does not describe these keypoints\n", path);
-        free(path);
+        CVP_TRY(npy_write(outputs_add(out, "%sdescriptors.npy", prefix), &descriptors));
     }
     if (cvp_is_empty(image)) /* a PNG cannot be empty */
         return cvp_ok();
-    path = format_text("%s/%skeypoints.png", folder, prefix);
-    return announce_file(keypoints_draw(path, image, &keypoints), path);
+    return keypoints_draw(outputs_add(out, "%skeypoints.png", prefix), image, &keypoints);
 }
 
 static cvp_status write_matches(const char *path, const cvp_surf_match_args *job, const cvp_mat lists[2]) {
@@ -82,16 +71,14 @@ static cvp_status write_matches(const char *path, const cvp_surf_match_args *job
     return new_file_commit(&file);
 }
 
-cvp_status save_matches(const char *folder, const cvp_surf_match_args *job) {
-    CVP_TRY(save_features(folder, "query_", &job->query_image, &job->query));
-    CVP_TRY(save_features(folder, "train_", &job->train_image, &job->train));
+cvp_status save_matches(output_files *out, const cvp_surf_match_args *job) {
+    CVP_TRY(save_features(out, "query_", &job->query_image, &job->query));
+    CVP_TRY(save_features(out, "train_", &job->train_image, &job->train));
     const cvp_mat images[] = {job->query_image, job->train_image}, matches = used_rows(job->matches, &job->query.count);
     const cvp_mat lists[] = {used_rows(job->query.keypoints, &job->query.count),
                              used_rows(job->train.keypoints, &job->train.count)};
-    char *path = format_text("%s/matches.csv", folder);
-    CVP_TRY(announce_file(write_matches(path, job, lists), path));
+    CVP_TRY(write_matches(outputs_add(out, "matches.csv"), job, lists));
     if (cvp_is_empty(&images[0]) || cvp_is_empty(&images[1]))
         return cvp_ok();
-    path = format_text("%s/matches.png", folder);
-    return announce_file(keypoints_draw_matches(path, images, lists, &matches), path);
+    return keypoints_draw_matches(outputs_add(out, "matches.png"), images, lists, &matches);
 }

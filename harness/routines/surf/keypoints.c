@@ -37,7 +37,8 @@ static cvp_status read_rows(const char *path, const csv_table *table, cvp_mat *l
 cvp_status keypoints_read(const char *path, cvp_mat *list) {
     *list = (cvp_mat){0};
     csv_table table;
-    cvp_status status = csv_read_columns(path, (const char *const[]){"x", "y", "size", NULL}, &table);
+    const cvp_csv_form form = {.needed = (const char *const[]){"x", "y", "size", NULL}, .may_have_gaps = true};
+    cvp_status status = csv_read_form(path, form, &table);
     if (status.code == CVP_OK)
         status = read_rows(path, &table, list);
     csv_free_table(&table);

@@ -43,10 +43,10 @@ static void judge_surf(const problem *p, const cvp_mat *got, const cvp_mat *expe
         judge_against_stored(&p->c, &found, f);
 }
 
-static cvp_status save_surf(const problem *p, const cvp_mat *got, const char *folder) {
+static cvp_status save_surf(const problem *p, const cvp_mat *got, output_files *out) {
     const cvp_mat image = view_of(p, NULL, "image");
     const cvp_surf_features found = features_of(p, got, &ONLY);
-    return save_features(folder, "", &image, &found);
+    return save_features(out, "", &image, &found);
 }
 
 static bool enlarge_surf(const problem *p, const cvp_mat *got, test_case *c) {

@@ -116,9 +116,9 @@ static void judge_match(const problem *p, const cvp_mat *got, const cvp_mat *exp
             job.settings.length == 64 && job.settings.sampling == CVP_SAMPLING_AREA ? USUAL_BAR : OTHER_BAR, f);
 }
 
-static cvp_status save_match(const problem *p, const cvp_mat *got, const char *folder) {
+static cvp_status save_match(const problem *p, const cvp_mat *got, output_files *out) {
     const cvp_surf_match_args job = args_of(p, got);
-    return save_matches(folder, &job);
+    return save_matches(out, &job);
 }
 
 /* A capacity applies to both images, so it must hold the longer list even if the other one was short. */
