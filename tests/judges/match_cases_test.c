@@ -18,7 +18,7 @@ static void quick_covers_every_pair_mask_and_generated_fill(void **state) {
             fills |= recipe.fill < FILL_SIFT_U8 ? 1U << recipe.fill : 0;
         }
         assert_int_equal(__builtin_popcount(pairs), MATCH_PAIR_COUNT);
-        assert_int_equal(__builtin_popcount(masks), MASK_COUNT);
+        assert_int_equal(__builtin_popcount(masks), MASK_EMPTY + 1);
         assert_int_equal(__builtin_popcount(fills), FILL_SIFT_U8);
         free(list.cases);
     }

@@ -2,9 +2,9 @@
 #include <math.h>
 
 #include "core/base/types.h"
-#include "harness/base/random.h"
 #include "harness/routines/arithmetic/grids.h"
 #include "harness/routines/arithmetic/judge.h"
+#include "harness/routines/arithmetic/weights.h"
 #include "harness/routines/common/operands.h"
 #include "harness/routines/common/source.h"
 #include "harness/routines/common/work.h"
@@ -15,9 +15,6 @@
     {"in_place", PARAM_INTEGER, PARAM_RECIPE, "0", 0, 2, NULL, "1: dst is the very memory of src; 2: of other"},       \
     IMAGE_OFFSET_PARAM
 /* clang-format on */
-
-static const char *const weight_names[] = {"unit", "faint", "holes", "signed", "large", NULL};
-typedef enum weights { WEIGHTS_UNIT, WEIGHTS_FAINT, WEIGHTS_HOLES, WEIGHTS_SIGNED, WEIGHTS_LARGE } weights;
 
 static const param min_params[] = {DEPTH_PARAM, IMAGE_SIZE_PARAMS, LAST_PARAMS_OF_TWO, {0}};
 
@@ -54,19 +51,6 @@ static cvp_status refuse_lshift(const test_case *c) {
     return cvp_ok();
 }
 
-static cvp_status add_weights(problem *p, const char *name) {
-    const weights kind = (weights)case_integer(&p->c, "weights");
-    const uint64_t key = random_key(case_data_key(&p->c), name);
-    cvp_mat map = image_shape(&p->c, CVP_F32);
-    CVP_TRY(problem_add(p, name, ROLE_INPUT, shape_of(map.rows, map.cols, 1, CVP_F32), &map));
-    /* Faint weights are as small as the 1e-5 in the divisor. */
-    const double highest = kind == WEIGHTS_FAINT ? 3e-5 : kind == WEIGHTS_LARGE ? 1e5 : 1;
-    fill_between(&map, kind == WEIGHTS_SIGNED ? -0.25 : 0, highest, key);
-    for (int64_t i = 0; kind == WEIGHTS_HOLES && i < map.rows * map.cols; i++)
-        ((float *)map.data)[i] *= (float)random_below(random_key(key, "holes"), (uint64_t)i, 2);
-    return cvp_ok();
-}
-
 static bool takes(const test_case *c, const char *name) {
     return cvp_operand_named(c->suite->contract, name) != NULL;
 }
@@ -75,10 +59,7 @@ static cvp_status generate(problem *p) {
     CVP_TRY(generate_source(p));
     if (takes(&p->c, "other"))
         CVP_TRY(add_filled_image(p, "other", ROLE_INPUT, case_depth(&p->c, "type")));
-    if (!takes(&p->c, "src_weight"))
-        return cvp_ok();
-    CVP_TRY(add_weights(p, "src_weight"));
-    return add_weights(p, "other_weight");
+    return takes(&p->c, "src_weight") ? add_weights(p) : cvp_ok();
 }
 
 /* With in_place=2 the two images change roles, so that the one that is overwritten is passed as `other`. */

@@ -10,4 +10,8 @@ typedef cvp_status (*matrix_reader)(const char *path, cvp_mat *mat);
 cvp_status read_dataset(matrix_reader reader, cvp_mat *mat, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
+/* The same, but read once a process, from any thread. The data are shared: never write to them or free them. */
+cvp_status share_dataset(matrix_reader reader, cvp_mat *mat, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
 #endif

@@ -8,10 +8,12 @@
 #include "core/base/pieces.h"
 #include "core/base/types.h"
 #include "harness/base/random.h"
+#include "harness/routines/common/picture_fills.h"
 
-const char *const image_fill_names[] = {"uniform", "bits",    "every",     "edges", "ties",  "f32_ties", "f16_ties",
-                                        "whole",   "wide",    "tiny",      "few",   "holes", "zeros",    "planted",
-                                        "lowest",  "highest", "minus_inf", "inf",   "nan",   "nan_bits", NULL};
+const char *const image_fill_names[] = {
+    "uniform", "bits",  "every",  "edges",   "ties",     "f32_ties", "f16_ties",  "whole", "wide", "tiny",
+    "few",     "holes", "zeros",  "planted", "lowest",   "highest",  "minus_inf", "inf",   "nan",  "nan_bits",
+    "photo",   "areas", "specks", "bright",  "negative", "ramp",     "peak",      "peaks", NULL};
 
 enum { BATCH = CVP_PIECE_VALUES, PARALLEL_VALUES = CVP_PARALLEL_PIECES * BATCH };
 
@@ -162,7 +164,9 @@ static void fill_planted(const cvp_mat *mat, uint64_t key) {
         cvp_traits_of(mat->type)->store(last + 2 - planted, planted, (uint8_t *)mat->data + bytes - planted * size);
 }
 
-void fill_image(const cvp_mat *mat, image_fill fill, uint64_t key) {
+cvp_status fill_image(const cvp_mat *mat, image_fill fill, uint64_t key) {
+    if (fill >= IMAGE_PHOTO)
+        return fill_picture(mat, fill, key);
     const bool is_f32_or_f64 = mat->type == CVP_F32 || mat->type == CVP_F64;
     if (fill == IMAGE_BITS || (fill == IMAGE_UNIFORM && !is_f32_or_f64))
         fill_bits(mat, key);
@@ -174,4 +178,5 @@ void fill_image(const cvp_mat *mat, image_fill fill, uint64_t key) {
         fill_planted(mat, key);
     else
         fill_values(mat, (image_recipe){.fill = fill, .key = key, .span = 1});
+    return cvp_ok();
 }

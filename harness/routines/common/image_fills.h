@@ -2,7 +2,7 @@
 #ifndef HARNESS_ROUTINES_COMMON_IMAGE_FILLS_H
 #define HARNESS_ROUTINES_COMMON_IMAGE_FILLS_H
 
-#include "cvparity/mat.h"
+#include "core/base/view.h"
 
 typedef enum image_fill {
     IMAGE_UNIFORM,
@@ -24,7 +24,15 @@ typedef enum image_fill {
     IMAGE_MINUS_INFINITY,
     IMAGE_INFINITY,
     IMAGE_NAN,
-    IMAGE_NAN_BITS
+    IMAGE_NAN_BITS,
+    IMAGE_PHOTO, /* from here, pictures */
+    IMAGE_AREAS,
+    IMAGE_SPECKS,
+    IMAGE_BRIGHT,
+    IMAGE_NEGATIVE,
+    IMAGE_RAMP,
+    IMAGE_PEAK,
+    IMAGE_PEAKS
 } image_fill;
 
 extern const char *const image_fill_names[];
@@ -32,8 +40,8 @@ extern const char *const image_fill_names[];
 /* The number of values after which these fills have given all that they have. */
 enum { EVERY_PERIOD = 1 << 16, TIES_PERIOD = 3 * (3 * 32768 + 4), F16_TIES_PERIOD = 3 * 2 * 0x7c00 };
 
-/* Both fill a contiguous host matrix, in parallel. */
-void fill_image(const cvp_mat *mat, image_fill fill, uint64_t key);
+/* Both fill a contiguous host matrix, in parallel. Only a photograph that cannot be read is a failure. */
+cvp_status fill_image(const cvp_mat *mat, image_fill fill, uint64_t key);
 void fill_between(const cvp_mat *mat, double low, double high, uint64_t key);
 
 #endif

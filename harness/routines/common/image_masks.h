@@ -5,8 +5,8 @@
 #include "harness/engine/cases/problem.h"
 
 /* none; random: half the pixels; sparse: one in 64; last: only the last pixel; zero: nothing; full: everything;
- * channels: random, with a value per channel; empty: 0 x 0, which is no mask. Selecting bytes take any nonzero
- * value. */
+ * channels: random, with a value per channel; empty: 0 x 0, which is no mask; first: only the first pixel;
+ * blocks: half of some large rectangles; rows: half the rows. Selecting bytes take any nonzero value. */
 extern const char *const image_mask_names[];
 
 /* clang-format off */
@@ -21,7 +21,7 @@ bool case_has_mask(const test_case *c); /* one that is not empty */
 cvp_status refuse_mask_per_channel(const test_case *c);
 
 /* The share of an image's bytes that must move under the case's mask, and the mask's bytes; 1 and 0 if it has none.
- * A random mask touches nearly every memory sector, so its share is 1. */
+ * A random mask touches nearly every memory sector, so its share is 1. Blocks and rows promise no share. */
 double mask_share(const test_case *c);
 double mask_bytes(const test_case *c);
 

@@ -28,6 +28,5 @@ cvp_status add_image(problem *p, const char *name, operand_role role, cvp_type t
 cvp_status add_filled_image(problem *p, const char *name, operand_role role, cvp_type type) {
     cvp_mat image;
     CVP_TRY(add_image(p, name, role, type, &image));
-    fill_image(&image, (image_fill)case_integer(&p->c, "fill"), random_key(case_data_key(&p->c), name));
-    return cvp_ok();
+    return fill_image(&image, (image_fill)case_integer(&p->c, "fill"), random_key(case_data_key(&p->c), name));
 }

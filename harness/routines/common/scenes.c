@@ -1,16 +1,15 @@
 #include "harness/routines/common/scenes.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "cvparity/surf.h"
 #include "harness/base/random.h"
-#include "harness/formats/picture.h"
-#include "harness/routines/common/files.h"
+#include "harness/routines/common/image_fills.h"
+#include "harness/routines/common/photographs.h"
 
 const char *const scene_names[] = {"astronaut",       "camera",       "coffee", "brick", "text",  "chelsea",
                                    "astronaut_small", "camera_tiled", "flat",   "white", "noise", "periodic",
-                                   "scales",          "bright",       "black",  NULL};
+                                   "scales",          "bright",       "black",  "areas", NULL};
 
 enum { PARALLEL_PIXELS = 1 << 18, PERIOD = 24, BRIGHT_CELL = 12 };
 
@@ -61,14 +60,13 @@ static void paint_flat(const cvp_mat *image, uint8_t value) {
 
 static cvp_status paint_photograph(const cvp_mat *image, const char *scene) {
     cvp_mat photograph;
-    CVP_TRY(read_dataset(picture_read_grey, &photograph, "images/%s.png", scene));
+    CVP_TRY(grey_photograph(scene, &photograph));
 #pragma omp parallel for if (image->rows * image->cols > PARALLEL_PIXELS)
     for (int64_t y = 0; y < image->rows; y++) {
         const uint8_t *source = cvp_row(&photograph, mirrored(y, photograph.rows));
         for (int64_t x = 0; x < image->cols; x++)
             ((uint8_t *)cvp_row(image, y))[x] = source[mirrored(x, photograph.cols)];
     }
-    free(photograph.data);
     return cvp_ok();
 }
 
@@ -89,6 +87,8 @@ cvp_status paint_scene(const cvp_mat *image, const char *scene, uint64_t key) {
             paint_flat(image, patterns[i].value);
         return cvp_ok();
     }
+    if (strcmp(scene, "areas") == 0)
+        return fill_image(image, IMAGE_AREAS, key);
     return paint_photograph(image, scene);
 }
 

@@ -16,10 +16,4 @@ cvp_status paint_scene(const cvp_mat *image, const char *scene, uint64_t key);
 /* Adds an input of that shape, painted with the case's key. */
 cvp_status add_scene(problem *p, const char *name, const char *scene, cvp_mat shape);
 
-/* The place within `size` that stands for any other when a photograph is tiled with its mirror images. */
-static inline int64_t mirrored(int64_t place, int64_t size) {
-    const int64_t folded = (place % (2 * size) + 2 * size) % (2 * size);
-    return folded < size ? folded : 2 * size - 1 - folded;
-}
-
 #endif

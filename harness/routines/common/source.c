@@ -14,15 +14,14 @@ cvp_status add_source(problem *p, cvp_type type, cvp_mat *added) {
     return add_image(p, "src", ROLE_INPUT, type, added);
 }
 
-void fill_source(const problem *p, const cvp_mat *src) {
-    fill_image(src, (image_fill)case_integer(&p->c, "fill"), random_key(case_data_key(&p->c), "src"));
+cvp_status fill_source(const problem *p, const cvp_mat *src) {
+    return fill_image(src, (image_fill)case_integer(&p->c, "fill"), random_key(case_data_key(&p->c), "src"));
 }
 
 cvp_status generate_source(problem *p) {
     cvp_mat src;
     CVP_TRY(add_source(p, case_depth(&p->c, "type"), &src));
-    fill_source(p, &src);
-    return cvp_ok();
+    return fill_source(p, &src);
 }
 
 cvp_mat source_view(const problem *p, const cvp_mat *views) {

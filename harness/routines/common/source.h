@@ -12,7 +12,7 @@
 cvp_status add_source(problem *p, cvp_type type, cvp_mat *added);
 
 /* Fills it as the case's `fill` says. */
-void fill_source(const problem *p, const cvp_mat *src);
+cvp_status fill_source(const problem *p, const cvp_mat *src);
 
 /* Both, with the case's `type`: the `generate` of such a routine. */
 cvp_status generate_source(problem *p);

@@ -6,10 +6,10 @@
 #include "harness/routines/common/source.h"
 #include "harness/routines/denoise/judge.h"
 
-enum { FILL_NOISY, FILL_UNIFORM, FILL_EXTREMES, FILL_WHITE };
+enum { FILL_NOISY, FILL_UNIFORM, FILL_EXTREMES, FILL_WHITE, FILL_PHOTO, FILL_AREAS };
 enum { PARALLEL_PIXELS = 1 << 16 };
 
-static const char *const fill_names[] = {"noisy", "uniform", "extremes", "white", NULL};
+static const char *const fill_names[] = {"noisy", "uniform", "extremes", "white", "photo", "areas", NULL};
 
 static const param params[] = {
     U8_PARAM,
@@ -93,6 +93,8 @@ static cvp_status generate(problem *p) {
         return cvp_ok();
     const int64_t fill = case_integer(&p->c, "fill");
     const uint64_t key = case_data_key(&p->c);
+    if (fill == FILL_PHOTO || fill == FILL_AREAS)
+        return fill_image(&src, fill == FILL_PHOTO ? IMAGE_PHOTO : IMAGE_AREAS, key);
 #pragma omp parallel for if (src.rows * src.cols > PARALLEL_PIXELS)
     for (int64_t y = 0; y < src.rows; y++) {
         uint8_t *row = cvp_row(&src, y);

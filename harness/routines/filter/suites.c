@@ -59,13 +59,12 @@ static cvp_status refuse(const test_case *c) {
 
 static cvp_status generate_dense(problem *p) {
     CVP_TRY(generate_source(p));
-    return add_taps(p, "kernel", side_of(&p->c, "height"), side_of(&p->c, "width"));
+    return add_dense_taps(p, side_of(&p->c, "width"), side_of(&p->c, "height"));
 }
 
 static cvp_status generate_separable(problem *p) {
     CVP_TRY(generate_source(p));
-    CVP_TRY(add_taps(p, "kernel_x", 1, side_of(&p->c, "width")));
-    return add_taps(p, "kernel_y", 1, side_of(&p->c, "height"));
+    return add_separable_taps(p, side_of(&p->c, "width"), side_of(&p->c, "height"));
 }
 
 static cvp_status add_outputs(problem *p) {

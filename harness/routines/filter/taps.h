@@ -6,7 +6,8 @@
 
 extern const char *const tap_names[];
 
-/* Adds an input, filled as the case's `taps` says. */
-cvp_status add_taps(problem *p, const char *name, int64_t rows, int64_t cols);
+/* These add "kernel", or "kernel_x" and "kernel_y", filled as the case's `taps` says. */
+cvp_status add_dense_taps(problem *p, int32_t width, int32_t height);
+cvp_status add_separable_taps(problem *p, int32_t width, int32_t height);
 
 #endif

@@ -6,9 +6,10 @@
 
 #include "harness/base/memory.h"
 #include "harness/base/random.h"
+#include "harness/routines/match/caller_fills.h"
 #include "harness/routines/match/filter_fills.h"
 
-enum { LEAST_PARALLEL_ELEMENTS = 1 << 17 };
+enum { LEAST_PARALLEL_ELEMENTS = 1 << 17, BANDS = 8 };
 
 /* 7 x 7 x 8,192 is below 2^24, so f32 sums are exact at every length. */
 static void small_row(const row_source *source, double *values) {
@@ -144,10 +145,14 @@ static void planted_row(const row_source *source, double *values) {
 
 static void fill_descriptors(const match_recipe *recipe, bool is_train, int64_t first_row, const cvp_mat *mat) {
     static row_maker *const makers[FILL_COUNT] = {
-        [FILL_UNIFORM] = uniform_row,       [FILL_SMALL] = small_row,       [FILL_TIES] = ties_row,
-        [FILL_DESCENDING] = descending_row, [FILL_EXTREMES] = extremes_row, [FILL_NONFINITE] = nonfinite_row,
-        [FILL_OFFSET] = offset_row,         [FILL_TINY] = tiny_row,         [FILL_CLOSE] = close_row,
-        [FILL_OVERFLOW] = overflow_row,     [FILL_PLANTED] = planted_row,
+        [FILL_UNIFORM] = uniform_row,   [FILL_SMALL] = small_row,
+        [FILL_TIES] = ties_row,         [FILL_DESCENDING] = descending_row,
+        [FILL_EXTREMES] = extremes_row, [FILL_NONFINITE] = nonfinite_row,
+        [FILL_OFFSET] = offset_row,     [FILL_TINY] = tiny_row,
+        [FILL_CLOSE] = close_row,       [FILL_OVERFLOW] = overflow_row,
+        [FILL_PLANTED] = planted_row,   [FILL_OPPOSITE] = opposite_row,
+        [FILL_UNIT] = unit_row,         [FILL_SPARSE] = sparse_row,
+        [FILL_BUNCHED] = bunched_row,   [FILL_TWINS] = twins_row,
     };
     row_maker *const make_row = makers[recipe->fill] ? makers[recipe->fill] : filter_row_maker(recipe->fill);
 #pragma omp parallel if (mat->rows * mat->cols >= LEAST_PARALLEL_ELEMENTS)
@@ -178,17 +183,40 @@ static uint64_t allowed_share(match_mask mask, int64_t query) {
     return mask == MASK_SPARSE ? 1 : 32;
 }
 
+/* A band is an eighth of the train rows, and moves from the first to the last with the query. */
+static void fill_band(const match_recipe *recipe, int64_t query, int64_t first_position, int64_t count,
+                      uint8_t *bytes) {
+    const int64_t width = cvp_ceil_div(recipe->train_rows, BANDS);
+    const int64_t start = (recipe->train_rows - width) * (query + 1) / recipe->queries - first_position;
+    for (int64_t row = 0; row < count; row++)
+        bytes[row] = row >= start && row < start + width ? UINT8_MAX : 0;
+}
+
+static void fill_others(int64_t query, int64_t first_position, int64_t count, uint8_t *bytes) {
+    for (int64_t row = 0; row < count; row++)
+        bytes[row] = first_position + row != query;
+}
+
+static void fill_scattered(uint64_t key, uint64_t share, int64_t first_position, int64_t count, uint8_t *bytes) {
+    for (int64_t row = 0; row < count; row++) {
+        const uint64_t bits = random_bits(key, (uint64_t)(first_position + row));
+        bytes[row] = (uint8_t)(bits % 64 < share ? 1 + bits / 64 % 255 : 0);
+    }
+}
+
 void fill_mask(const match_recipe *recipe, int64_t first_position, const cvp_mat *mask) {
     if (cvp_is_empty(mask))
         return;
     const uint64_t mask_key = random_key(recipe->key, "mask");
 #pragma omp parallel for if (mask->rows * mask->cols >= LEAST_PARALLEL_ELEMENTS)
     for (int64_t query = 0; query < mask->rows; query++) {
-        const uint64_t key = random_bits(mask_key, (uint64_t)query), share = allowed_share(recipe->mask, query);
         uint8_t *bytes = cvp_row(mask, query);
-        for (int64_t row = 0; row < mask->cols; row++) {
-            const uint64_t bits = random_bits(key, (uint64_t)(first_position + row));
-            bytes[row] = (uint8_t)(bits % 64 < share ? 1 + bits / 64 % 255 : 0);
-        }
+        if (recipe->mask == MASK_BAND)
+            fill_band(recipe, query, first_position, mask->cols, bytes);
+        else if (recipe->mask == MASK_OTHERS)
+            fill_others(query, first_position, mask->cols, bytes);
+        else
+            fill_scattered(random_bits(mask_key, (uint64_t)query), allowed_share(recipe->mask, query), first_position,
+                           mask->cols, bytes);
     }
 }

@@ -2,13 +2,6 @@
 
 #include <math.h>
 
-/* Draws that are the same for all rows of a case. */
-static row_source shared_source(const row_source *source, int64_t number) {
-    row_source shared = *source;
-    shared.key = random_bits(random_key(source->recipe->key, "shared"), (uint64_t)number);
-    return shared;
-}
-
 static double draw_sign(const row_source *source, int64_t index) {
     return draw(source, index, 2) ? 1 : -1;
 }

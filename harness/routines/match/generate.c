@@ -13,6 +13,7 @@
 #include "harness/routines/match/operands.h"
 #include "harness/routines/match/real_sets.h"
 #include "harness/routines/match/suites.h"
+#include "harness/routines/match/tiled_sets.h"
 #include "harness/routines/match/warped_surf.h"
 
 enum { LIMIT_SAMPLE_PAIRS = 1 << 18 };
@@ -78,8 +79,12 @@ static cvp_status add_inputs(problem *p, const match_recipe *recipe, const cvp_m
 
 static cvp_status add_real_inputs(problem *p, const match_recipe *recipe) {
     cvp_mat query, train;
+    if (real_set_of(recipe->fill)) {
+        CVP_TRY(real_set_share(recipe->fill, &query, &train));
+        return add_inputs(p, recipe, &query, &train);
+    }
     cvp_status status = recipe->fill == FILL_WARPED_SURF ? warped_surf_make(recipe, &query, &train)
-                                                         : real_set_load(recipe->fill, &query, &train);
+                                                         : tiled_set_make(recipe, &query, &train);
     if (status.code == CVP_OK)
         status = add_inputs(p, recipe, &query, &train);
     free(query.data);
@@ -126,8 +131,9 @@ static double limit_for_hits(const problem *p, uint64_t key, int64_t hits) {
 
 cvp_status match_generate(problem *p) {
     const match_recipe recipe = match_recipe_of(&p->c);
-    CVP_TRY(recipe.fill >= FILL_SIFT_U8 ? add_real_inputs(p, &recipe) : add_inputs(p, &recipe, NULL, NULL));
-    if (case_integer(&p->c, "self")) {
+    const bool is_real = recipe.fill >= FILL_SIFT_U8 && recipe.fill <= FILL_REAL;
+    CVP_TRY(is_real ? add_real_inputs(p, &recipe) : add_inputs(p, &recipe, NULL, NULL));
+    if (recipe.self) {
         const cvp_mat query = view_of(p, NULL, "query"), train = view_of(p, NULL, "train");
         copy_rows(&train, 0, &query);
     }

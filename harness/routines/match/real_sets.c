@@ -1,14 +1,13 @@
 #include "harness/routines/match/real_sets.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
+#include <stdio.h>
 
 #include "core/base/types.h"
 #include "core/contracts/validate.h"
-#include "harness/base/memory.h"
-#include "harness/base/paths.h"
 #include "harness/engine/cases/problem.h"
 #include "harness/formats/npy.h"
+#include "harness/routines/common/files.h"
 #include "harness/routines/match/judges/ranking.h"
 
 enum { STORED_NEIGHBOURS = 8 };
@@ -24,20 +23,14 @@ const real_set *real_set_of(match_fill fill) {
 }
 
 static cvp_status load_part(match_fill fill, const char *part, cvp_mat shape, cvp_mat *mat) {
-    char *name = format_text("descriptors/%s_%s.npy", match_fill_names[fill], part), *path = dataset_path(name);
-    cvp_status status = npy_read(path, mat);
-    if (status.code == CVP_OK)
-        status = cvp_check_like(path, mat, shape);
-    else
-        *mat = (cvp_mat){0};
-    free(path);
-    free(name);
-    return status;
+    CVP_TRY(share_dataset(npy_read, mat, "descriptors/%s_%s.npy", match_fill_names[fill], part));
+    char name[64];
+    snprintf(name, sizeof name, "%s_%s.npy", match_fill_names[fill], part);
+    return cvp_check_like(name, mat, shape);
 }
 
-cvp_status real_set_load(match_fill fill, cvp_mat *query, cvp_mat *train) {
+cvp_status real_set_share(match_fill fill, cvp_mat *query, cvp_mat *train) {
     const real_set *set = real_set_of(fill);
-    *train = (cvp_mat){0};
     CVP_TRY(load_part(fill, "query", shape_of(set->queries, set->length, 1, set->type), query));
     return load_part(fill, "train", shape_of(set->train_rows, set->length, 1, set->type), train);
 }
@@ -73,7 +66,7 @@ static bool judge_query(const match_inputs *inputs, const neighbour_lists *got, 
 
 static bool is_answered(const match_recipe *recipe) {
     const real_set *set = real_set_of(recipe->fill);
-    return set && recipe->norm == set->norm && recipe->mask == MASK_NONE;
+    return set && recipe->norm == set->norm && recipe->mask == MASK_NONE && !recipe->self;
 }
 
 bool real_set_answers(const test_case *c) {
@@ -90,6 +83,4 @@ void real_set_judge(const match_recipe *recipe, const match_inputs *inputs, cons
     bool right = status.code == CVP_OK || finding_object(f, 1, 0, "no stored result: %s", status.message);
     for (int64_t query = 0; right && query < set->queries; query++)
         right = judge_query(inputs, got, &stored, query, f);
-    free(stored.index.data);
-    free(stored.distance.data);
 }

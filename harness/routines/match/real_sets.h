@@ -14,8 +14,8 @@ typedef struct real_set {
 /* NULL unless the fill is a stored set. */
 const real_set *real_set_of(match_fill fill);
 
-/* Free the data of both, also after a failure. */
-cvp_status real_set_load(match_fill fill, cvp_mat *query, cvp_mat *train);
+/* The data are shared: never write to them or free them. */
+cvp_status real_set_share(match_fill fill, cvp_mat *query, cvp_mat *train);
 
 /* Whether the stored neighbours are those of the case's descriptors. */
 bool real_set_answers(const test_case *c);

@@ -15,13 +15,13 @@ const match_pair match_pairs[MATCH_PAIR_COUNT] = {
 };
 
 const char *const match_type_names[] = {"u8", "s8", "u16", "s16", "s32", "f32", NULL};
-const char *const match_mask_names[MASK_COUNT + 1] = {"none", "random", "sparse", "rows",
-                                                      "some", "zero",   "empty",  NULL};
+const char *const match_mask_names[MASK_COUNT + 1] = {"none", "random", "sparse", "rows",   "some",
+                                                      "zero", "empty",  "band",   "others", NULL};
 const char *const match_fill_names[FILL_COUNT + 1] = {
-    "uniform",  "small",   "ties",     "descending", "extremes", "nonfinite",   "offset",
-    "tiny",     "close",   "overflow", "planted",    "copies",   "equal",       "apart",
-    "clusters", "scales",  "large",    "faint",      "outlier",  "near",        "holes",
-    "reversed", "sift_u8", "sift_f32", "orb",        "surf64",   "warped_surf", NULL};
+    "uniform",  "small",    "ties",   "descending", "extremes", "nonfinite", "offset", "tiny",   "close",
+    "overflow", "planted",  "copies", "equal",      "apart",    "clusters",  "scales", "large",  "faint",
+    "outlier",  "near",     "holes",  "reversed",   "sift_u8",  "sift_f32",  "orb",    "surf64", "warped_surf",
+    "real",     "opposite", "unit",   "sparse",     "bunched",  "twins",     NULL};
 
 const char *match_norm_name(cvp_norm norm) {
     return cvp_norm_names[norm - CVP_NORM_L1];
@@ -38,6 +38,7 @@ match_recipe match_recipe_of(const test_case *c) {
                           .queries = case_integer(c, "nq"),
                           .train_rows = case_integer(c, "nt"),
                           .images = case_integer(c, "images"),
+                          .self = case_integer(c, "self"),
                           .mask = (match_mask)case_integer(c, "mask"),
                           .fill = (match_fill)case_integer(c, "fill"),
                           .key = case_data_key(c)};

@@ -20,7 +20,7 @@ typedef enum match_fill {
     FILL_PLANTED,
     FILL_COPIES, /* from here, aimed at a filter in low precision */
     FILL_EQUAL,
-    FILL_APART, /* from here, f32 only */
+    FILL_APART, /* from here to FILL_REVERSED, f32 only */
     FILL_CLUSTERS,
     FILL_SCALES,
     FILL_LARGE,
@@ -29,11 +29,17 @@ typedef enum match_fill {
     FILL_NEAR,
     FILL_HOLES,
     FILL_REVERSED,
-    FILL_SIFT_U8, /* from here, descriptors of photographs */
+    FILL_SIFT_U8, /* from here to FILL_REAL, descriptors of photographs */
     FILL_SIFT_F32,
     FILL_ORB,
     FILL_SURF64,
     FILL_WARPED_SURF,
+    FILL_REAL,
+    FILL_OPPOSITE,
+    FILL_UNIT,
+    FILL_SPARSE,
+    FILL_BUNCHED,
+    FILL_TWINS,
     FILL_COUNT
 } match_fill;
 
@@ -45,6 +51,8 @@ typedef enum match_mask {
     MASK_SOME,
     MASK_ZERO,
     MASK_EMPTY,
+    MASK_BAND,
+    MASK_OTHERS,
     MASK_COUNT
 } match_mask;
 
@@ -66,6 +74,7 @@ typedef struct match_recipe {
     cvp_norm norm;
     int64_t length, queries, train_rows;
     int64_t images; /* 0 for one train matrix */
+    bool self;      /* the queries are the first train rows */
     match_mask mask;
     match_fill fill;
     uint64_t key;

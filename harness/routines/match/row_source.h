@@ -22,6 +22,13 @@ static inline row_source source_of(const match_recipe *recipe, bool is_train, in
     return (row_source){recipe, cvp_traits_of(recipe->type), is_train, row, recipe->length, key};
 }
 
+/* Draws that are the same for all rows of a case. */
+static inline row_source shared_source(const row_source *source, int64_t number) {
+    row_source shared = *source;
+    shared.key = random_bits(random_key(source->recipe->key, "shared"), (uint64_t)number);
+    return shared;
+}
+
 static inline int64_t draw(const row_source *source, int64_t index, int64_t limit) {
     return random_below(source->key, (uint64_t)index, limit);
 }

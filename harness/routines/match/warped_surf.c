@@ -9,10 +9,8 @@
 #include "harness/base/memory.h"
 #include "harness/base/random.h"
 #include "harness/engine/cases/problem.h"
-#include "harness/formats/picture.h"
 #include "harness/judges/lists.h"
-#include "harness/routines/common/files.h"
-#include "harness/routines/common/scenes.h"
+#include "harness/routines/common/photographs.h"
 
 enum { PHOTOGRAPHS = 6, ROWS_PER_WARP = 1024 };
 
@@ -120,7 +118,7 @@ static cvp_status fill_side(const cvp_mat *photographs, uint64_t key, const row_
 static cvp_status read_photographs(cvp_mat photographs[PHOTOGRAPHS]) {
     static const char *const names[PHOTOGRAPHS] = {"astronaut", "camera", "coffee", "chelsea", "brick", "text"};
     for (int32_t i = 0; i < PHOTOGRAPHS; i++)
-        CVP_TRY(read_dataset(picture_read_grey, &photographs[i], "images/%s.png", names[i]));
+        CVP_TRY(grey_photograph(names[i], &photographs[i]));
     return cvp_ok();
 }
 
@@ -136,8 +134,6 @@ cvp_status warped_surf_make(const match_recipe *recipe, cvp_mat *query, cvp_mat 
         status = fill_side(photographs, random_key(recipe->key, "query"), &taken, query);
     if (status.code == CVP_OK)
         status = fill_side(photographs, random_key(recipe->key, "train"), &taken, train);
-    for (int32_t i = 0; i < PHOTOGRAPHS; i++)
-        free(photographs[i].data);
     free(taken.hashes);
     return status;
 }

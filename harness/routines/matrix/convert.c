@@ -67,7 +67,7 @@ static cvp_status generate(problem *p) {
         fill_between(&src, fmax(from->lowest, to->lowest - margin), to->highest + margin,
                      random_key(case_data_key(&p->c), "src"));
     } else {
-        fill_source(p, &src);
+        CVP_TRY(fill_source(p, &src));
     }
     return cvp_ok();
 }

@@ -10,10 +10,24 @@
 #include "harness/routines/common/suites.h"
 #include "harness/routines/matrix/destination.h"
 
-typedef enum value_set { GIVEN, SAME_BYTES, NOT_A_NUMBER, MINUS_ZERO, TIES, BEYOND, TINY, LATE_MINUS_ZERO } value_set;
+typedef enum value_set {
+    GIVEN,
+    SAME_BYTES,
+    NOT_A_NUMBER,
+    MINUS_ZERO,
+    TIES,
+    BEYOND,
+    TINY,
+    LATE_MINUS_ZERO,
+    ZERO,
+    GREY,
+    WHITE,
+    OPAQUE
+} value_set;
 
-static const char *const value_names[] = {"given", "same_bytes",      "nan", "minus_zero", "ties", "beyond",
-                                          "tiny",  "late_minus_zero", NULL};
+static const char *const value_names[] = {"given", "same_bytes",      "nan",  "minus_zero", "ties",  "beyond",
+                                          "tiny",  "late_minus_zero", "zero", "grey",       "white", "opaque",
+                                          NULL};
 
 static const double special_values[][4] = {
     [NOT_A_NUMBER] = {(double)NAN, 7, -(double)NAN, HUGE_VAL},
@@ -22,6 +36,10 @@ static const double special_values[][4] = {
     [BEYOND] = {1e300, -0x1p31 - 1, 65535.5, -HUGE_VAL},
     [TINY] = {0x1p-149, -0x1p-1074, 0x1.8p-149, 0x1p-150},
     [LATE_MINUS_ZERO] = {0, -0.0, 0, 0},
+    [ZERO] = {0, 0, 0, 0},
+    [GREY] = {100, 100, 100, 100},
+    [WHITE] = {0},  /* every channel is then set to the type's highest */
+    [OPAQUE] = {0}, /* the last one is */
 };
 
 static const param params[] = {
@@ -42,6 +60,9 @@ static void values_of(const test_case *c, double value[4]) {
     const value_set set = (value_set)case_integer(c, "values");
     for (int32_t channel = 0; channel < 4; channel++)
         value[channel] = set == GIVEN ? case_real(c, keys[channel]) : special_values[set][channel];
+    for (int32_t channel = 0; channel < 4; channel++)
+        if (set == WHITE || (set == OPAQUE && channel == case_integer(c, "cn") - 1))
+            value[channel] = cvp_traits_of(case_depth(c, "type"))->highest;
     if (set == SAME_BYTES) {
         _Alignas(double) uint8_t bytes[4 * sizeof(double)];
         memset(bytes, 0xa5, sizeof bytes);

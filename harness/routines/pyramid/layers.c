@@ -16,8 +16,8 @@ cvp_status add_layers(problem *p, operand_role role) {
         CVP_TRY(problem_add(p, "layer", role, shape_of(layer.rows / 2, layer.cols / 2, layer.channels, layer.type),
                             &layer));
         if (role == ROLE_INPUT)
-            fill_image(&layer, (image_fill)case_integer(&p->c, "fill"),
-                       random_bits(random_key(case_data_key(&p->c), "layer"), (uint64_t)i));
+            CVP_TRY(fill_image(&layer, (image_fill)case_integer(&p->c, "fill"),
+                               random_bits(random_key(case_data_key(&p->c), "layer"), (uint64_t)i)));
     }
     return cvp_ok();
 }

@@ -46,7 +46,7 @@ static cvp_status generate(problem *p) {
     CVP_TRY(
         problem_add(p, "src", ROLE_INPUT, shape_of(case_integer(c, "rows"), case_integer(c, "cols"), 1, CVP_U8), &src));
     p->operands[0].shift = (int32_t)case_integer(c, "x");
-    fill_image(&src, (image_fill)case_integer(c, "fill"), case_data_key(c));
+    CVP_TRY(fill_image(&src, (image_fill)case_integer(c, "fill"), case_data_key(c)));
     return cvp_ok();
 }
 

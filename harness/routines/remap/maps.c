@@ -6,15 +6,15 @@
 #include "core/base/pieces.h"
 #include "harness/base/random.h"
 
-const char *const map_names[] = {"turn", "identity", "halves", "eighths", "inside", "random",
-                                 "rim",  "copies",   "far",    "special", NULL};
+const char *const map_names[] = {"turn", "identity", "halves", "eighths", "inside", "random", "rim",  "copies",
+                                 "far",  "special",  "edges",  "shift",   "scale",  "mirror", "gaps", NULL};
 
 /* Of 10 degrees; written out, so that the maps do not depend on a library's last bit. */
 #define COSINE 0.984807753012208
 #define SINE 0.17364817766693033
 #define SAMPLED_SHARE 0.8
 
-enum { RIM_PATCH = 32, RIM_COLS = 20, RIM_ROWS = 4 };
+enum { RIM_PATCH = 32, RIM_COLS = 20, RIM_ROWS = 4, GAPS_A_SIDE = 5, LONGEST_GAP = 75 };
 
 /* One axis of one output pixel. */
 typedef struct map_place {
@@ -55,6 +55,14 @@ static double rim_position(map_place place, int64_t depth, bool from_end) {
     return (from_end ? place.length - 1 - (double)depth : (double)depth) + random_unit(place.key, 0);
 }
 
+/* At either end of the axis, where each interpolation begins to reach outside, or one f32 to either side of that. */
+static double edge_position(map_place place) {
+    const double offset = (double)(random_below(place.key, 2, 9) - 4) / 2;
+    const float value = (float)(random_below(place.key, 3, 2) ? place.length - 1 + offset : offset);
+    const int64_t side = random_below(place.key, 4, 4);
+    return (double)(side > 1 ? value : nextafterf(value, side ? INFINITY : -INFINITY));
+}
+
 static double position(map_recipe recipe, map_place place) {
     switch (recipe) {
     case MAP_HALVES:
@@ -71,6 +79,8 @@ static double position(map_recipe recipe, map_place place) {
         return random_below(place.key, 1, 2) ? far_position(place) : around_image(place, 0);
     case MAP_SPECIAL:
         return random_below(place.key, 1, 2) ? special_position(place) : around_image(place, 0);
+    case MAP_EDGES:
+        return random_below(place.key, 1, 4) ? edge_position(place) : around_image(place, 0);
     default:
         return (double)place.at;
     }
@@ -104,15 +114,76 @@ static void fill_drawn(const cvp_mat *map, const cvp_mat *src, map_recipe recipe
     }
 }
 
+/* Pixel i of the map names first + i * step. */
+typedef struct map_line {
+    double first, step;
+} map_line;
+
+static map_line line_of(map_recipe recipe, int64_t map_length, int64_t source_length, uint64_t key) {
+    static const double shifts[] = {0, 1, -1, 3, -4, 0.5, -0.5, 2.5};
+    const double steps[] = {(double)source_length / (double)map_length, 0.5, 2, 1.0 / 3, 1.5, 0.125};
+    if (recipe == MAP_MIRROR)
+        return (map_line){(double)(source_length - 1), -1};
+    if (recipe != MAP_SCALE)
+        return (map_line){shifts[random_below(key, 0, CVP_COUNT(shifts))], 1};
+    /* Either the pixels' centres or the first pixels are aligned. */
+    const double step = steps[random_below(key, 0, CVP_COUNT(steps))];
+    return (map_line){random_below(key, 1, 2) ? (step - 1) / 2 : 0, step};
+}
+
+typedef struct straight_map {
+    map_line across, down;
+    bool is_transposed;
+} straight_map;
+
+/* A mirror is any symmetry of a square but the identity. */
+static straight_map straight_map_of(const cvp_mat *map, const cvp_mat *src, map_recipe recipe, uint64_t key) {
+    straight_map m = {line_of(recipe, map->cols, src->cols, random_bits(key, 0)),
+                      line_of(recipe, map->rows, src->rows, random_bits(key, 1)), false};
+    if (recipe == MAP_MIRROR) {
+        const int64_t symmetry = 1 + random_below(key, 2, 7);
+        const map_line same = {0, 1};
+        m = (straight_map){symmetry & 1 ? m.across : same, symmetry & 2 ? m.down : same, symmetry & 4};
+    }
+    return m;
+}
+
+static void fill_straight(const straight_map *m, cvp_piece piece, float *x, float *y) {
+    for (int64_t i = 0; i < piece.pixels; i++) {
+        const double col = (double)(piece.col + i), row = (double)piece.row;
+        x[i] = (float)(m->across.first + m->across.step * (m->is_transposed ? row : col));
+        y[i] = (float)(m->down.first + m->down.step * (m->is_transposed ? col : row));
+    }
+}
+
+/* Every second block names no pixel of the source, as where a warp has no answer. */
+static void cut_gaps(const cvp_mat *map, const cvp_mat *src, uint64_t key, cvp_piece piece, float *x, float *y) {
+    const float outside[] = {-1, -40000, 70000 + (float)(src->rows + src->cols), 1e9F};
+    const int64_t height = cvp_min(cvp_ceil_div(map->rows, GAPS_A_SIDE), LONGEST_GAP);
+    const int64_t width = cvp_min(cvp_ceil_div(map->cols, GAPS_A_SIDE), LONGEST_GAP);
+    for (int64_t i = 0; i < piece.pixels; i++) {
+        const uint64_t diagonal = (uint64_t)(piece.row / height + (piece.col + i) / width);
+        if (diagonal % 2)
+            x[i] = y[i] = outside[random_below(key, diagonal, CVP_COUNT(outside))];
+    }
+}
+
 void fill_maps(const cvp_mat *map_x, const cvp_mat *map_y, const cvp_mat *src, map_recipe recipe, uint64_t key) {
     const int64_t pieces = cvp_piece_count(map_x);
+    if (pieces == 0)
+        return;
+    const straight_map straight = straight_map_of(map_x, src, recipe, key);
 #pragma omp parallel for if (pieces > CVP_PARALLEL_PIECES)
     for (int64_t index = 0; index < pieces; index++) {
         const cvp_piece piece = cvp_piece_at(map_x, index);
         float *x = cvp_piece_of(map_x, piece), *y = cvp_piece_of(map_y, piece);
         if (recipe == MAP_TURN)
             fill_turned(map_x, src, piece, x, y);
+        else if (recipe >= MAP_SHIFT)
+            fill_straight(&straight, piece, x, y);
         else
             fill_drawn(map_x, src, recipe, key, piece, x, y);
+        if (recipe == MAP_GAPS)
+            cut_gaps(map_x, src, key, piece, x, y);
     }
 }

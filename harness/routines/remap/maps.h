@@ -14,7 +14,12 @@ typedef enum map_recipe {
     MAP_RIM,
     MAP_COPIES,
     MAP_FAR,
-    MAP_SPECIAL
+    MAP_SPECIAL,
+    MAP_EDGES,
+    MAP_SHIFT, /* from here, maps of straight lines */
+    MAP_SCALE,
+    MAP_MIRROR,
+    MAP_GAPS
 } map_recipe;
 
 extern const char *const map_names[];

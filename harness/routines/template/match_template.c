@@ -44,7 +44,7 @@ static cvp_status refuse(const test_case *c) {
         return cvp_fail(CVP_BAD_ARGUMENT, "size: must be the template's longer side; give a smaller height or width");
     if (!cvp_is_empty(&src) && (templ.rows > src.rows || templ.cols > src.cols))
         return cvp_fail(CVP_BAD_ARGUMENT, "size: the template must fit in the image");
-    if (src.type == CVP_U8 && case_integer(c, "fill") >= TEMPLATE_WIDE)
+    if (src.type == CVP_U8 && template_scene_needs_f32((template_scene)case_integer(c, "fill")))
         return cvp_fail(CVP_BAD_ARGUMENT, "fill=%s: needs type=f32", case_choice(c, "fill"));
     return cvp_ok();
 }
@@ -115,8 +115,7 @@ static cvp_status generate(problem *p) {
     cvp_mat src, templ;
     CVP_TRY(add_image(p, "src", ROLE_INPUT, type_of(&p->c), &src));
     CVP_TRY(problem_add(p, "templ", ROLE_INPUT, template_shape(&p->c), &templ));
-    fill_template_scene(&src, &templ, (template_scene)case_integer(&p->c, "fill"), case_data_key(&p->c));
-    return cvp_ok();
+    return fill_template_scene(&src, &templ, (template_scene)case_integer(&p->c, "fill"), case_data_key(&p->c));
 }
 
 static cvp_status add_outputs(problem *p) {

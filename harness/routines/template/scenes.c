@@ -1,12 +1,15 @@
 #include "harness/routines/template/scenes.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "core/base/view.h"
 #include "harness/base/random.h"
+#include "harness/routines/common/image_fills.h"
 
-const char *const template_scene_names[] = {"uniform", "cut",         "whole", "bright", "patches", "flat",     "black",
-                                            "inverse", "one_channel", "wide",  "tiny",   "holes",   "infinite", NULL};
+const char *const template_scene_names[] = {"uniform",  "cut",     "whole",       "bright", "patches", "flat",
+                                            "black",    "inverse", "one_channel", "wide",   "tiny",    "holes",
+                                            "infinite", "white",   "photo",       "areas",  NULL};
 
 enum { PARALLEL_PIXELS = 1 << 16 };
 
@@ -41,6 +44,8 @@ static double value_at(const recipe *r, int64_t y, int64_t x, int32_t channel) {
         return r->bytes ? floor(4 * unit) : floor(7 * unit) - 3;
     case TEMPLATE_BRIGHT:
         return bright_value(r, channel, unit < 0.125);
+    case TEMPLATE_WHITE:
+        return UINT8_MAX - rare;
     case TEMPLATE_WIDE:
         return ldexp(unit - 0.5, (int)(patch % 5) * 32 - 64);
     case TEMPLATE_TINY:
@@ -74,7 +79,28 @@ static void fill(const cvp_mat *mat, const recipe *r, int64_t top, int64_t left,
     }
 }
 
-void fill_template_scene(const cvp_mat *src, const cvp_mat *templ, template_scene scene, uint64_t key) {
+/* The template is any window of the picture. */
+static cvp_status fill_and_cut(const cvp_mat *src, const cvp_mat *templ, image_fill picture, uint64_t key) {
+    if (cvp_is_empty(src))
+        return fill_image(templ, picture, key);
+    CVP_TRY(fill_image(src, picture, key));
+    const uint64_t place_key = random_key(key, "templ");
+    const int64_t top = random_below(place_key, 0, src->rows - templ->rows + 1);
+    const int64_t left = random_below(place_key, 1, src->cols - templ->cols + 1);
+    const int64_t pixel_bytes = (int64_t)src->channels * cvp_type_size(src->type);
+    for (int64_t y = 0; y < templ->rows; y++)
+        memcpy(cvp_row(templ, y), (uint8_t *)cvp_row(src, top + y) + left * pixel_bytes,
+               (size_t)(templ->cols * pixel_bytes));
+    return cvp_ok();
+}
+
+bool template_scene_needs_f32(template_scene scene) {
+    return scene >= TEMPLATE_WIDE && scene <= TEMPLATE_INFINITE;
+}
+
+cvp_status fill_template_scene(const cvp_mat *src, const cvp_mat *templ, template_scene scene, uint64_t key) {
+    if (scene == TEMPLATE_PHOTO || scene == TEMPLATE_AREAS)
+        return fill_and_cut(src, templ, scene == TEMPLATE_PHOTO ? IMAGE_PHOTO : IMAGE_AREAS, key);
     recipe r = {scene, key, src->type == CVP_U8, templ->rows, templ->cols, templ->channels, false};
     fill(src, &r, 0, 0, false);
     r.is_template = true;
@@ -88,4 +114,5 @@ void fill_template_scene(const cvp_mat *src, const cvp_mat *templ, template_scen
          scene == TEMPLATE_FLAT || scene == TEMPLATE_BLACK);
     if (scene == TEMPLATE_INFINITE)
         *(float *)templ->data = INFINITY;
+    return cvp_ok();
 }

@@ -2,7 +2,7 @@
 #ifndef HARNESS_ROUTINES_TEMPLATE_SCENES_H
 #define HARNESS_ROUTINES_TEMPLATE_SCENES_H
 
-#include "cvparity/mat.h"
+#include "core/base/view.h"
 
 typedef enum template_scene {
     TEMPLATE_UNIFORM,
@@ -14,14 +14,19 @@ typedef enum template_scene {
     TEMPLATE_BLACK,
     TEMPLATE_INVERSE,
     TEMPLATE_ONE_CHANNEL,
-    TEMPLATE_WIDE, /* this and the rest are for f32 */
+    TEMPLATE_WIDE, /* from here to TEMPLATE_INFINITE, for f32 only */
     TEMPLATE_TINY,
     TEMPLATE_HOLES,
-    TEMPLATE_INFINITE
+    TEMPLATE_INFINITE,
+    TEMPLATE_WHITE,
+    TEMPLATE_PHOTO,
+    TEMPLATE_AREAS
 } template_scene;
 
 extern const char *const template_scene_names[];
 
-void fill_template_scene(const cvp_mat *src, const cvp_mat *templ, template_scene scene, uint64_t key);
+bool template_scene_needs_f32(template_scene scene);
+
+cvp_status fill_template_scene(const cvp_mat *src, const cvp_mat *templ, template_scene scene, uint64_t key);
 
 #endif
