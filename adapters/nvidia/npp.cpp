@@ -37,8 +37,11 @@ static cvp_status describe_device(const job &j) {
 }
 
 static cvp_status check_layout(const cvp_mat &mat) {
+    constexpr int64_t MOST_ROWS = 65535 * 8; // the tallest grid, of NPP's usual block
     if (is_empty(mat))
         return OK;
+    if (mat.rows > MOST_ROWS)
+        return fail(CVP_UNSUPPORTED, "NPP", "fails to launch on more than 524280 rows");
     if (mat.rows * mat.pitch > INT32_MAX)
         return fail(CVP_UNSUPPORTED, "NPP", "its sizes are int, and an image has 2^31 bytes or more");
     const int64_t pixel = mat.channels * cvp_type_size(mat.type);
@@ -48,12 +51,9 @@ static cvp_status check_layout(const cvp_mat &mat) {
 }
 
 cvp_status npp_check_images(std::initializer_list<cvp_mat> images) {
-    constexpr int64_t MOST_ROWS = 65535 * 8; // the tallest grid, of NPP's usual block
     for (const cvp_mat &mat : images) {
         if (is_empty(mat))
             return fail(CVP_UNSUPPORTED, "NPP", "takes no empty image");
-        if (mat.rows > MOST_ROWS)
-            return fail(CVP_UNSUPPORTED, "NPP", "fails to launch on more than 524280 rows");
         TRY(check_layout(mat));
     }
     return OK;

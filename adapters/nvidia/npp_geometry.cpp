@@ -3,9 +3,9 @@
 #include <nppi_geometry_transforms.h>
 
 #include "cvparity/geometry.h"
+#include "cvparity/remap.h"
 #include "methods.hpp"
 #include "npp.hpp"
-#include "staging.hpp"
 
 namespace {
 
@@ -69,12 +69,11 @@ cvp_status npp_remap(const job &j, const void *args) {
     const auto &a = *static_cast<const cvp_remap_args *>(args);
     if (a.interpolation == CVP_INTERPOLATION_CUBIC)
         return fail(CVP_UNSUPPORTED, "nppiRemap", "documents no cubic with a = -0.75");
+    if (a.border != CVP_BORDER_REPLICATE)
+        return fail(CVP_UNSUPPORTED, "nppiRemap", "has no border rule, and is compared with replicate alone");
+    if (a.src.rows == 1 || a.src.cols == 1)
+        return fail(CVP_UNSUPPORTED, "nppiRemap", "refuses a source with a side of 1");
     TRY(npp_check_images({a.src, a.map_x, a.map_y, a.dst}));
     TRY(npp_check_same_type(a.src, a.dst));
-    TRY(npp_call(j, REMAPS, {a.src, a.dst, {}}, args));
-    bool outside = false;
-    if (j.preparing)
-        TRY(find_outside(j, a, outside));
-    return outside ? fail(CVP_UNSUPPORTED, "nppiRemap", "has no border rule, and a position is outside the source")
-                   : OK;
+    return npp_call(j, REMAPS, {a.src, a.dst, {}}, args);
 }

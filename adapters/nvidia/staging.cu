@@ -2,7 +2,7 @@
 
 namespace {
 
-constexpr uint32_t THREADS = 256, SCAN_BLOCKS = 1024;
+constexpr uint32_t THREADS = 256;
 
 __device__ float value_at(const cvp_mat &mat, int64_t y, int64_t x) {
     return reinterpret_cast<const float *>(static_cast<const uint8_t *>(mat.data) + y * mat.pitch)[x];
@@ -30,15 +30,6 @@ __global__ void write_settled(cvp_mat scores, float for_nan, float most) {
         score = isnan(score) ? for_nan : most;
 }
 
-__global__ void flag_outside(cvp_remap_args a, int32_t *flag) {
-    for (int64_t row = blockIdx.x; row < a.dst.rows; row += SCAN_BLOCKS)
-        for (int64_t col = threadIdx.x; col < a.dst.cols; col += THREADS) {
-            const double x = value_at(a.map_x, row, col), y = value_at(a.map_y, row, col);
-            if (!(x >= 0 && x <= double(a.src.cols - 1) && y >= 0 && y <= double(a.src.rows - 1)))
-                *flag = 1;
-        }
-}
-
 } // namespace
 
 cvp_status put_reversed(cudaStream_t stream, const reversal &first, const reversal &second) {
@@ -56,18 +47,4 @@ cvp_status settle_scores(cudaStream_t stream, const cvp_mat &scores, float for_n
     write_settled<<<uint32_t(ceil_div(scores.rows * scores.cols, THREADS)), THREADS, 0, stream>>>(scores, for_nan,
                                                                                                   most);
     return cuda_status(cudaGetLastError(), "settling the scores");
-}
-
-cvp_status find_outside(const job &j, const cvp_remap_args &a, bool &found) {
-    constexpr const char *DOING = "reading the maps";
-    int32_t flag = 0;
-    uint8_t *scratch = nullptr;
-    TRY(reserve(j, sizeof flag, scratch));
-    TRY(cuda_status(cudaMemsetAsync(scratch, 0, sizeof flag, j.stream), DOING));
-    flag_outside<<<SCAN_BLOCKS, THREADS, 0, j.stream>>>(a, reinterpret_cast<int32_t *>(scratch));
-    TRY(cuda_status(cudaGetLastError(), DOING));
-    TRY(cuda_status(cudaMemcpyAsync(&flag, scratch, sizeof flag, cudaMemcpyDeviceToHost, j.stream), DOING));
-    TRY(cuda_status(cudaStreamSynchronize(j.stream), DOING));
-    found = flag != 0;
-    return OK;
 }

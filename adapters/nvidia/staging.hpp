@@ -2,7 +2,6 @@
 #ifndef NVIDIA_STAGING_HPP
 #define NVIDIA_STAGING_HPP
 
-#include "cvparity/remap.h"
 #include "job.hpp"
 
 // A filter's weights without padding, and last first.
@@ -18,8 +17,5 @@ cvp_status put_wide_counts(cudaStream_t stream, const uint32_t *counts, const cv
 
 // Makes each NaN `for_nan`, and caps the other scores at `most`.
 cvp_status settle_scores(cudaStream_t stream, const cvp_mat &scores, float for_nan, float most);
-
-// Whether some position is NaN or beyond the centres of the source's outer pixels. It waits for the stream.
-cvp_status find_outside(const job &j, const cvp_remap_args &a, bool &found);
 
 #endif

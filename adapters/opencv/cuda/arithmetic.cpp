@@ -1,5 +1,7 @@
 #include "cvparity/arithmetic.h"
 
+#include <cmath>
+
 #include <opencv2/cudaarithm.hpp>
 #ifdef WITH_CUDAIMGPROC
 #include <opencv2/cudaimgproc.hpp>
@@ -25,6 +27,10 @@ void minimum(const cvp_min_args &args, Session &session) {
 
 void power(const cvp_pow_args &args, Session &session) {
     decline_unless_launchable(args.src, TRANSFORM_BLOCK_ROWS);
+    const bool in_f64 = args.src.type == CVP_S32 || args.src.type == CVP_F64;
+    const bool is_odd = std::abs(std::fmod(args.power, 2)) == 1;
+    decline_if(!in_f64 && is_odd && std::abs(args.power) > 0x1p24,
+               "the contract rounds this odd power to an even f32, and OpenCV documents the exact one");
     GpuMat dst = gpu_mat(args.dst);
     cv::cuda::pow(gpu_mat(args.src), args.power, dst, session.stream);
 }

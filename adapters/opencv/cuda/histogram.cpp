@@ -21,23 +21,21 @@ GpuMat within_aligned_parent(const cvp_mat &view) {
     return whole.colRange(offset, whole.cols);
 }
 
-// That kernel also counts the value `upper`, which lands past its shared memory if the bins divide the range.
+// That kernel also counts the value `upper`, which lands past its shared memory.
 void decline_beyond_shared_memory(const cvp_hist_even_args &args) {
-    const int64_t bins = args.histogram.cols;
-    decline_if(bins > MOST_SHARED_BINS, "too many bins for the shared memory of OpenCV's kernel");
-    decline_if(args.lower >= 0 && args.upper <= UINT8_MAX && (args.upper - args.lower) % bins == 0,
+    decline_if(args.histogram.cols > MOST_SHARED_BINS, "too many bins for the shared memory of OpenCV's kernel");
+    decline_if(args.lower >= 0 && args.upper <= UINT8_MAX,
                "OpenCV would count the upper level outside its shared memory");
 }
 
 void hist_even(const cvp_hist_even_args &args, Session &session) {
     decline_if(is_empty(args.src), "OpenCV's kernels take no empty matrix");
     decline_if(args.src.rows * args.src.cols > INT_MAX, "OpenCV's counts are ints");
+    decline_if((args.upper - args.lower) % args.histogram.cols != 0,
+               "OpenCV's levels are whole, so its bins are even only if they divide the range");
     const bool own_kernel = args.src.type == CVP_U8;
     if (own_kernel)
         decline_beyond_shared_memory(args);
-    else
-        decline_if((args.upper - args.lower) % args.histogram.cols != 0,
-                   "NPP's levels are whole, so its bins are even only if they divide the range");
     const GpuMat src = own_kernel ? within_aligned_parent(args.src) : npp_image(args.src);
     GpuMat counts;
     cv::cuda::histEven(src, counts, static_cast<int>(args.histogram.cols), args.lower, args.upper, session.stream);

@@ -79,6 +79,7 @@ Found find_nearest(const Args &args, const std::string &variant, cv::cuda::Strea
 
 // OpenCV uploads a collection's table of pointers on the default stream, unordered with the kernel that reads it.
 // After this blocking search the cached block holds that table already, and later uploads change no byte of it.
+// Only the blocks and that table are kept: what the search finds is dropped, so the data may change.
 template <typename Args>
 void prepare_nearest(const Args &args, Session &session) {
     session.stream.waitForCompletion();

@@ -74,7 +74,7 @@ inline GpuMat gpu_mat(const cvp_mat &view) {
     return is_empty(view) ? GpuMat() : wrapped<GpuMat>(view, opencv_type(view));
 }
 
-// Waits for the stream, so it belongs in `prepare`.
+// Waits for the stream, so it belongs in `prepare`, and is only for settings such as taps.
 inline cv::Mat downloaded(const cvp_mat &view, Session &session) {
     cv::Mat copy;
     gpu_mat(view).download(copy, session.stream);
