@@ -9,10 +9,10 @@
     X(distances, match)                                                                                                \
     X(upload, transfer)                                                                                                \
     X(download, transfer)                                                                                              \
-    X(set_to, elementwise)                                                                                             \
-    X(copy_to, elementwise)                                                                                            \
-    X(convert_to, elementwise)                                                                                         \
-    X(convert_fp16, elementwise)                                                                                       \
+    X(set_to, matrix)                                                                                                  \
+    X(copy_to, matrix)                                                                                                 \
+    X(convert_to, matrix)                                                                                              \
+    X(convert_fp16, matrix)                                                                                            \
     X(sum, reduce)                                                                                                     \
     X(abs_sum, reduce)                                                                                                 \
     X(sqr_sum, reduce)                                                                                                 \
@@ -27,10 +27,10 @@
     X(surf_describe, surf_descriptor)                                                                                  \
     X(surf, surf)                                                                                                      \
     X(surf_match, surf)                                                                                                \
-    X(min, elementwise)                                                                                                \
-    X(pow, elementwise)                                                                                                \
-    X(lshift, elementwise)                                                                                             \
-    X(blend_linear, elementwise)                                                                                       \
+    X(min, arithmetic)                                                                                                 \
+    X(pow, arithmetic)                                                                                                 \
+    X(lshift, arithmetic)                                                                                              \
+    X(blend_linear, arithmetic)                                                                                        \
     X(hist_even, histogram)                                                                                            \
     X(transpose, transpose)                                                                                            \
     X(flip, flip)                                                                                                      \

@@ -12,10 +12,11 @@
 #define DEVICE_CONTROL "device-none"
 
 static const fault *const sets[] = {
-    nearest_faults,      radius_faults,    distances_faults, copy_faults,     convert_faults, sum_faults,
-    extreme_faults,      integral_faults,  detect_faults,    describe_faults, surf_faults,    shortcut_faults,
-    arithmetic_faults,   histogram_faults, geometry_faults,  pyramid_faults,  filter_faults,  remap_faults,
-    connectivity_faults, template_faults,  denoise_faults,   cascade_faults,  device_faults};
+    nearest_faults, radius_faults,   distances_faults,  copy_faults,          convert_faults,
+    sum_faults,     extreme_faults,  integral_faults,   surf_detector_faults, surf_descriptor_faults,
+    surf_faults,    shortcut_faults, arithmetic_faults, histogram_faults,     geometry_faults,
+    pyramid_faults, filter_faults,   remap_faults,      connectivity_faults,  template_faults,
+    denoise_faults, cascade_faults,  device_faults};
 
 const fault *fault_at(int32_t index) {
     for (int32_t set = 0; set < CVP_COUNT(sets); set++)
@@ -45,7 +46,7 @@ static cvp_status run_on_host(const cvp_call *call, const void *args) {
     return run_planted(planted_fault, call, args);
 }
 
-#define ROW(routine, family) {.name = #routine, .args_size = sizeof(cvp_##routine##_args), .run = run_on_host},
+#define ROW(routine, variants) {.name = #routine, .args_size = sizeof(cvp_##routine##_args), .run = run_on_host},
 static const cvp_backend_routine host_routines[] = {CVP_ROUTINES(ROW)};
 
 cvp_status planted_backend(const char *name, cvp_backend *backend) {

@@ -2,14 +2,14 @@
 #include "core/routines.h"
 #include "cvparity/cvparity.h"
 
-#define RUNNER(routine, family)                                                                                        \
+#define RUNNER(routine, variants)                                                                                      \
     static cvp_status run_##routine(const cvp_call *call, const void *args) {                                          \
         (void)call;                                                                                                    \
         return cvp_ref_##routine(args);                                                                                \
     }
 CVP_ROUTINES(RUNNER)
 
-#define ROW(routine, family) {.name = #routine, .args_size = sizeof(cvp_##routine##_args), .run = run_##routine},
+#define ROW(routine, variants) {.name = #routine, .args_size = sizeof(cvp_##routine##_args), .run = run_##routine},
 static const cvp_backend_routine routines[] = {CVP_ROUTINES(ROW)};
 
 const cvp_backend *cvp_ref_backend(void) {

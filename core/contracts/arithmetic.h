@@ -1,4 +1,4 @@
-/* Validation of the element-wise arithmetic. Each gives the arguments in this version's size. */
+/* Validation of the element-wise arithmetic. Each gives the arguments. */
 #ifndef CORE_CONTRACTS_ARITHMETIC_H
 #define CORE_CONTRACTS_ARITHMETIC_H
 

@@ -4,7 +4,7 @@
 #include "core/contracts/validate.h"
 #include "cvparity/connectivity.h"
 
-/* Gives a copy of the arguments in this version's size. */
+/* Gives a copy of the arguments. */
 cvp_status cvp_validate_connectivity_mask(const cvp_connectivity_mask_args *args, cvp_memory memory,
                                           cvp_connectivity_mask_args *call);
 

@@ -4,7 +4,7 @@
 
 #include "cvparity/backend.h"
 
-#define ROW(routine, family) &cvp_##routine##_contract,
+#define ROW(routine, variants) &cvp_##routine##_contract,
 static const cvp_contract *const contracts[] = {CVP_ROUTINES(ROW)};
 
 cvp_status cvp_validate(const char *routine, const void *args, cvp_memory memory) {

@@ -57,7 +57,7 @@ typedef struct cvp_contract {
     void (*add_features)(const void *args, cvp_features *features);
 } cvp_contract;
 
-#define CVP_DECLARE_CONTRACT(routine, family) extern const cvp_contract cvp_##routine##_contract;
+#define CVP_DECLARE_CONTRACT(routine, variants) extern const cvp_contract cvp_##routine##_contract;
 CVP_ROUTINES(CVP_DECLARE_CONTRACT)
 #undef CVP_DECLARE_CONTRACT
 

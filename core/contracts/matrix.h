@@ -1,4 +1,4 @@
-/* Validation of the matrix routines. Each gives a copy of the arguments in this version's size, in which a mask that
+/* Validation of the matrix routines. Each gives a copy of the arguments, in which a mask that
  * selects everything is all zero. */
 #ifndef CORE_CONTRACTS_MATRIX_H
 #define CORE_CONTRACTS_MATRIX_H

@@ -16,7 +16,7 @@ static const struct {
                          {"k", NUMBER},    {"to", TYPE},     {"pairs", NUMBER}, {"bytes", NUMBER},  {"work", NUMBER},
                          {"rows", NUMBER}, {"cols", NUMBER}, {"cn", NUMBER},    {"values", NUMBER}, {"size", NUMBER}};
 
-#define NAME(routine, family) #routine,
+#define NAME(routine, variants) #routine,
 static const char *const routines[] = {CVP_ROUTINES(NAME)};
 _Static_assert(CVP_COUNT(routines) <= 64, "a row has one bit for each routine");
 

@@ -1,7 +1,9 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
+#include "core/base/types.h"
 #include "core/dispatch/choice.h"
 #include "harness/cli/common/choose.h"
 #include "harness/cli/run_inputs.h"
@@ -14,10 +16,24 @@ static void describe_param(const param *p) {
     printf("%s%s\n", p->fallback ? "; default " : "", p->fallback ? p->fallback : "");
 }
 
+/* Of a list of types, those that the contract takes. */
+static void describe_types(const param *p, const cvp_contract *contract) {
+    const char *taken[CVP_U32 + 1] = {0}, **next = taken;
+    for (const char *const *name = p->choices; *name; name++)
+        if (contract->fields[0].types & CVP_BIT(cvp_type_named(*name)))
+            *next++ = *name;
+    param narrowed = *p;
+    narrowed.choices = taken;
+    describe_param(&narrowed);
+}
+
 static void describe(const suite *routine) {
     printf("%s: %s\n", routine->name, routine->summary);
     for (const param *p = routine->params; p->key; p++)
-        describe_param(p);
+        if (strcmp(p->key, TYPE_KEY) == 0)
+            describe_types(p, routine->contract);
+        else
+            describe_param(p);
     for (const param *const *p = common_params; *p; p++)
         describe_param(*p);
     fputs("  Files for `run`:", stdout);

@@ -8,7 +8,6 @@
 #include "harness/cli/common/session.h"
 #include "harness/cli/hunt.h"
 #include "harness/engine/cases/param.h"
-#include "harness/routines/outside.h"
 
 typedef struct selftest {
     const options *options;
@@ -80,7 +79,7 @@ static cvp_status compare_with_outside(selftest *t) {
     CVP_TRY(start_backend(&reference, &t->plan, "", cvp_ref_backend()->name));
     int64_t compared = 0;
     for (const test_case *c = t->quick.cases; c < t->quick.cases + t->quick.count; c++) {
-        if (!is_named(t->options, c->suite) || !has_outside_result(c))
+        if (!is_named(t->options, c->suite) || !c->suite->has_outside_result || !c->suite->has_outside_result(c))
             continue;
         outcome result;
         CVP_TRY(supervisor_run_one(&reference, c, NULL, &result));

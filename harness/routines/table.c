@@ -1,4 +1,4 @@
 #include "harness/routines/common/suites.h"
 
-#define ROW(routine, family) &routine##_suite,
+#define ROW(routine, variants) &routine##_suite,
 const suite *const all_suites[] = {CVP_ROUTINES(ROW) NULL};

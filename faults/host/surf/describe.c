@@ -57,7 +57,7 @@ static void samples_fast_if_long(planted *p) {
 }
 
 /* clang-format off */
-const fault describe_faults[] = {
+const fault surf_descriptor_faults[] = {
     {"surf_orient-radians", &orient, PRECISION, "takes angles to radians and back in f32", .after = converts_angles},
     {"surf_orient-upright", &orient, CPU_DIVERGENCE, "gives upright keypoints 90 degrees",
      .when = is_upright, .after = mirrors_angles},

@@ -67,7 +67,7 @@ static void cuts_before_sorting(planted *p) {
 }
 
 /* clang-format off */
-const fault detect_faults[] = {
+const fault surf_detector_faults[] = {
     {"surf_hessian-margin", &hessian, STALE_STATE, "does not clear the last column", .unwritten = last_column},
     {"surf_hessian-f32-integral", &hessian, PRECISION, "reads the integral as f32", .input_map = through_f32},
     {"surf_hessian-short-floats", &hessian, PRECISION, "stores responses with 11 bits",

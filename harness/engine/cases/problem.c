@@ -46,7 +46,8 @@ cvp_status problem_add_outputs(problem *p) {
     for (const cvp_field *field = fields + is_in_place; field->name; field++) {
         const char *name = field->name;
         if (cvp_is_input(field) && !(field->flags & CVP_OPTIONAL) && problem_find(p, name, 0) < 0)
-            return cvp_fail(CVP_BAD_ARGUMENT, "%s: is missing; give %s=FILE", name, name);
+            return cvp_fail(CVP_BAD_ARGUMENT, "%s: is missing; give %s=FILE%s", name, name,
+                            field->flags & CVP_REPEATS ? ", once for each" : "");
         if (cvp_is_input(field) && !(field->flags & CVP_REPEATS) && problem_find(p, name, 1) >= 0)
             return cvp_fail(CVP_BAD_ARGUMENT, "%s: is given more than once", name);
     }

@@ -71,6 +71,8 @@ typedef struct suite {
      * the reference itself is on trial or the case is too large for it: then the judge works it out, on a seeded
      * sample if need be. */
     void (*judge)(const problem *p, const cvp_mat *got, const cvp_mat *expected, finding *f);
+    /* Optional. Whether the judge also holds the case to a result in datasets/, made by other people's code. */
+    bool (*has_outside_result)(const test_case *c);
     work (*estimate)(const test_case *c);
     /* Optional, for `cvparity run`. `load` reads the file for an input and `save` writes the outputs; without them
      * files are .npy or pictures, and outputs NAME.npy. If a capacity that the user did not choose was short, `enlarge`

@@ -165,6 +165,7 @@ const suite cascade_detect_suite = {
     .add_outputs = add_outputs,
     .finish_args = finish_args,
     .judge = judge,
+    .has_outside_result = has_stored_objects,
     .estimate = estimate,
     .load = load,
     .save = save,

@@ -5,7 +5,7 @@
 #include "core/routines.h"
 #include "harness/engine/cases/suite.h"
 
-#define SUITE_DECLARATION(routine, family) extern const suite routine##_suite;
+#define SUITE_DECLARATION(routine, variants) extern const suite routine##_suite;
 CVP_ROUTINES(SUITE_DECLARATION)
 #undef SUITE_DECLARATION
 

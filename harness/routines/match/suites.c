@@ -168,14 +168,19 @@ static bool counts_bits(const test_case *c) {
 
 const suite match_suite = {
     SUITE_OF(match),        .summary = "the nearest train descriptor of each query",
-    .params = match_params, .tuned_with = "knn",
-    .judge = judge_lists,   SHARED_MEMBERS,
+    .params = match_params, .has_outside_result = real_set_answers,
+    .tuned_with = "knn",    .judge = judge_lists,
+    SHARED_MEMBERS,
 };
 
 const suite knn_suite = {
-    SUITE_OF(knn),        .summary = "the k nearest train descriptors of each query",
-    .params = knn_params, .draw_shape = knn_draw_shape,
-    .judge = judge_lists, SHARED_MEMBERS,
+    SUITE_OF(knn),
+    .summary = "the k nearest train descriptors of each query",
+    .params = knn_params,
+    .has_outside_result = real_set_answers,
+    .draw_shape = knn_draw_shape,
+    .judge = judge_lists,
+    SHARED_MEMBERS,
 };
 
 const suite radius_suite = {

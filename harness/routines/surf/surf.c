@@ -69,6 +69,7 @@ const suite surf_suite = {
     .add_outputs = add_surf_outputs,
     .finish_args = finish_settings,
     .judge = judge_surf,
+    .has_outside_result = is_stored_case,
     .estimate = estimate_features,
     .load = load_surf_file,
     .save = save_surf,
