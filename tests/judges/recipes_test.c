@@ -101,6 +101,20 @@ TEST(pictures_suit_every_type_and_shape) {
             check_pictures(type, shapes[seed % CVP_COUNT(shapes)], seed);
 }
 
+TEST(areas_leave_a_residue_in_running_sums) {
+    for (int32_t seed = 0; seed < SEEDS; seed++) {
+        load(&a, "src", seed, "box_filter/type=f32/rows=1/cols=4000/fill=areas");
+        float sum = (float)a.at[0] + (float)a.at[1];
+        int64_t residues = 0;
+        for (int64_t i = 2; i < a.count; i++) {
+            sum += (float)a.at[i];
+            residues += a.at[i - 2] + a.at[i - 1] + a.at[i] == 0 && sum != 0;
+            sum -= (float)a.at[i - 2];
+        }
+        assert_true(residues > 0);
+    }
+}
+
 TEST(a_photograph_is_smooth_and_in_colour) {
     for (int32_t seed = 0; seed < SEEDS; seed++) {
         load(&a, "src", seed, "transpose/type=u16/cn=4/rows=2/cols=1000/fill=photo");
@@ -286,6 +300,7 @@ TEST(stored_neighbours_do_not_answer_a_set_matched_with_itself) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(pictures_suit_every_type_and_shape),
+        cmocka_unit_test(areas_leave_a_residue_in_running_sums),
         cmocka_unit_test(a_photograph_is_smooth_and_in_colour),
         cmocka_unit_test(threads_share_one_decoded_photograph),
         cmocka_unit_test(taps_are_of_their_kind),

@@ -169,6 +169,15 @@ static void paint(const picture *p, painter *paint_run) {
     }
 }
 
+/* For painters that need only a value's index: their runs are then long, whatever the shape. */
+static void paint_as_one_row(const picture *p, painter *paint_run) {
+    const cvp_mat *mat = p->mat;
+    const cvp_mat row = cvp_mat_view(mat->data, 1, mat->rows * mat->cols, mat->channels, mat->type, CVP_HOST);
+    picture flattened = *p;
+    flattened.mat = &row;
+    paint(&flattened, paint_run);
+}
+
 static void set_pixel(const picture *p, int64_t pixel, double value) {
     const double values[] = {value, value, value, value};
     p->traits->store(values, p->mat->channels, (uint8_t *)p->mat->data + pixel * p->mat->channels * p->traits->size);
@@ -215,7 +224,7 @@ static void choose_areas(picture *p) {
 static void fill_specks(picture *p) {
     static const uint64_t masks[] = {0x1f, 0x3ff, 0xfffff};
     p->speck_mask = masks[choose(p, "specks", CVP_COUNT(masks))];
-    paint(p, paint_specks);
+    paint_as_one_row(p, paint_specks);
     set_pixel(p, choose(p, "speck", p->mat->rows * p->mat->cols), p->white);
 }
 
@@ -239,20 +248,20 @@ cvp_status fill_picture(const cvp_mat *mat, image_fill fill, uint64_t key) {
         fill_specks(&p);
         break;
     case IMAGE_BRIGHT:
-        paint(&p, paint_bright);
+        paint_as_one_row(&p, paint_bright);
         break;
     case IMAGE_NEGATIVE:
-        paint(&p, paint_negative);
+        paint_as_one_row(&p, paint_negative);
         break;
     case IMAGE_RAMP:
         paint(&p, paint_ramp);
         break;
     case IMAGE_PEAK:
-        paint(&p, paint_middle);
+        paint_as_one_row(&p, paint_middle);
         plant_peak(&p);
         break;
     default:
-        paint(&p, paint_middle);
+        paint_as_one_row(&p, paint_middle);
         plant_peaks(&p);
     }
     return cvp_ok();
