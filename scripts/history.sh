@@ -10,14 +10,19 @@ locked() {
     exec {lock}>&-
 }
 
-# open_work_folder HISTORY: sets `work` to a new hidden folder, and removes those of nights that have died. A night and
-# all that it starts hold their folder's lock. Call it with the history locked, so that none is seen before its lock.
+# open_work_folder HISTORY: sets `work` to a new hidden folder, and clears away those of nights that have died; their
+# runs go to HISTORY/.unfinished. A night and all that it starts hold their folder's lock. Call it with the history
+# locked, so that none is seen before its lock.
 open_work_folder() {
-    local folder held
+    local folder held kept
     for folder in "$1"/.night-??????; do
-        if flock --nonblock "$folder/lock" true; then
-            rm -rf -- "$folder" || note "cannot remove $folder"
+        flock --nonblock "$folder/lock" true || continue
+        if [[ -d $folder/run ]]; then
+            kept=$1/.unfinished/${folder##*/.}
+            { mkdir -p -- "$1/.unfinished" && mv -T -- "$folder/run" "$kept"; } || continue
+            note "the run of a night that broke off is set aside in $kept"
         fi
+        rm -rf -- "$folder" || note "cannot remove $folder"
     done
     { work=$(mktemp -d "$1/.night-XXXXXX") && exec {held}>"$work/lock" && flock "$held"; } ||
         die 3 "cannot write to '$1'"

@@ -9,9 +9,14 @@ exec >>"$out.log" 2>&1
 # shellcheck source=scripts/runs.sh
 source "$scripts/runs.sh"
 
-# Slurm may have requeued the task.
-rm -rf -- "$out" "$out.status"
 echo "shard $shard on $HOSTNAME"
+# Slurm may have requeued the task, perhaps on another kind of node.
+rm -f -- "$out.status"
+if [[ -e $out ]]; then
+    earlier=$(mktemp -d "$out.earlier-XXXXXX")
+    mv -T -- "$out" "$earlier"
+    echo "an earlier attempt is set aside in $earlier"
+fi
 
 status=0
 while (($#)); do

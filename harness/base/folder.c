@@ -48,7 +48,7 @@ cvp_status commit_synced(new_file *file) {
     return status;
 }
 
-static cvp_status copy_file(const char *from, const char *to) {
+cvp_status copy_file(const char *from, const char *to) {
     FILE *source = fopen(from, "rbe");
     if (!source)
         return io_failure("read", from);

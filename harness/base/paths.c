@@ -63,6 +63,48 @@ char *dataset_path(const char *name) {
     return path;
 }
 
+/* A device, a pipe, or a link to the program's own output, such as /dev/stdout. It is written to and not replaced. */
+static bool is_stream(const char *path) {
+    struct stat found;
+    if (lstat(path, &found) != 0 || S_ISREG(found.st_mode))
+        return false;
+    const bool leads_to_file = stat(path, &found) == 0 && S_ISREG(found.st_mode);
+    return !leads_to_file || strncmp(path, "/dev/", strlen("/dev/")) == 0 || is_same_file(path, "/dev/stdout");
+}
+
+bool file_has_mark(const char *path, const char *mark) {
+    FILE *stream = fopen(path, "rbe");
+    if (!stream)
+        return false;
+    char start[1024];
+    const size_t size = fread(start, 1, sizeof start, stream);
+    fclose(stream);
+    return memmem(start, size, mark, strlen(mark)) != NULL;
+}
+
+cvp_status foreign_file_failure(const char *path) {
+    return cvp_fail(CVP_BAD_ARGUMENT, "'%s' is not this command's to replace; move it, or write elsewhere", path);
+}
+
+cvp_status refuse_foreign_file(const char *path, const char *mark) {
+    struct stat found;
+    const bool has_contents = stat(path, &found) == 0 && S_ISREG(found.st_mode) && found.st_size > 0;
+    return has_contents && !is_stream(path) && !file_has_mark(path, mark) ? foreign_file_failure(path) : cvp_ok();
+}
+
+cvp_status refuse_foreign_file_in(const char *folder, const char *name, const char *mark) {
+    char *path = format_text("%s/%s", folder, name);
+    const cvp_status status = refuse_foreign_file(path, mark);
+    free(path);
+    return status;
+}
+
+bool is_same_file(const char *a, const char *b) {
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
 static void forget(new_file *file) {
     free(file->path);
     free(file->partial_path);
@@ -70,12 +112,14 @@ static void forget(new_file *file) {
 }
 
 cvp_status new_file_open(new_file *file, const char *path) {
-    /* A device or a pipe, such as /dev/stdout, must be written to and not replaced. */
+    const bool is_special = is_stream(path);
+    /* A link stays, and the file that it leads to is replaced. */
     struct stat found;
-    const bool is_special = lstat(path, &found) == 0 && !S_ISREG(found.st_mode);
-    file->path = format_text("%s", path);
-    file->partial_path = is_special ? NULL : format_text("%s.%d.partial", path, (int32_t)getpid());
-    file->stream = fopen(is_special ? path : file->partial_path, "wbe");
+    const bool is_link = !is_special && lstat(path, &found) == 0 && S_ISLNK(found.st_mode);
+    char *target = is_link ? realpath(path, NULL) : NULL;
+    file->path = target ? target : format_text("%s", path);
+    file->partial_path = is_special ? NULL : format_text("%s.%d.partial", file->path, (int32_t)getpid());
+    file->stream = is_special ? fopen(path, "abe") : fopen(file->partial_path, "wbe");
     if (file->stream)
         return cvp_ok();
     const cvp_status status = io_failure("write", path);
@@ -100,4 +144,11 @@ void new_file_discard(new_file *file) {
     if (file->partial_path)
         unlink(file->partial_path);
     forget(file);
+}
+
+cvp_status write_text_file(const char *path, const char *text) {
+    new_file file;
+    CVP_TRY(new_file_open(&file, path));
+    fputs(text, file.stream);
+    return new_file_commit(&file);
 }

@@ -15,6 +15,19 @@ cvp_status make_folder(const char *path);
 /* The path of a shipped data file, such as "descriptors/orb_query.npy"; free it. */
 char *dataset_path(const char *name);
 
+/* Whether a file can be read, and has `mark` in its first kilobyte. */
+bool file_has_mark(const char *path, const char *mark);
+
+/* Fails if there is a file that holds something, but not the mark by which cvparity knows its own. */
+cvp_status refuse_foreign_file(const char *path, const char *mark);
+cvp_status refuse_foreign_file_in(const char *folder, const char *name, const char *mark);
+
+/* That failure, whatever the file holds. */
+cvp_status foreign_file_failure(const char *path);
+
+/* Whether both paths lead to one file. */
+bool is_same_file(const char *a, const char *b);
+
 /* Writes beside `path`, which is replaced only once everything is written. */
 typedef struct new_file {
     FILE *stream;
@@ -24,5 +37,8 @@ typedef struct new_file {
 cvp_status new_file_open(new_file *file, const char *path);
 cvp_status new_file_commit(new_file *file);
 void new_file_discard(new_file *file);
+
+/* A whole file at once, in that way. */
+cvp_status write_text_file(const char *path, const char *text);
 
 #endif

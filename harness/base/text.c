@@ -1,5 +1,6 @@
 #include "harness/base/text.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -22,4 +23,19 @@ void append_text(char *buffer, size_t size, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(buffer + used, size - used, format, arguments);
     va_end(arguments);
+}
+
+bool has_word(const char *list, const char *word) {
+    for (size_t length; *list; list += length + (list[length] == ' ')) {
+        length = strcspn(list, " ");
+        if (length == strlen(word) && strncmp(list, word, length) == 0)
+            return true;
+    }
+    return false;
+}
+
+void hide_controls(char *text) {
+    for (; *text; text++)
+        if (iscntrl((uint8_t)*text))
+            *text = '?';
 }

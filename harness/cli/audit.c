@@ -9,13 +9,10 @@
 #include "harness/base/paths.h"
 #include "harness/cli/common/choose.h"
 #include "harness/cli/common/display.h"
-#include "harness/cli/common/run_record.h"
 #include "harness/engine/calls/host_platform.h"
 #include "harness/formats/csv.h"
 
 enum { MOST_SHOWN = 5 };
-
-static const char HEADER[] = "case,median_ns,against,against_ns,ratio\n";
 
 static void put_row(FILE *stream, const audit_row *row) {
     csv_row line = {.stream = stream};
@@ -51,10 +48,10 @@ void audit_print_worst(audit *a, int64_t first, int64_t end) {
 static cvp_status rewrite_rows(const audit *a) {
     new_file file;
     CVP_TRY(new_file_open(&file, a->path));
-    fputs(HEADER, file.stream);
+    fputs(table_header(TABLE_AUDIT), file.stream);
     for (int64_t i = 0; i < a->count; i++)
         put_row(file.stream, &a->rows[i]);
-    CVP_TRY(new_file_commit(&file));
+    CVP_TRY(commit_synced(&file));
     printf("Results in %s\n", a->path);
     return cvp_ok();
 }
@@ -91,13 +88,14 @@ static cvp_status explain_gaps(const audit *a, const audit_kind *kind) {
 static cvp_status conduct(audit *a, const audit_kind *kind) {
     const options *o = a->options;
     CVP_TRY(kind->choose(a));
+    CVP_TRY(run_record_claim(&a->record, o, kind->name, false));
     CVP_TRY(probe_open(&a->probe, o, 0.005));
     CVP_TRY(require_routines(a));
-    const run_description run = {.command = kind->name, .seed = (uint32_t)option_number(o, OPTION_SEED, 0)};
-    CVP_TRY(start_run_record(o, &a->probe.supervisor, run, &a->folder, &a->run));
-    a->path = format_text("%s/%s.csv", a->folder, kind->name);
+    const run_description run = {.seed = (uint32_t)option_number(o, OPTION_SEED, 0)};
+    CVP_TRY(run_record_start(&a->record, &a->probe.supervisor, run));
+    a->path = format_text("%s/%s.csv", a->record.folder, kind->name);
     a->stream = fopen(a->path, "wbe");
-    if (!a->stream || fputs(HEADER, a->stream) < 0 || fflush(a->stream) != 0)
+    if (!a->stream || fputs(table_header(TABLE_AUDIT), a->stream) < 0 || fflush(a->stream) != 0)
         return io_failure("write", a->path);
     const double started = monotonic_seconds();
     for (int64_t i = 0; i < a->cases.count; i++) {
@@ -109,14 +107,16 @@ static cvp_status conduct(audit *a, const audit_kind *kind) {
     progress_clear();
     kind->report(a);
     CVP_TRY(rewrite_rows(a));
-    CVP_TRY(run_file_finish(&a->run));
-    CVP_TRY(explain_gaps(a, kind));
+    run_file *facts = &a->record.file;
+    run_file_set_own(facts, "rows", "%" PRId64, a->count);
+    run_file_set_own(facts, "misses", "%d", a->missed);
+    run_file_set_own(facts, "gaps", "%d", conclude(explain_gaps(a, kind)) != EXIT_WELL);
     return probe_close(&a->probe);
 }
 
 static exit_code run(const options *o) {
     audit a = {.options = o};
-    const exit_code code = conclude(conduct(&a, o->given[OPTION_STEPS] ? &steps_audit : &shapes_audit));
+    const cvp_status ending = conduct(&a, o->given[OPTION_STEPS] ? &steps_audit : &shapes_audit);
     probe_close(&a.probe);
     if (a.stream)
         fclose(a.stream);
@@ -124,9 +124,9 @@ static exit_code run(const options *o) {
     free(a.steps);
     free(a.cases.cases);
     free(a.rows);
-    free(a.folder);
-    run_file_free(&a.run);
-    return a.missed || a.probe.faults > 0 ? EXIT_FAULT : code;
+    if (a.record.has_started)
+        run_file_set_own(&a.record.file, "faults", "%" PRId64, a.probe.faults);
+    return run_record_end(&a.record, ending);
 }
 
 const command audit_command = {

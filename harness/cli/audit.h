@@ -4,9 +4,9 @@
 
 #include <stdio.h>
 
+#include "harness/cli/common/run_record.h"
 #include "harness/cli/probe.h"
 #include "harness/engine/cases/grid.h"
-#include "harness/results/run_file.h"
 
 /* The dispatch's time on a case beside another: the best variant's, or its own one step earlier. */
 typedef struct audit_row {
@@ -28,8 +28,8 @@ typedef struct audit {
     step *steps;
     audit_row *rows;
     int64_t step_count, count, untimed;
-    run_file run;
-    char *folder, *path;
+    run_record record;
+    char *path;
     FILE *stream; /* gets each row at once, so that an interrupted run leaves its rows */
     bool missed;
 } audit;

@@ -1,24 +1,17 @@
 #include <inttypes.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "harness/base/memory.h"
-#include "harness/cli/common/repro.h"
-#include "harness/cli/conformance.h"
 #include "harness/cli/minimise.h"
+#include "harness/engine/calls/mode.h"
 #include "harness/engine/workers/interrupt.h"
-#include "harness/results/junit.h"
 
 typedef struct tally {
     int64_t verdicts[VERDICT_COUNT];
 } tally;
 
 typedef struct check_state {
-    tally *tallies; /* one per suite */
-    junit junit;
-    conformance conformance;
-    bool conforms;
+    tally *tallies;       /* one per suite */
     fault_report *faults; /* the first of each routine, to be shrunk */
     int64_t fault_count;
 } check_state;
@@ -30,22 +23,21 @@ static int32_t suite_index(const suite *wanted) {
     return index;
 }
 
+/* Refuses options that would make a must-pass run prove less than it claims. */
 static cvp_status arrange(session *s) {
-    CVP_TRY(conformance_begin(&((check_state *)s->state)->conformance, s));
-    /* An earlier report must not pass for that of a run which breaks off. */
-    struct stat found;
-    const char *junit_path = s->options->given[OPTION_JUNIT];
-    if (junit_path && lstat(junit_path, &found) == 0 && S_ISREG(found.st_mode))
-        unlink(junit_path);
+    const options *o = s->options;
+    if (!o->given[OPTION_MUST_PASS])
+        return cvp_ok();
+    const uint64_t narrowing = SELECTING_OPTIONS | TAKES(OPTION_VARIANT) | TAKES(OPTION_BARE);
+    CVP_TRY(allow_only(o, ~narrowing, "--must-pass runs its whole list as it is"));
+    if (o->word_count > 0)
+        return cvp_fail(CVP_BAD_ARGUMENT,
+                        "--must-pass runs its whole list as it is, so it takes no filter such as '%s'", o->words[0]);
+    if (s->modes[0] != MODE_DEFAULT)
+        return cvp_fail(CVP_BAD_ARGUMENT,
+                        "--must-pass counts the mode default, so --modes must start with that, not %s",
+                        mode_name(s->modes[0]));
     return cvp_ok();
-}
-
-static cvp_status begin(session *s) {
-    check_state *state = s->state;
-    remove_saved_faults(s);
-    conformance_withdraw(s);
-    const char *path = s->options->given[OPTION_JUNIT];
-    return path ? junit_open(&state->junit, path, run_file_value(&s->run, "check.shard")) : cvp_ok();
 }
 
 static void observe(session *s, const result_row *row) {
@@ -58,12 +50,6 @@ static void observe(session *s, const result_row *row) {
         state->faults[state->fault_count++] = (fault_report){*row->c, *row->outcome, mode};
     }
     verdicts[row->outcome->verdict]++;
-    conformance_add(&state->conformance, s, row);
-    if (state->junit.body) {
-        char *repro = repro_command(s, row->c, row->outcome, mode);
-        junit_add(&state->junit, row, repro);
-        free(repro);
-    }
 }
 
 static void print_routines(const session *s) {
@@ -86,14 +72,8 @@ static void print_routines(const session *s) {
 }
 
 static cvp_status summarise(session *s) {
-    check_state *state = s->state;
+    const check_state *state = s->state;
     print_routines(s);
-    const cvp_status reported = conformance_report(&state->conformance, s, &state->conforms);
-    if (state->junit.body && s->ending.code != CVP_OK)
-        junit_add_error(&state->junit, s->ending.message);
-    if (state->junit.body)
-        CVP_TRY(junit_close(&state->junit));
-    CVP_TRY(reported);
     for (int64_t i = 0; i < state->fault_count && !is_interrupted(); i++) {
         putchar('\n');
         CVP_TRY(minimise_fault(s, &state->faults[i], i + 1));
@@ -102,13 +82,12 @@ static cvp_status summarise(session *s) {
 }
 
 static exit_code run(const options *o) {
-    static const session_kind kind = {
-        .variants = "*", .arrange = arrange, .begin = begin, .observe = observe, .summarise = summarise};
+    static const session_kind kind = {.variants = "*", .arrange = arrange, .observe = observe, .summarise = summarise};
     check_state state = {.tallies = allocate(suite_index(NULL), sizeof(tally))};
     const exit_code code = run_session(o, &kind, &state);
     free(state.tallies);
     free(state.faults);
-    return code == EXIT_WELL && !state.conforms ? EXIT_FAULT : code;
+    return code;
 }
 
 const command check_command = {

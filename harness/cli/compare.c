@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "harness/base/duration.h"
 #include "harness/base/memory.h"
@@ -11,10 +12,13 @@
 #include "harness/cli/common/options.h"
 #include "harness/cli/common/tracking.h"
 #include "harness/formats/csv.h"
+#include "harness/results/set_aside.h"
 #include "harness/tracking/comparison.h"
 #include "harness/tracking/spread.h"
 
 enum { MOST_SHOWN = 30, RATIO_DIGITS = 5 }; /* shown for one verdict */
+
+#define TABLE_MARK "old_ns"
 
 static void write_csv(FILE *stream, const comparison *c, bool in_full) {
     fprintf(stream, "case,backend,verdict,ratio,variant,low,high%s\n", in_full ? ",old_ns,new_ns,spread,detail" : "");
@@ -52,22 +56,38 @@ static void write_slower_ids(FILE *stream, const comparison *c) {
     text_pool_free(&ids);
 }
 
+/* A list of ids has no mark of its own, so the table beside it vouches for it. */
+static cvp_status check_out_folder(const options *o) {
+    char *table = format_text("%s/compare.csv", o->given[OPTION_OUT]),
+         *list = format_text("%s/slower.txt", o->given[OPTION_OUT]);
+    cvp_status status = refuse_foreign_file(table, TABLE_MARK);
+    if (access(list, F_OK) == 0 && access(table, F_OK) != 0)
+        status = foreign_file_failure(list);
+    if (o->given[OPTION_CASES] && is_same_file(o->given[OPTION_CASES], list))
+        status = cvp_fail(CVP_BAD_ARGUMENT, "--out would replace the input '%s'; choose another", list);
+    free(table);
+    free(list);
+    return status;
+}
+
 static cvp_status write_files(const char *folder, const comparison *c) {
     static const struct {
         const char *name;
         void (*write)(FILE *stream, const comparison *c);
     } files[] = {{"compare.csv", write_table}, {"slower.txt", write_slower_ids}};
-    CVP_TRY(make_folder(folder));
-    for (int32_t i = 0; i < CVP_COUNT(files); i++) {
-        char *path = format_text("%s/%s", folder, files[i].name);
-        new_file file;
-        const cvp_status status = new_file_open(&file, path);
-        free(path);
-        CVP_TRY(status);
-        files[i].write(file.stream, c);
-        CVP_TRY(new_file_commit(&file));
+    set_aside earlier = {.folder = folder, .label = "compare"};
+    cvp_status status = make_folder(folder);
+    for (int32_t i = 0; i < CVP_COUNT(files) && status.code == CVP_OK; i++) {
+        char *text = NULL;
+        size_t size = 0;
+        FILE *stream = text_stream(&text, &size);
+        files[i].write(stream, c);
+        fclose(stream);
+        status = set_aside_write(&earlier, files[i].name, text);
+        free(text);
     }
-    return cvp_ok();
+    set_aside_close(&earlier);
+    return status;
 }
 
 static void print_case(const compared_case *one) {
@@ -119,9 +139,13 @@ static void print_warnings(const comparison_request *request, const comparison *
     if (c->devices_differ)
         print_line(stderr, "cvparity: WARNING: DIFFERENT GPU MODELS, %s and %s: the ratios compare cards, not builds",
                    run_file_value(&runs[0]->facts, "device"), run_file_value(&runs[1]->facts, "device"));
-    for (int32_t i = 0; i < CVP_COUNT(runs); i++)
+    for (int32_t i = 0; i < CVP_COUNT(runs); i++) {
+        const cvp_status integrity = compared_integrity(runs[i]);
         if (!runs[i]->is_finished)
             print_line(stderr, "cvparity: warning: '%s' is unfinished", runs[i]->folder);
+        if (integrity.code != CVP_OK)
+            print_line(stderr, "cvparity: warning: %s", integrity.message);
+    }
     if (runs[0]->checks.count > 0 && !runs[1]->checks.exists)
         print_line(stderr, "cvparity: warning: '%s' has no check.csv, so checks were not compared", runs[1]->folder);
     if (request->history && c->timed > 0 && c->from_history == 0)
@@ -158,6 +182,8 @@ typedef struct inputs {
 static cvp_status read_inputs(const options *o, inputs *in) {
     if (o->word_count < 2)
         return cvp_fail(CVP_BAD_ARGUMENT, "compare needs two runs: cvparity compare OLD NEW");
+    if (o->given[OPTION_OUT])
+        CVP_TRY(check_out_folder(o));
     CVP_TRY(gather_filters(o, 2, &in->filters));
     CVP_TRY(stored_run_read(o->words[0], STORED_CHECKS | STORED_SAMPLES, &in->old_run));
     CVP_TRY(stored_run_read(o->words[1], STORED_CHECKS | STORED_SAMPLES, &in->new_run));
@@ -203,7 +229,7 @@ const command compare_command = {
     .summary = "Compare two runs, case by case",
     .details =
         "A case is slower, faster, same, unclear, new, missing or broken; ratios are NEW / OLD. Exits with 1 on\n"
-        "slower, missing or broken, and otherwise with 3 if NEW is unfinished or nothing was "
+        "slower, missing or broken, and otherwise with 3 if NEW is unfinished or damaged, or nothing was "
         "compared.\n" STORED_FILTER_HELP,
     .takes = TAKES(OPTION_HISTORY) | TAKES(OPTION_NOISE) | TAKES(OPTION_CASES) | TAKES(OPTION_CSV),
     .help = {[OPTION_CSV] = "print case,backend,verdict,ratio,variant,low,high",

@@ -11,17 +11,19 @@
 
 typedef struct export_format {
     const char *name, *file;
-    uint32_t parts; /* besides the checks and the times */
+    const char *mark; /* by which a file of that name is known as an earlier export */
+    uint32_t parts;   /* besides the checks and the times */
     bool holds_only_times, needs_finished_run, compares;
     void (*write)(FILE *out, const exported_run *e);
 } export_format;
 
 static const export_format formats[] = {
-    {"gbench", "gbench.json", .parts = STORED_SAMPLES, .holds_only_times = true, .write = export_gbench},
-    {"gha", "gha.json", .holds_only_times = true, .needs_finished_run = true, .write = export_gha},
-    {"prometheus", "cvparity.prom", .write = export_prometheus},
-    {"junit", "junit.xml", .write = export_junit},
-    {"markdown", "summary.md", .compares = true, .write = export_markdown},
+    {"gbench", "gbench.json", "\"executable\": \"cvparity\"", .parts = STORED_SAMPLES, .holds_only_times = true,
+     .write = export_gbench},
+    {"gha", "gha.json", "/backend=", .holds_only_times = true, .needs_finished_run = true, .write = export_gha},
+    {"prometheus", "cvparity.prom", "# HELP cvparity_run_info", .write = export_prometheus},
+    {"junit", "junit.xml", JUNIT_MARK, .write = export_junit},
+    {"markdown", "summary.md", "### cvparity ", .compares = true, .write = export_markdown},
 };
 
 typedef struct export_job {
@@ -56,14 +58,14 @@ static cvp_status read_run(export_job *job) {
     const export_format *format = job->format;
     stored_run *run = &job->run;
     const uint32_t parts = job->options->given[OPTION_BASELINE] ? STORED_SAMPLES : format->parts;
-    CVP_TRY(stored_run_read(job->options->words[0], STORED_CHECKS | STORED_TIMES | parts, run));
-    if (!run->times.exists && (format->holds_only_times || !run->checks.exists))
-        return cvp_fail(CVP_BAD_ARGUMENT, "'%s' has no %sbench.csv, so there is nothing for %s", run->folder,
-                        format->holds_only_times ? "" : "check.csv or ", format->name);
-    if (format->needs_finished_run && !run->is_finished)
-        return cvp_fail(CVP_BAD_ARGUMENT, "'%s' is unfinished, and the %s format cannot say so", run->folder,
+    CVP_TRY(stored_run_read(job->options->words[0], STORED_WHOLE | STORED_CHECKS | STORED_TIMES | parts, run));
+    if (!run->times.exists && format->holds_only_times)
+        return cvp_fail(CVP_BAD_ARGUMENT, "'%s' has no bench.csv, so there is nothing for %s", run->folder,
                         format->name);
     job->exported = exported_run_of(run);
+    if (format->needs_finished_run && !job->exported.is_whole)
+        return cvp_fail(CVP_BAD_ARGUMENT, "'%s' is unfinished or damaged, and the %s format cannot say so", run->folder,
+                        format->name);
     return cvp_ok();
 }
 
@@ -83,10 +85,11 @@ static cvp_status compare_with_baseline(export_job *job) {
 
 /* Tools that read times alone would not tell their user. */
 static void warn_of_gaps(const exported_run *e) {
-    if (!e->run->is_finished)
-        fputs("cvparity: the run is unfinished\n", stderr);
-    if (*e->shard)
-        fputs("cvparity: the run is only one shard\n", stderr);
+    if (e->verdict.outcome != RUN_PASSED) {
+        char *headline = verdict_headline(&e->verdict);
+        fprintf(stderr, "cvparity: the run is %s\n", headline);
+        free(headline);
+    }
     if (e->time_count < e->run->times.count)
         fprintf(stderr,
                 "cvparity: rows of bench.csv that are left out, as they did not pass or repeat another: %" PRId64 "\n",
@@ -94,6 +97,9 @@ static void warn_of_gaps(const exported_run *e) {
 }
 
 static cvp_status write_file(const export_job *job, const char *path) {
+    const bool has_no_times = job->format->write == export_gha && file_has_mark(path, "[\n]\n");
+    if (!has_no_times)
+        CVP_TRY(refuse_foreign_file(path, job->format->mark));
     new_file file;
     CVP_TRY(new_file_open(&file, path));
     job->format->write(file.stream, &job->exported);

@@ -13,7 +13,7 @@
 static const command *const commands[] = {&info_command,     &list_command,   &check_command,   &bench_command,
                                           &sweep_command,    &tune_command,   &audit_command,   &run_command,
                                           &selftest_command, &soak_command,   &compare_command, &trend_command,
-                                          &report_command,   &export_command, &merge_command};
+                                          &report_command,   &export_command, &merge_command,   &verify_command};
 
 static void print_usage(FILE *stream) {
     fputs("cvparity checks GPU vision routines against an OpenMP reference, and times them.\n\n"

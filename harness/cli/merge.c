@@ -5,17 +5,13 @@
 #include "harness/cli/common/options.h"
 #include "harness/results/results.h"
 
-static exit_code summarise(const merger *m, const char *folder) {
+static exit_code summarise(const merger *m, const char *folder, const run_verdict *judged) {
     printf("Merged into %s\n", folder);
-    exit_code worst = EXIT_WELL;
-    for (const merged_command *c = m->commands; c < m->commands + MERGED_COMMANDS; c++) {
-        if (c->count == 0)
-            continue;
-        printf("%s, %d shard%s: %s\n", c->name, c->count, c->count == 1 ? "" : "s", tally_text(c->verdicts).text);
-        const exit_code code = conclude_verdicts(c->verdicts);
-        worst = worst == EXIT_FAULT || code == EXIT_WELL ? worst : code;
-    }
-    return worst;
+    for (const merged_command *c = m->commands; c < m->commands + MERGED_COMMANDS; c++)
+        if (c->count > 0)
+            printf("%s, %d shard%s: %s\n", c->name, c->count, c->count == 1 ? "" : "s",
+                   table_tally(judged, table_of_command(c->name)).text);
+    return announce(judged);
 }
 
 static exit_code run(const options *o) {
@@ -23,12 +19,13 @@ static exit_code run(const options *o) {
         return conclude(cvp_fail(CVP_BAD_ARGUMENT, "merge needs the folders of the shards"));
     merger m;
     char *folder = NULL;
+    run_verdict judged;
     cvp_status status = merge_read(&m, o->words, o->word_count);
     if (status.code == CVP_OK)
         status = open_out_folder(o, &folder);
     if (status.code == CVP_OK)
-        status = merge_write(&m, folder);
-    const exit_code code = status.code == CVP_OK ? summarise(&m, folder) : conclude(status);
+        status = merge_write(&m, folder, &judged);
+    const exit_code code = status.code == CVP_OK ? summarise(&m, folder, &judged) : conclude(status);
     free(folder);
     merge_free(&m);
     return code;

@@ -1,13 +1,11 @@
 #include "harness/cli/minimise.h"
 
-#include <dirent.h>
-#include <fnmatch.h>
 #include <inttypes.h>
 #include <stdlib.h>
-#include <unistd.h>
+#include <sys/stat.h>
 
+#include "harness/base/folder.h"
 #include "harness/base/memory.h"
-#include "harness/base/paths.h"
 #include "harness/cli/common/repro.h"
 #include "harness/engine/calls/host_platform.h"
 #include "harness/engine/cases/shrink.h"
@@ -71,37 +69,23 @@ static cvp_status shrink_and_save(const session *s, const fault_report *fault, c
     return write_account(s, folder, fault, &small, recurred);
 }
 
-/* Only files with the names that are written here, and then the folders if they are empty. */
-static void remove_matching(const char *folder, bool is_inner) {
-    static const char *const written[] = {"input_*.npy", "expected_*.npy", "got_*.npy", "*.npy.*.partial", "fault.txt"};
-    DIR *listing = opendir(folder);
-    if (!listing)
-        return;
-    for (const struct dirent *entry; (entry = readdir(listing));) {
-        char *path = format_text("%s/%s", folder, entry->d_name);
-        if (!is_inner && fnmatch("[0-9]*-*", entry->d_name, 0) == 0)
-            remove_matching(path, true);
-        for (int32_t i = 0; is_inner && i < CVP_COUNT(written); i++)
-            if (fnmatch(written[i], entry->d_name, 0) == 0)
-                unlink(path);
-        free(path);
+/* A folder that is there already is not this run's. */
+static char *vacant_folder(const session *s, const fault_report *fault, int64_t number) {
+    for (;; number++) {
+        char *folder = format_text("%s/faults/%" PRId64 "-%s", s->record.folder, number, fault->c.suite->name);
+        struct stat found;
+        if (lstat(folder, &found) != 0)
+            return folder;
+        free(folder);
     }
-    closedir(listing);
-    rmdir(folder);
 }
 
 cvp_status minimise_fault(const session *s, const fault_report *fault, int64_t number) {
-    char *folder = format_text("%s/faults/%" PRId64 "-%s", s->folder, number, fault->c.suite->name);
+    char *folder = vacant_folder(s, fault, number);
     const cvp_status status = shrink_and_save(s, fault, folder);
     /* Every case has its verdict by now, so an interruption costs the run only this extra. */
     if (is_interrupted())
-        remove_matching(folder, true);
+        remove_tree(folder);
     free(folder);
     return is_interrupted() ? cvp_ok() : status;
-}
-
-void remove_saved_faults(const session *s) {
-    char *folder = format_text("%s/faults", s->folder);
-    remove_matching(folder, false);
-    free(folder);
 }

@@ -13,7 +13,4 @@ typedef struct fault_report {
 /* Writes FOLDER/faults/NUMBER-ROUTINE/, and says what it found. */
 cvp_status minimise_fault(const session *s, const fault_report *fault, int64_t number);
 
-/* Removes the faults that an earlier check saved in the session's folder. */
-void remove_saved_faults(const session *s);
-
 #endif

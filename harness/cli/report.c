@@ -1,6 +1,7 @@
 #include <stdlib.h>
 
 #include "harness/base/memory.h"
+#include "harness/cli/common/display.h"
 #include "harness/cli/common/options.h"
 #include "harness/engine/workers/interrupt.h"
 #include "harness/report/site.h"
@@ -10,8 +11,10 @@ static void print_outcome(const site *s, const char *folder) {
         printf("Left out %s: %s\n", s->history.left_out[i].name, s->history.left_out[i].reason);
     const page *undrawn = NULL;
     for (const page *p = s->pages; p < s->pages + s->count; p++) {
-        printf("%s: %s\n", page_machine(p),
-               p->is_foreign ? "recorded elsewhere, and shown on a page of its own" : verdict_of(p).headline);
+        const bool shows_scope = !p->is_foreign && p->verdict.outcome == RUN_PASSED;
+        print_line(stdout, "%s: %s%s%s", page_machine(p),
+                   p->is_foreign ? "recorded elsewhere, and shown on a page of its own" : verdict_of(p).headline,
+                   shows_scope ? "; " : "", shows_scope ? scope_text(&p->verdict.scope).text : "");
         undrawn = p->drawing.code != CVP_OK ? p : undrawn;
     }
     if (undrawn)

@@ -7,7 +7,6 @@
 #include "harness/base/random.h"
 #include "harness/cli/common/display.h"
 #include "harness/cli/common/repro.h"
-#include "harness/cli/common/run_record.h"
 #include "harness/engine/calls/backend.h"
 #include "harness/engine/calls/host_platform.h"
 #include "harness/engine/calls/mode.h"
@@ -90,10 +89,14 @@ static cvp_status run_cases(soak *k) {
 static cvp_status open_records(soak *k) {
     session *s = &k->session;
     const options *o = s->options;
-    const run_description run = {.command = o->command->name, .seed = k->seed};
-    CVP_TRY(start_run_record(o, &s->supervisor, run, &s->folder, &s->run));
-    CVP_TRY(result_table_open(&s->results, s->folder, TABLE_SOAK));
-    return telemetry_start(&k->telemetry, s->folder, &s->supervisor.setting.device);
+    /* Which of the others get a case is a matter of chance and time. */
+    char *lacking = named_routines(o->words, o->word_count, ~s->supervisor.setting.suites);
+    const cvp_status started =
+        run_record_start(&s->record, &s->supervisor, (run_description){.routines = lacking, .seed = k->seed});
+    free(lacking);
+    CVP_TRY(started);
+    CVP_TRY(result_table_open(&s->results, s->record.folder, TABLE_SOAK));
+    return telemetry_start(&k->telemetry, s->record.folder, &s->supervisor.setting.device);
 }
 
 static void print_summary(const soak *k) {
@@ -105,7 +108,7 @@ static void print_summary(const soak *k) {
     telemetry_print(&k->telemetry, stdout);
     if (is_futile(k))
         printf("Stopped early: none of the first %d cases could be run\n", MOST_IDLE_CASES);
-    printf("\nResults in %s\n%s\n", k->session.folder, tally_text(k->session.verdicts).text);
+    printf("\nResults in %s\n%s\n", k->session.record.folder, tally_text(k->session.verdicts).text);
 }
 
 static cvp_status conduct(soak *k) {
@@ -114,6 +117,7 @@ static cvp_status conduct(soak *k) {
     run_plan plan;
     CVP_TRY(session_plan(o, &(session_kind){.variants = AUTO_VARIANT}, &plan));
     CVP_TRY(soak_pool_fill(&k->pool, o->words, o->word_count));
+    CVP_TRY(run_record_claim(&s->record, o, o->command->name, false));
     CVP_TRY(supervisor_start(&s->supervisor, &plan));
     const char *backend = s->supervisor.setting.backends[0].name;
     if (!soak_pool_keep(&k->pool, s->supervisor.setting.suites))
@@ -128,26 +132,18 @@ static cvp_status conduct(soak *k) {
     CVP_TRY(ran);
     CVP_TRY(logged);
     CVP_TRY(supervisor_stop(&s->supervisor));
-    CVP_TRY(result_table_close(&s->results));
-    return run_file_finish(&s->run);
+    run_file_set_own(&s->record.file, "rows", "%" PRId64, count_results(s->verdicts));
+    return result_table_close(&s->results);
 }
 
 static exit_code run(const options *o) {
     soak k = {.session = {.options = o}, .seed = (uint32_t)option_number(o, OPTION_SEED, fresh_seed())};
-    exit_code code = conclude(conduct(&k));
-    if (code == EXIT_WELL)
-        code = conclude_verdicts(k.session.verdicts);
+    const cvp_status ending = conduct(&k);
     telemetry_stop(&k.telemetry);
     supervisor_stop(&k.session.supervisor);
     result_table_close(&k.session.results);
-    run_file_free(&k.session.run);
-    free(k.session.folder);
     soak_pool_free(&k.pool);
-
-    const bool memory_failed = telemetry_rise(&k.telemetry, GAUGE_ECC_UNCORRECTED) > 0;
-    if (memory_failed)
-        puts("The card reported uncorrected ECC errors during the soak");
-    return memory_failed || count_faults(k.session.verdicts) > 0 ? EXIT_FAULT : code;
+    return run_record_end(&k.session.record, ending);
 }
 
 const command soak_command = {

@@ -72,11 +72,11 @@ static cvp_status drop_kept_cases(session *s, const sweep_file *kept) {
 }
 
 static cvp_status begin(session *s) {
-    if (!s->run.continues)
+    if (!s->record.file.continues)
         return cvp_ok();
     stored_run run;
     sweep_file kept = {0};
-    cvp_status status = stored_run_read(s->folder, 0, &run);
+    cvp_status status = stored_run_read(s->record.folder, 0, &run);
     if (status.code == CVP_OK)
         status = sweep_file_read(&run, &kept);
     if (status.code == CVP_OK)
@@ -91,7 +91,8 @@ static cvp_status summarise(session *s) {
         printf("\nWith --out, the same command resumes; --draw shows what is there so far\n");
         return cvp_ok();
     }
-    return summarise_sweep(&(summary_request){s->folder, s->folder, s->options->given[OPTION_AXIS], false});
+    return summarise_sweep(
+        &(summary_request){s->record.folder, s->record.folder, s->options->given[OPTION_AXIS], false});
 }
 
 static cvp_status draw_stored(const options *o) {

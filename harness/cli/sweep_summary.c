@@ -3,12 +3,15 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "harness/base/duration.h"
 #include "harness/base/memory.h"
 #include "harness/cli/common/display.h"
+#include "harness/report/figures/svg.h"
 #include "harness/report/figures/sweep_plot.h"
 #include "harness/results/run_file.h"
+#include "harness/results/set_aside.h"
 #include "harness/results/stored_run.h"
 
 /* Of each axis, in a figure; sweep.csv has the rest. */
@@ -63,17 +66,34 @@ static void print_winners(const standing_list *all, const series_list *lines) {
     putchar('\n');
 }
 
-static cvp_status draw(figure *f, const char *folder, const char *name, const char *axis) {
-    char *stem = format_text("%s/%s%s", folder, name, axis);
-    const cvp_status status = figure_draw(f, stem);
+static cvp_status put_in_place(set_aside *folder, const char *file, const char *draft) {
+    char *path = format_text("%s/%s", folder->folder, file);
+    cvp_status status = require_whole_svg(draft);
+    if (status.code == CVP_OK)
+        status = refuse_foreign_file(path, SVG_MARK);
+    if (status.code == CVP_OK)
+        status = set_aside_replace(folder, file, draft);
+    if (status.code == CVP_OK)
+        printf("Drawn in %s\n", path);
+    unlink(draft);
+    free(path);
+    return status;
+}
+
+static cvp_status draw(figure *f, set_aside *folder, const char *name, const char *axis) {
+    char *stem = format_text("%s/%s%s.%d.draft", folder->folder, name, axis, (int32_t)getpid());
+    char *draft = format_text("%s.svg", stem), *file = format_text("%s%s.svg", name, axis);
+    cvp_status status = figure_draw(f, stem);
     if (status.code == CVP_OK && f->panels > 0)
-        printf("Drawn in %s.svg\n", stem);
+        status = put_in_place(folder, file, draft);
+    free(file);
+    free(draft);
     free(stem);
     return status;
 }
 
 /* A file for each axis, with a panel for each series. */
-static cvp_status draw_series(const series_list *lines, const char *machine, const char *folder, const char *name,
+static cvp_status draw_series(const series_list *lines, const char *machine, set_aside *folder, const char *name,
                               void (*plot)(figure *f, const series *s)) {
     for (int64_t first = 0; first < lines->count; first++) {
         const char *axis = lines->items[first].axis;
@@ -92,8 +112,7 @@ static cvp_status draw_series(const series_list *lines, const char *machine, con
     return cvp_ok();
 }
 
-static cvp_status draw_all(const standing_list *all, const series_list *lines, const run_file *run,
-                           const char *folder) {
+static cvp_status draw_all(const standing_list *all, const series_list *lines, const run_file *run, set_aside *folder) {
     const char *machine = run_file_value(run, *run_file_value(run, "device") ? "device" : "cpu");
     CVP_TRY(draw_series(lines, machine, folder, "time-by-", plot_times));
     CVP_TRY(draw_series(lines, machine, folder, "shapes-by-", plot_shapes));
@@ -115,7 +134,9 @@ static cvp_status summarise_rows(const summary_request *request, const sweep_fil
     print_winners(&all, &lines);
     if (request->axis && lines.count == 0)
         printf("No %d cases differ only in '%s', so there is no series\n", FEWEST_SERIES_POINTS, request->axis);
-    const cvp_status drawn = draw_all(&all, &lines, run, request->out);
+    set_aside folder = {.folder = request->out, .label = "figures"};
+    const cvp_status drawn = draw_all(&all, &lines, run, &folder);
+    set_aside_close(&folder);
     series_free(&lines);
     free(all.items);
     if (request->needs_figures)
@@ -128,7 +149,7 @@ static cvp_status summarise_rows(const summary_request *request, const sweep_fil
 cvp_status summarise_sweep(const summary_request *request) {
     stored_run run;
     sweep_file file = {0};
-    cvp_status status = stored_run_read(request->run, STORED_LOOSE, &run);
+    cvp_status status = stored_run_read(request->run, STORED_LOOSE | STORED_WHOLE, &run);
     if (status.code == CVP_OK)
         status = sweep_file_read(&run, &file);
     if (status.code == CVP_OK)

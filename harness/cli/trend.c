@@ -13,6 +13,7 @@
 #include "harness/cli/common/options.h"
 #include "harness/cli/common/tracking.h"
 #include "harness/formats/csv.h"
+#include "harness/results/set_aside.h"
 #include "harness/tracking/id_filter.h"
 
 enum { MOST_SHOWN = 20 }; /* for one run */
@@ -53,14 +54,18 @@ static void write_csv(FILE *stream, const history *h, const trend *t, bool in_fu
 }
 
 static cvp_status write_file(const char *folder, const history *h, const trend *t) {
+    CVP_TRY(refuse_foreign_file_in(folder, "trend.csv", "before_ns"));
     CVP_TRY(make_folder(folder));
-    char *path = format_text("%s/trend.csv", folder);
-    new_file file;
-    const cvp_status status = new_file_open(&file, path);
-    free(path);
-    CVP_TRY(status);
-    write_csv(file.stream, h, t, true);
-    return new_file_commit(&file);
+    char *text = NULL;
+    size_t size = 0;
+    FILE *stream = text_stream(&text, &size);
+    write_csv(stream, h, t, true);
+    fclose(stream);
+    set_aside earlier = {.folder = folder, .label = "trend"};
+    const cvp_status status = set_aside_write(&earlier, "trend.csv", text);
+    set_aside_close(&earlier);
+    free(text);
+    return status;
 }
 
 /* Changes between the same two runs, which share their environment. */

@@ -6,13 +6,18 @@
 #include "harness/base/memory.h"
 #include "harness/base/paths.h"
 #include "harness/base/text.h"
+#include "harness/cli/common/display.h"
 #include "harness/cli/probe.h"
 #include "harness/engine/calls/backend.h"
 #include "harness/results/run_file.h"
+#include "harness/results/seal.h"
+#include "harness/results/set_aside.h"
 #include "harness/results/stored_run.h"
 #include "harness/results/sweep_file.h"
 #include "harness/tuning/table_file.h"
 #include "harness/tuning/tune_confirm.h"
+
+#define TABLE_FILE "table.csv"
 
 typedef struct tune_job {
     const options *options;
@@ -38,6 +43,20 @@ static cvp_status take_rows(tune_job *job, const sweep_file *file) {
         if (is_choice(row->variant) || strcmp(row->variant, AUTO_VARIANT) == 0)
             CVP_TRY(tune_sets_add(&job->sets, &row->c, row->variant, row->verdict, ns));
     }
+    for (int64_t i = 0; i < file->other_fault_count; i++)
+        tune_sets_bar(&job->sets, file->other_faults[i].c.suite, file->other_faults[i].variant);
+    return cvp_ok();
+}
+
+/* A sweep may be thinned out by hand. Any other table is read only for its faults, so it must have them all. */
+static cvp_status require_known_faults(const stored_run *run) {
+    for (table_id id = 0; id < TABLE_COUNT; id++) {
+        const cvp_status status = has_verdicts(id) && stored_run_has(run, id) ? table_integrity(run, id) : cvp_ok();
+        if (status.code != CVP_OK && id != TABLE_SWEEP)
+            return cvp_fail(CVP_BAD_ARGUMENT, "%s, so the variants that failed there are not known", status.message);
+        if (status.code != CVP_OK)
+            print_line(stdout, "The sweep is not as it was written: %s", status.message);
+    }
     return cvp_ok();
 }
 
@@ -46,9 +65,11 @@ static cvp_status read_sweep(tune_job *job) {
         return cvp_fail(CVP_BAD_ARGUMENT, "tune takes one folder, written by `cvparity sweep`");
     stored_run run;
     sweep_file file = {0};
-    cvp_status status = stored_run_read(job->options->words[0], STORED_LOOSE, &run);
+    cvp_status status = stored_run_read(job->options->words[0], STORED_LOOSE | STORED_WHOLE, &run);
     if (status.code == CVP_OK)
         status = sweep_file_read(&run, &file);
+    if (status.code == CVP_OK)
+        status = require_known_faults(&run);
     if (status.code == CVP_OK)
         status = take_rows(job, &file);
     if (status.code == CVP_OK && strcmp(run_file_value(&run.facts, "sweep.finished"), "no") == 0)
@@ -146,14 +167,21 @@ static cvp_status tune_one(tune_job *job, const tune_set *set) {
     return cvp_ok();
 }
 
-static cvp_status write_table(const tune_job *job, const char *path) {
-    new_file file;
-    CVP_TRY(new_file_open(&file, path));
-    const int64_t rules = put_table(file.stream, job->tunings, job->count);
-    CVP_TRY(new_file_commit(&file));
-    printf("\n%" PRId64 " rule%s, %s, in %s\n", rules, rules == 1 ? "" : "s",
-           job->confirms ? "confirmed" : "not confirmed", path);
-    return cvp_ok();
+/* An earlier table may have been edited, so it is set aside. */
+static cvp_status write_table(const tune_job *job, const char *folder) {
+    char *text = NULL;
+    size_t size = 0;
+    FILE *stream = text_stream(&text, &size);
+    const int64_t rules = put_table(stream, job->tunings, job->count);
+    fclose(stream);
+    set_aside earlier = {.folder = folder, .label = "tune"};
+    const cvp_status status = set_aside_write(&earlier, TABLE_FILE, text);
+    free(text);
+    if (status.code == CVP_OK)
+        printf("\n%" PRId64 " rule%s, %s, in %s/" TABLE_FILE "\n", rules, rules == 1 ? "" : "s",
+               job->confirms ? "confirmed" : "not confirmed", folder);
+    set_aside_close(&earlier);
+    return status;
 }
 
 static cvp_status conduct(tune_job *job) {
@@ -167,16 +195,14 @@ static cvp_status conduct(tune_job *job) {
     if (points == 0)
         return cvp_fail(CVP_BAD_ARGUMENT, "the sweep has no time of a sound, named variant");
     const char *folder = option_text(job->options, OPTION_OUT, job->options->words[0]);
+    CVP_TRY(refuse_foreign_file_in(folder, TABLE_FILE, "routine"));
     CVP_TRY(make_folder(folder));
     CVP_TRY(open_probe(job));
     job->tunings = allocate(job->sets.count, sizeof(tuning));
     for (const tune_set *set = job->sets.items; set < job->sets.items + job->sets.count; set++)
         if (set->count > 0)
             CVP_TRY(tune_one(job, set));
-    char *path = format_text("%s/table.csv", folder);
-    const cvp_status written = write_table(job, path);
-    free(path);
-    CVP_TRY(written);
+    CVP_TRY(write_table(job, folder));
     return probe_close(&job->probe);
 }
 

@@ -24,14 +24,6 @@ const char *page_machine(const page *p) {
     return *name ? name : "an unnamed machine";
 }
 
-const char *page_subject(const page *p) {
-    const stored_table *times = &p->run.times;
-    for (int64_t i = 0; i < times->count; i++)
-        if (strcmp(times->rows[i].backend, "gpu") == 0)
-            return "gpu";
-    return times->count > 0 ? times->rows[0].backend : "";
-}
-
 static const char *way_to_files(const page *p) {
     return p->number == 0 ? REPORT_FILES "/" : "";
 }

@@ -5,6 +5,7 @@
 #include "harness/report/html.h"
 #include "harness/report/wording.h"
 #include "harness/results/sweep_file.h"
+#include "harness/results/verdict/verdict.h"
 #include "harness/tracking/comparison.h"
 #include "harness/tracking/trend.h"
 
@@ -18,12 +19,12 @@ typedef struct page {
     int32_t number;  /* 0 is index.html */
     bool is_foreign; /* the run is from another machine, and only shown as an example */
     stored_run run;
+    run_verdict verdict;
+    short_text subject;  /* the timed backend that the others are measured against */
     stored_run previous; /* its folder is NULL if there is none, and `comparison` is then empty */
     comparison comparison;
     sweep_file sweep;
     cvp_status sweep_status;
-    double new_ecc_errors; /* uncorrected, during the soak */
-    cvp_status telemetry_status;
     const history *history;        /* NULL if there is none, like the next two */
     const trend *trend;            /* of the whole history */
     const left_out_run *later_run; /* one that came after `run`, and cannot be used */
@@ -42,9 +43,6 @@ const char *page_fact(const page *p, const char *key);
 
 /* The card, or else the processor. */
 const char *page_machine(const page *p);
-
-/* The timed backend that the others are measured against. */
-const char *page_subject(const page *p);
 
 /* The way from the page to an album's panel, counted from 0. */
 short_text picture_link(const page *p, const char *album, int64_t panel);

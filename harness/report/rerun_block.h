@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "harness/report/rerun.h"
+#include "harness/results/rerun.h"
 
 /* A block with the shell command for the row. */
 void put_rerun(FILE *out, const recorded_call *call, const stored_row *row);

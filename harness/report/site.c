@@ -8,7 +8,6 @@
 #include "harness/report/second_look.h"
 #include "harness/results/stored_names.h"
 #include "harness/results/stored_run.h"
-#include "harness/results/telemetry.h"
 
 static bool has_file(const char *folder, const char *name) {
     char *path = format_text("%s/%s", folder, name);
@@ -21,16 +20,13 @@ static cvp_status add_page(site *s, const char *folder) {
     s->pages = grow(s->pages, s->count, sizeof(page));
     page *p = &s->pages[s->count];
     *p = (page){.number = s->count++};
-    CVP_TRY(stored_run_read(folder, STORED_CHECKS | STORED_TIMES | STORED_SOAK, &p->run));
-    p->sweep_status = stored_run_read_more(&p->run, STORED_SWEEP);
-    if (p->sweep_status.code == CVP_OK && p->run.sweep.exists)
+    CVP_TRY(stored_run_read(folder, STORED_WHOLE | STORED_CHECKS | STORED_TIMES | STORED_SOAK, &p->run));
+    p->verdict = judge_run(&p->run, (verdict_request){0});
+    p->subject = subject_of(&p->run, TABLE_BENCH);
+    if (p->run.sweep.exists)
         p->sweep_status = sweep_file_read(&p->run, &p->sweep);
     if (p->sweep_status.code != CVP_OK)
         sweep_file_free(&p->sweep);
-    char *path = format_text("%s/telemetry.csv", p->run.folder);
-    if (has_file(folder, "telemetry.csv"))
-        p->telemetry_status = telemetry_stored_rise(path, GAUGE_ECC_UNCORRECTED, &p->new_ecc_errors);
-    free(path);
     return cvp_ok();
 }
 
@@ -69,18 +65,10 @@ static const left_out_run *later_run(const history *h, const char *folder, const
     return found;
 }
 
-static bool is_same_folder(const char *a, const char *b) {
-    char *first = realpath(a, NULL), *second = realpath(b, NULL);
-    const bool is_same = first && second && strcmp(first, second) == 0;
-    free(first);
-    free(second);
-    return is_same;
-}
-
 static const char *folder_before(const history *h, const stored_run *shown) {
     for (int32_t run = h->run_count - 1; run >= 0; run--)
         if (stored_run_order(&h->runs[run], shown) < 0 && strcmp(device_of(&h->runs[run]), device_of(shown)) == 0 &&
-            !is_same_folder(h->runs[run].folder, shown->folder))
+            !is_same_file(h->runs[run].folder, shown->folder))
             return h->runs[run].folder;
     return NULL;
 }

@@ -22,8 +22,8 @@ typedef struct site {
 /* The site must stay where it is. Free it whatever this returns. */
 cvp_status site_read(const site_request *request, site *s);
 
-/* In site_files.c. Replaces an earlier report in the folder, and nothing else. A failure to draw is left in the
- * pages. */
+/* In site_files.c. Replaces an earlier report in the folder, and nothing else, and only with a complete one. Otherwise
+ * a failure to draw is left in the pages. */
 cvp_status site_write(site *s, const char *folder);
 
 void site_free(site *s);

@@ -33,7 +33,7 @@ static const stored_row *row_of(const speed_table *t, const line *l, int64_t bac
 static speed_table table_of(const page *p) {
     const stored_row *rows = p->run.times.rows, *end = rows + p->run.times.count;
     speed_table t = {.lines = allocate(end - rows, sizeof(line))};
-    text_pool_number(&t.backends, page_subject(p));
+    text_pool_number(&t.backends, p->subject.text);
     for (const stored_row *row = rows; row < end; row++) {
         text_pool_number(&t.backends, row->backend);
         text_pool_number(&t.ids, row->id);
@@ -202,7 +202,7 @@ void put_speed(const page *p) {
         return;
     }
     speed_table t = table_of(p);
-    html(p->out, "<p>Median times of <strong>%s</strong>, for outputs that passed their judge.", page_subject(p));
+    html(p->out, "<p>Median times of <strong>%s</strong>, for outputs that passed their judge.", p->subject.text);
     if (t.has_ceiling)
         html(p->out, " The ceiling is the card's measured rate of memory or arithmetic, whichever limits the case.");
     if (t.backends.count > 1)

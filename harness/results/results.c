@@ -88,22 +88,31 @@ cvp_status result_table_open(result_table *table, const char *folder, table_id i
     return write_header(table);
 }
 
-/* Where the rows of the last case begin, or 0 if the header is not whole. A row without its line end does not count. */
-static int64_t last_case_offset(FILE *stream) {
+static bool tells_of_fault(const char *line) {
+    return strstr(line, ",fail,") || strstr(line, ",crash,") || strstr(line, ",timeout,");
+}
+
+/* Where the rows of the last case begin, or 0 if the header is not whole. If that case has a fault, which might not
+ * show a second time, where they end. A row without its line end does not count. */
+static int64_t kept_length(FILE *stream) {
     int64_t offset = 0, found = 0;
     char *line = NULL;
     size_t room = 0;
     case_id latest = {""};
-    bool quoted = false;
+    bool quoted = false, has_fault = false;
     for (ssize_t length; (length = getline(&line, &room, stream)) > 0 && line[length - 1] == '\n'; offset += length) {
         case_id id = {""};
         append_text(id.text, sizeof id.text, "%.*s", (int32_t)strcspn(line, ","), line);
         if (!quoted && strcmp(id.text, latest.text) != 0) {
             found = offset > 0 ? offset : length;
             latest = id;
+            has_fault = false;
         }
+        has_fault |= !quoted && tells_of_fault(line);
         for (const char *c = line; *c; c++)
             quoted ^= *c == '"';
+        if (has_fault && !quoted)
+            found = offset + length;
     }
     free(line);
     return found;
@@ -127,7 +136,7 @@ cvp_status result_table_resume(result_table *table, const char *folder, table_id
                         "'%s', line 1: another program saved this file, so it cannot be resumed; delete it, or choose "
                         "another --out",
                         table->path);
-    const int64_t kept = last_case_offset(table->stream);
+    const int64_t kept = kept_length(table->stream);
     if (ftruncate(fileno(table->stream), kept) != 0 || fseeko(table->stream, 0, SEEK_END) != 0)
         return io_failure("write", table->path);
     return kept > 0 ? cvp_ok() : write_header(table);

@@ -25,7 +25,8 @@ typedef struct result_row {
 /* Creates FOLDER/NAME.csv. Close the table whatever this returns. */
 cvp_status result_table_open(result_table *table, const char *folder, table_id id);
 
-/* Like result_table_open, but keeps the rows that are there, except those of the last case, which may lack some. */
+/* Like result_table_open, but keeps the rows that are there, except those of the last case, which may lack some, unless
+ * it has a fault. */
 cvp_status result_table_resume(result_table *table, const char *folder, table_id id);
 
 cvp_status result_table_add(const result_table *table, const result_row *row);

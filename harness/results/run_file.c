@@ -6,6 +6,7 @@
 
 #include "harness/base/memory.h"
 #include "harness/base/paths.h"
+#include "harness/results/machine.h"
 #include "harness/results/run_values.h"
 
 static run_entry *find(const run_file *file, const char *key) {
@@ -93,15 +94,76 @@ cvp_status run_file_save(run_file *file) {
         csv_end_row(&row);
     }
     CVP_TRY(commit_synced(&out));
-    return sync_folder(file->lock, file->path);
+    char *folder = format_text("%.*s", (int32_t)(strrchr(file->path, '/') + 1 - file->path), file->path);
+    DIR *listing = opendir(folder);
+    const cvp_status status = listing ? sync_folder(listing, file->path) : io_failure("write", file->path);
+    folder_unlock(listing);
+    free(folder);
+    return status;
 }
 
-cvp_status run_file_open(run_file *file, const char *folder, const char *command) {
-    *file = (run_file){.path = format_text("%s/run.csv", folder), .command = command};
-    static const char *const first[] = {"format", "started", "finished", "command", "seed"};
+/* `tables` comes before `started`, which readers need, so that no file is cut short unnoticed. */
+run_file run_file_new(const char *folder, const char *command) {
+    run_file file = {.path = format_text("%s/run.csv", folder), .command = command};
+    static const char *const first[] = {"format", "tables", "started", "finished", "command", "seed"};
     for (int32_t i = 0; i < CVP_COUNT(first); i++)
-        run_file_set(file, first[i], "");
-    return folder_lock(folder, FOLDER_WRITE, &file->lock);
+        run_file_set(&file, first[i], "");
+    run_file_set(&file, "format", RUN_FORMAT);
+    return file;
+}
+
+void run_file_list_table(run_file *file, table_id id) {
+    short_text list = {""};
+    for (table_id other = 0; other < TABLE_COUNT; other++)
+        if (other == id || has_word(run_file_value(file, "tables"), table_specs[other].name))
+            append_text(list.text, sizeof list.text, "%s%s", *list.text ? " " : "", table_specs[other].name);
+    run_file_set(file, "tables", list.text);
+}
+
+static bool is_own(const run_file *file, const char *key) {
+    const size_t length = strlen(file->command);
+    return strncmp(key, file->command, length) == 0 && key[length] == '.';
+}
+
+void run_file_copy_keys(run_file *file, const run_file *earlier, whose_keys whose) {
+    const bool wants_own = whose == OWN_KEYS;
+    bool has_any = false;
+    for (table_id id = 0; id < TABLE_COUNT; id++) {
+        const bool is_wanted = (strcmp(table_specs[id].command, file->command) == 0) == wants_own;
+        if (is_wanted && has_word(run_file_value(earlier, "tables"), table_specs[id].name))
+            run_file_list_table(file, id);
+    }
+    const run_entry *end = earlier->entries + earlier->count;
+    for (const run_entry *entry = earlier->entries; entry < end; entry++)
+        has_any |= is_per_command(entry->key, "started") && is_own(file, entry->key) == wants_own;
+    for (const run_entry *entry = earlier->entries; has_any && entry < end; entry++) {
+        const bool is_summary = strcmp(entry->key, "shard") == 0 || strcmp(entry->key, "tables") == 0;
+        if (!is_summary && (!strchr(entry->key, '.') || is_own(file, entry->key) == wants_own))
+            run_file_set(file, entry->key, entry->value);
+    }
+}
+
+void run_file_begin(run_file *file, const char *command_line) {
+    run_file_set_own(file, "command", "%s", command_line);
+    run_file_set_own(file, "started", "%s", utc_now(ISO_8601).text);
+    run_file_set_own(file, "finished", "no");
+    for (table_id id = 0; id < TABLE_COUNT; id++)
+        if (strcmp(table_specs[id].command, file->command) == 0)
+            run_file_list_table(file, id);
+}
+
+bool run_file_is_finished(const run_file *file) {
+    for (int64_t i = 0; i < file->count; i++)
+        if (is_per_command(file->entries[i].key, "finished") && strcmp(file->entries[i].value, "no") == 0)
+            return false;
+    return strcmp(run_file_value(file, "finished"), "no") != 0;
+}
+
+bool run_file_has_commands(const run_file *file) {
+    for (int64_t i = 0; i < file->count; i++)
+        if (is_per_command(file->entries[i].key, "started"))
+            return true;
+    return false;
 }
 
 /* Another format may give its keys other meanings, so that is refused first. */
@@ -142,11 +204,6 @@ const char *run_file_value(const run_file *file, const char *key) {
     return entry ? entry->value : "";
 }
 
-cvp_status run_file_finish(run_file *file) {
-    run_file_set_own(file, "finished", "yes");
-    return run_file_save(file);
-}
-
 void run_file_free(run_file *file) {
     for (int64_t i = 0; i < file->count; i++) {
         free(file->entries[i].key);
@@ -154,6 +211,5 @@ void run_file_free(run_file *file) {
     }
     free(file->entries);
     free(file->path);
-    folder_unlock(file->lock);
     *file = (run_file){0};
 }

@@ -5,6 +5,7 @@
 
 #include "harness/base/folder.h"
 #include "harness/engine/workers/protocol.h"
+#include "harness/results/tables.h"
 
 #define RUN_FORMAT "1"
 
@@ -17,12 +18,28 @@ typedef struct run_file {
     const char *command;
     run_entry *entries;
     int64_t count;
-    DIR *lock;
     bool continues; /* the folder held an unfinished run of the same request, build, plug-ins and machine */
 } run_file;
 
-/* Starts an empty file, and keeps other writers out of the folder until it is freed. Free it whatever this returns. */
-cvp_status run_file_open(run_file *file, const char *folder, const char *command);
+/* An empty file; free it. */
+run_file run_file_new(const char *folder, const char *command);
+
+/* Copies the plain keys of an earlier file, with those of this file's command or those of all others. If there is no
+ * such command, it copies nothing. */
+typedef enum whose_keys { OWN_KEYS, OTHERS_KEYS } whose_keys;
+void run_file_copy_keys(run_file *file, const run_file *earlier, whose_keys whose);
+
+/* Marks the file's command as begun and unfinished, and its tables as part of the run. */
+void run_file_begin(run_file *file, const char *command_line);
+
+/* Adds a table to the key `tables`. */
+void run_file_list_table(run_file *file, table_id id);
+
+/* Unless the file says otherwise, of the run or of any command. */
+bool run_file_is_finished(const run_file *file);
+
+/* Whether any command has recorded its start. Runs made by hand have none. */
+bool run_file_has_commands(const run_file *file);
 
 /* Refuses another format, and undoes what a spreadsheet did to the values. Free the file whatever this returns. */
 cvp_status run_file_read(run_file *file, const char *folder);
@@ -42,8 +59,6 @@ void run_file_set_own(run_file *file, const char *key, const char *format, ...) 
 /* Sums the commands up in the plain keys, and returns once the disk has the file. */
 cvp_status run_file_save(run_file *file);
 
-/* Close the command's tables first. */
-cvp_status run_file_finish(run_file *file);
 void run_file_free(run_file *file);
 
 #endif

@@ -15,28 +15,8 @@
 #include "harness/engine/calls/backend.h"
 #include "harness/engine/calls/mode.h"
 #include "harness/results/ceiling.h"
+#include "harness/results/digest.h"
 #include "harness/results/machine.h"
-
-static bool is_own(const run_file *file, const char *key) {
-    const size_t length = strlen(file->command);
-    return strncmp(key, file->command, length) == 0 && key[length] == '.';
-}
-
-/* Carries over what other commands recorded in this folder. */
-static cvp_status inherit(run_file *file, const char *folder) {
-    if (access(file->path, F_OK) != 0)
-        return cvp_ok();
-    run_file earlier;
-    const cvp_status status = run_file_read(&earlier, folder);
-    bool has_others = false;
-    for (int64_t i = 0; status.code == CVP_OK && i < earlier.count; i++)
-        has_others |= is_per_command(earlier.entries[i].key, "started") && !is_own(file, earlier.entries[i].key);
-    for (int64_t i = 0; has_others && i < earlier.count; i++)
-        if (!is_own(file, earlier.entries[i].key) && strcmp(earlier.entries[i].key, "shard") != 0)
-            run_file_set(file, earlier.entries[i].key, earlier.entries[i].value);
-    run_file_free(&earlier);
-    return status.code == CVP_OK ? status : cvp_fail(status.code, "%s; choose another --out", status.message);
-}
 
 /* For what all results in a folder must have in common. A command that used no card leaves the card's keys alone. */
 static cvp_status agree(run_file *file, const char *key, const char *value) {
@@ -151,28 +131,31 @@ static bool has_rows(const char *folder, const char *command) {
     return lines == 2;
 }
 
-static cvp_status meet_unfinished_run(run_file *file, const char *folder) {
-    run_file earlier;
-    char *key = format_text("%s.finished", file->command);
-    cvp_status status = cvp_ok();
-    if (run_file_read(&earlier, folder).code == CVP_OK && strcmp(run_file_value(&earlier, key), "no") == 0) {
-        const run_entry *differing = first_difference(file, &earlier);
-        file->continues = !differing;
-        if (differing && has_rows(folder, file->command))
-            status = cvp_fail(CVP_BAD_ARGUMENT,
-                              "--out holds an unfinished %s with another %s (see its run.csv); repeat that run to "
-                              "resume it, choose another --out, or delete its %s.csv",
-                              file->command, differing->key, file->command);
-    }
-    free(key);
-    run_file_free(&earlier);
-    return status;
+static cvp_status meet_unfinished_run(run_file *file, const char *folder, const run_file *earlier) {
+    if (strcmp(run_file_value_of(earlier, file->command, "finished"), "no") != 0)
+        return cvp_ok();
+    const run_entry *differing = first_difference(file, earlier);
+    file->continues = !differing;
+    if (differing && has_rows(folder, file->command))
+        return cvp_fail(CVP_BAD_ARGUMENT,
+                        "--out holds an unfinished %s with another %s (see its run.csv); repeat that run to resume "
+                        "it, choose another --out, or delete its %s.csv",
+                        file->command, differing->key, file->command);
+    return cvp_ok();
 }
 
-cvp_status run_file_start(run_file *file, const char *folder, const run_description *run) {
-    CVP_TRY(run_file_open(file, folder, run->command));
-    CVP_TRY(inherit(file, folder));
-    CVP_TRY(agree(file, "format", RUN_FORMAT));
+static void describe_demands(run_file *file, const run_description *run) {
+    if (run->routines && *run->routines)
+        run_file_set_own(file, "routines", "%s", run->routines);
+    if (run->must_pass) {
+        run_file_set_own(file, "must_pass", "%s", run->must_pass);
+        run_file_set_own(file, "must_pass_digest", "%s", digest_text(run->must_pass_digest).text);
+    }
+}
+
+cvp_status run_file_start(run_file *file, const char *folder, const run_file *earlier, const run_description *run) {
+    *file = run_file_new(folder, run->command);
+    run_file_copy_keys(file, earlier, OTHERS_KEYS);
     CVP_TRY(agree(file, "version", CVP_VERSION));
     CVP_TRY(agree(file, "commit", build_commit()));
     CVP_TRY(agree(file, "device", run->setting->device.name));
@@ -183,9 +166,7 @@ cvp_status run_file_start(run_file *file, const char *folder, const run_descript
     snprintf(threads, sizeof threads, "%d", omp_get_max_threads());
     CVP_TRY(agree(file, "threads", threads));
 
-    run_file_set_own(file, "command", "%s", run->command_line);
-    run_file_set_own(file, "started", "%s", utc_now(ISO_8601).text);
-    run_file_set_own(file, "finished", "no");
+    run_file_begin(file, run->command_line);
     struct utsname system;
     run_file_set_own(file, "host", "%s", uname(&system) == 0 ? system.nodename : "");
     run_file_set_own(file, "seed", "%" PRIu32, run->seed);
@@ -194,12 +175,14 @@ cvp_status run_file_start(run_file *file, const char *folder, const run_descript
         append_text(backends, sizeof backends, "%s%s %s", i ? "; " : "", run->setting->backends[i].name,
                     run->setting->backends[i].version);
     run_file_set_own(file, "backends", "%s", backends);
+    run_file_set_own(file, "memory", "%s", run->setting->backends[0].on_device ? "device" : "host");
     run_file_set_own(file, "profile", "%s", profile_name(run->plan->profile));
     const char *table = *run->plan->table ? run->plan->table : getenv("CVPARITY_TABLE");
     if (table && *table) {
         run_file_set_own(file, "table", "%s", table);
         describe_file(file, "table_hash", table);
     }
+    describe_demands(file, run);
     if (run->scope)
         describe_scope(file, run->scope, run->plan);
     if (run->plan->sample_seconds > 0)
@@ -207,7 +190,7 @@ cvp_status run_file_start(run_file *file, const char *folder, const run_descript
     CVP_TRY(describe_plugins(file, run->plan));
     if (run->request) {
         run_file_set_own(file, "request", "%s", run->request);
-        CVP_TRY(meet_unfinished_run(file, folder));
+        CVP_TRY(meet_unfinished_run(file, folder, earlier));
     }
     return run_file_save(file);
 }

@@ -18,16 +18,19 @@ typedef struct run_scope {
 typedef struct run_description {
     const char *command; /* "check" */
     const char *command_line;
-    const char *request; /* the arguments that decide the results; NULL if the command does not resume */
+    const char *request;   /* the arguments that decide the results; NULL if the command does not resume */
+    const char *routines;  /* of which some case must run, with spaces between them; may be NULL */
+    const char *must_pass; /* the list's name, or NULL */
+    uint64_t must_pass_digest;
     uint32_t seed;
     const run_plan *plan;
     const greeting *setting;
     const run_scope *scope; /* NULL if the cases are not known beforehand */
 } run_description;
 
-/* Writes the file with the run marked unfinished. Refuses a folder that is in use, in which another command's results
- * come from another build, card or driver, or with an unfinished run that this one would overwrite and not resume. Free
- * the file whatever this returns. */
-cvp_status run_file_start(run_file *file, const char *folder, const run_description *run);
+/* Writes the file with the run marked unfinished. `earlier` is what the folder's run.csv says, if there is one. Refuses
+ * a folder in which another command's results come from another build, card or driver, or with an unfinished run that
+ * this one would overwrite and not resume. Free the file whatever this returns. */
+cvp_status run_file_start(run_file *file, const char *folder, const run_file *earlier, const run_description *run);
 
 #endif

@@ -72,7 +72,8 @@ cvp_status restore_run_value(const csv_table *table, const char *key, const char
         CVP_TRY(cvp_csv_number(table, key, cell, &number));
         if (strpbrk(cell, ",E"))
             *value = exact_number_text(number, MEASURED_DIGITS);
-    } else if (IS_AMONG(name, "rows", "cases", "merged") || (is_number && IS_AMONG(name, "seed", "threads"))) {
+    } else if (IS_AMONG(name, "rows", "cases", "merged", "faults", "misses", "gaps", "fired") ||
+               (is_number && IS_AMONG(name, "seed", "threads", "must_pass"))) {
         CVP_TRY(cvp_csv_count(key, cell, &number));
         *value = exact_number_text(number, COUNT_DIGITS);
     } else if (strcmp(name, "finished") == 0) {

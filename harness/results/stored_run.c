@@ -8,6 +8,7 @@
 
 #include "harness/base/memory.h"
 #include "harness/base/paths.h"
+#include "harness/results/digest.h"
 #include "harness/results/run_values.h"
 #include "harness/results/stored_names.h"
 
@@ -20,7 +21,7 @@ static cvp_status read_facts(stored_run *run, bool is_loose) {
         return io_failure("read", run->folder);
     const cvp_status status = run_file_read(&run->facts, run->folder);
     const char *path = run->facts.path;
-    run->is_finished = strcmp(run_file_value(&run->facts, "finished"), "no") != 0;
+    run->is_finished = run_file_is_finished(&run->facts);
     if (status.code != CVP_OK && is_absent(path))
         return is_loose
                    ? cvp_ok()
@@ -56,9 +57,7 @@ static cvp_status read_names(stored_run *run, const csv_table *table, int64_t in
         const char *cell = csv_text(table, index, names[i].column);
         *names[i].text = *cell ? text_pool_keep(&run->texts, cell) : "";
     }
-    if (!*row->id || !*row->backend)
-        return cvp_fail(CVP_BAD_ARGUMENT, "%s is empty", *row->id ? "backend" : "case");
-    return cvp_ok();
+    return *row->id ? cvp_ok() : cvp_fail(CVP_BAD_ARGUMENT, "case is empty");
 }
 
 /* Reads the first `wanted` of them. */
@@ -85,6 +84,10 @@ static cvp_status read_row(stored_run *run, table_id id, uint32_t parts, int64_t
     stored_row *row = &run->tables[id].rows[index];
     row->line = cvp_csv_row(table, index).line;
     CVP_TRY(read_names(run, table, index, row));
+    if (table_specs[id].kind == OF_RATIOS)
+        return read_figures(table, index, 1, row);
+    if (!*row->backend)
+        return cvp_fail(CVP_BAD_ARGUMENT, "backend is empty");
     const bool is_timed = table_specs[id].kind == OF_TIMES;
     const char *said = csv_text(table, index, "verdict");
     if (is_timed && !*said)
@@ -143,38 +146,92 @@ static int64_t count_whole_rows(stored_run *run, table_id id) {
     return table->rows - (!run->is_finished && table->ends_within_line && table->rows > 0);
 }
 
-static cvp_status read_table(stored_run *run, table_id id, uint32_t parts) {
-    static const char *const needed[] = {[OF_VERDICTS] = "verdict", [OF_TIMES] = "median_ns", [OF_SAMPLES] = "ns"};
+/* The rise over the earliest reading, wherever a spreadsheet has put that. */
+static cvp_status read_ecc_errors(stored_run *run, int64_t count) {
+    const csv_table *table = &run->telemetry.cells;
+    double earliest = HUGE_VAL, first = 0, most = 0;
+    for (int64_t row = 0; row < count; row++) {
+        if (!*csv_text(table, row, "ecc_uncorrected"))
+            continue;
+        double seconds = 0, errors = 0;
+        CVP_TRY(cvp_csv_blame(table, row, csv_number(table, row, "seconds", &seconds)));
+        CVP_TRY(cvp_csv_blame(table, row, csv_number(table, row, "ecc_uncorrected", &errors)));
+        if (seconds < earliest || (seconds == earliest && errors < first)) {
+            earliest = seconds;
+            first = errors;
+        }
+        most = fmax(most, errors);
+    }
+    run->new_ecc_errors = most - first;
+    return cvp_ok();
+}
+
+static cvp_status read_rows(stored_run *run, table_id id, uint32_t parts, int64_t count) {
     stored_table *table = &run->tables[id];
-    table->path = table_path(run->folder, id);
-    table->exists = !is_absent(table->path);
-    if (!table->exists)
-        return cvp_ok();
-    const char *const columns[] = {"case", "backend", needed[table_specs[id].kind], NULL};
-    CVP_TRY(csv_read_columns(table->path, columns, &table->cells));
-    const int64_t count = count_whole_rows(run, id);
+    if (id == TABLE_TELEMETRY)
+        return read_ecc_errors(run, count);
     if (id == TABLE_SAMPLES)
         run->samples = allocate(count, sizeof(double));
     else
         table->rows = allocate(count, sizeof(stored_row));
     for (int64_t i = 0; i < count; i++)
         CVP_TRY(cvp_csv_blame(&table->cells, i, table->rows ? read_row(run, id, parts, i) : read_sample(run, i)));
+    return cvp_ok();
+}
+
+static cvp_status read_table(stored_run *run, table_id id, uint32_t parts) {
+    static const char *const needed[][4] = {[OF_VERDICTS] = {"case", "backend", "verdict"},
+                                            [OF_TIMES] = {"case", "backend", "median_ns"},
+                                            [OF_SAMPLES] = {"case", "backend", "ns"},
+                                            [OF_READINGS] = {"seconds", "ecc_uncorrected"},
+                                            [OF_RATIOS] = {"case", "median_ns", "against_ns"}};
+    stored_table *table = &run->tables[id];
+    CVP_TRY(csv_read_columns(table->path, needed[table_specs[id].kind], &table->cells));
+    const int64_t count = count_whole_rows(run, id);
+    CVP_TRY(read_rows(run, id, parts, count));
     table->count = count;
     if (id == TABLE_SAMPLES)
         attach_samples(run);
+    if (!(parts & STORED_ONLY_MEDIANS))
+        table->digest = table_digest(&table->cells, count);
+    return cvp_ok();
+}
+
+bool stored_run_has(const stored_run *run, table_id id) {
+    if (has_word(run_file_value(&run->facts, "tables"), table_specs[id].name))
+        return true;
+    if (run_file_has_commands(&run->facts))
+        return *run_file_value_of(&run->facts, table_specs[id].command, "started") != '\0';
+    return run->tables[id].exists;
+}
+
+/* A file that has a table's name, but is neither in run.csv nor a table, is the user's own. */
+static void take_table(stored_run *run, table_id id, uint32_t parts) {
+    stored_table *table = &run->tables[id];
+    table->path = table_path(run->folder, id);
+    table->exists = !is_absent(table->path);
+    if (!table->exists)
+        return;
+    const bool is_recorded = stored_run_has(run, id);
+    const cvp_status status = is_recorded || is_main_table(id) ? read_table(run, id, parts) : cvp_ok();
+    table->exists = is_recorded || (is_main_table(id) && status.code == CVP_OK);
+    if (is_recorded && status.code != CVP_OK)
+        table->status = cvp_with_code(CVP_BAD_ARGUMENT, status);
     if (!(parts & STORED_CELLS))
         csv_free_table(&table->cells);
-    return cvp_ok();
 }
 
 cvp_status stored_run_read_more(stored_run *run, uint32_t parts) {
     if (parts & STORED_SAMPLES)
         parts |= STORED_TIMES;
-    cvp_status status = cvp_ok();
-    for (table_id id = 0; id < TABLE_COUNT && status.code == CVP_OK; id++)
-        if (parts & 1U << id && !run->tables[id].path)
-            status = read_table(run, id, parts);
-    return status.code == CVP_OK ? status : cvp_with_code(CVP_BAD_ARGUMENT, status);
+    for (table_id id = 0; id < TABLE_COUNT; id++) {
+        const bool is_needed = parts & 1U << id;
+        if ((is_needed || parts & STORED_WHOLE) && !run->tables[id].path)
+            take_table(run, id, parts);
+        if (is_needed)
+            CVP_TRY(run->tables[id].status);
+    }
+    return cvp_ok();
 }
 
 cvp_status stored_run_read(const char *folder, uint32_t parts, stored_run *run) {

@@ -7,8 +7,8 @@
 #include "harness/results/run_file.h"
 #include "harness/results/tables.h"
 
-/* A row of a table with verdicts. Texts are never NULL, and numbers that the file lacks are NaN. A row of bench.csv or
- * sweep.csv has a time above 0 if it is a pass, and no figures otherwise. */
+/* A row of a main table; each of an audit is a pass. Texts are never NULL, and numbers that the file lacks are NaN. A
+ * row of bench.csv or sweep.csv has a time above 0 if it is a pass, and no figures otherwise. */
 typedef struct stored_row {
     const char *id, *backend, *variant, *mode, *profile, *detail;
     int64_t line;
@@ -24,7 +24,9 @@ typedef struct stored_table {
     stored_row *rows; /* in the file's order; the samples go to the rows of bench.csv instead */
     int64_t count;
     bool exists;
-    csv_table cells; /* only with STORED_CELLS */
+    cvp_status status; /* why it cannot be read, if so; it then has no rows */
+    uint64_t digest;   /* 0 with STORED_ONLY_MEDIANS */
+    csv_table cells;   /* only with STORED_CELLS */
 } stored_table;
 
 enum {
@@ -36,6 +38,7 @@ enum {
     STORED_ONLY_MEDIANS = 1 << TABLE_COUNT, /* quicker, for want of the other figures */
     STORED_CELLS = 2 << TABLE_COUNT,
     STORED_LOOSE = 4 << TABLE_COUNT, /* the folder needs no run.csv, and that no particular keys */
+    STORED_WHOLE = 8 << TABLE_COUNT, /* all other tables too; a failure to read one of those is only in its status */
 };
 
 typedef struct stored_run {
@@ -47,9 +50,10 @@ typedef struct stored_run {
     union {
         stored_table tables[TABLE_COUNT];
         struct {
-            stored_table checks, times, sampled, sweep, soak;
+            stored_table checks, times, sampled, sweep, soak, telemetry;
         };
     };
+    double new_ecc_errors; /* uncorrected ones, by the telemetry */
     text_pool texts;
     double *samples;
 } stored_run;
@@ -60,6 +64,9 @@ cvp_status stored_run_read(const char *folder, uint32_t parts, stored_run *run);
 
 /* Adds further parts to a run that has been read. */
 cvp_status stored_run_read_more(stored_run *run, uint32_t parts);
+
+/* Whether run.csv counts the table as part of the run. Of a run made by hand, any table that exists is. */
+bool stored_run_has(const stored_run *run, table_id id);
 
 /* As strcmp: by `started`, and then by name. */
 int32_t stored_run_order(const stored_run *a, const stored_run *b);

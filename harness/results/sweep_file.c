@@ -6,6 +6,7 @@
 
 #include "harness/base/memory.h"
 #include "harness/engine/cases/suite.h"
+#include "harness/results/stored_names.h"
 
 static cvp_status parse_row(const stored_row *stored, sweep_row *row) {
     *row = (sweep_row){.verdict = stored->verdict,
@@ -48,6 +49,25 @@ static void group_by_case(sweep_file *file) {
     file->rows = grouped;
 }
 
+/* A case of a routine that this build lacks cannot bear on the sweep. Any other stands for its routine. */
+static void add_other_faults(const stored_table *table, sweep_file *file) {
+    for (int64_t i = 0; i < table->count; i++) {
+        const stored_row *row = &table->rows[i];
+        if ((!is_fault(row->verdict) && row->verdict != VERDICT_WAIVED) ||
+            strcmp(row->backend, file->rows->backend) != 0)
+            continue;
+        char *name = routine_of(row->id);
+        const suite *routine = NULL;
+        if (suite_named(name, &routine).code == CVP_OK) {
+            file->other_faults = grow(file->other_faults, file->other_fault_count, sizeof(sweep_row));
+            sweep_row *fault = &file->other_faults[file->other_fault_count++];
+            *fault = (sweep_row){.c = case_defaults(routine), .verdict = VERDICT_FAIL};
+            snprintf(fault->variant, sizeof fault->variant, "%s", row->variant);
+        }
+        free(name);
+    }
+}
+
 cvp_status sweep_file_read(stored_run *run, sweep_file *file) {
     *file = (sweep_file){0};
     CVP_TRY(stored_run_read_more(run, STORED_SWEEP));
@@ -58,6 +78,9 @@ cvp_status sweep_file_read(stored_run *run, sweep_file *file) {
     for (const stored_row *row = table->rows; file->count < table->count; row++)
         CVP_TRY(cvp_at_line(table->path, row->line, parse_row(row, &file->rows[file->count++])));
     group_by_case(file);
+    for (table_id id = 0; id < TABLE_COUNT && file->count > 0; id++)
+        if (id != TABLE_SWEEP && has_verdicts(id))
+            add_other_faults(&run->tables[id], file);
     return cvp_ok();
 }
 
@@ -79,5 +102,6 @@ int64_t sweep_case_end(const sweep_file *file, int64_t first) {
 
 void sweep_file_free(sweep_file *file) {
     free(file->rows);
+    free(file->other_faults);
     *file = (sweep_file){0};
 }

@@ -16,6 +16,9 @@ typedef struct sweep_row {
 typedef struct sweep_file {
     sweep_row *rows; /* grouped by case, and otherwise in the file's order */
     int64_t count;
+    /* The swept backend's faults, waived or not, in the run's other tables, as far as those have been read. */
+    sweep_row *other_faults;
+    int64_t other_fault_count;
 } sweep_file;
 
 /* Reads the run's sweep.csv, unless that is done. A passed row has a median above 0. Free the file whatever this

@@ -7,11 +7,11 @@
 #include "harness/formats/csv.h"
 #include "harness/formats/gzip.h"
 
-const table_spec table_specs[TABLE_COUNT] = {[TABLE_CHECK] = {"check", "check", OF_VERDICTS},
-                                             [TABLE_BENCH] = {"bench", "bench", OF_TIMES},
-                                             [TABLE_SAMPLES] = {"samples", "bench", OF_SAMPLES},
-                                             [TABLE_SWEEP] = {"sweep", "sweep", OF_TIMES},
-                                             [TABLE_SOAK] = {"soak", "soak", OF_VERDICTS}};
+const table_spec table_specs[TABLE_COUNT] = {
+    [TABLE_CHECK] = {"check", "check", OF_VERDICTS},    [TABLE_BENCH] = {"bench", "bench", OF_TIMES},
+    [TABLE_SAMPLES] = {"samples", "bench", OF_SAMPLES}, [TABLE_SWEEP] = {"sweep", "sweep", OF_TIMES},
+    [TABLE_SOAK] = {"soak", "soak", OF_VERDICTS},       [TABLE_TELEMETRY] = {"telemetry", "soak", OF_READINGS},
+    [TABLE_AUDIT] = {"audit", "audit", OF_RATIOS},      [TABLE_STEPS] = {"steps", "steps", OF_RATIOS}};
 
 table_id table_of_command(const char *command) {
     table_id id = 0;
@@ -25,7 +25,8 @@ const char *table_header(table_id id) {
         [OF_VERDICTS] = "case,backend,variant,profile,mode,verdict,error,bound,detail\n",
         [OF_TIMES] = ("case,backend,variant,verdict,median_ns,low_ns,high_ns,samples,bytes,operations,floor_ns,"
                       "clock_mhz,throttled,ceiling_share,limited_by,detail\n"),
-        [OF_SAMPLES] = "case,backend,variant,ns\n"};
+        [OF_SAMPLES] = "case,backend,variant,ns\n",
+        [OF_RATIOS] = "case,median_ns,against,against_ns,ratio\n"};
     return headers[table_specs[id].kind];
 }
 

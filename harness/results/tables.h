@@ -4,9 +4,19 @@
 
 #include "core/base/base.h"
 
-typedef enum table_id { TABLE_CHECK, TABLE_BENCH, TABLE_SAMPLES, TABLE_SWEEP, TABLE_SOAK, TABLE_COUNT } table_id;
+typedef enum table_id {
+    TABLE_CHECK,
+    TABLE_BENCH,
+    TABLE_SAMPLES,
+    TABLE_SWEEP,
+    TABLE_SOAK,
+    TABLE_TELEMETRY,
+    TABLE_AUDIT,
+    TABLE_STEPS,
+    TABLE_COUNT
+} table_id;
 
-typedef enum table_kind { OF_VERDICTS, OF_TIMES, OF_SAMPLES } table_kind;
+typedef enum table_kind { OF_VERDICTS, OF_TIMES, OF_SAMPLES, OF_READINGS, OF_RATIOS } table_kind;
 
 typedef struct table_spec {
     const char *name;    /* of its file, without the ending */
@@ -19,7 +29,15 @@ extern const table_spec table_specs[TABLE_COUNT];
 /* The command's main table, or TABLE_COUNT. */
 table_id table_of_command(const char *command);
 
-/* The first line, as it is written. */
+static inline bool is_main_table(table_id id) {
+    return table_specs[id].kind != OF_SAMPLES && table_specs[id].kind != OF_READINGS;
+}
+
+static inline bool has_verdicts(table_id id) {
+    return table_specs[id].kind == OF_VERDICTS || table_specs[id].kind == OF_TIMES;
+}
+
+/* The first line, as it is written; telemetry.c has its own. */
 const char *table_header(table_id id);
 
 /* FOLDER/NAME.csv, or NAME.csv.gz if there is only that; free it. */

@@ -114,33 +114,6 @@ cvp_status telemetry_stop(telemetry *t) {
     return status;
 }
 
-double telemetry_rise(const telemetry *t, gauge counter) {
-    return t->ranges[counter].most - t->ranges[counter].first;
-}
-
-static cvp_status widen_by_column(gauge_range *range, const csv_table *table, const char *column) {
-    for (int64_t row = 0; row < table->rows; row++) {
-        if (!*csv_text(table, row, column))
-            continue;
-        double value = 0;
-        CVP_TRY(cvp_csv_blame(table, row, csv_number(table, row, column, &value)));
-        widen(range, value);
-    }
-    return cvp_ok();
-}
-
-cvp_status telemetry_stored_rise(const char *path, gauge counter, double *rise) {
-    const char *column = gauges[counter].column;
-    csv_table table;
-    gauge_range range = {0};
-    cvp_status status = csv_read_columns(path, (const char *const[]){"seconds", column, NULL}, &table);
-    if (status.code == CVP_OK)
-        status = widen_by_column(&range, &table, column);
-    csv_free_table(&table);
-    *rise = range.most - range.first;
-    return status;
-}
-
 void telemetry_print(const telemetry *t, FILE *out) {
     if (t->source.code != CVP_OK) {
         fprintf(out, "No telemetry, so ECC errors were not watched: %s\n", t->source.message);
@@ -154,7 +127,7 @@ void telemetry_print(const telemetry *t, FILE *out) {
         else if (g == GAUGE_THROTTLE_REASONS)
             fprintf(out, "%s\n", reasons_text(t->throttle_reasons).text);
         else if (g == GAUGE_ECC_CORRECTED || g == GAUGE_ECC_UNCORRECTED)
-            fprintf(out, "%.0f new, after %.0f earlier\n", telemetry_rise(t, g), range->first);
+            fprintf(out, "%.0f new, after %.0f earlier\n", range->most - range->first, range->first);
         else
             fprintf(out, "%.0f to %.0f %s, mean %.0f\n", range->least, range->most, gauges[g].unit,
                     range->sum / (double)range->count);

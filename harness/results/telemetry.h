@@ -33,12 +33,6 @@ cvp_status telemetry_start(telemetry *t, const char *folder, const cvp_device_in
 /* Does nothing to one that is all zero or already stopped. */
 cvp_status telemetry_stop(telemetry *t);
 
-/* How far a count rose above its first reading; 0 if it was never read. */
-double telemetry_rise(const telemetry *t, gauge counter);
-
-/* The same, from a stored telemetry.csv. */
-cvp_status telemetry_stored_rise(const char *path, gauge counter, double *rise);
-
 void telemetry_print(const telemetry *t, FILE *out);
 
 #endif

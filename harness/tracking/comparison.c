@@ -6,6 +6,7 @@
 
 #include "harness/base/memory.h"
 #include "harness/base/text.h"
+#include "harness/results/seal.h"
 #include "harness/results/stored_names.h"
 #include "harness/tracking/id_filter.h"
 #include "harness/tracking/pairing.h"
@@ -158,6 +159,12 @@ static int worst_first(const void *left, const void *right) {
     return by_id ? by_id : by_backend ? by_backend : strcmp(a->variant, b->variant);
 }
 
+cvp_status compared_integrity(const stored_run *run) {
+    if (run->checks.path)
+        CVP_TRY(table_integrity(run, TABLE_CHECK));
+    return run->times.path ? table_integrity(run, TABLE_BENCH) : cvp_ok();
+}
+
 comparison compare_runs(const comparison_request *request) {
     const stored_run *old_run = request->old_run, *new_run = request->new_run;
     comparer c = {.request = request, .ratios = allocate(new_run->times.count, sizeof(measured_ratio))};
@@ -177,7 +184,8 @@ comparison compare_runs(const comparison_request *request) {
     const char *old_device = device_of(old_run);
     const char *new_device = device_of(new_run);
     c.result.devices_differ = *old_device && *new_device && strcmp(old_device, new_device) != 0;
-    c.result.is_conclusive = new_run->is_finished && c.result.timed + c.result.checked > 0;
+    const bool is_whole = new_run->is_finished && compared_integrity(new_run).code == CVP_OK;
+    c.result.is_conclusive = is_whole && c.result.timed + c.result.checked > 0;
     c.result.environment = environment_between(&old_run->facts, &new_run->facts);
     pairing_free(&pairs);
     text_pool_free(&c.known);

@@ -71,6 +71,9 @@ static inline int64_t regression_count(const comparison *c) {
     return c->counts[COMPARED_BROKEN] + c->counts[COMPARED_SLOWER] + c->counts[COMPARED_MISSING];
 }
 
+/* Fails if check.csv or bench.csv, where it was asked for, is not as its run wrote it. */
+cvp_status compared_integrity(const stored_run *run);
+
 void comparison_free(comparison *c);
 
 #endif

@@ -32,14 +32,19 @@ static bool has_failed(const fault_list *faults, const sweep_row *row) {
     return false;
 }
 
-static fault_list faults_of(const sweep_file *file) {
-    fault_list faults = {0};
-    for (int64_t i = 0; i < file->count; i++) {
-        if (is_fault(file->rows[i].verdict) && !has_failed(&faults, &file->rows[i])) {
-            faults.rows = grow(faults.rows, faults.count, sizeof(sweep_row));
-            faults.rows[faults.count++] = file->rows[i];
+static void add_faults(fault_list *faults, const sweep_row *rows, int64_t count) {
+    for (int64_t i = 0; i < count; i++) {
+        if (is_fault(rows[i].verdict) && !has_failed(faults, &rows[i])) {
+            faults->rows = grow(faults->rows, faults->count, sizeof(sweep_row));
+            faults->rows[faults->count++] = rows[i];
         }
     }
+}
+
+static fault_list faults_of(const sweep_file *file) {
+    fault_list faults = {0};
+    add_faults(&faults, file->rows, file->count);
+    add_faults(&faults, file->other_faults, file->other_fault_count);
     return faults;
 }
 

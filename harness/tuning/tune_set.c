@@ -52,6 +52,12 @@ cvp_status tune_sets_add(tune_sets *sets, const test_case *c, const char *varian
     return cvp_ok();
 }
 
+void tune_sets_bar(tune_sets *sets, const suite *routine, const char *variant) {
+    for (tune_set *set = sets->items; set < sets->items + sets->count; set++)
+        for (int32_t v = TUNE_DEFAULT + 1; v < set->variant_count; v++)
+            set->failed[v] |= strcmp(set->family, tuned_as(routine)) == 0 && strcmp(set->variants[v], variant) == 0;
+}
+
 void tune_sets_free(tune_sets *sets) {
     for (int64_t i = 0; i < sets->count; i++) {
         free(sets->items[i].points);

@@ -57,6 +57,10 @@ typedef struct tune_sets {
 } tune_sets;
 
 cvp_status tune_sets_add(tune_sets *sets, const test_case *c, const char *variant, verdict judged, median ns);
+
+/* Keeps a named variant, which failed on the routine outside the sweep, from winning. */
+void tune_sets_bar(tune_sets *sets, const struct suite *routine, const char *variant);
+
 void tune_sets_free(tune_sets *sets);
 
 /* Call once, after the last row. Drops the points at which no sound variant was timed. `with_unswept` extends the

@@ -14,7 +14,8 @@ exits 0 run knn query=$saved/input_query.npy train=$saved/input_train.npy k=1 --
 cmp again/distance.npy $saved/expected_distance.npy
 touch $saved/mine.txt
 exits 0 check "$small" --backend "$UNRULY" --variant auto --out r
-[ "$(ls $saved)" = mine.txt ] || fail "an earlier run's matrices stayed, or the user's file went"
+[ ! -e r/faults ] || fail "an earlier run's matrices stayed"
+[ -e r/earlier/check-1/faults/1-knn/mine.txt ] || fail "the user's file went"
 
 cat >'known, faults.csv' <<END
 Case;Backend;Variant;Detail;Reason;Link

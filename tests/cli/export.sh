@@ -42,7 +42,7 @@ for run in old new; do
     sed -i '4,$d' $run/bench.csv
 done
 writes m old markdown --baseline new
-has m '^### cvparity PASSED$'
+has m '^### cvparity PASSED: 1 of [0-9]+ routines, 2 cases, on a GPU$'
 has m '^#### Faster'
 
 # Neither an unfinished run nor a lone shard passes for a whole one.

@@ -31,7 +31,7 @@ jq)
     writes gbench.json new gbench
     same "$(jq -c 'map([(.name | type), .value, .unit])' gha.json)" \
         '[["string",2000,"ns"],["string",5000,"ns"],["string",7000,"ns"]]'
-    same "$(jq -r '.[0].extra' gha.json)" "${awkward%%$'\x01'*}"$'\x01''��é'
+    same "$(jq -r '.[0].extra' gha.json)" "${awkward%%$'\x01'*}"$'\x01''��é, run failed'
     same "$(jq '.benchmarks | length' gbench.json)" 12
     ;;
 promtool)

@@ -59,14 +59,23 @@ spoiled "'bad' is unfinished" run.csv 's/^bench.finished,.*/bench.finished,no/'
 spoiled 'has format' run.csv 's/^format,1/format,2/'
 spoiled 'check.csv. has . rows, but its run wrote' check.csv 2d
 spoiled 'samples.csv. has .* rows' samples.csv 2d
-cp s2/samples.csv bad && truncate -s -2 bad/bench.csv
+spoiled 'check.csv. has other values' check.csv 's/,pass,/,waived,/'
+
+# Release 1.0 wrote no digests, and then only a missing line end shows a cut within the last row.
+without_digests() {
+    rm -rf bad && cp -r s2 bad
+    sed -i '/^tables,/d; /\.digest\./d' bad/run.csv
+}
+without_digests
+truncate -s -2 bad/bench.csv
 refused 'cut short' s0 s1 bad
 
 # A verdict that this version does not know is a failure to every reader, and is kept as it is.
-rm -rf bad && cp -r s2 bad
+without_digests
 sed -i 's/,pass,/,fine,/' bad/check.csv
 exits 1 merge s0 s1 bad --out unknown
 has unknown/check.csv ',fine,'
+lacks unknown/run.csv digest
 
 # differing PATTERN ARGUMENT...
 exits 0 check "$cases" --backend ref --shard 0/2 --out half

@@ -12,7 +12,7 @@ night() {
     [ -f "$run/check.csv" ] || fail "the summary does not name the run"
 }
 
-night 0 '^nightly PASSED: no earlier night'
+night 0 '^nightly PASSED: 1 of [0-9]+ routines, 3 cases, strict, no GPU; no earlier night'
 first=$run
 before=$(digest "$first")
 has "$history-report/latest/index.html" '</html>'

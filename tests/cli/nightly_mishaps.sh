@@ -61,6 +61,7 @@ one=$night
 start_held two
 holds 2 '.night-*'
 [ ! -e "${left[0]}" ] || fail "the killed night's folder stays"
+has "$history/.unfinished/${left[0]##*/.}/run.csv" '^finished,no'
 # Take the names that both would get, as other writers of the same second do.
 for run in "$history"/.night-*/run; do
     taken=$history/$(sed -n 's/^started,//p' "$run/run.csv" | tr : -)

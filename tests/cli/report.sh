@@ -27,16 +27,18 @@ says good good Passed
 has output 'The report is good/report/index.html'
 has good/report/index.html '<dd>580.1</dd>.*<dd>2026-03-01 02:00 UTC</dd>'
 lacks good/report/index.html '(src|href)="(https?:)?//|@import|url\('
-printf 'Card\n\nNOT CONFORMANT\n' >good/verdict.txt
-says good bad 'Not conformant'
-rm good/verdict.txt
-printf '%s\n' case,backend,verdict,median_ns a,gpu,pass,1000 a,peer,fail, >good/bench.csv
-says good caution 'Passed, but a peer failed'
+cp -r good peer
+printf '%s\n' case,backend,verdict,median_ns a,gpu,pass,1000 a,peer,fail, >peer/bench.csv
+says peer bad Failed
+has peer/report/index.html '1 result of the backends timed beside it failed'
+new_run declined 'check.command,cvparity check --must-pass mine.txt'
+echo sum/type=s8,gpu,auto,strict,default,unsupported, >>declined/check.csv
+says declined bad 'Not conformant'
 new_run r finished,no
 says r caution Unfinished
 new_run r check.rows,2
-says r caution Unfinished
-has r/report/index.html 'fewer rows than run.csv says'
+says r caution Incomplete
+has r/report/index.html 'has 1 rows, but its run wrote 2'
 new_run r shard,0/2
 says r caution Incomplete
 for outcome in skipped,caution,Incomplete 'waived,caution,Passed with waivers' timeout,bad,Failed unsupported,good,Passed; do

@@ -35,14 +35,14 @@ reaches fail declines
 reaches crash dies
 
 # Fresh cases follow from the seed, which is recorded, and keep to the routines that the backend has.
-exits 0 soak 'knn/*/nq=1/*' sum --backend "$fading" --minutes 0.001 --out first
+exits 0 soak 'knn/*/nq=1/*' 'su[m]*' --backend "$fading" --minutes 0.001 --out first
 has output '^mismatches +0$'
 has output '^No telemetry.*uses no card'
 has first/run.csv '^finished,yes'
 has first/telemetry.csv '^20.*Z,0,,,,,,,,$'
 seed=$(sed -n 's/^seed,//p' first/run.csv)
 has output "seed $seed$"
-exits 0 soak 'knn/*/nq=1/*' sum --backend "$fading" --minutes 0.001 --out again --seed "$seed"
+exits 0 soak 'knn/*/nq=1/*' 'su[m]*' --backend "$fading" --minutes 0.001 --out again --seed "$seed"
 has first/soak.csv '^knn/.*/seed=[0-9]+,fading,auto,strict,default,pass'
 [ "$(sed -n 2p first/soak.csv)" = "$(sed -n 2p again/soak.csv)" ] || fail "seed $seed gave another case"
 

@@ -42,6 +42,10 @@ static void free_logged(logged *result) {
     free(result->summary);
 }
 
+static double new_ecc_errors(const telemetry *t) {
+    return t->ranges[GAUGE_ECC_UNCORRECTED].most - t->ranges[GAUGE_ECC_UNCORRECTED].first;
+}
+
 TEST(readings_are_logged_and_summed_up) {
     logged result = log_card((cvp_device_info){.device_count = 1, .uuid = "GPU-known", .bus_id = "ffffffff"}, 1);
     assert_true(result.table.rows >= 3);
@@ -55,7 +59,7 @@ TEST(readings_are_logged_and_summed_up) {
                                                 {"ecc_uncorrected", "4"}};
     for (int32_t i = 0; i < CVP_COUNT(second_row); i++)
         assert_string_equal(csv_cell(&result.table, 1, second_row[i][0]), second_row[i][1]);
-    assert_int_equal(telemetry_rise(&result.telemetry, GAUGE_ECC_UNCORRECTED), result.table.rows - 1);
+    assert_int_equal(new_ecc_errors(&result.telemetry), result.table.rows - 1);
     assert_contains(result.summary, "temperature             50 to 5");
     assert_contains(result.summary, "power                   not reported");
     assert_contains(result.summary, "new, after 3 earlier");
@@ -71,7 +75,7 @@ TEST(a_card_is_also_found_by_its_bus) {
 TEST(another_card_is_never_read_instead) {
     logged result = log_card((cvp_device_info){.device_count = 1, .uuid = "GPU-other", .bus_id = "ffffffff"}, 0);
     assert_string_equal(csv_cell(&result.table, 0, "temperature_c"), "");
-    assert_int_equal(telemetry_rise(&result.telemetry, GAUGE_ECC_UNCORRECTED), 0);
+    assert_int_equal(new_ecc_errors(&result.telemetry), 0);
     assert_contains(result.summary, "NVML knows no card GPU-other");
     free_logged(&result);
 }

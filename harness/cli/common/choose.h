@@ -17,7 +17,10 @@
 cvp_status gather_filters(const options *o, int32_t first_word, text_pool *filters);
 
 /* The cases of all shards together. `purpose` is "check", "bench" or "sweep". */
-cvp_status choose_selection(const options *o, const char *purpose, case_list *cases);
+cvp_status choose_filtered(const options *o, const char *purpose, const text_pool *filters, case_list *cases);
+
+/* Whether one of the filters starts with the routine's whole name, which asks for that routine in particular. */
+bool is_named_by(const struct suite *routine, const char *const *filters, int64_t count);
 
 cvp_status choose_shard(const options *o, shard *chosen);
 

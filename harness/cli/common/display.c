@@ -1,6 +1,5 @@
 #include "harness/cli/common/display.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -21,9 +20,7 @@ void print_line(FILE *stream, const char *format, ...) {
     vfprintf(line, format, arguments);
     va_end(arguments);
     fclose(line);
-    for (size_t i = 0; i < size; i++)
-        if (iscntrl((uint8_t)text[i]))
-            text[i] = '?';
+    hide_controls(text);
     fprintf(stream, "%s\n", text);
     free(text);
 }

@@ -3,7 +3,6 @@
 #include <stdio.h>
 
 #include "harness/cli/common/display.h"
-#include "harness/results/results.h"
 
 exit_code conclude(cvp_status status) {
     if (status.code == CVP_OK)
@@ -18,10 +17,18 @@ exit_code conclude(cvp_status status) {
     return status.code == CVP_BAD_ARGUMENT || status.code == CVP_UNSUPPORTED ? EXIT_WRONG_CALL : EXIT_INCOMPLETE;
 }
 
-exit_code conclude_verdicts(const int64_t verdicts[VERDICT_COUNT]) {
-    if (count_faults(verdicts) > 0)
-        return EXIT_FAULT;
-    if (verdicts[VERDICT_SKIPPED] > 0)
-        return conclude(cvp_fail(CVP_IO_ERROR, "some cases were skipped, and a skip is not a pass"));
-    return verdicts[VERDICT_PASS] > 0 ? EXIT_WELL : conclude(cvp_fail(CVP_IO_ERROR, "nothing was checked"));
+exit_code exit_code_of(const run_verdict *v) {
+    static const exit_code codes[] = {[RUN_PASSED] = EXIT_WELL,
+                                      [RUN_INCOMPLETE] = EXIT_INCOMPLETE,
+                                      [RUN_NOT_CONFORMANT] = EXIT_FAULT,
+                                      [RUN_FAILED] = EXIT_FAULT};
+    return codes[v->outcome];
+}
+
+exit_code announce(const run_verdict *v) {
+    FILE *stream = v->outcome == RUN_INCOMPLETE ? stderr : stdout;
+    fflush(stdout);
+    put_verdict_lines(stream, v);
+    fputc('\n', stream);
+    return exit_code_of(v);
 }

@@ -2,7 +2,7 @@
 #ifndef HARNESS_CLI_COMMON_EXIT_CODE_H
 #define HARNESS_CLI_COMMON_EXIT_CODE_H
 
-#include "harness/engine/calls/outcome.h"
+#include "harness/results/verdict/verdict.h"
 
 typedef enum exit_code {
     EXIT_WELL = 0,
@@ -15,7 +15,9 @@ typedef enum exit_code {
 /* Prints a failure's message, and gives the exit code for the status. */
 exit_code conclude(cvp_status status);
 
-/* The exit code of a finished run. Prints why, if it is neither well nor a fault. */
-exit_code conclude_verdicts(const int64_t verdicts[VERDICT_COUNT]);
+exit_code exit_code_of(const run_verdict *v);
+
+/* Prints the verdict, and gives its exit code. Why a run is incomplete goes to standard error. */
+exit_code announce(const run_verdict *v);
 
 #endif

@@ -74,7 +74,7 @@ typedef struct command {
 
 extern const command info_command, list_command, check_command, bench_command, sweep_command, run_command;
 extern const command tune_command, audit_command, selftest_command, soak_command;
-extern const command compare_command, trend_command, report_command, export_command, merge_command;
+extern const command compare_command, trend_command, report_command, export_command, merge_command, verify_command;
 
 /* argv[1] is the command's name. Free `words` whatever this returns. */
 cvp_status options_parse(options *o, const command *chosen, int32_t argc, char *const *argv);

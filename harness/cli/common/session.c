@@ -7,14 +7,15 @@
 
 #include "harness/base/memory.h"
 #include "harness/base/quote.h"
+#include "harness/base/random.h"
 #include "harness/cli/common/display.h"
 #include "harness/cli/common/repro.h"
-#include "harness/cli/common/run_record.h"
 #include "harness/engine/calls/backend.h"
 #include "harness/engine/calls/host_platform.h"
 #include "harness/engine/calls/mode.h"
 #include "harness/engine/workers/interrupt.h"
 #include "harness/results/machine.h"
+#include "harness/results/verdict/page.h"
 
 /* A broken backend fails thousands of cases; the table has them all. */
 enum { MOST_PRINTED_PER_VERDICT = 25 };
@@ -114,21 +115,34 @@ static cvp_status narrow_to_shard(session *s) {
     return cvp_ok();
 }
 
+/* In the list's order. */
+static uint64_t list_digest(const case_list *list) {
+    uint64_t digest = 0;
+    for (int64_t i = 0; i < list->count; i++)
+        digest = random_key(digest, case_format(&list->cases[i]).text);
+    return digest;
+}
+
 static cvp_status open_records(session *s) {
     const options *o = s->options;
+    const char *must_pass = o->given[OPTION_MUST_PASS];
     char *request = s->kind->resumes ? request_line(o) : NULL;
-    const run_description run = {.command = o->command->name,
-                                 .request = request,
+    char *routines = named_routines((const char *const *)s->filters.texts, s->filters.count, UINT64_MAX);
+    const run_description run = {.request = request,
+                                 .routines = must_pass ? NULL : routines,
+                                 .must_pass = must_pass,
+                                 .must_pass_digest = must_pass ? list_digest(&s->cases) : 0,
                                  .seed = (uint32_t)option_number(o, OPTION_SEED, 0),
                                  .scope = &s->scope};
-    const cvp_status started = start_run_record(o, &s->supervisor, run, &s->folder, &s->run);
+    const cvp_status started = run_record_start(&s->record, &s->supervisor, run);
+    free(routines);
     free(request);
     CVP_TRY(started);
     const table_id table = table_of_command(o->command->name);
-    if (s->run.continues)
-        return result_table_resume(&s->results, s->folder, table);
-    CVP_TRY(result_table_open(&s->results, s->folder, table));
-    return s->kind->keeps_samples ? result_table_open(&s->samples, s->folder, TABLE_SAMPLES) : cvp_ok();
+    if (s->record.file.continues)
+        return result_table_resume(&s->results, s->record.folder, table);
+    CVP_TRY(result_table_open(&s->results, s->record.folder, table));
+    return s->kind->keeps_samples ? result_table_open(&s->samples, s->record.folder, TABLE_SAMPLES) : cvp_ok();
 }
 
 static cvp_status run_cases(session *s) {
@@ -193,10 +207,12 @@ static void print_totals(const session *s, double seconds) {
     if (s->cases_done < s->cases.count)
         printf("%" PRId64 " of ", s->cases_done);
     printf("%" PRId64 " case%s in %.1f s; results in %s\n", s->cases.count, s->cases.count == 1 ? "" : "s", seconds,
-           s->folder);
+           s->record.folder);
     if (s->scope.shard.count > 1)
         printf("This is only shard %d/%d of %" PRId64 " cases; `cvparity merge` joins the shards\n",
                s->scope.shard.index, s->scope.shard.count, s->scope.cases);
+    if (s->scope.shard.index >= s->scope.cases)
+        puts("There are more shards than cases, and this one is empty; `cvparity merge` needs it all the same");
     puts(tally_text(s->verdicts).text);
 }
 
@@ -209,6 +225,7 @@ static cvp_status conduct(session *s) {
     if (s->kind->arrange)
         CVP_TRY(s->kind->arrange(s));
     CVP_TRY(narrow_to_shard(s));
+    CVP_TRY(run_record_claim(&s->record, s->options, s->options->command->name, s->kind->resumes));
     CVP_TRY(supervisor_start(&s->supervisor, &plan));
     if (s->mode_count > 1 && !s->supervisor.setting.backends[0].on_device)
         return cvp_fail(CVP_BAD_ARGUMENT, "--modes is for device backends, and %s runs on the host",
@@ -219,34 +236,28 @@ static cvp_status conduct(session *s) {
 
     printf("%s: %s on %s\n", s->options->command->name, s->supervisor.setting.backends[0].name,
            session_machine(s).text);
-    s->ending = run_modes(s);
+    const cvp_status ending = run_modes(s);
     progress_clear();
     const cvp_status summarised = s->kind->summarise(s);
     print_idle_waivers(&s->waivers);
     print_totals(s, monotonic_seconds() - started);
-    CVP_TRY(s->ending);
+    record_fired_waivers(&s->record.file, &s->waivers);
+    CVP_TRY(ending);
     CVP_TRY(summarised);
     CVP_TRY(result_table_close(&s->results));
     CVP_TRY(result_table_close(&s->samples));
-    run_file_set_own(&s->run, "rows", "%" PRId64, count_results(s->verdicts));
-    return run_file_finish(&s->run);
+    run_file_set_own(&s->record.file, "rows", "%" PRId64, count_results(s->verdicts));
+    return cvp_ok();
 }
 
 exit_code run_session(const options *o, const session_kind *kind, void *state) {
     session s = {.options = o, .kind = kind, .state = state};
-    const exit_code code = conclude(conduct(&s));
+    const cvp_status ending = conduct(&s);
     supervisor_stop(&s.supervisor);
     result_table_close(&s.results);
     result_table_close(&s.samples);
-    run_file_free(&s.run);
     waivers_free(&s.waivers);
-    free(s.folder);
+    text_pool_free(&s.filters);
     free(s.cases.cases);
-
-    if (code != EXIT_WELL)
-        return count_faults(s.verdicts) > 0 ? EXIT_FAULT : code;
-    if (s.scope.shard.index >= s.scope.cases)
-        return conclude(cvp_fail(CVP_IO_ERROR, "nothing was checked: there are more shards than cases, and this one "
-                                               "is empty; it is finished, and `cvparity merge` needs it"));
-    return conclude_verdicts(s.verdicts);
+    return run_record_end(&s.record, ending);
 }

@@ -4,9 +4,9 @@
 
 #include "harness/base/text.h"
 #include "harness/cli/common/choose.h"
+#include "harness/cli/common/run_record.h"
 #include "harness/engine/workers/supervisor.h"
 #include "harness/results/results.h"
-#include "harness/results/run_start.h"
 #include "harness/results/waivers.h"
 
 typedef struct session {
@@ -19,12 +19,11 @@ typedef struct session {
     int32_t modes[CVP_MODE_COUNT], mode_count, modes_done;
     waiver_list waivers;
     supervisor supervisor;
-    char *folder;
-    run_file run;
+    run_record record;
+    text_pool filters;
     result_table results, samples;
     int64_t verdicts[VERDICT_COUNT], printed[VERDICT_COUNT];
     cvp_status recording; /* the first failure to write a result */
-    cvp_status ending;    /* why the run broke off, if it did */
 } session;
 
 typedef struct session_kind {
@@ -46,6 +45,9 @@ cvp_status session_plan(const options *o, const session_kind *kind, run_plan *pl
 
 /* Sets the cases of all shards, the modes and the waivers. */
 cvp_status session_choose(session *s);
+
+/* The routines that the filters name, among those whose bit is set, with spaces between them; free it. */
+char *named_routines(const char *const *filters, int64_t count, uint64_t suites);
 
 /* The card's name, or the processor's if no backend uses a card. */
 short_text session_machine(const session *s);

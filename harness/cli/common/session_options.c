@@ -1,11 +1,13 @@
 /* What the options ask of a session. */
 #include <string.h>
 
+#include "harness/base/memory.h"
 #include "harness/base/suggest.h"
 #include "harness/cli/common/session.h"
 #include "harness/engine/calls/backend.h"
 #include "harness/engine/calls/mode.h"
 #include "harness/engine/cases/param.h"
+#include "harness/engine/cases/suite.h"
 
 static cvp_status copy_value(const char *what, const char *value, char *field, size_t size) {
     if (strlen(value) >= size)
@@ -83,5 +85,17 @@ static cvp_status add_waivers(void *list, const char *path) {
 cvp_status session_choose(session *s) {
     CVP_TRY(choose_modes(s));
     CVP_TRY(for_each_item(option_text(s->options, OPTION_WAIVERS, ""), add_waivers, &s->waivers));
-    return choose_selection(s->options, s->options->command->name, &s->cases);
+    CVP_TRY(gather_filters(s->options, 0, &s->filters));
+    return choose_filtered(s->options, s->options->command->name, &s->filters, &s->cases);
+}
+
+char *named_routines(const char *const *filters, int64_t count, uint64_t suites) {
+    char *list = NULL;
+    size_t size = 0;
+    FILE *stream = text_stream(&list, &size);
+    for (int32_t i = 0, written = 0; all_suites[i]; i++)
+        if (suites >> i & 1 && is_named_by(all_suites[i], filters, count))
+            fprintf(stream, "%s%s", written++ ? " " : "", all_suites[i]->name);
+    fclose(stream);
+    return list;
 }

@@ -15,20 +15,20 @@ static const char *claim_name(exported_run *e, const stored_row *row) {
     return e->names.count > known ? kept : NULL;
 }
 
-static void take_verdicts(exported_run *e, const stored_table *table, int64_t verdicts[VERDICT_COUNT]) {
-    for (int64_t i = 0; i < table->count; i++) {
-        verdicts[table->rows[i].verdict]++;
+static void claim_names_of_faults(exported_run *e, const stored_table *table) {
+    for (int64_t i = 0; table->rows && i < table->count; i++)
         if (is_fault(table->rows[i].verdict) || table->rows[i].verdict == VERDICT_WAIVED)
             claim_name(e, &table->rows[i]);
-    }
 }
 
 exported_run exported_run_of(const stored_run *run) {
     exported_run e = {.run = run,
                       .shard = run_file_value(&run->facts, "shard"),
                       .times = allocate(run->times.count, sizeof(named_time))};
-    take_verdicts(&e, &run->checks, e.check_verdicts);
-    take_verdicts(&e, &run->times, e.bench_verdicts);
+    e.verdict = judge_run(run, (verdict_request){0});
+    e.is_whole = e.verdict.reasons[REASON_UNFINISHED].count + e.verdict.reasons[REASON_DAMAGED].count == 0;
+    for (table_id id = 0; id < TABLE_COUNT; id++)
+        claim_names_of_faults(&e, &run->tables[id]);
     for (int64_t i = 0; i < run->times.count; i++) {
         const stored_row *row = &run->times.rows[i];
         const char *name = row->verdict == VERDICT_PASS ? claim_name(&e, row) : NULL;

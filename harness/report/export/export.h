@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "harness/results/results.h"
+#include "harness/results/verdict/verdict.h"
 #include "harness/tracking/comparison.h"
 
 typedef struct named_time {
@@ -15,16 +16,17 @@ typedef struct named_time {
 typedef struct exported_run {
     const stored_run *run;
     const char *shard; /* empty unless the run is only a part */
-    /* Each name once, and none that has a fault in either table. */
+    /* Each name once, and none that has a fault in any table. */
     named_time *times;
     int64_t time_count;
-    int64_t check_verdicts[VERDICT_COUNT], bench_verdicts[VERDICT_COUNT];
+    run_verdict verdict;
+    bool is_whole;              /* finished, and as it was written */
     const stored_run *baseline; /* NULL, or what `comparison` is against */
     comparison comparison;
     text_pool names;
 } exported_run;
 
-/* Points into the run. */
+/* Points into the run, which must have been read with STORED_WHOLE. */
 exported_run exported_run_of(const stored_run *run);
 void exported_run_free(exported_run *e);
 
@@ -32,14 +34,11 @@ static inline const char *exported_fact(const exported_run *e, const char *key) 
     return run_file_value(&e->run->facts, key);
 }
 
-/* Of both tables together. */
-static inline int64_t exported_count(const exported_run *e, verdict v) {
-    return e->check_verdicts[v] + e->bench_verdicts[v];
-}
+/* By which a later export knows a file as its own. */
+#define JUNIT_MARK "<testsuite name=\"cvparity"
 
-static inline int64_t exported_faults(const exported_run *e) {
-    return count_faults(e->check_verdicts) + count_faults(e->bench_verdicts);
-}
+/* The tables that the verdict covers. */
+void put_junit(FILE *out, const stored_run *run, const run_verdict *v);
 
 void export_gbench(FILE *out, const exported_run *e);
 void export_gha(FILE *out, const exported_run *e);

@@ -15,7 +15,9 @@ static void put_context(FILE *out, const exported_run *e) {
         put_json_string(out, exported_fact(e, keys[i][1]));
         fputs(",\n", out);
     }
-    fprintf(out, "    \"finished\": %s\n  },\n", e->run->is_finished ? "true" : "false");
+    fprintf(out, "    \"verdict\": \"%s\",\n    \"scope\": \"%s\",\n", outcome_name(e->verdict.outcome),
+            scope_text(&e->verdict.scope).text);
+    fprintf(out, "    \"finished\": %s\n  },\n", e->is_whole ? "true" : "false");
 }
 
 static bool has_usable_samples(const stored_row *row) {

@@ -8,39 +8,63 @@
 #include "harness/report/export/export.h"
 
 enum { MOST_FAULTS = 10, MOST_REGRESSIONS = 20, MOST_GAINS = 5, MOST_TIMES = 10, GITHUB_LIMIT = 65536 };
-enum { MOST_ROW_BYTES = 5 * MOST_MARKDOWN_SPAN + 150, MOST_OTHER_BYTES = 2000 + 10 * MOST_MARKDOWN_SPAN };
+enum {
+    MOST_ROW_BYTES = 5 * MOST_MARKDOWN_SPAN + 150,
+    MOST_OTHER_BYTES = 3000 + (10 + REASON_KINDS) * MOST_MARKDOWN_SPAN
+};
 _Static_assert((MOST_FAULTS + MOST_REGRESSIONS + MOST_GAINS + ENVIRONMENT_KEYS) * MOST_ROW_BYTES + MOST_OTHER_BYTES <
                    GITHUB_LIMIT,
                "a comment might be refused");
 
-/* Why the run shows less than it should, or NULL. */
-static const char *shortfall(const exported_run *e) {
-    if (!e->run->is_finished)
-        return "the run is unfinished";
-    if (*e->shard)
-        return "this is only one shard";
-    if (exported_count(e, VERDICT_SKIPPED) > 0)
-        return "some cases were skipped";
-    if (exported_count(e, VERDICT_PASS) + exported_faults(e) == 0)
-        return "nothing was checked";
-    return e->baseline && !e->comparison.is_conclusive ? "nothing could be compared with the baseline" : NULL;
+static void put_count(FILE *out, const char **separator, int64_t count, const char *noun) {
+    if (count == 0)
+        return;
+    fprintf(out, "%s%" PRId64 " %s%s", *separator, count, noun, count > 1 ? "s" : "");
+    *separator = ", ";
 }
 
+static int64_t row_faults(const run_verdict *v) {
+    return v->reasons[REASON_FAULTS].count + v->reasons[REASON_PEER_FAULTS].count;
+}
+
+/* A baseline can only make the run's verdict worse. */
 static void put_verdict(FILE *out, const exported_run *e) {
-    const int64_t faults = exported_faults(e), regressions = regression_count(&e->comparison);
-    const char *lack = shortfall(e), *separator = ": ";
-    fprintf(out, "### cvparity %s", faults + regressions > 0 ? "FAILED" : lack ? "INCOMPLETE" : "PASSED");
-    const struct {
-        int64_t count;
-        const char *noun;
-    } found[] = {{faults, "fault"}, {regressions, "regression"}};
-    for (int32_t i = 0; i < CVP_COUNT(found); i++) {
-        if (found[i].count > 0) {
-            fprintf(out, "%s%" PRId64 " %s%s", separator, found[i].count, found[i].noun, found[i].count > 1 ? "s" : "");
-            separator = ", ";
-        }
+    const run_verdict *v = &e->verdict;
+    const int64_t regressions = regression_count(&e->comparison);
+    const bool has_failed = v->outcome > RUN_INCOMPLETE || regressions > 0;
+    if (!has_failed && v->outcome == RUN_PASSED) {
+        if (e->baseline && !e->comparison.is_conclusive)
+            fputs("### cvparity INCOMPLETE: nothing could be compared with the baseline\n\n", out);
+        else
+            fprintf(out, "### cvparity PASSED: %s\n\n", scope_text(&v->scope).text);
+        return;
     }
-    fprintf(out, "%s%s\n\n", lack ? separator : "", lack ? lack : "");
+    const char *separator = ": ";
+    fprintf(out, "### cvparity %s", has_failed ? "FAILED" : "INCOMPLETE");
+    if (v->outcome == RUN_NOT_CONFORMANT) {
+        fputs(": NOT CONFORMANT", out);
+        separator = ", ";
+    }
+    put_count(out, &separator, row_faults(v), "fault");
+    put_count(out, &separator, regressions, "regression");
+    if (v->outcome != RUN_PASSED && row_faults(v) == 0)
+        fprintf(out, "%s%s", separator, reason_summary(v, gravest_reason(v)).text);
+    fputs("\n\n", out);
+}
+
+static void put_reasons(FILE *out, const run_verdict *v) {
+    for (reason_kind kind = 0; kind < REASON_KINDS; kind++) {
+        const char *detail = v->reasons[kind].detail;
+        if (v->reasons[kind].count == 0 || kind == REASON_FAULTS ||
+            (kind == gravest_reason(v) && !*detail && !row_faults(v)))
+            continue;
+        fprintf(out, "- %s%s", reason_summary(v, kind).text, *detail ? ": " : "");
+        put_markdown_span(out, detail);
+        fputc('\n', out);
+    }
+    if (v->must_pass.is_asked_for)
+        fprintf(out, "- must-pass list: %" PRId64 " of %" PRId64 " cases passed, %" PRId64 " waived\n",
+                v->must_pass.passed, v->must_pass.required, v->must_pass.waived);
 }
 
 static void put_facts(FILE *out, const run_file *facts) {
@@ -72,12 +96,10 @@ static void put_comparison_summary(FILE *out, const exported_run *e) {
 }
 
 static void put_summary(FILE *out, const exported_run *e) {
-    if (e->run->checks.exists)
-        fprintf(out, "- check: %s\n", tally_text(e->check_verdicts).text);
-    if (e->run->times.exists)
-        fprintf(out, "- bench: %s\n", tally_text(e->bench_verdicts).text);
-    if (*exported_fact(e, "sweep.started") || *exported_fact(e, "soak.started"))
-        fputs("- the run's sweep or soak is not covered here\n", out);
+    put_reasons(out, &e->verdict);
+    for (table_id id = 0; id < TABLE_COUNT; id++)
+        if (e->verdict.covers[id])
+            fprintf(out, "- %s: %s\n", table_specs[id].name, table_tally(&e->verdict, id).text);
     if (e->baseline)
         put_comparison_summary(out, e);
     fputs("- ", out);
@@ -104,11 +126,11 @@ static void put_remainder(FILE *out, int64_t count, int64_t most, const char *pl
 
 static void put_faults(FILE *out, const exported_run *e) {
     fputs("\n#### Faults\n\n| case | backend | mode | verdict | detail |\n|---|---|---|---|---|\n", out);
-    const stored_table *const tables[] = {&e->run->checks, &e->run->times};
+    const stored_table *tables = e->run->tables;
     int64_t shown = 0;
-    for (int32_t t = 0; t < CVP_COUNT(tables); t++) {
-        for (int64_t i = 0; i < tables[t]->count; i++) {
-            const stored_row *row = &tables[t]->rows[i];
+    for (table_id id = 0; id < TABLE_COUNT; id++) {
+        for (int64_t i = 0; has_verdicts(id) && i < tables[id].count; i++) {
+            const stored_row *row = &tables[id].rows[i];
             if (!is_fault(row->verdict) || shown++ >= MOST_FAULTS)
                 continue;
             begin_row(out, row->id, row->backend, row->variant);
@@ -118,7 +140,7 @@ static void put_faults(FILE *out, const exported_run *e) {
             fputs(" |\n", out);
         }
     }
-    put_remainder(out, shown, MOST_FAULTS, "`check.csv` or `bench.csv`");
+    put_remainder(out, shown, MOST_FAULTS, "the run's tables");
 }
 
 static void put_time(FILE *out, double ns) {
@@ -176,7 +198,7 @@ static void put_times(FILE *out, const exported_run *e) {
 void export_markdown(FILE *out, const exported_run *e) {
     put_verdict(out, e);
     put_summary(out, e);
-    if (exported_faults(e) > 0)
+    if (row_faults(&e->verdict) > 0)
         put_faults(out, e);
     if (e->baseline) {
         put_changes(out, &e->comparison, false);

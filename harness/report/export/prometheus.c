@@ -40,9 +40,21 @@ static void put_run(FILE *out, const exported_run *e) {
     for (int32_t i = 0; i < CVP_COUNT(keys); i++)
         put_label(out, keys[i], exported_fact(e, keys[i]));
     fputs("} 1\n", out);
-    put_run_gauge(out, e, "cvparity_run_finished", "1 if the run reached its end, else 0.", e->run->is_finished);
+    put_run_gauge(out, e, "cvparity_run_finished", "1 if the run reached its end and is intact, else 0.", e->is_whole);
     put_run_gauge(out, e, "cvparity_run_start_time_seconds", "When the run started, since 1970.", e->run->started);
-    put_run_gauge(out, e, "cvparity_faults", "Results that failed, crashed or timed out.", (double)exported_faults(e));
+    put_run_gauge(out, e, "cvparity_faults", "Results with a fault, and all else that fails a run or its conformance.",
+                  (double)verdict_faults(&e->verdict));
+    put_family(out, "cvparity_verdict", "1 for the run's verdict, and 0 for the others.");
+    for (run_outcome which = 0; which < RUN_OUTCOMES; which++) {
+        fputs("cvparity_verdict{", out);
+        put_run_labels(out, e);
+        put_label(out, "verdict", outcome_name(which));
+        fprintf(out, "} %d\n", which == e->verdict.outcome);
+    }
+    put_run_gauge(out, e, "cvparity_passed_routines", "Routines with a case that passed.",
+                  (double)e->verdict.scope.routines);
+    put_run_gauge(out, e, "cvparity_passed_cases", "Cases that passed, in any variant.",
+                  (double)e->verdict.scope.cases);
 }
 
 /* The number of the row's labels as they are written, so that texts which differ only in bad bytes are one series. */
@@ -101,7 +113,8 @@ static void put_times(FILE *out, const exported_run *e) {
 void export_prometheus(FILE *out, const exported_run *e) {
     put_run(out, e);
     put_family(out, "cvparity_results", "Results by verdict; a result is a case in one variant and mode.");
-    put_counts(out, e, "check", &e->run->checks);
-    put_counts(out, e, "bench", &e->run->times);
+    for (table_id id = 0; id < TABLE_COUNT; id++)
+        if (has_verdicts(id))
+            put_counts(out, e, table_specs[id].name, &e->run->tables[id]);
     put_times(out, e);
 }

@@ -11,6 +11,7 @@
 #include "harness/base/memory.h"
 #include "harness/base/paths.h"
 #include "harness/base/quote.h"
+#include "harness/report/figures/svg.h"
 
 /* An album's folder, as gnuplot inherits it. */
 enum { FOLDER_DESCRIPTOR = 3 };
@@ -101,7 +102,7 @@ static cvp_status run_gnuplot(const figure *f, const char *script, const char *t
     if (error != ENOENT)
         return cvp_fail(CVP_IO_ERROR, "gnuplot failed; its script is in '%s'", script);
     unlink(script);
-    return cvp_fail(CVP_IO_ERROR, "gnuplot is not installed; where it is, `cvparity %s RUN` draws the figures",
+    return cvp_fail(CVP_IO_ERROR, NO_GNUPLOT "; where it is, `cvparity %s RUN` draws the figures",
                     f->album ? "report" : "sweep --draw");
 }
 

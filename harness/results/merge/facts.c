@@ -1,10 +1,12 @@
 /* The shards' run.csv: what they must agree on, and what the merged run says where they differ. */
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "harness/base/memory.h"
 #include "harness/results/merge/merge.h"
+#include "harness/results/seal.h"
 
 typedef struct agreement {
     const char *key, *what;
@@ -115,7 +117,18 @@ static char *summary_of(const char *key, const char **values, int32_t count) {
     return format_text("%s", values[is_ceiling ? count / 2 : 0]);
 }
 
+static void add_up_key(run_file *out, const merged_command *c, const char *key) {
+    int64_t sum = 0;
+    for (int32_t i = 0; i < c->count; i++)
+        sum += cvp_min(strtoll(part_value(c, i, key), NULL, 10), INT32_MAX);
+    run_file_set_own(out, key, "%" PRId64, sum);
+}
+
 static void merge_own_key(run_file *out, const merged_command *c, const char *key) {
+    if (fnmatch("waiver.*.fired", key, 0) == 0) {
+        add_up_key(out, c, key);
+        return;
+    }
     const char **values = allocate(c->count, sizeof(char *));
     bool differs = false;
     for (int32_t i = 0; i < c->count; i++) {
@@ -141,10 +154,13 @@ static void merge_command_keys(run_file *out, const merged_command *c) {
         for (const run_entry *entry = facts->entries; entry < facts->entries + facts->count; entry++)
             if (strncmp(entry->key, c->name, length) == 0 && entry->key[length] == '.' &&
                 !*run_file_value(out, entry->key) && !is_per_command(entry->key, "shard") &&
-                !is_per_command(entry->key, "request"))
+                !is_per_command(entry->key, "request") && !strstr(entry->key, ".digest."))
                 merge_own_key(out, c, entry->key + length + 1);
     }
-    run_file_set_own(out, "rows", "%" PRId64, count_results(c->verdicts));
+    int64_t rows = 0;
+    for (int32_t i = 0; i < c->count; i++)
+        rows += c->parts[i].input->run.tables[table_of_command(c->name)].count;
+    run_file_set_own(out, "rows", "%" PRId64, rows);
     if (c->count > 1)
         run_file_set_own(out, "merged", "%d", c->count);
 }
@@ -161,7 +177,7 @@ static void merge_plain_keys(run_file *out, const merger *m) {
     for (const merge_input *input = m->inputs; input < m->inputs + m->count; input++) {
         for (int64_t e = 0; e < input->run.facts.count; e++) {
             const char *key = input->run.facts.entries[e].key;
-            if (is_of_a_command(m, key) || strcmp(key, "shard") == 0 || *run_file_value(out, key))
+            if (is_of_a_command(m, key) || has_word("shard tables", key) || *run_file_value(out, key))
                 continue;
             for (int32_t i = 0; i < m->count; i++)
                 values[i] = run_file_value(&m->inputs[i].run.facts, key);
@@ -174,15 +190,28 @@ static void merge_plain_keys(run_file *out, const merger *m) {
     free((void *)values);
 }
 
+/* Digests would vouch for more than is known of shards that have none. */
+static bool has_sealed_parts(const merged_command *c) {
+    for (int32_t i = 0; i < c->count; i++)
+        if (!is_sealed(&c->parts[i].input->run, c->name))
+            return false;
+    return c->count > 0;
+}
+
 cvp_status merge_write_facts(const merger *m, const char *folder) {
-    run_file out;
-    cvp_status status = run_file_open(&out, folder, NULL);
+    stored_run written;
+    cvp_status status = stored_run_read(folder, STORED_LOOSE | STORED_WHOLE, &written);
+    run_file out = run_file_new(folder, NULL);
     merge_plain_keys(&out, m);
-    for (const merged_command *c = m->commands; c < m->commands + MERGED_COMMANDS; c++)
+    for (const merged_command *c = m->commands; c < m->commands + MERGED_COMMANDS; c++) {
         if (c->count > 0)
             merge_command_keys(&out, c);
+        if (has_sealed_parts(c))
+            seal_command(&out, &written);
+    }
     if (status.code == CVP_OK)
         status = run_file_save(&out);
     run_file_free(&out);
+    stored_run_free(&written);
     return status;
 }

@@ -78,8 +78,8 @@ static cvp_status read_all(merger *m, const char *const *folders, int32_t count)
     for (int32_t i = 0; i < MERGED_COMMANDS; i++)
         CVP_TRY(check_coverage(&m->commands[i]));
     CVP_TRY(merge_check_facts(m));
-    for (int32_t i = 0; i < MERGED_COMMANDS; i++)
-        CVP_TRY(merge_read_tables(&m->commands[i]));
+    for (int32_t i = 0; i < count; i++)
+        CVP_TRY(merge_read_tables(&m->inputs[i].run));
     return cvp_ok();
 }
 

@@ -5,6 +5,7 @@
 #include "harness/engine/cases/shard.h"
 #include "harness/results/results.h"
 #include "harness/results/stored_run.h"
+#include "harness/results/verdict/verdict.h"
 
 typedef struct merge_input {
     stored_run run;
@@ -23,7 +24,6 @@ typedef struct merged_command {
     const char *name;
     merge_part *parts; /* by shard */
     int32_t count;
-    int64_t verdicts[VERDICT_COUNT];
 } merged_command;
 
 typedef struct merger {
@@ -36,14 +36,14 @@ typedef struct merger {
 cvp_status merge_read(merger *m, const char *const *folders, int32_t count);
 
 /* Refuses a folder that holds results. Its run.csv comes last, and on a failure an empty folder is removed. */
-cvp_status merge_write(const merger *m, const char *folder);
+cvp_status merge_write(const merger *m, const char *folder, run_verdict *judged);
 
 void merge_free(merger *m);
 
 /* The steps of those. */
 cvp_status merge_check_facts(const merger *m);
 cvp_status merge_write_facts(const merger *m, const char *folder);
-cvp_status merge_read_tables(merged_command *c);
+cvp_status merge_read_tables(stored_run *run);
 cvp_status merge_write_tables(const merged_command *c, const char *folder);
 
 static inline const char *part_value(const merged_command *c, int32_t part, const char *key) {

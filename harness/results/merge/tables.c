@@ -1,49 +1,45 @@
 /* The shards' tables: checked for lost rows, and written one after another under all their columns. */
-#include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "harness/base/memory.h"
 #include "harness/results/merge/merge.h"
+#include "harness/results/seal.h"
 
-/* A copy between machines may have broken off after the run was finished. Spreadsheets that leave out the last line
- * end write CRLF, which cvparity never does. `rows` is -1 if unknown. */
-static cvp_status check_whole(const stored_table *table, int64_t rows) {
-    const csv_table *cells = &table->cells;
-    if (!table->exists)
-        return cvp_fail(CVP_BAD_ARGUMENT, "'%s' is missing", table->path);
+/* Without a digest, only its last line shows that a copy between machines broke off within a row. Spreadsheets that
+ * leave out the last line end write CRLF, which cvparity never does. */
+static cvp_status check_last_line(const csv_table *cells) {
     if (cells->ends_within_line && !cells->has_carriage_returns)
         return cvp_csv_blame(cells, cells->rows - 1,
                              cvp_fail(CVP_BAD_ARGUMENT, "the file is cut short, or lacks its last line end"));
-    if (rows >= 0 && rows != cells->rows)
-        return cvp_fail(CVP_BAD_ARGUMENT, "'%s' has %" PRId64 " rows, but its run wrote %" PRId64, table->path,
-                        cells->rows, rows);
+    return cvp_ok();
+}
+
+static cvp_status check_figures(const csv_table *cells) {
     for (int32_t col = 0; col < cells->cols; col++) {
         const char *column = cvp_csv_at(cells, -1, col);
+        if (column_digits(column) == 0)
+            continue;
         double value = 0;
-        for (int64_t row = column_digits(column) > 0 ? 0 : cells->rows; row < cells->rows; row++)
+        for (int64_t row = 0; row < cells->rows; row++)
             if (*cvp_csv_at(cells, row, col))
                 CVP_TRY(cvp_csv_blame(cells, row, csv_number(cells, row, column, &value)));
     }
     return cvp_ok();
 }
 
-cvp_status merge_read_tables(merged_command *c) {
-    const table_id id = table_of_command(c->name);
-    for (int32_t i = 0; i < c->count; i++) {
-        stored_run *run = &c->parts[i].input->run;
-        CVP_TRY(stored_run_read_more(run, STORED_CELLS | (id == TABLE_BENCH ? STORED_SAMPLES : 1U << id)));
-        const stored_table *table = &run->tables[id];
-        const char *rows = part_value(c, i, "rows");
-        CVP_TRY(check_whole(table, *rows ? strtoll(rows, NULL, 10) : -1));
-        int64_t samples = 0;
-        for (const stored_row *row = table->rows; row < table->rows + table->count; row++) {
-            c->verdicts[row->verdict]++;
-            samples += (int64_t)fmin(fmax(row->samples_taken, 0), INT32_MAX);
-        }
-        if (id == TABLE_BENCH && run->sampled.exists) /* samples are optional */
-            CVP_TRY(check_whole(&run->sampled, samples));
+/* The merged run gets digests of its own, so no damage may go into it. */
+cvp_status merge_read_tables(stored_run *run) {
+    CVP_TRY(stored_run_read_more(run, STORED_WHOLE | STORED_CELLS));
+    const run_verdict judged = judge_run(run, (verdict_request){0});
+    if (judged.reasons[REASON_DAMAGED].count > 0)
+        return cvp_fail(CVP_BAD_ARGUMENT, "%s", judged.reasons[REASON_DAMAGED].detail);
+    for (table_id id = 0; id < TABLE_COUNT; id++) {
+        if (!run->tables[id].exists)
+            continue;
+        if (!is_sealed(run, table_specs[id].command))
+            CVP_TRY(check_last_line(&run->tables[id].cells));
+        CVP_TRY(check_figures(&run->tables[id].cells));
     }
     return cvp_ok();
 }

@@ -9,9 +9,11 @@
 
 #include "harness/base/memory.h"
 #include "harness/results/merge/merge.h"
+#include "harness/results/verdict/page.h"
 
 /* In the order of their appearance: without run.csv, a folder is no run. */
-static const char *const results[] = {"check.csv", "bench.csv", "samples.csv", "sweep.csv", "faults", "run.csv"};
+static const char *const results[] = {"check.csv", "bench.csv",  "samples.csv", "sweep.csv",
+                                      "faults",    VERDICT_FILE, "run.csv"};
 
 /* Every shard numbers its faults from 1, so they are numbered afresh. */
 static cvp_status copy_faults(const char *from, const char *to, int64_t *number) {
@@ -50,10 +52,17 @@ static cvp_status check_vacant(DIR *out, const char *folder) {
     for (int32_t i = 0; i < CVP_COUNT(results); i++)
         if (fstatat(dirfd(out), results[i], &found, AT_SYMLINK_NOFOLLOW) == 0)
             return cvp_fail(CVP_BAD_ARGUMENT, "'%s' holds %s already; choose another --out", folder, results[i]);
-    return cvp_ok();
+    cvp_status status = cvp_ok();
+    for (table_id id = 0; id < TABLE_COUNT; id++) {
+        char *path = table_path(folder, id);
+        if (access(path, F_OK) == 0)
+            status = cvp_fail(CVP_BAD_ARGUMENT, "there is a '%s' already; choose another --out", path);
+        free(path);
+    }
+    return status;
 }
 
-static cvp_status fill(const merger *m, const char *hidden) {
+static cvp_status fill(const merger *m, const char *hidden, run_verdict *judged) {
     CVP_TRY(make_folder(hidden));
     for (int32_t i = 0; i < MERGED_COMMANDS; i++)
         CVP_TRY(merge_write_tables(&m->commands[i], hidden));
@@ -61,7 +70,15 @@ static cvp_status fill(const merger *m, const char *hidden) {
     int64_t faults = 0;
     for (int32_t i = 0; i < check->count; i++)
         CVP_TRY(copy_faults(check->parts[i].input->run.folder, hidden, &faults));
-    return merge_write_facts(m, hidden);
+    CVP_TRY(merge_write_facts(m, hidden));
+    stored_run merged;
+    cvp_status status = stored_run_read(hidden, STORED_WHOLE, &merged);
+    if (status.code == CVP_OK) {
+        *judged = judge_run(&merged, (verdict_request){0});
+        status = verdict_page_write(&merged, judged);
+    }
+    stored_run_free(&merged);
+    return status;
 }
 
 static cvp_status reveal(const char *hidden, DIR *out, const char *folder) {
@@ -77,11 +94,11 @@ static cvp_status reveal(const char *hidden, DIR *out, const char *folder) {
     return sync_folder(out, folder);
 }
 
-static cvp_status write_locked(const merger *m, DIR *out, const char *folder) {
+static cvp_status write_locked(const merger *m, DIR *out, const char *folder, run_verdict *judged) {
     CVP_TRY(check_vacant(out, folder));
     char *hidden = format_text("%s/.merging", folder);
     remove_tree(hidden); /* of a merge that was killed */
-    cvp_status status = fill(m, hidden);
+    cvp_status status = fill(m, hidden, judged);
     if (status.code == CVP_OK)
         status = reveal(hidden, out, folder);
     remove_tree(hidden);
@@ -89,7 +106,7 @@ static cvp_status write_locked(const merger *m, DIR *out, const char *folder) {
     return status;
 }
 
-cvp_status merge_write(const merger *m, const char *folder) {
+cvp_status merge_write(const merger *m, const char *folder, run_verdict *judged) {
     cvp_status status = cvp_ok();
     for (int32_t i = 0; i < m->count && status.code == CVP_OK; i++)
         status = check_apart(&m->inputs[i], folder);
@@ -97,7 +114,7 @@ cvp_status merge_write(const merger *m, const char *folder) {
     if (status.code == CVP_OK)
         status = folder_lock(folder, FOLDER_WRITE, &out);
     if (status.code == CVP_OK)
-        status = write_locked(m, out, folder);
+        status = write_locked(m, out, folder, judged);
     if (status.code != CVP_OK)
         rmdir(folder);
     folder_unlock(out);

@@ -1,4 +1,4 @@
-#include "harness/report/rerun.h"
+#include "harness/results/rerun.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* The commands that repeat a stored run's rows. */
-#ifndef HARNESS_REPORT_RERUN_H
-#define HARNESS_REPORT_RERUN_H
+#ifndef HARNESS_RESULTS_RERUN_H
+#define HARNESS_RESULTS_RERUN_H
 
 #include "harness/results/stored_run.h"
 
