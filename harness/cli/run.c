@@ -4,7 +4,7 @@
 
 #include "harness/cli/apart.h"
 #include "harness/cli/common/options.h"
-#include "harness/cli/run_words.h"
+#include "harness/cli/run_publish.h"
 #include "harness/engine/calls/invocation.h"
 #include "harness/engine/calls/mode.h"
 #include "harness/engine/calls/stage.h"
@@ -34,11 +34,9 @@ static cvp_status save_matrices(const problem *p, const cvp_mat *got, output_fil
 static cvp_status save_outputs(const options *o, job *j) {
     const suite *routine = j->call.problem.c.suite;
     CVP_TRY(open_out_folder(o, &j->folder));
-    CVP_TRY(outputs_open(&j->outputs, j->folder, routine->name));
-    for (int32_t i = 0; i < j->call.input_count; i++)
-        outputs_spare(&j->outputs, j->call.inputs[i].path);
+    CVP_TRY(outputs_open(&j->outputs, j->folder));
     CVP_TRY((routine->save ? routine->save : save_matrices)(&j->call.problem, j->stage.got, &j->outputs));
-    return outputs_publish(&j->outputs);
+    return publish_outputs(&j->outputs, &j->call);
 }
 
 static cvp_status call_routine(const options *o, job *j, finding *f) {

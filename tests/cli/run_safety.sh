@@ -46,11 +46,11 @@ done
 kept 'would replace an input' k surf "$image" keypoints=/dev/stdin <k/keypoints.csv
 
 echo mine >d/dst.npy
-kept "'d/dst.npy' is in the way" d transpose src=a.csv
+kept "'d/dst.npy' is not this command's to replace" d transpose src=a.csv
 ln -sf ../a.csv d/dst.npy
 kept 'would replace an input' d transpose src=a.csv
 ln -sf ../elsewhere d/count.npy
-kept "'d/count.npy' is in the way" d count_non_zero src=a.csv
+kept "'d/count.npy' is not this command's to replace" d count_non_zero src=a.csv
 [ ! -e elsewhere ] || fail "a link was written through"
 
 # The first two of its files fit within the limit, and the drawing does not.
