@@ -58,6 +58,7 @@ typedef struct report {
     report_kind kind;
     outcome outcome;
     burst_tally burst;
+    bool is_last; /* the worker ends after this step, because it cannot be trusted with another */
 } report;
 
 typedef enum transfer { TRANSFER_DONE, TRANSFER_CLOSED, TRANSFER_TIMED_OUT, TRANSFER_INTERRUPTED } transfer;

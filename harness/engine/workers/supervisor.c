@@ -150,7 +150,7 @@ static bool follow(supervisor *s, const test_case *c, case_request *request, out
         s->bursts.seconds += message.burst.seconds;
         handle(context, c, &message.outcome);
         request->steps_done++;
-        if (message.outcome.verdict == VERDICT_CRASH) { /* a CUDA fault ruins the process's context */
+        if (message.is_last) {
             reap(s, 5);
             return false;
         }

@@ -63,6 +63,13 @@ static cvp_status open_contestants(const worker_setup *setup, contestant *contes
     return find_suites(plan, &contestants[0].backend, &hello->suites);
 }
 
+/* A CUDA fault ruins the process's context. A plug-in that failed in any way may have spoilt its own state or other
+ * memory, and a later case would be blamed for that. */
+static bool taints_process(const run_plan *plan, const outcome *result) {
+    const bool is_plugin = !backend_is_built_in(plan->backends[result->backend]);
+    return result->verdict == VERDICT_CRASH || (is_plugin && is_fault(result->verdict));
+}
+
 /* False if this process must not be trusted with more work. */
 static bool serve_step(trial *t, int32_t backend, const char *variant, double burst_seconds) {
     report message = {.kind = STEP_STARTED, .outcome = {.backend = backend}};
@@ -79,8 +86,8 @@ static bool serve_step(trial *t, int32_t backend, const char *variant, double bu
     if (saved.code != CVP_OK)
         fprintf(stderr, "cvparity: the case's matrices were not saved: %s\n", saved.message);
     message.kind = STEP_FINISHED;
-    return send_message(WORKER_SOCKET, &message, sizeof message) == TRANSFER_DONE &&
-           message.outcome.verdict != VERDICT_CRASH;
+    message.is_last = taints_process(t->plan, &message.outcome);
+    return send_message(WORKER_SOCKET, &message, sizeof message) == TRANSFER_DONE && !message.is_last;
 }
 
 static bool serve_case(const run_plan *plan, const contestant *contestants, const case_request *request) {
