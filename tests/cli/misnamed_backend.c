@@ -19,6 +19,11 @@ static cvp_status run(const cvp_call *call, const void *args) {
     return cvp_ref_knn(args);
 }
 
+static cvp_status run_match(const cvp_call *call, const void *args) {
+    (void)call;
+    return cvp_ref_match(args);
+}
+
 static uint32_t stated(const char *field, uint32_t size) {
     const char *longer = getenv("LONGER");
     return longer && strcmp(longer, field) == 0 ? size + 8 : size;
@@ -26,7 +31,7 @@ static uint32_t stated(const char *field, uint32_t size) {
 
 const cvp_backend *cvp_backend_entry(void) {
     static cvp_backend_routine routines[] = {{"knn", sizeof(cvp_knn_args), .variant = variant, .run = run},
-                                             {"of_a_later_version", sizeof(cvp_knn_args), .run = run}};
+                                             {"match", sizeof(cvp_match_args), .run = run_match}};
     static cvp_backend backend = {sizeof backend, sizeof *routines, "misnamed", "1", CVP_HOST, 2, .routines = routines};
     if (getenv("SECOND_ROUTINE"))
         routines[1].name = getenv("SECOND_ROUTINE");

@@ -75,6 +75,7 @@ SECOND_VARIANT=auto refused "'auto' of knn takes the name" check "$small" --back
 SECOND_VARIANT=first refused "'first' of knn is listed twice" check "$small" --backend "$1"
 SECOND_VARIANT=$(printf '%096d' 0) refused '1 to 95 characters' info --backend "$1"
 SECOND_ROUTINE=knn refused 'lists knn twice' check "$small" --backend "$1"
+SECOND_ROUTINE=mach refused "lists 'mach', which is no routine .did you mean 'match'" check "$small" --backend "$1"
 for field in size routine_size args_size; do
     LONGER=$field refused "$field.*; rebuild it" check "$small" --backend "$1"
 done

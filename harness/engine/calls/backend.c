@@ -48,16 +48,26 @@ static const char *variant_fault(const cvp_backend_routine *routine, int32_t ind
     return NULL;
 }
 
+static cvp_status refuse_unknown_routine(const char *path, const char *name) {
+    const cvp_backend *reference = cvp_ref_backend();
+    suggestion near = {.typed = name};
+    for (int32_t i = 0; i < reference->routine_count; i++)
+        suggest(&near, reference->routines[i].name);
+    return cvp_fail(CVP_BAD_ARGUMENT, "the plug-in '%s' lists '%s', which is no routine%s", path, name, near.hint);
+}
+
 static cvp_status check_routines(const char *path, const cvp_backend *backend) {
     for (int32_t i = 0; i < backend->routine_count; i++) {
         const cvp_backend_routine routine = backend->routines[i];
-        const cvp_backend_routine known = backend_routine(cvp_ref_backend(), routine.name);
-        if (known.name && routine.args_size != known.args_size)
-            return cvp_fail(CVP_BAD_ARGUMENT, "the plug-in '%s': `args_size` of %s is %u, not %u; " REBUILD, path,
-                            routine.name, routine.args_size, known.args_size);
         for (int32_t earlier = 0; earlier < i; earlier++)
             if (strcmp(backend->routines[earlier].name, routine.name) == 0)
                 return cvp_fail(CVP_BAD_ARGUMENT, "the plug-in '%s' lists %s twice", path, routine.name);
+        const cvp_backend_routine known = backend_routine(cvp_ref_backend(), routine.name);
+        if (!known.name)
+            return refuse_unknown_routine(path, routine.name);
+        if (routine.args_size != known.args_size)
+            return cvp_fail(CVP_BAD_ARGUMENT, "the plug-in '%s': `args_size` of %s is %u, not %u; " REBUILD, path,
+                            routine.name, routine.args_size, known.args_size);
         for (int32_t v = 1; routine_variant(&routine, v); v++) {
             const char *flaw = variant_fault(&routine, v);
             if (flaw)
