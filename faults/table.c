@@ -16,7 +16,7 @@ static const fault *const sets[] = {
     sum_faults,     extreme_faults,  integral_faults,   surf_detector_faults, surf_descriptor_faults,
     surf_faults,    shortcut_faults, arithmetic_faults, histogram_faults,     geometry_faults,
     pyramid_faults, filter_faults,   remap_faults,      connectivity_faults,  template_faults,
-    denoise_faults, cascade_faults,  device_faults};
+    denoise_faults, cascade_faults,  unearned_faults,   device_faults};
 
 const fault *fault_at(int32_t index) {
     for (int32_t set = 0; set < CVP_COUNT(sets); set++)
@@ -28,9 +28,9 @@ const fault *fault_at(int32_t index) {
 
 const char *fault_class_name(fault_class kind) {
     static const char *const names[FAULT_CLASS_COUNT] = {
-        "shared_state", "stream_order",     "warp_sync",       "size_limit", "roi_pitch",
-        "shape_edge",   "aliasing",         "special_values",  "precision",  "mask_empty",
-        "stale_state",  "order_dependence", "unchecked_input", "toolchain",  "cpu_divergence"};
+        "shared_state",    "stream_order",   "warp_sync",      "size_limit",   "roi_pitch",   "shape_edge",
+        "aliasing",        "special_values", "precision",      "mask_empty",   "stale_state", "order_dependence",
+        "unchecked_input", "toolchain",      "cpu_divergence", "unearned_time"};
     return names[kind];
 }
 
@@ -46,8 +46,12 @@ static cvp_status run_on_host(const cvp_call *call, const void *args) {
     return run_planted(planted_fault, call, args);
 }
 
+static cvp_status prepare_on_host(const cvp_call *call, const void *args) {
+    return prepare_planted(planted_fault, call, args);
+}
+
 #define ROW(routine, variants) {.name = #routine, .args_size = sizeof(cvp_##routine##_args), .run = run_on_host},
-static const cvp_backend_routine host_routines[] = {CVP_ROUTINES(ROW)};
+static cvp_backend_routine host_routines[] = {CVP_ROUTINES(ROW)};
 
 cvp_status planted_backend(const char *name, cvp_backend *backend) {
     int32_t index = 0;
@@ -66,6 +70,9 @@ cvp_status planted_backend(const char *name, cvp_backend *backend) {
     backend->name = planted_name;
     if (on_device)
         return plant_on_device(f, backend);
+    for (int32_t i = 0; f && f->prepare && i < CVP_COUNT(host_routines); i++)
+        if (strcmp(host_routines[i].name, f->subject->routine) == 0)
+            host_routines[i].prepare = prepare_on_host;
     backend->routines = host_routines;
     backend->open = open_planted;
     backend->close = close_planted;

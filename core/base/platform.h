@@ -58,6 +58,17 @@ typedef struct cvp_difference {
     uint64_t last; /* of the last byte that differs: its offset times 256, plus the bits that differ */
 } cvp_difference;
 
+/* Untimed work that is enqueued next to a timed span. */
+typedef struct cvp_errand {
+    cvp_status (*enqueue)(const void *context);
+    const void *context;
+} cvp_errand;
+
+/* NULL is no errand. */
+static inline cvp_status cvp_run_errand(const cvp_errand *errand) {
+    return errand ? errand->enqueue(errand->context) : cvp_ok();
+}
+
 enum { CVP_LONGEST_DELAY_MICROSECONDS = 1000000 };
 
 typedef struct cvp_platform cvp_platform;
@@ -78,9 +89,11 @@ struct cvp_platform {
     /* Between two views of one shape, one of them on the host. Returns when the copy is complete, except that
      * CVP_MODE_PAGEABLE leaves an upload for the stream to finish, before `wait` or `release` returns. */
     cvp_status (*copy)(cvp_platform *self, const cvp_mat *to, const cvp_mat *from);
-    /* These three only enqueue on the stream, take pointers into `allocate`'s memory, and are NULL on the host. A
-     * delay occupies one device thread. `found` must hold zeros beforehand. */
+    /* Occupies the stream, with one device thread. NULL on the host, which has no stream. */
     cvp_status (*delay)(cvp_platform *self, int32_t microseconds);
+    /* These three only enqueue on the stream; the host does them at once. They take `allocate`'s memory, except that a
+     * fetch writes to pinned host memory, with a copy engine. `found` must hold zeros beforehand. */
+    cvp_status (*enqueue_fetch)(cvp_platform *self, const cvp_mat *to, const cvp_mat *from);
     cvp_status (*enqueue_copy)(cvp_platform *self, void *to, const void *from, int64_t bytes);
     cvp_status (*enqueue_compare)(cvp_platform *self, const void *a, const void *b, int64_t bytes,
                                   cvp_difference *found);
@@ -93,9 +106,9 @@ struct cvp_platform {
     /* Waits for all work, and reports a fault in it. */
     cvp_status (*wait)(cvp_platform *self);
     /* These bracket the work to time. `cold` empties the cache first; `hold` keeps the work from starting until all
-     * of it is queued. */
-    cvp_status (*start_sample)(cvp_platform *self, bool cold, bool hold);
-    cvp_status (*finish_sample)(cvp_platform *self, cvp_sample *sample);
+     * of it is queued. `ahead` is held too, and comes before the emptying. `behind` follows the span at once. */
+    cvp_status (*start_sample)(cvp_platform *self, bool cold, bool hold, const cvp_errand *ahead);
+    cvp_status (*finish_sample)(cvp_platform *self, const cvp_errand *behind, cvp_sample *sample);
     /* NULL where ceilings are not measured. */
     cvp_status (*measure_ceilings)(cvp_platform *self, double ceilings[CVP_CEILING_COUNT]);
     /* The same place in the same mode, with a stream of its own, for use on the calling thread. */

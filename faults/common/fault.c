@@ -116,7 +116,8 @@ static cvp_status run_hooks(planted *p) {
     return cvp_ok();
 }
 
-static cvp_status run_on_copy(planted *p, const void *args, size_t size) {
+static cvp_status copy_arguments(planted *p, const void *args) {
+    const size_t size = reference_row(p->call->routine)->args_size;
     const subject *s = p->fault->subject;
     uint8_t *copy = scratch(p, (int64_t)size);
     CVP_TRY(cvp_load_args(copy, size, args));
@@ -124,7 +125,12 @@ static cvp_status run_on_copy(planted *p, const void *args, size_t size) {
     p->input = (cvp_mat *)(copy + s->input);
     p->output = (cvp_mat *)(copy + s->output);
     p->mask = s->mask ? (cvp_mat *)(copy + s->mask) : scratch(p, sizeof(cvp_mat));
-    const cvp_status validity = cvp_validate(s->routine, copy, CVP_HOST);
+    return cvp_ok();
+}
+
+static cvp_status run_on_copy(planted *p, const void *args) {
+    CVP_TRY(copy_arguments(p, args));
+    const cvp_status validity = cvp_validate(p->call->routine, p->args, CVP_HOST);
     if (validity.code != CVP_OK)
         return p->fault->refused ? p->fault->refused(p, validity) : validity;
     if (p->state->calls == 0)
@@ -140,21 +146,40 @@ cvp_status open_planted(const cvp_call *call, void **state) {
     return *state ? cvp_ok() : cvp_fail(CVP_OUT_OF_MEMORY, "no memory for a planted backend's state");
 }
 
+void join_helper(planted_state *state) {
+    if (state->has_helper)
+        pthread_join(state->helper, NULL);
+    state->has_helper = false;
+}
+
 void close_planted(void *state) {
+    join_helper(state);
     free(((planted_state *)state)->cache.data);
     free(state);
 }
 
-cvp_status run_planted(const fault *f, const cvp_call *call, const void *args) {
-    const cvp_backend_routine *reference = reference_row(call->routine);
-    if (!f || strcmp(f->subject->routine, call->routine) != 0)
-        return reference->run(call, args);
-    planted p = {.fault = f, .call = call, .state = call->state};
-    const cvp_status status = run_on_copy(&p, args, reference->args_size);
-    while (p.blocks) {
-        scratch_block *block = p.blocks;
-        p.blocks = block->earlier;
+static void free_scratch(planted *p) {
+    while (p->blocks) {
+        scratch_block *block = p->blocks;
+        p->blocks = block->earlier;
         free(block);
     }
+}
+
+cvp_status run_planted(const fault *f, const cvp_call *call, const void *args) {
+    if (!f || strcmp(f->subject->routine, call->routine) != 0)
+        return reference_row(call->routine)->run(call, args);
+    planted p = {.fault = f, .call = call, .state = call->state};
+    const cvp_status status = run_on_copy(&p, args);
+    free_scratch(&p);
+    return status;
+}
+
+cvp_status prepare_planted(const fault *f, const cvp_call *call, const void *args) {
+    CVP_TRY(cvp_validate(call->routine, args, CVP_HOST));
+    planted p = {.fault = f, .call = call, .state = call->state};
+    const cvp_status copied = copy_arguments(&p, args);
+    const cvp_status status = copied.code == CVP_OK ? f->prepare(&p) : copied;
+    free_scratch(&p);
     return status;
 }

@@ -2,6 +2,8 @@
 #ifndef FAULTS_COMMON_FAULT_H
 #define FAULTS_COMMON_FAULT_H
 
+#include <pthread.h>
+
 #include "core/base/view.h"
 #include "cvparity/backend.h"
 
@@ -21,6 +23,7 @@ typedef enum fault_class {
     UNCHECKED_INPUT,
     TOOLCHAIN,
     CPU_DIVERGENCE,
+    UNEARNED_TIME,
     FAULT_CLASS_COUNT
 } fault_class;
 
@@ -52,6 +55,11 @@ typedef struct planted_state {
     uint8_t first_field[MOST_FIELD_BYTES];
     cvp_mat cache; /* owns its data */
     bool has_pending_error;
+    int64_t kept; /* a result */
+    double key;   /* of the input that it is for */
+    int64_t *late_output;
+    pthread_t helper;
+    bool has_kept, has_helper;
 } planted_state;
 
 /* One call of a planted backend. */
@@ -73,7 +81,9 @@ typedef struct fault {
     fault_class kind;
     const char *description;
 
-    /* Every hook is optional. These act on a valid call, in this order. */
+    /* Every hook is optional. This one is the backend's `prepare`, for valid arguments. */
+    cvp_status (*prepare)(planted *p);
+    /* These act on a valid call, in this order. */
     bool (*when)(const planted *p); /* if false, the call is left to the reference */
     args_field shared;              /* travels through one global, as through constant memory */
     args_field cached;              /* keeps its first value for as long as the input keeps its shape */
@@ -90,6 +100,7 @@ typedef struct fault {
 
     bool needs_huge; /* only a case of the level `huge` shows it */
     bool hangs;      /* so that the self-test need not wait for the usual timeout */
+    bool is_timed;   /* it is hunted as `bench` would meet it */
     bool on_device;  /* it has no hooks: see device/ */
 } fault;
 
@@ -110,10 +121,15 @@ void pass_through_global(void *value, size_t size);
 
 bool has_shape_of_first_input(const planted *p);
 
+void join_helper(planted_state *state);
+
 cvp_status open_planted(const cvp_call *call, void **state);
 void close_planted(void *state);
 
 /* Runs one call with the fault, or without any if that is NULL. */
 cvp_status run_planted(const fault *f, const cvp_call *call, const void *args);
+
+/* For a fault that has that hook, and its routine. */
+cvp_status prepare_planted(const fault *f, const cvp_call *call, const void *args);
 
 #endif

@@ -7,6 +7,8 @@
 #include "core/contracts/matrix.h"
 #include "core/contracts/reduce.h"
 #include "faults/device/kernels.h"
+#include "faults/device/status.h"
+#include "faults/device/unearned.h"
 
 /* Less than any guard band, and more than an allocation is rounded up by. */
 enum { LEAST_SPARE_BYTES = 512 };
@@ -16,14 +18,9 @@ enum { MOST_PIXELS = 1 << 20 };
 
 static const fault *planted_fault;
 
-static device_flaw flaw_of(const cvp_call *call) {
+device_flaw flaw_of(const cvp_call *call) {
     const bool applies = planted_fault && strcmp(planted_fault->subject->routine, call->routine) == 0;
     return applies ? (device_flaw)(planted_fault - device_faults) : NO_FLAW;
-}
-
-static cvp_status status_of(cudaError_t error) {
-    return error == cudaSuccess ? cvp_ok()
-                                : cvp_fail(CVP_DEVICE_ERROR, "planted kernel: %s", cudaGetErrorString(error));
 }
 
 /* Asks the driver, so that no fault runs where its stray write would leave the allocation, as under --bare. */
@@ -108,9 +105,13 @@ cvp_status plant_on_device(const fault *f, cvp_backend *backend) {
         {"set_to", sizeof(cvp_set_to_args), .prepare = prepare_assignment, .run = run_assignment},
         {"copy_to", sizeof(cvp_copy_to_args), .prepare = prepare_assignment, .run = run_assignment},
         {"sum", sizeof(cvp_sum_args), .prepare = prepare_sum, .run = run_sum},
+        {"count_non_zero", sizeof(cvp_count_non_zero_args), .prepare = prepare_count, .run = run_count},
+        {"min_max", sizeof(cvp_min_max_args), .run = run_min_max},
     };
     planted_fault = f;
     backend->memory = CVP_DEVICE;
+    backend->open = open_counter;
+    backend->close = close_counter;
     backend->routines = routines;
     backend->routine_count = CVP_COUNT(routines);
     return cvp_ok();

@@ -49,9 +49,9 @@ static cvp_status improve(cvp_gpu_timer *timer, const workload *work, double *ra
     for (int32_t i = 0; i < SAMPLES; i++) {
         cvp_sample sample = {0};
         /* The first launch may load the kernel, which must not happen behind the hold. */
-        CVP_TRY(cvp_gpu_timer_start(timer, false, i > 0));
+        CVP_TRY(cvp_gpu_timer_start(timer, false, i > 0, NULL));
         const double amount = launch(work);
-        CVP_TRY(cvp_gpu_timer_finish(timer, &sample));
+        CVP_TRY(cvp_gpu_timer_finish(timer, NULL, &sample));
         *ns = fmax(sample.ns, 1);
         *rate = fmax(*rate, 1e9 * amount / *ns);
     }

@@ -110,6 +110,10 @@ static cvp_status enqueue_compare(cvp_platform *self, const void *a, const void 
     return cvp_cuda_status(cudaGetLastError(), "enqueueing a comparison");
 }
 
+static cvp_status enqueue_fetch(cvp_platform *self, const cvp_mat *to, const cvp_mat *from) {
+    return cvp_cuda_status(cvp_enqueue_copy(self->stream, to, from), "enqueueing a fetch");
+}
+
 /* The whole device, since a backend may have used streams of its own. */
 static cvp_status wait_for_device(cvp_platform *self) {
     cvp_gpu_timer_release(timer_of(self));
@@ -117,12 +121,12 @@ static cvp_status wait_for_device(cvp_platform *self) {
                            "waiting for the device");
 }
 
-static cvp_status start_sample(cvp_platform *self, bool cold, bool hold) {
-    return cvp_gpu_timer_start(timer_of(self), cold, hold);
+static cvp_status start_sample(cvp_platform *self, bool cold, bool hold, const cvp_errand *ahead) {
+    return cvp_gpu_timer_start(timer_of(self), cold, hold, ahead);
 }
 
-static cvp_status finish_sample(cvp_platform *self, cvp_sample *sample) {
-    return cvp_gpu_timer_finish(timer_of(self), sample);
+static cvp_status finish_sample(cvp_platform *self, const cvp_errand *behind, cvp_sample *sample) {
+    return cvp_gpu_timer_finish(timer_of(self), behind, sample);
 }
 
 static cvp_status measure_ceilings(cvp_platform *self, double ceilings[CVP_CEILING_COUNT]) {
@@ -177,6 +181,7 @@ static cvp_status open_described(int32_t device, cvp_mode mode, const cvp_device
         .unpin = unpin,
         .copy = copy,
         .delay = delay,
+        .enqueue_fetch = enqueue_fetch,
         .enqueue_copy = enqueue_copy,
         .enqueue_compare = enqueue_compare,
         .wait = wait_for_device,

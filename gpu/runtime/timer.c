@@ -1,4 +1,5 @@
-/* A sample is this sequence on the stream: hold, flush, start event, the work, stop event, clock probe. */
+/* A sample is this sequence on the stream: hold, errand, flush, start event, the work, stop event, errand, clock probe.
+ */
 #include "gpu/runtime/timer.h"
 
 #include <stdatomic.h>
@@ -62,7 +63,7 @@ void cvp_gpu_timer_release(cvp_gpu_timer *timer) {
     atomic_thread_fence(memory_order_seq_cst);
 }
 
-cvp_status cvp_gpu_timer_start(cvp_gpu_timer *timer, bool cold, bool hold) {
+cvp_status cvp_gpu_timer_start(cvp_gpu_timer *timer, bool cold, bool hold, const cvp_errand *ahead) {
     /* The last sample may have been abandoned, with its kernels still using the signals. */
     cvp_gpu_timer_release(timer);
     (void)cudaGetLastError();
@@ -76,20 +77,24 @@ cvp_status cvp_gpu_timer_start(cvp_gpu_timer *timer, bool cold, bool hold) {
     atomic_thread_fence(memory_order_seq_cst);
     if (hold)
         cvp_launch_hold(timer->stream, timer->signals);
+    CVP_TRY(cvp_cuda_status(cudaGetLastError(), "holding the stream"));
+    CVP_TRY(cvp_run_errand(ahead));
     if (cold)
         flush(timer);
     CVP_TRY(cvp_cuda_status(cudaGetLastError(), "starting a sample"));
     return cvp_cuda_status(cudaEventRecord(timer->start, timer->stream), "starting a sample");
 }
 
-cvp_status cvp_gpu_timer_finish(cvp_gpu_timer *timer, cvp_sample *sample) {
+cvp_status cvp_gpu_timer_finish(cvp_gpu_timer *timer, const cvp_errand *behind, cvp_sample *sample) {
     if (!timer->ready)
         return cvp_fail(CVP_BAD_ARGUMENT, "no sample was started");
     const cudaError_t recorded = cudaEventRecord(timer->stop, timer->stream);
+    const cvp_status followed = cvp_run_errand(behind);
     cvp_launch_clock_probe(timer->stream, timer->signals);
     cvp_gpu_timer_release(timer);
     CVP_TRY(cvp_cuda_status(recorded, "finishing a sample"));
     CVP_TRY(drain(timer, "running the timed work"));
+    CVP_TRY(followed);
 
     const volatile cvp_timer_signals *signals = timer->signals;
     if (signals->timed_out)

@@ -16,8 +16,8 @@ typedef struct cvp_gpu_timer {
 } cvp_gpu_timer;
 
 /* As start_sample and finish_sample of cvp_platform. */
-cvp_status cvp_gpu_timer_start(cvp_gpu_timer *timer, bool cold, bool hold);
-cvp_status cvp_gpu_timer_finish(cvp_gpu_timer *timer, cvp_sample *sample);
+cvp_status cvp_gpu_timer_start(cvp_gpu_timer *timer, bool cold, bool hold, const cvp_errand *ahead);
+cvp_status cvp_gpu_timer_finish(cvp_gpu_timer *timer, const cvp_errand *behind, cvp_sample *sample);
 
 /* Lets a held stream go, for a sample that is abandoned. */
 void cvp_gpu_timer_release(cvp_gpu_timer *timer);

@@ -10,6 +10,9 @@
 /* The cases that come before a planted hang take a millisecond each. */
 static const double HANG_SECONDS = 2;
 
+/* Enough for the fewest samples that a figure is made of. */
+static const double SAMPLE_SECONDS = 0.0005;
+
 typedef struct sized_case {
     double work;
     int64_t place;
@@ -72,6 +75,8 @@ cvp_status hunt_fault(const run_plan *plan, const fault *f, const case_list *cas
     run_plan own = *plan;
     if (f->hangs)
         own.timeout_seconds = fmin(own.timeout_seconds, HANG_SECONDS);
+    if (f->is_timed)
+        own.sample_seconds = SAMPLE_SECONDS;
     supervisor faulty;
     CVP_TRY(start_backend(&faulty, &own, PLANTED_PREFIX, f->name));
     cvp_status status = cvp_ok();

@@ -12,7 +12,7 @@
 typedef struct selftest {
     const options *options;
     run_plan plan;
-    case_list quick, huge;
+    case_list quick, huge, timed;
     bool runs_quick, runs_huge;
     cvp_status device; /* why device faults cannot run, once one has tried */
     int64_t planted, caught, disagreements;
@@ -63,6 +63,7 @@ static cvp_status prepare(selftest *t) {
     CVP_TRY(check_filters(o));
     CVP_TRY(session_plan(o, &(session_kind){.variants = "*"}, &t->plan));
     CVP_TRY(list_cases(o, GRID_QUICK, &t->quick));
+    CVP_TRY(list_cases(o, GRID_BENCH, &t->timed));
     return list_cases(o, GRID_HUGE, &t->huge);
 }
 
@@ -122,10 +123,16 @@ static const char *obstacle_to(const selftest *t, const fault *f) {
     return f->on_device && t->device.code != CVP_OK ? t->device.message : NULL;
 }
 
+static const case_list *cases_for(const selftest *t, const fault *f) {
+    if (f->is_timed)
+        return &t->timed;
+    return f->needs_huge ? &t->huge : &t->quick;
+}
+
 static cvp_status test_fault(selftest *t, const fault *f) {
     hunt found = {0};
     if (!obstacle_to(t, f)) {
-        const cvp_status status = hunt_fault(&t->plan, f, f->needs_huge ? &t->huge : &t->quick, &found);
+        const cvp_status status = hunt_fault(&t->plan, f, cases_for(t, f), &found);
         const bool is_optional = !t->options->given[OPTION_REQUIRE_GPU] && !t->options->given[OPTION_DEVICE];
         if (status.code == CVP_NO_DEVICE && is_optional)
             t->device = status;
@@ -165,6 +172,7 @@ static exit_code run(const options *o) {
     const exit_code code = conclude(conduct(&t));
     free(t.quick.cases);
     free(t.huge.cases);
+    free(t.timed.cases);
     return t.caught < t.planted || t.disagreements > 0 ? EXIT_FAULT : code;
 }
 

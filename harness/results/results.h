@@ -5,8 +5,8 @@
 #include <stdio.h>
 
 #include "harness/base/text.h"
+#include "harness/engine/calls/ceiling.h"
 #include "harness/engine/calls/outcome.h"
-#include "harness/results/ceiling.h"
 #include "harness/results/tables.h"
 
 typedef struct result_table {

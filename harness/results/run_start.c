@@ -13,8 +13,8 @@
 #include "harness/base/paths.h"
 #include "harness/base/random.h"
 #include "harness/engine/calls/backend.h"
+#include "harness/engine/calls/ceiling.h"
 #include "harness/engine/calls/mode.h"
-#include "harness/results/ceiling.h"
 #include "harness/results/digest.h"
 #include "harness/results/machine.h"
 

@@ -18,7 +18,9 @@ typedef struct cvp_call {
 } cvp_call;
 
 /* `args` points to the routine's argument struct: cvp_knn_args for "knn". Only `name`, `args_size` and `run` are
- * required. Returning CVP_UNSUPPORTED from `prepare` or `run` has the same effect as `supports` returning false. */
+ * required. Returning CVP_UNSUPPORTED from `prepare` or `run` has the same effect as `supports` returning false.
+ * `supports` and `prepare` may read no matrix's contents but those of a filter's taps and of a cascade. The others
+ * change after `prepare`, and from one `run` to the next. */
 typedef struct cvp_backend_routine {
     const char *name;
     uint32_t args_size; /* sizeof that struct */

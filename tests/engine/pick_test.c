@@ -32,6 +32,17 @@ TEST(every_routine_gets_every_drill_and_more_at_full) {
     free(bench.cases);
 }
 
+TEST(every_depth_of_a_reduction_is_refilled) {
+    case_list quick;
+    assert_ok(select_cases(&(selection){.kind = GRID_QUICK}, &quick));
+    uint32_t depths = 0;
+    for (const test_case *c = quick.cases; c < quick.cases + quick.count; c++)
+        if (c->drill == DRILL_REFILL && strcmp(c->suite->name, "count_non_zero") == 0)
+            depths |= 1U << case_integer(c, "type");
+    assert_int_equal(__builtin_popcount(depths), 7);
+    free(quick.cases);
+}
+
 TEST(a_drill_changes_the_id_and_not_the_data) {
     test_case plain, drilled;
     assert_ok(case_parse("knn/seed=3", &plain));
@@ -43,6 +54,7 @@ TEST(a_drill_changes_the_id_and_not_the_data) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(every_routine_gets_every_drill_and_more_at_full),
+                                       cmocka_unit_test(every_depth_of_a_reduction_is_refilled),
                                        cmocka_unit_test(a_drill_changes_the_id_and_not_the_data)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -32,23 +32,6 @@ static void free_graph(cvp_platform *self, void *graph) {
     seen.graphs--;
 }
 
-static cvp_status enqueue_copy(cvp_platform *self, void *to, const void *from, int64_t bytes) {
-    (void)self;
-    memcpy(to, from, (size_t)bytes);
-    return cvp_ok();
-}
-
-static cvp_status enqueue_compare(cvp_platform *self, const void *a, const void *b, int64_t bytes,
-                                  cvp_difference *found) {
-    (void)self;
-    for (int64_t at = 0; at < bytes; at++) {
-        const uint64_t bits = ((const uint8_t *)a)[at] ^ ((const uint8_t *)b)[at];
-        found->bytes += bits != 0;
-        found->last = bits ? (uint64_t)at << 8 | bits : found->last;
-    }
-    return cvp_ok();
-}
-
 static cvp_status run_knn(const cvp_call *call, const void *untyped) {
     (void)call;
     cvp_knn_args args = *(const cvp_knn_args *)untyped;
@@ -76,7 +59,6 @@ static int set_up(void **state) {
     x->who.backend = (cvp_backend){.routine_size = sizeof x->knn, .name = "b", .routine_count = 1, .routines = &x->knn};
     cvp_platform *platform = x->who.platform = open_host_platform();
     platform->memory = CVP_DEVICE;
-    platform->enqueue_copy = enqueue_copy, platform->enqueue_compare = enqueue_compare;
     test_case c;
     assert_ok(case_parse("knn/type=f32/norm=l2/len=4/nq=3/nt=5/k=2/layout=roi", &c));
     trial_open(&x->trial, &x->plan, &x->who, &c);

@@ -2,8 +2,9 @@
 #include "tests/testing.h"
 
 #include "harness/base/random.h"
+#include "harness/engine/calls/ceiling.h"
+#include "harness/engine/calls/outcome.h"
 #include "harness/engine/calls/timing.h"
-#include "harness/results/ceiling.h"
 
 typedef struct script {
     int taken, slow_every;
@@ -68,11 +69,33 @@ TEST(the_floor_is_the_slower_of_memory_and_arithmetic) {
     assert_string_equal(floor_of((work){300, 100, 151, .unit = CVP_CEILING_F32}, ceilings).limit, "f32");
 }
 
+static outcome held(double ns, work needed, bool is_warm) {
+    const double ceilings[CVP_CEILING_COUNT] = {1e9, 1e9, 1e9, [CVP_CEILING_F32] = 1e9}, cache_bytes = 1000;
+    outcome result = {.timing = {.ns = {.value = ns}, .count = 5}};
+    hold_to_floor(needed, ceilings, cache_bytes, is_warm, &result);
+    return result;
+}
+
+TEST(a_time_under_half_the_floor_fails_unless_the_cache_explains_it) {
+    const work reading = {.bytes_read = 1200, .unit = CVP_CEILING_F32};
+    assert_int_equal(held(601, reading, false).verdict, VERDICT_PASS);
+    const outcome hasty = held(599, reading, false);
+    assert_true(hasty.verdict == VERDICT_FAIL && hasty.timing.count == 0);
+    assert_contains(hasty.finding.detail, "the time, 0.60 us, is under half the card's floor of 1.20 us (memory)");
+    assert_int_equal(held(101, reading, true).verdict, VERDICT_PASS);
+    assert_int_equal(held(99, reading, true).verdict, VERDICT_FAIL);
+    assert_int_equal(held(101, (work){.bytes_written = 1200, .unit = CVP_CEILING_F32}, false).verdict, VERDICT_PASS);
+    assert_int_equal(held(99, (work){.operations = 200, .unit = CVP_CEILING_F32}, true).verdict, VERDICT_FAIL);
+    assert_int_equal(held(1, (work){.bytes_read = 1200, .unit = CVP_CEILING_COUNT}, false).verdict, VERDICT_PASS);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(noise_decides_how_many_samples_are_taken),
-                                       cmocka_unit_test(short_calls_get_five_samples_even_with_no_time),
-                                       cmocka_unit_test(throttled_samples_are_dropped_unless_no_others_come),
-                                       cmocka_unit_test(the_interval_holds_the_true_median_95_times_in_100),
-                                       cmocka_unit_test(the_floor_is_the_slower_of_memory_and_arithmetic)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(noise_decides_how_many_samples_are_taken),
+        cmocka_unit_test(short_calls_get_five_samples_even_with_no_time),
+        cmocka_unit_test(throttled_samples_are_dropped_unless_no_others_come),
+        cmocka_unit_test(the_interval_holds_the_true_median_95_times_in_100),
+        cmocka_unit_test(the_floor_is_the_slower_of_memory_and_arithmetic),
+        cmocka_unit_test(a_time_under_half_the_floor_fails_unless_the_cache_explains_it)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

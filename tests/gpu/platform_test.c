@@ -91,13 +91,13 @@ static void host_memory_is_pinned_and_unpinned(void **state) {
 static void a_wait_behind_the_hold_is_an_error_not_a_deadlock(void **state) {
     cvp_platform *platform = *state;
     cvp_sample sample = {0};
-    assert_ok(platform->start_sample(platform, false, true));
+    assert_ok(platform->start_sample(platform, false, true, NULL));
     assert_cuda(cudaStreamSynchronize(platform->stream));
-    assert_refused(platform->finish_sample(platform, &sample), CVP_DEVICE_ERROR, "synchronises");
+    assert_refused(platform->finish_sample(platform, NULL, &sample), CVP_DEVICE_ERROR, "synchronises");
 
-    assert_ok(platform->start_sample(platform, true, true));
+    assert_ok(platform->start_sample(platform, true, true, NULL));
     assert_int_equal(cudaStreamQuery(platform->stream), cudaErrorNotReady);
-    assert_ok(platform->finish_sample(platform, &sample));
+    assert_ok(platform->finish_sample(platform, NULL, &sample));
     assert_true(sample.mhz > 0);
 }
 

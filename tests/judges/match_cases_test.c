@@ -1,6 +1,6 @@
 /* The matcher cases set the traps that they are named for. */
+#include "harness/engine/calls/ceiling.h"
 #include "harness/engine/cases/grid.h"
-#include "harness/results/ceiling.h"
 #include "harness/routines/match/recipe.h"
 #include "tests/judges/match_fixture.h"
 

@@ -161,6 +161,15 @@ cvp_status guarded_reset(const guarded *buffer) {
     return platform->copy(platform, &buffer->view, &buffer->source->mat);
 }
 
+cvp_status guarded_poison_bare_output(const guarded *buffer) {
+    if (buffer->original.data || buffer->source->role != ROLE_OUTPUT || cvp_is_empty(&buffer->view))
+        return cvp_ok();
+    guarded values = *buffer;
+    values.original = buffer->readback;
+    write_poison(&values, 0, cvp_span_bytes(&buffer->readback));
+    return buffer->platform->copy(buffer->platform, &buffer->view, &buffer->readback);
+}
+
 /* The first offset at which two buffers differ, or `bytes`. */
 static int64_t first_difference(const uint8_t *a, const uint8_t *b, int64_t bytes) {
     int64_t first = bytes;

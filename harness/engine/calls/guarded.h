@@ -39,6 +39,9 @@ cvp_status guarded_choose_poison(guarded *buffer, poison kind);
 /* Puts back what the buffer holds before a call. */
 cvp_status guarded_reset(const guarded *buffer);
 
+/* A reset leaves a bare output as it is. This poisons its view, and does nothing to any other buffer. */
+cvp_status guarded_poison_bare_output(const guarded *buffer);
+
 /* Reads the buffer back, and objects if anything changed that must not. An output's values go to `result`. */
 cvp_status guarded_collect(const guarded *buffer, const cvp_mat *result, finding *f);
 

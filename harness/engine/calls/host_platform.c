@@ -59,17 +59,36 @@ static cvp_status nothing_to_wait_for(cvp_platform *self) {
     return cvp_ok();
 }
 
+static cvp_status copy_bytes(cvp_platform *self, void *to, const void *from, int64_t bytes) {
+    (void)self;
+    memcpy(to, from, (size_t)bytes);
+    return cvp_ok();
+}
+
+static cvp_status compare_bytes(cvp_platform *self, const void *first, const void *second, int64_t bytes,
+                                cvp_difference *found) {
+    (void)self;
+    const uint8_t *a = first, *b = second;
+    if (memcmp(a, b, (size_t)bytes) == 0)
+        return cvp_ok();
+    for (int64_t at = 0; at < bytes; at++)
+        if (a[at] != b[at])
+            *found = (cvp_difference){found->bytes + 1, (uint64_t)at << 8 | (uint64_t)(a[at] ^ b[at])};
+    return cvp_ok();
+}
+
 /* CPU caches stay warm: that favours the reference, and so understates speed-ups. */
-static cvp_status start_sample(cvp_platform *self, bool cold, bool hold) {
+static cvp_status start_sample(cvp_platform *self, bool cold, bool hold, const cvp_errand *ahead) {
     (void)cold;
     (void)hold;
+    CVP_TRY(cvp_run_errand(ahead));
     ((host_platform *)self)->started = monotonic_seconds();
     return cvp_ok();
 }
 
-static cvp_status finish_sample(cvp_platform *self, cvp_sample *sample) {
+static cvp_status finish_sample(cvp_platform *self, const cvp_errand *behind, cvp_sample *sample) {
     *sample = (cvp_sample){.ns = (monotonic_seconds() - ((host_platform *)self)->started) * 1e9};
-    return cvp_ok();
+    return cvp_run_errand(behind);
 }
 
 static cvp_status open_sibling(const cvp_platform *self, cvp_platform **sibling) {
@@ -89,6 +108,9 @@ cvp_platform *open_host_platform(void) {
         .allocate = map_fenced,
         .release = unmap_fenced,
         .copy = copy,
+        .enqueue_copy = copy_bytes,
+        .enqueue_compare = compare_bytes,
+        .enqueue_fetch = copy,
         .wait = nothing_to_wait_for,
         .start_sample = start_sample,
         .finish_sample = finish_sample,

@@ -15,10 +15,7 @@ static bool is_on_host(const watched_output *output) {
 
 static cvp_status copy_whole(const watched_output *output, void *to, const void *from) {
     cvp_platform *place = output->buffer->platform;
-    if (!is_on_host(output))
-        return place->enqueue_copy(place, to, from, output->buffer->whole.cols);
-    memcpy(to, from, (size_t)output->buffer->whole.cols);
-    return cvp_ok();
+    return place->enqueue_copy(place, to, from, output->buffer->whole.cols);
 }
 
 /* The first `count` repeats' part of `found`, or of its counterpart on the device. */
@@ -78,16 +75,6 @@ static cvp_status enqueue_repeat(const repeater *r, const invocation *v, int64_t
     return cvp_ok();
 }
 
-static cvp_difference compare_on_host(const uint8_t *a, const uint8_t *b, int64_t bytes) {
-    cvp_difference found = {0};
-    if (memcmp(a, b, (size_t)bytes) == 0)
-        return found;
-    for (int64_t at = 0; at < bytes; at++)
-        if (a[at] != b[at])
-            found = (cvp_difference){found.bytes + 1, (uint64_t)at << 8 | (uint64_t)(a[at] ^ b[at])};
-    return found;
-}
-
 static cvp_status fetch_findings(const repeater *r, int32_t count) {
     cvp_platform *platform = r->stage->platform;
     CVP_TRY(platform->wait(platform));
@@ -95,9 +82,11 @@ static cvp_status fetch_findings(const repeater *r, int32_t count) {
     if (from.data)
         CVP_TRY(platform->copy(platform, &to, &from));
     for (int32_t i = 0; i < r->output_count; i++) {
-        const cvp_mat *whole = &r->outputs[i].buffer->whole;
-        if (is_on_host(&r->outputs[i]))
-            r->found[i] = compare_on_host(whole->data, r->outputs[i].after, whole->cols);
+        const guarded *buffer = r->outputs[i].buffer;
+        if (!is_on_host(&r->outputs[i]))
+            continue;
+        CVP_TRY(buffer->platform->enqueue_compare(buffer->platform, buffer->whole.data, r->outputs[i].after,
+                                                  buffer->whole.cols, &r->found[i]));
     }
     return cvp_ok();
 }

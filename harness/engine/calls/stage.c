@@ -8,6 +8,9 @@
 #include "harness/engine/calls/host_platform.h"
 #include "harness/engine/cases/suite.h"
 
+/* Beyond this, two more uploads for every variant would slow a check down. */
+enum { MOST_HIDDEN_BYTES = 1 << 20 };
+
 cvp_status host_views_open(const problem *p, cvp_mat **views) {
     *views = allocate(p->count, sizeof(cvp_mat));
     for (int32_t i = 0; i < p->count; i++) {
@@ -48,7 +51,8 @@ cvp_status stage_open(stage *s, const problem *p, cvp_platform *platform, bool b
     *s = (stage){.problem = p,
                  .platform = platform,
                  .host = open_host_platform(),
-                 .buffers = allocate(p->count, sizeof(guarded))};
+                 .buffers = allocate(p->count, sizeof(guarded)),
+                 .is_bare = bare};
     CVP_TRY(host_views_open(p, &s->got));
     for (int32_t i = 0; i < p->count; i++) {
         const operand *source = &p->operands[i];
@@ -61,10 +65,18 @@ cvp_status stage_open(stage *s, const problem *p, cvp_platform *platform, bool b
     return cvp_ok();
 }
 
-void stage_borrow(stage *s, const stage *lender) {
-    for (int32_t i = 0; i < cvp_min(s->problem->count, lender->problem->count); i++)
+cvp_status stage_in_place_of(stage *s, const problem *p, const stage *lender) {
+    if (s->problem)
+        return cvp_ok();
+    const cvp_status opened = stage_open(s, p, lender->platform, lender->is_bare);
+    if (opened.code != CVP_OK) {
+        stage_close(s);
+        return opened;
+    }
+    for (int32_t i = 0; i < cvp_min(p->count, lender->problem->count); i++)
         guarded_borrow(&s->buffers[i], &lender->buffers[i]);
     bind_arguments(s);
+    return cvp_ok();
 }
 
 cvp_status stage_choose_poison(stage *s, poison kind) {
@@ -81,11 +93,25 @@ cvp_status stage_reset(stage *s) {
     return cvp_ok();
 }
 
-cvp_status stage_rewind(const stage *s) {
-    for (int32_t i = 0; i < s->problem->count; i++)
-        if (s->problem->operands[i].role == ROLE_IN_PLACE)
-            CVP_TRY(guarded_reset(&s->buffers[i]));
+static cvp_status write_data(const stage *s, bool hides) {
+    static uint8_t zeros[MOST_HIDDEN_BYTES];
+    for (const guarded *buffer = s->buffers; buffer < s->buffers + s->problem->count; buffer++) {
+        cvp_mat values = buffer->source->mat;
+        if (!operand_is_data(buffer->source) || cvp_span_bytes(&values) > MOST_HIDDEN_BYTES)
+            continue;
+        if (hides)
+            values.data = zeros;
+        CVP_TRY(buffer->platform->copy(buffer->platform, &buffer->view, &values));
+    }
     return cvp_ok();
+}
+
+cvp_status stage_hide_data(const stage *s) {
+    return write_data(s, true);
+}
+
+cvp_status stage_show_data(const stage *s) {
+    return write_data(s, false);
 }
 
 static cvp_status collect_from(stage *s, const cvp_platform *place, finding *f) {

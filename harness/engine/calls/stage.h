@@ -11,15 +11,15 @@ typedef struct stage {
     guarded *buffers;
     cvp_mat *got; /* host views for the judge: the problem's inputs, and the outputs last collected */
     void *args;
-    bool inputs_intact;
+    bool is_bare, inputs_intact;
 } stage;
 
 /* Close the stage whatever this returns. */
 cvp_status stage_open(stage *s, const problem *p, cvp_platform *platform, bool bare);
 
-/* Moves each operand that is laid out like the lender's into the lender's memory. Close this stage first, and clear
- * `inputs_intact` of either after the other has been used. */
-void stage_borrow(stage *s, const stage *lender);
+/* Opens a closed stage with each operand that is laid out like the lender's in the lender's memory; an open one stays
+ * as it is. Close it first, and clear `inputs_intact` of either after the other has been used. */
+cvp_status stage_in_place_of(stage *s, const problem *p, const stage *lender);
 
 /* A view per operand, as the backend gets them; free it. */
 cvp_mat *stage_views(const stage *s);
@@ -30,8 +30,10 @@ cvp_status stage_choose_poison(stage *s, poison kind);
 /* Poisons the outputs, and restores the inputs unless the last collection found them intact. */
 cvp_status stage_reset(stage *s);
 
-/* Restores only what a repeated call would otherwise see changed. */
-cvp_status stage_rewind(const stage *s);
+/* The first puts zeros in the place of the data operands' values, and the second puts the values back. Large operands
+ * are left alone. */
+cvp_status stage_hide_data(const stage *s);
+cvp_status stage_show_data(const stage *s);
 
 /* Waits for the backend, fetches the outputs into `got`, and objects to writes outside them. */
 cvp_status stage_collect(stage *s, finding *f);

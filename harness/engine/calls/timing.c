@@ -38,15 +38,16 @@ cvp_status measure(const sampler *source, timing *t) {
         count < MAX_SAMPLES && !is_settled(t) &&
         (count < (t->ns.value < SHORT_NS ? FEWEST_SHORT_SAMPLES : FEWEST_SAMPLES) || monotonic_seconds() < deadline));
 
-    t->throttled = count - t->count;
-    /* Some cards never sustain their peak clock; a marked figure serves them better than none. */
-    t->kept_throttled = t->count < FEWEST_SAMPLES;
-    if (t->kept_throttled)
-        summarise(taken, count, 0, t);
+    measure_from(taken, count, source->peak_mhz, t);
     return cvp_ok();
 }
 
-void measure_once(cvp_sample sample, double peak_mhz, timing *t) {
-    *t = (timing){.throttled = sample.mhz < THROTTLED_BELOW * peak_mhz, .cut_short = true};
-    summarise(&sample, 1, 0, t);
+void measure_from(const cvp_sample *taken, int32_t count, double peak_mhz, timing *t) {
+    *t = (timing){0};
+    summarise(taken, count, THROTTLED_BELOW * peak_mhz, t);
+    t->throttled = count - t->count;
+    /* Some cards never sustain their peak clock; a marked figure serves them better than none. */
+    t->kept_throttled = t->count < cvp_min(count, FEWEST_SAMPLES);
+    if (t->kept_throttled)
+        summarise(taken, count, 0, t);
 }

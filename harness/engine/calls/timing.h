@@ -27,7 +27,7 @@ typedef struct sampler {
 /* The call must have been warmed up. */
 cvp_status measure(const sampler *source, timing *t);
 
-/* The figure of a call that is not worth sampling further. */
-void measure_once(cvp_sample sample, double peak_mhz, timing *t);
+/* The figure of samples that were taken otherwise. */
+void measure_from(const cvp_sample *taken, int32_t count, double peak_mhz, timing *t);
 
 #endif

@@ -14,7 +14,8 @@
 
 static const char *const layout_names[LAYOUT_COUNT + 1] = {"contiguous", "pitched",   "roi",        "roi_first",
                                                            "roi_second", "roi_third", "same_pitch", NULL};
-const char *const drill_names[DRILL_COUNT + 1] = {"none", "sequence", "refusals", "threads", "repeats", "late", NULL};
+const char *const drill_names[DRILL_COUNT + 1] = {"none",    "sequence", "refusals", "threads",
+                                                  "repeats", "late",     "refill",   NULL};
 
 static const param layout_param = {.key = "layout",
                                    .kind = PARAM_CHOICE,

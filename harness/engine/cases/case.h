@@ -42,6 +42,7 @@ typedef enum drill {
     DRILL_THREADS,
     DRILL_REPEATS,
     DRILL_LATE,
+    DRILL_REFILL,
     DRILL_COUNT
 } drill;
 

@@ -13,7 +13,8 @@ enum {
     TOLERATED_DOUBLINGS = 5,
     LEAST_CUT_SIDE = 64,
     DEEPEST_CUT = 16,
-    THIN_SIDE = 16
+    THIN_SIDE = 16,
+    NEW_TYPE_MERIT = 10
 };
 
 /* Cases for each routine. */
@@ -21,7 +22,7 @@ static const struct {
     int32_t quick, full;
 } quotas[DRILL_COUNT] = {
     [DRILL_SEQUENCE] = {2, MOST_PICKS}, [DRILL_REFUSALS] = {3, 6},      [DRILL_THREADS] = {2, MOST_PICKS},
-    [DRILL_REPEATS] = {1, 2},           [DRILL_LATE] = {3, MOST_PICKS},
+    [DRILL_REPEATS] = {1, 2},           [DRILL_LATE] = {3, MOST_PICKS}, [DRILL_REFILL] = {7, MOST_PICKS},
 };
 
 typedef struct candidate {
@@ -93,13 +94,22 @@ static double novelty_of(const candidate *next, const candidate *const *picked, 
            0.5 * is_new_layout;
 }
 
+/* A kernel that is written for one type, and keeps its result, must meet a refill. */
+static double coverage_of(const candidate *next, const candidate *const *picked, int32_t count, drill kind) {
+    bool is_new_type = kind == DRILL_REFILL && case_has(&next->c, "type");
+    for (int32_t earlier = 0; is_new_type && earlier < count; earlier++)
+        is_new_type = case_real(&picked[earlier]->c, "type") != case_real(&next->c, "type");
+    return is_new_type ? NEW_TYPE_MERIT : 0;
+}
+
 static void pick_for(candidate *all, int64_t count, drill kind, int32_t wanted, case_list *drills) {
     const candidate *picked[MOST_PICKS];
     for (int32_t taken = 0; taken < cvp_min(wanted, count); taken++) {
         candidate *best = all;
         double best_score = -HUGE_VAL;
         for (candidate *next = all; next < all + count; next++) {
-            const double score = next->merit + 2 * random_unit(next->key, kind) + novelty_of(next, picked, taken);
+            const double score = next->merit + 2 * random_unit(next->key, kind) + novelty_of(next, picked, taken) +
+                                 coverage_of(next, picked, taken, kind);
             if (next->picked_for != kind && score > best_score)
                 best = next, best_score = score;
         }

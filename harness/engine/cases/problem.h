@@ -31,7 +31,13 @@ typedef struct problem {
     test_case c; /* the suite may add values that it derived from the data */
     operand *operands;
     int32_t count;
+    bool has_other_data; /* than the case's own, so no stored result applies */
 } problem;
+
+/* Whether it has values that may change between `prepare` and a call, and from one call to the next. */
+static inline bool operand_is_data(const operand *o) {
+    return o->role != ROLE_OUTPUT && !o->is_setting && !cvp_is_empty(&o->mat);
+}
 
 /* Appends an operand with the size, channels and type of `shape`. Unless it is ROLE_OUTPUT it gets memory, not yet
  * filled. `added` (may be NULL) receives its view. CVP_OUT_OF_MEMORY if the machine is too small for the case. */

@@ -41,6 +41,8 @@ typedef struct work {
     arithmetic alternative; /* another way to the same result, on a unit that a card may lack; all zero if none */
 } work;
 
+typedef void (*part_visitor)(const cvp_mat *part, void *context);
+
 typedef struct suite {
     const char *name;
     const char *summary;
@@ -62,6 +64,9 @@ typedef struct suite {
     bool (*draw_shape)(uint64_t key, test_case *c);
     /* Adds and fills the inputs, from case_data_key alone. */
     cvp_status (*generate)(problem *p);
+    /* Optional, for generated data that have a structure. Hands over each part of the operand whose rows may be rolled
+     * and whose values may be changed, and keeps the operand valid. Without it that is the whole operand. */
+    void (*visit_data)(const problem *p, const operand *o, part_visitor visit, void *context);
     /* Optional, for problem_add_outputs. The inputs may be the user's, so this reads no recipe parameter. */
     cvp_status (*add_outputs)(problem *p);
     /* Optional. Sets what bind_into cannot, from `inputs` as it takes them. The `refusals` drill also passes malformed

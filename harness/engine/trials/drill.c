@@ -23,7 +23,7 @@ cvp_status drill_applies(const trial *t, const cvp_platform *platform) {
 cvp_status drill_perform(trial *t, invocation *v, uint64_t passed, outcome *result) {
     static cvp_status (*const drills[DRILL_COUNT])(drill_run *) = {
         [DRILL_SEQUENCE] = drill_sequence, [DRILL_REFUSALS] = drill_refusals, [DRILL_THREADS] = drill_threads,
-        [DRILL_REPEATS] = drill_repeats,   [DRILL_LATE] = drill_late,
+        [DRILL_REPEATS] = drill_repeats,   [DRILL_LATE] = drill_late,         [DRILL_REFILL] = drill_refill,
     };
     if (t->asked.drill == DRILL_NONE)
         return cvp_ok();

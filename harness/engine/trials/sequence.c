@@ -53,14 +53,7 @@ static bool is_passed_over_alone(const drill_run *d, const partner *other) {
 
 static cvp_status call_partner(drill_run *d, partner *visiting) {
     trial *other = &visiting->trial;
-    if (!other->stage.problem) {
-        const cvp_status opened = stage_open(&other->stage, &other->problem, d->who->platform, false);
-        if (opened.code != CVP_OK) {
-            stage_close(&other->stage);
-            return opened;
-        }
-        stage_borrow(&other->stage, d->own.stage);
-    }
+    CVP_TRY(stage_in_place_of(&other->stage, &other->problem, d->own.stage));
     subject visitor = {.trial = other, .stage = &other->stage};
     const cvp_status status = subject_switch_to(&visitor, d->invocation, &d->finding);
     const bool has_failed = d->finding.wrong || status.code == CVP_BAD_ARGUMENT;

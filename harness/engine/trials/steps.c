@@ -6,6 +6,18 @@
 
 #include "harness/base/memory.h"
 
+bool keep_partner(const drill_run *d, partner *added, cvp_status opened) {
+    if (opened.code != CVP_OK) {
+        trial_close(&added->trial);
+        free(added);
+        return false;
+    }
+    drill_kit *kit = d->trial->kit;
+    kit->partners = grow((void *)kit->partners, kit->partner_count, sizeof(partner *));
+    kit->partners[kit->partner_count++] = added;
+    return true;
+}
+
 void add_partner(const drill_run *d, test_case c, bool shares_inputs) {
     partner *added = allocate(1, sizeof *added);
     c.drill = DRILL_NONE;
@@ -15,14 +27,7 @@ void add_partner(const drill_run *d, test_case c, bool shares_inputs) {
         trial_open_on_inputs(&added->trial, d->trial, &c);
     else
         trial_open(&added->trial, d->trial->plan, d->trial->contestants, &c);
-    if (added->trial.readiness.code != CVP_OK) {
-        trial_close(&added->trial);
-        free(added);
-        return;
-    }
-    drill_kit *kit = d->trial->kit;
-    kit->partners = grow((void *)kit->partners, kit->partner_count, sizeof(partner *));
-    kit->partners[kit->partner_count++] = added;
+    keep_partner(d, added, added->trial.readiness);
 }
 
 void subject_judge(subject *s, const cvp_backend *backend, finding *f) {

@@ -39,6 +39,9 @@ typedef struct drill_run {
     finding finding;
 } drill_run;
 
+/* Gives an allocated partner to the kit if it was opened, and otherwise frees it. True if it was kept. */
+bool keep_partner(const drill_run *d, partner *added, cvp_status opened);
+
 /* Adds `c` to the kit, with its own inputs or those of the case on trial. One that cannot be set up is left out. */
 void add_partner(const drill_run *d, test_case c, bool shares_inputs);
 
@@ -60,5 +63,6 @@ cvp_status drill_repeats(drill_run *d);
 cvp_status drill_refusals(drill_run *d);
 cvp_status drill_threads(drill_run *d);
 cvp_status drill_late(drill_run *d);
+cvp_status drill_refill(drill_run *d);
 
 #endif

@@ -9,6 +9,7 @@
 #include "harness/engine/calls/host_platform.h"
 #include "harness/engine/cases/suite.h"
 #include "harness/engine/trials/drill.h"
+#include "harness/engine/trials/timed.h"
 
 /* Beyond this the reference would take minutes, and the judge works out a sample by itself. */
 static const double MOST_REFERENCE_OPERATIONS = 0x1p39;
@@ -26,17 +27,23 @@ cvp_status work_out_reference(const problem *p, cvp_mat **expected) {
     return status;
 }
 
-static cvp_status set_up(trial *t) {
+cvp_status trial_expect(trial *t) {
     const suite *routine = t->problem.c.suite;
-    CVP_TRY(routine->generate(&t->problem));
-    t->generated_count = t->problem.count;
-    CVP_TRY(problem_add_outputs(&t->problem));
-    drill_adjust(&t->problem);
+    host_views_free(&t->problem, t->expected);
+    t->expected = NULL;
     if (!routine->judges_alone && routine->estimate(&t->problem.c).operations <= MOST_REFERENCE_OPERATIONS)
         for (int32_t i = 0; i < t->plan->backend_count; i++)
             if (!is_reference(&t->contestants[i].backend))
                 return work_out_reference(&t->problem, &t->expected);
     return cvp_ok();
+}
+
+static cvp_status set_up(trial *t) {
+    CVP_TRY(t->problem.c.suite->generate(&t->problem));
+    t->generated_count = t->problem.count;
+    CVP_TRY(problem_add_outputs(&t->problem));
+    drill_adjust(&t->problem);
+    return trial_expect(t);
 }
 
 static trial blank_trial(const run_plan *plan, const contestant *contestants, const test_case *c) {
@@ -53,17 +60,31 @@ void trial_open(trial *t, const run_plan *plan, const contestant *contestants, c
     t->readiness = set_up(t);
 }
 
-static cvp_status set_up_on_inputs(trial *t, const trial *base) {
-    problem *p = &t->problem;
-    for (int32_t i = 0; i < base->generated_count; i++) {
-        const operand *source = &base->problem.operands[i];
-        cvp_mat copy;
-        CVP_TRY(problem_add(p, source->name, source->role, source->mat, &copy));
+static cvp_status copy_operands(problem *p, const problem *from, int32_t count) {
+    for (int32_t i = 0; i < count; i++) {
+        const operand *source = &from->operands[i];
+        cvp_mat copy = source->mat;
+        if (copy.data)
+            CVP_TRY(problem_add(p, source->name, source->role, source->mat, &copy));
+        else /* an output, or a matrix that is given without memory */
+            problem_adopt(p, source->name, source->role, copy);
         p->operands[i] = *source;
         p->operands[i].mat = copy;
-        if (source->role != ROLE_OUTPUT)
+        if (copy.data)
             copy_rows(&copy, &source->mat);
     }
+    return cvp_ok();
+}
+
+cvp_status trial_open_copy(trial *t, const trial *base) {
+    *t = blank_trial(base->plan, base->contestants, &base->problem.c);
+    t->problem.has_other_data = true;
+    return copy_operands(&t->problem, &base->problem, base->problem.count);
+}
+
+static cvp_status set_up_on_inputs(trial *t, const trial *base) {
+    problem *p = &t->problem;
+    CVP_TRY(copy_operands(p, &base->problem, base->generated_count));
     CVP_TRY(problem_add_outputs(p));
     CVP_TRY(work_out_reference(p, &t->expected));
     finding f = {0};
@@ -93,61 +114,17 @@ void trial_judge_again(const trial *t, const stage *s, const cvp_backend *backen
         finding_object(f, 0, 0, "the result is within its bound, but its bits changed");
 }
 
-typedef struct timed_call {
-    const trial *trial;
-    const invocation *invocation;
-} timed_call;
-
-static cvp_status take_sample(void *context, cvp_sample *sample) {
-    const timed_call *timed = context;
-    const run_plan *plan = timed->trial->plan;
-    cvp_platform *platform = timed->trial->stage.platform;
-    CVP_TRY(stage_rewind(&timed->trial->stage));
-    CVP_TRY(
-        platform->start_sample(platform, !plan->warm_cache, !plan->bare && !timed->invocation->routine.synchronises));
-    const cvp_status ran = invocation_run(timed->invocation);
-    const cvp_status finished = platform->finish_sample(platform, sample);
-    return ran.code != CVP_OK ? ran : finished;
-}
-
-/* Ends with one more call like those timed, on outputs poisoned afresh. */
-static cvp_status time_calls(trial *t, const invocation *v, timing *measured) {
-    timed_call timed = {t, v};
-    const sampler source = {take_sample, &timed, t->stage.platform->info.peak_mhz, t->plan->sample_seconds};
-    /* The judged call was the first warm-up; this one wakes the clocks after the judge's pause. */
-    cvp_sample first, last;
-    CVP_TRY(take_sample(&timed, &first));
-    const double hopeless_ns = t->plan->cuts_short ? HOPELESS_FACTOR * t->best_ns : HUGE_VAL;
-    if (first.ns > hopeless_ns) {
-        /* The closing call is due anyway. It must be slow too, so that one hiccup cannot rule out a winner. */
-        CVP_TRY(stage_reset(&t->stage));
-        CVP_TRY(take_sample(&timed, &last));
-        if (last.ns > hopeless_ns) {
-            measure_once(last.ns < first.ns ? last : first, source.peak_mhz, measured);
-            return cvp_ok();
-        }
-    }
-    CVP_TRY(measure(&source, measured));
-    CVP_TRY(stage_reset(&t->stage));
-    return take_sample(&timed, &last);
-}
-
-/* Unless it is timed, the call meets the other poison, so that a result which depends on poison changes. */
+/* The call meets the other poison, so that a result which depends on poison changes. */
 static cvp_status repeat(trial *t, const invocation *v, uint64_t first, outcome *result) {
-    const bool is_timed = t->plan->sample_seconds > 0;
-    if (is_timed) {
-        CVP_TRY(time_calls(t, v, &result->timing));
-    } else {
-        CVP_TRY(stage_choose_poison(&t->stage, POISON_SECOND));
-        CVP_TRY(stage_reset(&t->stage));
-        CVP_TRY(invocation_run(v));
-    }
+    CVP_TRY(stage_choose_poison(&t->stage, POISON_SECOND));
+    CVP_TRY(stage_reset(&t->stage));
+    CVP_TRY(invocation_run(v));
     finding again = {0};
     CVP_TRY(stage_collect(&t->stage, &again));
     trial_judge_again(t, &t->stage, v->backend, first, &again);
     if (again.wrong)
         append_text(again.detail, sizeof again.detail, " (on a repeated call%s; the first was right)",
-                    is_timed || t->plan->bare ? "" : " with other poison");
+                    t->plan->bare ? "" : " with other poison");
     finding_merge(&result->finding, &again);
     return cvp_ok();
 }
@@ -156,6 +133,7 @@ static cvp_status stage_for(trial *t, int32_t backend) {
     if (t->staged_backend != backend) {
         t->staged_backend = -1;
         drill_release(t);
+        timed_unstage(t);
         stage_close(&t->stage);
         CVP_TRY(stage_open(&t->stage, &t->problem, t->contestants[backend].platform, t->plan->bare));
         t->staged_backend = backend;
@@ -164,19 +142,29 @@ static cvp_status stage_for(trial *t, int32_t backend) {
     return stage_reset(&t->stage);
 }
 
+/* `supports` and `prepare` see zeros for the data, so nothing that they work out from them is right. */
+static cvp_status open_without_data(trial *t, invocation *v, const contestant *who, const char *variant) {
+    const cvp_backend_routine routine = backend_routine(&who->backend, t->problem.c.suite->name);
+    const bool may_look = routine.supports || routine.prepare;
+    if (may_look)
+        CVP_TRY(stage_hide_data(&t->stage));
+    CVP_TRY(invocation_open(v, &who->backend, who->platform, &who->table, case_features(&t->problem.c), variant,
+                            t->stage.args));
+    return may_look ? stage_show_data(&t->stage) : cvp_ok();
+}
+
 static cvp_status run_variant(trial *t, invocation *v, outcome *result) {
     const contestant *who = &t->contestants[result->backend];
     CVP_TRY(drill_applies(t, who->platform));
     CVP_TRY(stage_for(t, result->backend));
-    CVP_TRY(invocation_open(v, &who->backend, who->platform, &who->table, case_features(&t->problem.c), result->variant,
-                            t->stage.args));
+    CVP_TRY(open_without_data(t, v, who, result->variant));
     CVP_TRY(invocation_run(v));
     CVP_TRY(stage_collect(&t->stage, &result->finding));
     trial_judge(t, &t->stage, v->backend, &result->finding);
     if (result->finding.wrong)
         return cvp_ok();
     const uint64_t first = stage_digest(&t->stage);
-    CVP_TRY(repeat(t, v, first, result));
+    CVP_TRY(t->plan->sample_seconds > 0 ? time_variant(t, v, first, result) : repeat(t, v, first, result));
     return result->finding.wrong ? cvp_ok() : drill_perform(t, v, first, result);
 }
 
@@ -221,7 +209,9 @@ void trial_run(trial *t, outcome *result) {
 
 void trial_close(trial *t) {
     drill_release(t);
+    timed_release(t);
     stage_close(&t->stage);
     host_views_free(&t->problem, t->expected);
+    t->expected = NULL;
     problem_free(&t->problem);
 }

@@ -22,8 +22,9 @@ typedef struct trial {
     cvp_status readiness; /* why the case could not be set up, if so */
     stage stage;
     int32_t staged_backend;
-    double best_ns;        /* of the variants that have passed; infinite before the first */
-    struct drill_kit *kit; /* what the case's drill keeps from one variant to the next */
+    double best_ns;          /* of the variants that have passed; infinite before the first */
+    struct drill_kit *kit;   /* what the case's drill keeps from one variant to the next */
+    struct timed_kit *timed; /* and what its timing does */
 } trial;
 
 /* Free the views with host_views_free, whatever this returns. */
@@ -33,6 +34,12 @@ void trial_open(trial *t, const run_plan *plan, const contestant *contestants, c
 
 /* A trial of `c` on the inputs of `base`. It is ready only if the reference passes it. */
 void trial_open_on_inputs(trial *t, const trial *base, const test_case *c);
+
+/* A trial of the same case with a copy of its operands, for the caller to change. trial_expect must follow. */
+cvp_status trial_open_copy(trial *t, const trial *base);
+
+/* Works out what the judge needs of the reference, for the operands as they now are. */
+cvp_status trial_expect(trial *t);
 
 /* Judges the outputs last collected on a stage of the trial's problem. */
 void trial_judge(const trial *t, const stage *s, const cvp_backend *backend, finding *f);

@@ -13,6 +13,7 @@
 
 #include "harness/base/text.h"
 #include "harness/engine/calls/backend.h"
+#include "harness/engine/calls/ceiling.h"
 #include "harness/engine/calls/host_platform.h"
 #include "harness/engine/calls/mode.h"
 #include "harness/engine/cases/suite.h"
@@ -148,6 +149,9 @@ static bool follow(supervisor *s, const test_case *c, case_request *request, out
         s->bursts.calls += message.burst.calls;
         s->bursts.mismatches += message.burst.mismatches;
         s->bursts.seconds += message.burst.seconds;
+        if (s->setting.backends[message.outcome.backend].on_device)
+            hold_to_floor(c->suite->estimate(c), s->setting.ceilings, (double)s->setting.device.cache_bytes,
+                          s->plan.warm_cache, &message.outcome);
         handle(context, c, &message.outcome);
         request->steps_done++;
         if (message.is_last) {

@@ -4,8 +4,8 @@
 
 #include "harness/base/memory.h"
 #include "harness/base/text.h"
+#include "harness/engine/calls/ceiling.h"
 #include "harness/report/figures/sweep_plot.h"
-#include "harness/results/ceiling.h"
 
 enum { MOST_MAP_LINES = 16, MOST_MAPS = 12 };
 

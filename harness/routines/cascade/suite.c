@@ -89,7 +89,7 @@ static void judge(const problem *p, const cvp_mat *got, const cvp_mat *expected,
     const object_list is = list_in(p, got);
     cvp_cascade_object *objects = NULL;
     const object_list must = expected ? list_in(p, expected) : ask_reference(p, largest_only, is.capacity, &objects, f);
-    if (!expected)
+    if (!expected && !p->has_other_data)
         judge_against_stored_objects(&p->c, &is, f);
     if (!expected || p->profile == PROFILE_STRICT || must.count <= 0) {
         judge_same_objects(&is, &must, "the reference", f);

@@ -129,14 +129,25 @@ static double limit_for_hits(const problem *p, uint64_t key, int64_t hits) {
     return limit;
 }
 
+static void copy_train_to_query(const problem *p) {
+    const cvp_mat query = view_of(p, NULL, "query"), train = view_of(p, NULL, "train");
+    copy_rows(&train, 0, &query);
+}
+
+void match_visit_data(const problem *p, const operand *o, part_visitor visit, void *context) {
+    const bool is_self = match_recipe_of(&p->c).self;
+    if (!is_self || strcmp(o->name, "query") != 0)
+        visit(&o->mat, context);
+    if (is_self)
+        copy_train_to_query(p);
+}
+
 cvp_status match_generate(problem *p) {
     const match_recipe recipe = match_recipe_of(&p->c);
     const bool is_real = recipe.fill >= FILL_SIFT_U8 && recipe.fill <= FILL_REAL;
     CVP_TRY(is_real ? add_real_inputs(p, &recipe) : add_inputs(p, &recipe, NULL, NULL));
-    if (recipe.self) {
-        const cvp_mat query = view_of(p, NULL, "query"), train = view_of(p, NULL, "train");
-        copy_rows(&train, 0, &query);
-    }
+    if (recipe.self)
+        copy_train_to_query(p);
     if (matcher_of(p->c.suite) == MATCHER_RADIUS && !case_has(&p->c, "limit"))
         case_set(&p->c, "limit", limit_for_hits(p, random_key(recipe.key, "limit"), case_integer(&p->c, "hits")));
     return cvp_ok();

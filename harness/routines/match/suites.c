@@ -85,7 +85,7 @@ static void judge_lists(const problem *p, const cvp_mat *got, const cvp_mat *exp
                                    .expected = expected ? &expected_lists : NULL,
                                    .sample_key = random_key(recipe.key, "sample")};
     judge_neighbours(&trial, f);
-    if (!f->wrong && !is_radius && p->profile == PROFILE_STRICT)
+    if (!f->wrong && !is_radius && p->profile == PROFILE_STRICT && !p->has_other_data)
         real_set_judge(&recipe, &inputs, &got_lists, f);
     match_inputs_free(&inputs);
 }
@@ -164,7 +164,7 @@ static bool counts_bits(const test_case *c) {
 #define SHARED_MEMBERS                                                                                                 \
     .sweep_axis = "len", .map_axes = {"nt", "nq"}, .counts_bits = counts_bits, .finish_args = match_finish_args,       \
     .refuse = match_refuse, .list_cases = match_list_cases, .generate = match_generate,                                \
-    .add_outputs = match_add_outputs, .estimate = estimate
+    .visit_data = match_visit_data, .add_outputs = match_add_outputs, .estimate = estimate
 
 const suite match_suite = {
     SUITE_OF(match),        .summary = "the nearest train descriptor of each query",

@@ -6,6 +6,7 @@
 #include "harness/routines/surf/files.h"
 #include "harness/routines/surf/grids.h"
 #include "harness/routines/surf/judges/lists.h"
+#include "harness/routines/surf/parts.h"
 #include "harness/routines/surf/recipe.h"
 
 /* clang-format off */
@@ -15,7 +16,8 @@
 #define STAGE_MEMBERS(stage)                                                                                           \
     SUITE_OF(surf_##stage), .params = stage##_params, .sweep_axis = "cols", .refuse = refuse_stage,                    \
                             .list_cases = list_surf_cases, .generate = feed_stage,                                     \
-                            .add_outputs = add_##stage##_outputs, .estimate = estimate_##stage, .load = load_surf_file
+                            .add_outputs = add_##stage##_outputs, .estimate = estimate_##stage,                        \
+                            .load = load_surf_file, .visit_data = visit_stage_data
 
 cvp_status refuse_stage(const test_case *c);
 

@@ -39,7 +39,7 @@ static cvp_status add_surf_outputs(problem *p) {
 static void judge_surf(const problem *p, const cvp_mat *got, const cvp_mat *expected, finding *f) {
     const cvp_surf_features found = features_of(p, got, &ONLY);
     judge_features(p, got, expected, &ONLY, f);
-    if (!expected || p->profile == PROFILE_STRICT)
+    if (!p->has_other_data && (!expected || p->profile == PROFILE_STRICT))
         judge_against_stored(&p->c, &found, f);
 }
 

@@ -110,7 +110,7 @@ static void judge_match(const problem *p, const cvp_mat *got, const cvp_mat *exp
     if (!f->wrong)
         judge_surf_matches(&job, case_data_key(&p->c), p->profile, f);
     const warp *warped = warp_of(&p->c);
-    if (!f->wrong && warped && must_find_transform(&p->c))
+    if (!f->wrong && warped && !p->has_other_data && must_find_transform(&p->c))
         judge_known_transform(
             &job, warped->map,
             job.settings.length == 64 && job.settings.sampling == CVP_SAMPLING_AREA ? USUAL_BAR : OTHER_BAR, f);

@@ -1,6 +1,6 @@
 /* How fast a case could be on the card at hand. */
-#ifndef HARNESS_RESULTS_CEILING_H
-#define HARNESS_RESULTS_CEILING_H
+#ifndef HARNESS_ENGINE_CALLS_CEILING_H
+#define HARNESS_ENGINE_CALLS_CEILING_H
 
 #include "harness/engine/cases/suite.h"
 
@@ -13,6 +13,13 @@ typedef struct time_floor {
 arithmetic faster_way(work needed, const double ceilings[CVP_CEILING_COUNT]);
 
 time_floor floor_of(work needed, const double ceilings[CVP_CEILING_COUNT]);
+
+struct outcome;
+
+/* Turns a pass into a failure if its time is under half the floor. Bytes that need not leave a cache of `cache_bytes`
+ * are left out of that floor: those written, and those read if the cache is warm. */
+void hold_to_floor(work needed, const double ceilings[CVP_CEILING_COUNT], double cache_bytes, bool is_warm,
+                   struct outcome *result);
 
 const char *ceiling_name(cvp_ceiling ceiling);
 

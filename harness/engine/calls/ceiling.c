@@ -1,6 +1,9 @@
-#include "harness/results/ceiling.h"
+#include "harness/engine/calls/ceiling.h"
 
 #include <math.h>
+
+#include "harness/base/duration.h"
+#include "harness/engine/calls/outcome.h"
 
 const char *ceiling_name(cvp_ceiling ceiling) {
     static const char *const names[CVP_CEILING_COUNT] = {"copy",       "read",      "write",           "f32",
@@ -27,4 +30,21 @@ time_floor floor_of(work needed, const double ceilings[CVP_CEILING_COUNT]) {
     const arithmetic way = faster_way(needed, ceilings);
     const double computing = way.operations / ceilings[way.unit];
     return (time_floor){1e9 * fmax(memory, computing), computing > memory ? ceiling_name(way.unit) : "memory"};
+}
+
+void hold_to_floor(work needed, const double ceilings[CVP_CEILING_COUNT], double cache_bytes, bool is_warm,
+                   outcome *result) {
+    needed.bytes_written = fmax(needed.bytes_written - cache_bytes, 0);
+    if (is_warm)
+        needed.bytes_read = fmax(needed.bytes_read - cache_bytes, 0);
+    const time_floor least = floor_of(needed, ceilings);
+    const double ns = result->timing.ns.value;
+    if (result->timing.count == 0 || !(ns < least.ns / 2))
+        return;
+    result->verdict = VERDICT_FAIL;
+    result->timing = (timing){0};
+    result->finding = (finding){0};
+    finding_object(&result->finding, 0, 0,
+                   "the time, %s, is under half the card's floor of %s (%s), so the call cannot have done all its work",
+                   duration_text(ns).text, duration_text(least.ns).text, least.limit);
 }

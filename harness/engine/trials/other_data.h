@@ -1,0 +1,24 @@
+/* A case with other values in its data operands. Shapes and settings stay, so a prepared call can run on it as it is.
+ * The values are the case's own in another order, so they bring no new kind of value and cost about the same work. */
+#ifndef HARNESS_ENGINE_TRIALS_OTHER_DATA_H
+#define HARNESS_ENGINE_TRIALS_OTHER_DATA_H
+
+#include "harness/engine/trials/trial.h"
+
+/* Close `other` whatever these return. `kept` has a view per operand, with right outputs for the data that are left. */
+
+/* Rolls the rows of every data operand, by an amount that differs from each `turn` to the next. */
+cvp_status open_rolled_data(trial *other, const trial *base, uint64_t turn);
+
+/* The same, and where the judge would still pass `kept`, as it does for a sum, also clears the largest values. */
+cvp_status open_other_data(trial *other, const trial *base, const cvp_mat *kept, uint64_t turn);
+
+/* The data of `from` with one value of an operand changed, to 0 or to one that `base` has in that column.
+ * CVP_UNSUPPORTED if the judge would still pass `kept`. */
+cvp_status open_one_value_changed(trial *other, const trial *from, const cvp_mat *kept, const trial *base,
+                                  int32_t operand_index, uint64_t key);
+
+/* Whether the judge of `t` objects to outputs that were right for other data. */
+bool refuses_kept_result(const trial *t, const cvp_mat *kept);
+
+#endif
