@@ -137,6 +137,7 @@ const command audit_command = {
                "audit.csv, and exits with 1 if the dispatch loses over 5% in the geometric mean, or 25% on a shape.\n"
                "With --steps it times the dispatch alone along each series, writes steps.csv, and exits with 1 if\n"
                "a position costs over 35% more than the one before.\n" FILTER_HELP,
-    .takes = PROBE_OPTIONS | TAKES(OPTION_TABLE) | TAKES(OPTION_SEED) | TAKES(OPTION_SHAPES) | TAKES(OPTION_STEPS),
+    .takes = PROBE_OPTIONS | TAKES(OPTION_TABLE) | TAKES(OPTION_SEED) | TAKES(OPTION_FIX) | TAKES(OPTION_SHAPES) |
+             TAKES(OPTION_STEPS),
     .run = run,
 };

@@ -6,7 +6,7 @@
 
 #include "harness/cli/common/run_record.h"
 #include "harness/cli/probe.h"
-#include "harness/engine/cases/grid.h"
+#include "harness/engine/cases/select.h"
 
 /* The dispatch's time on a case beside another: the best variant's, or its own one step earlier. */
 typedef struct audit_row {

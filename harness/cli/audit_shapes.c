@@ -13,7 +13,7 @@ static const double CONTENDS_WITHIN = 1.15;
 static cvp_status draw_shapes(audit *a) {
     const options *o = a->options;
     return draw_unseen((uint32_t)option_number(o, OPTION_SEED, 0), (int64_t)option_number(o, OPTION_SHAPES, 200),
-                       o->words, o->word_count, &a->cases);
+                       (fixed_values){o->words, o->word_count, o->given[OPTION_FIX]}, &a->cases);
 }
 
 /* The fastest named variant after `previous` (NULL: of all), or NULL. */

@@ -3,6 +3,7 @@
 
 #include "harness/base/memory.h"
 #include "harness/cli/minimise.h"
+#include "harness/cli/tested.h"
 #include "harness/engine/calls/mode.h"
 #include "harness/engine/workers/interrupt.h"
 
@@ -11,24 +12,20 @@ typedef struct tally {
 } tally;
 
 typedef struct check_state {
-    tally *tallies;       /* one per suite */
+    tally tallies[ROUTINE_COUNT];
+    tested_domains tested;
     fault_report *faults; /* the first of each routine, to be shrunk */
     int64_t fault_count;
 } check_state;
 
-static int32_t suite_index(const suite *wanted) {
-    int32_t index = 0;
-    while (all_suites[index] != wanted)
-        index++;
-    return index;
-}
-
 /* Refuses options that would make a must-pass run prove less than it claims. */
 static cvp_status arrange(session *s) {
     const options *o = s->options;
+    if (o->given[OPTION_MINUTES])
+        CVP_TRY(allow_only(o, ~TAKES(OPTION_SHARD), "with --minutes the cases are not known beforehand"));
     if (!o->given[OPTION_MUST_PASS])
         return cvp_ok();
-    const uint64_t narrowing = SELECTING_OPTIONS | TAKES(OPTION_VARIANT) | TAKES(OPTION_BARE);
+    const uint64_t narrowing = SELECTING_OPTIONS | TAKES(OPTION_VARIANT) | TAKES(OPTION_BARE) | TAKES(OPTION_MINUTES);
     CVP_TRY(allow_only(o, ~narrowing, "--must-pass runs its whole list as it is"));
     if (o->word_count > 0)
         return cvp_fail(CVP_BAD_ARGUMENT,
@@ -50,6 +47,8 @@ static void observe(session *s, const result_row *row) {
         state->faults[state->fault_count++] = (fault_report){*row->c, *row->outcome, mode};
     }
     verdicts[row->outcome->verdict]++;
+    if (row->outcome->verdict != VERDICT_SKIPPED && row->c->drill == DRILL_NONE)
+        tested_add(&state->tested, row->c, row->outcome->variant, row->outcome->verdict == VERDICT_UNSUPPORTED);
 }
 
 static void print_routines(const session *s) {
@@ -74,6 +73,7 @@ static void print_routines(const session *s) {
 static cvp_status summarise(session *s) {
     const check_state *state = s->state;
     print_routines(s);
+    tested_print(&state->tested);
     for (int64_t i = 0; i < state->fault_count && !is_interrupted(); i++) {
         putchar('\n');
         CVP_TRY(minimise_fault(s, &state->faults[i], i + 1));
@@ -83,9 +83,9 @@ static cvp_status summarise(session *s) {
 
 static exit_code run(const options *o) {
     static const session_kind kind = {.variants = "*", .arrange = arrange, .observe = observe, .summarise = summarise};
-    check_state state = {.tallies = allocate(suite_index(NULL), sizeof(tally))};
+    check_state state = {0};
     const exit_code code = run_session(o, &kind, &state);
-    free(state.tallies);
+    tested_free(&state.tested);
     free(state.faults);
     return code;
 }
@@ -98,8 +98,9 @@ const command check_command = {
     "Writes check.csv, with a verdict per case and variant, run.csv and verdict.txt. A routine's first\n"
     "fault is shrunk, and its matrices are saved under faults/.\n",
     .takes = SESSION_OPTIONS | TAKES(OPTION_JUNIT) | TAKES(OPTION_MODES) | TAKES(OPTION_WAIVERS) |
-             TAKES(OPTION_MUST_PASS) | TAKES(OPTION_SHRINK),
+             TAKES(OPTION_MUST_PASS) | TAKES(OPTION_SHRINK) | TAKES(OPTION_MINUTES),
     .help = {[OPTION_LEVEL] = "quick (the default), full, huge (needs tens of GB), or all (full and huge)",
+             [OPTION_MINUTES] = "after the level's cases, go on drawing fresh ones for this long",
              [OPTION_VARIANT] = EVERY_VARIANT_HELP},
     .run = run,
 };

@@ -3,7 +3,7 @@
 #define HARNESS_CLI_HUNT_H
 
 #include "faults/table.h"
-#include "harness/engine/cases/grid.h"
+#include "harness/engine/cases/select.h"
 #include "harness/engine/workers/supervisor.h"
 
 typedef struct hunt {

@@ -7,6 +7,7 @@
 #include "harness/base/suggest.h"
 #include "harness/cli/common/session.h"
 #include "harness/cli/hunt.h"
+#include "harness/engine/cases/distinct.h"
 #include "harness/engine/cases/param.h"
 
 typedef struct selftest {
@@ -46,10 +47,21 @@ static cvp_status check_filters(const options *o) {
     return cvp_ok();
 }
 
+/* The written cases come first, since they are few and catch most faults. */
 static cvp_status list_cases(const options *o, grid_kind kind, case_list *cases) {
-    CVP_TRY(select_cases(&(selection){.kind = kind, .seed = (uint32_t)option_number(o, OPTION_SEED, 0)}, cases));
-    sort_smallest_first(cases);
-    return cvp_ok();
+    selection wanted = {
+        .kind = kind, .fixed = o->given[OPTION_FIX], .seed = (uint32_t)option_number(o, OPTION_SEED, 0)};
+    distinct_cases all = {0};
+    cvp_status status = check_fixed_keys(&wanted);
+    for (int32_t round = 0; round < 2 && status.code == CVP_OK; round++) {
+        case_list part;
+        wanted.written_only = round == 0;
+        status = select_cases(&wanted, &part);
+        sort_smallest_first(&part);
+        distinct_take(&all, part);
+    }
+    *cases = distinct_close(&all);
+    return status;
 }
 
 static cvp_status prepare(selftest *t) {
@@ -64,7 +76,7 @@ static cvp_status prepare(selftest *t) {
     CVP_TRY(session_plan(o, &(session_kind){.variants = "*"}, &t->plan));
     CVP_TRY(list_cases(o, GRID_QUICK, &t->quick));
     CVP_TRY(list_cases(o, GRID_BENCH, &t->timed));
-    return list_cases(o, GRID_HUGE, &t->huge);
+    return t->runs_huge ? list_cases(o, GRID_HUGE, &t->huge) : cvp_ok();
 }
 
 /* Without filters all routines are, and otherwise those that a filter names. */
@@ -182,8 +194,8 @@ const command selftest_command = {
     .summary = "Check the reference against outside results, and the suite against planted faults",
     .details = "A filter is a routine, a class of faults, or a glob over faults' names, such as '*-tie*'.\n"
                "Device faults are added where there is a GPU. `check --backend planted:NAME` runs one fault.\n",
-    .takes = TAKES(OPTION_LEVEL) | TAKES(OPTION_SEED) | TAKES(OPTION_DEVICE) | TAKES(OPTION_TIMEOUT) |
-             TAKES(OPTION_REQUIRE_GPU),
+    .takes = TAKES(OPTION_LEVEL) | TAKES(OPTION_FIX) | TAKES(OPTION_SEED) | TAKES(OPTION_DEVICE) |
+             TAKES(OPTION_TIMEOUT) | TAKES(OPTION_REQUIRE_GPU),
     .help = {[OPTION_LEVEL] = "quick (the default), huge (the few faults that need a huge case, and 18 GB), or all",
              [OPTION_OUT] = WRITES_NO_FILES},
     .run = run,

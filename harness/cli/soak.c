@@ -1,16 +1,13 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
-#include <time.h>
-#include <unistd.h>
 
-#include "harness/base/random.h"
 #include "harness/cli/common/display.h"
 #include "harness/cli/common/repro.h"
 #include "harness/engine/calls/backend.h"
 #include "harness/engine/calls/host_platform.h"
 #include "harness/engine/calls/mode.h"
-#include "harness/engine/cases/soak_draw.h"
+#include "harness/engine/cases/fresh.h"
 #include "harness/results/telemetry.h"
 
 /* Short bursts get through more cases; long ones are taken while the busy share is below its aim. */
@@ -19,19 +16,13 @@ static const double SHORT_BURST_SECONDS = 0.2, LONG_BURST_SECONDS = 0.5, BUSY_AI
 enum { MOST_PRINTED = 25, DEFAULT_MINUTES = 10, MOST_IDLE_CASES = 1000 };
 
 typedef struct soak {
-    session session; /* for its worker and records; the cases come from the pool */
-    soak_pool pool;
+    session session; /* for its worker and records; the cases come from `source` */
+    fresh_cases source;
     telemetry telemetry;
     uint32_t seed;
     int64_t cases, printed;
     double seconds;
 } soak;
-
-static uint32_t fresh_seed(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    return (uint32_t)random_bits(random_bits((uint64_t)now.tv_sec, (uint64_t)now.tv_nsec), (uint64_t)getpid());
-}
 
 static void print_mishap(soak *k, const result_row *row) {
     const outcome *o = row->outcome;
@@ -74,7 +65,8 @@ static cvp_status run_cases(soak *k) {
     const double started = monotonic_seconds();
     const double length = 60 * option_number(k->session.options, OPTION_MINUTES, DEFAULT_MINUTES);
     for (; k->seconds < length && !is_futile(k); k->cases++) {
-        const test_case c = soak_draw(&k->pool, k->seed, k->cases);
+        const case_list *first = &k->session.fittings.faults;
+        const test_case c = k->cases < first->count ? first->cases[k->cases] : fresh_case(&k->source, k->cases);
         const bool is_behind = runner->bursts.seconds <= BUSY_AIM * k->seconds;
         runner->burst_seconds = fmin(is_behind ? LONG_BURST_SECONDS : SHORT_BURST_SECONDS, length - k->seconds);
         progress_show((int64_t)k->seconds, (int64_t)ceil(length), k->seconds, case_format(&c).text);
@@ -116,11 +108,13 @@ static cvp_status conduct(soak *k) {
     const options *o = s->options;
     run_plan plan;
     CVP_TRY(session_plan(o, &(session_kind){.variants = AUTO_VARIANT}, &plan));
-    CVP_TRY(soak_pool_fill(&k->pool, o->words, o->word_count));
+    s->wanted = (selection){.filters = o->words, .filter_count = o->word_count, .fixed = o->given[OPTION_FIX]};
+    CVP_TRY(fresh_open(&k->source, &s->wanted, AIM_AT_LOAD, k->seed));
     CVP_TRY(run_record_claim(&s->record, o, o->command->name, false));
     CVP_TRY(supervisor_start(&s->supervisor, &plan));
     const char *backend = s->supervisor.setting.backends[0].name;
-    if (!soak_pool_keep(&k->pool, s->supervisor.setting.suites))
+    CVP_TRY(find_fittings(&s->supervisor, &s->wanted, &s->fittings));
+    if (!fit_fresh_cases(&s->supervisor, &s->fittings, &k->source))
         return cvp_fail(CVP_BAD_ARGUMENT, "%s has none of the chosen routines in variant '%s'", backend, plan.variants);
     CVP_TRY(open_records(k));
     printf("soak: %s on %s, seed %" PRIu32 "\n", backend, session_machine(s).text, k->seed);
@@ -142,7 +136,8 @@ static exit_code run(const options *o) {
     telemetry_stop(&k.telemetry);
     supervisor_stop(&k.session.supervisor);
     result_table_close(&k.session.results);
-    soak_pool_free(&k.pool);
+    fresh_close(&k.source);
+    fittings_free(&k.session.fittings);
     return run_record_end(&k.session.record, ending);
 }
 
@@ -151,10 +146,10 @@ const command soak_command = {
     .operands = " [FILTER...]",
     .summary = "Look for silent corruption: fresh cases under sustained load",
     .details = "Each case is judged once, then repeated in a burst in which every call must give the same bits. Cases\n"
-               "are drawn around those that a routine's name or a glob selects; a whole id is run as it is.\n"
+               "are drawn for a routine's name or a glob; a whole id is run as it is.\n"
                "Writes soak.csv, telemetry.csv and run.csv.\n",
-    .takes =
-        BACKEND_OPTIONS | TAKES(OPTION_MINUTES) | TAKES(OPTION_SEED) | TAKES(OPTION_PROFILE) | TAKES(OPTION_TIMEOUT),
+    .takes = BACKEND_OPTIONS | TAKES(OPTION_FIX) | TAKES(OPTION_MINUTES) | TAKES(OPTION_SEED) | TAKES(OPTION_PROFILE) |
+             TAKES(OPTION_TIMEOUT),
     .help = {[OPTION_SEED] = "decides which cases are drawn (default: a random one)"},
     .run = run,
 };

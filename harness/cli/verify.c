@@ -9,7 +9,9 @@ static cvp_status read_demanded(const options *o, text_pool *ids) {
     case_list cases = {0};
     cvp_status status = gather_filters(o, o->word_count, &filters);
     if (status.code == CVP_OK)
-        status = choose_filtered(o, "check", &filters, &cases);
+        status = select_cases(
+            &(selection){.filters = (const char *const *)filters.texts, .filter_count = (int32_t)filters.count},
+            &cases);
     for (int64_t i = 0; status.code == CVP_OK && i < cases.count; i++)
         text_pool_number(ids, case_format(&cases.cases[i]).text);
     free(cases.cases);

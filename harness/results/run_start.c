@@ -74,9 +74,13 @@ static uint64_t hash_waivers(const waiver_list *list) {
     return hash;
 }
 
-static void describe_scope(run_file *file, const run_scope *scope, const run_plan *plan) {
+void record_cases(run_file *file, const run_scope *scope) {
     run_file_set_own(file, "cases", "%" PRId64, scope->cases);
     run_file_set_own(file, "selection", "%016" PRIx64, scope->digest);
+}
+
+static void describe_scope(run_file *file, const run_scope *scope, const run_plan *plan) {
+    record_cases(file, scope);
     run_file_set_own(file, "variants", "%s", plan->variants);
     char modes[1024] = "";
     for (int32_t i = 0; i < scope->mode_count; i++)

@@ -88,7 +88,7 @@ cat >spoilt/README.md <<'END'
 [a](docs/routines/README.md#the-index) [b](docs/routines/README.md#lost) [c](docs/gone.md)
 
     cvparity check --level full \
-        --minutes 5
+        --shapes 5
 END
 cat >spoilt/docs/routines/README.md <<'END'
 # The `index`
@@ -101,7 +101,7 @@ echo '/* See docs/moved.md. */' >spoilt/core/file.c
 list_problems spoilt >output
 has output '^README.md: no anchor docs/routines/README.md#lost$'
 has output '^README.md: no file docs/gone.md$'
-has output '^README.md: check has no --minutes$'
+has output '^README.md: check has no --shapes$'
 has output '^core/file.c: no file docs/moved.md$'
 has output '^docs/routines/alone.md: the README does not lead to it$'
 has output ': knn is not'

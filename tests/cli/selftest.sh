@@ -19,9 +19,8 @@ exits 1 check "$catcher" --backend planted:knn-second-lost --shrink 0
 exits 0 check "$catcher" --backend planted:none
 exits 0 check 'knn/nq=9/nt=45/k=3' 'match/nq=9/nt=45' --backend planted:knn-second-lost
 
-# Without its photographs, the suite has no case that shows this fault.
-mkdir none
-CVPARITY_DATASETS=none exits 1 selftest surf_match-squares
+# No case can show this fault where the ratio is its own square.
+exits 1 selftest surf_match-squares --fix ratio=1,rows=20,cols=20
 has output '^ESCAPED: surf_match-squares'
 last_line_is '0/1 faults caught'
 

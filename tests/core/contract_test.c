@@ -3,7 +3,7 @@
 
 #include "core/contracts/validate.h"
 #include "harness/engine/calls/stage.h"
-#include "harness/engine/cases/grid.h"
+#include "harness/engine/cases/select.h"
 
 enum { CASES_A_ROUTINE = 12, MOST_BYTES = 1 << 16 };
 

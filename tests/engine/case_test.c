@@ -1,7 +1,7 @@
 #include "tests/testing.h"
 
 #include "harness/base/random.h"
-#include "harness/engine/cases/grid.h"
+#include "harness/engine/cases/select.h"
 
 static test_case parsed(const char *id) {
     test_case c;
@@ -20,7 +20,7 @@ TEST(ids_are_put_in_canonical_form) {
 TEST(every_listed_id_parses_back_to_itself) {
     for (grid_kind kind = GRID_QUICK; kind <= GRID_SWEEP; kind++) {
         case_list list;
-        assert_ok(select_cases(&(selection){.kind = kind}, &list));
+        assert_ok(select_cases(&(selection){.written_only = true, .kind = kind}, &list));
         assert_true(list.count > 0);
         for (int64_t i = 0; i < list.count; i++) {
             const test_case again = parsed(case_format(&list.cases[i]).text);

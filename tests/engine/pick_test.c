@@ -1,11 +1,11 @@
 #include "tests/testing.h"
 
-#include "harness/engine/cases/grid.h"
+#include "harness/engine/cases/select.h"
 #include "harness/engine/cases/vary.h"
 
 static case_list cases_of(grid_kind kind) {
     case_list list;
-    assert_ok(select_cases(&(selection){.kind = kind}, &list));
+    assert_ok(select_cases(&(selection){.written_only = true, .kind = kind}, &list));
     return list;
 }
 
@@ -34,7 +34,7 @@ TEST(every_routine_gets_every_drill_and_more_at_full) {
 
 TEST(every_depth_of_a_reduction_is_refilled) {
     case_list quick;
-    assert_ok(select_cases(&(selection){.kind = GRID_QUICK}, &quick));
+    assert_ok(select_cases(&(selection){.written_only = true, .kind = GRID_QUICK}, &quick));
     uint32_t depths = 0;
     for (const test_case *c = quick.cases; c < quick.cases + quick.count; c++)
         if (c->drill == DRILL_REFILL && strcmp(c->suite->name, "count_non_zero") == 0)

@@ -9,7 +9,7 @@
 
 #include "cvparity/cvparity.h"
 #include "harness/engine/calls/host_platform.h"
-#include "harness/engine/cases/grid.h"
+#include "harness/engine/cases/select.h"
 #include "harness/engine/trials/trial.h"
 
 typedef enum task_kind { TASK_COPY, TASK_DELAY, TASK_COMPARE, TASK_CALL } task_kind;

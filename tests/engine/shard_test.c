@@ -5,7 +5,7 @@
 
 static case_list whole_grid(grid_kind kind) {
     case_list all;
-    assert_ok(select_cases(&(selection){.kind = kind}, &all));
+    assert_ok(select_cases(&(selection){.written_only = true, .kind = kind}, &all));
     return all;
 }
 
@@ -41,7 +41,7 @@ TEST(shards_are_even_in_cost_and_count) {
 TEST(dear_cases_are_spread_out) {
     const char *const filters[] = {"knn/len=128/nq=8192,1,2,3/nt=8192..8199"};
     case_list all;
-    assert_ok(select_cases(&(selection){.filters = filters, .filter_count = 1}, &all));
+    assert_ok(select_cases(&(selection){.written_only = true, .filters = filters, .filter_count = 1}, &all));
     int32_t *shards = shard_assign(&all, 4), dear[4] = {0};
     for (int64_t i = 0; i < all.count; i++)
         dear[shards[i]] += case_integer(&all.cases[i], "nq") == 8192;
@@ -79,7 +79,7 @@ TEST(only_the_shards_beyond_the_cases_are_empty) {
     const char *const filters[] = {"knn/len=1..3"};
     for (int32_t index = 0; index < 5; index++) {
         case_list list;
-        assert_ok(select_cases(&(selection){.filters = filters, .filter_count = 1}, &list));
+        assert_ok(select_cases(&(selection){.written_only = true, .filters = filters, .filter_count = 1}, &list));
         shard_keep(&list, (shard){index, INT32_MAX});
         assert_int_equal(list.count, index < 3);
         free(list.cases);

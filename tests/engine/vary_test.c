@@ -1,7 +1,7 @@
 #include "tests/testing.h"
 
 #include "harness/engine/calls/host_platform.h"
-#include "harness/engine/cases/grid.h"
+#include "harness/engine/cases/select.h"
 #include "harness/engine/cases/vary.h"
 #include "harness/engine/trials/trial.h"
 
@@ -9,7 +9,7 @@ enum { RUN_ONE_IN = 61, MOST_WORK_RUN = 200000 };
 
 static case_list quick_cases(void) {
     case_list list;
-    assert_ok(select_cases(&(selection){.kind = GRID_QUICK}, &list));
+    assert_ok(select_cases(&(selection){.written_only = true, .kind = GRID_QUICK}, &list));
     return list;
 }
 

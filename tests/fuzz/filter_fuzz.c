@@ -1,5 +1,5 @@
 /* A filter is refused, or selects cases whose ids can be run. */
-#include "harness/engine/cases/grid.h"
+#include "harness/engine/cases/select.h"
 #include "tests/fuzz/fuzz.h"
 
 enum { MOST_CHECKED = 16 };

@@ -1,13 +1,14 @@
 /* The families look up a variant's shape without a check, so each must have refused an unknown name before. */
 #include <stdlib.h>
 
-#include "harness/engine/cases/grid.h"
+#include "harness/engine/cases/select.h"
 #include "harness/engine/trials/trial.h"
 #include "tests/gpu/gpu_test.h"
 
 static void assert_refuses_unknown_variant(const contestant *gpu, cvp_gpu_context *context, const char *routine) {
     case_list quick;
-    assert_ok(select_cases(&(selection){.kind = GRID_QUICK, .filters = &routine, .filter_count = 1}, &quick));
+    assert_ok(select_cases(
+        &(selection){.written_only = true, .kind = GRID_QUICK, .filters = &routine, .filter_count = 1}, &quick));
     static const run_plan plan = {.backend_count = 1};
     trial t;
     trial_open(&t, &plan, gpu, &quick.cases[0]);

@@ -1,6 +1,6 @@
 /* The matcher cases set the traps that they are named for. */
 #include "harness/engine/calls/ceiling.h"
-#include "harness/engine/cases/grid.h"
+#include "harness/engine/cases/select.h"
 #include "harness/routines/match/recipe.h"
 #include "tests/judges/match_fixture.h"
 
@@ -9,7 +9,8 @@ static void quick_covers_every_pair_mask_and_generated_fill(void **state) {
     const char *const routines[] = {"match", "knn", "radius", "distances"};
     for (int32_t i = 0; i < CVP_COUNT(routines); i++) {
         case_list list;
-        assert_ok(select_cases(&(selection){.kind = GRID_QUICK, .filters = &routines[i], .filter_count = 1}, &list));
+        assert_ok(select_cases(
+            &(selection){.written_only = true, .kind = GRID_QUICK, .filters = &routines[i], .filter_count = 1}, &list));
         uint32_t pairs = 0, masks = 0, fills = 0;
         for (int64_t j = 0; j < list.count; j++) {
             const match_recipe recipe = match_recipe_of(&list.cases[j]);

@@ -50,13 +50,13 @@ bool is_named_by(const suite *routine, const char *const *filters, int64_t count
     return false;
 }
 
-cvp_status choose_filtered(const options *o, const char *purpose, const text_pool *filters, case_list *cases) {
-    *cases = (case_list){0};
-    selection wanted = {.seed = (uint32_t)option_number(o, OPTION_SEED, 0),
-                        .filters = (const char *const *)filters->texts,
-                        .filter_count = (int32_t)filters->count};
-    CVP_TRY(choose_level(o, purpose, &wanted));
-    return select_cases(&wanted, cases);
+cvp_status choose_selection(const options *o, const char *purpose, const text_pool *filters, selection *wanted) {
+    *wanted = (selection){.seed = (uint32_t)option_number(o, OPTION_SEED, 0),
+                          .filters = (const char *const *)filters->texts,
+                          .filter_count = (int32_t)filters->count,
+                          .fixed = o->given[OPTION_FIX]};
+    CVP_TRY(check_fixed_keys(wanted));
+    return choose_level(o, purpose, wanted);
 }
 
 cvp_status choose_shard(const options *o, shard *chosen) {
@@ -70,8 +70,11 @@ cvp_status choose_cases(const options *o, const char *purpose, case_list *cases)
     CVP_TRY(choose_shard(o, &chosen));
     text_pool filters = {0};
     cvp_status status = gather_filters(o, 0, &filters);
+    selection wanted;
     if (status.code == CVP_OK)
-        status = choose_filtered(o, purpose, &filters, cases);
+        status = choose_selection(o, purpose, &filters, &wanted);
+    if (status.code == CVP_OK)
+        status = select_cases(&wanted, cases);
     text_pool_free(&filters);
     CVP_TRY(status);
     shard_keep(cases, chosen);

@@ -16,8 +16,8 @@
 /* Adds the command's words from `first_word` on, and the lines of --cases and --must-pass. */
 cvp_status gather_filters(const options *o, int32_t first_word, text_pool *filters);
 
-/* The cases of all shards together. `purpose` is "check", "bench" or "sweep". */
-cvp_status choose_filtered(const options *o, const char *purpose, const text_pool *filters, case_list *cases);
+/* For all shards together. `purpose` is "check", "bench" or "sweep". The selection points into `filters`. */
+cvp_status choose_selection(const options *o, const char *purpose, const text_pool *filters, selection *wanted);
 
 /* Whether one of the filters starts with the routine's whole name, which asks for that routine in particular. */
 bool is_named_by(const struct suite *routine, const char *const *filters, int64_t count);

@@ -30,6 +30,7 @@ static const option_spec specs[OPTION_COUNT] = {
     [OPTION_DEVICE] = {"--device", "N", "the CUDA device (default 0)", WHOLE(1023)},
     [OPTION_LEVEL] = {"--level", "LEVEL", .help = "quick, or full (the default)"},
     [OPTION_CASES] = {"--cases", "FILE", .help = "further filters, one a line; # starts a comment"},
+    [OPTION_FIX] = {"--fix", "VALUES", .help = "move the cases to these values, such as type=u8,f32,len=32..64"},
     [OPTION_SEED] = {"--seed", "N", "draw other data; it becomes part of each id (default 0)", WHOLE(UINT32_MAX)},
     [OPTION_SHARD] = {"--shard", "I/N", .help = "only shard I of N, with I from 0 to N - 1"},
     [OPTION_PROFILE] = {"--profile", "NAME", .help = "strict (the default), or portable for other people's code"},

@@ -12,6 +12,7 @@ typedef enum option_id {
     OPTION_DEVICE,
     OPTION_LEVEL,
     OPTION_CASES,
+    OPTION_FIX,
     OPTION_SEED,
     OPTION_SHARD,
     OPTION_PROFILE,
@@ -48,7 +49,8 @@ typedef enum option_id {
 } option_id;
 
 #define TAKES(option) (UINT64_C(1) << (option))
-#define SELECTING_OPTIONS (TAKES(OPTION_LEVEL) | TAKES(OPTION_CASES) | TAKES(OPTION_SEED) | TAKES(OPTION_SHARD))
+#define SELECTING_OPTIONS                                                                                              \
+    (TAKES(OPTION_LEVEL) | TAKES(OPTION_CASES) | TAKES(OPTION_FIX) | TAKES(OPTION_SEED) | TAKES(OPTION_SHARD))
 #define BACKEND_OPTIONS (TAKES(OPTION_BACKEND) | TAKES(OPTION_VARIANT) | TAKES(OPTION_TABLE) | TAKES(OPTION_DEVICE))
 #define SESSION_OPTIONS                                                                                                \
     (SELECTING_OPTIONS | BACKEND_OPTIONS | TAKES(OPTION_PROFILE) | TAKES(OPTION_BARE) | TAKES(OPTION_TIMEOUT))

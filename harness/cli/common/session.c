@@ -13,6 +13,7 @@
 #include "harness/engine/calls/backend.h"
 #include "harness/engine/calls/host_platform.h"
 #include "harness/engine/calls/mode.h"
+#include "harness/engine/cases/distinct.h"
 #include "harness/engine/workers/interrupt.h"
 #include "harness/results/machine.h"
 #include "harness/results/verdict/page.h"
@@ -104,15 +105,14 @@ static char *request_line(const options *o) {
 }
 
 /* Notes what all shards have in common, then keeps this one's cases. */
-static cvp_status narrow_to_shard(session *s) {
-    s->scope = (run_scope){.cases = s->cases.count,
+static void narrow_to_shard(session *s) {
+    s->scope = (run_scope){.shard = s->scope.shard,
+                           .cases = s->cases.count,
                            .digest = selection_digest(&s->cases),
                            .modes = s->modes,
                            .mode_count = s->mode_count,
                            .waivers = &s->waivers};
-    CVP_TRY(choose_shard(s->options, &s->scope.shard));
     shard_keep(&s->cases, s->scope.shard);
-    return cvp_ok();
 }
 
 /* In the list's order. */
@@ -145,6 +145,42 @@ static cvp_status open_records(session *s) {
     return s->kind->keeps_samples ? result_table_open(&s->samples, s->record.folder, TABLE_SAMPLES) : cvp_ok();
 }
 
+/* The cases join the run's own, so that further modes run them too. */
+static cvp_status run_fresh_cases(session *s, const fresh_cases *source) {
+    const double started = monotonic_seconds(), length = 60 * option_number(s->options, OPTION_MINUTES, 0);
+    distinct_cases all = {0};
+    distinct_take(&all, s->cases);
+    cvp_status status = cvp_ok();
+    for (int64_t index = 0; monotonic_seconds() - started < length && status.code == CVP_OK; index++) {
+        const test_case c = fresh_case(source, index);
+        if (!distinct_add(&all, &c))
+            continue;
+        const double elapsed = monotonic_seconds() - started;
+        progress_show((int64_t)elapsed, (int64_t)ceil(length), elapsed, case_format(&c).text);
+        status = supervisor_run(&s->supervisor, &c, record, s);
+        status = status.code == CVP_OK ? s->recording : status;
+        s->cases_done += status.code == CVP_OK;
+    }
+    s->cases = distinct_close(&all);
+    s->scope.cases = s->cases.count;
+    s->scope.digest = selection_digest(&s->cases);
+    record_cases(&s->record.file, &s->scope);
+    return status;
+}
+
+static cvp_status go_on_drawing(session *s) {
+    const uint32_t seed = (uint32_t)option_number(s->options, OPTION_SEED, fresh_seed());
+    fresh_cases source;
+    cvp_status status = fresh_open(&source, &s->wanted, AIM_AT_FAULTS, seed);
+    if (status.code == CVP_OK && fit_fresh_cases(&s->supervisor, &s->fittings, &source)) {
+        progress_clear();
+        printf("Drawing fresh cases, from seed %" PRIu32 "\n", seed);
+        status = run_fresh_cases(s, &source);
+    }
+    fresh_close(&source);
+    return status;
+}
+
 static cvp_status run_cases(session *s) {
     const double started = monotonic_seconds();
     for (s->cases_done = 0; s->cases_done < s->cases.count; s->cases_done++) {
@@ -159,6 +195,8 @@ static cvp_status run_cases(session *s) {
         CVP_TRY(supervisor_run(&s->supervisor, c, record, s));
         CVP_TRY(s->recording);
     }
+    if (s->modes_done == 0 && s->options->given[OPTION_MINUTES])
+        CVP_TRY(go_on_drawing(s));
     return supervisor_stop(&s->supervisor);
 }
 
@@ -224,12 +262,14 @@ static cvp_status conduct(session *s) {
     plan.mode = s->modes[0];
     if (s->kind->arrange)
         CVP_TRY(s->kind->arrange(s));
-    CVP_TRY(narrow_to_shard(s));
     CVP_TRY(run_record_claim(&s->record, s->options, s->options->command->name, s->kind->resumes));
     CVP_TRY(supervisor_start(&s->supervisor, &plan));
     if (s->mode_count > 1 && !s->supervisor.setting.backends[0].on_device)
         return cvp_fail(CVP_BAD_ARGUMENT, "--modes is for device backends, and %s runs on the host",
                         s->supervisor.setting.backends[0].name);
+    CVP_TRY(find_fittings(&s->supervisor, &s->wanted, &s->fittings));
+    add_fitted_cases(&s->fittings, &s->wanted, &s->cases);
+    narrow_to_shard(s);
     CVP_TRY(open_records(s));
     if (s->kind->begin)
         CVP_TRY(s->kind->begin(s));
@@ -259,5 +299,6 @@ exit_code run_session(const options *o, const session_kind *kind, void *state) {
     waivers_free(&s.waivers);
     text_pool_free(&s.filters);
     free(s.cases.cases);
+    fittings_free(&s.fittings);
     return run_record_end(&s.record, ending);
 }

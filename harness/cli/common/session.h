@@ -5,6 +5,7 @@
 #include "harness/base/text.h"
 #include "harness/cli/common/choose.h"
 #include "harness/cli/common/run_record.h"
+#include "harness/engine/workers/fit.h"
 #include "harness/engine/workers/supervisor.h"
 #include "harness/results/results.h"
 #include "harness/results/waivers.h"
@@ -13,6 +14,8 @@ typedef struct session {
     const options *options;
     const struct session_kind *kind;
     void *state; /* the command's own */
+    selection wanted;
+    fitting_list fittings;
     case_list cases;
     int64_t cases_done; /* in the present mode */
     run_scope scope;
@@ -43,7 +46,7 @@ exit_code run_session(const options *o, const session_kind *kind, void *state);
 /* What the options ask of a worker. */
 cvp_status session_plan(const options *o, const session_kind *kind, run_plan *plan);
 
-/* Sets the cases of all shards, the modes and the waivers. */
+/* Sets the selection and its cases of all shards, the shard, the modes and the waivers. */
 cvp_status session_choose(session *s);
 
 /* The routines that the filters name, among those whose bit is set, with spaces between them; free it. */

@@ -86,7 +86,9 @@ cvp_status session_choose(session *s) {
     CVP_TRY(choose_modes(s));
     CVP_TRY(for_each_item(option_text(s->options, OPTION_WAIVERS, ""), add_waivers, &s->waivers));
     CVP_TRY(gather_filters(s->options, 0, &s->filters));
-    return choose_filtered(s->options, s->options->command->name, &s->filters, &s->cases);
+    CVP_TRY(choose_shard(s->options, &s->scope.shard));
+    CVP_TRY(choose_selection(s->options, s->options->command->name, &s->filters, &s->wanted));
+    return select_cases(&s->wanted, &s->cases);
 }
 
 char *named_routines(const char *const *filters, int64_t count, uint64_t suites) {

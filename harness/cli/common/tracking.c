@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "harness/cli/common/display.h"
-#include "harness/engine/cases/grid.h"
+#include "harness/engine/cases/select.h"
 
 cvp_status read_history_aloud(const char *folder, history *h) {
     CVP_TRY(history_read(folder, h));

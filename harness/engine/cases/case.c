@@ -7,6 +7,7 @@
 
 #include "core/base/types.h"
 #include "core/contracts/validate.h"
+#include "harness/base/memory.h"
 #include "harness/base/random.h"
 #include "harness/base/suggest.h"
 #include "harness/engine/cases/param.h"
@@ -36,6 +37,13 @@ static const param drill_param = {.key = "drill",
                                   .choices = drill_names,
                                   .help = "what else is done with a case that has passed"};
 const param *const common_params[] = {&layout_param, &seed_param, &drill_param, NULL};
+
+int32_t suite_index(const suite *routine) {
+    int32_t index = 0;
+    while (all_suites[index] != routine)
+        index++;
+    return index;
+}
 
 cvp_status suite_named(const char *name, const suite **found) {
     for (const suite *const *s = all_suites; *s; s++) {
@@ -219,4 +227,46 @@ const char *case_choice(const test_case *c, const char *key) {
 
 void case_set(test_case *c, const char *key, double value) {
     c->values[known_param(c, key)] = value;
+}
+
+double case_values(const test_case *c) {
+    double values = case_has(c, "cn") ? case_real(c, "cn") : 1;
+    for (int32_t i = 0; c->suite->params[i].key; i++)
+        if (c->suite->params[i].flags & PARAM_SIDE)
+            values *= c->values[i];
+    return values;
+}
+
+void case_lower(test_case *c, const char *key, double most) {
+    if (case_real(c, key) > most)
+        case_set(c, key, most);
+}
+
+void case_list_add(case_list *list, const test_case *c) {
+    list->cases = grow(list->cases, list->count, sizeof *c);
+    list->cases[list->count++] = *c;
+}
+
+const param *suite_axis(const suite *routine, int32_t axis) {
+    if (axis > 0 && !routine->params[axis - 1].key)
+        return NULL;
+    return routine->params[axis].key ? &routine->params[axis] : &layout_param;
+}
+
+int32_t suite_axis_named(const suite *routine, const char *key) {
+    for (int32_t axis = 0; suite_axis(routine, axis); axis++)
+        if (strcmp(suite_axis(routine, axis)->key, key) == 0)
+            return axis;
+    return -1;
+}
+
+double case_on_axis(const test_case *c, int32_t axis) {
+    return c->suite->params[axis].key ? c->values[axis] : c->layout;
+}
+
+void case_set_axis(test_case *c, int32_t axis, double value) {
+    if (c->suite->params[axis].key)
+        c->values[axis] = value;
+    else
+        c->layout = (layout)value;
 }

@@ -4,13 +4,14 @@
 
 #include "core/contracts/features.h"
 
-enum { CASE_MAX_PARAMS = 24, CASE_ID_SIZE = 384 };
+enum { CASE_MAX_PARAMS = 24, CASE_MAX_AXES = CASE_MAX_PARAMS + 1, CASE_ID_SIZE = 384 };
 
 typedef enum param_kind { PARAM_INTEGER, PARAM_REAL, PARAM_CHOICE } param_kind;
 
 enum {
     PARAM_HEADLINE = 1, /* always in the id; others only when they differ from their default */
-    PARAM_RECIPE = 2    /* describes generated data, so `cvparity run`, which has the user's files, does not take it */
+    PARAM_RECIPE = 2,   /* describes generated data, so `cvparity run`, which has the user's files, does not take it */
+    PARAM_SIDE = 4      /* one of the two that give a case its size: first the height, then the width */
 };
 
 typedef struct param {
@@ -59,6 +60,13 @@ typedef struct test_case {
     drill drill;
 } test_case;
 
+typedef struct case_list {
+    test_case *cases;
+    int64_t count;
+} case_list;
+
+void case_list_add(case_list *list, const test_case *c);
+
 typedef struct case_id {
     char text[CASE_ID_SIZE];
 } case_id;
@@ -103,5 +111,18 @@ double case_real(const test_case *c, const char *key);
 int64_t case_integer(const test_case *c, const char *key);
 const char *case_choice(const test_case *c, const char *key);
 void case_set(test_case *c, const char *key, double value);
+
+/* The product of its sides, and of its channels if it has any. */
+double case_values(const test_case *c);
+
+/* Lowers a value that is above `most`. One that is left out stays so. */
+void case_lower(test_case *c, const char *key, double most);
+
+/* A routine's axes are its parameters and then the layout: all that a backend may support in part. NULL past the last.
+ */
+const param *suite_axis(const struct suite *routine, int32_t axis);
+int32_t suite_axis_named(const struct suite *routine, const char *key); /* -1 if there is none */
+double case_on_axis(const test_case *c, int32_t axis);
+void case_set_axis(test_case *c, int32_t axis, double value);
 
 #endif

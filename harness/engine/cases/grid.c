@@ -1,74 +1,30 @@
 #include "harness/engine/cases/grid.h"
 
-#include <fnmatch.h>
 #include <inttypes.h>
-#include <search.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/base/memory.h"
+#include "harness/engine/cases/cover.h"
 #include "harness/engine/cases/pick.h"
 
-enum { MOST_COMBINATIONS = 100000, LONGEST_FILTER = 10000, MOST_CHOSEN = 1000000 };
+enum { MOST_COMBINATIONS = 100000 };
 
 struct grid {
     const suite *suite;
-    case_list list;
-    void *seen;           /* a tsearch tree of ids */
+    distinct_cases *found;
     int64_t combinations; /* tried for the present pattern */
     cvp_status status;
     cvp_status refusal; /* of the latest combination that was dropped */
 };
-
-static int compare_ids(const void *a, const void *b) {
-    return strcmp(a, b);
-}
-
-static void add_once(grid *g, const test_case *c) {
-    const case_id id = case_format(c);
-    if (tfind(id.text, &g->seen, compare_ids))
-        return;
-    tsearch(format_text("%s", id.text), &g->seen, compare_ids);
-    g->list.cases = grow(g->list.cases, g->list.count, sizeof(test_case));
-    g->list.cases[g->list.count++] = *c;
-}
-
-typedef struct range {
-    int64_t first, last, step;
-    bool multiplies;
-} range;
-
-static bool read_whole(const char **text, int64_t *value) {
-    const size_t digits = strspn(*text, "0123456789");
-    *value = strtoll(*text, NULL, 10);
-    *text += digits;
-    return digits > 0 && digits <= 15;
-}
-
-static bool skip(const char **text, const char *prefix) {
-    const bool found = strncmp(*text, prefix, strlen(prefix)) == 0;
-    *text += found ? strlen(prefix) : 0;
-    return found;
-}
-
-static bool read_range(const char *text, range *r) {
-    *r = (range){.step = 1};
-    if (!read_whole(&text, &r->first) || !skip(&text, "..") || !read_whole(&text, &r->last))
-        return false;
-    r->multiplies = skip(&text, ":x");
-    if ((r->multiplies || skip(&text, ":")) && !read_whole(&text, &r->step))
-        return false;
-    return !*text && r->first <= r->last && (r->multiplies ? r->first > 0 && r->step > 1 : r->step > 0);
-}
 
 static void add_combination(grid *g, const test_case *c) {
     const cvp_status possible = case_refuse(c);
     if (++g->combinations > MOST_COMBINATIONS)
         g->status = cvp_fail(CVP_BAD_ARGUMENT, "it has more than %d combinations", MOST_COMBINATIONS);
     else if (possible.code == CVP_OK)
-        add_once(g, c);
+        distinct_add(g->found, c);
     else
         g->refusal = possible;
 }
@@ -84,10 +40,11 @@ static void expand_value(grid *g, test_case c, const char *assignment, const cha
 
 static void expand_range(grid *g, test_case c, const char *assignment, const char *rest) {
     const int32_t prefix = (int32_t)strcspn(assignment, "=") + 1;
-    range r;
-    if (!read_range(assignment + prefix, &r))
-        g->status = cvp_fail(CVP_BAD_ARGUMENT, "'%s' is not a rising range such as 32..512, 32..512:16 or 32..512:x2",
-                             assignment);
+    whole_range r;
+    if (g->status.code == CVP_OK)
+        g->status = range_parse(assignment + prefix, &r);
+    if (g->status.code != CVP_OK)
+        return;
     for (int64_t value = r.first; g->status.code == CVP_OK; value = r.multiplies ? value * r.step : value + r.step) {
         char single[CASE_ID_SIZE];
         snprintf(single, sizeof single, "%.*s%" PRId64, prefix, assignment, value);
@@ -125,130 +82,53 @@ void grid_add(grid *g, const char *format, ...) {
     g->combinations = 0;
     expand(g, case_defaults(g->suite), pattern);
 }
-
-static void list_quick_and_drills(grid *g, grid_kind kind) {
-    const int64_t first = g->list.count;
-    g->suite->list_cases(g->suite, GRID_QUICK, g);
-    if (g->list.count == first)
-        return;
-    const case_list drills = pick_drills((case_list){g->list.cases + first, g->list.count - first}, kind);
-    for (int64_t i = 0; i < drills.count; i++)
-        add_once(g, &drills.cases[i]);
-    free(drills.cases);
+cvp_status grid_expand(const suite *routine, const char *pattern, distinct_cases *found) {
+    grid g = {.suite = routine, .found = found};
+    expand(&g, case_defaults(routine), pattern);
+    if (g.status.code == CVP_OK && found->list.count == 0)
+        return cvp_fail(CVP_BAD_ARGUMENT, "none of its combinations is possible: %s", g.refusal.message);
+    return g.status;
 }
 
-static void list_all(grid *g, grid_kind kind) {
-    for (const suite *const *s = all_suites; *s; s++) {
-        g->suite = *s;
-        if (kind == GRID_QUICK || kind == GRID_FULL)
-            list_quick_and_drills(g, kind);
-        if (kind == GRID_BENCH)
-            (*s)->list_cases(*s, GRID_BENCH_SHORT, g);
-        if (kind != GRID_QUICK)
-            (*s)->list_cases(*s, kind, g);
+/* A case that is moved may become far dearer than it was written to be, as when its rows get longer. */
+static void move_into(const domain *within, distinct_cases *written) {
+    static const double MOST_GROWTH = 4, ALWAYS_AFFORDABLE_NS = 1e8;
+    distinct_cases moved = {0};
+    for (const test_case *c = written->list.cases; c < written->list.cases + written->list.count; c++) {
+        test_case inside = *c;
+        if (domain_holds(within, c) || (domain_fit(within, case_data_key(c), &inside) &&
+                                        check_cost(&inside) <= MOST_GROWTH * check_cost(c) + ALWAYS_AFFORDABLE_NS))
+            distinct_add(&moved, &inside);
     }
+    free(distinct_close(written).cases);
+    *written = moved;
 }
 
-static void add_seeded(grid *g, test_case c, uint32_t seed) {
-    if (c.seed == 0)
-        c.seed = seed;
-    add_once(g, &c);
+static cvp_status add_written(const suite *routine, grid_kind kind, const domain *within, distinct_cases *found) {
+    grid g = {.suite = routine, .found = found};
+    routine->list_cases(routine, kind, &g);
+    if (within)
+        move_into(within, found);
+    return g.status;
 }
 
-/* An id in which values may be lists, as in the suites' grids. */
-static cvp_status add_product(const char *filter, uint32_t seed, grid *chosen) {
-    if (strlen(filter) > LONGEST_FILTER)
-        return cvp_fail(CVP_BAD_ARGUMENT, "a filter has at most %d characters", LONGEST_FILTER);
-    CVP_TRY(case_keys_differ(filter));
-    const size_t name_length = strcspn(filter, "/");
-    char *name = format_text("%.*s", (int32_t)name_length, filter);
-    grid product = {0};
-    product.status = suite_named(name, &product.suite);
-    free(name);
-    if (product.status.code == CVP_OK)
-        expand(&product, case_defaults(product.suite), filter + name_length + 1);
-    for (int64_t i = 0; i < product.list.count; i++)
-        add_seeded(chosen, product.list.cases[i], seed);
-    tdestroy(product.seen, free);
-    free(product.list.cases);
-    if (product.status.code == CVP_OK && product.list.count == 0)
-        return cvp_fail(CVP_BAD_ARGUMENT, "none of its combinations is possible: %s", product.refusal.message);
-    return product.status;
-}
-
-static cvp_status add_whole_id(const char *filter, uint32_t seed, grid *chosen) {
-    if (strchr(filter, ',') || strstr(filter, ".."))
-        return add_product(filter, seed, chosen);
-    test_case c;
-    CVP_TRY(case_parse(filter, &c));
-    add_seeded(chosen, c, seed);
+cvp_status grid_list(const suite *routine, grid_kind kind, const domain *within, distinct_cases *found) {
+    const bool is_check = kind == GRID_QUICK || kind == GRID_FULL;
+    if (is_check || kind == GRID_BENCH)
+        CVP_TRY(add_written(routine, is_check ? GRID_QUICK : GRID_BENCH_SHORT, within, found));
+    if (is_check && found->list.count > 0)
+        distinct_take(found, pick_drills(found->list, kind));
+    /* This also moves the drills, whose cases were cut down. */
+    if (kind != GRID_QUICK)
+        return add_written(routine, kind, within, found);
+    if (within)
+        move_into(within, found);
     return cvp_ok();
 }
 
-bool is_glob(const char *filter) {
-    return strpbrk(filter, "*?[") != NULL;
-}
-
-bool is_whole_id(const char *filter) {
-    return strchr(filter, '/') && !is_glob(filter);
-}
-
-/* The routine that a filter begins with; NULL if a glob leaves it open. */
-static cvp_status leading_routine(const char *filter, const suite **routine) {
-    char *name = format_text("%.*s", (int32_t)strcspn(filter, "/"), filter);
-    cvp_status status = cvp_ok();
-    *routine = NULL;
-    if (!is_glob(name) && strchr(name, '='))
-        status = cvp_fail(CVP_BAD_ARGUMENT, "'%s' names no routine; keys follow one after slashes: ROUTINE/%s", filter,
-                          filter);
-    else if (!is_glob(name))
-        status = suite_named(name, routine);
-    free(name);
-    return status;
-}
-
-static cvp_status apply_filter(const case_list *all, const char *filter, uint32_t seed, grid *chosen) {
-    const suite *routine = NULL;
-    if (is_whole_id(filter)) {
-        const cvp_status added = add_whole_id(filter, seed, chosen);
-        return added.code == CVP_OK ? added : cvp_fail(added.code, "case '%s': %s", filter, added.message);
-    }
-    CVP_TRY(leading_routine(filter, &routine));
-
-    bool any = false;
-    for (int64_t i = 0; i < all->count; i++) {
-        const test_case *c = &all->cases[i];
-        if ((!routine || c->suite == routine) && (!is_glob(filter) || fnmatch(filter, case_format(c).text, 0) == 0)) {
-            add_seeded(chosen, *c, seed);
-            any = true;
-        }
-    }
-    return any ? cvp_ok() : cvp_fail(CVP_BAD_ARGUMENT, "'%s' selects no case at this level", filter);
-}
-
-cvp_status select_cases(const selection *wanted, case_list *chosen) {
-    grid all = {0}, picked = {0};
-    bool needs_grid = wanted->filter_count == 0;
-    for (int32_t i = 0; i < wanted->filter_count; i++)
-        needs_grid |= !is_whole_id(wanted->filters[i]);
-    if (needs_grid)
-        list_all(&all, wanted->kind);
-    if (needs_grid && wanted->with_huge)
-        list_all(&all, GRID_HUGE);
-    cvp_status status = all.status;
-    for (int32_t i = 0; i < cvp_max(wanted->filter_count, 1) && status.code == CVP_OK; i++) {
-        status = apply_filter(&all.list, wanted->filter_count ? wanted->filters[i] : "*", wanted->seed, &picked);
-        if (picked.list.count > MOST_CHOSEN)
-            status = cvp_fail(CVP_BAD_ARGUMENT, "the filters select more than %d cases", MOST_CHOSEN);
-    }
-
-    tdestroy(all.seen, free);
-    tdestroy(picked.seen, free);
-    free(all.list.cases);
-    *chosen = picked.list;
-    if (status.code != CVP_OK) {
-        free(chosen->cases);
-        *chosen = (case_list){0};
-    }
-    return status;
+void grid_draw(const suite *routine, grid_kind kind, const domain *within, distinct_cases *found) {
+    if (kind == GRID_QUICK || kind == GRID_FULL)
+        distinct_take(found, cover_routine(routine, GRID_QUICK, within));
+    if (kind == GRID_FULL)
+        distinct_take(found, cover_routine(routine, GRID_FULL, within));
 }

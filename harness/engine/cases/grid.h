@@ -1,28 +1,18 @@
-/* Lists of cases: the suites' grids, and the user's choice among them. */
+/* A routine's cases at a level: those that its suite lists, the drills on them, and those that are drawn. */
 #ifndef HARNESS_ENGINE_CASES_GRID_H
 #define HARNESS_ENGINE_CASES_GRID_H
 
+#include "harness/engine/cases/distinct.h"
+#include "harness/engine/cases/domain.h"
 #include "harness/engine/cases/suite.h"
 
-typedef struct case_list {
-    test_case *cases;
-    int64_t count;
-} case_list;
+/* Adds the cases of a pattern as grid_add takes it. It is an error if there are none. */
+cvp_status grid_expand(const suite *routine, const char *pattern, distinct_cases *found);
 
-typedef struct selection {
-    grid_kind kind;
-    bool with_huge;
-    const char *const *filters; /* routine names, globs or whole ids; none selects the whole grid */
-    int32_t filter_count;
-    uint32_t seed; /* for cases that have none of their own */
-} selection;
+/* Adds the written cases and their drills. If `within` is not NULL, they are moved into that domain. */
+cvp_status grid_list(const suite *routine, grid_kind kind, const domain *within, distinct_cases *found);
 
-bool is_glob(const char *filter);
-
-/* Such a filter names its cases itself, whatever the grids list. Its values may be lists. */
-bool is_whole_id(const char *filter);
-
-/* The chosen cases, each once; free `cases`. A filter that selects nothing is an error. */
-cvp_status select_cases(const selection *wanted, case_list *chosen);
+/* Adds the drawn cases, which only `quick` and `full` have. */
+void grid_draw(const suite *routine, grid_kind kind, const domain *within, distinct_cases *found);
 
 #endif

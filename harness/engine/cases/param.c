@@ -62,3 +62,32 @@ double param_default(const param *p) {
         param_parse(p, p->fallback, &value);
     return value;
 }
+
+static bool read_whole(const char **text, int64_t *value) {
+    const size_t digits = strspn(*text, "0123456789");
+    *value = strtoll(*text, NULL, 10);
+    *text += digits;
+    return digits > 0 && digits <= 15;
+}
+
+static bool skip(const char **text, const char *prefix) {
+    const bool found = strncmp(*text, prefix, strlen(prefix)) == 0;
+    *text += found ? strlen(prefix) : 0;
+    return found;
+}
+
+static bool read_range(const char *text, whole_range *r) {
+    *r = (whole_range){.step = 1};
+    if (!read_whole(&text, &r->first) || !skip(&text, "..") || !read_whole(&text, &r->last))
+        return false;
+    r->multiplies = skip(&text, ":x");
+    if ((r->multiplies || skip(&text, ":")) && !read_whole(&text, &r->step))
+        return false;
+    return !*text && r->first <= r->last && (r->multiplies ? r->first > 0 && r->step > 1 : r->step > 0);
+}
+
+cvp_status range_parse(const char *text, whole_range *r) {
+    if (read_range(text, r))
+        return cvp_ok();
+    return cvp_fail(CVP_BAD_ARGUMENT, "'%s' is not a rising range such as 32..512, 32..512:16 or 32..512:x2", text);
+}

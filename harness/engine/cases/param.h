@@ -16,6 +16,14 @@ short_text param_format(const param *p, double value);
 /* What the parameter accepts, in words. */
 short_text param_range(const param *p);
 
+typedef struct whole_range {
+    int64_t first, last, step;
+    bool multiplies;
+} whole_range;
+
+/* 32..512, 32..512:16 or 32..512:x2. */
+cvp_status range_parse(const char *text, whole_range *r);
+
 /* NaN if it has none. */
 double param_default(const param *p);
 

@@ -2,7 +2,7 @@
 #ifndef HARNESS_ENGINE_CASES_SHARD_H
 #define HARNESS_ENGINE_CASES_SHARD_H
 
-#include "harness/engine/cases/grid.h"
+#include "harness/engine/cases/select.h"
 
 typedef struct shard {
     int32_t index, count; /* a run that is not sharded is shard 0 of 1 */

@@ -60,6 +60,13 @@ typedef struct suite {
     /* Optional. Turns down impossible combinations of parameters, naming the cause; case_refuse calls it. */
     cvp_status (*refuse)(const test_case *c);
     void (*list_cases)(const struct suite *self, grid_kind kind, grid *g);
+    /* For drawn cases. The values that callers pass and that shortcuts look for, the commonest first, in the form that
+     * domain_parse reads. */
+    const char *usual;
+    /* Optional. Brings parameters that were drawn one by one into line with each other. */
+    void (*settle)(test_case *c);
+    /* Optional. Roughly the nanoseconds that checking takes beyond those of any routine; see check_cost. */
+    double (*extra_ns)(const test_case *c);
     /* Optional, for `cvparity audit`. Sets a random shape; false if it falls outside the swept domain. */
     bool (*draw_shape)(uint64_t key, test_case *c);
     /* Adds and fills the inputs, from case_data_key alone. */
@@ -94,8 +101,13 @@ typedef struct suite {
 /* The start of a suite's initialiser. */
 #define SUITE_OF(routine) .name = #routine, .contract = &cvp_##routine##_contract
 
+#define COUNT_ROUTINE(routine, variants) +1 /* NOLINT(bugprone-macro-parentheses): a term of the sum */
+enum { ROUTINE_COUNT = 0 CVP_ROUTINES(COUNT_ROUTINE) };
+
 /* In routines/table.c. Ends with NULL. */
 extern const suite *const all_suites[];
+
+int32_t suite_index(const suite *routine);
 
 cvp_status suite_named(const char *name, const suite **found);
 

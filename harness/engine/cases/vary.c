@@ -34,6 +34,14 @@ bool param_is_size(const param *p) {
     return p->kind == PARAM_INTEGER && p->highest - p->lowest >= FEW_VALUES;
 }
 
+bool param_is_few(const param *p) {
+    return p->kind != PARAM_REAL && !param_is_size(p);
+}
+
+int32_t param_few_count(const param *p) {
+    return p->kind == PARAM_CHOICE ? choice_count(p) : (int32_t)(p->highest - p->lowest) + 1;
+}
+
 bool param_is_dimension(const param *p) {
     return param_is_size(p) && p->flags & PARAM_HEADLINE && p->flags & PARAM_RECIPE;
 }

@@ -32,6 +32,10 @@ bool param_is_dimension(const param *p);
  * VARY_ANYTHING draws them. */
 bool param_is_recipe_list(const param *p);
 
+/* Whether it is a choice, or a whole number with as few values; they then run up from its `lowest`. */
+bool param_is_few(const param *p);
+int32_t param_few_count(const param *p);
+
 int32_t choice_count(const param *p);
 
 /* The suite's estimate as one number, bytes and operations together. */

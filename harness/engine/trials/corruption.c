@@ -98,6 +98,8 @@ corruption_list list_corruptions(const stage *s) {
     if (p->count > 1)
         add_formats(&list, EVERY_OPERAND, &s->buffers[0].view);
     if (p->count > 2)
+        add_formats(&list, TYPED_OPERANDS, &s->buffers[0].view);
+    if (p->count > 2)
         add_formats(&list, INPUTS_LIKE_FIRST, &s->buffers[0].view);
     for (int32_t i = 0; p->c.suite->params[i].key; i++)
         if (!(p->c.suite->params[i].flags & PARAM_RECIPE))
@@ -182,6 +184,8 @@ static bool is_like_first_input(const problem *p, int32_t index) {
 }
 
 static bool is_aimed_at(const corruption *c, const problem *p, int32_t index) {
+    if (c->target == TYPED_OPERANDS)
+        return cvp_operand_named(p->c.suite->contract, p->operands[index].name)->flags & CVP_TYPED;
     if (c->target == INPUTS_LIKE_FIRST)
         return is_like_first_input(p, index);
     return c->flaw < FLAW_PARAMETER && (c->target == index || c->target == EVERY_OPERAND);
@@ -209,6 +213,19 @@ void *corrupted_args(const stage *s, const corruption *c) {
     return args;
 }
 
+static const char *target_text(const problem *p, int32_t target) {
+    switch (target) {
+    case EVERY_OPERAND:
+        return "every operand";
+    case INPUTS_LIKE_FIRST:
+        return "every input like the first";
+    case TYPED_OPERANDS:
+        return "every operand of the call's type";
+    default:
+        return p->operands[target].name;
+    }
+}
+
 short_text corruption_text(const problem *p, const corruption *c) {
     static const char *const phrases[] = {
         [FLAW_ROWS] = "rows =",
@@ -233,11 +250,7 @@ short_text corruption_text(const problem *p, const corruption *c) {
             append_text(text, sizeof shown.text, ", on inputs of %s", cvp_type_name((cvp_type)c->other));
         return shown;
     }
-    append_text(text, sizeof shown.text, "%s with %s",
-                c->target == EVERY_OPERAND       ? "every operand"
-                : c->target == INPUTS_LIKE_FIRST ? "every input like the first"
-                                                 : p->operands[c->target].name,
-                phrases[c->flaw]);
+    append_text(text, sizeof shown.text, "%s with %s", target_text(p, c->target), phrases[c->flaw]);
     if (c->flaw == FLAW_TYPE && cvp_type_size((cvp_type)c->value) > 0)
         append_text(text, sizeof shown.text, " %s", cvp_type_name((cvp_type)c->value));
     else if (c->flaw <= FLAW_TYPE)

@@ -21,7 +21,7 @@ typedef enum flaw {
     FLAW_ARGS_SIZE
 } flaw;
 
-enum { EVERY_OPERAND = -1, INPUTS_LIKE_FIRST = -2 };
+enum { EVERY_OPERAND = -1, INPUTS_LIKE_FIRST = -2, TYPED_OPERANDS = -3 };
 
 typedef struct corruption {
     flaw flaw;

@@ -31,7 +31,8 @@ cvp_status trial_expect(trial *t) {
     const suite *routine = t->problem.c.suite;
     host_views_free(&t->problem, t->expected);
     t->expected = NULL;
-    if (!routine->judges_alone && routine->estimate(&t->problem.c).operations <= MOST_REFERENCE_OPERATIONS)
+    if (!t->plan->asks_only && !routine->judges_alone &&
+        routine->estimate(&t->problem.c).operations <= MOST_REFERENCE_OPERATIONS)
         for (int32_t i = 0; i < t->plan->backend_count; i++)
             if (!is_reference(&t->contestants[i].backend))
                 return work_out_reference(&t->problem, &t->expected);
@@ -160,6 +161,8 @@ static cvp_status run_variant(trial *t, invocation *v, outcome *result) {
     CVP_TRY(open_without_data(t, v, who, result->variant));
     CVP_TRY(invocation_run(v));
     CVP_TRY(stage_collect(&t->stage, &result->finding));
+    if (t->plan->asks_only)
+        return cvp_ok();
     trial_judge(t, &t->stage, v->backend, &result->finding);
     if (result->finding.wrong)
         return cvp_ok();

@@ -36,6 +36,7 @@ typedef struct shortlist {
     char variants[MAX_SHORTLISTED][NAME_SIZE];
     int32_t count;
     double sample_seconds;
+    bool asks_only; /* see run_plan */
 } shortlist;
 
 void shortlist_add(shortlist *list, const char *variant);

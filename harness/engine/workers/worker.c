@@ -95,12 +95,15 @@ static bool serve_case(const run_plan *plan, const contestant *contestants, cons
     if (case_parse(request->id.text, &c).code != CVP_OK)
         return false;
     run_plan narrowed = *plan;
+    narrowed.asks_only = request->only.asks_only;
+    if (narrowed.asks_only)
+        narrowed.backend_count = 1;
     if (request->only.sample_seconds > 0)
         narrowed.sample_seconds = request->only.sample_seconds;
     trial t = {0};
     bool healthy = true;
     int32_t step = 0;
-    for (int32_t backend = 0; backend < plan->backend_count; backend++) {
+    for (int32_t backend = 0; backend < narrowed.backend_count; backend++) {
         const cvp_backend_routine routine = backend_routine(&contestants[backend].backend, c.suite->name);
         for (int32_t i = 0; healthy && routine_variant(&routine, i); i++) {
             if (!is_wanted(plan, backend, routine_variant(&routine, i)) ||

@@ -125,6 +125,14 @@ static void judge_blend_case(const problem *p, const cvp_mat *got, const cvp_mat
     judge_blend_linear(&args, p->profile, f);
 }
 
+static double pow_ns(const test_case *c) {
+    return 40 * case_values(c);
+}
+
+static void settle_lshift(test_case *c) {
+    case_set(c, "count", fmod(case_real(c, "count"), 8 * cvp_type_size(case_depth(c, "type"))));
+}
+
 #define SHARED_MEMBERS                                                                                                 \
     .judges_alone = true, .sweep_axis = "cols", .generate = generate, .add_outputs = add_like_source,                  \
     .estimate = estimate
@@ -133,6 +141,7 @@ const suite min_suite = {
     SUITE_OF(min),
     .summary = "the lesser of two matrices, value by value",
     .params = min_params,
+    .usual = USUAL_DEPTHS,
     .list_cases = list_min_cases,
     .finish_args = finish_min,
     .judge = judge_min_case,
@@ -140,9 +149,14 @@ const suite min_suite = {
 };
 
 const suite pow_suite = {
-    SUITE_OF(pow),           .summary = "each value to a power",
-    .params = pow_params,    .list_cases = list_pow_cases,
-    .judge = judge_pow_case, SHARED_MEMBERS,
+    SUITE_OF(pow),
+    .summary = "each value to a power",
+    .params = pow_params,
+    .usual = USUAL_DEPTHS "/power=2,0.5,3,-1,1,0,-0.5,-2,4,2.2,0.3333333333333333,1.5,5,8,-3,16,31,32,0.25,255,1e10",
+    .extra_ns = pow_ns,
+    .list_cases = list_pow_cases,
+    .judge = judge_pow_case,
+    SHARED_MEMBERS,
 };
 
 const suite lshift_suite = {
@@ -150,6 +164,8 @@ const suite lshift_suite = {
     .summary = "each value shifted left",
     .params = lshift_params,
     .refuse = refuse_lshift,
+    .usual = "type=u8/" USUAL_IMAGES "/count=1,0,2,4,7,8,15,16,24,31/step=1,3,8",
+    .settle = settle_lshift,
     .list_cases = list_lshift_cases,
     .finish_args = finish_lshift,
     .judge = judge_lshift_case,
@@ -157,11 +173,8 @@ const suite lshift_suite = {
 };
 
 const suite blend_linear_suite = {
-    SUITE_OF(blend_linear),
-    .summary = "the weighted mean of two images",
-    .params = blend_params,
-    .list_cases = list_blend_cases,
-    .finish_args = finish_blend,
-    .judge = judge_blend_case,
-    SHARED_MEMBERS,
+    SUITE_OF(blend_linear),         .summary = "the weighted mean of two images",
+    .params = blend_params,         .usual = USUAL_DEPTHS,
+    .list_cases = list_blend_cases, .finish_args = finish_blend,
+    .judge = judge_blend_case,      SHARED_MEMBERS,
 };

@@ -23,8 +23,8 @@ static const param params[] = {
     {"cascade", PARAM_CHOICE, HEADLINE_RECIPE, "stumps", 0, 0, cascade_names,
      "a generated cascade, or one of Debian's"},
     {"image", PARAM_CHOICE, HEADLINE_RECIPE, "astronaut", 0, 0, scene_names, "a photograph or a pattern"},
-    {"rows", PARAM_INTEGER, HEADLINE_RECIPE, "480", 0, CVP_CASCADE_MAX_SIDE, NULL, "height"},
-    {"cols", PARAM_INTEGER, HEADLINE_RECIPE, "640", 0, CVP_CASCADE_MAX_SIDE, NULL, "width"},
+    {"rows", PARAM_INTEGER, SIDE_RECIPE, "480", 0, CVP_CASCADE_MAX_SIDE, NULL, "height"},
+    {"cols", PARAM_INTEGER, SIDE_RECIPE, "640", 0, CVP_CASCADE_MAX_SIDE, NULL, "width"},
     {"scale_factor", PARAM_REAL, 0, "1.1", CVP_CASCADE_MIN_SCALE_FACTOR, CVP_CASCADE_MAX_SCALE_FACTOR, NULL,
      "from one window size to the next"},
     {"min_neighbours", PARAM_INTEGER, 0, "3", 0, CVP_CASCADE_MAX_GROUPED, NULL,
@@ -155,11 +155,29 @@ static void remark(const problem *p, const cvp_mat *got) {
     remark_on_list(list.count == 1 ? "object" : "objects", list.capacity, list.count);
 }
 
+/* Debian's cascades may be missing, so none is drawn. */
+static void settle(test_case *c) {
+    case_set(c, "cascade", (double)(case_integer(c, "cascade") % GENERATED_CASCADES));
+}
+
+/* The smaller levels of the pyramid count as their share of the largest. */
+static double extra_ns(const test_case *c) {
+    const double levels = 1 + 0.5 / (case_real(c, "scale_factor") - 1);
+    const char *name = case_choice(c, "cascade");
+    const bool passes_most = strcmp(name, "ties") == 0 || strcmp(name, "open") == 0;
+    return 5e5 + levels * (1e4 + (passes_most ? 1000 : 50) * case_values(c)) + 100 * (double)capacity_or(c, 0);
+}
+
 const suite cascade_detect_suite = {
     SUITE_OF(cascade_detect),
     .summary = "Objects found by a cascade of Haar features",
     .params = params,
     .sweep_axis = "cols",
+    .usual = "cascade=stumps,trees,tilted/scale_factor=1.1,1.2,1.3,1.05,1.5,2/min_neighbours=0,3,1,2,5/"
+             "min_width=30,24,20..100/min_height=30,24,20..100/"
+             "capacity=1,0,2..300/max_grouped=1,64,1000",
+    .settle = settle,
+    .extra_ns = extra_ns,
     .list_cases = list_cascade_cases,
     .generate = generate,
     .add_outputs = add_outputs,

@@ -11,6 +11,8 @@ extern const char *const border_names[]; /* a choice's index + 1 is its cvp_bord
 
 #define ALL_BORDERS "border=constant,replicate,reflect,reflect101,wrap"
 
+#define USUAL_BORDER_VALUES "value=255,128,1,-1,100.5,70000/value_step=1,17,-40"
+
 /* clang-format off */
 #define BORDER_PARAM {"border", PARAM_CHOICE, 0, "replicate", 0, 0, border_names, "what lies beyond the edges"}
 #define BORDER_VALUE_PARAM {"value", PARAM_REAL, 0, "0", -HUGE_VAL, HUGE_VAL, NULL, "a constant border's value"},      \

@@ -16,12 +16,16 @@ extern const char *const u8_name[];
 #define DEPTH_PARAM {"type", PARAM_CHOICE, HEADLINE_RECIPE, "u8", 0, 0, depth_names, "element type"}
 #define U8_PARAM {"type", PARAM_CHOICE, HEADLINE_RECIPE, "u8", 0, 0, u8_name, "element type"}
 #define IMAGE_SIDE_PARAMS                                                                                              \
-    {"rows", PARAM_INTEGER, HEADLINE_RECIPE, "480", 0, MOST_IMAGE_SIDE, NULL, "height"},                               \
-    {"cols", PARAM_INTEGER, HEADLINE_RECIPE, "640", 0, MOST_IMAGE_SIDE, NULL, "width"}
+    {"rows", PARAM_INTEGER, SIDE_RECIPE, "480", 0, MOST_IMAGE_SIDE, NULL, "height"},                                   \
+    {"cols", PARAM_INTEGER, SIDE_RECIPE, "640", 0, MOST_IMAGE_SIDE, NULL, "width"}
 #define IMAGE_SIZE_PARAMS {"cn", PARAM_INTEGER, HEADLINE_RECIPE, "1", 1, 4, NULL, "channels"}, IMAGE_SIDE_PARAMS
 #define IMAGE_FILL_PARAM {"fill", PARAM_CHOICE, PARAM_RECIPE, "uniform", 0, 0, image_fill_names, "how the source is made"}
 #define IMAGE_OFFSET_PARAM {"x", PARAM_INTEGER, PARAM_RECIPE, "0", 0, 256, NULL, "pixels from an aligned address to the first view"}
 /* clang-format on */
+
+/* The start of such a suite's `usual`. */
+#define USUAL_IMAGES "cn=1,3,4/x=1,2,3,4,8,5..63"
+#define USUAL_DEPTHS "type=u8,f32/" USUAL_IMAGES
 
 /* The type that a parameter with depth_names holds. */
 cvp_type case_depth(const test_case *c, const char *key);

@@ -4,6 +4,6 @@
 
 #include "harness/engine/cases/case.h"
 
-enum { HEADLINE_RECIPE = PARAM_HEADLINE | PARAM_RECIPE };
+enum { HEADLINE_RECIPE = PARAM_HEADLINE | PARAM_RECIPE, SIDE_RECIPE = HEADLINE_RECIPE | PARAM_SIDE };
 
 #endif

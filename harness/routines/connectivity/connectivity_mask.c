@@ -113,6 +113,7 @@ const suite connectivity_mask_suite = {
     .judges_alone = true,
     .sweep_axis = "cols",
     .refuse = refuse,
+    .usual = USUAL_DEPTHS "/lo=20,1,0.2,100,255,256,20000,-3/hi=20,1,0.4,100,255,256,20000,-3/step=1,7",
     .list_cases = list_cases,
     .generate = generate_source,
     .add_outputs = add_outputs,

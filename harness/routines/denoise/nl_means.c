@@ -127,10 +127,27 @@ static work estimate(const test_case *c) {
                   .unit = CVP_CEILING_COUNT};
 }
 
+static void settle(test_case *c) {
+    case_set(c, "search", (double)(case_integer(c, "search") | 1));
+    case_set(c, "block", (double)(case_integer(c, "block") | 1));
+}
+
+static double extra_ns(const test_case *c) {
+    return 40 * case_values(c) + 20 * case_real(c, "cn") * estimate(c).operations;
+}
+
 const suite nl_means_suite = {
-    SUITE_OF(nl_means),   .summary = "an image denoised by non-local means",
-    .params = params,     .sweep_axis = "block",
-    .refuse = refuse,     .list_cases = list_cases,
-    .generate = generate, .add_outputs = add_outputs,
-    .judge = judge,       .estimate = estimate,
+    SUITE_OF(nl_means),
+    .summary = "an image denoised by non-local means",
+    .params = params,
+    .sweep_axis = "block",
+    .refuse = refuse,
+    .usual = "x=1,2,3,4,5..63/search=21,3,5,7,11,15,35/block=7,3,5,1,9,11/h=3,10,20,30,100,1",
+    .settle = settle,
+    .extra_ns = extra_ns,
+    .list_cases = list_cases,
+    .generate = generate,
+    .add_outputs = add_outputs,
+    .judge = judge,
+    .estimate = estimate,
 };

@@ -1,3 +1,4 @@
+#include "harness/routines/common/suites.h"
 #include "cvparity/filter.h"
 #include "harness/routines/common/borders.h"
 #include "harness/routines/common/images.h"
@@ -137,6 +138,25 @@ static work estimate_separable(const test_case *c) {
     return with_products(c, side_of(c, "width") + side_of(c, "height"));
 }
 
+static const char usual[] = USUAL_DEPTHS "/size=3,5,7,9,1,2,4,11,15,16,17,31/width=1,3,2..30/height=1,3,2..30/"
+                                         "anchor_x=0,1,2..30/anchor_y=0,1,2..30/" USUAL_BORDER_VALUES;
+
+static void settle(test_case *c) {
+    const double size = case_real(c, "size");
+    case_lower(c, "width", size);
+    case_lower(c, "height", size);
+    if (side_of(c, "width") < size && side_of(c, "height") < size)
+        case_set(c, side_of(c, "width") > side_of(c, "height") ? "width" : "height", (double)NAN);
+    case_lower(c, "anchor_x", side_of(c, "width") - 1);
+    case_lower(c, "anchor_y", side_of(c, "height") - 1);
+}
+
+static double extra_ns(const test_case *c) {
+    const double width = side_of(c, "width"), height = side_of(c, "height");
+    const double taps = c->suite == &filter2d_suite ? width * height : width + height;
+    return (12 + taps) * case_values(c) + 30 * height * case_real(c, "rows");
+}
+
 const suite box_filter_suite = {
     SUITE_OF(box_filter),
     .summary = "the mean of a window around each pixel",
@@ -144,6 +164,9 @@ const suite box_filter_suite = {
     .judges_alone = true,
     .sweep_axis = "cols",
     .refuse = refuse,
+    .usual = usual,
+    .settle = settle,
+    .extra_ns = extra_ns,
     .list_cases = list_filter_cases,
     .generate = generate_source,
     .add_outputs = add_outputs,
@@ -159,6 +182,9 @@ const suite filter2d_suite = {
     .judges_alone = true,
     .sweep_axis = "cols",
     .refuse = refuse,
+    .usual = usual,
+    .settle = settle,
+    .extra_ns = extra_ns,
     .list_cases = list_filter_cases,
     .generate = generate_dense,
     .add_outputs = add_outputs,
@@ -174,6 +200,9 @@ const suite sep_filter2d_suite = {
     .judges_alone = true,
     .sweep_axis = "cols",
     .refuse = refuse,
+    .usual = usual,
+    .settle = settle,
+    .extra_ns = extra_ns,
     .list_cases = list_filter_cases,
     .generate = generate_separable,
     .add_outputs = add_outputs,

@@ -68,6 +68,7 @@ const suite flip_suite = {
     .params = params,
     .judges_alone = true,
     .sweep_axis = "cols",
+    .usual = USUAL_DEPTHS,
     .list_cases = list_cases,
     .generate = generate_source,
     .add_outputs = add_like_source,

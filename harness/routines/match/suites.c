@@ -21,8 +21,8 @@ enum { MAX_IMAGES = 10000 };
     {"type", PARAM_CHOICE, HEADLINE_RECIPE, "f32", 0, 0, match_type_names, "element type"},                            \
     {"norm", PARAM_CHOICE, PARAM_HEADLINE, "l2", 0, 0, cvp_norm_names, "distance; hamming needs integers"},          \
     {"len", PARAM_INTEGER, HEADLINE_RECIPE, "128", 1, CVP_MATCH_MAX_LENGTH, NULL, "elements in a descriptor"},         \
-    {"nq", PARAM_INTEGER, HEADLINE_RECIPE, "1024", 0, CVP_MATCH_MAX_ROWS, NULL, "queries"},                            \
-    {"nt", PARAM_INTEGER, HEADLINE_RECIPE, "1024", 0, CVP_MATCH_MAX_ROWS, NULL, "train rows, of all images together"}
+    {"nq", PARAM_INTEGER, SIDE_RECIPE, "1024", 0, CVP_MATCH_MAX_ROWS, NULL, "queries"},                                \
+    {"nt", PARAM_INTEGER, SIDE_RECIPE, "1024", 0, CVP_MATCH_MAX_ROWS, NULL, "train rows, of all images together"}
 
 #define DATA_PARAMS                                                                                                    \
     {"images", PARAM_INTEGER, PARAM_RECIPE, "0", 0, MAX_IMAGES, NULL, "images in a collection; 0 for one matrix"},     \
@@ -161,10 +161,34 @@ static bool counts_bits(const test_case *c) {
     return match_norm_of(c) == CVP_NORM_HAMMING;
 }
 
+/* The lengths begin with those of SIFT, ORB, SURF, SuperPoint and AKAZE. */
+static const char usual[] =
+    "type=f32,u8/len=128,32,64,256,61,16,8,512,96,1,2,3,4,33,65,129,384,768,1024,2048,5..300/"
+    "k=2,1,3,4,8,5,10,16,32,33,64,100,128,6..40/hits=10,1,0,3,40,200/capacity=32,1,0,8,64,100,1024/"
+    "fill=uniform,real,planted/images=2,3,1,5,17,40/limit=0,1,64,300";
+
+static void settle(test_case *c) {
+    if (case_integer(c, "self")) {
+        case_set(c, "images", 0);
+        case_lower(c, "nq", case_real(c, "nt"));
+    }
+}
+
+/* Each row is made and copied, each pair and slot judged, and each image given buffers of its own. */
+static double extra_ns(const test_case *c) {
+    const double queries = case_real(c, "nq"), rows = case_real(c, "nt"), images = case_real(c, "images");
+    const double slots = (double)matcher_slots(c, (int64_t)rows);
+    const double rows_ns = (queries + rows) * (8 * case_real(c, "len") + (c->layout == LAYOUT_CONTIGUOUS ? 50 : 2000));
+    const double pairs_ns = queries * rows * (10 + 0.3 * case_real(c, "len"));
+    const double surf_ns = case_integer(c, "fill") == FILL_WARPED_SURF ? 3e8 : 0;
+    return surf_ns + rows_ns + pairs_ns + 30 * queries * slots + images * (5e4 + 20 * images + 20 * queries);
+}
+
 #define SHARED_MEMBERS                                                                                                 \
-    .sweep_axis = "len", .map_axes = {"nt", "nq"}, .counts_bits = counts_bits, .finish_args = match_finish_args,       \
-    .refuse = match_refuse, .list_cases = match_list_cases, .generate = match_generate,                                \
-    .visit_data = match_visit_data, .add_outputs = match_add_outputs, .estimate = estimate
+    .usual = usual, .settle = settle, .extra_ns = extra_ns, .sweep_axis = "len", .map_axes = {"nt", "nq"},             \
+    .counts_bits = counts_bits, .finish_args = match_finish_args, .refuse = match_refuse,                              \
+    .list_cases = match_list_cases, .generate = match_generate, .visit_data = match_visit_data,                        \
+    .add_outputs = match_add_outputs, .estimate = estimate
 
 const suite match_suite = {
     SUITE_OF(match),        .summary = "the nearest train descriptor of each query",

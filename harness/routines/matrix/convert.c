@@ -87,13 +87,8 @@ static cvp_mat result_view(const problem *p, const cvp_mat *views) {
 static void finish_convert(const problem *p, const cvp_mat *inputs, void *untyped) {
     (void)inputs;
     cvp_convert_to_args *args = untyped;
-    args->dst.type = result_type(&p->c, source_view(p, NULL).type);
-}
-
-static void finish_fp16(const problem *p, const cvp_mat *inputs, void *untyped) {
-    (void)inputs;
-    cvp_convert_fp16_args *args = untyped;
-    args->dst.type = result_type(&p->c, source_view(p, NULL).type);
+    if (case_integer(&p->c, "in_place"))
+        args->dst.type = result_type(&p->c, source_view(p, NULL).type);
 }
 
 static void judge(const problem *p, const cvp_mat *got, const cvp_mat *expected, finding *f) {
@@ -113,14 +108,19 @@ static work estimate(const test_case *c) {
     .estimate = estimate
 
 const suite convert_to_suite = {
-    SUITE_OF(convert_to),           .summary = "alpha x + beta, rounded and saturated to any depth",
-    .params = convert_params,       .stand_in = {"to", "type"},
-    .refuse = refuse_unequal_sizes, .list_cases = list_convert_cases,
-    .finish_args = finish_convert,  SHARED_MEMBERS,
+    SUITE_OF(convert_to),
+    .summary = "alpha x + beta, rounded and saturated to any depth",
+    .params = convert_params,
+    .stand_in = {"to", "type"},
+    .refuse = refuse_unequal_sizes,
+    .usual = USUAL_DEPTHS "/alpha=0.00392156862745098,255,2,0.5,-1,0,256,0.00390625,257,1.5,65535/"
+                          "beta=128,0.5,-128,1,255,-0.5,32768",
+    .list_cases = list_convert_cases,
+    .finish_args = finish_convert,
+    SHARED_MEMBERS,
 };
 
 const suite convert_fp16_suite = {
-    SUITE_OF(convert_fp16),     .summary = "f32 to IEEE half, or back",
-    .params = fp16_params,      .list_cases = list_fp16_cases,
-    .finish_args = finish_fp16, SHARED_MEMBERS,
+    SUITE_OF(convert_fp16), .summary = "f32 to IEEE half, or back", .params = fp16_params,
+    .usual = USUAL_IMAGES,  .list_cases = list_fp16_cases,          SHARED_MEMBERS,
 };

@@ -134,10 +134,16 @@ static work estimate(const test_case *c) {
 }
 
 const suite set_to_suite = {
-    SUITE_OF(set_to),           .summary = "one value per channel into every selected pixel",
-    .params = params,           .judges_alone = true,
-    .sweep_axis = "cols",       .refuse = refuse_mask_per_channel,
-    .list_cases = list_cases,   .generate = generate,
-    .finish_args = finish_args, .judge = judge,
+    SUITE_OF(set_to),
+    .summary = "one value per channel into every selected pixel",
+    .params = params,
+    .judges_alone = true,
+    .sweep_axis = "cols",
+    .refuse = refuse_mask_per_channel,
+    .usual = USUAL_DEPTHS "/v0=0,255,-1,0.5,128,256,65535/v1=0,255,1/v2=0,255,1/v3=0,255,1",
+    .list_cases = list_cases,
+    .generate = generate,
+    .finish_args = finish_args,
+    .judge = judge,
     .estimate = estimate,
 };

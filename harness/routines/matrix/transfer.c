@@ -51,7 +51,7 @@ static work estimate(const test_case *c) {
 }
 
 #define SHARED_MEMBERS                                                                                                 \
-    .params = params, .judges_alone = true, .sweep_axis = "cols", .list_cases = list_cases,                            \
+    .usual = USUAL_DEPTHS, .params = params, .judges_alone = true, .sweep_axis = "cols", .list_cases = list_cases,     \
     .generate = generate_source, .add_outputs = add_outputs, .judge = judge_copied_source, .estimate = estimate
 
 const suite upload_suite = {SUITE_OF(upload), .summary = "a matrix from the host to the device", SHARED_MEMBERS};

@@ -110,6 +110,18 @@ static work estimate(const test_case *c) {
     return memory_work(rows * cols * pixel, (double)dst.rows * (double)dst.cols * pixel);
 }
 
+/* A side that is too long becomes a simple fraction of the base's, or any shorter one. */
+static void settle_side(test_case *c, const char *key, int64_t base) {
+    const int64_t side = case_integer(c, key), halvings = side % 8;
+    if (side > base || (side > 8 && halvings < 2))
+        case_set(c, key, (double)(halvings < 3 ? base >> halvings : side % (base + 1)));
+}
+
+static void settle(test_case *c) {
+    settle_side(c, "height", case_integer(c, "rows"));
+    settle_side(c, "width", case_integer(c, "cols"));
+}
+
 const suite pyramid_layer_suite = {
     SUITE_OF(pyramid_layer),
     .summary = "an image of any smaller size from a pyramid",
@@ -117,6 +129,8 @@ const suite pyramid_layer_suite = {
     .judges_alone = true,
     .sweep_axis = "cols",
     .refuse = refuse,
+    .usual = USUAL_DEPTHS "/layers=3,1,2,4,5,8,0",
+    .settle = settle,
     .list_cases = list_cases,
     .generate = generate,
     .add_outputs = add_outputs,

@@ -67,9 +67,10 @@ static work estimate(const test_case *c) {
 }
 
 const suite integral_suite = {
-    SUITE_OF(integral),   .summary = "the summed-area table of an 8-bit image",
-    .params = params,     .judges_alone = true,
-    .sweep_axis = "cols", .list_cases = list_cases,
-    .generate = generate, .add_outputs = add_outputs,
-    .judge = judge,       .estimate = estimate,
+    SUITE_OF(integral),         .summary = "the summed-area table of an 8-bit image",
+    .params = params,           .judges_alone = true,
+    .sweep_axis = "cols",       .usual = USUAL_IMAGES,
+    .list_cases = list_cases,   .generate = generate,
+    .add_outputs = add_outputs, .judge = judge,
+    .estimate = estimate,
 };

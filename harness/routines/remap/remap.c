@@ -85,6 +85,12 @@ static work estimate(const test_case *c) {
     return memory_work(source + 2 * pixels * sizeof(float), values * cvp_type_size(output_type(c, type)));
 }
 
+static double extra_ns(const test_case *c) {
+    static const double sample_ns[] = {30, 60, 150};
+    const cvp_mat map = map_shape(c);
+    return sample_ns[case_integer(c, "interp")] * (double)map.rows * (double)map.cols * case_real(c, "cn");
+}
+
 const suite remap_suite = {
     SUITE_OF(remap),
     .summary = "an image sampled at the positions that two maps give",
@@ -92,6 +98,8 @@ const suite remap_suite = {
     .judges_alone = true,
     .sweep_axis = "cols",
     .refuse = refuse,
+    .usual = USUAL_DEPTHS "/map_rows=1,2..300/map_cols=1,2..600/" USUAL_BORDER_VALUES,
+    .extra_ns = extra_ns,
     .list_cases = list_remap_cases,
     .generate = generate,
     .add_outputs = add_outputs,

@@ -82,3 +82,15 @@ cvp_status make_given(const test_case *c, cvp_mat *list) {
         *(cvp_keypoint *)cvp_row(list, i) = made_up(kind, i, &image, key);
     return cvp_ok();
 }
+
+double given_ns(const test_case *c) {
+    static const double KEYPOINT_NS = 5e4, WINDOW_PIXEL_NS = 12, WINDOW_PER_SIZE = 2.8, LARGEST_SIZE = 8192;
+    const given_kind kind = case_has(c, "given") ? (given_kind)case_integer(c, "given") : GIVEN_NONE;
+    double size = kind == GIVEN_MANY ? 0 : 30;
+    if (kind == GIVEN_HUGE)
+        size = 2 * fmin(case_real(c, "rows"), case_real(c, "cols"));
+    if (kind == GIVEN_LARGEST)
+        size = LARGEST_SIZE;
+    const double window = WINDOW_PER_SIZE * size;
+    return (double)COUNTS[kind] * (KEYPOINT_NS + WINDOW_PIXEL_NS * window * window);
+}

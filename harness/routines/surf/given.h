@@ -21,6 +21,9 @@ typedef enum given_kind {
 
 extern const char *const given_names[];
 
+/* Roughly the nanoseconds that the reference spends on that list, whose windows may be vast. */
+double given_ns(const test_case *c);
+
 /* The list that the case's `given` names; free its data. */
 cvp_status make_given(const test_case *c, cvp_mat *list);
 

@@ -1,6 +1,8 @@
 #include "harness/routines/surf/recipe.h"
 
+#include "harness/routines/common/lists.h"
 #include "harness/routines/common/operands.h"
+#include "harness/routines/surf/given.h"
 
 enum { PIXELS_PER_ROW = 100, SPARE_ROWS = 64 };
 
@@ -35,6 +37,12 @@ cvp_status refuse_surf_case(const test_case *c) {
     if (choice_of(c, "given") != GIVEN_NONE && choice_of(c, "mask") != SCENE_MASK_NONE)
         return cvp_fail(CVP_BAD_ARGUMENT, "mask: applies to detection, and keypoints are given");
     return cvp_ok();
+}
+
+double surf_extra_ns(const test_case *c) {
+    const double detection = 30 * (2 + case_real(c, "layers")) + (case_has(c, "len") ? 500 : 0);
+    const double capacity = (double)capacity_or(c, 0), pairs = case_has(c, "ratio") ? capacity * capacity : 0;
+    return detection * case_values(c) + given_ns(c) + 1000 * capacity + 25 * pairs;
 }
 
 cvp_mat keypoints_shape(int64_t capacity) {

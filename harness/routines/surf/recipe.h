@@ -13,8 +13,8 @@ extern const char *const sampling_names[], *const length_names[], *const scene_m
 /* clang-format off */
 #define SCENE_PARAMS                                                                                                   \
     {"image", PARAM_CHOICE, HEADLINE_RECIPE, "astronaut", 0, 0, scene_names, "a photograph or a pattern"},             \
-    {"rows", PARAM_INTEGER, HEADLINE_RECIPE, "512", 0, CVP_SURF_MAX_SIDE, NULL, "height"},                             \
-    {"cols", PARAM_INTEGER, HEADLINE_RECIPE, "512", 0, CVP_SURF_MAX_SIDE, NULL, "width"}
+    {"rows", PARAM_INTEGER, SIDE_RECIPE, "512", 0, CVP_SURF_MAX_SIDE, NULL, "height"},                                 \
+    {"cols", PARAM_INTEGER, SIDE_RECIPE, "512", 0, CVP_SURF_MAX_SIDE, NULL, "width"}
 #define THRESHOLD_PARAM(flags) {"threshold", PARAM_REAL, flags, "100", 0, 1e30, NULL, "a response must exceed it"}
 #define STACK_PARAMS(flags)                                                                                            \
     {"octaves", PARAM_INTEGER, flags, "4", 1, CVP_SURF_MAX_OCTAVES, NULL, "octaves"},                                  \
@@ -28,6 +28,12 @@ extern const char *const sampling_names[], *const length_names[], *const scene_m
 #define GIVEN_PARAM {"given", PARAM_CHOICE, PARAM_RECIPE, "none", 0, 0, given_names, "keypoints to use instead of detected ones"}
 #define CAPACITY_PARAM {"capacity", PARAM_INTEGER, 0, NULL, 0, 1 << 30, NULL, "rows of the output list"}
 /* clang-format on */
+
+#define SURF_DRAWING                                                                                                   \
+    .extra_ns = surf_extra_ns,                                                                                         \
+    .usual = "threshold=100,400,500,1000,0,10,5000/octaves=4,3/layers=2,3/capacity=1,0,2..300/ratio=0.7,0.8,1,0.5"
+
+double surf_extra_ns(const test_case *c);
 
 /* With defaults for what the routine has no parameter for. */
 cvp_surf_settings settings_of(const test_case *c);

@@ -14,7 +14,7 @@
 /* clang-format on */
 
 #define STAGE_MEMBERS(stage)                                                                                           \
-    SUITE_OF(surf_##stage), .params = stage##_params, .sweep_axis = "cols", .refuse = refuse_stage,                    \
+    SUITE_OF(surf_##stage), .params = stage##_params, .sweep_axis = "cols", SURF_DRAWING, .refuse = refuse_stage,      \
                             .list_cases = list_surf_cases, .generate = feed_stage,                                     \
                             .add_outputs = add_##stage##_outputs, .estimate = estimate_##stage,                        \
                             .load = load_surf_file, .visit_data = visit_stage_data

@@ -64,6 +64,7 @@ const suite surf_suite = {
     .params = surf_params,
     .sweep_axis = "cols",
     .refuse = refuse_surf_case,
+    SURF_DRAWING,
     .list_cases = list_surf_cases,
     .generate = generate_surf,
     .add_outputs = add_surf_outputs,

@@ -145,6 +145,7 @@ const suite surf_match_suite = {
     .params = params,
     .sweep_axis = "cols",
     .refuse = refuse_match,
+    SURF_DRAWING,
     .list_cases = list_surf_cases,
     .generate = generate_match,
     .add_outputs = add_match_outputs,

@@ -1,3 +1,5 @@
+#include <math.h>
+
 #include "cvparity/template.h"
 #include "harness/routines/common/image_grids.h"
 #include "harness/routines/common/images.h"
@@ -140,11 +142,35 @@ static work estimate(const test_case *c) {
                   .unit = CVP_CEILING_COUNT};
 }
 
+/* The template is cut to fit the image. */
+static void settle(test_case *c) {
+    const double size = case_real(c, "size");
+    const cvp_mat asked = template_shape(c);
+    const bool is_short = case_integer(c, "height") != 0;
+    const double height = fmin(fmin((double)asked.rows, size), fmax(case_real(c, "rows"), 1));
+    const double width = fmin(is_short ? size : fmin((double)asked.cols, size), fmax(case_real(c, "cols"), 1));
+    case_set(c, "size", fmax(height, width));
+    case_set(c, "height", height < width ? height : 0);
+    case_set(c, "width", width < height ? width : 0);
+}
+
+static double extra_ns(const test_case *c) {
+    return 20 * case_values(c) + 1.5 * estimate(c).operations + 1500 * case_real(c, "rows") * case_real(c, "cn");
+}
+
 const suite match_template_suite = {
-    SUITE_OF(match_template),   .summary = "how well a template matches each window of an image",
-    .params = params,           .judges_alone = true,
-    .sweep_axis = "size",       .refuse = refuse,
-    .list_cases = list_cases,   .generate = generate,
-    .add_outputs = add_outputs, .judge = judge,
+    SUITE_OF(match_template),
+    .summary = "how well a template matches each window of an image",
+    .params = params,
+    .judges_alone = true,
+    .sweep_axis = "size",
+    .refuse = refuse,
+    .usual = USUAL_IMAGES "/size=8,16,5,3,32,1,2,11,17,18,25,33,50,64/height=1,2..40/width=1,2..40",
+    .settle = settle,
+    .extra_ns = extra_ns,
+    .list_cases = list_cases,
+    .generate = generate,
+    .add_outputs = add_outputs,
+    .judge = judge,
     .estimate = estimate,
 };
