@@ -31,9 +31,9 @@ static cvp_status print_devices(void) {
 }
 
 /* Routines with the same variants share an entry. */
-static cvp_status print_backend(const char *name) {
+static cvp_status print_backend(const options *o, const char *name) {
     cvp_backend backend;
-    CVP_TRY(backend_load(name, &backend));
+    CVP_TRY(backend_load(name, &o->tuned, &backend));
     printf("\nBackend %s %s (%s memory)\n", backend.name, backend.version,
            backend.memory == CVP_HOST ? "host" : "device");
     for (const suite *const *s = all_suites; *s; s++) {
@@ -64,10 +64,10 @@ static cvp_status print_info(const options *o) {
            omp_get_max_threads());
     const cvp_status devices = print_devices();
     if (o->given[OPTION_BACKEND]) {
-        CVP_TRY(print_backend(o->given[OPTION_BACKEND]));
+        CVP_TRY(print_backend(o, o->given[OPTION_BACKEND]));
     } else {
-        CVP_TRY(print_backend("ref"));
-        CVP_TRY(print_backend("gpu"));
+        CVP_TRY(print_backend(o, "ref"));
+        CVP_TRY(print_backend(o, "gpu"));
         print_modes();
     }
     return o->given[OPTION_REQUIRE_GPU] ? devices : cvp_ok();
@@ -82,7 +82,7 @@ const command info_command = {
     .operands = "",
     .summary = "Show the devices, driver, toolkit, backends, their variants and the modes",
     .details = "It needs no GPU, and says why if it finds none.\n",
-    .takes = TAKES(OPTION_BACKEND) | TAKES(OPTION_REQUIRE_GPU),
+    .takes = LOADING_OPTIONS | TAKES(OPTION_REQUIRE_GPU),
     .help = {[OPTION_BACKEND] = "show this backend alone: gpu, ref, or the path of a plug-in",
              [OPTION_OUT] = WRITES_NO_FILES},
     .run = run,

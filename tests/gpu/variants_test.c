@@ -24,7 +24,7 @@ static void assert_refuses_unknown_variant(const contestant *gpu, cvp_gpu_contex
 
 static void every_routine_refuses_an_unknown_variant(void **state) {
     contestant gpu = {0};
-    assert_ok(backend_load("gpu", &gpu.backend));
+    assert_ok(backend_load("gpu", NULL, &gpu.backend));
     assert_ok(cvp_open_cuda_platform(0, CVP_MODE_DEFAULT, &gpu.platform));
     for (const suite *const *s = all_suites; *s; s++)
         assert_refuses_unknown_variant(&gpu, *state, (*s)->name);

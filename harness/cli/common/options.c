@@ -23,6 +23,8 @@ typedef struct option_spec {
 
 static const option_spec specs[OPTION_COUNT] = {
     [OPTION_BACKEND] = {"--backend", "NAME", .help = "gpu (the default), ref, or the path of a plug-in"},
+    [OPTION_DEFINE] = {"--define", "NAME=LIST",
+                       .help = "a source file's tunable, such as TILE=32,64; one option for each"},
     [OPTION_AGAINST] = {"--against", "LIST", .help = "further backends to time beside it, with commas between them"},
     [OPTION_VARIANT] = {"--variant", "NAME",
                         .help = "a variant's name or a glob (default: auto, the backend's own choice)"},
@@ -104,7 +106,7 @@ static cvp_status parse_option(options *o, int32_t *at) {
     if (id == OPTION_COUNT || !takes(o->command, id))
         return unknown_option(o->command, word);
     const option_spec *spec = &specs[id];
-    if (o->given[id])
+    if (o->given[id] && id != OPTION_DEFINE)
         return cvp_fail(CVP_BAD_ARGUMENT, "%s is given twice", spec->name);
     if (!spec->value) {
         o->given[id] = "";
@@ -116,6 +118,8 @@ static cvp_status parse_option(options *o, int32_t *at) {
     if (!*value)
         return cvp_fail(CVP_BAD_ARGUMENT, "%s needs a value: %s %s", spec->name, spec->name, spec->value);
     o->given[id] = value;
+    if (id == OPTION_DEFINE)
+        return tunables_add(&o->tuned, value);
     double number;
     return spec->number.highest > 0 ? parse_number(id, value, &number) : cvp_ok();
 }

@@ -2,10 +2,12 @@
 #ifndef HARNESS_CLI_COMMON_OPTIONS_H
 #define HARNESS_CLI_COMMON_OPTIONS_H
 
+#include "harness/base/tunables.h"
 #include "harness/cli/common/exit_code.h"
 
 typedef enum option_id {
     OPTION_BACKEND,
+    OPTION_DEFINE,
     OPTION_AGAINST,
     OPTION_VARIANT,
     OPTION_TABLE,
@@ -51,7 +53,8 @@ typedef enum option_id {
 #define TAKES(option) (UINT64_C(1) << (option))
 #define SELECTING_OPTIONS                                                                                              \
     (TAKES(OPTION_LEVEL) | TAKES(OPTION_CASES) | TAKES(OPTION_FIX) | TAKES(OPTION_SEED) | TAKES(OPTION_SHARD))
-#define BACKEND_OPTIONS (TAKES(OPTION_BACKEND) | TAKES(OPTION_VARIANT) | TAKES(OPTION_TABLE) | TAKES(OPTION_DEVICE))
+#define LOADING_OPTIONS (TAKES(OPTION_BACKEND) | TAKES(OPTION_DEFINE))
+#define BACKEND_OPTIONS (LOADING_OPTIONS | TAKES(OPTION_VARIANT) | TAKES(OPTION_TABLE) | TAKES(OPTION_DEVICE))
 #define SESSION_OPTIONS                                                                                                \
     (SELECTING_OPTIONS | BACKEND_OPTIONS | TAKES(OPTION_PROFILE) | TAKES(OPTION_BARE) | TAKES(OPTION_TIMEOUT))
 #define TIMING_OPTIONS (TAKES(OPTION_SECONDS) | TAKES(OPTION_WARM))
@@ -59,6 +62,7 @@ typedef enum option_id {
 typedef struct options {
     const struct command *command;
     const char *given[OPTION_COUNT]; /* NULL if absent, "" for a flag */
+    tunables tuned;                  /* of every --define */
     const char **words;              /* what is not an option */
     int32_t word_count;
     int32_t argc;

@@ -35,6 +35,7 @@ static cvp_status choose_profile(const options *o, profile *chosen) {
 
 cvp_status session_plan(const options *o, const session_kind *kind, run_plan *plan) {
     *plan = (run_plan){
+        .tuned = o->tuned,
         .device = (int32_t)option_number(o, OPTION_DEVICE, 0),
         .bare = o->given[OPTION_BARE] != NULL,
         .warm_cache = o->given[OPTION_WARM] != NULL,

@@ -78,6 +78,11 @@ static cvp_status check_routines(const char *path, const cvp_backend *backend) {
     return cvp_ok();
 }
 
+static cvp_status check_table(const char *path, const cvp_backend *table) {
+    const char *flaw = table_fault(table);
+    return flaw ? cvp_fail(CVP_BAD_ARGUMENT, "the plug-in '%s' %s", path, flaw) : check_routines(path, table);
+}
+
 static cvp_status load_plugin(const char *path, cvp_backend *backend) {
     /* Without a slash, dlopen would search the system's folders and not the current one. */
     char *explicit_path = format_text("%s%s", strchr(path, '/') ? "" : "./", path);
@@ -92,11 +97,9 @@ static cvp_status load_plugin(const char *path, cvp_backend *backend) {
     const cvp_backend *table = entry ? entry() : NULL;
     if (!table)
         return cvp_fail(CVP_BAD_ARGUMENT, "'%s' gives no table through cvp_backend_entry", path);
-    const char *flaw = table_fault(table);
-    if (flaw)
-        return cvp_fail(CVP_BAD_ARGUMENT, "the plug-in '%s' %s", path, flaw);
+    CVP_TRY(check_table(path, table));
     *backend = *table;
-    return check_routines(path, backend);
+    return cvp_ok();
 }
 
 static bool is_planted(const char *name) {
@@ -115,7 +118,29 @@ static cvp_status load_planted(const char *name, cvp_backend *backend) {
     return near.distance > 0 ? cvp_fail(status.code, "%s%s", status.message, near.hint) : status;
 }
 
-cvp_status backend_load(const char *name, cvp_backend *backend) {
+typedef struct source_kind {
+    const char *ending;
+    cvp_status (*load)(const char *path, const tunables *tuned, cvp_backend *backend);
+} source_kind;
+
+/* A loader's table is checked like a plug-in's. */
+static const source_kind source_kinds[] = {
+    {NULL, NULL},
+};
+
+static const source_kind *source_kind_of(const char *name) {
+    const char *ending = strrchr(name, '.');
+    for (const source_kind *kind = source_kinds; ending && kind->ending; kind++)
+        if (strcmp(ending, kind->ending) == 0)
+            return kind;
+    return NULL;
+}
+
+bool backend_is_source(const char *name) {
+    return source_kind_of(name) != NULL;
+}
+
+cvp_status backend_load(const char *name, const tunables *tuned, cvp_backend *backend) {
     const cvp_backend *const built_in[] = {cvp_ref_backend(), cvp_gpu_backend()};
     suggestion near = {.typed = name};
     for (int32_t i = 0; i < CVP_COUNT(built_in); i++) {
@@ -127,6 +152,10 @@ cvp_status backend_load(const char *name, cvp_backend *backend) {
     }
     if (is_planted(name))
         return load_planted(name + strlen(PLANTED_PREFIX), backend);
+    if (backend_is_source(name)) {
+        CVP_TRY(source_kind_of(name)->load(name, tuned, backend));
+        return check_table(name, backend);
+    }
     if (strcasecmp(name, "cpu") == 0) /* one letter from the backend that is not meant */
         return cvp_fail(CVP_BAD_ARGUMENT, "there is no backend '%s'; the one that runs on the CPU is ref", name);
     if (!strchr(name, '/') && !strstr(name, ".so"))

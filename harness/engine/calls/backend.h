@@ -4,12 +4,17 @@
 
 #include "core/base/platform.h"
 #include "cvparity/backend.h"
+#include "harness/base/tunables.h"
 
 /* The name of the variant that a backend picks by itself. */
 #define AUTO_VARIANT "auto"
 
-/* `name` is "ref", "gpu", "planted:NAME" or the path of a plug-in. */
-cvp_status backend_load(const char *name, cvp_backend *backend);
+/* `name` is "ref", "gpu", "planted:NAME", or the path of a plug-in or of a source file. Only a source file uses
+ * `tuned`, which must last as long as the backend. */
+cvp_status backend_load(const char *name, const tunables *tuned, cvp_backend *backend);
+
+/* Whether the name's ending is that of a source file. */
+bool backend_is_source(const char *name);
 
 /* Whether the name stands for a part of this program, and not for a file. */
 bool backend_is_built_in(const char *name);

@@ -3,6 +3,7 @@
 #define HARNESS_ENGINE_CALLS_OUTCOME_H
 
 #include "harness/base/finding.h"
+#include "harness/base/tunables.h"
 #include "harness/engine/calls/timing.h"
 #include "harness/engine/cases/problem.h"
 
@@ -14,6 +15,7 @@ typedef struct run_plan {
     char variants[NAME_SIZE]; /* a glob over the first backend's variants; the others choose their own */
     char table[PATH_SIZE];    /* the first backend's dispatch table, if any */
     char evidence[PATH_SIZE]; /* a folder for the inputs and outputs of each step, if any */
+    tunables tuned;           /* of the backends that are source files */
     int32_t device;
     int32_t mode; /* see mode.h */
     profile profile;

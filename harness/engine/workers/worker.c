@@ -42,7 +42,7 @@ static cvp_status open_contestants(const worker_setup *setup, contestant *contes
     for (int32_t i = 0; i < plan->backend_count; i++) {
         cvp_backend *backend = &contestants[i].backend;
         backend_label *label = &hello->backends[i];
-        CVP_TRY(backend_load(plan->backends[i], backend));
+        CVP_TRY(backend_load(plan->backends[i], &plan->tuned, backend));
         CVP_TRY(user_table_read(backend, i == 0 ? plan->table : NULL, &contestants[i].table));
         snprintf(label->name, sizeof label->name, "%s", backend->name);
         snprintf(label->version, sizeof label->version, "%s", backend->version);
