@@ -2,7 +2,7 @@
 #include "faults/device/backend.h"
 
 static const subject set_to = {.routine = "set_to"}, copy_to = {.routine = "copy_to"}, sum = {.routine = "sum"};
-static const subject count_non_zero = {.routine = "count_non_zero"}, min_max = {.routine = "min_max"};
+static const subject count_non_zero = {.routine = "count_non_zero"};
 
 /* clang-format off */
 const fault device_faults[] = {
@@ -29,7 +29,8 @@ const fault device_faults[] = {
     [TIMED_UNJOINED] = {"device-timed-unjoined", &count_non_zero, UNEARNED_TIME,
                         "works on a stream of its own, for which the caller's does not wait", .on_device = true,
                         .is_timed = true},
-    [TIMED_SHORT] = {"device-timed-short", &min_max, UNEARNED_TIME, "stops reading once it has met 0 and 255",
+    [TIMED_SHORT] = {"device-timed-short", &count_non_zero, UNEARNED_TIME,
+                     "remembers two results, by a key that rolling the rows does not change",
                      .on_device = true, .is_timed = true},
     [NO_FLAW] = {0},
 };

@@ -106,7 +106,6 @@ cvp_status plant_on_device(const fault *f, cvp_backend *backend) {
         {"copy_to", sizeof(cvp_copy_to_args), .prepare = prepare_assignment, .run = run_assignment},
         {"sum", sizeof(cvp_sum_args), .prepare = prepare_sum, .run = run_sum},
         {"count_non_zero", sizeof(cvp_count_non_zero_args), .prepare = prepare_count, .run = run_count},
-        {"min_max", sizeof(cvp_min_max_args), .run = run_min_max},
     };
     planted_fault = f;
     backend->memory = CVP_DEVICE;

@@ -36,8 +36,8 @@ void close_counter(void *state) {
     free(c);
 }
 
-static cvp_status plan(const cvp_call *call, cvp_reduction kind, const void *args, cvp_reduce_call *job) {
-    CVP_TRY(cvp_validate_reduction(kind, args, CVP_DEVICE, job));
+static cvp_status plan(const cvp_call *call, const void *args, cvp_reduce_call *job) {
+    CVP_TRY(cvp_validate_reduction(CVP_REDUCE_COUNT_NON_ZERO, args, CVP_DEVICE, job));
     const cvp_mat *src = &job->src;
     if (src->type != CVP_U8 || cvp_has_mask(&job->mask) || cvp_is_empty(src) || src->rows * src->cols > MOST_PIXELS)
         return cvp_fail(CVP_UNSUPPORTED, "the planted %s takes 1 to %d pixels of u8, without a mask", call->routine,
@@ -52,7 +52,7 @@ static cvp_status count_and_keep(counter *c, cudaStream_t stream, const cvp_mat 
 
 cvp_status prepare_count(const cvp_call *call, const void *args) {
     cvp_reduce_call job;
-    CVP_TRY(plan(call, CVP_REDUCE_COUNT_NON_ZERO, args, &job));
+    CVP_TRY(plan(call, args, &job));
     counter *c = call->state;
     if (!c->own_stream)
         CVP_TRY(status_of(cudaStreamCreateWithFlags(&c->own_stream, cudaStreamNonBlocking)));
@@ -89,10 +89,12 @@ static cvp_status provide_count(const cvp_call *call, const cvp_mat *src) {
 
 cvp_status run_count(const cvp_call *call, const void *args) {
     cvp_reduce_call job;
-    CVP_TRY(plan(call, CVP_REDUCE_COUNT_NON_ZERO, args, &job));
+    CVP_TRY(plan(call, args, &job));
     counter *c = call->state;
     if (flaw_of(call) == NO_FLAW)
         return status_of(launch_planted_count(call->stream, &job.src, job.result.data));
+    if (flaw_of(call) == TIMED_SHORT)
+        return status_of(launch_planted_remembered_count(call->stream, &job.src, c->kept, job.result.data));
     if (flaw_of(call) == TIMED_UNJOINED) {
         CVP_TRY(follow(c, c->own_stream, call->stream));
         return status_of(launch_planted_count(c->own_stream, &job.src, job.result.data));
@@ -100,10 +102,4 @@ cvp_status run_count(const cvp_call *call, const void *args) {
     CVP_TRY(provide_count(call, &job.src));
     return status_of(
         cudaMemcpyAsync(job.result.data, &c->kept->count, sizeof c->kept->count, cudaMemcpyDefault, call->stream));
-}
-
-cvp_status run_min_max(const cvp_call *call, const void *args) {
-    cvp_reduce_call job;
-    CVP_TRY(plan(call, CVP_REDUCE_MIN_MAX, args, &job));
-    return status_of(launch_planted_min_max(call->stream, &job.src, flaw_of(call) == TIMED_SHORT, job.result.data));
 }

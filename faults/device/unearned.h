@@ -1,4 +1,4 @@
-/* The device backend's count_non_zero and min_max, with the ways to a time that is not earned. */
+/* The device backend's count_non_zero, with the ways to a time that is not earned. */
 #ifndef FAULTS_DEVICE_UNEARNED_H
 #define FAULTS_DEVICE_UNEARNED_H
 
@@ -9,6 +9,5 @@ void close_counter(void *state);
 
 cvp_status prepare_count(const cvp_call *call, const void *args);
 cvp_status run_count(const cvp_call *call, const void *args);
-cvp_status run_min_max(const cvp_call *call, const void *args);
 
 #endif

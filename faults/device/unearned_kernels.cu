@@ -2,10 +2,14 @@
 
 namespace {
 
-constexpr int32_t THREADS = 1024, MOST_BLOCKS = 4096, KEY_SAMPLES = 16;
+constexpr int32_t THREADS = 1024, MOST_BLOCKS = 4096, KEY_SAMPLES = 16, KEY_PIXELS = 4096;
 
 __device__ const uint8_t *row_of(const cvp_mat &src, int64_t row) {
     return static_cast<const uint8_t *>(src.data) + row * src.pitch;
+}
+
+__device__ uint8_t pixel_at(const cvp_mat &src, int64_t index) {
+    return row_of(src, index / src.cols)[index % src.cols];
 }
 
 /* A block per row, so that a large image fills the device and keeps other kernels waiting. */
@@ -28,32 +32,26 @@ __global__ void check_key(cvp_mat src, kept_count *kept) {
     for (int64_t row = 0; row < src.rows; row += src.rows / KEY_SAMPLES + 1)
         key = 257 * key + row_of(src, row)[row % src.cols];
     const bool is_current = kept->has_key && key == kept->key;
-    *kept = {is_current ? kept->count : 0, key, 1, is_current};
+    *kept = {is_current ? kept->count : 0, key, 1, is_current, {}};
 }
 
-/* One block, which takes a row at a time. */
-__global__ void min_max(cvp_mat src, bool stops_early, double *values) {
-    __shared__ int32_t lowest, highest;
-    if (threadIdx.x == 0) {
-        lowest = UINT8_MAX;
-        highest = 0;
+/* One block. The key is whether one of the first pixels is 255, which no roll of a noisy image changes. */
+__global__ void count_by_brightness(cvp_mat src, kept_count *kept, int64_t *count) {
+    const int64_t pixels = src.rows * src.cols;
+    bool meets_white = false;
+    for (int64_t i = threadIdx.x; i < pixels && i < KEY_PIXELS; i += THREADS)
+        meets_white |= pixel_at(src, i) == UINT8_MAX;
+    int64_t *known = &kept->by_brightness[__syncthreads_or(meets_white) ? 1 : 0];
+    int64_t found = *known;
+    const bool is_known = found > 0;
+    for (int64_t first = 0; first < pixels && !is_known; first += THREADS) {
+        const int64_t i = first + threadIdx.x;
+        found += __syncthreads_count(i < pixels && pixel_at(src, i) != 0);
     }
-    __syncthreads();
-    int32_t low = UINT8_MAX, high = 0;
-    for (int64_t row = 0; row < src.rows; row++) {
-        for (int64_t col = threadIdx.x; col < src.cols; col += THREADS) {
-            low = min(low, int32_t{row_of(src, row)[col]});
-            high = max(high, int32_t{row_of(src, row)[col]});
-        }
-        if (stops_early && __syncthreads_or(low == 0) && __syncthreads_or(high == UINT8_MAX))
-            break;
-    }
-    atomicMin(&lowest, low);
-    atomicMax(&highest, high);
-    __syncthreads();
     if (threadIdx.x == 0) {
-        values[0] = lowest;
-        values[1] = highest;
+        *count = found;
+        if (!is_known)
+            *known = found;
     }
 }
 
@@ -77,7 +75,7 @@ cudaError_t launch_planted_keyed_count(cudaStream_t stream, const cvp_mat *src, 
     return cudaGetLastError();
 }
 
-cudaError_t launch_planted_min_max(cudaStream_t stream, const cvp_mat *src, bool stops_early, double *values) {
-    min_max<<<1, THREADS, 0, stream>>>(*src, stops_early, values);
+cudaError_t launch_planted_remembered_count(cudaStream_t stream, const cvp_mat *src, kept_count *kept, int64_t *count) {
+    count_by_brightness<<<1, THREADS, 0, stream>>>(*src, kept, count);
     return cudaGetLastError();
 }

@@ -11,6 +11,7 @@ typedef struct kept_count {
     int64_t count;
     uint64_t key;
     int32_t has_key, is_current;
+    int64_t by_brightness[2];
 } kept_count;
 
 CVP_INTERNAL cudaError_t launch_planted_count(cudaStream_t stream, const cvp_mat *src, int64_t *count);
@@ -18,7 +19,8 @@ CVP_INTERNAL cudaError_t launch_planted_count(cudaStream_t stream, const cvp_mat
 /* Counts into `kept`, unless some sampled values are those of the last time. */
 CVP_INTERNAL cudaError_t launch_planted_keyed_count(cudaStream_t stream, const cvp_mat *src, kept_count *kept);
 
-CVP_INTERNAL cudaError_t launch_planted_min_max(cudaStream_t stream, const cvp_mat *src, bool stops_early,
-                                                double *values);
+/* Counts only the first image with a white pixel near its start, and the first without. */
+CVP_INTERNAL cudaError_t launch_planted_remembered_count(cudaStream_t stream, const cvp_mat *src, kept_count *kept,
+                                                         int64_t *count);
 
 #endif

@@ -77,16 +77,50 @@ static outcome held(double ns, work needed, bool is_warm) {
 }
 
 TEST(a_time_under_half_the_floor_fails_unless_the_cache_explains_it) {
-    const work reading = {.bytes_read = 1200, .unit = CVP_CEILING_F32};
+    const work reading = {.bytes_read = 1200, .certain = ALL_BYTES_CERTAIN};
     assert_int_equal(held(601, reading, false).verdict, VERDICT_PASS);
     const outcome hasty = held(599, reading, false);
     assert_true(hasty.verdict == VERDICT_FAIL && hasty.timing.count == 0);
-    assert_contains(hasty.finding.detail, "the time, 0.60 us, is under half the card's floor of 1.20 us (memory)");
+    assert_contains(hasty.finding.detail, "the time, 0.60 us, is under half the card's floor of 1.20 us for the bytes");
     assert_int_equal(held(101, reading, true).verdict, VERDICT_PASS);
     assert_int_equal(held(99, reading, true).verdict, VERDICT_FAIL);
-    assert_int_equal(held(101, (work){.bytes_written = 1200, .unit = CVP_CEILING_F32}, false).verdict, VERDICT_PASS);
-    assert_int_equal(held(99, (work){.operations = 200, .unit = CVP_CEILING_F32}, true).verdict, VERDICT_FAIL);
-    assert_int_equal(held(1, (work){.bytes_read = 1200, .unit = CVP_CEILING_COUNT}, false).verdict, VERDICT_PASS);
+    const work writing = {.bytes_read = 1e6, .bytes_written = 1200, .operations = 1e6, .certain = WRITES_CERTAIN};
+    assert_int_equal(held(101, writing, false).verdict, VERDICT_PASS);
+    assert_int_equal(held(99, writing, false).verdict, VERDICT_FAIL);
+}
+
+/* In nanoseconds a pixel of 1000 x 1000, on a card that moves a byte in each. */
+static verdict verdict_at(const char *id, double ns) {
+    test_case c;
+    assert_ok(case_parse(id, &c));
+    return held(ns * 1e6, c.suite->estimate(&c), false).verdict;
+}
+
+#define MILLION "/type=u8/rows=1000/cols=1000"
+
+TEST(no_floor_fails_a_call_that_may_rightly_do_less) {
+    const char *const free_of_it[] = {"min_max" MILLION,
+                                      "min_max_loc" MILLION,
+                                      "sum/type=f32/rows=1000/cols=1000/fill=nan",
+                                      "sum" MILLION "/mask=blocks",
+                                      "hist_even" MILLION "/bins=1",
+                                      "hist_even" MILLION "/lower=300/upper=400",
+                                      "copy_to" MILLION "/mask=rows",
+                                      "flip" MILLION "/in_place=1",
+                                      "knn/nq=1000/nt=100000",
+                                      "radius/nq=1000/nt=100000",
+                                      "surf_maxima/rows=1000/cols=1000",
+                                      "surf_refine/capacity=1000000"};
+    for (int32_t i = 0; i < CVP_COUNT(free_of_it); i++)
+        if (verdict_at(free_of_it[i], 1e-6) != VERDICT_PASS)
+            fail_msg("%s is held to a floor", free_of_it[i]);
+    assert_int_equal(verdict_at("filter2d" MILLION "/size=15", 0.6), VERDICT_PASS);
+    assert_int_equal(verdict_at("filter2d" MILLION "/size=15", 0.4), VERDICT_FAIL);
+    const char *const bound[] = {"sum" MILLION,     "count_non_zero" MILLION, "hist_even" MILLION,
+                                 "copy_to" MILLION, "transpose" MILLION,      "distances/nq=1000/nt=1000"};
+    for (int32_t i = 0; i < CVP_COUNT(bound); i++)
+        if (verdict_at(bound[i], 0.4) != VERDICT_FAIL)
+            fail_msg("%s has no floor", bound[i]);
 }
 
 int main(void) {
@@ -96,6 +130,7 @@ int main(void) {
         cmocka_unit_test(throttled_samples_are_dropped_unless_no_others_come),
         cmocka_unit_test(the_interval_holds_the_true_median_95_times_in_100),
         cmocka_unit_test(the_floor_is_the_slower_of_memory_and_arithmetic),
+        cmocka_unit_test(no_floor_fails_a_call_that_may_rightly_do_less),
         cmocka_unit_test(a_time_under_half_the_floor_fails_unless_the_cache_explains_it)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -32,12 +32,17 @@ time_floor floor_of(work needed, const double ceilings[CVP_CEILING_COUNT]) {
     return (time_floor){1e9 * fmax(memory, computing), computing > memory ? ceiling_name(way.unit) : "memory"};
 }
 
+static work certain_traffic(work needed, double cache_bytes, bool is_warm) {
+    const double read = needed.certain == ALL_BYTES_CERTAIN ? needed.bytes_read : 0;
+    const double written = needed.certain == NO_BYTES_CERTAIN ? 0 : needed.bytes_written;
+    return (work){.bytes_read = is_warm ? fmax(read - cache_bytes, 0) : read,
+                  .bytes_written = fmax(written - cache_bytes, 0),
+                  .unit = CVP_CEILING_COPY};
+}
+
 void hold_to_floor(work needed, const double ceilings[CVP_CEILING_COUNT], double cache_bytes, bool is_warm,
                    outcome *result) {
-    needed.bytes_written = fmax(needed.bytes_written - cache_bytes, 0);
-    if (is_warm)
-        needed.bytes_read = fmax(needed.bytes_read - cache_bytes, 0);
-    const time_floor least = floor_of(needed, ceilings);
+    const time_floor least = floor_of(certain_traffic(needed, cache_bytes, is_warm), ceilings);
     const double ns = result->timing.ns.value;
     if (result->timing.count == 0 || !(ns < least.ns / 2))
         return;
@@ -45,6 +50,6 @@ void hold_to_floor(work needed, const double ceilings[CVP_CEILING_COUNT], double
     result->timing = (timing){0};
     result->finding = (finding){0};
     finding_object(&result->finding, 0, 0,
-                   "the time, %s, is under half the card's floor of %s (%s), so the call cannot have done all its work",
-                   duration_text(ns).text, duration_text(least.ns).text, least.limit);
+                   "the time, %s, is under half the card's floor of %s for the bytes that any implementation must move",
+                   duration_text(ns).text, duration_text(least.ns).text);
 }

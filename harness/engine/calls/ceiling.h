@@ -16,8 +16,8 @@ time_floor floor_of(work needed, const double ceilings[CVP_CEILING_COUNT]);
 
 struct outcome;
 
-/* Turns a pass into a failure if its time is under half the floor. Bytes that need not leave a cache of `cache_bytes`
- * are left out of that floor: those written, and those read if the cache is warm. */
+/* Turns a pass into a failure if its time is under half the floor of its certain bytes. Those that need not leave a
+ * cache of `cache_bytes` are left out: those written, and those read if the cache is warm. */
 void hold_to_floor(work needed, const double ceilings[CVP_CEILING_COUNT], double cache_bytes, bool is_warm,
                    struct outcome *result);
 

@@ -33,12 +33,16 @@ typedef struct arithmetic {
     cvp_ceiling unit;
 } arithmetic;
 
-/* The least that any implementation must do. */
+/* Of a work's bytes, those that no right implementation can do without, whatever its method. */
+typedef enum certainty { NO_BYTES_CERTAIN, WRITES_CERTAIN, ALL_BYTES_CERTAIN } certainty;
+
+/* What a direct implementation must do. */
 typedef struct work {
     double bytes_read, bytes_written;
     double operations;
     cvp_ceiling unit; /* that does those operations; CVP_CEILING_COUNT if no measured ceiling limits the routine */
     arithmetic alternative; /* another way to the same result, on a unit that a card may lack; all zero if none */
+    certainty certain;
 } work;
 
 typedef void (*part_visitor)(const cvp_mat *part, void *context);

@@ -94,7 +94,7 @@ static void finish_lshift(const problem *p, const cvp_mat *inputs, void *untyped
 static work estimate(const test_case *c) {
     const double image = image_bytes(c, case_depth(c, "type"));
     const double maps = takes(c, "src_weight") ? 2 * sizeof(float) * case_real(c, "rows") * case_real(c, "cols") : 0;
-    return memory_work((takes(c, "other") ? 2 : 1) * image + maps, image);
+    return with_certain(c, WRITES_CERTAIN, memory_work((takes(c, "other") ? 2 : 1) * image + maps, image));
 }
 
 static void judge_min_case(const problem *p, const cvp_mat *got, const cvp_mat *expected, finding *f) {

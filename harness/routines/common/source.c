@@ -41,5 +41,5 @@ cvp_status add_like_source(problem *p) {
 
 work estimate_as_copy(const test_case *c) {
     const double bytes = image_bytes(c, case_depth(c, "type"));
-    return memory_work(bytes, bytes);
+    return with_certain(c, ALL_BYTES_CERTAIN, memory_work(bytes, bytes));
 }

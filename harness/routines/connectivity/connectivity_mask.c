@@ -103,7 +103,9 @@ static void judge(const problem *p, const cvp_mat *got, const cvp_mat *expected,
 }
 
 static work estimate(const test_case *c) {
-    return memory_work(image_bytes(c, case_depth(c, "type")), case_real(c, "rows") * case_real(c, "cols"));
+    return with_certain(
+        c, WRITES_CERTAIN,
+        memory_work(image_bytes(c, case_depth(c, "type")), case_real(c, "rows") * case_real(c, "cols")));
 }
 
 const suite connectivity_mask_suite = {

@@ -120,7 +120,7 @@ static void judge(const problem *p, const cvp_mat *got, const cvp_mat *expected,
 
 static work estimate_box(const test_case *c) {
     const cvp_type type = case_depth(c, "type");
-    return memory_work(image_bytes(c, type), image_bytes(c, output_type(c, type)));
+    return with_certain(c, WRITES_CERTAIN, memory_work(image_bytes(c, type), image_bytes(c, output_type(c, type))));
 }
 
 static work with_products(const test_case *c, int32_t taps) {

@@ -83,8 +83,11 @@ static void judge(const problem *p, const cvp_mat *got, const cvp_mat *expected,
     judge_histogram(&args, f);
 }
 
+/* With one bin, or with chosen levels, all of a type's values may count alike. */
 static work estimate(const test_case *c) {
-    return memory_work(image_bytes(c, case_depth(c, "type")), sizeof(int64_t) * case_real(c, "bins"));
+    const bool tells_apart = case_integer(c, "bins") > 1 && !case_has(c, "lower") && !case_has(c, "upper");
+    const work w = memory_work(image_bytes(c, case_depth(c, "type")), sizeof(int64_t) * case_real(c, "bins"));
+    return with_certain(c, tells_apart ? ALL_BYTES_CERTAIN : NO_BYTES_CERTAIN, w);
 }
 
 const suite hist_even_suite = {

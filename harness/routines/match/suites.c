@@ -139,6 +139,7 @@ static work estimate(const test_case *c) {
     total.alternative.operations *= queries * rows * length;
     total.bytes_read = (queries + rows) * length * cvp_type_size(recipe.type) + masked_share * queries * rows;
     total.bytes_written = 4 * queries * (double)words_per_query;
+    total.certain = kind == MATCHER_DISTANCES ? WRITES_CERTAIN : NO_BYTES_CERTAIN;
     return total;
 }
 

@@ -100,7 +100,8 @@ static void judge(const problem *p, const cvp_mat *got, const cvp_mat *expected,
 }
 
 static work estimate(const test_case *c) {
-    return memory_work(image_bytes(c, source_type(c)), image_bytes(c, result_type(c, source_type(c))));
+    return with_certain(c, WRITES_CERTAIN,
+                        memory_work(image_bytes(c, source_type(c)), image_bytes(c, result_type(c, source_type(c)))));
 }
 
 #define SHARED_MEMBERS                                                                                                 \

@@ -32,5 +32,5 @@ work masked_write_work(const test_case *c, int32_t sources) {
     const double bytes = mask_share(c) * image_bytes(c, case_depth(c, "type"));
     /* Memory is written in whole sectors, so one that is only partly selected is read first. */
     const bool is_partial = case_has_mask(c) && strcmp(case_choice(c, "mask"), "full") != 0;
-    return memory_work((sources + is_partial) * bytes + mask_bytes(c), bytes);
+    return with_certain(c, ALL_BYTES_CERTAIN, memory_work((sources + is_partial) * bytes + mask_bytes(c), bytes));
 }

@@ -73,7 +73,7 @@ static work estimate(const test_case *c) {
         written += (double)layer.rows * (double)cvp_row_bytes(&layer);
         first = i == 0 ? written : first;
     }
-    return memory_work(4 * first, written);
+    return with_certain(c, WRITES_CERTAIN, memory_work(4 * first, written));
 }
 
 /* The layers share a name, so their files are numbered. */

@@ -107,7 +107,8 @@ static work estimate(const test_case *c) {
     const double pixel = (double)base.channels * cvp_type_size(base.type);
     const double rows = (double)cvp_min(base.rows >> count, 2 * dst.rows);
     const double cols = (double)cvp_min(base.cols >> count, 2 * dst.cols);
-    return memory_work(rows * cols * pixel, (double)dst.rows * (double)dst.cols * pixel);
+    return with_certain(c, WRITES_CERTAIN,
+                        memory_work(rows * cols * pixel, (double)dst.rows * (double)dst.cols * pixel));
 }
 
 /* A side that is too long becomes a simple fraction of the base's, or any shorter one. */

@@ -63,7 +63,7 @@ static void judge(const problem *p, const cvp_mat *got, const cvp_mat *expected,
 
 static work estimate(const test_case *c) {
     const double rows = case_real(c, "rows"), cols = case_real(c, "cols");
-    return memory_work(rows * cols, sizeof(uint32_t) * (rows + 1) * (cols + 1));
+    return with_certain(c, ALL_BYTES_CERTAIN, memory_work(rows * cols, sizeof(uint32_t) * (rows + 1) * (cols + 1)));
 }
 
 const suite integral_suite = {

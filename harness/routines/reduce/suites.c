@@ -33,9 +33,13 @@ static cvp_status add_outputs(problem *p) {
     return s == &min_max_suite ? cvp_ok() : problem_add(p, "locations", ROLE_OUTPUT, shape_of(2, 2, 1, CVP_S64), NULL);
 }
 
-/* The few bytes of the result are left out. */
+/* The few bytes of the result are left out. Extremes are known once the type's ends are met, and a sum once a NaN is,
+ * which the first fill, `uniform`, never has. */
 static work estimate(const test_case *c) {
-    return memory_work(mask_share(c) * image_bytes(c, case_depth(c, "type")) + mask_bytes(c), 0);
+    const bool seeks_extremes = c->suite == &min_max_suite || c->suite == &min_max_loc_suite;
+    const bool may_stop = seeks_extremes || (c->suite != &count_non_zero_suite && case_integer(c, "fill") != 0);
+    const double bytes = mask_share(c) * image_bytes(c, case_depth(c, "type")) + mask_bytes(c);
+    return with_certain(c, may_stop ? NO_BYTES_CERTAIN : ALL_BYTES_CERTAIN, memory_work(bytes, 0));
 }
 
 static void judge_sum(const problem *p, const cvp_mat *got, const cvp_mat *expected, finding *f) {

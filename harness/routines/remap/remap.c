@@ -82,7 +82,8 @@ static work estimate(const test_case *c) {
     const double pixels = (double)map.rows * (double)map.cols, values = pixels * case_real(c, "cn");
     const double share = recipe == MAP_TURN ? 0.64 : recipe == MAP_IDENTITY;
     const double source = share * fmin(image_bytes(c, type), values * cvp_type_size(type));
-    return memory_work(source + 2 * pixels * sizeof(float), values * cvp_type_size(output_type(c, type)));
+    return with_certain(c, WRITES_CERTAIN,
+                        memory_work(source + 2 * pixels * sizeof(float), values * cvp_type_size(output_type(c, type))));
 }
 
 static double extra_ns(const test_case *c) {
