@@ -92,7 +92,8 @@ struct cvp_platform {
     /* Occupies the stream, with one device thread. NULL on the host, which has no stream. */
     cvp_status (*delay)(cvp_platform *self, int32_t microseconds);
     /* These three only enqueue on the stream; the host does them at once. They take `allocate`'s memory, except that a
-     * fetch writes to pinned host memory, with a copy engine. `found` must hold zeros beforehand. */
+     * fetch is the driver's copy to or from the host, which may wait unless that memory is pinned. `found` must hold
+     * zeros beforehand. */
     cvp_status (*enqueue_fetch)(cvp_platform *self, const cvp_mat *to, const cvp_mat *from);
     cvp_status (*enqueue_copy)(cvp_platform *self, void *to, const void *from, int64_t bytes);
     cvp_status (*enqueue_compare)(cvp_platform *self, const void *a, const void *b, int64_t bytes,

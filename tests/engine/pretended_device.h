@@ -33,6 +33,7 @@ static struct {
     int32_t helper_start; /* the stream's tasks that it waits for */
     bool helper_hogs;     /* its work fills the device, so a kernel behind the call runs only after it */
     cvp_platform host;    /* for doing the tasks */
+    task fetches[2];      /* the last ones */
     double ns;            /* of the present sample */
 } device;
 
@@ -98,7 +99,9 @@ static inline cvp_status enqueue_copy(cvp_platform *self, void *to, const void *
 
 static inline cvp_status enqueue_fetch(cvp_platform *self, const cvp_mat *to, const cvp_mat *from) {
     (void)self;
-    return push(&device.stream, (task){TASK_COPY, .a = *to, .b = *from});
+    device.fetches[0] = device.fetches[1];
+    device.fetches[1] = (task){TASK_COPY, .a = *to, .b = *from};
+    return push(&device.stream, device.fetches[1]);
 }
 
 static inline cvp_status enqueue_compare(cvp_platform *self, const void *a, const void *b, int64_t bytes,

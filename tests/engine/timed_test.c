@@ -62,6 +62,26 @@ TEST(work_that_is_never_joined_is_seen_even_if_it_keeps_the_comparison_waiting) 
     device.helper_hogs = false;
 }
 
+static bool lies_in(const cvp_mat *view, const cvp_mat *whole) {
+    return (uintptr_t)view->data - (uintptr_t)whole->data < (uintptr_t)whole->cols;
+}
+
+/* Quick only straight after two transfers of its own kind. */
+static cvp_status run_as_rehearsed(const cvp_call *call, const void *untyped) {
+    const cvp_transfer_args *args = untyped;
+    const bool uploads = strcmp(call->routine, "upload") == 0;
+    for (const task *last = device.fetches; last < device.fetches + CVP_COUNT(device.fetches); last++)
+        if (uploads ? !lies_in(&args->src, &last->b) : !lies_in(&args->dst, &last->a))
+            device.ns = 1400;
+    return run_and_wait(call, args);
+}
+
+TEST(a_transfer_that_counts_follows_others_like_it) {
+    const cvp_backend_routine row = {.run = run_as_rehearsed, .synchronises = true};
+    assert_true(timed("upload/rows=40/cols=50", row, TIMED).timing.ns.value == 1000);
+    assert_true(timed("download/rows=40/cols=50", row, TIMED).timing.ns.value == 1000);
+}
+
 static double *sum_of(const void *args) {
     return ((const cvp_sum_args *)args)->sum.data;
 }
@@ -111,7 +131,8 @@ TEST(bits_that_change_are_judged_under_portable) {
     const run_plan portable = {.sample_seconds = 1e-9, .profile = PROFILE_PORTABLE};
     assert_int_equal(timed(SUM, (cvp_backend_routine){.run = run_with_changing_bits}, portable).timing.count, 5);
     assert_unearned(timed(SUM, (cvp_backend_routine){.run = run_drifting_away}, portable), "sum: ");
-    assert_unearned(timed(SUM "/fill=wide", (cvp_backend_routine){.run = run_with_changing_bits}, TIMED), "bits changed");
+    assert_unearned(timed(SUM "/fill=wide", (cvp_backend_routine){.run = run_with_changing_bits}, TIMED),
+                    "bits changed");
 }
 
 /* Always right, and quick on any data that it has met before, which it knows by their first value. */
@@ -144,6 +165,7 @@ int main(void) {
         cmocka_unit_test(every_routine_earns_a_time_in_stream_order),
         cmocka_unit_test(work_that_starts_early_meets_the_data_of_the_call_before),
         cmocka_unit_test(work_that_is_never_joined_is_seen_even_if_it_keeps_the_comparison_waiting),
+        cmocka_unit_test(a_transfer_that_counts_follows_others_like_it),
         cmocka_unit_test(outputs_are_poisoned_before_each_call),
         cmocka_unit_test(a_call_on_the_own_data_follows_other_data_in_an_order_that_varies),
         cmocka_unit_test(bits_that_change_are_judged_under_portable),

@@ -8,7 +8,7 @@
 typedef enum look { AFTER_SPAN, AFTER_ALL, LOOKS } look;
 
 /* A held stream takes only so many launches, so the data of further operands arrive first. */
-enum { MOST_QUEUED_OPERANDS = 64, DELAY_MICROSECONDS = 300, CACHE_LINE_BYTES = 64 };
+enum { MOST_QUEUED_OPERANDS = 64, DELAY_MICROSECONDS = 300, CACHE_LINE_BYTES = 64, REHEARSALS = 2 };
 
 /* A kernel that fills the device makes the comparison wait for it, and so would seem to have ended in time. A glimpse
  * is a few pieces of an output, fetched by the copy engine, which waits for no kernel of another stream. */
@@ -26,6 +26,10 @@ static int32_t operand_count(const watch *w) {
 
 static bool is_on_stream(const watch *w, int32_t index) {
     return w->stage->buffers[index].platform->delay != NULL;
+}
+
+static bool is_transferred(const watch *w, int32_t index) {
+    return w->stage->platform->delay && !is_on_stream(w, index) && w->stage->buffers[index].whole.cols > 0;
 }
 
 static bool is_output(const watch *w, int32_t index) {
@@ -114,22 +118,31 @@ static void warm(const cvp_mat *whole) {
         (void)((const volatile uint8_t *)whole->data)[at];
 }
 
-/* A transfer takes up to twice as long on pinned memory that the CPU has just used, so the device writes it once more.
- */
-static cvp_status send_round(const watch *w, const cvp_mat *whole) {
+static cvp_status transfer(cvp_platform *platform, const cvp_mat *to, const cvp_mat *from) {
+    CVP_TRY(platform->enqueue_fetch(platform, to, from));
+    return platform->wait(platform);
+}
+
+/* A transfer's time depends much on what the CPU's caches hold, and writing the host's side afresh disturbs them. The
+ * round trip takes pinned memory out of them, and the rehearsals leave them as a series of such transfers does. */
+static cvp_status rehearse_transfer(const watch *w, int32_t index) {
     cvp_platform *platform = w->stage->platform;
-    const cvp_mat relay = cvp_mat_view(w->relay.data, 1, whole->cols, 1, CVP_U8, platform->memory);
-    CVP_TRY(platform->copy(platform, &relay, whole));
-    return platform->copy(platform, whole, &relay);
+    const cvp_mat *host = &w->stage->buffers[index].whole;
+    const cvp_mat relay = cvp_mat_view(w->relay.data, 1, host->cols, 1, CVP_U8, platform->memory);
+    CVP_TRY(transfer(platform, &relay, host));
+    if (w->stage->buffers[index].pinner)
+        CVP_TRY(transfer(platform, host, &relay));
+    for (int32_t round = 0; round < REHEARSALS; round++)
+        CVP_TRY(is_output(w, index) ? transfer(platform, host, &relay) : transfer(platform, &relay, host));
+    return cvp_ok();
 }
 
 static cvp_status settle_host_buffers(const watch *w) {
     for (int32_t i = 0; i < operand_count(w); i++) {
-        const guarded *buffer = &w->stage->buffers[i];
         if (!w->stage->platform->delay)
-            warm(&buffer->whole);
-        else if (buffer->pinner)
-            CVP_TRY(send_round(w, &buffer->whole));
+            warm(&w->stage->buffers[i].whole);
+        else if (is_transferred(w, i))
+            CVP_TRY(rehearse_transfer(w, i));
     }
     return cvp_ok();
 }
@@ -154,7 +167,8 @@ static cvp_status enqueue_behind(const void *context) {
 static cvp_status take_sample(const watched_call *call, const invocation *v, cvp_sample *sample) {
     cvp_platform *platform = call->watch->stage->platform;
     CVP_TRY(deliver(call, false));
-    CVP_TRY(settle_host_buffers(call->watch));
+    if (call->counts || !platform->delay)
+        CVP_TRY(settle_host_buffers(call->watch));
     const cvp_errand ahead = {enqueue_ahead, call}, behind = {enqueue_behind, call};
     CVP_TRY(platform->start_sample(platform, call->watch->is_cold, call->is_held, &ahead));
     const cvp_status ran = invocation_run(v);
@@ -211,7 +225,7 @@ cvp_status watch_open(watch *w, const stage *live, bool is_cold) {
     if (platform->delay)
         CVP_TRY(platform->allocate(platform, w->found_on_stream.cols, &w->found_on_stream.data));
     for (int32_t i = 0; i < operand_count(w); i++)
-        if (live->buffers[i].pinner)
+        if (is_transferred(w, i))
             w->relay.cols = cvp_max(w->relay.cols, live->buffers[i].whole.cols);
     if (w->relay.cols > 0)
         CVP_TRY(platform->allocate(platform, w->relay.cols, &w->relay.data));

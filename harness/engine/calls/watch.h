@@ -13,7 +13,7 @@ typedef struct watch {
     cvp_difference *found;   /* per look and operand */
     cvp_mat found_on_stream; /* the same in the memory of the stream; no data if there is none */
     cvp_mat glimpses;        /* on the host, a row per look and operand */
-    cvp_mat relay;           /* on the device, as large as any pinned operand */
+    cvp_mat relay;           /* on the device, as large as any operand that stays on the host */
     bool is_pinned;
 } watch;
 
