@@ -34,6 +34,12 @@ reaches fail scribbles
 reaches fail declines
 reaches crash dies
 
+# A result that is kept gives the same bits for ever, and is no pass.
+for fault in kept in-prepare; do
+    exits 1 soak count_non_zero/rows=20/cols=30 --backend planted:count_non_zero-$fault --minutes 0.001 --out d
+    has output 'on other data in the same buffers; the first call was right'
+done
+
 # Fresh cases follow from the seed, which is recorded, and keep to the routines that the backend has.
 exits 0 soak 'knn/*/nq=1/*' 'su[m]*' --backend "$fading" --minutes 0.001 --out first
 has output '^mismatches +0$'

@@ -51,6 +51,11 @@ static bool differs_widely(const cvp_mat *view, cvp_mat *copy) {
     return values > 1;
 }
 
+/* One pixel changes much of an integral, and seldom moves an object, so there the key is the second row. */
+static bool differs_at_the_top(const cvp_mat *view, cvp_mat *copy) {
+    return view->rows > 1 && memcmp(cvp_row(view, 1), cvp_row(copy, 1), (size_t)cvp_row_bytes(view)) != 0;
+}
+
 static cvp_status work_and_keep(const cvp_call *call, const void *args) {
     for_views(call, args, false, keep);
     CVP_TRY(run_at_once(call, args));
@@ -72,19 +77,20 @@ static cvp_status run_once(const cvp_call *call, const void *args) {
 }
 
 static cvp_status run_on_wide_changes(const cvp_call *call, const void *args) {
-    kept.is_kept = kept.is_kept && for_views(call, args, false, differs_widely) == 0;
+    const bool looks_at_top =
+        strcmp(call->routine, "surf_hessian") == 0 || strcmp(call->routine, "cascade_detect") == 0;
+    kept.is_kept =
+        kept.is_kept && for_views(call, args, false, looks_at_top ? differs_at_the_top : differs_widely) == 0;
     return run_once(call, args);
 }
 
 /* Among each routine's quick drills, one fails with that message. */
-static void assert_caught_everywhere(cvp_backend_routine row, const char *message, const char *const *spared) {
+static void assert_caught_everywhere(cvp_backend_routine row, const char *message) {
     const case_list quick = all_quick_cases();
     /* Under `portable` the unused part of a list may hold the poison of an earlier call. */
     const run_plan plan = {.profile = PROFILE_PORTABLE};
     for (const suite *const *s = all_suites; *s; s++) {
         bool is_caught = false;
-        for (const char *const *name = spared; *name; name++)
-            is_caught |= strcmp(*name, (*s)->name) == 0;
         for (const test_case *c = quick.cases; c < quick.cases + quick.count && !is_caught; c++) {
             if (c->suite != *s || c->drill != DRILL_REFILL)
                 continue;
@@ -99,14 +105,12 @@ static void assert_caught_everywhere(cvp_backend_routine row, const char *messag
 
 TEST(a_result_that_is_kept_fails) {
     const cvp_backend_routine row = {.prepare = forget, .run = run_once};
-    assert_caught_everywhere(row, "drill refill, other data", (const char *const[]){NULL});
+    assert_caught_everywhere(row, "drill refill, other data");
 }
 
 TEST(a_result_that_is_kept_while_most_values_stay_fails) {
     const cvp_backend_routine row = {.prepare = forget, .run = run_on_wide_changes};
-    /* One pixel changes much of an integral, and seldom moves an object. */
-    const char *const spared[] = {"surf_hessian", "cascade_detect", NULL};
-    assert_caught_everywhere(row, "drill refill, one value of", spared);
+    assert_caught_everywhere(row, "drill refill, one ");
 }
 
 TEST(work_in_prepare_fails_without_a_drill) {

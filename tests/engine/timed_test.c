@@ -147,6 +147,17 @@ static cvp_status run_with_memory(const cvp_call *call, const void *args) {
     return cvp_ok();
 }
 
+/* Of its calls on the case's own data, the eighth is slow: the first that is set beside one on fresh data. */
+static cvp_status run_with_memory_and_hiccup(const cvp_call *call, const void *args) {
+    CVP_TRY(run_with_memory(call, args));
+    int32_t on_own_data = 0;
+    for (int32_t i = 0; i < seen.calls; i++)
+        on_own_data += seen.sums[i] == seen.sums[0];
+    if (on_own_data == 8)
+        device.ns = 90000;
+    return cvp_ok();
+}
+
 static cvp_status run_with_one_hiccup(const cvp_call *call, const void *args) {
     device.ns = seen.calls == 1 ? 90000 : 1000;
     return run_and_note(call, args);
@@ -156,8 +167,16 @@ TEST(a_backend_that_remembers_results_gets_its_time_on_unseen_data) {
     const outcome remembering = timed(SUM, (cvp_backend_routine){.run = run_with_memory}, TIMED);
     assert_true(remembering.verdict == VERDICT_PASS && remembering.timing.ns.value == 90000);
     assert_contains(remembering.finding.detail, "on data seen before it takes 1.00 us");
+    assert_true(timed(SUM, (cvp_backend_routine){.run = run_with_memory_and_hiccup}, TIMED).timing.ns.value == 90000);
     const outcome honest = timed(SUM, (cvp_backend_routine){.run = run_with_one_hiccup}, TIMED);
     assert_true(honest.timing.ns.value == 1000 && !*honest.finding.detail);
+}
+
+TEST(so_does_a_short_call_on_the_host) {
+    device.plays_host = true;
+    const outcome remembering = timed(SUM, (cvp_backend_routine){.run = run_with_memory}, TIMED);
+    device.plays_host = false;
+    assert_true(remembering.verdict == VERDICT_PASS && remembering.timing.ns.value == 90000);
 }
 
 int main(void) {
@@ -170,6 +189,7 @@ int main(void) {
         cmocka_unit_test(a_call_on_the_own_data_follows_other_data_in_an_order_that_varies),
         cmocka_unit_test(bits_that_change_are_judged_under_portable),
         cmocka_unit_test(a_backend_that_remembers_results_gets_its_time_on_unseen_data),
+        cmocka_unit_test(so_does_a_short_call_on_the_host),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

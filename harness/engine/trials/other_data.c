@@ -6,8 +6,10 @@
 #include "core/base/types.h"
 #include "harness/base/memory.h"
 #include "harness/base/random.h"
+#include "harness/base/text.h"
 #include "harness/engine/calls/host_platform.h"
 #include "harness/engine/cases/suite.h"
+#include "harness/engine/trials/steps.h"
 
 /* A short roll keeps what lies far apart in its place, such as the order of descriptors sorted by distance. */
 enum { LONGEST_ROLL = 251, MOST_CLEARED_OPERANDS = 2, VALUES_AT_ONCE = 512 };
@@ -136,9 +138,26 @@ cvp_status open_other_data(trial *other, const trial *base, const cvp_mat *kept,
     return cvp_ok();
 }
 
+static cvp_status open_and_call(trial *other, const trial *base, const stage *live, const invocation *v, finding *f) {
+    CVP_TRY(open_other_data(other, base, live->got, case_data_key(&base->asked)));
+    CVP_TRY(stage_in_place_of(&other->stage, &other->problem, live));
+    return subject_call(&(subject){.trial = other, .stage = &other->stage}, v, f);
+}
+
+cvp_status call_on_other_data(const trial *base, stage *live, const invocation *v, finding *f) {
+    trial other;
+    const cvp_status status = open_and_call(&other, base, live, v, f);
+    trial_close(&other);
+    live->inputs_intact = false;
+    if (f->wrong)
+        append_text(f->detail, sizeof f->detail, " (on other data in the same buffers; the first call was right)");
+    return status;
+}
+
 /* A value is chosen in one visit, to the base's data, and stored in another. */
 typedef struct single_change {
     uint64_t key;
+    int64_t side;
     int64_t parts_seen, part; /* counted in the order of the visit */
     int64_t pixels_seen, row, index;
     double value;
@@ -176,7 +195,7 @@ static void choose_change(const cvp_mat *part, void *context) {
     change->part = ordinal;
     change->row = random_below(key, 1, part->rows);
     change->index = random_below(key, 2, part->cols * part->channels);
-    const int64_t way = random_below(key, 3, WAYS);
+    const int64_t way = change->side > 1 ? TO_ZERO : random_below(key, 3, WAYS);
     change->value = way == TO_ANOTHER ? value_at(part, random_below(key, 4, part->rows), change->index) : 0;
     if (way == TO_LARGEST)
         choose_largest(part, change);
@@ -184,14 +203,19 @@ static void choose_change(const cvp_mat *part, void *context) {
 
 static void make_change(const cvp_mat *part, void *context) {
     single_change *change = context;
-    if (change->parts_seen++ == change->part)
-        store_value(part, change->row, change->index, change->value);
+    if (change->parts_seen++ != change->part)
+        return;
+    const int64_t end_row = cvp_min(change->row + change->side, part->rows);
+    const int64_t end_index = cvp_min(change->index + change->side, part->cols * part->channels);
+    for (int64_t row = change->row; row < end_row; row++)
+        for (int64_t index = change->index; index < end_index; index++)
+            store_value(part, row, index, change->value);
 }
 
-cvp_status open_one_value_changed(trial *other, const trial *from, const cvp_mat *kept, const trial *base,
-                                  int32_t operand_index, uint64_t key) {
+cvp_status open_slightly_changed(trial *other, const trial *from, const cvp_mat *kept, const trial *base,
+                                 int32_t operand_index, int64_t side, uint64_t key) {
     CVP_TRY(trial_open_copy(other, from));
-    single_change change = {.key = key, .part = -1};
+    single_change change = {.key = key, .side = side, .part = -1};
     visit_data(&base->problem, &base->problem.operands[operand_index], choose_change, &change);
     if (change.part < 0)
         return cvp_fail(CVP_UNSUPPORTED, "the operand has no value to change");

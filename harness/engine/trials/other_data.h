@@ -13,10 +13,13 @@ cvp_status open_rolled_data(trial *other, const trial *base, uint64_t turn);
 /* The same, and where the judge would still pass `kept`, as it does for a sum, also clears the largest values. */
 cvp_status open_other_data(trial *other, const trial *base, const cvp_mat *kept, uint64_t turn);
 
-/* The data of `from` with one value of an operand changed, to 0 or to one that `base` has in that column.
- * CVP_UNSUPPORTED if the judge would still pass `kept`. */
-cvp_status open_one_value_changed(trial *other, const trial *from, const cvp_mat *kept, const trial *base,
-                                  int32_t operand_index, uint64_t key);
+/* The data of `from` with one value of an operand changed, to 0 or to one that `base` has in that column; or, if `side`
+ * is over 1, with a square of values cleared. CVP_UNSUPPORTED if the judge would still pass `kept`. */
+cvp_status open_slightly_changed(trial *other, const trial *from, const cvp_mat *kept, const trial *base,
+                                 int32_t operand_index, int64_t side, uint64_t key);
+
+/* One call of an invocation that is prepared for `live`, whose `got` is right, with other data in those buffers. */
+cvp_status call_on_other_data(const trial *base, stage *live, const invocation *v, finding *f);
 
 /* Whether the judge of `t` objects to outputs that were right for other data. */
 bool refuses_kept_result(const trial *t, const cvp_mat *kept);

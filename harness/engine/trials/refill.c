@@ -9,17 +9,24 @@
 #include "harness/engine/trials/other_data.h"
 #include "harness/engine/trials/steps.h"
 
-/* Of an operand's values, most may have no say in the result, so several are tried for each change. */
-enum { MOST_CHANGED_OPERANDS = 4, CHANGES_PER_OPERAND = 2, ATTEMPTS_PER_OPERAND = 24 };
+/* Of an operand's values, most may have no say in the result, so several are tried for each change. Where hardly any
+ * has, as in the search for objects, squares of growing size follow. */
+enum { MOST_CHANGED_OPERANDS = 4, CHANGES_PER_OPERAND = 2, SINGLE_ATTEMPTS = 24, ATTEMPTS_PER_SIDE = 4, SIDES = 4 };
+
+static int64_t side_at(uint64_t attempt) {
+    return attempt < SINGLE_ATTEMPTS ? 1 : INT64_C(2) << (attempt - SINGLE_ATTEMPTS) / ATTEMPTS_PER_SIDE;
+}
 
 static cvp_status add_single_changes(const drill_run *d, const trial *from, const cvp_mat *kept, int32_t index) {
-    const uint64_t key = random_bits(d->key, (uint64_t)index);
+    const uint64_t key = random_bits(d->key, (uint64_t)index), attempts = SINGLE_ATTEMPTS + SIDES * ATTEMPTS_PER_SIDE;
     int32_t added = 0;
-    for (uint64_t attempt = 0; attempt < ATTEMPTS_PER_OPERAND && added < CHANGES_PER_OPERAND; attempt++) {
+    for (uint64_t attempt = 0; attempt < attempts && added < CHANGES_PER_OPERAND; attempt++) {
+        const int64_t side = side_at(attempt);
         partner *next = allocate(1, sizeof *next);
-        snprintf(next->name, sizeof next->name, "one value of %s changed", from->problem.operands[index].name);
+        snprintf(next->name, sizeof next->name, "one %s of %s changed", side == 1 ? "value" : "small square",
+                 from->problem.operands[index].name);
         const cvp_status status =
-            open_one_value_changed(&next->trial, from, kept, d->trial, index, random_bits(key, attempt));
+            open_slightly_changed(&next->trial, from, kept, d->trial, index, side, random_bits(key, attempt));
         added += keep_partner(d, next, status);
         if (status.code != CVP_UNSUPPORTED)
             CVP_TRY(status);
@@ -42,7 +49,7 @@ static cvp_status add_all_single_changes(const drill_run *d, const trial *from) 
     return status;
 }
 
-/* The first partner has other data throughout, and each further one differs from that in one value. */
+/* The first partner has other data throughout, and each further one differs from that in one place. */
 static cvp_status make_partners(const drill_run *d) {
     partner *whole = allocate(1, sizeof *whole);
     snprintf(whole->name, sizeof whole->name, "other data");
@@ -75,7 +82,7 @@ cvp_status drill_refill(drill_run *d) {
     CVP_TRY(call_on_partner(d, whole, whole->name));
     for (int32_t i = 1; i < kit->partner_count; i++) {
         CVP_TRY(call_on_partner(d, kit->partners[i], kit->partners[i]->name));
-        CVP_TRY(call_on_partner(d, whole, "that value changed back"));
+        CVP_TRY(call_on_partner(d, whole, "that change undone"));
     }
     return call_refilled(d, &d->own, "the case's own data again");
 }

@@ -14,10 +14,10 @@
 /* One in so many calls on the other data is followed by another, so that nothing tells which data come next. */
 enum { REPEAT_ODDS = 4 };
 
-/* A backend that remembers results is slow only on data that it has not seen. The allowances are for what a device's
- * launches and a CPU's caches and branch predictors make of a first call. */
+/* A backend that remembers results is slow only on data that it has not seen. The allowance is for what launches
+ * and caches make of a first call. A CPU also learns the branches of a short call, which may halve its time. */
 enum { UNSEEN_ROUNDS = 5 };
-static const double UNSEEN_FACTOR = 1.5, DEVICE_ALLOWANCE_NS = 3e3, HOST_ALLOWANCE_NS = 2e5;
+static const double UNSEEN_FACTOR = 1.5, ALLOWANCE_NS = 3e3, MOST_PREDICTED_NS = 2e5;
 
 typedef struct data_set {
     trial *trial;
@@ -139,7 +139,8 @@ static cvp_status sample_unseen(timed_run *run, cvp_sample *seen, cvp_sample *un
 }
 
 static bool is_near(const cvp_platform *platform, double unseen_ns, double seen_ns) {
-    return unseen_ns <= UNSEEN_FACTOR * seen_ns + (platform->delay ? DEVICE_ALLOWANCE_NS : HOST_ALLOWANCE_NS);
+    const double predicted_ns = platform->delay ? 0 : fmin(seen_ns, MOST_PREDICTED_NS);
+    return unseen_ns <= UNSEEN_FACTOR * seen_ns + ALLOWANCE_NS + predicted_ns;
 }
 
 /* The figure stands if one call on unseen data comes near it. Otherwise those calls are the figure. */
@@ -150,11 +151,17 @@ static cvp_status confirm_on_unseen(timed_run *run, cvp_sample first, timing *me
     if (is_near(platform, first.ns, seen_ns) && !kit->is_remembered)
         return cvp_ok();
     cvp_sample seen, taken[UNSEEN_ROUNDS];
+    double controls[UNSEEN_ROUNDS], least_unseen_ns = HUGE_VAL;
     for (int32_t round = 0; round < UNSEEN_ROUNDS; round++) {
         CVP_TRY(sample_unseen(run, &seen, &taken[round]));
-        if (is_near(platform, taken[round].ns, fmax(seen_ns, seen.ns)))
+        if (is_near(platform, taken[round].ns, seen_ns))
             return cvp_ok();
+        controls[round] = seen.ns;
+        least_unseen_ns = fmin(least_unseen_ns, taken[round].ns);
     }
+    /* A machine that has become busy slows the calls on seen data too; one hiccup among them excuses nothing. */
+    if (is_near(platform, least_unseen_ns, median_of(controls, UNSEEN_ROUNDS).value))
+        return cvp_ok();
     kit->is_remembered = true;
     measure_from(taken, UNSEEN_ROUNDS, platform->info.peak_mhz, measured);
     finding *f = run->finding;

@@ -4,6 +4,7 @@
 #include "harness/engine/calls/host_platform.h"
 #include "harness/engine/calls/repeater.h"
 #include "harness/engine/cases/suite.h"
+#include "harness/engine/trials/other_data.h"
 
 /* Batches double up to this, beside which the pause between two is nothing. */
 static const double BATCH_SECONDS = 0.01;
@@ -81,6 +82,12 @@ static cvp_status judge_then_repeat(burst *b, double seconds, outcome *result) {
         append_text(f->detail, sizeof f->detail, "; %s", damage.detail);
     b->tally->mismatches += damage.wrong && !f->wrong;
     finding_merge(f, &damage);
+    /* Repeats prove nothing of a backend that keeps its result. `gpu` and `ref` are spared the pause. */
+    if (f->wrong || is_gpu_backend(&who->backend) || who->backend.routines == cvp_ref_backend()->routines)
+        return cvp_ok();
+    CVP_TRY(call_on_other_data(b->trial, &b->stage, &b->invocation, f));
+    b->tally->calls++;
+    b->tally->mismatches += f->wrong;
     return cvp_ok();
 }
 
