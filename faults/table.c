@@ -11,12 +11,38 @@
 #define HOST_CONTROL "none"
 #define DEVICE_CONTROL "device-none"
 
-static const fault *const sets[] = {
-    nearest_faults, radius_faults,   distances_faults,  copy_faults,          convert_faults,
-    sum_faults,     extreme_faults,  integral_faults,   surf_detector_faults, surf_descriptor_faults,
-    surf_faults,    shortcut_faults, arithmetic_faults, histogram_faults,     geometry_faults,
-    pyramid_faults, filter_faults,   remap_faults,      connectivity_faults,  template_faults,
-    denoise_faults, cascade_faults,  unearned_faults,   device_faults};
+static const fault *const sets[] = {nearest_faults,
+                                    radius_faults,
+                                    distances_faults,
+                                    copy_faults,
+                                    convert_faults,
+                                    sum_faults,
+                                    extreme_faults,
+                                    integral_faults,
+                                    surf_detector_faults,
+                                    surf_descriptor_faults,
+                                    surf_faults,
+                                    shortcut_faults,
+                                    arithmetic_faults,
+                                    histogram_faults,
+                                    geometry_faults,
+                                    pyramid_faults,
+                                    filter_faults,
+                                    remap_faults,
+                                    connectivity_faults,
+                                    template_faults,
+                                    denoise_faults,
+                                    cascade_faults,
+                                    unearned_faults,
+                                    reported_arithmetic_faults,
+                                    reported_matrix_faults,
+                                    reported_reduce_faults,
+                                    reported_geometry_faults,
+                                    reported_filter_faults,
+                                    reported_detection_faults,
+                                    reported_match_faults,
+                                    reported_surf_faults,
+                                    device_faults};
 
 const fault *fault_at(int32_t index) {
     for (int32_t set = 0; set < CVP_COUNT(sets); set++)

@@ -11,5 +11,8 @@ extern const fault shortcut_faults[], unearned_faults[];
 extern const fault surf_detector_faults[], surf_descriptor_faults[], surf_faults[];
 extern const fault arithmetic_faults[], histogram_faults[], geometry_faults[], pyramid_faults[], filter_faults[],
     remap_faults[], connectivity_faults[], template_faults[], denoise_faults[], cascade_faults[];
+extern const fault reported_arithmetic_faults[], reported_matrix_faults[], reported_reduce_faults[],
+    reported_geometry_faults[], reported_filter_faults[], reported_detection_faults[], reported_match_faults[],
+    reported_surf_faults[];
 
 #endif
