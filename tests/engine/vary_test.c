@@ -18,7 +18,8 @@ TEST(neighbours_are_seeded_valid_and_near) {
     int64_t only_reseeded = 0;
     for (int64_t i = 0; i < list.count; i++) {
         const test_case *c = &list.cases[i];
-        const test_case other = case_vary(c, (uint64_t)i), again = case_vary(c, (uint64_t)i);
+        const test_case other = case_vary_by(c, VARY_LARGER, (uint64_t)i),
+                        again = case_vary_by(c, VARY_LARGER, (uint64_t)i);
         test_case parsed;
         assert_ok(case_parse(case_format(&other).text, &parsed));
         assert_true(case_equals(&other, &parsed) && case_equals(&other, &again));
@@ -50,7 +51,7 @@ TEST(a_sample_of_neighbours_passes_on_the_reference) {
     const run_plan plan = {.backend_count = 1};
     const contestant ref = {.backend = *cvp_ref_backend(), .platform = open_host_platform()};
     for (int64_t i = 0; i < list.count; i += RUN_ONE_IN) {
-        const test_case other = case_vary(&list.cases[i], (uint64_t)i);
+        const test_case other = case_vary_by(&list.cases[i], VARY_LARGER, (uint64_t)i);
         if (case_work(&other) > MOST_WORK_RUN)
             continue;
         trial t;

@@ -24,19 +24,20 @@ static const struct class_plan {
     demand quick, full;
     int32_t count;
     double seconds, case_seconds;
+    bool fills_counters;
 } plans[SIZE_CLASS_COUNT] = {
-    [SIZE_SMALL] = {ALL_PAIRS, ALL_PAIRS, TILE_REMAINDERS, INFINITY, 0.02},
-    [SIZE_TINY] = {PATH_PAIRS, PATH_TRIPLES, 100, 0.2, 0.005},
-    [SIZE_ROUND] = {PATH_PAIRS, PATH_TRIPLES, 100, 0.4, 0.02},
-    [SIZE_TALL] = {EVERY_FIRST_CHOICE, PATH_PAIRS, 25, 0.2, 0.04},
-    [SIZE_WIDE] = {EVERY_FIRST_CHOICE, PATH_PAIRS, 40, 0.3, 0.04},
-    [SIZE_MIDDLE] = {PATH_PAIRS, PATH_TRIPLES, 50, 0.6, 0.1},
-    [SIZE_FRAME] = {PATH_PAIRS, PATH_TRIPLES, 40, 1.2, 0.3},
-    [SIZE_LONG] = {EVERY_FIRST_CHOICE, PATH_PAIRS, 25, 0.5, 0.2},
-    [SIZE_LONG_ROW] = {EVERY_FIRST_CHOICE, PATH_PAIRS, 40, 0.4, 0.2},
-    [SIZE_LONGEST] = {EVERY_FIRST_CHOICE, EVERY_FIRST_CHOICE, 8, 0.5, 0.5},
-    [SIZE_LONGEST_ROW] = {EVERY_FIRST_CHOICE, EVERY_FIRST_CHOICE, 20, 0.8, 0.5},
-    [SIZE_VAST] = {NOTHING, EVERY_FIRST_CHOICE, 2, 0.3, 0.4},
+    [SIZE_SMALL] = {ALL_PAIRS, ALL_PAIRS, TILE_REMAINDERS, INFINITY, 0.02, false},
+    [SIZE_TINY] = {PATH_PAIRS, PATH_TRIPLES, 100, 0.2, 0.005, false},
+    [SIZE_ROUND] = {PATH_PAIRS, PATH_TRIPLES, 100, 0.4, 0.02, false},
+    [SIZE_TALL] = {EVERY_FIRST_CHOICE, PATH_PAIRS, 25, 0.2, 0.04, false},
+    [SIZE_WIDE] = {EVERY_FIRST_CHOICE, PATH_PAIRS, 40, 0.3, 0.04, false},
+    [SIZE_MIDDLE] = {PATH_PAIRS, PATH_TRIPLES, 50, 0.6, 0.1, false},
+    [SIZE_FRAME] = {PATH_PAIRS, PATH_TRIPLES, 40, 1.2, 0.3, false},
+    [SIZE_LONG] = {EVERY_FIRST_CHOICE, PATH_PAIRS, 25, 0.5, 0.2, false},
+    [SIZE_LONG_ROW] = {EVERY_FIRST_CHOICE, PATH_PAIRS, 40, 0.4, 0.2, false},
+    [SIZE_LONGEST] = {EVERY_FIRST_CHOICE, EVERY_FIRST_CHOICE, 8, 0.5, 0.5, false},
+    [SIZE_LONGEST_ROW] = {EVERY_FIRST_CHOICE, EVERY_FIRST_CHOICE, 20, 0.8, 0.5, true},
+    [SIZE_VAST] = {NOTHING, EVERY_FIRST_CHOICE, 2, 0.3, 0.4, true},
 };
 
 /* An axis, and those of its values that are to be combined. Any other value counts as one more. */
@@ -161,19 +162,28 @@ static bool add_best(coverer *v, int32_t candidates) {
     return true;
 }
 
-/* Adds a case for each combination of the factors' levels that has not been met. */
-static void combine(coverer *v, const factor *const *factors, int32_t count) {
+static int64_t combinations_of(const factor *const *factors, int32_t count) {
     int64_t total = 1;
     for (int32_t i = 0; i < count; i++)
         total *= factors[i]->count;
-    for (int64_t number = 0; number < total; number++) {
+    return total;
+}
+
+static void order_combination(coverer *v, const factor *const *factors, int32_t count, int64_t number) {
+    for (int32_t i = 0; i < count; number /= factors[i++]->count) {
+        v->order.axes[i] = factors[i]->axis;
+        v->order.values[i] = factors[i]->levels[number % factors[i]->count];
+    }
+    v->order.set_count = count;
+}
+
+/* Adds a case for each combination of the factors' levels that has not been met. */
+static void combine(coverer *v, const factor *const *factors, int32_t count) {
+    for (int64_t number = 0; number < combinations_of(factors, count); number++) {
+        order_combination(v, factors, count, number);
         uint64_t marks[4] = {0}, *mark = marks + (count == 1);
-        for (int64_t i = 0, rest = number; i < count; rest /= factors[i++]->count) {
-            v->order.axes[i] = factors[i]->axis;
-            v->order.values[i] = factors[i]->levels[rest % factors[i]->count];
+        for (int32_t i = 0; i < count; i++)
             mark[i] = mark_of(v, factors[i], v->order.values[i]);
-        }
-        v->order.set_count = count;
         if (is_new(v, marks[0], marks[1], marks[2], false))
             add_best(v, CANDIDATES);
     }
@@ -201,6 +211,30 @@ static void meet_demand(coverer *v, demand wanted) {
     }
 }
 
+/* Counters and indices overflow only on data that fill them, so the usual types meet the suite's usual fills, with
+ * no mask to thin them out. */
+static void add_usual_choices(coverer *v) {
+    factor usual[2] = {0};
+    const factor *chosen[2];
+    int32_t count = 0;
+    for (const factor *f = v->factors; f < v->factors + v->count && count < 2; f++) {
+        const value_set *set = &v->drawer->usual.sets[f->axis];
+        if (set->count == 0 || (f > v->factors && f->is_path) || !f->is_few)
+            continue;
+        usual[count].axis = f->axis;
+        for (; usual[count].count < set->count; usual[count].count++)
+            usual[count].levels[usual[count].count] = set->spans[usual[count].count].first;
+        chosen[count] = &usual[count];
+        count++;
+    }
+    for (int64_t number = 0; count > 0 && number < combinations_of(chosen, count); number++) {
+        order_combination(v, chosen, count, number);
+        v->order.is_plain = true;
+        add_best(v, 1);
+    }
+    v->order = (draw_order){.size = v->order.size, .turn = v->order.turn};
+}
+
 static void cover_class(coverer *v, size_class size, grid_kind kind) {
     const struct class_plan *plan = &plans[size];
     const demand wanted = kind == GRID_QUICK ? plan->quick : plan->full;
@@ -211,6 +245,8 @@ static void cover_class(coverer *v, size_class size, grid_kind kind) {
     v->most_cost = scale * plan->case_seconds * 1e9;
     v->spent = 0;
     v->counts_triples = wanted >= PATH_TRIPLES;
+    if (plan->fills_counters)
+        add_usual_choices(v);
     meet_demand(v, wanted);
     /* Seeking novelty sets many options at once, so every other case is taken as it comes. */
     while (v->order.turn < scale * plan->count && v->spent < scale * plan->seconds * 1e9)
@@ -218,10 +254,34 @@ static void cover_class(coverer *v, size_class size, grid_kind kind) {
             v->order.turn++;
 }
 
-/* Each drill meets each type, with whatever options come. */
+static bool has_reachable_limit(const param *p) {
+    enum { MOST_REACHABLE = 1 << 16 };
+    return param_is_size(p) && !(p->flags & PARAM_SIDE) && p->highest <= MOST_REACHABLE;
+}
+
+/* Windows, lengths and counts at their limits, alone and in pairs. They are dear, so the other classes seldom get them.
+ */
+static void add_limits(coverer *v, grid_kind kind) {
+    static const double MOST_COST = 3e7;
+    const suite *routine = v->drawer->within.suite;
+    v->key = random_key(kind, "limits");
+    v->most_cost = MOST_COST;
+    for (int32_t a = 0; a < v->drawer->axis_count; a++) {
+        for (int32_t b = a; b < v->drawer->axis_count; b++) {
+            const param *first = suite_axis(routine, a), *second = suite_axis(routine, b);
+            for (size_class size = SIZE_SMALL;
+                 size <= SIZE_TINY && has_reachable_limit(first) && has_reachable_limit(second); size++) {
+                v->order = (draw_order){size,   (int64_t)(v->key % TILE_REMAINDERS), false, 2,
+                                        {a, b}, {first->highest, second->highest}};
+                add_best(v, 1);
+            }
+        }
+    }
+}
+
+/* Each drill meets each value of each path. */
 static void add_drills(coverer *v, grid_kind kind) {
     static const double MOST_COST = 1.5e6;
-    const factor *first = v->factors;
     for (drill each = DRILL_NONE + 1; each < DRILL_COUNT; each++) {
         v->key = random_bits(random_key(kind, drill_names[each]), 0);
         v->order = (draw_order){.size = SIZE_SMALL, .turn = (int64_t)(v->key % TILE_REMAINDERS)};
@@ -229,8 +289,9 @@ static void add_drills(coverer *v, grid_kind kind) {
         v->counts_triples = false;
         memset(v->met, 0, sizeof v->met);
         const int64_t earlier = v->list.count;
-        if (first->is_path && (kind == GRID_FULL || each != DRILL_REPEATS))
-            combine(v, &first, 1);
+        for (const factor *f = v->factors; f < v->factors + v->count; f++)
+            if (f->is_path && (kind == GRID_FULL || each != DRILL_REPEATS))
+                combine(v, &f, 1);
         for (int64_t i = earlier; i < v->list.count; i++)
             v->list.cases[i].drill = each;
     }
@@ -243,6 +304,7 @@ case_list cover_routine(const suite *routine, grid_kind kind, const domain *with
     find_factors(v);
     for (size_class size = 0; size < SIZE_CLASS_COUNT; size++)
         cover_class(v, size, kind);
+    add_limits(v, kind);
     add_drills(v, kind);
     const case_list list = v->list;
     free(d);

@@ -46,10 +46,6 @@ bool param_is_dimension(const param *p) {
     return param_is_size(p) && p->flags & PARAM_HEADLINE && p->flags & PARAM_RECIPE;
 }
 
-static bool may_change(const param *p, variation kind) {
-    return kind == VARY_ANYTHING || (kind != VARY_DATA && param_is_size(p) && p->flags & PARAM_HEADLINE);
-}
-
 /* From `value` to twice or half of it, in small steps as often as in large ones. */
 static double resized(double value, bool grows, uint64_t key) {
     const double reach = random_below(key, 1, 2) ? fabs(value) / (grows ? 1 : 2) : 3;
@@ -59,13 +55,13 @@ static double resized(double value, bool grows, uint64_t key) {
 
 static double drawn(const param *p, double value, variation kind, uint64_t key) {
     if (p->kind == PARAM_CHOICE)
-        return (double)random_below(key, 0, kind != VARY_ANYTHING && param_is_recipe_list(p) ? 2 : choice_count(p));
+        return (double)random_below(key, 0, param_is_recipe_list(p) ? 2 : choice_count(p));
     if (param_is_size(p))
         value = resized(value, kind == VARY_LARGER || (kind != VARY_SMALLER && random_below(key, 0, 2)), key);
     else if (p->kind == PARAM_INTEGER)
         value = p->lowest + (double)random_below(key, 0, (int64_t)(p->highest - p->lowest) + 1);
     else /* in eighths, which keep ids short and exact arithmetic exact */
-        value = (value == 0 ? 1 : value) * (double)(4 + random_below(key, 0, 13)) / 8;
+        value = (value == 0 ? 8 : value) * (double)(4 + random_below(key, 0, 13)) / 8;
     return fmin(fmax(value, p->lowest), p->highest);
 }
 
@@ -76,12 +72,12 @@ static bool is_near(const test_case *c, const test_case *other) {
     return ratio <= WORK_FACTOR && ratio >= 1.0 / WORK_FACTOR;
 }
 
-static test_case with_other_settings(const test_case *c, uint64_t key) {
+static test_case with_other_settings(const test_case *c, variation kind, uint64_t key) {
     test_case changed = *c, next;
     for (int32_t i = 0; c->suite->params[i].key; i++) {
         const param *p = &c->suite->params[i];
-        if (!(p->flags & PARAM_RECIPE) && case_vary_one(&changed, i, VARY_SETTINGS, random_key(key, p->key), &next) &&
-            is_near(c, &next))
+        const bool is_meant = !(p->flags & PARAM_RECIPE) && (kind == VARY_SETTINGS || p->kind == PARAM_REAL);
+        if (is_meant && case_vary_one(&changed, i, VARY_SETTINGS, random_key(key, p->key), &next) && is_near(c, &next))
             changed = next;
     }
     return changed;
@@ -92,29 +88,24 @@ test_case case_vary_by(const test_case *c, variation kind, uint64_t key) {
     reseeded.seed = (uint32_t)(1 + random_below(key, 0, 999999));
     reseeded.seed += reseeded.seed == c->seed;
     reseeded.drill = DRILL_NONE;
-    if (kind == VARY_SETTINGS)
-        return with_other_settings(&reseeded, key);
-    if (kind == VARY_ANYTHING)
-        reseeded.layout = (layout)random_below(key, 1, LAYOUT_COUNT);
+    if (kind == VARY_SETTINGS || kind == VARY_VALUES)
+        return with_other_settings(&reseeded, kind, key);
 
     for (int32_t attempt = 0; kind != VARY_DATA && attempt < ATTEMPTS; attempt++) {
         const uint64_t draws = random_bits(random_key(key, "attempt"), (uint64_t)attempt);
         /* Later attempts change less, for the suites that accept few combinations. */
-        const double share = (kind == VARY_ANYTHING ? 0.5 : 0.9) * (1 - 0.8 * attempt / ATTEMPTS);
+        const double share = 0.9 * (1 - 0.8 * attempt / ATTEMPTS);
         test_case other = reseeded;
         for (int32_t i = 0; c->suite->params[i].key; i++) {
             const param *p = &c->suite->params[i];
-            if (may_change(p, kind) && !isnan(c->values[i]) && random_unit(draws, (uint64_t)i) < share)
+            if (param_is_size(p) && p->flags & PARAM_HEADLINE && !isnan(c->values[i]) &&
+                random_unit(draws, (uint64_t)i) < share)
                 other.values[i] = drawn(p, c->values[i], kind, random_key(draws, p->key));
         }
         if (!case_equals(&other, &reseeded) && is_near(c, &other))
             return other;
     }
     return reseeded;
-}
-
-test_case case_vary(const test_case *c, uint64_t key) {
-    return case_vary_by(c, VARY_ANYTHING, key);
 }
 
 bool case_vary_one(const test_case *c, int32_t index, variation direction, uint64_t key, test_case *other) {

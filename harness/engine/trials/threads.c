@@ -129,7 +129,7 @@ static cvp_status call_from_threads(drill_run *d) {
 static void make_partners(const drill_run *d) {
     const test_case *c = &d->trial->asked;
     const test_case larger = case_vary_by(c, VARY_LARGER, random_bits(d->key, 0));
-    add_partner(d, case_vary_by(c, VARY_SETTINGS, random_bits(d->key, 1)), false);
+    add_partner(d, case_vary_by(c, VARY_VALUES, random_bits(d->key, 1)), false);
     add_partner(d, case_vary_by(c, VARY_DATA, random_bits(d->key, 2)), false);
     add_partner(d, case_vary_by(&larger, VARY_SETTINGS, random_bits(d->key, 3)), false);
 }
