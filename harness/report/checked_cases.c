@@ -42,14 +42,45 @@ static int by_place(const void *left, const void *right) {
     return compare(((const checked_case *)left)->rows[0] - ((const checked_case *)right)->rows[0], 0);
 }
 
+static int32_t gravity_of_case(const checked_case *c) {
+    return gravity_of(c->rows[0]->verdict);
+}
+
 static int gravest_first(const void *left, const void *right) {
     const checked_case *a = left, *b = right;
-    const int orders[] = {compare(gravity_of(b->rows[0]->verdict), gravity_of(a->rows[0]->verdict)),
-                          compare(a->routine, b->routine), compare(a->type, b->type)};
+    const int orders[] = {compare(gravity_of_case(b), gravity_of_case(a)), compare(a->routine, b->routine),
+                          compare(a->type, b->type)};
     for (int32_t i = 0; i < CVP_COUNT(orders); i++)
         if (orders[i] != 0)
             return orders[i];
     return by_place(a, b);
+}
+
+/* Lists the first `most` of each routine and type, among cases of one gravity. Returns how many that makes. */
+static int64_t list_first(checked_case *cases, int64_t count, int64_t most) {
+    int64_t listed = 0;
+    for (int64_t i = 0, first = 0; i < count; i++) {
+        if (cases[i].routine != cases[first].routine || cases[i].type != cases[first].type)
+            first = i;
+        cases[i].is_listed = i - first < most;
+        listed += cases[i].is_listed;
+    }
+    return listed;
+}
+
+/* The graver cases get their room first, and each routine and type keeps a few of every gravity. */
+static void choose_listed(checked_list *list) {
+    enum { FEWEST_OF_A_KIND = 10 };
+    for (int64_t first = 0, end = 0; first < list->count; first = end) {
+        while (end < list->count && gravity_of_case(&list->items[end]) == gravity_of_case(&list->items[first]))
+            end++;
+        int64_t most = end - first, listed = list_first(&list->items[first], end - first, most);
+        while (most > FEWEST_OF_A_KIND && list->listed + listed > MOST_LISTED_CASES) {
+            most -= most / FEWEST_OF_A_KIND;
+            listed = list_first(&list->items[first], end - first, most);
+        }
+        list->listed += listed;
+    }
 }
 
 checked_list checked_cases_of(const stored_table *checks) {
@@ -75,6 +106,7 @@ checked_list checked_cases_of(const stored_table *checks) {
         c->type = number_of_part(&list.types, type ? type + strlen("/type=") : "");
     }
     qsort(list.items, (size_t)list.count, sizeof(checked_case), gravest_first);
+    choose_listed(&list);
     return list;
 }
 

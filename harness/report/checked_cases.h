@@ -4,15 +4,19 @@
 
 #include "harness/results/stored_run.h"
 
+/* A browser takes too long over a longer list. */
+enum { MOST_LISTED_CASES = 20000 };
+
 typedef struct checked_case {
     const stored_row *const *rows; /* the gravest first */
     int64_t count, passes;
     int64_t routine, type; /* their numbers in the list's pools */
+    bool is_listed;        /* on the page, which has room for about MOST_LISTED_CASES */
 } checked_case;
 
 typedef struct checked_list {
     checked_case *items; /* the gravest first; then by routine, by type, and as in the file */
-    int64_t count;
+    int64_t count, listed;
     text_pool routines, types; /* the type "" stands for none */
     const stored_row **rows;
 } checked_list;

@@ -113,6 +113,8 @@ static void put_cases(const page *p, const matrix *m) {
     put_column(p->out, "Passed");
     begin_rows(p->out);
     for (const checked_case *c = m->list->items; c < m->list->items + m->list->count; c++) {
+        if (!c->is_listed)
+            continue;
         const stored_row *worst = c->rows[0];
         const int64_t place = place_of(m->list, c);
         html(p->out, "<tr data-cell=\"%" PRId64 "\"", place);
@@ -153,6 +155,11 @@ void put_conformance(const page *p) {
                  "and links to its cases.</p>\n");
     put_matrix(p->out, &m);
     html(p->out, "<h3>Checked cases, worst first</h3>\n");
+    if (list.listed < list.count)
+        html(p->out,
+             "<p class=\"notice\">Only %s are listed: the worst, and some of each routine and type. "
+             "<code>check.csv</code> has them all.</p>\n",
+             counted_text(list.listed, "case").text);
     put_cases(p, &m);
     html(p->out, "</section>\n");
     free(m.cells);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "harness/base/memory.h"
+#include "harness/report/checked_cases.h"
 #include "harness/report/history.h"
 #include "harness/report/history_plot.h"
 #include "harness/report/rerun_block.h"
@@ -74,12 +75,23 @@ static void put_case(page *p, fault_index *faults, const compared_case *c) {
 static void put_cases(page *p) {
     static const char *const columns[] = {"Verdict", "Change", "Before", "Now"};
     fault_index faults = faults_of(&p->run.checks);
+    const comparison *c = &p->comparison;
+    int64_t most_of_a_verdict = 0;
+    for (compared_verdict v = 0; v < COMPARED_NEW; v++)
+        most_of_a_verdict = cvp_max(most_of_a_verdict, c->counts[v]);
+    if (most_of_a_verdict > MOST_LISTED_CASES)
+        html(p->out,
+             "<p class=\"notice\">Only %s of a verdict are listed. <code>cvparity compare --csv</code> has them "
+             "all.</p>\n",
+             counted_text(MOST_LISTED_CASES, "case").text);
     begin_list(p->out, "compared", "compared cases");
     for (int32_t i = 0; i < CVP_COUNT(columns); i++)
         put_column(p->out, columns[i]);
     begin_rows(p->out);
-    for (int64_t i = 0; i < p->comparison.count && p->comparison.cases[i].verdict < COMPARED_NEW; i++)
-        put_case(p, &faults, &p->comparison.cases[i]);
+    int64_t listed[COMPARED_COUNT] = {0};
+    for (int64_t i = 0; i < c->count && c->cases[i].verdict < COMPARED_NEW; i++)
+        if (listed[c->cases[i].verdict]++ < MOST_LISTED_CASES)
+            put_case(p, &faults, &c->cases[i]);
     end_list(p->out);
     text_pool_free(&faults.keys);
     free((void *)faults.rows);
