@@ -9,5 +9,10 @@ run_fact() {
         { quoted = (quoted + gsub(/"/, "")) % 2 }' <"$1/run.csv"
 }
 
+# table_cases TABLE: prints the id of each row of a table as cvparity wrote it.
+table_cases() {
+    LC_ALL=C awk -F, 'NR > 1 && !quoted { print $1 } { quoted = (quoted + gsub(/"/, "")) % 2 }' <"$1"
+}
+
 # has_finished RUN COMMAND. Exit code 1 does not tell: a run that finds a fault and then breaks off has it too.
 has_finished() { [[ $(run_fact "$1" "$2.finished") == yes ]]; }
