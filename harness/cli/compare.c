@@ -134,6 +134,16 @@ static void print_summary(FILE *stream, const comparison_request *request, const
         fputc('\n', stream);
 }
 
+/* The exit code is about what changed, so it can be 0 for a run that fails as its forerunner did. */
+static void warn_of_failure(const stored_run *run) {
+    const run_verdict judged = judge_run(run, (verdict_request){0});
+    if (judged.outcome <= RUN_INCOMPLETE)
+        return;
+    char *headline = verdict_headline(&judged);
+    print_line(stderr, "cvparity: warning: '%s' is %s", run->folder, headline);
+    free(headline);
+}
+
 static void print_warnings(const comparison_request *request, const comparison *c) {
     const stored_run *const runs[] = {request->old_run, request->new_run};
     if (c->devices_differ)
@@ -156,6 +166,7 @@ static void print_warnings(const comparison_request *request, const comparison *
     if (c->failing > 0)
         fprintf(stderr, "cvparity: warning: cases with a fault, which did not pass before either: %" PRId64 "\n",
                 c->failing);
+    warn_of_failure(request->new_run);
     if (c->timed + c->checked == 0)
         fputs("cvparity: no times or checks were compared\n", stderr);
 }
@@ -186,7 +197,7 @@ static cvp_status read_inputs(const options *o, inputs *in) {
         CVP_TRY(check_out_folder(o));
     CVP_TRY(gather_filters(o, 2, &in->filters));
     CVP_TRY(stored_run_read(o->words[0], STORED_CHECKS | STORED_SAMPLES, &in->old_run));
-    CVP_TRY(stored_run_read(o->words[1], STORED_CHECKS | STORED_SAMPLES, &in->new_run));
+    CVP_TRY(stored_run_read(o->words[1], STORED_WHOLE | STORED_CHECKS | STORED_SAMPLES, &in->new_run));
     text_pool ids = {0};
     const stored_table *const tables[] = {&in->old_run.checks, &in->old_run.times, &in->new_run.checks,
                                           &in->new_run.times};

@@ -20,6 +20,7 @@ typedef struct comparer {
     measured_ratio *ratios; /* of the cases with two times, in their order */
     text_pool known;        /* the series of the new run's device */
     spread *spreads;        /* by their number in `known` */
+    bool misses_checks;     /* whether a checked case that the new run lacks is `missing` */
 } comparer;
 
 /* The new run must not vouch for itself, and later runs were not known when it was made. */
@@ -125,7 +126,7 @@ static void add_paired(comparer *c, const paired_case *p) {
             add_case(c, p->old_times.rows[i], COMPARED_MISSING, "")->old_ns = p->old_times.rows[i]->median_ns;
     free(has_partner);
 
-    if (c->request->new_run->checks.exists && p->new_checks.count + p->new_times.count + p->old_times.count == 0)
+    if (c->misses_checks && p->new_checks.count + p->new_times.count + p->old_times.count == 0)
         add_case(c, p->old_checks.rows[0], COMPARED_MISSING, "no longer checked")->variant = "";
     c->result.checked += has_pass(p->old_checks) && p->new_checks.count > 0;
     c->result.failing += !is_broken && (has_fault(p->new_checks) || has_fault(p->new_times));
@@ -165,9 +166,20 @@ cvp_status compared_integrity(const stored_run *run) {
     return run->times.path ? table_integrity(run, TABLE_BENCH) : cvp_ok();
 }
 
+/* With --minutes, a check adds cases by chance. A run of the same plan lacks only those, and has lost nothing. */
+static bool lacks_only_fresh_cases(const run_file *old_facts, const run_file *new_facts) {
+    const char *old_plan = run_file_value(old_facts, "check.planned_hash");
+    const char *new_plan = run_file_value(new_facts, "check.planned_hash");
+    if (!*new_plan)
+        new_plan = run_file_value(new_facts, "check.selection");
+    return *old_plan && strcmp(old_plan, new_plan) == 0 && !*run_file_value(new_facts, "check.shard") &&
+           strcmp(run_file_value(old_facts, "check.variants"), run_file_value(new_facts, "check.variants")) == 0;
+}
+
 comparison compare_runs(const comparison_request *request) {
     const stored_run *old_run = request->old_run, *new_run = request->new_run;
     comparer c = {.request = request, .ratios = allocate(new_run->times.count, sizeof(measured_ratio))};
+    c.misses_checks = new_run->checks.exists && !lacks_only_fresh_cases(&old_run->facts, &new_run->facts);
     id_filter chosen = id_filter_of(request->filters, request->filter_count);
     if (request->history)
         learn_spreads(&c, request->history);

@@ -61,14 +61,17 @@ bool has_fault(row_list list) {
     return false;
 }
 
-/* A row that the old run lacks, such as a new variant's, is held against the case as a whole. */
+/* A row that the old run lacks, such as a new variant's, is held against the case as a whole. A case's first fault
+ * counts whatever came before, since a case that is drawn or fitted may not have run then. */
 static bool lost_pass(const paired_case *c, row_list siblings, const stored_row *row, const stored_row *partner) {
     if (row->verdict == VERDICT_PASS)
         return false;
+    const bool had_fault = has_fault(c->old_times) || has_fault(c->old_checks);
+    if (is_fault(row->verdict) && !had_fault)
+        return true;
     if (partner)
         return partner->verdict == VERDICT_PASS;
-    const bool passed =
-        (has_pass(c->old_times) || has_pass(c->old_checks)) && !has_fault(c->old_times) && !has_fault(c->old_checks);
+    const bool passed = (has_pass(c->old_times) || has_pass(c->old_checks)) && !had_fault;
     return passed && (is_faulty(row) || !has_pass(siblings));
 }
 

@@ -191,6 +191,20 @@ scenario_export_through_a_link() {
     has log '^an earlier line$'
 }
 
+scenario_copy_made_of_links() {
+    exits 0 check "$knn" --backend ref --out r
+    exits 0 bench "$knn" --backend ref --seconds 0.001 --out r
+    cp -r r before
+    cp -rs "$PWD/r" linked
+    exits 2 check "$series" --backend ref --out linked
+    cp --remove-destination r/run.csv linked
+    exits 2 check "$series" --backend ref --out linked
+    diff -r before r
+    cp -rl r twin
+    exits 0 check "$series" --backend ref --out twin
+    diff -r before r
+}
+
 scenario_task_requeued() {
     local task=("$here/../../scripts/shard.sbatch" "$here/../../scripts" "$CVPARITY" "$PWD" 1 -- check "$knn")
     SLURM_ARRAY_TASK_ID=0 bash "${task[@]}" --backend "$UNRULY" --variant wrong && fail "the first attempt passed"

@@ -74,6 +74,8 @@ scenario_ecc_errors() {
     drop_new_keys r
     printf '%s\n' seconds,ecc_uncorrected 2,5 1,4 0,4 >r/telemetry.csv
     all_say failed r
+    gzip r/telemetry.csv
+    all_say failed r
 }
 
 scenario_deleted_table() {
@@ -126,6 +128,36 @@ scenario_no_device() {
     all_say passed r/earlier/check-1
     exits 0 check --must-pass list.txt --backend ref --out r
     all_say passed r
+}
+
+# The check had never run in this folder, but the run was to have it.
+scenario_no_device_for_a_further_command() {
+    exits 0 bench "$knn" --backend ref --seconds 0.001 --out r
+    exits 0 report r
+    cp -r r of-another-build
+    CUDA_VISIBLE_DEVICES='' exits 77 check "$knn" --out r
+    has r/verdict.txt '^INCOMPLETE'
+    [[ ! -e r/report ]] || fail "an earlier pass is still on show"
+    all_say incomplete r
+    exits 0 check "$knn" --backend ref --out r
+    all_say passed r
+
+    sed -i 's/^commit,.*/commit,other/' of-another-build/run.csv
+    cp -r of-another-build before
+    CUDA_VISIBLE_DEVICES='' exits 77 check "$knn" --out of-another-build
+    diff -r before of-another-build
+}
+
+scenario_report_is_not_outlived() {
+    exits 0 check "$knn" "${good[@]}" --out r
+    exits 0 report r
+    cp -r r before
+    exits 2 soak "$knn" --backend absent.so --minutes 0.001 --out r
+    diff -r before r
+    exits 1 soak "$knn" "${wrong[@]}" --minutes 0.001 --out r
+    has output 'set aside in r/earlier/soak-1$'
+    [[ ! -e r/report ]] || fail "an earlier pass is still on show"
+    diff -r before/report r/earlier/soak-1/report
 }
 
 scenario_only_the_peer_ran() {
@@ -184,6 +216,8 @@ scenario_scope() {
     exits 0 report r
     has output "$scope"
     has r/report/index.html "<h1>.*$scope.*</h1>"
+    exits 0 check "$knn" --backend ref --bare --out bare
+    has output '^PASSED: .*, without guard bands'
 }
 
 # The run's own list 1 had two cases. Where the real one is installed, it does not conform.
@@ -223,6 +257,38 @@ scenario_released_runs() {
     sed -i '2s/rows=[0-9]*/rows=1/' night/bench.csv
     exits 3 verify night
     has output 'has other cases than its run chose'
+}
+
+scenario_released_audit() {
+    exits 1 audit nq=2 nt=4 --shapes 1 --backend "$paced" --out r
+    drop_new_keys r
+    rm r/verdict.txt
+    all_say incomplete r
+    has output '^INCOMPLETE: the run has only an audit, and does not record how that ended'
+}
+
+scenario_compare_sees_a_first_fault() {
+    PACED_HANGS=1 exits 0 check "$knn" --backend "$paced" --variant auto --out old
+    PACED_HANGS=1 exits 1 check "${knn/len=8/len=8,11}" --backend "$paced" --variant auto --timeout 1 --shrink 0 --out new
+    exits 1 compare old new
+    has output '^broken .*/len=11/'
+    exits 0 compare new new
+    has output "'new' is FAILED"
+}
+
+scenario_compare_misses_no_fresh_case() {
+    local flips=('flip/*/rows=7/*' --backend ref)
+    exits 0 check "${flips[@]}" --minutes 0.005 --out old
+    exits 0 check "${flips[@]}" --minutes 0.005 --out new
+    exits 0 check "${flips[@]}" --out plain
+    exits 0 check "${flips[@]}" --shard 0/2 --out shard
+    exits 0 check 'flip/type=u8/*/rows=7/*' --backend ref --minutes 0.001 --out fewer
+    exits 0 compare old new
+    exits 0 compare old plain
+    exits 1 compare old shard
+    exits 1 compare old fewer
+    exits 0 merge old --out merged
+    exits 0 compare merged new
 }
 
 scenario_compare_sees_damage() {

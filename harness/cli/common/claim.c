@@ -10,6 +10,7 @@
 #include "harness/formats/gzip.h"
 #include "harness/report/figures/svg.h"
 #include "harness/report/page.h"
+#include "harness/results/machine.h"
 #include "harness/results/verdict/page.h"
 
 /* What goes with a command's tables. An entry is its own if that, or the file `proof` in it, has the mark. */
@@ -18,9 +19,11 @@ typedef struct companion {
     const char *subfolder, *glob, *proof, *mark;
 } companion;
 
+enum { REPORT_COMPANION = 1 };
+
 static const companion companions[] = {
     {NULL, "", VERDICT_FILE, "", VERDICT_MARK},
-    {NULL, "", "report", "/index.html", REPORT_MARK},
+    [REPORT_COMPANION] = {NULL, "", "report", "/index.html", REPORT_MARK},
     {"check", "faults/", "[0-9]*-*", "/fault.txt", "found in: "},
     {"sweep", "", "@(time-by-*|shapes-by-*|winners|legacy|roofline).svg", "", SVG_MARK},
 };
@@ -64,7 +67,19 @@ static void find_companions(const char *folder, const companion *kind, text_pool
     free(parent);
 }
 
+/* Writing through it would change another run, of which this folder may be a copy made of links. */
+static cvp_status refuse_link(const char *folder, const char *name) {
+    char *path = format_text("%s/%s", folder, name);
+    struct stat found;
+    const bool is_link = lstat(path, &found) == 0 && S_ISLNK(found.st_mode);
+    const cvp_status status = is_link ? foreign_file_failure(path) : cvp_ok();
+    free(path);
+    return status;
+}
+
 static cvp_status read_facts(claim *c) {
+    CVP_TRY(refuse_link(c->aside.folder, "run.csv"));
+    CVP_TRY(refuse_link(c->aside.folder, VERDICT_FILE));
     if (!exists(c->aside.folder, "run.csv"))
         return cvp_ok();
     const cvp_status status = run_file_read(&c->facts, c->aside.folder);
@@ -139,6 +154,24 @@ cvp_status claim_folder(claim *c, const char *folder, const char *command, const
     const cvp_status status = make_room(c, &tables, command_line, resumes);
     text_pool_free(&tables);
     return status;
+}
+
+cvp_status claim_withdraw_report(claim *c) {
+    text_pool names = {0};
+    if (c->facts.count > 0)
+        find_companions(c->aside.folder, &companions[REPORT_COMPANION], &names);
+    const cvp_status status = names.count > 0 ? set_aside_move(&c->aside, names.texts[0]) : cvp_ok();
+    text_pool_free(&names);
+    return status;
+}
+
+bool claim_admit_failure(claim *c, const char *command_line) {
+    /* Another build's run would have refused the command, so its failure could never be made good. */
+    const bool is_of_this_build = strcmp(run_file_value(&c->facts, "commit"), build_commit()) == 0;
+    if (!is_of_this_build || *run_file_value_of(&c->facts, c->aside.label, "started"))
+        return c->backup != NULL;
+    claim_withdraw_report(c);
+    return mark_unfinished(c, command_line).code == CVP_OK;
 }
 
 static bool has_other_commands(const claim *c) {

@@ -18,6 +18,12 @@ typedef struct claim {
  * results stay. Free the claim whatever this returns. */
 cvp_status claim_folder(claim *c, const char *folder, const char *command, const char *command_line, bool resumes);
 
+/* Sets the run's report aside, whose verdict the command may change. */
+cvp_status claim_withdraw_report(claim *c);
+
+/* For a valid call that could not start. True if run.csv calls it unfinished, as it does where it was to join a run. */
+bool claim_admit_failure(claim *c, const char *command_line);
+
 /* One of these follows: the first says where the results went, and the second puts them back. */
 void claim_confirm(claim *c);
 void claim_undo(claim *c);

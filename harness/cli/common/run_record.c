@@ -56,7 +56,9 @@ cvp_status run_record_start(run_record *r, const supervisor *runner, run_descrip
     run.setting = &runner->setting;
     CVP_TRY(run_file_start(&r->file, r->folder, &r->claim.facts, &run));
     r->has_started = true;
+    const cvp_status withdrawn = claim_withdraw_report(&r->claim);
     claim_confirm(&r->claim);
+    CVP_TRY(withdrawn);
     CVP_TRY(withdraw_junit(r));
     /* The page of the folder's other commands must not outlive a kill. */
     char *page = format_text("%s/" VERDICT_FILE, r->folder);
@@ -76,7 +78,7 @@ static exit_code end_before_start(run_record *r, cvp_status ending) {
         claim_undo(&r->claim);
         return code;
     }
-    if (r->claim.backup && save_ending(&r->claim.facts, ending).code == CVP_OK)
+    if (claim_admit_failure(&r->claim, r->command_line) && save_ending(&r->claim.facts, ending).code == CVP_OK)
         verdict_page_renew(r->folder);
     claim_confirm(&r->claim);
     return code;

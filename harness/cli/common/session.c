@@ -161,6 +161,7 @@ static cvp_status run_fresh_cases(session *s, const fresh_cases *source) {
         status = status.code == CVP_OK ? s->recording : status;
         s->cases_done += status.code == CVP_OK;
     }
+    run_file_set_own(&s->record.file, "planned_hash", "%016" PRIx64, s->scope.digest);
     s->cases = distinct_close(&all);
     s->scope.cases = s->cases.count;
     s->scope.digest = selection_digest(&s->cases);

@@ -13,6 +13,7 @@ typedef struct judgement {
     verdict_request request;
     run_verdict *v;
     text_pool routines, cases, backends; /* with a pass */
+    bool has_untold_audit;
 } judgement;
 
 void add_reason(run_verdict *v, reason_kind kind, int64_t count, const char *detail) {
@@ -97,6 +98,7 @@ static void widen_scope(judgement *j, table_id id, const char *subject) {
     scope->on_gpu |= on_gpu;
     scope->on_host |= !on_gpu;
     scope->has_some_variants |= !is_usual;
+    scope->is_bare |= has_word(own_fact(j->run, id, "modes"), "bare");
     scope->has_waivers |= j->v->counts[id][VERDICT_WAIVED] > 0;
     note_profile(scope, own_fact(j->run, id, "profile"));
     text_pool_number(&j->backends, subject);
@@ -158,9 +160,12 @@ static void judge_table(judgement *j, table_id id) {
         add_reason(j->v, REASON_ECC_ERRORS, j->run->new_ecc_errors > 0, "");
     if (id == TABLE_CHECK)
         judge_must_pass(j->run, j->request, j->v);
+    if (!is_main_table(id) || !(j->run->tables[id].exists || stored_run_has(j->run, id)))
+        return;
     /* Release 1.0 did not record how an audit ended. */
-    const bool tells_outcome = table_specs[id].kind != OF_RATIOS || is_sealed(j->run, table_specs[id].command);
-    if (is_main_table(id) && tells_outcome && (j->run->tables[id].exists || stored_run_has(j->run, id)))
+    if (table_specs[id].kind == OF_RATIOS && !is_sealed(j->run, table_specs[id].command))
+        j->has_untold_audit = true;
+    else
         judge_command(j, id);
 }
 
@@ -204,7 +209,8 @@ run_verdict judge_run(const stored_run *run, verdict_request request) {
     add_reason(&v, REASON_SKIPS, v.peer_counts[VERDICT_SKIPPED], "");
     if (!request.command)
         judge_folder(&j);
-    add_reason(&v, REASON_NOTHING_CHECKED, v.outcome == RUN_PASSED && j.cases.count == 0, "");
+    if (v.outcome == RUN_PASSED && j.cases.count == 0)
+        add_reason(&v, j.has_untold_audit ? REASON_UNTOLD_AUDIT : REASON_NOTHING_CHECKED, 1, "");
     if (v.outcome == RUN_PASSED && !request.command && !request.replaces_page)
         compare_with_page(&j);
 

@@ -28,6 +28,7 @@ typedef enum reason_kind {
     REASON_NOTHING_CHECKED,
     REASON_IDLE_ROUTINE,
     REASON_AUDIT_GAPS,
+    REASON_UNTOLD_AUDIT,
     REASON_UNKNOWN_LIST,
     REASON_KINDS
 } reason_kind;
@@ -42,7 +43,7 @@ typedef struct run_coverage {
     int64_t routines, known_routines, cases, backends;
     bool is_strict, is_portable;
     bool on_gpu, on_host; /* by any command */
-    bool has_waivers, has_some_variants, is_shard;
+    bool has_waivers, has_some_variants, is_bare, is_shard;
 } run_coverage;
 
 /* The cases of a must-pass list, by how the backend's own choice of variant did. */

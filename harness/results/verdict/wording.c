@@ -26,6 +26,7 @@ static const struct {
     [REASON_NOTHING_CHECKED] = {RUN_INCOMPLETE, NULL, "nothing was checked"},
     [REASON_IDLE_ROUTINE] = {RUN_INCOMPLETE, "routine", "asked for by name ran no case"},
     [REASON_AUDIT_GAPS] = {RUN_INCOMPLETE, NULL, "an audit could not compare all its cases"},
+    [REASON_UNTOLD_AUDIT] = {RUN_INCOMPLETE, NULL, "the run has only an audit, and does not record how that ended"},
     [REASON_UNKNOWN_LIST] = {RUN_INCOMPLETE, NULL, "the must-pass list cannot be read"},
 };
 
@@ -54,6 +55,7 @@ short_text scope_text(const run_coverage *scope) {
                  {scope->is_portable && scope->is_strict, "partly portable"},
                  {scope->backends > 1, "several backends"},
                  {scope->has_some_variants, "only some variants"},
+                 {scope->is_bare, "without guard bands"},
                  {scope->has_waivers, "with waivers"},
                  {scope->is_shard, "one shard"},
                  {scope->on_gpu && !scope->on_host, "on a GPU"},
