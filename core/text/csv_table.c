@@ -163,6 +163,7 @@ cvp_status cvp_csv_with_header(const char *source, char *text, cvp_csv_form form
     if (header.names == count)
         CVP_TRY(check_titles(csv, &header));
     csv->separator = header.separator;
+    csv->keeps_empty_rows = form.keeps_empty_rows;
     CVP_TRY(cvp_csv_split(csv, header.start, header.line, form.has_comments));
     if (csv->rows == 0)
         return no_header(source, form.needed);

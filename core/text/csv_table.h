@@ -29,7 +29,8 @@ typedef struct cvp_csv {
 typedef struct cvp_csv_form {
     const char *const *needed; /* the names that mark the header, up to a NULL */
     bool has_comments;         /* lines that start with #; above the header, any file may have them */
-    bool may_have_gaps;        /* runs of spaces may part the cells */
+    bool keeps_empty_rows;
+    bool may_have_gaps; /* runs of spaces may part the cells */
 } cvp_csv_form;
 
 /* Takes over `text`, which comes from core/text/text_file.h. Free the table whatever this returns. */

@@ -201,7 +201,7 @@ static picture_use picture_use_of(const typing *t, const input *in) {
 
 static cvp_status read_input(const suite *routine, const typing *t, input *in) {
     const reading how = {picture_use_of(t, in), in->keys};
-    const cvp_status status = routine->load ? routine->load(in->field->name, in->path, &in->values)
+    const cvp_status status = routine->load ? routine->load(in->field->name, in->path, &in->keys, &in->values)
                                             : input_file_read(in->path, &how, &in->values);
     if (status.code != CVP_OK) {
         in->values = (array){0};

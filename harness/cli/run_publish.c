@@ -51,6 +51,25 @@ static bool is_output(const output_files *out, const char *name) {
     return false;
 }
 
+/* Up to the first line end or zero byte: the header of a CSV file, or the signature of any other. */
+static short_text opening_of(const char *path) {
+    short_text opening = {""};
+    FILE *file = fopen(path, "re");
+    if (file && !fgets(opening.text, sizeof opening.text, file))
+        *opening.text = '\0';
+    if (file)
+        fclose(file);
+    return opening;
+}
+
+/* Release 1.0 kept no ledger, so its results are known only by their names and their form. */
+static bool is_like_an_output(const output_files *out, const char *name, const char *path) {
+    for (int32_t i = 0; i < out->count; i++)
+        if (strcmp(out->files[i].name, name) == 0)
+            return strcmp(opening_of(out->files[i].staged_path).text, opening_of(path).text) == 0;
+    return false;
+}
+
 typedef enum occupant { NOTHING, AN_INPUT, A_RESULT, A_STRANGER } occupant;
 
 static occupant occupant_of(const publication *p, const char *name) {
@@ -58,7 +77,9 @@ static occupant occupant_of(const publication *p, const char *name) {
     occupant found = NOTHING;
     struct stat file;
     if (lstat(path, &file) == 0)
-        found = S_ISREG(file.st_mode) && is_listed(p, name) ? A_RESULT : A_STRANGER;
+        found = A_STRANGER;
+    if (found == A_STRANGER && S_ISREG(file.st_mode) && (is_listed(p, name) || is_like_an_output(p->out, name, path)))
+        found = A_RESULT;
     for (int32_t i = 0; i < p->call->input_count; i++)
         if (is_same_file(path, p->call->inputs[i].path))
             found = AN_INPUT;
@@ -87,8 +108,10 @@ static cvp_status make_room(publication *p, FILE *ledger) {
         else if (found == A_RESULT || found == AN_INPUT)
             fprintf(ledger, "%s %s\n", e->name, e->routine);
     }
-    for (int32_t i = 0; i < p->out->count; i++)
+    for (int32_t i = 0; i < p->out->count; i++) {
+        CVP_TRY(set_aside_move(&p->aside, p->out->files[i].name));
         fprintf(ledger, "%s %s\n", p->out->files[i].name, routine);
+    }
     return cvp_ok();
 }
 

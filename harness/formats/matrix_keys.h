@@ -23,6 +23,9 @@ typedef struct matrix_keys {
     const char *columns, *skip; /* lists, which point into the user's words */
 } matrix_keys;
 
+/* A word's place among words that spaces part, in any case; -1 if it has none. */
+int32_t place_in(const char *list, const char *word);
+
 /* Up to a NULL. */
 extern const char *const matrix_key_names[];
 

@@ -2,7 +2,10 @@
 #ifndef HARNESS_FORMATS_MATRIX_SHEET_H
 #define HARNESS_FORMATS_MATRIX_SHEET_H
 
+#include <string.h>
+
 #include "core/text/csv_table.h"
+#include "harness/base/text.h"
 #include "harness/formats/matrix_keys.h"
 
 typedef struct sheet {
@@ -15,25 +18,31 @@ typedef struct sheet {
     bool has_index;       /* the first column has no name, and holds the rows' names */
 } sheet;
 
-/* Fills in the rest from `csv` and `keys`, and takes the rows that are no data out from below the header. */
-cvp_status sheet_lay_out(sheet *s);
-
 /* Of a column; empty if it has none. */
-const char *sheet_name(const sheet *s, int64_t col);
-
-/* The length of a name without the number at its end. */
-size_t stem_length(const char *name);
+static inline const char *sheet_name(const sheet *s, int64_t col) {
+    col -= s->header_is_short;
+    const char *name = s->header < 0 || col < 0 ? "" : cvp_csv_at(&s->csv, s->header, col);
+    return name + strspn(name, "# ");
+}
 
 /* Whether a cell is text: no number or truth value, and no spoilt or missing one. */
 bool is_word(const char *cell);
 
-/* Whether a cell is empty, or says that its value is missing. */
-bool is_missing(const char *cell);
+/* Fails with the row's line, what is in doubt, and the key for each reading. */
+cvp_status sheet_ask(const sheet *s, int64_t row, const char *doubt, const char *key, const char *other_key);
 
-/* 1 for TRUE, 0 for FALSE, and -1 for any other cell. */
-int32_t truth_of(const char *cell);
+/* "skip=LINE", for the row. */
+short_text skip_key(const sheet *s, int64_t row);
 
-/* Fails with the row's line. Each @ in the format stands before a key, and becomes the file's address. */
-cvp_status sheet_refuse(const sheet *s, int64_t row, const char *format, ...) __attribute__((format(printf, 3, 4)));
+/* Whether the row is "0,1,2", or ",0,1,2" above an index: the names that pandas gives to columns. */
+bool counts_columns(const sheet *s, int64_t row);
+
+/* Whether the first column is beyond doubt an index. */
+bool has_index(const sheet *s);
+
+/* Signs that the table can be read in two ways. A doubt changes no value: it only asks. */
+cvp_status doubt_separator(const sheet *s);
+cvp_status doubt_row(const sheet *s, int64_t row);
+cvp_status doubt_columns(const sheet *s);
 
 #endif

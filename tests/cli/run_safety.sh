@@ -29,6 +29,23 @@ has output 'set aside in d/earlier/run-1$'
 for layer in 0 1 2; do cmp "first/layer$layer.npy" "d/earlier/run-1/layer$layer.npy"; done
 [ "$(cd d && echo *)" = 'count.npy earlier layer0.npy layer1.npy' ] || fail "d holds $(ls d)"
 
+# A folder of release 1.0 has no ledger. A user's own list in the way is still no result.
+exits 0 run surf image="$DATASETS/images/text.png" capacity=5 --backend ref --out old
+rm old/.cvparity-outputs
+cp -r old stored
+exits 0 run surf image="$DATASETS/images/text.png" capacity=3 --backend ref --out old
+diff -r stored old/earlier/run-1 >>output || fail "the results without a ledger were not set aside"
+printf 'x,y,size\n20,20,9\n,,\n30,30,9\n' >stored/keypoints.csv
+exits 2 run surf image="$DATASETS/images/text.png" capacity=3 --backend ref --out stored
+has output "'stored/keypoints.csv' is not this command's to replace"
+
+# An empty row of keypoints is never dropped on a guess.
+given=(run surf "image=$DATASETS/images/text.png" keypoints=stored/keypoints.csv --backend ref --out g)
+exits 2 "${given[@]}"
+has output 'line 3: .* add keypoints.empty=nan or keypoints.empty=skip'
+exits 0 "${given[@]}" keypoints.empty=skip
+exits 2 "${given[@]}" empty=skip header=no
+
 # kept PATTERN FOLDER ARGUMENT...: the call is refused, and changes nothing.
 kept() {
     rm -rf before && cp -a "$2" before

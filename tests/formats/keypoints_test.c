@@ -44,7 +44,7 @@ TEST(spreadsheet_habits_give_the_same_list) {
     static const char *const texts[] = {
         "x,y,size\n1.125,2.5,9\n3,4,15\n",
         "\xEF\xBB\xBFSize, Y ,note,X\r\n9,2.5,\"a;b\",1.125\r\n15,4,,3",
-        "\n;;\nx;y;size\n1,125;2,5;9\n;;\n\n3;4;15;\n;;\n",
+        "\n;;\nx;y;size\n1,125;2,5;9\n \n\n3;4;15;\n",
         "x;y;size\n1.125;2.5;9\n3;4;1.5E+01\n",
         "note\tx\ty\tsize\n\t1,125\t2,5\t9\nb\t3\t4\t15\n",
         "\"x\",\"y\",\"size\"\n\"1,125\",\"2,5\",9\n3,4,15\n",
@@ -86,6 +86,18 @@ TEST(a_wrong_list_names_its_line_and_fault) {
     }
 }
 
+TEST(an_empty_row_is_nan_or_blank_as_the_user_says) {
+    cvp_mat list;
+    assert_refused(read_text("x,y,size\n1,2,9\n,,\n3,4,15\n", &list), "line 3: the empty cells may be NaN or blank");
+    for (empty_key said = EMPTY_NAN; said <= EMPTY_SKIP; said++) {
+        assert_ok(keypoints_read_with(path, &(matrix_keys){.empty = said}, &list));
+        const cvp_keypoint *read = list.data;
+        assert_int_equal(list.rows, said == EMPTY_NAN ? 3 : 2);
+        assert_true(read[list.rows - 1].x == 3 && (said == EMPTY_SKIP || isnan(read[1].x)));
+        free(list.data);
+    }
+}
+
 /* On black, so whatever is not zero was drawn. */
 static void assert_drawn(int cols, const int (*marked)[2], const int (*blank)[2]) {
     cvp_mat drawing;
@@ -117,6 +129,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(every_value_survives_the_round_trip),
                                        cmocka_unit_test(spreadsheet_habits_give_the_same_list),
                                        cmocka_unit_test(a_wrong_list_names_its_line_and_fault),
+                                       cmocka_unit_test(an_empty_row_is_nan_or_blank_as_the_user_says),
                                        cmocka_unit_test(drawings_show_size_angle_and_partner)};
     const int failed = cmocka_run_group_tests(tests, NULL, NULL);
     unlink(path);

@@ -56,6 +56,7 @@ TEST(every_way_to_save_it_gives_the_same_matrix) {
         "sep=;\na;b;c;;\n1,125;-2,5;120000;;\n0;1;7;;\n",
         "Camera; left, raw\n\nd0\td1\td2\n1,125\t-2,5\t120000\n0\t1\t7\n",
         "Camera, left\n,,\nx,y,z\n1.125,-2.5,120000\n0,1,7\n",
+        "Descriptors,,\n,,\n1.125,-2.5,120000\n0,1,7\n",
         "Descriptors,,\n\"1,125\",\"-2,5\",120000\n0,1,7\n",
         ",0,1,2\n0,1.125,-2.5,120000\n1,0,1,7\n",
         ",x,y,z\n2026-01-01,1.125,-2.5,120000\n2026-01-02,0,1,7\n",
@@ -81,11 +82,14 @@ TEST(small_tables_of_whole_numbers_need_no_key) {
         {"1,2,3\n4,5,6\n7,8,9\n", "1 2 3/4 5 6/7 8 9"},
         {"1,2,1\n0,0,0\n-1,-2,-1\n", "1 2 1/0 0 0/-1 -2 -1"},
         {"0,1,0\n1,1,1\n0,1,0\n", "0 1 0/1 1 1/0 1 0"},
+        {"38,45,58,73,86,96\n37,46,60,73,85,94\n", "38 45 58 73 86 96/37 46 60 73 85 94"},
         {"12,30\n7,4\n", "12 30/7 4"},
         {"d0,d1,d2\n0,1,2\n5,4,3\n", "0 1 2/5 4 3"},
         {"0.0\n1.0\n", "0/1"},
         {"0e0 1e0\n5e0 3e0\n", "0 1/5 3"},
-        {"5\n\n7\n", "5/7"},
+        {"5\n7\n\n", "5/7"},
+        {".9,.1,10\n-.1,.9,20\n0,0,1\n", ".9 .1 10/-.1 .9 20/0 0 1"},
+        {"a,b,c\n0,1,2\n\n3,4,5\n", "0 1 2/3 4 5"},
     };
     for (int32_t i = 0; i < CVP_COUNT(tables); i++)
         assert_reads(tables[i][0], "", tables[i][1]);
@@ -103,14 +107,21 @@ TEST(a_file_with_two_readings_is_refused_and_each_key_gives_one) {
         {"a,a\n0,1\n.5,.25\n", "", "line 2", {"skip=2", "header=once"}, {".5 .25", "0 1/.5 .25"}},
         {".5,.1,.2\n0,1,2\n", "", "line 2", {"skip=2", "header=no"}, {".5 .1 .2", ".5 .1 .2/0 1 2"}},
         {"level_0,index,d0\n0,9,.5\n", "", "line 1", {"columns=3..3", "columns=all"}, {".5", "0 9 .5"}},
-        {"d0,d1,t,d2,d3\n1,2,3,4,5\n", "", "line 1", {"columns=1..2,4..5", "columns=all"}, {"1 2 4 5", "1 2 3 4 5"}},
+        {"d0,d1,t\n1,2,3\n", "", "line 1", {"columns=1..2", "columns=all"}, {"1 2", "1 2 3"}},
+        {"0,5,9\n7,3,1\n", "", "line 1", {"header=yes", "header=no"}, {"7 3 1", "0 5 9/7 3 1"}},
+        {"90,17,40\n0,1,2\n", "", "line 2", {"skip=2", "header=no"}, {"90 17 40", "90 17 40/0 1 2"}},
         {"row,col\n5,6\n", "", "line 1", {"columns=2..2", "columns=all"}, {"6", "5 6"}},
         {"0,7,7\n1,8,8\n2,9,9\n", "", "line 1", {"columns=2..3", "columns=all"}, {"7 7/8 8/9 9", "0 7 7/1 8 8/2 9 9"}},
-        {".5,.1,7e0\n.2,.3,3e0\n", "", "line 1", {"columns=1..2", "columns=all"}, {".5 .1/.2 .3", ".5 .1 7/.2 .3 3"}},
+        {".5,.1,.4,.6,7e0\n.2,.3,.7,.8,3e0\n",
+         "",
+         "line 1",
+         {"columns=1..4", "columns=all"},
+         {".5 .1 .4 .6/.2 .3 .7 .8", ".5 .1 .4 .6 7/.2 .3 .7 .8 3"}},
         {"d1,d10,d2\n1,3,2\n", "", "line 1", {"columns=sorted", "columns=all"}, {"1 2 3", "1 3 2"}},
         {"a,b\n1,2\n,\n", "", "line 3", {"empty=nan", "empty=skip"}, {"1 2/nan nan", "1 2"}},
         {"a\n\"\"\n2\n", "", "line 2", {"empty=nan", "empty=skip"}, {"nan/2", "2"}},
         {"a b\n \n1 2\n", "", "line 2", {"empty=nan", "empty=skip"}, {"nan nan/1 2", "1 2"}},
+        {",,\n5,9,7\n", "", "line 1", {"empty=nan", "empty=skip"}, {"nan nan nan/5 9 7", "5 9 7"}},
         {"1.5,2.5,\n", "", "line 1", {"empty=nan", "empty=skip"}, {"1.5 2.5 nan", "1.5 2.5"}},
         {"3,5\n1,25\n", "", "line 1", {"decimal=comma", "separator=comma"}, {"3.5/1.25", "3 5/1 25"}},
         {"1 234\n12 500\n", "", "line 1", {"separator=none", "separator=space"}, {"1234/12500", "1 234/12 500"}},
@@ -128,6 +139,8 @@ TEST(a_file_with_two_readings_is_refused_and_each_key_gives_one) {
 
 TEST(keys_choose_lines_and_columns) {
     assert_reads("2 3\nid,d2,d1\nx,4,NA\nTotal,4,0\n", "skip=1,4.. columns=2..,sorted empty=nan", "nan 4");
+    assert_reads("d0,d1,t,d2\n1,2,3,4\n", "columns=1..2,4..", "1 2 4");
+    assert_reads("5\n\n7\n", "empty=skip", "5/7");
     assert_reads("5|6|7\n", "separator=bar columns=3,1", "7 5");
     assert_reads("1.125\t2.250\n", "decimal=point", "1.125 2.25");
     assert_reads("1,5 2,25\n", "decimal=comma", "1.5 2.25");
@@ -139,31 +152,35 @@ TEST(a_wrong_file_or_key_is_refused_with_its_cause) {
     static const char *const wrong[][3] = {
         {"", "", "has no row of numbers"},
         {"a,b\n", "", "has no row of numbers"},
-        {"0,1\n", "header=yes", "no row of numbers is below"},
+        {"0,1\n", "header=yes", "has no row of numbers"},
+        {"d0,d1,t,d2,d3\n1,2,3,4,5\n", "", "line 1: column 3 may be an index"},
+        {"a\n1.5\n\n2.5\n", "", "line 4: in one column, the blank above may be NaN"},
+        {"12 500\n730\n", "", "add separator=none"},
+        {"1207,9,50\n1033,80,4\n1950,7,61\n1400,33,2\n", "", "add columns=2..3"},
         {"1 2 3\n# note\n4  6\n", "", "line 3: the row has 2 cells"},
-        {"d0,d1\n7,5,6\n", "", "line 1: column 1, '', may be an index"},
-        {"NA,NA\n4,5\n", "", "line 1: column 1: the cell is 'NA', which is not a number; add empty=nan"},
+        {"d0,d1\n7,5,6\n", "", "line 1: column 1 may be an index"},
+        {"NA,NA\n4,5\n", "", "line 1: column 1: the cell is 'NA', which is not a number; mend it, or add empty=nan"},
         {"#DIV/0!,#N/A\n4,5\n", "", "line 1: column 1: the cell is '#DIV/0!'"},
         {"4,5\n#N/A,5\n", "", "line 2: column 1: the cell is '#N/A'"},
         {"−1,−2\n4,5\n", "", "line 1: column 1"},
         {"\"1,234.5\"\n4\n", "", "thousands separators"},
-        {"Wert\n3,5\n1,2\n", "", "line 2: the comma may be a decimal mark"},
+        {"Wert\n3,5\n1,2\n", "", "line 2: each row may be one number or several; add decimal=comma"},
         {"1,2,3\n\n4,5\n", "", "line 3: the row has 2 cells, and line 1 has 3"},
         {"1,2\n4,5,6\n", "", "line 2: the row has 3 cells"},
         {"1,,3\n", "", "line 1: column 2: the cell is empty"},
         {"1,2x,3\n4,5,6\n", "header=no", "line 1: column 2: the cell is '2x'"},
         {"cat,2,9\ndog,5,6\n", "", "add columns=2..3"},
         {"3,200,90\n1,17,250\n4,99,31\n1,8,140\n5,77,60\n9,240,12\n2,50,181\n6,130,7\n", "", "add columns=2..3"},
-        {"a,b\npx,px\n4,5\n", "", "skip=2 leaves out the line"},
-        {"id,a\n7,5\nTotal,5\n", "", "line 3: a row of totals"},
+        {"a,b\npx,px\n4,5\n", "", "or add skip=2"},
+        {"id,a\n7,5\nTotal,5\n", "", "line 3: the row may be totals"},
         {"4\t1,234\n", "", "or add decimal=comma"},
         {"4,5\n4,0x10\n", "", "'0x10', which is not a number"},
         {"4.5,1e999\n", "", "too large"},
-        {"4.5,5\n", "columns=2..3", "columns= asks for cell 3"},
+        {"4.5,5\n", "columns=2..3", "has no column 3"},
         {"4.5,5\n", "columns=0", "counted from 1"},
         {"4.5,5\n", "columns=2..1", "not a list"},
         {"4.5,5\n", "skip=2", "has no line 2"},
-        {"4.5,5\n", "header=0", "must be one of yes no"},
+        {"4.5,5\n", "header=0", "must be one of no yes"},
     };
     for (int32_t i = 0; i < CVP_COUNT(wrong); i++) {
         array a;

@@ -7,6 +7,7 @@
 #include "harness/base/finding.h"
 #include "harness/engine/cases/binding.h"
 #include "harness/formats/array.h"
+#include "harness/formats/matrix_keys.h"
 #include "harness/formats/outputs.h"
 
 /* `full` includes the quick cases, so a suite lists only the further ones; `huge` stands alone. `bench` includes the
@@ -93,7 +94,7 @@ typedef struct suite {
     /* Optional, for `cvparity run`. `load` reads the file for an input and `save` writes the outputs; without them
      * files are .npy or pictures, and outputs NAME.npy. If a capacity that the user did not choose was short, `enlarge`
      * raises it in `c` and returns true, and the routine is run again. */
-    cvp_status (*load)(const char *name, const char *path, array *a);
+    cvp_status (*load)(const char *name, const char *path, const matrix_keys *keys, array *a);
     cvp_status (*save)(const problem *p, const cvp_mat *got, output_files *out);
     bool (*enlarge)(const problem *p, const cvp_mat *got, test_case *c);
     /* Optional. Whether the call sees the inputs as packed bits, so that their sign and width may change. */

@@ -107,7 +107,8 @@ static work estimate(const test_case *c) {
     return unbounded_work((double)(case_integer(c, "rows") * case_integer(c, "cols")), sizeof(int32_t));
 }
 
-static cvp_status load(const char *name, const char *path, array *a) {
+static cvp_status load(const char *name, const char *path, const matrix_keys *keys, array *a) {
+    (void)keys;
     if (strcmp(name, "src") == 0)
         return picture_read(path, PICTURE_8_BITS, a);
     cvp_cascade cascade;

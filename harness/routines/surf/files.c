@@ -27,14 +27,21 @@ static cvp_status read_keypoint_array(const char *path, array *list) {
     return status;
 }
 
-cvp_status load_surf_file(const char *name, const char *path, array *a) {
+static cvp_status read_keypoint_list(const char *path, const matrix_keys *keys, array *list) {
+    if (keys->header || keys->separator || keys->decimal_mark || keys->columns || keys->skip)
+        return cvp_fail(CVP_BAD_ARGUMENT, "a list of keypoints names its columns, and takes only the key empty=");
+    list->kind = ARRAY_TEXT;
+    return keypoints_read_with(path, keys, &list->mat);
+}
+
+cvp_status load_surf_file(const char *name, const char *path, const matrix_keys *keys, array *a) {
     const char *extension = strrchr(path, '.');
     if (is(name, "image") || is(name, "query") || is(name, "train"))
         return picture_read(path, PICTURE_8_BITS, a);
     if (is(name, "mask"))
         return picture_read(path, PICTURE_MASK, a);
     if (is(name, "keypoints") || is(name, "given"))
-        return extension && is(extension, ".npy") ? read_keypoint_array(path, a) : keypoints_read(path, &a->mat);
+        return extension && is(extension, ".npy") ? read_keypoint_array(path, a) : read_keypoint_list(path, keys, a);
     return npy_read(path, &a->mat);
 }
 
