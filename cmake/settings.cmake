@@ -2,6 +2,7 @@
 option(CVP_CUDA "Build the GPU backend if nvcc is found" ON)
 option(CVP_PROGRAM "Build the program, which needs libpng, libjpeg and zlib" ON)
 option(CVP_ADAPTERS "Build the plug-ins whose dependencies are found" ${PROJECT_IS_TOP_LEVEL})
+option(CVP_PYTHON "Build the library that runs Python backends; building it needs no Python" ${PROJECT_IS_TOP_LEVEL})
 option(CVP_TESTS "Build the tests, if the program is built" ${PROJECT_IS_TOP_LEVEL})
 option(CVP_INSTALL "Add the rules for cmake --install" ${PROJECT_IS_TOP_LEVEL})
 option(CVP_WERROR "Treat warnings as errors" OFF)

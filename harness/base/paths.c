@@ -28,6 +28,17 @@ cvp_status make_folder(const char *path) {
     return io_failure("create the folder", path);
 }
 
+static const char *program_file = "/proc/self/exe";
+
+char *program_path(void) {
+    char *real = realpath(program_file, NULL);
+    return real ? real : format_text("%s", program_file);
+}
+
+void set_program_path(const char *path) {
+    program_file = path;
+}
+
 /* Any folder may be called datasets; ours has the must-pass lists. */
 static bool holds_our_datasets(const char *folder) {
     char *lists = format_text("%s/must-pass", folder);
@@ -42,8 +53,8 @@ static char *datasets_folder(void) {
     if (chosen && *chosen)
         return format_text("%s", chosen);
 
-    char *program = realpath("/proc/self/exe", NULL);
-    const char *home = program ? dirname(program) : ".";
+    char *program = program_path();
+    const char *home = dirname(program);
     char *installed = format_text("%s/%s", home, INSTALLED_DATASETS);
     char *beside_build = format_text("%s/../datasets", home); /* a checkout still works after it is moved */
     const char *folder = holds_our_datasets(installed)         ? installed

@@ -12,6 +12,11 @@ cvp_status io_failure(const char *doing, const char *path);
 /* Creates a folder and its parents. */
 cvp_status make_folder(const char *path);
 
+/* The program's file, which is not the process's own under a Python interpreter. It is a real path, unless the file was
+ * replaced meanwhile. Free it. */
+char *program_path(void);
+void set_program_path(const char *path);
+
 /* The path of a shipped data file, such as "descriptors/orb_query.npy"; free it. */
 char *dataset_path(const char *name);
 

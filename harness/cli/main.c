@@ -6,6 +6,7 @@
 #include "harness/base/suggest.h"
 #include "harness/cli/common/display.h"
 #include "harness/cli/common/options.h"
+#include "harness/engine/calls/python_host.h"
 #include "harness/engine/workers/interrupt.h"
 #include "harness/engine/workers/protocol.h"
 #include "harness/results/machine.h"
@@ -29,13 +30,24 @@ static void print_usage(FILE *stream) {
         stream);
 }
 
-static exit_code run_chosen(const command *chosen, int32_t argc, char *const *argv) {
+static cvp_status enter_python_for(void *argv, const char *backend) {
+    return is_python_file(backend) ? python_enter(argv) : cvp_ok();
+}
+
+static exit_code run_in_its_host(const options *o, char **argv) {
+    cvp_status status = enter_python_for((void *)argv, option_text(o, OPTION_BACKEND, ""));
+    if (status.code == CVP_OK)
+        status = for_each_item(option_text(o, OPTION_AGAINST, ""), enter_python_for, (void *)argv);
+    return status.code == CVP_OK ? o->command->run(o) : conclude(status);
+}
+
+static exit_code run_chosen(const command *chosen, int32_t argc, char **argv) {
     options o;
     exit_code code = conclude(options_parse(&o, chosen, argc, argv));
     if (code == EXIT_WELL && o.given[OPTION_HELP])
         print_command_help(chosen);
     else if (code == EXIT_WELL)
-        code = chosen->run(&o);
+        code = run_in_its_host(&o, argv);
     free((void *)o.words);
     return code;
 }
@@ -69,7 +81,7 @@ static cvp_status print_help(const char *topic) {
     return cvp_ok();
 }
 
-static exit_code dispatch(int32_t argc, char *const *argv) {
+static exit_code dispatch(int32_t argc, char **argv) {
     if (argc < 2) {
         print_usage(stderr);
         return EXIT_WRONG_CALL;
@@ -86,9 +98,10 @@ static exit_code dispatch(int32_t argc, char *const *argv) {
 }
 
 int main(int argc, char **argv) {
-    if (argc == 2 && strcmp(argv[1], WORKER_COMMAND) == 0) {
+    if (argc >= 2 && strcmp(argv[1], WORKER_COMMAND) == 0) {
         interrupts_ignore();
-        return serve_cases();
+        const cvp_status hosted = argc == 3 && strcmp(argv[2], WORKER_IN_PYTHON) == 0 ? python_enter(argv) : cvp_ok();
+        return hosted.code == CVP_OK ? serve_cases() : (int)conclude(hosted);
     }
     const exit_code code = dispatch(argc, argv);
     return (int)(code == EXIT_WELL ? conclude(flush_output()) : code);

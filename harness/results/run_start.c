@@ -92,8 +92,11 @@ static void describe_scope(run_file *file, const run_scope *scope, const run_pla
         return;
     run_file_set_own(file, "shard", "%d/%d", scope->shard.index, scope->shard.count);
     /* Such a commit does not tell two builds apart. */
-    if (strstr(build_commit(), "-dirty") || strcmp(build_commit(), "unknown") == 0)
-        describe_file(file, "program_hash", "/proc/self/exe");
+    if (strstr(build_commit(), "-dirty") || strcmp(build_commit(), "unknown") == 0) {
+        char *program = program_path();
+        describe_file(file, "program_hash", program);
+        free(program);
+    }
 }
 
 /* A plug-in's version says nothing of a rebuild, so its file is hashed. */

@@ -10,6 +10,7 @@
 #include "harness/base/memory.h"
 #include "harness/base/suggest.h"
 #include "harness/engine/calls/outcome.h"
+#include "harness/engine/calls/python_host.h"
 
 #define REBUILD "rebuild it with this release's headers"
 
@@ -125,6 +126,7 @@ typedef struct source_kind {
 
 /* A loader's table is checked like a plug-in's. */
 static const source_kind source_kinds[] = {
+    {PYTHON_ENDING, python_backend_load},
     {NULL, NULL},
 };
 

@@ -11,7 +11,8 @@ typedef enum param_kind { PARAM_INTEGER, PARAM_REAL, PARAM_CHOICE } param_kind;
 enum {
     PARAM_HEADLINE = 1, /* always in the id; others only when they differ from their default */
     PARAM_RECIPE = 2,   /* describes generated data, so `cvparity run`, which has the user's files, does not take it */
-    PARAM_SIDE = 4      /* one of the two that give a case its size: first the height, then the width */
+    PARAM_SIDE = 4,     /* one of the two that give a case its size: first the height, then the width */
+    PARAM_CHANNELS = 8  /* spells out a setting that the call has once for each channel */
 };
 
 typedef struct param {

@@ -31,7 +31,8 @@ static double foreseen_bytes(const problem *p, const cvp_mat *next) {
 
 cvp_status problem_add(problem *p, const char *name, operand_role role, cvp_mat shape, cvp_mat *added) {
     cvp_mat mat = shape_of(shape.rows, shape.cols, shape.channels, shape.type);
-    CVP_TRY(memory_admits("the case", foreseen_bytes(p, &mat)));
+    if (!p->is_uncopied)
+        CVP_TRY(memory_admits("the case", foreseen_bytes(p, &mat)));
     if (role != ROLE_OUTPUT)
         CVP_TRY(host_matrix(name, shape, &mat));
     problem_adopt(p, name, role, mat);

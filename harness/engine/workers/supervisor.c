@@ -11,11 +11,13 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "harness/base/paths.h"
 #include "harness/base/text.h"
 #include "harness/engine/calls/backend.h"
 #include "harness/engine/calls/ceiling.h"
 #include "harness/engine/calls/host_platform.h"
 #include "harness/engine/calls/mode.h"
+#include "harness/engine/calls/python_host.h"
 #include "harness/engine/cases/suite.h"
 #include "harness/engine/workers/interrupt.h"
 
@@ -72,10 +74,9 @@ static cvp_status spawn(supervisor *s) {
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, ends[1], WORKER_SOCKET);
 
-    /* Tools that follow child processes need the real path; it is gone if the program was rebuilt meanwhile. */
-    char self[] = "/proc/self/exe", command[] = WORKER_COMMAND;
-    char *real_path = realpath(self, NULL);
-    char *const arguments[] = {real_path ? real_path : self, command, NULL};
+    /* Tools that follow child processes need the real path. */
+    char command[] = WORKER_COMMAND, in_python[] = WORKER_IN_PYTHON, *real_path = program_path();
+    char *const arguments[] = {real_path, command, python_is_host() ? in_python : NULL, NULL};
     const int32_t error = posix_spawn(&s->worker, arguments[0], &actions, NULL, arguments, environ);
     free(real_path);
     posix_spawn_file_actions_destroy(&actions);

@@ -29,9 +29,11 @@ static const param pow_params[] = {
 static const param lshift_params[] = {
     DEPTH_PARAM,
     IMAGE_SIZE_PARAMS,
-    {"count", PARAM_INTEGER, 0, "1", 0, 31, NULL, "bits by which the first channel moves"},
-    {"step", PARAM_INTEGER, 0, "0", 0, 31, NULL, "added to the count for each further channel, modulo the width"},
-    {"stepped", PARAM_INTEGER, 0, NULL, 0, 3, NULL, "the only channel that adds the step, and does so once"},
+    {"count", PARAM_INTEGER, PARAM_CHANNELS, "1", 0, 31, NULL, "bits by which the first channel moves"},
+    {"step", PARAM_INTEGER, PARAM_CHANNELS, "0", 0, 31, NULL,
+     "added to the count for each further channel, modulo the width"},
+    {"stepped", PARAM_INTEGER, PARAM_CHANNELS, NULL, 0, 3, NULL,
+     "the only channel that adds the step, and does so once"},
     LAST_PARAMS,
     {0},
 };

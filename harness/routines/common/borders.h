@@ -15,8 +15,9 @@ extern const char *const border_names[]; /* a choice's index + 1 is its cvp_bord
 
 /* clang-format off */
 #define BORDER_PARAM {"border", PARAM_CHOICE, 0, "replicate", 0, 0, border_names, "what lies beyond the edges"}
-#define BORDER_VALUE_PARAM {"value", PARAM_REAL, 0, "0", -HUGE_VAL, HUGE_VAL, NULL, "a constant border's value"},      \
-    {"value_step", PARAM_REAL, 0, "0", -1e30, 1e30, NULL, "what each further channel adds to that value"}
+#define BORDER_VALUE_PARAM                                                                                             \
+    {"value", PARAM_REAL, PARAM_CHANNELS, "0", -HUGE_VAL, HUGE_VAL, NULL, "a constant border's value"},        \
+    {"value_step", PARAM_REAL, PARAM_CHANNELS, "0", -1e30, 1e30, NULL, "what each further channel adds to that value"}
 /* clang-format on */
 
 /* A choice that is out of range gives a border that is. */

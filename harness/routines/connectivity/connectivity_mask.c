@@ -12,9 +12,9 @@
 static const param params[] = {
     DEPTH_PARAM,
     IMAGE_SIZE_PARAMS,
-    {"lo", PARAM_REAL, 0, "0", -HUGE_VAL, HUGE_VAL, NULL, "how far a pixel may be below its neighbour"},
-    {"hi", PARAM_REAL, 0, "0", -HUGE_VAL, HUGE_VAL, NULL, "how far it may be above"},
-    {"step", PARAM_REAL, 0, "0", -1e30, 1e30, NULL, "what each further channel adds to both"},
+    {"lo", PARAM_REAL, PARAM_CHANNELS, "0", -HUGE_VAL, HUGE_VAL, NULL, "how far a pixel may be below its neighbour"},
+    {"hi", PARAM_REAL, PARAM_CHANNELS, "0", -HUGE_VAL, HUGE_VAL, NULL, "how far it may be above"},
+    {"step", PARAM_REAL, PARAM_CHANNELS, "0", -1e30, 1e30, NULL, "what each further channel adds to both"},
     IMAGE_FILL_PARAM,
     IMAGE_OFFSET_PARAM,
     {0},
