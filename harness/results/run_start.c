@@ -30,6 +30,16 @@ static cvp_status agree(run_file *file, const char *key, const char *value) {
     return cvp_ok();
 }
 
+/* The commands of a folder may have used several cards of one model. */
+static void add_card_fact(run_file *file, const char *key, const char *value) {
+    const char *earlier = run_file_value(file, key);
+    if (strstr(earlier, value))
+        return;
+    char *all = format_text("%s%s%s", earlier, *earlier ? "; " : "", value);
+    run_file_set(file, key, all);
+    free(all);
+}
+
 static void describe_timing(run_file *file, const run_description *run) {
     short_text method = {""};
     if (*run->setting->device.name)
@@ -115,12 +125,12 @@ static cvp_status describe_plugins(run_file *file, const run_plan *plan) {
     return cvp_ok();
 }
 
-/* The first entry that the earlier run does not share, but for the date, host, literal command and ceilings. */
+/* The first entry that the earlier run does not share, but for the date, host, card, literal command and ceilings. */
 static const run_entry *first_difference(const run_file *file, const run_file *earlier) {
     for (const run_entry *entry = file->entries; entry < file->entries + file->count; entry++)
         if (*entry->value && !is_per_command(entry->key, "started") && !is_per_command(entry->key, "command") &&
             !is_per_command(entry->key, "host") && !strstr(entry->key, ".ceiling.") &&
-            strcmp(entry->value, run_file_value(earlier, entry->key)) != 0)
+            !has_word("uuid bus_id", entry->key) && strcmp(entry->value, run_file_value(earlier, entry->key)) != 0)
             return entry;
     return NULL;
 }
@@ -168,6 +178,8 @@ cvp_status run_file_start(run_file *file, const char *folder, const run_file *ea
     CVP_TRY(agree(file, "device", run->setting->device.name));
     CVP_TRY(agree(file, "driver", run->setting->device.driver));
     CVP_TRY(agree(file, "toolkit", run->setting->device.toolkit));
+    add_card_fact(file, "uuid", run->setting->device.uuid);
+    add_card_fact(file, "bus_id", run->setting->device.bus_id);
     CVP_TRY(agree(file, "cpu", processor_name().text));
     char threads[16];
     snprintf(threads, sizeof threads, "%d", omp_get_max_threads());
