@@ -15,6 +15,12 @@ cvp_status cvp_open_cuda_platform(int32_t device, cvp_mode mode, cvp_platform **
     return no_cuda();
 }
 
+cvp_status cvp_device_architecture(int32_t device, int32_t *architecture) {
+    (void)device;
+    *architecture = 0;
+    return no_cuda();
+}
+
 cvp_status cvp_gpu_create(int32_t device, cvp_gpu_context **context) {
     return cvp_gpu_create_on_stream(device, NULL, context);
 }

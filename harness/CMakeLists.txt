@@ -8,13 +8,26 @@ add_custom_target(cvp_commit BYPRODUCTS ${commit_header}
   COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DHEADER=${commit_header}
           -P ${PROJECT_SOURCE_DIR}/cmake/write_commit.cmake VERBATIM)
 
-# The report's style sheet and script, as lists of bytes that report/page.c includes.
-foreach(asset report.css report.js)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS report/${asset})
-  file(READ report/${asset} digits HEX)
+# Files that are part of the program, as lists of bytes to include.
+function(read_bytes path)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+  file(READ ${path} digits HEX)
   string(REGEX REPLACE "(..)" "0x\\1," bytes "${digits}")
-  file(CONFIGURE OUTPUT generated/${asset}.inc CONTENT "${bytes}\n")
+  cmake_path(GET path FILENAME name)
+  set(bytes "${bytes}" PARENT_SCOPE)
+  set(name "${name}" PARENT_SCOPE)
+endfunction()
+foreach(asset report/report.css report/report.js engine/compiled/cuda_glue.cu)
+  read_bytes(${asset})
+  file(CONFIGURE OUTPUT generated/${name}.inc CONTENT "${bytes}\n")
 endforeach()
+file(GLOB headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/cvparity/*.h)
+set(rows "")
+foreach(header IN LISTS headers)
+  read_bytes(${header})
+  string(APPEND rows "{\"${name}\", (const unsigned char[]){${bytes} 0}},\n")
+endforeach()
+file(CONFIGURE OUTPUT generated/public_headers.inc CONTENT "${rows}")
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/cli/main.c)

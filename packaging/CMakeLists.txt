@@ -34,6 +34,7 @@ if(CVP_PROGRAM)
     cmake_path(GET file PARENT_PATH peer)
     install(FILES ${root}/adapters/${file} DESTINATION ${data}/adapters/${peer} COMPONENT program)
   endforeach()
+  install(DIRECTORY ${root}/examples DESTINATION ${data} COMPONENT program PATTERN __pycache__ EXCLUDE)
   install(DIRECTORY ${root}/adapters/example DESTINATION ${data}/adapters COMPONENT program PATTERN build EXCLUDE)
 
   # The scripts that run unattended. They find the program through installed.sh, so a prefix can move.

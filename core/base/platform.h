@@ -121,4 +121,7 @@ struct cvp_platform {
  * cannot take effect. */
 CVP_INTERNAL cvp_status cvp_open_cuda_platform(int32_t device, cvp_mode mode, cvp_platform **platform);
 
+/* 90 for sm_90. It takes no context on the device. */
+CVP_INTERNAL cvp_status cvp_device_architecture(int32_t device, int32_t *architecture);
+
 #endif

@@ -31,6 +31,13 @@ cvp_status cvp_find_device(int32_t device, cvp_gpu_limits *limits) {
     return read_attribute(device, cudaDevAttrMaxSharedMemoryPerBlockOptin, &limits->shared_bytes_per_block);
 }
 
+cvp_status cvp_device_architecture(int32_t device, int32_t *architecture) {
+    cvp_gpu_limits limits = {0};
+    const cvp_status status = cvp_find_device(device, &limits);
+    *architecture = limits.architecture;
+    return status;
+}
+
 /* ISO C has no cast from an object pointer to a function pointer. */
 static bool find_function(void *library, const char *name, void *function) {
     void *address = dlsym(library, name);

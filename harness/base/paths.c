@@ -39,6 +39,18 @@ void set_program_path(const char *path) {
     program_file = path;
 }
 
+bool is_private_folder(const char *path) {
+    struct stat found;
+    mkdir(path, S_IRWXU);
+    return lstat(path, &found) == 0 && S_ISDIR(found.st_mode) && found.st_uid == geteuid() &&
+           (found.st_mode & ACCESSPERMS) == S_IRWXU;
+}
+
+const char *temporary_folder(void) {
+    const char *chosen = getenv("TMPDIR");
+    return chosen && *chosen ? chosen : "/tmp";
+}
+
 /* Any folder may be called datasets; ours has the must-pass lists. */
 static bool holds_our_datasets(const char *folder) {
     char *lists = format_text("%s/must-pass", folder);

@@ -17,6 +17,11 @@ cvp_status make_folder(const char *path);
 char *program_path(void);
 void set_program_path(const char *path);
 
+/* Creates a folder for code that will be run, and says whether it is this user's alone. */
+bool is_private_folder(const char *path);
+
+const char *temporary_folder(void);
+
 /* The path of a shipped data file, such as "descriptors/orb_query.npy"; free it. */
 char *dataset_path(const char *name);
 

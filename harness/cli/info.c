@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "cvparity/version.h"
-#include "harness/cli/common/options.h"
+#include "harness/cli/common/loading.h"
 #include "harness/engine/calls/backend.h"
 #include "harness/engine/calls/mode.h"
 #include "harness/engine/cases/suite.h"
@@ -33,7 +33,7 @@ static cvp_status print_devices(void) {
 /* Routines with the same variants share an entry. */
 static cvp_status print_backend(const options *o, const char *name) {
     cvp_backend backend;
-    CVP_TRY(backend_load(name, &o->tuned, &backend));
+    CVP_TRY(load_here(o, name, &backend));
     printf("\nBackend %s %s (%s memory)\n", backend.name, backend.version,
            backend.memory == CVP_HOST ? "host" : "device");
     for (const suite *const *s = all_suites; *s; s++) {
@@ -83,7 +83,7 @@ const command info_command = {
     .summary = "Show the devices, driver, toolkit, backends, their variants and the modes",
     .details = "It needs no GPU, and says why if it finds none.\n",
     .takes = LOADING_OPTIONS | TAKES(OPTION_REQUIRE_GPU),
-    .help = {[OPTION_BACKEND] = "show this backend alone: gpu, ref, or the path of a plug-in",
+    .help = {[OPTION_BACKEND] = "show this backend alone: gpu, ref, or the path of a source file or plug-in",
              [OPTION_OUT] = WRITES_NO_FILES},
     .run = run,
 };

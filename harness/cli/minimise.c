@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 
 #include "harness/base/folder.h"
@@ -9,6 +10,7 @@
 #include "harness/cli/common/repro.h"
 #include "harness/engine/calls/host_platform.h"
 #include "harness/engine/cases/shrink.h"
+#include "harness/engine/compiled/build.h"
 #include "harness/engine/workers/interrupt.h"
 
 static const double MOST_SECONDS = 10;
@@ -46,6 +48,18 @@ static cvp_status write_account(const session *s, const char *folder, const faul
     return new_file_commit(&file);
 }
 
+/* The source as it was compiled, since the fault will be mended in the file itself. */
+static cvp_status save_source(const run_plan *plan, const char *folder) {
+    if (!*plan->builds[0])
+        return cvp_ok();
+    char *from = format_text("%s" BUILD_SOURCE_ENDING, plan->builds[0]);
+    char *to = format_text("%s/source%s", folder, strrchr(plan->backends[0], '.'));
+    const cvp_status status = copy_file(from, to);
+    free(to);
+    free(from);
+    return status;
+}
+
 static cvp_status shrink_and_save(const session *s, const fault_report *fault, const char *folder) {
     run_plan plan = s->supervisor.plan;
     plan.mode = fault->mode;
@@ -58,6 +72,7 @@ static cvp_status shrink_and_save(const session *s, const fault_report *fault, c
         supervisor_stop(&r.supervisor);
     }
     CVP_TRY(make_folder(folder));
+    CVP_TRY(save_source(&plan, folder));
     append_text(plan.evidence, sizeof plan.evidence, "%s", folder);
     CVP_TRY(supervisor_start(&r.supervisor, &plan));
     r.deadline = monotonic_seconds() + MOST_SECONDS;

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "harness/cli/apart.h"
-#include "harness/cli/common/options.h"
+#include "harness/cli/common/loading.h"
 #include "harness/cli/run_publish.h"
 #include "harness/engine/calls/invocation.h"
 #include "harness/engine/calls/mode.h"
@@ -78,7 +78,7 @@ static cvp_status carry_out(const options *o, job *j, bool *uses_backend, findin
     CVP_TRY(problem_add_outputs(&j->call.problem));
     fflush(stdout); /* a crash must not take the lines on conversions with it */
     *uses_backend = true;
-    CVP_TRY(backend_load(option_text(o, OPTION_BACKEND, "gpu"), &o->tuned, &j->backend));
+    CVP_TRY(load_here(o, option_text(o, OPTION_BACKEND, "gpu"), &j->backend));
     const char *variant = option_text(o, OPTION_VARIANT, AUTO_VARIANT);
     if (strcmp(variant, AUTO_VARIANT) != 0)
         CVP_TRY(backend_check_variants(&j->backend, variant));

@@ -6,6 +6,7 @@
 #include "harness/base/memory.h"
 #include "harness/base/quote.h"
 #include "harness/engine/calls/backend.h"
+#include "harness/engine/compiled/build.h"
 #include "harness/results/stored_names.h"
 
 /* Undoes shell_line. */
@@ -34,12 +35,16 @@ void rerun_free(recorded_call *call) {
     free(call->words);
 }
 
-const char *rerun_option(const recorded_call *call, const char *name) {
+static const char *option_from(const char *first_word, const char *name) {
     const size_t length = strlen(name);
-    for (const char *word = call->words; *word; word += strlen(word) + 1)
+    for (const char *word = first_word; *word; word += strlen(word) + 1)
         if (strncmp(word, name, length) == 0 && (word[length] == '\0' || word[length] == '='))
             return word + length + 1;
     return NULL;
+}
+
+const char *rerun_option(const recorded_call *call, const char *name) {
+    return option_from(call->words, name);
 }
 
 /* The backend's place in the call, or -1. `backends` reads "NAME VERSION; NAME VERSION". */
@@ -68,7 +73,7 @@ static char *backend_word(const recorded_call *call, const char *backend, int32_
 }
 
 typedef struct word_list {
-    const char *items[24];
+    const char *items[32 + 2 * MOST_TUNABLES];
     int32_t count;
 } word_list;
 
@@ -77,6 +82,15 @@ static void add_option(word_list *words, const char *name, const char *value) {
         return;
     words->items[words->count++] = name;
     words->items[words->count++] = value;
+}
+
+static void add_source_options(word_list *words, const recorded_call *call, const char *backend) {
+    add_option(words, "--flags", is_compiled_source(backend) ? rerun_option(call, "--flags") : NULL);
+    const char *definition = backend_is_source(backend) ? rerun_option(call, "--define") : NULL;
+    for (int32_t i = 0; i < MOST_TUNABLES && definition && *definition; i++) {
+        add_option(words, "--define", definition);
+        definition = option_from(definition + strlen(definition) + 1, "--define");
+    }
 }
 
 /* The reader will paste this, so a file from elsewhere may not name some other program. */
@@ -102,6 +116,7 @@ char *rerun_line(const recorded_call *call, const stored_row *row) {
     add_option(&words, "--device", rerun_option(call, "--device"));
     add_option(&words, "--timeout", rerun_option(call, "--timeout"));
     add_option(&words, "--table", place == 0 ? rerun_option(call, "--table") : NULL);
+    add_source_options(&words, call, backend);
     char *line = shell_line(words.items, words.count);
     free(backend);
     return line;

@@ -22,9 +22,10 @@ typedef struct option_spec {
 #define SECONDS .number = {.kind = PARAM_REAL, .lowest = 0.0001, .highest = 1e6}
 
 static const option_spec specs[OPTION_COUNT] = {
-    [OPTION_BACKEND] = {"--backend", "NAME", .help = "gpu (the default), ref, or the path of a plug-in"},
+    [OPTION_BACKEND] = {"--backend", "NAME", .help = "gpu (the default), ref, or the path of a source file or plug-in"},
     [OPTION_DEFINE] = {"--define", "NAME=LIST",
                        .help = "a source file's tunable, such as TILE=32,64; one option for each"},
+    [OPTION_FLAGS] = {"--flags", "TEXT", .help = "further flags for the compiler of a .c or .cu file"},
     [OPTION_AGAINST] = {"--against", "LIST", .help = "further backends to time beside it, with commas between them"},
     [OPTION_VARIANT] = {"--variant", "NAME",
                         .help = "a variant's name or a glob (default: auto, the backend's own choice)"},
@@ -45,6 +46,7 @@ static const option_spec specs[OPTION_COUNT] = {
                            SECONDS},
     [OPTION_DRAW] = {"--draw", "RUN", .help = "measure nothing; summarise and draw the sweep in that folder"},
     [OPTION_NO_CONFIRM] = {"--no-confirm", .help = "trust the sweep, and measure nothing"},
+    [OPTION_EMIT] = {"--emit", "LANGUAGE", .help = "c: also write the table as table.h, a header that needs nothing else"},
     [OPTION_SHAPES] = {"--shapes", "N", "how many shapes to draw (default 200)",
                        .number = {.kind = PARAM_INTEGER, .lowest = 1, .highest = 10000}},
     [OPTION_STEPS] = {"--steps", .help = "compare neighbouring positions of the filters' series"},
@@ -67,7 +69,7 @@ static const option_spec specs[OPTION_COUNT] = {
     [OPTION_ROUTINES] = {"--routines", .help = "list the routines' names"},
     [OPTION_PARAMS] = {"--params", .help = "describe the parameters of the routines named"},
     [OPTION_EXPLAIN] = {"--explain",
-                        .help = "say which variant the gpu backend picks for each case, and by which rule"},
+                        .help = "say which variant the backend picks for each case, and by which rule"},
     [OPTION_ARCH] = {"--arch", "N", "explain for a card of sm_N (default: the device, else 90)", WHOLE(999)},
     [OPTION_REQUIRE_GPU] = {"--require-gpu", .help = "exit with 77 if there is no usable device"},
     [OPTION_OUT] = {"--out", "DIR", .help = "the folder for the results (default: a new one under runs/)"},
@@ -114,7 +116,8 @@ static cvp_status parse_option(options *o, int32_t *at) {
     }
 
     const char *next = o->argv[*at + 1];
-    const char *value = word[length] ? word + length + 1 : next && strncmp(next, "--", 2) != 0 ? o->argv[++*at] : "";
+    const bool takes_next = !word[length] && next && (id == OPTION_FLAGS || strncmp(next, "--", 2) != 0);
+    const char *value = takes_next ? o->argv[++*at] : word + length + (word[length] == '=');
     if (!*value)
         return cvp_fail(CVP_BAD_ARGUMENT, "%s needs a value: %s %s", spec->name, spec->name, spec->value);
     o->given[id] = value;

@@ -8,6 +8,7 @@
 typedef enum option_id {
     OPTION_BACKEND,
     OPTION_DEFINE,
+    OPTION_FLAGS,
     OPTION_AGAINST,
     OPTION_VARIANT,
     OPTION_TABLE,
@@ -26,6 +27,7 @@ typedef enum option_id {
     OPTION_STOP_AFTER,
     OPTION_DRAW,
     OPTION_NO_CONFIRM,
+    OPTION_EMIT,
     OPTION_SHAPES,
     OPTION_STEPS,
     OPTION_MODES,
@@ -53,7 +55,7 @@ typedef enum option_id {
 #define TAKES(option) (UINT64_C(1) << (option))
 #define SELECTING_OPTIONS                                                                                              \
     (TAKES(OPTION_LEVEL) | TAKES(OPTION_CASES) | TAKES(OPTION_FIX) | TAKES(OPTION_SEED) | TAKES(OPTION_SHARD))
-#define LOADING_OPTIONS (TAKES(OPTION_BACKEND) | TAKES(OPTION_DEFINE))
+#define LOADING_OPTIONS (TAKES(OPTION_BACKEND) | TAKES(OPTION_DEFINE) | TAKES(OPTION_FLAGS))
 #define BACKEND_OPTIONS (LOADING_OPTIONS | TAKES(OPTION_VARIANT) | TAKES(OPTION_TABLE) | TAKES(OPTION_DEVICE))
 #define SESSION_OPTIONS                                                                                                \
     (SELECTING_OPTIONS | BACKEND_OPTIONS | TAKES(OPTION_PROFILE) | TAKES(OPTION_BARE) | TAKES(OPTION_TIMEOUT))

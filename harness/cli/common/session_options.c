@@ -3,6 +3,7 @@
 
 #include "harness/base/memory.h"
 #include "harness/base/suggest.h"
+#include "harness/cli/common/loading.h"
 #include "harness/cli/common/session.h"
 #include "harness/engine/calls/backend.h"
 #include "harness/engine/calls/mode.h"
@@ -51,7 +52,8 @@ cvp_status session_plan(const options *o, const session_kind *kind, run_plan *pl
     /* The worker checks any backend's, but only once it has a device. */
     if (strcmp(plan->backends[0], gpu->name) == 0)
         CVP_TRY(backend_check_variants(gpu, plan->variants));
-    return for_each_item(option_text(o, OPTION_AGAINST, ""), add_backend, plan);
+    CVP_TRY(for_each_item(option_text(o, OPTION_AGAINST, ""), add_backend, plan));
+    return build_backends(o, plan);
 }
 
 static cvp_status add_mode(void *context, const char *name) {

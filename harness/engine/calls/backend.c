@@ -11,6 +11,8 @@
 #include "harness/base/suggest.h"
 #include "harness/engine/calls/outcome.h"
 #include "harness/engine/calls/python_host.h"
+#include "harness/engine/compiled/build.h"
+#include "harness/engine/compiled/loaded.h"
 
 #define REBUILD "rebuild it with this release's headers"
 
@@ -127,6 +129,7 @@ typedef struct source_kind {
 /* A loader's table is checked like a plug-in's. */
 static const source_kind source_kinds[] = {
     {PYTHON_ENDING, python_backend_load},
+    {BUILD_ENDING, build_load},
     {NULL, NULL},
 };
 
@@ -139,7 +142,7 @@ static const source_kind *source_kind_of(const char *name) {
 }
 
 bool backend_is_source(const char *name) {
-    return source_kind_of(name) != NULL;
+    return source_kind_of(name) || is_compiled_source(name);
 }
 
 cvp_status backend_load(const char *name, const tunables *tuned, cvp_backend *backend) {
@@ -154,14 +157,14 @@ cvp_status backend_load(const char *name, const tunables *tuned, cvp_backend *ba
     }
     if (is_planted(name))
         return load_planted(name + strlen(PLANTED_PREFIX), backend);
-    if (backend_is_source(name)) {
+    if (source_kind_of(name)) {
         CVP_TRY(source_kind_of(name)->load(name, tuned, backend));
         return check_table(name, backend);
     }
     if (strcasecmp(name, "cpu") == 0) /* one letter from the backend that is not meant */
         return cvp_fail(CVP_BAD_ARGUMENT, "there is no backend '%s'; the one that runs on the CPU is ref", name);
     if (!strchr(name, '/') && !strstr(name, ".so"))
-        return cvp_fail(CVP_BAD_ARGUMENT, "there is no backend '%s'%s; give ref, gpu or the path of a plug-in", name,
+        return cvp_fail(CVP_BAD_ARGUMENT, "there is no backend '%s'%s; give ref, gpu or the path of a source file or plug-in", name,
                         near.hint);
     return load_plugin(name, backend);
 }

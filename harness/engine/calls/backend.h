@@ -10,7 +10,7 @@
 #define AUTO_VARIANT "auto"
 
 /* `name` is "ref", "gpu", "planted:NAME", or the path of a plug-in or of a source file. Only a source file uses
- * `tuned`, which must last as long as the backend. */
+ * `tuned`, which must last as long as the backend. For C and CUDA, give the path that build_source made. */
 cvp_status backend_load(const char *name, const tunables *tuned, cvp_backend *backend);
 
 /* Whether the name's ending is that of a source file. */

@@ -1,8 +1,20 @@
 #include "harness/engine/calls/invocation.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "cvparity/gpu.h"
+#include "harness/base/memory.h"
+
+/* A variant may decline as late as in `run`. The table's next choice then takes its place. */
+typedef struct fallback {
+    cvp_platform *platform;
+    const cvp_table *rules;
+    cvp_features features;
+    const cvp_rule *rule; /* that chose the variant */
+    invocation next;
+    bool has_taken_over;
+} fallback;
 
 /* A plug-in may fill its message to the brim. */
 static cvp_status terminated(cvp_status status) {
@@ -42,25 +54,42 @@ static cvp_status open_variant(invocation *v, const cvp_backend *backend, cvp_pl
     return prepare(v);
 }
 
+/* Tries the rules after the search's. */
+static cvp_status open_by_table(invocation *v, const cvp_backend *backend, fallback search, const void *args) {
+    const char *routine = search.features.routine;
+    while ((search.rule = cvp_table_next(search.rules, &search.features, search.rule)) &&
+           strcmp(search.rule->variant, AUTO_VARIANT) != 0) {
+        const cvp_status status = open_variant(v, backend, search.platform, routine, search.rule->variant, NULL, args);
+        if (status.code != CVP_UNSUPPORTED) {
+            v->fallback = allocate(1, sizeof search);
+            *v->fallback = search;
+            return status;
+        }
+        invocation_close(v);
+    }
+    return open_variant(v, backend, search.platform, routine, AUTO_VARIANT, NULL, args);
+}
+
 cvp_status invocation_open(invocation *v, const cvp_backend *backend, cvp_platform *platform, const user_table *table,
                            cvp_features features, const char *variant, const void *args) {
     if (strcmp(variant, AUTO_VARIANT) != 0)
         return open_variant(v, backend, platform, features.routine, variant, NULL, args);
     if (is_gpu_backend(backend))
         return open_variant(v, backend, platform, features.routine, variant, table->path, args);
-    for (const cvp_rule *rule = cvp_table_next(table->rules, &features, NULL);
-         rule && strcmp(rule->variant, AUTO_VARIANT) != 0; rule = cvp_table_next(table->rules, &features, rule)) {
-        const cvp_status status = open_variant(v, backend, platform, features.routine, rule->variant, NULL, args);
-        if (status.code != CVP_UNSUPPORTED)
-            return status;
-        invocation_close(v);
-    }
-    return open_variant(v, backend, platform, features.routine, variant, NULL, args);
+    return open_by_table(v, backend, (fallback){.platform = platform, .rules = table->rules, .features = features}, args);
+}
+
+static void forget_fallback(fallback *f) {
+    if (!f)
+        return;
+    invocation_close(&f->next);
+    f->has_taken_over = false;
 }
 
 cvp_status invocation_rebind(invocation *v, const void *args) {
     v->args = args;
     replay_forget(v->replay);
+    forget_fallback(v->fallback);
     return prepare(v);
 }
 
@@ -70,10 +99,23 @@ static cvp_status call_backend(const void *context) {
 }
 
 cvp_status invocation_run(const invocation *v) {
-    return v->replay ? replay_run(v->replay, v->args, call_backend, v) : call_backend(v);
+    fallback *f = v->fallback;
+    if (f && f->has_taken_over)
+        return invocation_run(&f->next);
+    const cvp_status status = v->replay ? replay_run(v->replay, v->args, call_backend, v) : call_backend(v);
+    if (!f || status.code != CVP_UNSUPPORTED)
+        return status;
+    invocation_close(&f->next);
+    const fallback search = {.platform = f->platform, .rules = f->rules, .features = f->features, .rule = f->rule};
+    CVP_TRY(open_by_table(&f->next, v->backend, search, v->args));
+    f->has_taken_over = true;
+    return invocation_run(&f->next);
 }
 
 void invocation_close(invocation *v) {
+    forget_fallback(v->fallback);
+    free(v->fallback);
+    v->fallback = NULL;
     replay_close(v->replay);
     v->replay = NULL;
     if (v->opened && v->backend->close)

@@ -13,6 +13,7 @@ typedef struct invocation {
     cvp_call call;
     const void *args;
     replay *replay; /* NULL unless calls run from graphs */
+    struct fallback *fallback; /* NULL unless a table chose the variant */
     bool opened;
 } invocation;
 

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "harness/base/memory.h"
@@ -58,22 +57,14 @@ static bool is_usable_folder(const char *path) {
     return path && *path && make_folder(path).code == CVP_OK && access(path, R_OK | W_OK | X_OK) == 0;
 }
 
-/* The driver runs what it finds there, so in a shared place nobody else may be able to write to it. */
-static bool is_private_folder(const char *path) {
-    struct stat found;
-    mkdir(path, S_IRWXU);
-    return lstat(path, &found) == 0 && S_ISDIR(found.st_mode) && found.st_uid == geteuid() &&
-           (found.st_mode & ACCESSPERMS) == S_IRWXU;
-}
-
 /* Without a cache, which the driver would do without silently, each worker after a crash would compile afresh. */
 static cvp_status provide_compiler_cache(void) {
     setenv("CUDA_CACHE_MAXSIZE", "4294967296", 1); /* the most that CUDA takes */
     if (is_usable_folder(getenv("CUDA_CACHE_PATH")))
         return cvp_ok();
-    const char *home = getenv("HOME"), *temporary = getenv("TMPDIR");
+    const char *home = getenv("HOME");
     char *usual = home && *home ? format_text("%s/.nv/ComputeCache", home) : NULL;
-    char *spare = format_text("%s/cvparity-ptx-%u", temporary && *temporary ? temporary : "/tmp", geteuid());
+    char *spare = format_text("%s/cvparity-ptx-%u", temporary_folder(), geteuid());
     const char *chosen = is_usable_folder(usual) ? usual : is_private_folder(spare) ? spare : NULL;
     if (chosen)
         setenv("CUDA_CACHE_PATH", chosen, 1);

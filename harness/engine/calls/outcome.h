@@ -11,6 +11,7 @@ enum { MAX_BACKENDS = 8, NAME_SIZE = 96, PATH_SIZE = 4096 };
 
 typedef struct run_plan {
     char backends[MAX_BACKENDS][PATH_SIZE];
+    char builds[MAX_BACKENDS][PATH_SIZE]; /* what is loaded in place of a C or CUDA file */
     int32_t backend_count;
     char variants[NAME_SIZE]; /* a glob over the first backend's variants; the others choose their own */
     char table[PATH_SIZE];    /* the first backend's dispatch table, if any */

@@ -10,6 +10,7 @@
 
 #include "harness/engine/calls/mode.h"
 #include "harness/engine/cases/suite.h"
+#include "harness/engine/compiled/loaded.h"
 #include "harness/engine/trials/evidence.h"
 #include "harness/engine/trials/trial.h"
 #include "harness/engine/workers/burst.h"
@@ -42,7 +43,7 @@ static cvp_status open_contestants(const worker_setup *setup, contestant *contes
     for (int32_t i = 0; i < plan->backend_count; i++) {
         cvp_backend *backend = &contestants[i].backend;
         backend_label *label = &hello->backends[i];
-        CVP_TRY(backend_load(plan->backends[i], &plan->tuned, backend));
+        CVP_TRY(backend_load(*plan->builds[i] ? plan->builds[i] : plan->backends[i], &plan->tuned, backend));
         CVP_TRY(user_table_read(backend, i == 0 ? plan->table : NULL, &contestants[i].table));
         snprintf(label->name, sizeof label->name, "%s", backend->name);
         snprintf(label->version, sizeof label->version, "%s", backend->version);
@@ -70,6 +71,11 @@ static bool taints_process(const run_plan *plan, const outcome *result) {
     return result->verdict == VERDICT_CRASH || (is_plugin && is_fault(result->verdict));
 }
 
+static void skip_unbuilt(outcome *result) {
+    result->verdict = VERDICT_SKIPPED;
+    append_text(result->finding.detail, sizeof result->finding.detail, "the variant does not compile");
+}
+
 /* False if this process must not be trusted with more work. */
 static bool serve_step(trial *t, int32_t backend, const char *variant, double burst_seconds) {
     report message = {.kind = STEP_STARTED, .outcome = {.backend = backend}};
@@ -77,7 +83,9 @@ static bool serve_step(trial *t, int32_t backend, const char *variant, double bu
     const char *evidence = t->plan->evidence;
     cvp_status saved = *evidence ? save_question(t, evidence) : cvp_ok();
     send_message(WORKER_SOCKET, &message, sizeof message);
-    if (burst_seconds > 0)
+    if (build_lacks(&t->contestants[backend].backend, strcmp(variant, AUTO_VARIANT) == 0 ? NULL : variant))
+        skip_unbuilt(&message.outcome);
+    else if (burst_seconds > 0)
         burst_run(t, burst_seconds, &message.outcome, &message.burst);
     else
         trial_run(t, &message.outcome);

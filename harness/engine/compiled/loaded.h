@@ -1,0 +1,14 @@
+/* The backend of a build. It validates each call, and hands it to the library of its variant. */
+#ifndef HARNESS_ENGINE_COMPILED_LOADED_H
+#define HARNESS_ENGINE_COMPILED_LOADED_H
+
+#include "cvparity/backend.h"
+#include "harness/base/tunables.h"
+
+/* All builds in one process have the same tunables. */
+cvp_status build_load(const char *build, const tunables *tuned, cvp_backend *backend);
+
+/* Whether the backend is a build in which that variant did not compile. NULL is its own choice. */
+bool build_lacks(const cvp_backend *backend, const char *variant);
+
+#endif
