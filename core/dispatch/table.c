@@ -48,6 +48,11 @@ static int32_t choice_index(key_kind kind, const char *name) {
     return -1;
 }
 
+const char *cvp_condition_word(const cvp_condition *condition) {
+    const int32_t index = (int32_t)condition->lowest;
+    return keys[condition->key].kind == TYPE ? cvp_type_name(types[index]) : norms[index];
+}
+
 /* Every key counts something, so digits suffice, and no locale has a say. `value` stays if there are none. */
 static const char *take_digits(const char *text, double *value) {
     text += strspn(text, " ");

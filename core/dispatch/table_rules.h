@@ -35,4 +35,7 @@ const char *cvp_key_name(int32_t key);
 
 cvp_status cvp_parse_condition(int32_t key, const char *cell, cvp_condition *condition);
 
+/* Of a condition on a type or a norm. */
+const char *cvp_condition_word(const cvp_condition *condition);
+
 #endif

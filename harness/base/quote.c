@@ -136,3 +136,11 @@ void put_gnuplot_string(FILE *stream, const char *text) {
     }
     fputc('"', stream);
 }
+
+/* A question mark could begin a trigraph. */
+void put_c_string(FILE *stream, const char *text) {
+    fputc('"', stream);
+    for (const unsigned char *c = (const unsigned char *)text; *c; c++)
+        fprintf(stream, *c < ' ' || *c > '~' || strchr("\"\\?", *c) ? "\\%03o" : "%c", *c);
+    fputc('"', stream);
+}

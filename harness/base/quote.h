@@ -27,6 +27,9 @@ enum { MOST_MARKDOWN_SPAN = 210 }; /* bytes; longer text is cut */
 void put_markdown_span(FILE *stream, const char *text);
 void put_markdown_cell(FILE *stream, const char *text);
 
+/* A string literal of C and C++, with its quotes. */
+void put_c_string(FILE *stream, const char *text);
+
 /* A gnuplot string, with its quotes. */
 void put_gnuplot_string(FILE *stream, const char *text);
 

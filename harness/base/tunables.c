@@ -122,24 +122,3 @@ int32_t tunables_find(const tunables *all, const char *variant) {
     }
     return *variant ? -1 : combination;
 }
-
-bool tunables_gather(tunables *all, const char *variant) {
-    const bool is_first = all->count == 0;
-    int32_t count = 0;
-    for (; *variant && count < MOST_TUNABLES; count++) {
-        tunable *one = &all->items[count];
-        char name[TUNABLE_WORD_SIZE], value[TUNABLE_WORD_SIZE];
-        if (!take_setting(&variant, count, name, value))
-            return false;
-        if (is_first)
-            memcpy(all->items[all->count++].name, name, strlen(name) + 1);
-        if (strcmp(one->name, name) != 0)
-            return false;
-        if (place_of(one, value) >= 0)
-            continue;
-        if (one->count == MOST_TUNABLE_VALUES)
-            return false;
-        memcpy(one->values[one->count++], value, strlen(value) + 1);
-    }
-    return !*variant && count > 0 && count == all->count;
-}

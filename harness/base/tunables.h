@@ -33,8 +33,4 @@ short_text tunables_variant(const tunables *all, int32_t combination);
 /* The combination of a call's variant. NULL, the backend's own choice, is the first. -1 for an unknown name. */
 int32_t tunables_find(const tunables *all, const char *variant);
 
-/* Adds the names and values in a variant's name to those gathered so far. False if it is not such a name, or has other
- * tunables than the earlier ones. */
-bool tunables_gather(tunables *all, const char *variant);
-
 #endif

@@ -90,6 +90,8 @@ static cvp_status conduct(audit *a, const audit_kind *kind) {
     CVP_TRY(kind->choose(a));
     CVP_TRY(run_record_claim(&a->record, o, kind->name, false));
     CVP_TRY(probe_open(&a->probe, o, 0.005));
+    if (kind->fit)
+        CVP_TRY(kind->fit(a));
     CVP_TRY(require_routines(a));
     const run_description run = {.seed = (uint32_t)option_number(o, OPTION_SEED, 0)};
     CVP_TRY(run_record_start(&a->record, &a->probe.supervisor, run));
@@ -131,9 +133,10 @@ static exit_code run(const options *o) {
 
 const command audit_command = {
     .name = "audit",
-    .operands = " [KEY=VALUE... | --steps FILTER...]",
+    .operands = " [ROUTINE... KEY=VALUE... | --steps FILTER...]",
     .summary = "Measure how near the dispatch comes to the best variant, or look for cliffs in its time",
-    .details = "Draws shapes that the default sweep lacks; KEY=VALUE fixes a parameter in all of them. Writes\n"
+    .details = "Draws shapes that the default sweep lacks: of the routines named, else of knn for gpu, or of all that\n"
+               "a source file or plug-in has, within what it takes. KEY=VALUE fixes a parameter in them. Writes\n"
                "audit.csv, and exits with 1 if the dispatch loses over 5% in the geometric mean, or 25% on a shape.\n"
                "With --steps it times the dispatch alone along each series, writes steps.csv, and exits with 1 if\n"
                "a position costs over 35% more than the one before.\n" FILTER_HELP,

@@ -38,6 +38,7 @@ typedef struct audit_kind {
     const char *name;  /* of its table, and of its keys in run.csv */
     const char *needs; /* for anything to be compared */
     cvp_status (*choose)(audit *a);
+    cvp_status (*fit)(audit *a); /* optional; chooses once the backend can be asked */
     cvp_status (*measure)(audit *a, const test_case *c);
     void (*report)(audit *a);
 } audit_kind;

@@ -10,10 +10,28 @@
 enum { MOST_CONTENDERS = 4 };
 static const double CONTENDS_WITHIN = 1.15;
 
-static cvp_status draw_shapes(audit *a) {
+static bool is_built_in(const audit *a) {
+    return backend_is_built_in(option_text(a->options, OPTION_BACKEND, "gpu"));
+}
+
+static cvp_status draw_shapes(audit *a, supervisor *backend) {
     const options *o = a->options;
-    return draw_unseen((uint32_t)option_number(o, OPTION_SEED, 0), (int64_t)option_number(o, OPTION_SHAPES, 200),
-                       (fixed_values){o->words, o->word_count, o->given[OPTION_FIX]}, &a->cases);
+    return draw_unseen((unseen_request){.seed = (uint32_t)option_number(o, OPTION_SEED, 0),
+                                        .count = (int64_t)option_number(o, OPTION_SHAPES, 200),
+                                        .suites = backend ? backend->setting.suites : 0,
+                                        .words = o->words,
+                                        .word_count = o->word_count,
+                                        .ranges = o->given[OPTION_FIX],
+                                        .backend = backend},
+                       &a->cases);
+}
+
+static cvp_status draw_for_built_in(audit *a) {
+    return is_built_in(a) ? draw_shapes(a, NULL) : cvp_ok();
+}
+
+static cvp_status draw_for_other(audit *a) {
+    return is_built_in(a) ? cvp_ok() : draw_shapes(a, &a->probe.supervisor);
 }
 
 /* The fastest named variant after `previous` (NULL: of all), or NULL. */
@@ -64,4 +82,5 @@ static void report_shapes(audit *a) {
     a->missed = regret_mean_ratio(&summary) > MEAN_RATIO_ALLOWED || summary.large > 0;
 }
 
-const audit_kind shapes_audit = {"audit", "a backend with named variants", draw_shapes, try_shape, report_shapes};
+const audit_kind shapes_audit = {
+    "audit", "a backend with named variants", draw_for_built_in, draw_for_other, try_shape, report_shapes};

@@ -73,4 +73,4 @@ static void report_steps(audit *a) {
     }
 }
 
-const audit_kind steps_audit = {"steps", "two positions in a series", choose_series, try_step, report_steps};
+const audit_kind steps_audit = {"steps", "two positions in a series", choose_series, NULL, try_step, report_steps};

@@ -6,7 +6,9 @@
 #include "core/base/types.h"
 #include "core/dispatch/choice.h"
 #include "harness/cli/common/choose.h"
+#include "harness/cli/common/loading.h"
 #include "harness/cli/run_inputs.h"
+#include "harness/engine/calls/backend.h"
 #include "harness/engine/calls/user_table.h"
 #include "harness/engine/cases/param.h"
 
@@ -112,7 +114,41 @@ static cvp_status explain_cases(const options *o, const cvp_table *user) {
     return status;
 }
 
+/* Whether a variant takes a call shows only in a run, so each rule that fits is named. */
+static void explain_by_table(const options *o, const cvp_backend *backend, const cvp_table *table, const test_case *c) {
+    const cvp_features features = case_features(c);
+    printf("%s: ", case_format(c).text);
+    if (!backend_routine(backend, c->suite->name).run) {
+        puts("the backend lacks the routine");
+        return;
+    }
+    const cvp_rule *rule = cvp_table_next(table, &features, NULL);
+    for (; rule && strcmp(rule->variant, AUTO_VARIANT) != 0; rule = cvp_table_next(table, &features, rule))
+        printf("%s, by '%s', line %" PRId64 " (%s); else ", rule->variant, rule->source, rule->line, rule->condition);
+    printf("%s, by default\n", o->tuned.count > 0 ? tunables_variant(&o->tuned, 0).text : "its own choice");
+}
+
+static cvp_status list_other_choices(const options *o, const cvp_backend *backend) {
+    CVP_TRY(allow_only(o, ~TAKES(OPTION_ARCH), "only the gpu backend's choice depends on the card"));
+    user_table table;
+    CVP_TRY(user_table_read(backend, o->given[OPTION_TABLE], &table));
+    case_list list;
+    const cvp_status status = choose_cases(o, option_text(o, OPTION_FOR, "check"), &list);
+    if (status.code == CVP_OK) {
+        printf("For the backend %s:\n", backend->name);
+        for (int64_t i = 0; i < list.count; i++)
+            explain_by_table(o, backend, table.rules, &list.cases[i]);
+        free(list.cases);
+    }
+    cvp_table_free(table.rules);
+    return status;
+}
+
 static cvp_status list_choices(const options *o) {
+    cvp_backend backend;
+    CVP_TRY(load_here(o, option_text(o, OPTION_BACKEND, "gpu"), &backend));
+    if (!is_gpu_backend(&backend))
+        return list_other_choices(o, &backend);
     user_table table;
     CVP_TRY(user_table_read(cvp_gpu_backend(), o->given[OPTION_TABLE], &table));
     const cvp_status status = explain_cases(o, table.rules);
@@ -131,10 +167,11 @@ const command list_command = {
     .operands = " [FILTER...]",
     .summary = "Print case ids, routines or parameters",
     .details = FILTER_HELP,
-    .takes = SELECTING_OPTIONS | TAKES(OPTION_FOR) | TAKES(OPTION_ROUTINES) | TAKES(OPTION_PARAMS) |
+    .takes = SELECTING_OPTIONS | LOADING_OPTIONS | TAKES(OPTION_FOR) | TAKES(OPTION_ROUTINES) | TAKES(OPTION_PARAMS) |
              TAKES(OPTION_EXPLAIN) | TAKES(OPTION_TABLE) | TAKES(OPTION_ARCH) | TAKES(OPTION_DEVICE),
     .help = {[OPTION_LEVEL] = "a level of the command named by --for, whose default it has too",
-             [OPTION_TABLE] = "explain with this dispatch table for the gpu backend",
+             [OPTION_TABLE] = "explain with this dispatch table",
+             [OPTION_BACKEND] = "explain for this backend (default: gpu)",
              [OPTION_DEVICE] = "explain for this CUDA device (default 0)",
              [OPTION_OUT] = WRITES_NO_FILES},
     .run = run,

@@ -118,6 +118,9 @@ static cvp_status draw_all(const standing_list *all, const series_list *lines, c
     CVP_TRY(draw_series(lines, machine, folder, "shapes-by-", plot_shapes));
     figure f;
     figure_open(&f, machine);
+    plot_tunables(&f, all, run);
+    CVP_TRY(draw(&f, folder, "tunables", ""));
+    figure_open(&f, machine);
     plot_winners(&f, all);
     CVP_TRY(draw(&f, folder, "winners", ""));
     figure_open(&f, machine);

@@ -9,19 +9,26 @@
 #include "harness/cli/common/display.h"
 #include "harness/cli/probe.h"
 #include "harness/engine/calls/backend.h"
+#include "harness/engine/cases/param.h"
+#include "harness/results/rerun.h"
 #include "harness/results/run_file.h"
 #include "harness/results/seal.h"
 #include "harness/results/set_aside.h"
 #include "harness/results/stored_run.h"
 #include "harness/results/sweep_file.h"
 #include "harness/tuning/table_file.h"
+#include "harness/tuning/table_header.h"
 #include "harness/tuning/tune_confirm.h"
 
 #define TABLE_FILE "table.csv"
+#define HEADER_FILE "table.h"
 
 typedef struct tune_job {
     const options *options;
     char backend[NAME_SIZE];
+    short_text swept_with; /* the backend's name and version */
+    tunables tuned;        /* of the sweep */
+    bool had_flags;
     tune_sets sets;
     tuning *tunings;
     int64_t count;
@@ -60,6 +67,14 @@ static cvp_status require_known_faults(const stored_run *run) {
     return cvp_ok();
 }
 
+static void take_call(tune_job *job, const run_file *facts) {
+    recorded_call call = rerun_read(facts, "sweep");
+    rerun_tunables(&call, &job->tuned);
+    job->had_flags = rerun_option(&call, option_name(OPTION_FLAGS)) != NULL;
+    append_text(job->swept_with.text, sizeof job->swept_with.text, "%s", call.backends);
+    rerun_free(&call);
+}
+
 static cvp_status read_sweep(tune_job *job) {
     if (job->options->word_count != 1)
         return cvp_fail(CVP_BAD_ARGUMENT, "tune takes one folder, written by `cvparity sweep`");
@@ -72,6 +87,8 @@ static cvp_status read_sweep(tune_job *job) {
         status = require_known_faults(&run);
     if (status.code == CVP_OK)
         status = take_rows(job, &file);
+    if (status.code == CVP_OK)
+        take_call(job, &run.facts);
     if (status.code == CVP_OK && strcmp(run_file_value(&run.facts, "sweep.finished"), "no") == 0)
         puts("The sweep is unfinished, so the rules rest on only some of its cases");
     sweep_file_free(&file);
@@ -97,7 +114,11 @@ static cvp_status open_probe(tune_job *job) {
     if (!is_built_in(job) && !job->options->given[OPTION_BACKEND])
         return cvp_fail(CVP_BAD_ARGUMENT, "the sweep is of '%s': give its path with --backend, or --no-confirm",
                         job->backend);
-    const cvp_status opened = probe_open(&job->probe, job->options, 0.004);
+    options as_swept = *job->options;
+    as_swept.tuned = job->tuned;
+    if (job->had_flags && !as_swept.given[OPTION_FLAGS])
+        return cvp_fail(CVP_BAD_ARGUMENT, "the sweep was compiled with --flags: give them again, or --no-confirm");
+    const cvp_status opened = probe_open(&job->probe, &as_swept, 0.004);
     if (opened.code == CVP_NO_DEVICE) {
         printf("The rules cannot be confirmed here: %s\n", opened.message);
         return cvp_ok();
@@ -106,6 +127,9 @@ static cvp_status open_probe(tune_job *job) {
     const char *loaded = job->probe.supervisor.setting.backends[0].name;
     if (strcmp(loaded, job->backend) != 0)
         return cvp_fail(CVP_BAD_ARGUMENT, "the sweep is of '%s', but --backend is '%s'", job->backend, loaded);
+    const char *version = job->probe.supervisor.setting.backends[0].version;
+    if (*job->probe.supervisor.plan.builds[0] && !has_word(job->swept_with.text, version))
+        puts("The source, its flags or the compiler have changed since the sweep");
     job->confirms = true;
     return cvp_ok();
 }
@@ -167,6 +191,28 @@ static cvp_status tune_one(tune_job *job, const tune_set *set) {
     return cvp_ok();
 }
 
+static cvp_status write_header(const tune_job *job, const char *table, set_aside *earlier) {
+    char *text = NULL;
+    size_t size = 0;
+    FILE *stream = text_stream(&text, &size);
+    cvp_status status = put_table_header(stream, table, &job->sets, &job->tuned);
+    fclose(stream);
+    if (status.code == CVP_OK)
+        status = set_aside_write(earlier, HEADER_FILE, text);
+    if (status.code == CVP_OK)
+        printf("The same as C, in %s/" HEADER_FILE "\n", earlier->folder);
+    free(text);
+    return status;
+}
+
+/* A header of an earlier call must not outlive its table. */
+static bool writes_header(const tune_job *job, const char *folder) {
+    char *path = format_text("%s/" HEADER_FILE, folder);
+    const bool has_earlier = file_has_mark(path, TABLE_HEADER_MARK);
+    free(path);
+    return has_earlier || job->options->given[OPTION_EMIT];
+}
+
 /* An earlier table may have been edited, so it is set aside. */
 static cvp_status write_table(const tune_job *job, const char *folder) {
     char *text = NULL;
@@ -175,16 +221,21 @@ static cvp_status write_table(const tune_job *job, const char *folder) {
     const int64_t rules = put_table(stream, job->tunings, job->count);
     fclose(stream);
     set_aside earlier = {.folder = folder, .label = "tune"};
-    const cvp_status status = set_aside_write(&earlier, TABLE_FILE, text);
-    free(text);
+    cvp_status status = set_aside_write(&earlier, TABLE_FILE, text);
     if (status.code == CVP_OK)
         printf("\n%" PRId64 " rule%s, %s, in %s/" TABLE_FILE "\n", rules, rules == 1 ? "" : "s",
                job->confirms ? "confirmed" : "not confirmed", folder);
+    if (status.code == CVP_OK && writes_header(job, folder))
+        status = write_header(job, text, &earlier);
+    free(text);
     set_aside_close(&earlier);
     return status;
 }
 
 static cvp_status conduct(tune_job *job) {
+    static const char *const languages[] = {"c", NULL};
+    int32_t language = 0;
+    CVP_TRY(choice_parse(option_name(OPTION_EMIT), languages, option_text(job->options, OPTION_EMIT, "c"), &language));
     CVP_TRY(read_sweep(job));
     int64_t points = 0;
     for (tune_set *set = job->sets.items; set < job->sets.items + job->sets.count; set++) {
@@ -196,6 +247,8 @@ static cvp_status conduct(tune_job *job) {
         return cvp_fail(CVP_BAD_ARGUMENT, "the sweep has no time of a sound, named variant");
     const char *folder = option_text(job->options, OPTION_OUT, job->options->words[0]);
     CVP_TRY(refuse_foreign_file_in(folder, TABLE_FILE, "routine"));
+    if (job->options->given[OPTION_EMIT])
+        CVP_TRY(refuse_foreign_file_in(folder, HEADER_FILE, TABLE_HEADER_MARK));
     CVP_TRY(make_folder(folder));
     CVP_TRY(open_probe(job));
     job->tunings = allocate(job->sets.count, sizeof(tuning));
@@ -222,8 +275,9 @@ const command tune_command = {
     .operands = " RUN",
     .summary = "Turn a sweep into a dispatch table, and say where the thresholds are",
     .details = "Reads RUN/sweep.csv, and writes table.csv. If there is a device, each rule is first measured afresh\n"
-               "against its runner-up and the default. A plug-in's sweep needs --backend.\n",
-    .takes = PROBE_OPTIONS | TAKES(OPTION_NO_CONFIRM),
+               "against its runner-up and the default. A source file's or plug-in's sweep needs --backend.\n"
+               "The tunables are the sweep's.\n",
+    .takes = (PROBE_OPTIONS & ~TAKES(OPTION_DEFINE)) | TAKES(OPTION_NO_CONFIRM) | TAKES(OPTION_EMIT),
     .help = {[OPTION_OUT] = "the folder for table.csv (default: RUN)"},
     .run = run,
 };

@@ -48,6 +48,8 @@ static void put_figures(page *p, const standing_list *all, const series_list *li
         plot_shapes(&g.f, &lines->items[i]);
         add_group(&g, lines->items[i].name.text, lines->items[i].axis);
     }
+    plot_tunables(&g.f, all, &p->run.facts);
+    add_group(&g, "Time over each tunable", NULL);
     plot_winners(&g.f, all);
     add_group(&g, "The winner over queries and train rows", NULL);
     plot_legacy(&g.f, all);

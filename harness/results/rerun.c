@@ -47,6 +47,22 @@ const char *rerun_option(const recorded_call *call, const char *name) {
     return option_from(call->words, name);
 }
 
+/* The first if `previous` is NULL. */
+static const char *next_definition(const recorded_call *call, const char *previous) {
+    const char *found = option_from(previous ? previous + strlen(previous) + 1 : call->words, "--define");
+    return found && *found ? found : NULL;
+}
+
+void rerun_tunables(const recorded_call *call, tunables *tuned) {
+    *tuned = (tunables){0};
+    for (const char *definition = NULL; (definition = next_definition(call, definition));) {
+        if (tunables_add(tuned, definition).code != CVP_OK) {
+            *tuned = (tunables){0};
+            return;
+        }
+    }
+}
+
 /* The backend's place in the call, or -1. `backends` reads "NAME VERSION; NAME VERSION". */
 static int32_t place_of(const recorded_call *call, const char *backend) {
     const size_t length = strlen(backend);
@@ -86,10 +102,10 @@ static void add_option(word_list *words, const char *name, const char *value) {
 
 static void add_source_options(word_list *words, const recorded_call *call, const char *backend) {
     add_option(words, "--flags", is_compiled_source(backend) ? rerun_option(call, "--flags") : NULL);
-    const char *definition = backend_is_source(backend) ? rerun_option(call, "--define") : NULL;
-    for (int32_t i = 0; i < MOST_TUNABLES && definition && *definition; i++) {
+    const char *definition = backend_is_source(backend) ? next_definition(call, NULL) : NULL;
+    for (int32_t i = 0; i < MOST_TUNABLES && definition; i++) {
         add_option(words, "--define", definition);
-        definition = option_from(definition + strlen(definition) + 1, "--define");
+        definition = next_definition(call, definition);
     }
 }
 

@@ -2,6 +2,7 @@
 #ifndef HARNESS_RESULTS_RERUN_H
 #define HARNESS_RESULTS_RERUN_H
 
+#include "harness/base/tunables.h"
 #include "harness/results/stored_run.h"
 
 /* How one of the folder's commands was called, as far as run.csv tells. */
@@ -16,6 +17,9 @@ void rerun_free(recorded_call *call);
 
 /* The value given for an option: empty for a flag at the end, and NULL if it was not given. */
 const char *rerun_option(const recorded_call *call, const char *name);
+
+/* Those of its --define; none if they cannot be read. */
+void rerun_tunables(const recorded_call *call, tunables *tuned);
 
 /* The shell command for the row; free it. */
 char *rerun_line(const recorded_call *call, const stored_row *row);

@@ -5,7 +5,7 @@
 #include "core/dispatch/table.h"
 #include "harness/engine/calls/outcome.h"
 
-enum { TUNE_MOST_VARIANTS = 64, TUNE_MOST_TEXTS = 32, TUNE_DEFAULT = 0 };
+enum { TUNE_MOST_VARIANTS = 257, TUNE_MOST_TEXTS = 32, TUNE_DEFAULT = 0 };
 
 /* Times closer than this count as equal, however narrow their intervals. */
 #define TUNE_LEAST_NOISE 0.02

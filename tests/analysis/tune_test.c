@@ -172,7 +172,7 @@ static double card(const test_case *c, int32_t variant) {
 TEST(the_table_holds_on_unseen_shapes) {
     enum { SWEPT = 1000, UNSEEN = 200 };
     case_list shapes;
-    assert_ok(draw_unseen(1, SWEPT + UNSEEN, (fixed_values){0}, &shapes));
+    assert_ok(draw_unseen((unseen_request){.seed = 1, .count = SWEPT + UNSEEN}, &shapes));
     simulation s = {0};
     for (int64_t i = 0; i < SWEPT; i++)
         sweep_case(&s, &shapes.cases[i], card, 0.015);

@@ -50,7 +50,7 @@ for command in $("$CVPARITY" --help | sed -n 's/^  \([a-z]*\) .*/\1/p'); do
     "$CVPARITY" "$command" --help | cmp - output
 done
 
-refused "no option '--backend'" list --explain --backend ref
+refused "takes no --backend" list --backend ref
 exits 0 list --explain "$small" --arch 90
 has output '^For the gpu backend'
 refused 'takes no --level' list --routines --level full

@@ -25,7 +25,7 @@ static const companion companions[] = {
     {NULL, "", VERDICT_FILE, "", VERDICT_MARK},
     [REPORT_COMPANION] = {NULL, "", "report", "/index.html", REPORT_MARK},
     {"check", "faults/", "[0-9]*-*", "/fault.txt", "found in: "},
-    {"sweep", "", "@(time-by-*|shapes-by-*|winners|legacy|roofline).svg", "", SVG_MARK},
+    {"sweep", "", "@(time-by-*|shapes-by-*|tunables|winners|legacy|roofline).svg", "", SVG_MARK},
 };
 
 static bool exists(const char *folder, const char *name) {

@@ -164,7 +164,8 @@ cvp_status backend_load(const char *name, const tunables *tuned, cvp_backend *ba
     if (strcasecmp(name, "cpu") == 0) /* one letter from the backend that is not meant */
         return cvp_fail(CVP_BAD_ARGUMENT, "there is no backend '%s'; the one that runs on the CPU is ref", name);
     if (!strchr(name, '/') && !strstr(name, ".so"))
-        return cvp_fail(CVP_BAD_ARGUMENT, "there is no backend '%s'%s; give ref, gpu or the path of a source file or plug-in", name,
+        return cvp_fail(CVP_BAD_ARGUMENT,
+                        "there is no backend '%s'%s; give ref, gpu or the path of a source file or plug-in", name,
                         near.hint);
     return load_plugin(name, backend);
 }

@@ -76,7 +76,8 @@ cvp_status invocation_open(invocation *v, const cvp_backend *backend, cvp_platfo
         return open_variant(v, backend, platform, features.routine, variant, NULL, args);
     if (is_gpu_backend(backend))
         return open_variant(v, backend, platform, features.routine, variant, table->path, args);
-    return open_by_table(v, backend, (fallback){.platform = platform, .rules = table->rules, .features = features}, args);
+    return open_by_table(v, backend, (fallback){.platform = platform, .rules = table->rules, .features = features},
+                         args);
 }
 
 static void forget_fallback(fallback *f) {

@@ -12,7 +12,7 @@ typedef struct invocation {
     cvp_backend_routine routine;
     cvp_call call;
     const void *args;
-    replay *replay; /* NULL unless calls run from graphs */
+    replay *replay;            /* NULL unless calls run from graphs */
     struct fallback *fallback; /* NULL unless a table chose the variant */
     bool opened;
 } invocation;

@@ -43,7 +43,8 @@ static const language cuda_language = {
     WORDS("-shared", "-Xlinker=--no-undefined"),
     {WORDS("-E", "-Xcompiler=-P,-dD"), WORDS("-E", "-Xcompiler=-P,-dD,-U__CUDA_ARCH__")}};
 
-static const char *const linkers_flags[] = {"-l", "-L", "-Wl,", "-Xlinker", "--library", "--linker", "@", "-optf", "--options-file", NULL};
+static const char *const linkers_flags[] = {"-l",       "-L", "-Wl,",  "-Xlinker",       "--library",
+                                            "--linker", "@",  "-optf", "--options-file", NULL};
 static const char *const nvcc_variables[] = {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"};
 
 static const language *language_of(const compiler *c) {

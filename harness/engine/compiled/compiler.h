@@ -1,5 +1,5 @@
-/* Running cc or nvcc. nvcc hands the names of files to a shell, so it is given none of the user's: it works on copies in
- * a folder with a plain name, and reaches the folder of the source through a descriptor. */
+/* Running cc or nvcc. nvcc hands the names of files to a shell, so it is given none of the user's: it works on copies
+ * in a folder with a plain name, and reaches the folder of the source through a descriptor. */
 #ifndef HARNESS_ENGINE_COMPILED_COMPILER_H
 #define HARNESS_ENGINE_COMPILED_COMPILER_H
 
@@ -7,7 +7,7 @@
 
 typedef struct compiler {
     const kernel_source *source;
-    char *home, *workshop; /* the source's folder, and the temporary one */
+    char *home, *workshop;   /* the source's folder, and the temporary one */
     char **program, **flags; /* each ends with NULL */
     char **environment;
     int32_t architecture; /* 0 if the flags choose it, or the source is C */
@@ -22,7 +22,7 @@ void compiler_close(compiler *c);
 char *compiler_file(const compiler *c, int32_t combination, const char *ending);
 
 typedef struct code_digest {
-    uint64_t whole; /* of all that decides the library, but for what `links_files` stands for */
+    uint64_t whole;  /* of all that decides the library, but for what `links_files` stands for */
     uint64_t effect; /* of the code that is left after preprocessing */
 } code_digest;
 

@@ -23,7 +23,7 @@ typedef struct kernel {
     cvp_memory memory;
     cvp_status (*run)(const cvp_call *call, const void *args);
     int64_t (*scratch_wanted)(const void *args);
-    /* Those of cuda_glue.cu, or the host's. */
+    /* Those of glue.cu, or the host's. */
     cvp_status (*enter)(const cvp_call *call);
     cvp_status (*check)(void);
     cvp_status (*renew)(const cvp_call *call, void **memory, int64_t bytes, int32_t fill);
@@ -59,7 +59,8 @@ static cvp_status open_library(const loaded_build *b, int32_t combination, void 
     return *library ? cvp_ok() : cvp_fail(CVP_BAD_ARGUMENT, "cannot load %s: %s", b->table.name, dlerror());
 }
 
-/* ISO C has no cast from an object pointer to a function pointer. `function` may be NULL, and stays if there is none. */
+/* ISO C has no cast from an object pointer to a function pointer. `function` may be NULL, and stays if there is none.
+ */
 static bool find_function(void *library, const char *prefix, const char *name, void *function) {
     char *symbol = format_text("%s%s", prefix, name);
     const void *address = dlsym(library, symbol);
@@ -90,7 +91,8 @@ static cvp_status renew_on_host(const cvp_call *call, void **memory, int64_t byt
 static cvp_status open_kernel(const loaded_build *b, const cvp_call *call, void **state) {
     void *library = NULL;
     CVP_TRY(open_library(b, tunables_find(shared_tunables, call->variant), &library));
-    kernel k = {.memory = b->table.memory, .enter = enter_host, .check = cvp_ok, .renew = renew_on_host, .opening = *call};
+    kernel k = {
+        .memory = b->table.memory, .enter = enter_host, .check = cvp_ok, .renew = renew_on_host, .opening = *call};
     if (!find_function(library, "cvp_kernel_", call->routine, (void *)&k.run))
         return cvp_fail(CVP_UNSUPPORTED, "this variant does not define cvp_kernel_%s", call->routine);
     find_function(library, "cvp_scratch_", call->routine, (void *)&k.scratch_wanted);
@@ -200,6 +202,7 @@ cvp_status build_load(const char *build, const tunables *tuned, cvp_backend *bac
 bool build_lacks(const cvp_backend *backend, const char *variant) {
     for (const loaded_build *b = builds; b < builds + build_count; b++)
         if (b->table.routines == backend->routines)
-            return tunables_find(shared_tunables, variant) >= 0 && has_failed(b, tunables_find(shared_tunables, variant));
+            return tunables_find(shared_tunables, variant) >= 0 &&
+                   has_failed(b, tunables_find(shared_tunables, variant));
     return false;
 }

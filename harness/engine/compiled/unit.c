@@ -5,6 +5,7 @@
 #include "core/routines.h"
 #include "harness/base/memory.h"
 #include "harness/base/paths.h"
+#include "harness/base/quote.h"
 
 static const struct {
     const char *name;
@@ -14,7 +15,7 @@ static const struct {
 };
 
 static const unsigned char cuda_glue[] = {
-#include "cuda_glue.cu.inc"
+#include "glue.cu.inc"
     0};
 
 #define NAME(routine, variants) #routine,
@@ -33,7 +34,8 @@ cvp_status write_headers(const char *folder) {
 }
 
 static void put_declarations(FILE *out, bool is_cuda) {
-    fputs("#line 1 \"<cvparity>\"\n#ifndef _GNU_SOURCE\n#define _GNU_SOURCE\n#endif\n#include <cvparity/kernel.h>\n", out);
+    fputs("#line 1 \"<cvparity>\"\n#ifndef _GNU_SOURCE\n#define _GNU_SOURCE\n#endif\n#include <cvparity/kernel.h>\n",
+          out);
     for (const char *const *name = routines; name < routines + CVP_COUNT(routines); name++) {
         fprintf(out, "CVP_API cvp_status cvp_kernel_%s(const cvp_call *, const cvp_%s_args *);\n", *name, *name);
         fprintf(out, "CVP_API int64_t cvp_scratch_%s(const cvp_%s_args *);\n", *name, *name);
@@ -41,13 +43,16 @@ static void put_declarations(FILE *out, bool is_cuda) {
     fputs(is_cuda ? (const char *)cuda_glue : "", out);
 }
 
-static void put_origin(FILE *out, const char *path) {
-    fputs("#line 1 \"", out);
-    for (const unsigned char *c = (const unsigned char *)path; *c; c++) {
-        const bool is_plain = *c >= ' ' && *c != '"' && *c != '\\' && *c != '?';
-        fprintf(out, is_plain ? "%c" : "\\%03o", *c);
-    }
-    fputs("\"\n", out);
+/* nvcc copies the name into PTX as it is, and PTX has no escapes. */
+static void put_origin(FILE *out, const kernel_source *source) {
+    char *name = format_text("%s", source->path);
+    for (char *c = name; source->is_cuda && *c; c++)
+        if (*c < ' ' || *c > '~' || *c == '"' || *c == '\\')
+            *c = '_';
+    fputs("#line 1 ", out);
+    put_c_string(out, name);
+    fputc('\n', out);
+    free(name);
 }
 
 /* The tunables come after CUDA's headers, in which a name such as T or N has a meaning. */
@@ -58,7 +63,7 @@ cvp_status write_unit(const kernel_source *source, int32_t combination, const ch
     for (int32_t i = 0; i < source->tuned->count; i++)
         fprintf(file.stream, "#define %s %s\n", source->tuned->items[i].name,
                 tunables_value(source->tuned, combination, i));
-    put_origin(file.stream, source->path);
+    put_origin(file.stream, source);
     fprintf(file.stream, "%s\n\n#ifdef CVP_SYNCHRONISES\nCVP_API void cvp_glue_synchronises(void) {}\n#endif\n",
             source->text);
     return new_file_commit(&file);

@@ -53,7 +53,7 @@ const char *figure_colour(int32_t index) {
 
 int32_t family_of(family_list *families, const char *variant) {
     char name[sizeof families->names[0]];
-    snprintf(name, sizeof name, "%.*s", (int32_t)strcspn(variant, "-"), variant);
+    snprintf(name, sizeof name, "%.*s", (int32_t)strcspn(variant, "-+"), variant);
     for (int32_t i = 0; i < families->count; i++)
         if (strcmp(families->names[i], name) == 0)
             return i;

@@ -28,7 +28,7 @@ void figure_text(const figure *f, const char *before, const char *text, const ch
 /* Okabe and Ito's colours, which colour-blind readers can tell apart. They repeat. */
 const char *figure_colour(int32_t index);
 
-/* The families of variants met so far. A family is named before a variant's hyphen. */
+/* The families of variants met so far. A family is named before a variant's hyphen, or by its first tunable. */
 typedef struct family_list {
     char names[8][32];
     int32_t count;

@@ -21,6 +21,9 @@ void plot_legacy(figure *f, const standing_list *all);
 /* Each case's winner under the card's ceilings, a panel per arithmetic unit. */
 void plot_roofline(figure *f, const standing_list *all, const run_file *run);
 
+/* In tunable_plot.c. Time against the values of each --define, for some cases of each routine. */
+void plot_tunables(figure *f, const standing_list *all, const run_file *run);
+
 /* Names axis 'x' or 'y' after one of the case's parameters. */
 void label_axis(const figure *f, char axis, const test_case *c, const char *key);
 

@@ -1,0 +1,95 @@
+#!/usr/bin/env bash
+# A C file as a backend: verdicts, variants, the compiler's errors, scratch memory and the commands that repeat a fault.
+# shellcheck source=tests/cli/source_common.sh
+source "$(dirname "$0")/source_common.sh"
+one=transpose/type=f32/cn=1/rows=37/cols=70
+cp "$examples/transpose.c" mine.c
+
+exits 0 check $one $one/drill=refusals,threads transpose/type=u8 --backend mine.c --define HEIGHT=8,64 --define WIDTH=4,16 \
+    --out plain
+has output '^15 passed, 0 failed, 5 unsupported'
+has plain/check.csv ',mine\.c,HEIGHT=64\+WIDTH=4,.*pass'
+has plain/check.csv 'only f32 with one channel'
+exits 0 bench $one --backend ref --against mine.c --define WIDTH=4 --seconds 0.001
+has output 'mine\.c'
+exits 0 soak $one --backend mine.c --minutes 0.002
+printf '1.5,2\n3,4\n5,6\n' >matrix.csv
+exits 0 run transpose src=matrix.csv type=f32 --backend mine.c --define WIDTH=1,2 --variant WIDTH=2 --out mine
+exits 0 run transpose src=matrix.csv type=f32 --backend ref --out theirs
+cmp mine/dst.npy theirs/dst.npy
+
+# Only one variant is wrong, and only with the flag. The printed and the stored command both repeat it.
+sed 's/x < left + WIDTH/x < left + WIDTH - (WIDTH == 16 \&\& SLIP)/' mine.c >wrong.c
+exits 1 check $one --backend wrong.c --define WIDTH=4,16 --flags "-O1 '-DSLIP=(2 - 1)'" --out wrong
+has output '^2 passed, 1 failed'
+has output '^smallest: transpose/.*rows=1/cols=16'
+cmp wrong.c wrong/faults/1-transpose/source.c
+exits 0 export wrong --format junit
+stored=$(grep -om1 '[^ >]*cvparity check transpose[^<]*' output | sed "s/&apos;/'/g; s/&#39;/'/g")
+for repeat in "$(sed -n 's/^repeat: //p' wrong/faults/1-transpose/fault.txt)" "$stored"; do
+    eval "exits 1 check ${repeat#* check }"
+    has output '^fail: .*WIDTH=16'
+done
+
+# A variant that does not compile is no pass, and does not stop the others.
+exits 3 check $one --backend mine.c --define WIDTH=4,oops --out partly
+has output 'error: .*oops'
+has output '^mine\.c:17:'
+has output 'the variant WIDTH=oops does not compile'
+has partly/check.csv 'WIDTH=4,.*pass'
+has partly/check.csv 'WIDTH=oops,.*skipped'
+exits 3 verify partly
+exits 3 bench $one --backend mine.c --define WIDTH=oops,4
+exits 2 run transpose src=matrix.csv type=f32 --backend mine.c --define WIDTH=4,oops --variant WIDTH=oops
+has output 'WIDTH=oops does not compile'
+exits 2 check $one --backend mine.c --define WIDTH=oops --out never
+has output "'mine.c' does not compile"
+[ ! -e never ] || fail "a refused run made its folder"
+
+exits 0 info --backend mine.c --define WIDHT=4,8 --define HEIGHT=4,8
+has output 'WIDHT changes no code'
+lacks output 'HEIGHT changes'
+sed 's/cvp_kernel_transpose/cvp_kernel_transposed/' mine.c >misnamed.c
+exits 2 info --backend misnamed.c
+has output 'defines no .*cvp_kernel_ROUTINE'
+sed 's/const cvp_transpose_args/const cvp_flip_args/' mine.c >mistyped.c
+exits 2 info --backend mistyped.c
+has output 'conflicting types'
+exits 2 info --backend absent.c
+has output 'absent\.c'
+CC=no-such-compiler exits 2 info --backend mine.c
+has output "cannot run the compiler 'no-such-compiler'"
+exits 2 check $one --backend ref --define WIDTH=4
+has output 'no source file'
+exits 2 info --backend ref --flags --fast
+has output 'no \.c or \.cu file'
+# shellcheck disable=SC2016
+exits 2 info --backend mine.c --flags '$(touch RAN)'
+for slip in WIDTH WIDTH= 'WIDTH=4,' 'WIDTH=4;' 4=4 WIDTH=4,4; do
+    exits 2 info --backend mine.c --define "$slip"
+    has output '^cvparity: --define'
+done
+
+# Scratch memory follows the arguments, and does not start as zeros.
+cat >scratch.c <<'END'
+int64_t cvp_scratch_count_non_zero(const cvp_count_non_zero_args *a) { return 8 * a->src.rows; }
+cvp_status cvp_kernel_count_non_zero(const cvp_call *call, const cvp_count_non_zero_args *a) {
+    if (a->src.type != CVP_U8)
+        return cvp_decline("only u8");
+    int64_t *of_row = call->state, total = 0;
+    for (int64_t y = 0; y < a->src.rows; y++) {
+        of_row[y] *= KEEPS;
+        for (int64_t x = 0; x < a->src.cols; x++)
+            of_row[y] += CVP_ROW(uint8_t, a->src, y)[x] != 0;
+        total += of_row[y];
+    }
+    *CVP_ROW(int64_t, a->count, 0) = total;
+    return cvp_done();
+}
+END
+counted=count_non_zero/type=u8/rows=300/cols=9
+exits 0 check $counted/drill=sequence,threads,refusals --backend scratch.c --define KEEPS=0
+exits 1 check $counted --backend scratch.c --define KEEPS=1 --shrink 0
+lacks output 'repeated call'
+[ ! -e RAN ] || fail "text was run as a command"
+[ -z "$(ls -A "$TMPDIR")" ] || fail "temporary files are left"

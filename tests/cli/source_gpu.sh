@@ -1,0 +1,27 @@
+#!/usr/bin/env bash
+# The CUDA example on a card, and scratch memory there.
+# shellcheck source=tests/cli/source_common.sh
+source "$(dirname "$0")/source_common.sh"
+need_backend gpu
+command -v nvcc >/dev/null || exit 77
+one=knn/type=f32/norm=l2/len=33/nq=70/nt=300/k=5
+
+exits 0 check $one/fill=uniform,ties,nonfinite $one/drill=sequence,refusals,threads,late,refill \
+    --backend "$examples/knn.cu" --define WARPS=1,8
+has output '^24 passed'
+
+cat >staged.cu <<'END'
+int64_t cvp_scratch_copy_to(const cvp_copy_to_args *a) { return a->src.rows * a->src.cols; }
+cvp_status cvp_kernel_copy_to(const cvp_call *call, const cvp_copy_to_args *a) {
+    if (a->src.type != CVP_U8 || a->src.channels != 1 || a->mask.data || !a->src.rows || !a->src.cols)
+        return cvp_decline("only bytes");
+    const cudaStream_t stream = cudaStream_t(call->stream);
+    const int64_t width = a->src.cols;
+    cudaMemcpy2DAsync(call->state, width, a->src.data, a->src.pitch, width, a->src.rows, cudaMemcpyDefault, stream);
+    cudaMemcpy2DAsync(a->dst.data, a->dst.pitch, call->state, width, width, a->src.rows, cudaMemcpyDefault, stream);
+    return cvp_done();
+}
+END
+copy=copy_to/type=u8/cn=1/rows=40/cols=90
+exits 0 check $copy $copy/drill=sequence,threads --backend staged.cu --modes default,graph
+has output '^6 passed'
