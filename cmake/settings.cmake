@@ -1,4 +1,8 @@
 # Options, and the flags that every target shares. None of it reaches a project that includes this one.
+if(SKBUILD) # pip needs neither cmocka nor the peers
+  set(CVP_TESTS OFF CACHE BOOL "")
+  set(CVP_ADAPTERS OFF CACHE BOOL "")
+endif()
 option(CVP_CUDA "Build the GPU backend if nvcc is found" ON)
 option(CVP_PROGRAM "Build the program, which needs libpng, libjpeg and zlib" ON)
 option(CVP_ADAPTERS "Build the plug-ins whose dependencies are found" ${PROJECT_IS_TOP_LEVEL})

@@ -81,6 +81,8 @@ class Backend:
         kernel = self.kernels[routine]
         framework = self.framework(device, stream)
         arguments = kernel.arguments(call, framework)
-        arguments.update((name, value) for name, value in self.combinations[combination].items() if name in kernel.names)
+        arguments.update(
+            (name, value) for name, value in self.combinations[combination].items() if name in kernel.names
+        )
         bound = functools.partial(kernel.function, **arguments)
         return functools.partial(framework.on_stream, bound) if framework.on_device else bound

@@ -1,0 +1,112 @@
+"""cvparity.check and cvparity.bench, the command, and the manual's examples."""
+
+from __future__ import annotations
+
+import functools
+import os
+import re
+import subprocess
+import sys
+import threading
+from pathlib import Path
+from typing import Any
+
+import cvparity
+import numpy as np
+import pytest
+from conftest import Program
+
+SMALL = "count_non_zero/type=u8/rows=9/cols=7"
+BIAS = 0
+LOCK = threading.Lock()
+
+
+@pytest.fixture(autouse=True)
+def keep_failed_runs_here(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+
+
+def counting(src: Any, count: Any, STEP: int = 1) -> None:
+    count[...] = np.count_nonzero(src[::STEP]) + BIAS
+
+
+def locking(src: Any, count: Any) -> None:
+    with LOCK:
+        counting(src, count)
+
+
+def test_functions_of_every_kind_are_checked(tmp_path: Path) -> None:
+    counter = np.count_nonzero
+    for function in (counting, locking, functools.partial(counting), lambda src, count: count.fill(counter(src))):
+        assert [result.verdict for result in cvparity.check(function, SMALL)] == ["pass"]
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_failure_can_be_repeated(monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setattr(sys.modules[__name__], "BIAS", 1)
+    with pytest.raises(cvparity.CheckFailedError, match="fail: count_non_zero") as raised:
+        cvparity.check(counting, SMALL, shrink=0)
+    assert [result.verdict for result in raised.value.results] == ["fail"]
+    (repeat,) = re.findall(r"repeat: \S*cvparity (.*)", str(raised.value))
+    again = subprocess.run([sys.executable, "-m", "cvparity", *repeat.split(), "--shrink=0"], cwd=raised.value.folder)
+    assert again.returncode == 1
+
+
+def test_declining_everything_is_no_pass() -> None:
+    with pytest.raises(cvparity.CheckFailedError, match="does not take `count`"):
+        cvparity.check(lambda src: np.count_nonzero(src), SMALL)
+
+
+def test_wrong_calls_name_their_cause() -> None:
+    lock = threading.Lock()
+    with pytest.raises(TypeError, match="worker process"):
+        cvparity.check(lambda src, count: lock, SMALL)
+    with pytest.raises(ValueError, match="routine's name"):
+        cvparity.check(counting)
+    with pytest.raises(ValueError, match="--levle"):
+        cvparity.check(counting, SMALL, levle="full")
+
+
+def test_no_device_is_told_apart(monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
+    with pytest.raises(cvparity.NoDeviceError):
+        cvparity.check(counting, SMALL, tensors="dlpack")
+
+
+def test_tunables_are_passed_on() -> None:
+    with pytest.raises(cvparity.CheckFailedError) as raised:
+        cvparity.check(counting, SMALL, define={"STEP": [1, 2]}, shrink=0)
+    assert [result.variant for result in raised.value.results if result.verdict == "fail"] == ["STEP=2"]
+
+
+def test_bench_gives_times() -> None:
+    results = cvparity.bench(counting, SMALL, against="ref", seconds=0.01)
+    assert [result.backend for result in results] == ["python_counting", "ref"]
+    assert all(result.median_ns for result in results)
+
+
+def test_the_command_has_its_datasets(tmp_path: Path) -> None:
+    command = Path(sys.executable).with_name("cvparity")
+    assert (Path(cvparity.__file__).parent / "share/cvparity/datasets/must-pass/1.txt").exists()
+    version = subprocess.run([command, "--version"], cwd=tmp_path, capture_output=True, text=True, check=True).stdout
+    assert version.startswith(f"cvparity {cvparity.__version__} ")
+
+
+def test_the_numpy_example_passes(root: Path) -> None:
+    results = cvparity.check(root / "examples/numpy_kernels.py", SMALL, "flip/cn=1,3/rows=5/cols=6/axis=x,y,both")
+    assert [result.verdict for result in results] == ["pass"] * 7
+
+
+def test_the_manuals_examples_run(program: Program, root: Path) -> None:
+    """A block that begins with a file's name is saved; the others run as one script, as in a notebook."""
+    script = ""
+    for block in re.findall(r"```python\n(.*?)```", (root / "docs/python.md").read_text(), re.DOTALL):
+        named = re.match(r"# (\w+\.py)\n", block)
+        if named:
+            (program.folder / named[1]).write_text(block)
+        else:
+            script += block
+    assert "cvparity.knn" in script
+    subprocess.run([sys.executable, "-c", script], cwd=program.folder, env=os.environ, check=True)
+    subprocess.run([sys.executable, "-m", "pytest", "-q", "test_mine.py"], cwd=program.folder, check=True)
+    assert program("check", SMALL, "--backend=mine.py").code == 0
