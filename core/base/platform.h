@@ -58,6 +58,14 @@ typedef struct cvp_difference {
     uint64_t last; /* of the last byte that differs: its offset times 256, plus the bits that differ */
 } cvp_difference;
 
+/* A buffer whose bytes come from two others of its size: within a view from one, and around it from the other. */
+typedef struct cvp_overlay {
+    void *target;
+    const void *around, *within;          /* `within` may be NULL, for zeros */
+    int64_t bytes;                        /* a multiple of 16 */
+    int64_t begin, end, pitch, row_bytes; /* of the view, in bytes */
+} cvp_overlay;
+
 /* Untimed work that is enqueued next to a timed span. */
 typedef struct cvp_errand {
     cvp_status (*enqueue)(const void *context);
@@ -98,6 +106,14 @@ struct cvp_platform {
     cvp_status (*enqueue_copy)(cvp_platform *self, void *to, const void *from, int64_t bytes);
     cvp_status (*enqueue_compare)(cvp_platform *self, const void *a, const void *b, int64_t bytes,
                                   cvp_difference *found);
+    /* The first enqueues the writing of each target. The second waits for the stream, and says whether each target
+     * holds just that. They take `allocate`'s memory, and are NULL until the platform is hastened. */
+    cvp_status (*enqueue_overlays)(cvp_platform *self, const cvp_overlay *overlays, int32_t count);
+    cvp_status (*match_overlays)(cvp_platform *self, const cvp_overlay *overlays, int32_t count, bool *matches);
+    /* For checks that time nothing and have guard bands, before any allocation: the process keeps freed memory and
+     * rounds sizes up, and small copies go through pinned memory. If all work is known to stay on the stream, `wait`
+     * waits for that alone, also in siblings. NULL on the host. */
+    void (*hasten)(cvp_platform *self, bool work_stays_on_stream);
     /* Captures as a graph what `enqueue` puts on the stream, without running it, or returns `enqueue`'s refusal. These
      * three are NULL except in CVP_MODE_GRAPH. */
     cvp_status (*capture)(cvp_platform *self, cvp_status (*enqueue)(const void *context), const void *context,

@@ -48,7 +48,7 @@ static piece piece_at(const cvp_bounce *bounce, const cutting *plan, int64_t ind
 /* Tasks are equal runs of bytes, so that long rows and short ones spread over the threads alike. */
 static void copy_on_host(const cvp_mat *to, const cvp_mat *from) {
     const int64_t cols = from->cols, bytes = from->rows * cols;
-#pragma omp parallel for schedule(static)
+#pragma omp parallel for schedule(static) if (bytes > 4 * BYTES_PER_TASK)
     for (int64_t start = 0; start < bytes; start += BYTES_PER_TASK) {
         const int64_t end = cvp_min(start + BYTES_PER_TASK, bytes);
         for (int64_t at = start, row = start / cols, col = start % cols; at < end; row++, col = 0) {
@@ -107,8 +107,27 @@ static bool prepare(cvp_bounce *bounce) {
     return true;
 }
 
+static cudaError_t copy_in_one_piece(const cvp_bounce *bounce, cudaStream_t stream, const cvp_mat *to,
+                                     const cvp_mat *from) {
+    const bool is_upload = from->memory == CVP_HOST;
+    const cutting plan = is_upload ? cut(from, to) : cut(to, from);
+    const piece only = piece_at(bounce, &plan, 0);
+    if (is_upload)
+        copy_on_host(&only.buffer, &only.host);
+    cudaError_t error = is_upload ? cvp_enqueue_copy(stream, &only.device, &only.buffer)
+                                  : cvp_enqueue_copy(stream, &only.buffer, &only.device);
+    if (error == cudaSuccess)
+        error = cudaStreamSynchronize(stream);
+    if (error == cudaSuccess && !is_upload)
+        copy_on_host(&only.host, &only.buffer);
+    return error;
+}
+
 cudaError_t cvp_bounce_copy(cvp_bounce *bounce, cudaStream_t stream, const cvp_mat *to, const cvp_mat *from) {
-    const bool worthwhile = to->memory != from->memory && from->rows * cvp_row_bytes(from) >= LEAST_BOUNCED_BYTES;
+    const bool crosses = to->memory != from->memory, is_small = from->rows * cvp_row_bytes(from) < LEAST_BOUNCED_BYTES;
+    if (crosses && is_small && bounce->takes_small_copies && prepare(bounce))
+        return copy_in_one_piece(bounce, stream, to, from);
+    const bool worthwhile = crosses && !is_small;
     cudaError_t error;
     if (worthwhile && cvp_is_pageable(from) && prepare(bounce))
         error = upload(bounce, stream, cut(from, to));

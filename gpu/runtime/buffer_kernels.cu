@@ -53,7 +53,60 @@ __global__ void compare_buffers(const uint8_t *a, const uint8_t *b, int64_t byte
     }
 }
 
+constexpr int32_t overlays_per_launch = 16;
+
+struct overlay_batch {
+    cvp_overlay items[overlays_per_launch];
+};
+
+__device__ uint4 overlaid_piece(const cvp_overlay &o, int64_t at) {
+    uint4 piece = piece_at(static_cast<const uint8_t *>(o.around), at);
+    if (o.within == o.around || o.begin == o.end || at + piece_bytes <= o.begin || at >= o.end)
+        return piece;
+    const uint4 within = o.within ? piece_at(static_cast<const uint8_t *>(o.within), at) : uint4{};
+    int64_t column = at > o.begin ? (at - o.begin) % o.pitch : at - o.begin;
+#pragma unroll
+    for (int32_t i = 0; i < piece_bytes; i++) {
+        if (column >= 0 && column < o.row_bytes && at + i < o.end)
+            reinterpret_cast<uint8_t *>(&piece)[i] = reinterpret_cast<const uint8_t *>(&within)[i];
+        column = column + 1 == o.pitch ? 0 : column + 1;
+    }
+    return piece;
+}
+
+/* A row of blocks takes each overlay. */
+__global__ void overlay_buffers(const __grid_constant__ overlay_batch batch, int32_t *mismatch) {
+    const cvp_overlay &o = batch.items[blockIdx.y];
+    const int64_t step = gridDim.x * threads * piece_bytes;
+    uint32_t differing = 0;
+    for (int64_t at = (blockIdx.x * threads + threadIdx.x) * piece_bytes; at < o.bytes; at += step) {
+        uint4 &target = *reinterpret_cast<uint4 *>(static_cast<uint8_t *>(o.target) + at);
+        const uint4 piece = overlaid_piece(o, at);
+        if (mismatch)
+            differing |= (target.x ^ piece.x) | (target.y ^ piece.y) | (target.z ^ piece.z) | (target.w ^ piece.w);
+        else
+            target = piece;
+    }
+    if (__syncthreads_or(differing != 0) && threadIdx.x == 0)
+        *mismatch = 1;
+}
+
 } // namespace
+
+void cvp_launch_overlays(cudaStream_t stream, const cvp_overlay *overlays, int32_t count, int32_t *mismatch) {
+    constexpr int64_t most_blocks_across = 512;
+    for (int32_t first = 0; first < count; first += overlays_per_launch) {
+        overlay_batch batch{};
+        const auto taken = static_cast<uint32_t>(cvp_min(count - first, overlays_per_launch));
+        int64_t longest = 1;
+        for (uint32_t i = 0; i < taken; i++) {
+            batch.items[i] = overlays[first + i];
+            longest = cvp_max(longest, batch.items[i].bytes);
+        }
+        const dim3 blocks(static_cast<uint32_t>(cvp_min(blocks_for(longest), most_blocks_across)), taken);
+        overlay_buffers<<<blocks, threads, 0, stream>>>(batch, mismatch);
+    }
+}
 
 void cvp_launch_buffer_copy(cudaStream_t stream, void *to, const void *from, int64_t bytes) {
     copy_buffer<<<blocks_for(bytes), threads, 0, stream>>>(static_cast<uint8_t *>(to),

@@ -11,11 +11,16 @@
 #include "gpu/runtime/device.h"
 #include "gpu/runtime/graph.h"
 #include "gpu/runtime/mode_check.h"
+#include "gpu/runtime/pool.h"
+
+/* Of the device's memory, what a hastened process keeps at most while it has no use for it. */
+enum { POOL_SHARE = 16 };
 
 typedef struct cuda_platform {
     cvp_platform table;
     cvp_gpu_timer timer;
     cvp_bounce bounce;
+    int32_t *mismatch; /* pinned, and made on first use */
 } cuda_platform;
 
 static cvp_gpu_timer *timer_of(cvp_platform *self) {
@@ -31,7 +36,7 @@ static cudaError_t allocate_in_mode(const cvp_platform *self, size_t bytes, void
         return cudaHostAlloc(data, bytes, cudaHostAllocMapped);
     if (self->mode == CVP_MODE_STREAM_ORDERED)
         return cudaMallocAsync(data, bytes, self->stream);
-    return cudaMalloc(data, bytes);
+    return cvp_pool_allocate(data, (int64_t)bytes);
 }
 
 static cvp_status allocate(cvp_platform *self, int64_t bytes, void **data) {
@@ -43,16 +48,16 @@ static cvp_status allocate(cvp_platform *self, int64_t bytes, void **data) {
 }
 
 static void release(cvp_platform *self, void *data, int64_t bytes) {
-    (void)bytes;
     cvp_gpu_timer_release(timer_of(self));
-    if (self->mode == CVP_MODE_PAGEABLE) /* an upload's source may be freed next */
+    /* An upload's source may be freed next, and the pool hands the memory on at once. */
+    if (self->mode != CVP_MODE_STREAM_ORDERED)
         (void)cudaStreamSynchronize(self->stream);
     if (self->mode == CVP_MODE_PINNED)
         (void)cudaFreeHost(data);
     else if (self->mode == CVP_MODE_STREAM_ORDERED && data)
         (void)cudaFreeAsync(data, self->stream);
     else
-        (void)cudaFree(data);
+        (void)cvp_pool_free(data, bytes);
 }
 
 static cvp_status pin(cvp_platform *self, void *data, int64_t bytes) {
@@ -121,6 +126,38 @@ static cvp_status wait_for_device(cvp_platform *self) {
                            "waiting for the device");
 }
 
+static cvp_status wait_for_stream(cvp_platform *self) {
+    return cvp_cuda_status(cudaStreamSynchronize(self->stream), "waiting for the device");
+}
+
+static cvp_status enqueue_overlays(cvp_platform *self, const cvp_overlay *overlays, int32_t count) {
+    (void)cudaGetLastError();
+    cvp_launch_overlays(self->stream, overlays, count, NULL);
+    return cvp_cuda_status(cudaGetLastError(), "enqueueing a copy");
+}
+
+static cvp_status match_overlays(cvp_platform *self, const cvp_overlay *overlays, int32_t count, bool *matches) {
+    int32_t **mismatch = &((cuda_platform *)self)->mismatch;
+    if (!*mismatch)
+        CVP_TRY(cvp_cuda_status(cudaMallocHost((void **)mismatch, sizeof **mismatch), "allocating pinned memory"));
+    **mismatch = 0;
+    (void)cudaGetLastError();
+    cvp_launch_overlays(self->stream, overlays, count, *mismatch);
+    CVP_TRY(cvp_cuda_status(cudaGetLastError(), "enqueueing a comparison"));
+    CVP_TRY(wait_for_stream(self));
+    *matches = **mismatch == 0;
+    return cvp_ok();
+}
+
+static void hasten(cvp_platform *self, bool work_stays_on_stream) {
+    cvp_pool_enable(self->info.memory_bytes / POOL_SHARE);
+    bounce_of(self)->takes_small_copies = true;
+    self->enqueue_overlays = enqueue_overlays;
+    self->match_overlays = match_overlays;
+    if (work_stays_on_stream)
+        self->wait = wait_for_stream;
+}
+
 static cvp_status start_sample(cvp_platform *self, bool cold, bool hold, const cvp_errand *ahead) {
     return cvp_gpu_timer_start(timer_of(self), cold, hold, ahead);
 }
@@ -148,9 +185,11 @@ static void close_stream(cudaStream_t stream) {
 }
 
 static void close_platform(cvp_platform *self) {
-    (void)wait_for_device(self);
+    (void)self->wait(self);
     cvp_gpu_timer_free(timer_of(self));
     cvp_bounce_free(bounce_of(self));
+    if (((cuda_platform *)self)->mismatch)
+        (void)cudaFreeHost(((cuda_platform *)self)->mismatch);
     close_stream(self->stream);
     free(self);
 }
@@ -169,6 +208,7 @@ static cvp_status open_described(int32_t device, cvp_mode mode, const cvp_device
     }
     cuda->timer = (cvp_gpu_timer){.stream = stream, .cache_bytes = info->cache_bytes};
     cuda->bounce = (cvp_bounce){0};
+    cuda->mismatch = NULL;
     cuda->table = (cvp_platform){
         .memory = CVP_DEVICE,
         .device = device,
@@ -184,6 +224,7 @@ static cvp_status open_described(int32_t device, cvp_mode mode, const cvp_device
         .enqueue_fetch = enqueue_fetch,
         .enqueue_copy = enqueue_copy,
         .enqueue_compare = enqueue_compare,
+        .hasten = hasten,
         .wait = wait_for_device,
         .start_sample = start_sample,
         .finish_sample = finish_sample,
@@ -203,7 +244,9 @@ static cvp_status open_described(int32_t device, cvp_mode mode, const cvp_device
 /* Describing a device starts NVML, which takes far longer than a small case. */
 static cvp_status open_sibling(const cvp_platform *self, cvp_platform **sibling) {
     *sibling = NULL;
-    return open_described(self->device, self->mode, &self->info, sibling);
+    CVP_TRY(open_described(self->device, self->mode, &self->info, sibling));
+    (*sibling)->wait = self->wait;
+    return cvp_ok();
 }
 
 cvp_status cvp_open_cuda_platform(int32_t device, cvp_mode mode, cvp_platform **platform) {

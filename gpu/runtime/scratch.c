@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "gpu/runtime/capture.h"
+#include "gpu/runtime/pool.h"
 
 /* The newest block is the largest, and serves every call. Blocks are never rounded up, so that a memory checker sees
  * a kernel leave one. */
@@ -23,7 +24,7 @@ static void free_blocks(scratch_block **link, bool keep_captured) {
             continue;
         }
         *link = block->older;
-        if (cudaFree(block->data) != cudaSuccess)
+        if (cvp_pool_free(block->data, block->bytes) != cudaSuccess)
             (void)cudaGetLastError();
         free(block);
     }
@@ -35,7 +36,7 @@ static cvp_status grow(cvp_gpu_context *context, int64_t bytes, bool capturing) 
     if (!block)
         return cvp_fail(CVP_OUT_OF_MEMORY, "no host memory to record a scratch block");
     *block = (scratch_block){.older = context->scratch, .bytes = bytes};
-    const cudaError_t error = cudaMalloc(&block->data, (size_t)bytes);
+    const cudaError_t error = cvp_pool_allocate(&block->data, bytes);
     if (error != cudaSuccess) {
         free(block);
         char doing[80];

@@ -25,7 +25,8 @@ static cvp_status arrange(session *s) {
         CVP_TRY(allow_only(o, ~TAKES(OPTION_SHARD), "with --minutes the cases are not known beforehand"));
     if (!o->given[OPTION_MUST_PASS])
         return cvp_ok();
-    const uint64_t narrowing = SELECTING_OPTIONS | TAKES(OPTION_VARIANT) | TAKES(OPTION_BARE) | TAKES(OPTION_MINUTES);
+    const uint64_t narrowing = SELECTING_OPTIONS | TAKES(OPTION_VARIANT) | TAKES(OPTION_BARE) | TAKES(OPTION_MINUTES) |
+                               TAKES(OPTION_MOST_FAULTS);
     CVP_TRY(allow_only(o, ~narrowing, "--must-pass runs its whole list as it is"));
     if (o->word_count > 0)
         return cvp_fail(CVP_BAD_ARGUMENT,
@@ -98,7 +99,8 @@ const command check_command = {
     "Writes check.csv, with a verdict per case and variant, run.csv and verdict.txt. A routine's first\n"
     "fault is shrunk, and its matrices are saved under faults/.\n",
     .takes = SESSION_OPTIONS | TAKES(OPTION_JUNIT) | TAKES(OPTION_MODES) | TAKES(OPTION_WAIVERS) |
-             TAKES(OPTION_MUST_PASS) | TAKES(OPTION_SHRINK) | TAKES(OPTION_MINUTES),
+             TAKES(OPTION_MUST_PASS) | TAKES(OPTION_SHRINK) | TAKES(OPTION_MINUTES) | TAKES(OPTION_JOBS) |
+             TAKES(OPTION_MOST_FAULTS),
     .help = {[OPTION_LEVEL] = "quick (the default), full, huge (needs tens of GB), or all (full and huge)",
              [OPTION_MINUTES] = "after the level's cases, go on drawing fresh ones for this long",
              [OPTION_VARIANT] = EVERY_VARIANT_HELP},

@@ -15,11 +15,15 @@
 #include "harness/engine/calls/mode.h"
 #include "harness/engine/cases/distinct.h"
 #include "harness/engine/workers/interrupt.h"
+#include "harness/engine/workers/series.h"
 #include "harness/results/machine.h"
 #include "harness/results/verdict/page.h"
 
 /* A broken backend fails thousands of cases; the table has them all. */
 enum { MOST_PRINTED_PER_VERDICT = 25 };
+
+/* Each fault of a plug-in costs a new worker. */
+enum { USUAL_MOST_FAULTS = 25 };
 
 short_text session_machine(const session *s) {
     short_text name = {""};
@@ -56,8 +60,8 @@ static outcome waived(const outcome *fault, const waiver *excuse) {
     return result;
 }
 
-static void record(void *context, const test_case *c, const outcome *result) {
-    session *s = context;
+/* Returns whether the outcome is a fault that no waiver covers. */
+static bool record(session *s, const test_case *c, const outcome *result, bool is_spared) {
     const greeting *setting = &s->supervisor.setting;
     const backend_label *backend = &setting->backends[result->backend];
     const run_plan *plan = &s->supervisor.plan;
@@ -82,10 +86,11 @@ static void record(void *context, const test_case *c, const outcome *result) {
     if (s->recording.code == CVP_OK && s->kind->keeps_samples)
         s->recording = result_table_add(&s->samples, &row);
     const bool is_noted = result->verdict == VERDICT_PASS && *result->finding.detail;
-    if (is_noted || is_fault(result->verdict) || result->verdict == VERDICT_SKIPPED)
+    if (is_noted || is_fault(result->verdict) || (result->verdict == VERDICT_SKIPPED && !is_spared))
         print_finding(s, &row);
     if (s->kind->observe)
         s->kind->observe(s, &row);
+    return is_fault(result->verdict);
 }
 
 /* The arguments without --stop-after, which may change between the parts of a run; free it. */
@@ -145,59 +150,112 @@ static cvp_status open_records(session *s) {
     return s->kind->keeps_samples ? result_table_open(&s->samples, s->record.folder, TABLE_SAMPLES) : cvp_ok();
 }
 
-/* The cases join the run's own, so that further modes run them too. */
-static cvp_status run_fresh_cases(session *s, const fresh_cases *source) {
-    const double started = monotonic_seconds(), length = 60 * option_number(s->options, OPTION_MINUTES, 0);
-    distinct_cases all = {0};
-    distinct_take(&all, s->cases);
-    cvp_status status = cvp_ok();
-    for (int64_t index = 0; monotonic_seconds() - started < length && status.code == CVP_OK; index++) {
-        const test_case c = fresh_case(source, index);
-        if (!distinct_add(&all, &c))
-            continue;
-        const double elapsed = monotonic_seconds() - started;
-        progress_show((int64_t)elapsed, (int64_t)ceil(length), elapsed, case_format(&c).text);
-        status = supervisor_run(&s->supervisor, &c, record, s);
-        status = status.code == CVP_OK ? s->recording : status;
-        s->cases_done += status.code == CVP_OK;
+/* One mode's way through the session's cases, and then through fresh ones. */
+typedef struct course {
+    session *session;
+    series series;
+    double started;
+    int64_t taken;
+    fresh_cases fresh;
+    distinct_cases all;
+    uint64_t given_up; /* bit i: the first step of all_suites[i] is spared */
+} course;
+
+static bool record_on_course(void *context, const test_case *c, const outcome *result, bool is_spared) {
+    return record(((course *)context)->session, c, result, is_spared);
+}
+
+static void give_up(void *context, const test_case *c, const outcome *result) {
+    course *way = context;
+    const int32_t routine = suite_index(c->suite);
+    way->given_up |= (uint64_t)step_set_holds(&way->series.spared[routine], 0) << routine;
+    progress_clear();
+    printf("%s (%s) has had %" PRId64 " faults, so its other cases are skipped; --most-faults 0 runs them all\n",
+           c->suite->name, result->variant, way->series.most_faults);
+}
+
+static cvp_status finish_case(void *context) {
+    session *s = ((course *)context)->session;
+    s->cases_done += s->recording.code == CVP_OK;
+    return s->recording;
+}
+
+static cvp_status run_course(course *way, bool (*next)(void *context, test_case *c)) {
+    way->started = monotonic_seconds();
+    way->taken = 0;
+    return series_run(&way->series, (case_feed){way, next, record_on_course, give_up, finish_case});
+}
+
+static bool next_fresh_case(void *context, test_case *c) {
+    course *way = context;
+    const double length = 60 * option_number(way->session->options, OPTION_MINUTES, 0);
+    while (fresh_keep(&way->fresh, ~way->given_up)) {
+        const double elapsed = monotonic_seconds() - way->started;
+        if (elapsed >= length || is_interrupted())
+            break;
+        *c = fresh_case(&way->fresh, way->taken++);
+        if (distinct_add(&way->all, c)) {
+            progress_show((int64_t)elapsed, (int64_t)ceil(length), elapsed, case_format(c).text);
+            return true;
+        }
     }
+    return false;
+}
+
+/* The cases join the run's own, so that further modes run them too. */
+static cvp_status run_fresh_cases(course *way) {
+    session *s = way->session;
+    distinct_take(&way->all, s->cases);
+    const cvp_status status = run_course(way, next_fresh_case);
     run_file_set_own(&s->record.file, "planned_hash", "%016" PRIx64, s->scope.digest);
-    s->cases = distinct_close(&all);
+    s->cases = distinct_close(&way->all);
     s->scope.cases = s->cases.count;
     s->scope.digest = selection_digest(&s->cases);
     record_cases(&s->record.file, &s->scope);
+    return status.code == CVP_OK ? interruption() : status;
+}
+
+static cvp_status go_on_drawing(course *way) {
+    session *s = way->session;
+    const uint32_t seed = (uint32_t)option_number(s->options, OPTION_SEED, fresh_seed());
+    cvp_status status = fresh_open(&way->fresh, &s->wanted, AIM_AT_FAULTS, seed);
+    if (status.code == CVP_OK && fit_fresh_cases(&s->supervisor, &s->fittings, &way->fresh)) {
+        progress_clear();
+        printf("Drawing fresh cases, from seed %" PRIu32 "\n", seed);
+        status = run_fresh_cases(way);
+    }
+    fresh_close(&way->fresh);
     return status;
 }
 
-static cvp_status go_on_drawing(session *s) {
-    const uint32_t seed = (uint32_t)option_number(s->options, OPTION_SEED, fresh_seed());
-    fresh_cases source;
-    cvp_status status = fresh_open(&source, &s->wanted, AIM_AT_FAULTS, seed);
-    if (status.code == CVP_OK && fit_fresh_cases(&s->supervisor, &s->fittings, &source)) {
-        progress_clear();
-        printf("Drawing fresh cases, from seed %" PRIu32 "\n", seed);
-        status = run_fresh_cases(s, &source);
-    }
-    fresh_close(&source);
-    return status;
+static bool next_listed_case(void *context, test_case *c) {
+    course *way = context;
+    const session *s = way->session;
+    const double elapsed = monotonic_seconds() - way->started;
+    /* Resuming redoes one case, so a run gets through two at least. */
+    const bool is_late = way->taken >= 2 && elapsed > option_number(s->options, OPTION_STOP_AFTER, HUGE_VAL);
+    if (way->taken == s->cases.count || is_late)
+        return false;
+    *c = s->cases.cases[way->taken];
+    progress_show(way->taken++, s->cases.count, elapsed, case_format(c).text);
+    return true;
+}
+
+static int64_t most_faults(const options *o) {
+    const bool has_limit = o->command->takes & TAKES(OPTION_MOST_FAULTS) && !o->given[OPTION_MUST_PASS];
+    return has_limit ? (int64_t)option_number(o, OPTION_MOST_FAULTS, USUAL_MOST_FAULTS) : 0;
 }
 
 static cvp_status run_cases(session *s) {
-    const double started = monotonic_seconds();
-    for (s->cases_done = 0; s->cases_done < s->cases.count; s->cases_done++) {
-        const test_case *c = &s->cases.cases[s->cases_done];
-        const double elapsed = monotonic_seconds() - started;
-        /* Resuming redoes one case, so a run gets through two at least. */
-        if (s->cases_done >= 2 && elapsed > option_number(s->options, OPTION_STOP_AFTER, HUGE_VAL))
-            return cvp_fail(CVP_IO_ERROR,
-                            "--stop-after: %" PRId64 " cases are left; with --out, the same command resumes",
-                            s->cases.count - s->cases_done);
-        progress_show(s->cases_done, s->cases.count, elapsed, case_format(c).text);
-        CVP_TRY(supervisor_run(&s->supervisor, c, record, s));
-        CVP_TRY(s->recording);
-    }
+    const int32_t jobs = series_jobs(&s->supervisor.plan, (int32_t)option_number(s->options, OPTION_JOBS, 0));
+    course way = {.session = s, .series = {&s->supervisor, jobs, .most_faults = most_faults(s->options)}};
+    s->cases_done = 0;
+    CVP_TRY(run_course(&way, next_listed_case));
+    if (s->cases_done < s->cases.count)
+        return cvp_fail(CVP_IO_ERROR, "--stop-after: %" PRId64 " cases are left; with --out, the same command resumes",
+                        s->cases.count - s->cases_done);
     if (s->modes_done == 0 && s->options->given[OPTION_MINUTES])
-        CVP_TRY(go_on_drawing(s));
+        CVP_TRY(go_on_drawing(&way));
     return supervisor_stop(&s->supervisor);
 }
 
@@ -216,7 +274,7 @@ static cvp_status run_further_mode(session *s, int32_t mode) {
     outcome skip = {.variant = AUTO_VARIANT, .verdict = VERDICT_SKIPPED};
     append_text(skip.finding.detail, sizeof skip.finding.detail, "%s", started.message);
     for (int64_t i = 0; i < s->cases.count; i++)
-        record(s, &s->cases.cases[i], &skip);
+        record(s, &s->cases.cases[i], &skip, false);
     return s->recording;
 }
 

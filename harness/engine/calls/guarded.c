@@ -28,14 +28,14 @@ static int64_t pitch_for(const cvp_mat *mat, int64_t ordinal, layout shape) {
     return shape == LAYOUT_ROI ? row + cvp_type_size(mat->type) * (1 + 2 * (ordinal % 7)) : row;
 }
 
-static int64_t view_offset(const guarded *buffer) {
+int64_t guarded_view_offset(const guarded *buffer) {
     return (const uint8_t *)buffer->view.data - (const uint8_t *)buffer->whole.data;
 }
 
 /* The view's place within a host copy of the whole buffer. */
 static cvp_mat view_within(const guarded *buffer, const cvp_mat *copy) {
     cvp_mat view = buffer->view;
-    view.data = (uint8_t *)copy->data + view_offset(buffer);
+    view.data = (uint8_t *)copy->data + guarded_view_offset(buffer);
     view.memory = CVP_HOST;
     return view;
 }
@@ -120,7 +120,7 @@ static void release_memory(guarded *buffer) {
 
 void guarded_borrow(guarded *buffer, const guarded *lender) {
     if (buffer->source->placement != lender->source->placement || buffer->whole.cols != lender->whole.cols ||
-        view_offset(buffer) != view_offset(lender))
+        guarded_view_offset(buffer) != guarded_view_offset(lender))
         return;
     release_memory(buffer);
     buffer->whole.data = lender->whole.data;
@@ -128,28 +128,45 @@ void guarded_borrow(guarded *buffer, const guarded *lender) {
     buffer->is_borrowed = true;
 }
 
-static cvp_status publish_poison(const guarded *buffer, int64_t begin, int64_t end) {
-    if (buffer->source->role != ROLE_INPUT)
-        return cvp_ok();
+static cvp_status publish_bytes(const guarded *buffer, int64_t begin, int64_t end) {
     const cvp_mat to =
         cvp_mat_view((uint8_t *)buffer->whole.data + begin, 1, end - begin, 1, CVP_U8, buffer->whole.memory);
     const cvp_mat from = cvp_mat_view((uint8_t *)buffer->original.data + begin, 1, end - begin, 1, CVP_U8, CVP_HOST);
     return buffer->platform->copy(buffer->platform, &to, &from);
 }
 
+bool guarded_keeps_padding(const guarded *buffer) {
+    return buffer->whole.cols > MOST_REPOISONED_BYTES;
+}
+
+static int64_t view_end(const guarded *buffer) {
+    return guarded_view_offset(buffer) + cvp_span_bytes(&buffer->view);
+}
+
+void guarded_assume_poison(guarded *buffer, poison kind) {
+    if (buffer->poison == kind)
+        return;
+    buffer->poison = kind;
+    if (guarded_keeps_padding(buffer)) {
+        write_poison(buffer, 0, guarded_view_offset(buffer));
+        write_poison(buffer, view_end(buffer), buffer->whole.cols);
+    } else {
+        write_original(buffer);
+    }
+}
+
+cvp_status guarded_publish_poison(const guarded *buffer) {
+    if (!guarded_keeps_padding(buffer))
+        return publish_bytes(buffer, 0, buffer->whole.cols);
+    CVP_TRY(publish_bytes(buffer, 0, guarded_view_offset(buffer)));
+    return publish_bytes(buffer, view_end(buffer), buffer->whole.cols);
+}
+
 cvp_status guarded_choose_poison(guarded *buffer, poison kind) {
     if (buffer->poison == kind || !buffer->original.data)
         return cvp_ok();
-    buffer->poison = kind;
-    const int64_t size = buffer->whole.cols, begin = view_offset(buffer), end = begin + cvp_span_bytes(&buffer->view);
-    if (size <= MOST_REPOISONED_BYTES) {
-        write_original(buffer);
-        return publish_poison(buffer, 0, size);
-    }
-    write_poison(buffer, 0, begin);
-    write_poison(buffer, end, size);
-    CVP_TRY(publish_poison(buffer, 0, begin));
-    return publish_poison(buffer, end, size);
+    guarded_assume_poison(buffer, kind);
+    return buffer->source->role == ROLE_INPUT ? guarded_publish_poison(buffer) : cvp_ok();
 }
 
 cvp_status guarded_reset(const guarded *buffer) {
@@ -216,7 +233,7 @@ static cvp_status collect_bare(const guarded *buffer, const cvp_mat *result, fin
 static int64_t first_stray_write(const guarded *buffer) {
     const uint8_t *before = buffer->original.data, *after = buffer->readback.data;
     const cvp_mat *view = &buffer->view;
-    const int64_t offset = view_offset(buffer), width = cvp_row_bytes(view), size = buffer->whole.cols;
+    const int64_t offset = guarded_view_offset(buffer), width = cvp_row_bytes(view), size = buffer->whole.cols;
     const int64_t rows = cvp_is_empty(view) ? 0 : view->rows;
     /* Gap i lies before row i; the first and the last are the guard bands. */
     for (int64_t gap = 0; gap <= rows; gap++) {
@@ -237,7 +254,7 @@ cvp_status guarded_collect(const guarded *buffer, const cvp_mat *result, finding
                                 ? first_difference(buffer->original.data, buffer->readback.data, buffer->whole.cols)
                                 : first_stray_write(buffer);
     if (changed < buffer->whole.cols)
-        object_to_write(buffer->source->name, &buffer->view, changed - view_offset(buffer), f);
+        object_to_write(buffer->source->name, &buffer->view, changed - guarded_view_offset(buffer), f);
     if (!is_input) {
         const cvp_mat inside = view_within(buffer, &buffer->readback);
         copy_rows(result, &inside);

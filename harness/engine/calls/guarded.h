@@ -36,6 +36,16 @@ void guarded_borrow(guarded *buffer, const guarded *lender);
  * change. */
 cvp_status guarded_choose_poison(guarded *buffer, poison kind);
 
+/* Its two halves, for a buffer that is not bare: changing `original`, and uploading what changed. */
+void guarded_assume_poison(guarded *buffer, poison kind);
+cvp_status guarded_publish_poison(const guarded *buffer);
+
+/* Whether the buffer is one of those large ones. */
+bool guarded_keeps_padding(const guarded *buffer);
+
+/* Of the view within `whole`, in bytes. */
+int64_t guarded_view_offset(const guarded *buffer);
+
 /* Puts back what the buffer holds before a call. */
 cvp_status guarded_reset(const guarded *buffer);
 

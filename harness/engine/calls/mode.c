@@ -53,6 +53,14 @@ double mode_compile_seconds(int32_t mode) {
     return mode == CVP_MODE_PTX ? 600 : 0;
 }
 
+bool mode_allows_jobs(int32_t mode) {
+    return mode != CVP_MODE_DEFAULT_STREAM && mode != CVP_MODE_PER_THREAD_STREAM && mode != CVP_MODE_GRAPH;
+}
+
+bool mode_is_about_loading(int32_t mode) {
+    return mode == CVP_MODE_DEFAULT || specs[mode].variable != NULL;
+}
+
 static bool is_usable_folder(const char *path) {
     return path && *path && make_folder(path).code == CVP_OK && access(path, R_OK | W_OK | X_OK) == 0;
 }

@@ -93,11 +93,15 @@ cvp_status stage_reset(stage *s) {
     return cvp_ok();
 }
 
+bool stage_hides(const operand *source) {
+    return operand_is_data(source) && cvp_span_bytes(&source->mat) <= MOST_HIDDEN_BYTES;
+}
+
 static cvp_status write_data(const stage *s, bool hides) {
     static uint8_t zeros[MOST_HIDDEN_BYTES];
     for (const guarded *buffer = s->buffers; buffer < s->buffers + s->problem->count; buffer++) {
         cvp_mat values = buffer->source->mat;
-        if (!operand_is_data(buffer->source) || cvp_span_bytes(&values) > MOST_HIDDEN_BYTES)
+        if (!stage_hides(buffer->source))
             continue;
         if (hides)
             values.data = zeros;

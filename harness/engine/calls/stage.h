@@ -34,6 +34,7 @@ cvp_status stage_reset(stage *s);
  * are left alone. */
 cvp_status stage_hide_data(const stage *s);
 cvp_status stage_show_data(const stage *s);
+bool stage_hides(const operand *source);
 
 /* Waits for the backend, fetches the outputs into `got`, and objects to writes outside them. */
 cvp_status stage_collect(stage *s, finding *f);

@@ -4,7 +4,7 @@
  * it is shortened by various amounts to let the two calls start together. */
 enum { STREAM_ROUNDS = 4, HOLD_MICROSECONDS = 300, SHORTENING_MICROSECONDS = 2 };
 
-static cvp_status open_and_call(lane *l, const drill_run *d, const partner *other, finding *f) {
+static cvp_status open_and_call(lane *l, const drill_run *d, partner *other, finding *f) {
     *l = (lane){.subject = other ? (subject){.trial = &other->trial, .name = other->name} : d->own};
     l->subject.stage = &l->stage;
     const problem *p = &l->subject.trial->problem;
@@ -17,7 +17,7 @@ static cvp_status open_and_call(lane *l, const drill_run *d, const partner *othe
 }
 
 /* A waiver names the cases of a library's known fault, and cannot name the drills that happen to draw one. */
-cvp_status lane_open(lane *l, const drill_run *d, const partner *other, finding *f) {
+cvp_status lane_open(lane *l, const drill_run *d, partner *other, finding *f) {
     const cvp_status status = open_and_call(l, d, other, f);
     if (!other || d->trial->problem.profile == PROFILE_STRICT || !(f->wrong || status.code == CVP_BAD_ARGUMENT))
         return status;
@@ -63,7 +63,7 @@ static cvp_status take_rounds(drill_run *d, lane *second) {
     return cvp_ok();
 }
 
-cvp_status call_on_two_streams(drill_run *d, const partner *other) {
+cvp_status call_on_two_streams(drill_run *d, partner *other) {
     lane second;
     const cvp_status opened = lane_open(&second, d, other, &d->finding);
     cvp_status status = cvp_ok();

@@ -43,7 +43,7 @@ static void make_partners(const drill_run *d) {
     add_partner(d, relaid, false);
 }
 
-static bool is_passed_over_alone(const drill_run *d, const partner *other) {
+static bool is_passed_over_alone(const drill_run *d, partner *other) {
     lane fresh;
     finding f = {0};
     const cvp_status status = lane_open(&fresh, d, other, &f);

@@ -35,9 +35,8 @@ void subject_judge(subject *s, const cvp_backend *backend, finding *f) {
         trial_judge_again(s->trial, s->stage, backend, s->digest, f);
         return;
     }
-    trial_judge(s->trial, s->stage, backend, f);
+    s->digest = trial_judge_once(s->trial, s->stage, backend, f);
     s->has_passed = !f->wrong;
-    s->digest = stage_digest(s->stage);
 }
 
 cvp_status subject_call(subject *s, const invocation *v, finding *f) {

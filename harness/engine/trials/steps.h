@@ -21,7 +21,7 @@ typedef struct drill_kit {
 
 /* A stage, and the bits that it has passed with so far. */
 typedef struct subject {
-    const trial *trial;
+    trial *trial;
     stage *stage;
     const char *name; /* NULL for the case on trial */
     bool has_passed;

@@ -17,7 +17,7 @@ enum { MOST_RUNNERS = 4 };
 /* Runners open and close one at a time, since allocation and device-wide waits would break another's graph capture. */
 typedef struct runner {
     const drill_run *drill;
-    const partner *other; /* NULL for the case on trial */
+    partner *other; /* NULL for the case on trial */
     race *race;
     bool naps;
     pthread_t thread;
@@ -106,7 +106,7 @@ static cvp_status call_from_threads(drill_run *d) {
     runner runners[MOST_RUNNERS];
     int32_t started = 0;
     for (; started < MOST_RUNNERS; started++) {
-        const partner *other = started > 0 && started <= kit->partner_count ? kit->partners[started - 1] : NULL;
+        partner *other = started > 0 && started <= kit->partner_count ? kit->partners[started - 1] : NULL;
         runners[started] = (runner){.drill = d, .other = other, .race = &shared, .naps = started % 2};
         if (!start(&runners[started]))
             break;

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <math.h>
+#include <poll.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -119,23 +120,49 @@ bool supervisor_offers(const supervisor *s, const suite *routine) {
     return false;
 }
 
+cvp_status supervisor_send(supervisor *s, const case_request *request) {
+    greeting hello;
+    const cvp_status started = s->worker ? cvp_ok() : start_worker(s, false, &hello);
+    if (started.code != CVP_OK)
+        return is_interrupted() ? interruption()
+                                : cvp_fail(CVP_IO_ERROR, "cannot go on after a crash: %s", started.message);
+    send_message(s->socket, request, sizeof *request);
+    return cvp_ok();
+}
+
+bool supervisor_has_news(const supervisor *s) {
+    return poll(&(struct pollfd){.fd = s->socket, .events = POLLIN}, 1, 0) > 0;
+}
+
+bool supervisor_hear(supervisor *s, bool in_step, report *message, outcome *mishap) {
+    const double limit = in_step ? step_limit(s) : housekeeping_limit(s);
+    const transfer heard = receive_report(s->socket, message, limit);
+    if (heard == TRANSFER_DONE)
+        return true;
+    mishap->verdict = heard == TRANSFER_CLOSED ? VERDICT_CRASH : VERDICT_TIMEOUT;
+    append_text(mishap->finding.detail, sizeof mishap->finding.detail, "the worker %s%s", bury(s, heard, limit).text,
+                in_step ? "" : " while setting up or clearing away the case");
+    return false;
+}
+
+void supervisor_dismiss(supervisor *s) {
+    if (s->worker)
+        reap(s, 0);
+}
+
 /* Follows the worker's reports. Returns false if the case has steps left, and its worker is gone. */
 static bool follow(supervisor *s, const test_case *c, case_request *request, outcome_handler handle, void *context) {
     outcome pending = {.variant = AUTO_VARIANT};
     bool in_step = false;
     for (;;) {
         report message;
-        const double limit = in_step ? step_limit(s) : housekeeping_limit(s);
-        const transfer heard = receive_message(s->socket, &message, sizeof message, limit);
-        if (heard != TRANSFER_DONE && is_interrupted()) { /* a step that was cut short has no verdict */
-            reap(s, 0);
-            return false;
-        }
-        if (heard != TRANSFER_DONE) {
-            /* Between steps no backend was running, so none is blamed. */
-            pending.verdict = !in_step ? VERDICT_SKIPPED : heard == TRANSFER_CLOSED ? VERDICT_CRASH : VERDICT_TIMEOUT;
-            append_text(pending.finding.detail, sizeof pending.finding.detail, "the worker %s%s",
-                        bury(s, heard, limit).text, in_step ? "" : " while setting up or clearing away the case");
+        if (!supervisor_hear(s, in_step, &message, &pending)) {
+            if (is_interrupted()) /* a step that was cut short has no verdict */
+                return false;
+            if (!in_step) { /* no backend was running, so none is blamed */
+                pending.verdict = VERDICT_SKIPPED;
+                s->own_mishaps++;
+            }
             handle(context, c, &pending);
             request->steps_done++;
             return !in_step;
@@ -143,7 +170,7 @@ static bool follow(supervisor *s, const test_case *c, case_request *request, out
         if (message.kind == CASE_FINISHED)
             return true;
         in_step = message.kind == STEP_STARTED;
-        if (in_step) {
+        if (message.kind != STEP_FINISHED) {
             pending = message.outcome;
             continue;
         }
@@ -166,18 +193,24 @@ cvp_status supervisor_run(supervisor *s, const test_case *c, outcome_handler han
     return supervisor_run_only(s, c, &(shortlist){0}, handle, context);
 }
 
+static cvp_status run_request(supervisor *s, const test_case *c, case_request request, outcome_handler handle,
+                              void *context) {
+    request.id = case_format(c);
+    request.burst_seconds = s->burst_seconds;
+    do
+        CVP_TRY(supervisor_send(s, &request));
+    while (!follow(s, c, &request, handle, context));
+    return cvp_ok();
+}
+
 cvp_status supervisor_run_only(supervisor *s, const test_case *c, const shortlist *only, outcome_handler handle,
                                void *context) {
-    case_request request = {.id = case_format(c), .only = *only, .burst_seconds = s->burst_seconds};
-    do {
-        greeting hello;
-        const cvp_status started = s->worker ? cvp_ok() : start_worker(s, false, &hello);
-        if (started.code != CVP_OK)
-            return is_interrupted() ? interruption()
-                                    : cvp_fail(CVP_IO_ERROR, "cannot go on after a crash: %s", started.message);
-        send_message(s->socket, &request, sizeof request);
-    } while (!follow(s, c, &request, handle, context));
-    return cvp_ok();
+    return run_request(s, c, (case_request){.only = *only}, handle, context);
+}
+
+cvp_status supervisor_run_sparing(supervisor *s, const test_case *c, const step_set *spared, outcome_handler handle,
+                                  void *context) {
+    return run_request(s, c, (case_request){.spared = *spared}, handle, context);
 }
 
 static void keep_outcome(void *context, const test_case *c, const outcome *result) {

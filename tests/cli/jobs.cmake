@@ -1,0 +1,5 @@
+add_library(crowded_backend MODULE crowded_backend.c)
+cvp_common_flags(crowded_backend)
+target_compile_definitions(crowded_backend PRIVATE _GNU_SOURCE)
+target_link_libraries(crowded_backend PRIVATE cvparity_library)
+cvp_script_test(cli_jobs jobs.sh $<TARGET_FILE:crowded_backend>)
