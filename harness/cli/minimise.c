@@ -9,11 +9,13 @@
 #include "harness/base/memory.h"
 #include "harness/cli/common/repro.h"
 #include "harness/engine/calls/host_platform.h"
+#include "harness/engine/calls/python_host.h"
 #include "harness/engine/cases/shrink.h"
 #include "harness/engine/compiled/build.h"
 #include "harness/engine/workers/interrupt.h"
 
-static const double MOST_SECONDS = 10;
+/* Each attempt that fails costs a new worker, and a library such as PyTorch takes seconds to load. */
+static const double MOST_SECONDS = 10, MOST_SECONDS_IN_PYTHON = 60;
 
 typedef struct retrial {
     supervisor supervisor;
@@ -67,7 +69,7 @@ static cvp_status shrink_and_save(const session *s, const fault_report *fault, c
     fault_report small = *fault;
     if (fault->outcome.verdict != VERDICT_TIMEOUT) { /* each attempt would take as long */
         CVP_TRY(supervisor_start(&r.supervisor, &plan));
-        r.deadline = monotonic_seconds() + MOST_SECONDS;
+        r.deadline = monotonic_seconds() + (python_is_host() ? MOST_SECONDS_IN_PYTHON : MOST_SECONDS);
         small.c = shrink_case(&fault->c, try_again, &r);
         supervisor_stop(&r.supervisor);
     }

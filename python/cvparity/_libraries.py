@@ -14,7 +14,6 @@ import numpy as np
 from . import _native
 from ._host.library import dtype_name
 
-_MOST_CONTEXTS = 128
 _LEGACY_STREAM, _PER_THREAD_STREAM = 1, 2
 
 
@@ -40,15 +39,8 @@ class _Memo(dict[Any, Any]):
         return self.setdefault(key, self._make(key))
 
 
-class _Context(NamedTuple):
-    # A tuple lets go of its last item first, so the context ends before its stream.
-    owner: object
-    handle: object
-
-
-@functools.lru_cache(_MOST_CONTEXTS)
-def _context(device: int, stream: int) -> object:
-    """On a stream that is never destroyed."""
+@functools.cache
+def _context(device: int, stream: int, thread: int = 0) -> object:
     return _native.open_context(device, stream)
 
 
@@ -97,7 +89,6 @@ def _torch(torch: Any) -> Library:
 def _cupy(cupy: Any) -> Library:
     dtypes = _Memo(lambda name: np.dtype(dtype_name(name)))
     current_device, current_stream = cupy.cuda.runtime.getDevice, cupy.cuda.get_current_stream
-    contexts: dict[tuple[int, int, int], _Context] = {}
 
     def allocate(like: Any, shape: tuple[int, ...], name: str, is_zeroed: bool) -> Any:
         return (cupy.zeros if is_zeroed else cupy.ndarray)(shape, dtypes[name])
@@ -105,14 +96,8 @@ def _cupy(cupy: Any) -> Library:
     def context(device: int) -> object:
         if device != current_device():
             raise ValueError(f"the arrays are on device {device}; make it CuPy's current one")
-        stream = current_stream(device)
-        key = (device, stream.ptr, threading.get_ident() if stream.ptr == _PER_THREAD_STREAM else 0)
-        found = contexts.get(key)
-        if not found:
-            if len(contexts) >= _MOST_CONTEXTS:
-                contexts.pop(next(iter(contexts)), None)
-            found = contexts[key] = _Context(stream, _native.open_context(device, stream.ptr))
-        return found.handle
+        stream = current_stream().ptr
+        return _context(device, stream, threading.get_ident() if stream == _PER_THREAD_STREAM else 0)
 
     # A stream of -1 asks for no ordering, since the call goes on CuPy's own.
     return Library(operator.methodcaller("__dlpack__", stream=-1), lambda array: array.copy("C"), allocate, context)

@@ -41,10 +41,8 @@ static PyObject *load(PyObject *module, PyObject *arguments) {
     return Py_BuildValue("(NLs)", bytes, (long long)loaded.mat.rows, cvp_type_name(loaded.mat.type));
 }
 
-static void destroy_context(PyObject *capsule) {
-    cvp_gpu_destroy(PyCapsule_GetPointer(capsule, CONTEXT_CAPSULE));
-}
-
+/* The context is never destroyed. That would wait for its stream, which may be gone, and take the scratch memory from
+ * under graphs that were captured. */
 static PyObject *open_context(PyObject *module, PyObject *arguments) {
     (void)module;
     int device = 0;
@@ -55,7 +53,7 @@ static PyObject *open_context(PyObject *module, PyObject *arguments) {
     cvp_gpu_context *context = NULL;
     if (PyErr_Occurred() || !succeeded(cvp_gpu_create_on_stream(device, stream, &context)))
         return NULL;
-    return PyCapsule_New(context, CONTEXT_CAPSULE, destroy_context);
+    return PyCapsule_New(context, CONTEXT_CAPSULE, NULL);
 }
 
 static PyMethodDef functions[] = {

@@ -119,6 +119,18 @@ def test_a_device_tensor_is_lent_only_on_the_suites_stream() -> None:
         tensor.__dlpack__(stream=1)
 
 
+def test_device_tensors_never_reach_the_reference() -> None:
+    def on_device(address: int, device: int) -> Tensor:
+        return Tensor(Matrix(address, 2, 2, 2, 1, "u8", True), True, device, 1)
+
+    with pytest.raises(TypeError, match="out="):
+        cvparity.flip(on_device(256, 0))
+    with pytest.raises(ValueError, match="another library or device"):
+        cvparity.flip(on_device(256, 0), out=on_device(512, 1))
+    with pytest.raises((RuntimeError, ValueError), match=r"CUDA|device"):
+        cvparity.flip(on_device(256, 999), out=on_device(512, 999))
+
+
 def test_outputs_are_written_in_place() -> None:
     canvas = np.zeros((20, 20, 3), np.uint8)
     window = canvas[1:13, 2:12]
