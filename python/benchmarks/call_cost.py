@@ -19,8 +19,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import cvparity
 import numpy as np
+
+import cvparity
 from cvparity import _native
 
 HERE = Path(__file__).parent

@@ -6,8 +6,9 @@ import inspect
 from collections.abc import Callable
 from typing import Any
 
-import cvparity
 import numpy as np
+
+import cvparity
 from cvparity._host.library import ROUTINES, Routine
 
 TYPES = {

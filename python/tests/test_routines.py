@@ -10,9 +10,10 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-import cvparity
 import numpy as np
 import pytest
+
+import cvparity
 from conftest import Program
 from cvparity._host.library import ROUTINES
 from cvparity._host.views import Matrix, Tensor

@@ -11,9 +11,10 @@ import threading
 from pathlib import Path
 from typing import Any
 
-import cvparity
 import numpy as np
 import pytest
+
+import cvparity
 from conftest import Program
 
 SMALL = "count_non_zero/type=u8/rows=9/cols=7"
