@@ -1,5 +1,6 @@
 #include "harness/base/finding.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -22,6 +23,9 @@ void finding_note(finding *f, double error, double bound) {
 }
 
 void finding_merge(finding *f, const finding *later) {
+    f->inexact.worst = fmax(f->inexact.worst, later->inexact.worst);
+    f->inexact.found += later->inexact.found;
+    f->inexact.wanted += later->inexact.wanted;
     if (later->wrong && !f->wrong)
         *f = *later;
     else

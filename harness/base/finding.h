@@ -4,11 +4,18 @@
 
 #include "core/base/base.h"
 
+/* What it took to pass under --tolerance. */
+typedef struct inexactness {
+    double worst;          /* the least tolerance that every value is within */
+    int64_t found, wanted; /* of the true neighbours; their ratio is the recall */
+} inexactness;
+
 /* Starts as all zero. */
 typedef struct finding {
     bool wrong;
     double error, bound; /* of the fault, or else of the value that came nearest to its bound */
     char detail[508];    /* what differed, and where */
+    inexactness inexact;
 } finding;
 
 /* Objects to an output: records a fault, unless there is one already. Returns false, for a check to return. */

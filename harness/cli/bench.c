@@ -15,6 +15,7 @@ typedef struct figure {
     verdict verdict;
     double ns, floor_ns;
     bool throttled;
+    inexactness inexact;
 } figure;
 
 typedef struct bench_state {
@@ -25,7 +26,14 @@ typedef struct bench_state {
 static void observe(session *s, const result_row *row) {
     bench_state *state = s->state;
     const outcome *o = row->outcome;
-    figure added = {row->c, o->backend, "", o->verdict, o->timing.ns.value, row->floor.ns, o->timing.kept_throttled};
+    figure added = {row->c,
+                    o->backend,
+                    "",
+                    o->verdict,
+                    o->timing.ns.value,
+                    row->floor.ns,
+                    o->timing.kept_throttled,
+                    o->finding.inexact};
     memcpy(added.variant, o->variant, sizeof added.variant);
     state->figures = grow(state->figures, state->count, sizeof(figure));
     state->figures[state->count++] = added;
@@ -71,9 +79,12 @@ static cvp_status summarise(session *s) {
     for (int32_t i = 1; i < s->supervisor.plan.backend_count; i++)
         printf(" %11s %9s", backends[i].name, "speed-up");
     putchar('\n');
-    for (const figure *f = state->figures; f < end; f++)
+    for (const figure *f = state->figures; f < end; f++) {
         if (f->backend == 0)
             print_figure(state, f, (int32_t)width);
+        if (s->supervisor.plan.tolerance > 0 && f->verdict == VERDICT_PASS)
+            printf("    %s: %s\n", backends[f->backend].name, inexactness_text(f->inexact).text);
+    }
     return cvp_ok();
 }
 
@@ -90,7 +101,7 @@ const command bench_command = {
     .name = "bench",
     .operands = " [FILTER...]",
     .summary = "Time a backend, and others beside it",
-    .details = FILTER_HELP
+    .details = FILTER_HELP FILES_HELP
     "Only outputs that pass their judge get a figure. Each is sampled until its median is known to 1%,\n"
     "or for --seconds. 'ceiling' is the share reached of the card's measured memory or arithmetic rate.\n"
     "Writes bench.csv, samples.csv and run.csv.\n",

@@ -26,7 +26,7 @@ static cvp_status arrange(session *s) {
     if (!o->given[OPTION_MUST_PASS])
         return cvp_ok();
     const uint64_t narrowing = SELECTING_OPTIONS | TAKES(OPTION_VARIANT) | TAKES(OPTION_BARE) | TAKES(OPTION_MINUTES) |
-                               TAKES(OPTION_MOST_FAULTS);
+                               TAKES(OPTION_MOST_FAULTS) | TAKES(OPTION_TOLERANCE);
     CVP_TRY(allow_only(o, ~narrowing, "--must-pass runs its whole list as it is"));
     if (o->word_count > 0)
         return cvp_fail(CVP_BAD_ARGUMENT,
@@ -95,7 +95,7 @@ const command check_command = {
     .name = "check",
     .operands = " [FILTER...]",
     .summary = "Judge every variant of a backend against the reference",
-    .details = FILTER_HELP
+    .details = FILTER_HELP FILES_HELP
     "Writes check.csv, with a verdict per case and variant, run.csv and verdict.txt. A routine's first\n"
     "fault is shrunk, and its matrices are saved under faults/.\n",
     .takes = SESSION_OPTIONS | TAKES(OPTION_JUNIT) | TAKES(OPTION_MODES) | TAKES(OPTION_WAIVERS) |

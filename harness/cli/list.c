@@ -7,7 +7,7 @@
 #include "core/dispatch/choice.h"
 #include "harness/cli/common/choose.h"
 #include "harness/cli/common/loading.h"
-#include "harness/cli/run_inputs.h"
+#include "harness/cli/common/run_inputs.h"
 #include "harness/engine/calls/backend.h"
 #include "harness/engine/calls/user_table.h"
 #include "harness/engine/cases/param.h"

@@ -6,7 +6,8 @@
 #include "harness/engine/workers/supervisor.h"
 
 #define PROBE_OPTIONS                                                                                                  \
-    (LOADING_OPTIONS | TAKES(OPTION_DEVICE) | TAKES(OPTION_PROFILE) | TAKES(OPTION_TIMEOUT) | TIMING_OPTIONS)
+    (LOADING_OPTIONS | TAKES(OPTION_DEVICE) | TAKES(OPTION_PROFILE) | TAKES(OPTION_TOLERANCE) |                        \
+     TAKES(OPTION_TIMEOUT) | TIMING_OPTIONS)
 
 typedef struct probed {
     char variant[NAME_SIZE];

@@ -3,7 +3,7 @@
 #ifndef HARNESS_CLI_RUN_PUBLISH_H
 #define HARNESS_CLI_RUN_PUBLISH_H
 
-#include "harness/cli/run_words.h"
+#include "harness/cli/common/run_words.h"
 
 /* Prints each path, and where earlier results went. A refusal leaves the folder as it was. */
 cvp_status publish_outputs(const output_files *out, const user_call *call);

@@ -149,7 +149,7 @@ const command soak_command = {
                "are drawn for a routine's name or a glob; a whole id is run as it is.\n"
                "Writes soak.csv, telemetry.csv and run.csv.\n",
     .takes = BACKEND_OPTIONS | TAKES(OPTION_FIX) | TAKES(OPTION_MINUTES) | TAKES(OPTION_SEED) | TAKES(OPTION_PROFILE) |
-             TAKES(OPTION_TIMEOUT),
+             TAKES(OPTION_TOLERANCE) | TAKES(OPTION_TIMEOUT),
     .help = {[OPTION_SEED] = "decides which cases are drawn (default: a random one)"},
     .run = run,
 };

@@ -121,7 +121,7 @@ const command sweep_command = {
     .name = "sweep",
     .operands = " [FILTER...]",
     .summary = "Time every variant and block shape over a range of sizes, and name the winners",
-    .details = FILTER_HELP
+    .details = FILTER_HELP FILES_HELP
     "Each variant is judged first. It then gets 3 to 5 samples, more with --seconds, or just one if it\n"
     "takes over 3 times the best so far.\n"
     "Writes sweep.csv, run.csv, and with gnuplot the figures. The same command with the same --out\n"

@@ -28,6 +28,7 @@ typedef struct tune_job {
     char backend[NAME_SIZE];
     short_text swept_with; /* the backend's name and version */
     tunables tuned;        /* of the sweep */
+    short_text tolerance;  /* empty if it had none */
     bool had_flags;
     tune_sets sets;
     tuning *tunings;
@@ -72,6 +73,8 @@ static void take_call(tune_job *job, const run_file *facts) {
     rerun_tunables(&call, &job->tuned);
     job->had_flags = rerun_option(&call, option_name(OPTION_FLAGS)) != NULL;
     append_text(job->swept_with.text, sizeof job->swept_with.text, "%s", call.backends);
+    if (recorded_tolerance(facts, "sweep") > 0)
+        job->tolerance = number_text(recorded_tolerance(facts, "sweep"));
     rerun_free(&call);
 }
 
@@ -116,6 +119,7 @@ static cvp_status open_probe(tune_job *job) {
                         job->backend);
     options as_swept = *job->options;
     as_swept.tuned = job->tuned;
+    as_swept.given[OPTION_TOLERANCE] = *job->tolerance.text ? job->tolerance.text : NULL;
     if (job->had_flags && !as_swept.given[OPTION_FLAGS])
         return cvp_fail(CVP_BAD_ARGUMENT, "the sweep was compiled with --flags: give them again, or --no-confirm");
     const cvp_status opened = probe_open(&job->probe, &as_swept, 0.004);
@@ -237,6 +241,8 @@ static cvp_status conduct(tune_job *job) {
     int32_t language = 0;
     CVP_TRY(choice_parse(option_name(OPTION_EMIT), languages, option_text(job->options, OPTION_EMIT, "c"), &language));
     CVP_TRY(read_sweep(job));
+    if (*job->tolerance.text)
+        printf("The sweep was judged with a tolerance of %s, so an inexact variant can win\n", job->tolerance.text);
     int64_t points = 0;
     for (tune_set *set = job->sets.items; set < job->sets.items + job->sets.count; set++) {
         tune_set_prepare(set, is_built_in(job));
@@ -276,8 +282,9 @@ const command tune_command = {
     .summary = "Turn a sweep into a dispatch table, and say where the thresholds are",
     .details = "Reads RUN/sweep.csv, and writes table.csv. If there is a device, each rule is first measured afresh\n"
                "against its runner-up and the default. A source file's or plug-in's sweep needs --backend.\n"
-               "The tunables are the sweep's.\n",
-    .takes = (PROBE_OPTIONS & ~TAKES(OPTION_DEFINE)) | TAKES(OPTION_NO_CONFIRM) | TAKES(OPTION_EMIT),
+               "The tunables and the tolerance are the sweep's.\n",
+    .takes = (PROBE_OPTIONS & ~TAKES(OPTION_DEFINE) & ~TAKES(OPTION_TOLERANCE)) | TAKES(OPTION_NO_CONFIRM) |
+             TAKES(OPTION_EMIT),
     .help = {[OPTION_OUT] = "the folder for table.csv (default: RUN)"},
     .run = run,
 };

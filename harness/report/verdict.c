@@ -139,6 +139,8 @@ void put_verdict(const page *p) {
     html(p->out, " <small>on %s", page_machine(p));
     if (p->verdict.outcome == RUN_PASSED)
         html(p->out, ": %s", scope_text(&p->verdict.scope).text);
+    else
+        html(p->out, "%s", tolerance_text(&p->verdict.scope).text);
     html(p->out, "</small></h1><ul>");
     judge(p, p->out);
     html(p->out, "</ul></div>\n<div class=\"beside\">");

@@ -59,6 +59,9 @@ uint64_t facts_digest(const run_file *facts, const char *command) {
     uint64_t hash = 0;
     for (int32_t i = 0; i < CVP_COUNT(keys); i++)
         hash = add_word(hash, run_file_value_of(facts, command, keys[i]));
+    /* Only that there is one, since a spreadsheet may write the number in another way. */
+    if (*run_file_value_of(facts, command, "tolerance"))
+        hash = add_word(hash, "tolerance");
     /* A later command may name a card that this one did not use. */
     const bool used_card = strcmp(run_file_value_of(facts, command, "memory"), "device") == 0;
     return add_word(hash, used_card ? run_file_value(facts, "device") : "");

@@ -1,5 +1,6 @@
 #include "harness/results/rerun.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -63,6 +64,18 @@ void rerun_tunables(const recorded_call *call, tunables *tuned) {
     }
 }
 
+/* The command line has it as it was typed, where a spreadsheet may have rounded the key's number. */
+double recorded_tolerance(const run_file *facts, const char *command_name) {
+    const char *fact = run_file_value_of(facts, command_name, "tolerance");
+    if (!*fact)
+        return 0;
+    recorded_call call = rerun_read(facts, command_name);
+    const char *typed = rerun_option(&call, "--tolerance");
+    const double share = strtod(typed ? typed : fact, NULL);
+    rerun_free(&call);
+    return share > 0 ? share : HUGE_VAL;
+}
+
 /* The backend's place in the call, or -1. `backends` reads "NAME VERSION; NAME VERSION". */
 static int32_t place_of(const recorded_call *call, const char *backend) {
     const size_t length = strlen(backend);
@@ -89,15 +102,32 @@ static char *backend_word(const recorded_call *call, const char *backend, int32_
 }
 
 typedef struct word_list {
-    const char *items[32 + 2 * MOST_TUNABLES];
+    const char **items;
     int32_t count;
 } word_list;
+
+static void add_word(word_list *words, const char *word) {
+    words->items = grow((void *)words->items, words->count, sizeof(char *));
+    words->items[words->count++] = word;
+}
 
 static void add_option(word_list *words, const char *name, const char *value) {
     if (!value || !*value)
         return;
-    words->items[words->count++] = name;
-    words->items[words->count++] = value;
+    add_word(words, name);
+    add_word(words, value);
+}
+
+/* The routine and its KEY=VALUE words, since the id has only a digest of the files. */
+static void add_files(word_list *words, const recorded_call *call, const char *routine) {
+    add_word(words, routine);
+    bool is_value = false;
+    for (const char *word = call->words; *word; word += strlen(word) + 1) {
+        if (!is_value && is_assignment(word))
+            add_word(words, word);
+        const bool is_flag = strcmp(word, "--bare") == 0 || strcmp(word, "--warm") == 0;
+        is_value = !is_value && *word == '-' && !strchr(word, '=') && !is_flag;
+    }
 }
 
 static void add_source_options(word_list *words, const recorded_call *call, const char *backend) {
@@ -119,21 +149,31 @@ char *rerun_line(const recorded_call *call, const stored_row *row) {
     const int32_t place = place_of(call, row->backend);
     char *backend = backend_word(call, row->backend, place);
     const bool is_bare = strcmp(row->mode, "bare") == 0;
-    word_list words = {{program_of(call), call->command, row->id}, 3};
+    char *routine = routine_of(row->id);
+    word_list words = {0};
+    add_word(&words, program_of(call));
+    add_word(&words, call->command);
+    if (strstr(row->id, "/" FILES_KEY "="))
+        add_files(&words, call, routine);
+    else
+        add_word(&words, row->id);
     add_option(&words, "--backend", backend);
     add_option(&words, "--variant", row->variant);
     add_option(&words, "--profile", *row->profile ? row->profile : call->profile);
     if (!is_bare && has_own_mode(row))
         add_option(&words, "--modes", row->mode);
     if (is_bare || rerun_option(call, "--bare"))
-        words.items[words.count++] = "--bare";
+        add_word(&words, "--bare");
     if (rerun_option(call, "--warm"))
-        words.items[words.count++] = "--warm";
+        add_word(&words, "--warm");
+    add_option(&words, "--tolerance", rerun_option(call, "--tolerance"));
     add_option(&words, "--device", rerun_option(call, "--device"));
     add_option(&words, "--timeout", rerun_option(call, "--timeout"));
     add_option(&words, "--table", place == 0 ? rerun_option(call, "--table") : NULL);
     add_source_options(&words, call, backend);
     char *line = shell_line(words.items, words.count);
+    free((void *)words.items);
+    free(routine);
     free(backend);
     return line;
 }

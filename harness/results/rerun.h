@@ -21,6 +21,9 @@ const char *rerun_option(const recorded_call *call, const char *name);
 /* Those of its --define; none if they cannot be read. */
 void rerun_tunables(const recorded_call *call, tunables *tuned);
 
+/* 0 if the command had no --tolerance. */
+double recorded_tolerance(const run_file *facts, const char *command_name);
+
 /* The shell command for the row; free it. */
 char *rerun_line(const recorded_call *call, const stored_row *row);
 

@@ -9,6 +9,7 @@
 #include "harness/base/folder.h"
 #include "harness/base/memory.h"
 #include "harness/base/paths.h"
+#include "harness/engine/cases/given.h"
 #include "harness/formats/csv.h"
 
 static csv_row begin_row(const result_table *table, const result_row *result) {
@@ -17,6 +18,14 @@ static csv_row begin_row(const result_table *table, const result_row *result) {
     csv_put_text(&row, result->backend);
     csv_put_text(&row, result->outcome->variant);
     return row;
+}
+
+static void put_detail(csv_row *row, const result_row *result, const char *detail) {
+    const bool shows_error = result->has_tolerance && result->outcome->verdict == VERDICT_PASS;
+    const short_text error = shows_error ? inexactness_text(result->outcome->finding.inexact) : (short_text){""};
+    char *text = format_text("%s%s%s", error.text, shows_error && *detail ? "; " : "", detail);
+    csv_put_text(row, text);
+    free(text);
 }
 
 static void write_verdict(const result_table *table, const result_row *result) {
@@ -28,7 +37,7 @@ static void write_verdict(const result_table *table, const result_row *result) {
     csv_put_text(&row, verdict_name(o->verdict));
     csv_put_number(&row, was_judged ? o->finding.error : (double)NAN, MEASURED_DIGITS);
     csv_put_number(&row, was_judged ? o->finding.bound : (double)NAN, MEASURED_DIGITS);
-    csv_put_text(&row, o->finding.detail);
+    put_detail(&row, result, o->finding.detail);
     csv_end_row(&row);
 }
 
@@ -41,7 +50,7 @@ static short_text cut_note(void) {
 static void write_time(const result_table *table, const result_row *result) {
     const outcome *o = result->outcome;
     const timing *t = &o->timing;
-    const work needed = result->c->suite->estimate(result->c);
+    const work needed = case_estimate(result->c);
     const double figures[] = {t->ns.value,
                               t->ns.low,
                               t->ns.high,
@@ -59,7 +68,7 @@ static void write_time(const result_table *table, const result_row *result) {
     csv_put_number(&row, was_timed ? result->floor.ns / t->ns.value : (double)NAN, MEASURED_DIGITS);
     csv_put_text(&row, was_timed ? result->floor.limit : "");
     const char *detail = t->kept_throttled ? "throttled throughout, so those samples were kept" : o->finding.detail;
-    csv_put_text(&row, t->cut_short ? cut_note().text : detail);
+    put_detail(&row, result, t->cut_short ? cut_note().text : detail);
     csv_end_row(&row);
 }
 
@@ -178,4 +187,15 @@ short_text tally_text(const int64_t verdicts[VERDICT_COUNT]) {
         if (verdicts[v] > 0)
             append_text(tally.text, sizeof tally.text, ", %" PRId64 " %s", verdicts[v], verdict_name(v));
     return tally;
+}
+
+/* The recall is rounded down, so that 1 means all. */
+short_text inexactness_text(inexactness seen) {
+    static const double PLACES = 1e4;
+    short_text shown = {""};
+    append_text(shown.text, sizeof shown.text, "worst error %.2g", seen.worst);
+    if (seen.wanted > 0)
+        append_text(shown.text, sizeof shown.text, ", recall %.4f",
+                    floor(PLACES * (double)seen.found / (double)seen.wanted) / PLACES);
+    return shown;
 }

@@ -20,6 +20,7 @@ typedef struct result_row {
     const char *backend, *profile, *mode;
     const outcome *outcome;
     time_floor floor; /* NaN for a host backend */
+    bool has_tolerance;
 } result_row;
 
 /* Creates FOLDER/NAME.csv. Close the table whatever this returns. */
@@ -42,5 +43,8 @@ int64_t count_results(const int64_t verdicts[VERDICT_COUNT]);
 
 /* "12 passed, 0 failed, 3 waived" */
 short_text tally_text(const int64_t verdicts[VERDICT_COUNT]);
+
+/* "worst error 0.0002, recall 0.9985". */
+short_text inexactness_text(inexactness seen);
 
 #endif

@@ -196,6 +196,8 @@ cvp_status run_file_start(run_file *file, const char *folder, const run_file *ea
     run_file_set_own(file, "backends", "%s", backends);
     run_file_set_own(file, "memory", "%s", run->setting->backends[0].on_device ? "device" : "host");
     run_file_set_own(file, "profile", "%s", profile_name(run->plan->profile));
+    if (run->plan->tolerance > 0)
+        run_file_set_own(file, "tolerance", "%s", number_text(run->plan->tolerance).text);
     const char *table = *run->plan->table ? run->plan->table : getenv("CVPARITY_TABLE");
     if (table && *table) {
         run_file_set_own(file, "table", "%s", table);

@@ -4,7 +4,7 @@
 
 #include "harness/results/run_file.h"
 
-enum { ENVIRONMENT_KEYS = 12 };
+enum { ENVIRONMENT_KEYS = 13 };
 
 /* The values belong to the runs, and one of them may be empty. */
 typedef struct fact_change {

@@ -1,4 +1,5 @@
-foreach(name source source_cache source_tuning source_cuda)
+foreach(name source source_cache source_tuning source_cuda own_files)
   cvp_script_test(cli_${name} ${name}.sh ${PROJECT_SOURCE_DIR}/examples)
 endforeach()
 cvp_script_test(source_gpu source_gpu.sh ${PROJECT_SOURCE_DIR}/examples)
+cvp_script_test(cli_tolerance tolerance.sh ${PROJECT_SOURCE_DIR}/examples $<TARGET_FILE:cvparity_shared>)

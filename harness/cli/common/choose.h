@@ -11,6 +11,8 @@
     "level lists it. In an id, keys left out take their defaults, and a value may be a list or a range:\n"             \
     "ROUTINE/len=64,96 or len=32..512, len=32..512:16 (in steps), len=1..512:x2 (by a factor).\n"
 
+#define FILES_HELP "ROUTINE KEY=FILE KEY=VALUE..., as for `run`, makes one case of your own files.\n"
+
 #define EVERY_VARIANT_HELP "a variant's name or a glob (default: all); auto is the backend's own choice"
 
 /* Adds the command's words from `first_word` on, and the lines of --cases and --must-pass. */

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "harness/base/memory.h"
 #include "harness/base/quote.h"
 #include "harness/engine/calls/backend.h"
 #include "harness/engine/calls/mode.h"
@@ -10,11 +11,19 @@
 char *repro_command(const session *s, const test_case *c, const outcome *result, int32_t mode) {
     const options *o = s->options;
     const case_id id = case_format(c);
-    const char *words[32 + 2 * MOST_TUNABLES] = {
-        o->argv[0],  o->command->name, id.text, "--backend", s->supervisor.plan.backends[result->backend],
-        "--variant", result->variant};
-    int32_t count = 7;
-    static const option_id carried[] = {OPTION_PROFILE, OPTION_BARE, OPTION_WARM, OPTION_DEVICE, OPTION_TIMEOUT};
+    const char *backend = s->supervisor.plan.backends[result->backend];
+    const char **words = allocate(o->word_count + 2 * (OPTION_COUNT + MOST_TUNABLES), sizeof(char *));
+    int32_t count = 0;
+    words[count++] = o->argv[0];
+    words[count++] = o->command->name;
+    for (int32_t i = 0; i < (c->files ? o->word_count : 1); i++)
+        words[count++] = c->files ? o->words[i] : id.text;
+    words[count++] = option_name(OPTION_BACKEND);
+    words[count++] = backend;
+    words[count++] = option_name(OPTION_VARIANT);
+    words[count++] = result->variant;
+    static const option_id carried[] = {OPTION_PROFILE, OPTION_TOLERANCE, OPTION_BARE,
+                                        OPTION_WARM,    OPTION_DEVICE,    OPTION_TIMEOUT};
     for (int32_t i = 0; i < CVP_COUNT(carried); i++) {
         const char *value = o->given[carried[i]];
         if (value)
@@ -30,7 +39,6 @@ char *repro_command(const session *s, const test_case *c, const outcome *result,
         words[count++] = option_name(OPTION_MODES);
         words[count++] = mode_name(mode);
     }
-    const char *backend = s->supervisor.plan.backends[result->backend];
     if (o->given[OPTION_FLAGS] && is_compiled_source(backend)) {
         words[count++] = option_name(OPTION_FLAGS);
         words[count++] = o->given[OPTION_FLAGS];
@@ -43,5 +51,6 @@ char *repro_command(const session *s, const test_case *c, const outcome *result,
     char *line = shell_line(words, count);
     for (int32_t i = 0; i < MOST_TUNABLES; i++)
         free(definitions[i]);
+    free((void *)words);
     return line;
 }

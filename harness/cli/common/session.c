@@ -14,6 +14,7 @@
 #include "harness/engine/calls/host_platform.h"
 #include "harness/engine/calls/mode.h"
 #include "harness/engine/cases/distinct.h"
+#include "harness/engine/cases/given.h"
 #include "harness/engine/workers/interrupt.h"
 #include "harness/engine/workers/series.h"
 #include "harness/results/machine.h"
@@ -60,6 +61,14 @@ static outcome waived(const outcome *fault, const waiver *excuse) {
     return result;
 }
 
+/* Keeps the worst error and the least recall. */
+static void note_inexactness(inexactness *least, inexactness seen) {
+    least->worst = fmax(least->worst, seen.worst);
+    const bool is_lower = (double)seen.found * (double)least->wanted < (double)least->found * (double)seen.wanted;
+    if (is_lower || least->wanted == 0)
+        *least = (inexactness){least->worst, seen.found, seen.wanted};
+}
+
 /* Returns whether the outcome is a fault that no waiver covers. */
 static bool record(session *s, const test_case *c, const outcome *result, bool is_spared) {
     const greeting *setting = &s->supervisor.setting;
@@ -71,8 +80,8 @@ static bool record(session *s, const test_case *c, const outcome *result, bool i
         .profile = profile_name(plan->profile),
         .mode = plan->bare && plan->mode == MODE_DEFAULT ? "bare" : mode_name(plan->mode),
         .outcome = result,
-        .floor =
-            backend->on_device ? floor_of(c->suite->estimate(c), setting->ceilings) : (time_floor){(double)NAN, ""},
+        .has_tolerance = plan->tolerance > 0,
+        .floor = backend->on_device ? floor_of(case_estimate(c), setting->ceilings) : (time_floor){(double)NAN, ""},
     };
     const waiver *excuse = waivers_apply(&s->waivers, &row);
     outcome excused;
@@ -81,6 +90,9 @@ static bool record(session *s, const test_case *c, const outcome *result, bool i
         result = row.outcome = &excused;
     }
     s->verdicts[result->verdict]++;
+    s->has_passed[result->backend] |= result->verdict == VERDICT_PASS;
+    if (result->verdict == VERDICT_PASS)
+        note_inexactness(&s->inexact[result->backend], result->finding.inexact);
     if (s->recording.code == CVP_OK)
         s->recording = result_table_add(&s->results, &row);
     if (s->recording.code == CVP_OK && s->kind->keeps_samples)
@@ -310,6 +322,10 @@ static void print_totals(const session *s, double seconds) {
                s->scope.shard.index, s->scope.shard.count, s->scope.cases);
     if (s->scope.shard.index >= s->scope.cases)
         puts("There are more shards than cases, and this one is empty; `cvparity merge` needs it all the same");
+    for (int32_t i = 0; i < s->supervisor.plan.backend_count && s->supervisor.plan.tolerance > 0; i++)
+        if (s->has_passed[i])
+            printf("%s, at worst among its passes: %s\n", s->supervisor.setting.backends[i].name,
+                   inexactness_text(s->inexact[i]).text);
     puts(tally_text(s->verdicts).text);
 }
 
@@ -319,6 +335,7 @@ static cvp_status conduct(session *s) {
     CVP_TRY(session_plan(s->options, s->kind, &plan));
     CVP_TRY(session_choose(s));
     plan.mode = s->modes[0];
+    plan.given = s->given;
     if (s->kind->arrange)
         CVP_TRY(s->kind->arrange(s));
     CVP_TRY(run_record_claim(&s->record, s->options, s->options->command->name, s->kind->resumes));

@@ -17,6 +17,7 @@ typedef struct session {
     selection wanted;
     fitting_list fittings;
     case_list cases;
+    int32_t given;      /* see run_plan */
     int64_t cases_done; /* in the present mode */
     run_scope scope;
     int32_t modes[CVP_MODE_COUNT], mode_count, modes_done;
@@ -26,6 +27,8 @@ typedef struct session {
     text_pool filters;
     result_table results, samples;
     int64_t verdicts[VERDICT_COUNT], printed[VERDICT_COUNT];
+    inexactness inexact[MAX_BACKENDS];
+    bool has_passed[MAX_BACKENDS];
     cvp_status recording; /* the first failure to write a result */
 } session;
 

@@ -3,6 +3,7 @@
 
 #include "harness/base/memory.h"
 #include "harness/base/suggest.h"
+#include "harness/cli/common/file_case.h"
 #include "harness/cli/common/loading.h"
 #include "harness/cli/common/session.h"
 #include "harness/engine/calls/backend.h"
@@ -38,6 +39,7 @@ cvp_status session_plan(const options *o, const session_kind *kind, run_plan *pl
     *plan = (run_plan){
         .tuned = o->tuned,
         .device = (int32_t)option_number(o, OPTION_DEVICE, 0),
+        .tolerance = option_number(o, OPTION_TOLERANCE, 0),
         .bare = o->given[OPTION_BARE] != NULL,
         .warm_cache = o->given[OPTION_WARM] != NULL,
         .cuts_short = kind->cuts_short,
@@ -85,9 +87,21 @@ static cvp_status add_waivers(void *list, const char *path) {
     return waivers_read(path, list);
 }
 
+/* Its id stands as the one filter, so nothing is fitted or added. */
+static cvp_status choose_files(session *s) {
+    test_case c;
+    CVP_TRY(read_file_case(s->options, &c, &s->given));
+    case_list_add(&s->cases, &c);
+    text_pool_number(&s->filters, case_format(&c).text);
+    CVP_TRY(choose_shard(s->options, &s->scope.shard));
+    return choose_selection(s->options, s->options->command->name, &s->filters, &s->wanted);
+}
+
 cvp_status session_choose(session *s) {
     CVP_TRY(choose_modes(s));
     CVP_TRY(for_each_item(option_text(s->options, OPTION_WAIVERS, ""), add_waivers, &s->waivers));
+    if (names_files(s->options))
+        return choose_files(s);
     CVP_TRY(gather_filters(s->options, 0, &s->filters));
     CVP_TRY(choose_shard(s->options, &s->scope.shard));
     CVP_TRY(choose_selection(s->options, s->options->command->name, &s->filters, &s->wanted));

@@ -18,8 +18,10 @@ typedef struct run_plan {
     char evidence[PATH_SIZE]; /* a folder for the inputs and outputs of each step, if any */
     tunables tuned;           /* of the backends that are source files */
     int32_t device;
-    int32_t mode; /* see mode.h */
+    int32_t mode;  /* see mode.h */
+    int32_t given; /* the descriptor of the user's files, for a case that has them: see given.h */
     profile profile;
+    double tolerance; /* see judges/tolerance.h */
     bool bare, warm_cache;
     bool cuts_short;        /* a variant far slower than the case's best so far gets one sample */
     bool asks_only;         /* whether the backend takes the case: a pass then says no more than that */

@@ -1,5 +1,6 @@
 #include "harness/engine/cases/case.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -91,6 +92,27 @@ static cvp_status unknown_key(const suite *routine, const char *key) {
                     near.hint, routine->name);
 }
 
+bool is_assignment(const char *word) {
+    const size_t length = strspn(word, "abcdefghijklmnopqrstuvwxyz0123456789_.");
+    return length > 0 && word[length] == '=';
+}
+
+bool case_leaves_open(const test_case *c, const param *p) {
+    if (!c->files || !(p->flags & PARAM_RECIPE))
+        return false;
+    const cvp_features features = case_features(c);
+    const cvp_feature *feature = cvp_feature_named(&features, p->key);
+    return !feature || (feature->text != NULL) != (p->kind == PARAM_CHOICE); /* a name may mean two things */
+}
+
+static cvp_status parse_files(test_case *c, const char *digits) {
+    enum { DIGITS = 16 };
+    c->files = strtoull(digits, NULL, 16);
+    if (c->files == 0 || strlen(digits) != DIGITS || strspn(digits, "0123456789abcdef") != DIGITS)
+        return cvp_fail(CVP_BAD_ARGUMENT, FILES_KEY " must be a digest of %d hexadecimal digits", DIGITS);
+    return cvp_ok();
+}
+
 cvp_status case_assign(test_case *c, const char *assignment) {
     const char *equals = strchr(assignment, '=');
     if (!equals)
@@ -143,14 +165,17 @@ cvp_status case_parse(const char *text, test_case *c) {
     const suite *routine = NULL;
     CVP_TRY(suite_named(strsep(&rest, "/"), &routine));
     *c = case_defaults(routine);
-    while (rest)
-        CVP_TRY(case_assign(c, strsep(&rest, "/")));
+    for (const char *item; (item = strsep(&rest, "/"));) {
+        const bool is_digest = strncmp(item, FILES_KEY "=", strlen(FILES_KEY "=")) == 0;
+        CVP_TRY(is_digest ? parse_files(c, item + strlen(FILES_KEY "=")) : case_assign(c, item));
+    }
     CVP_TRY(case_keys_differ(text));
-    return case_refuse(c);
+    return c->files ? cvp_ok() : case_refuse(c); /* files are validated when they are read */
 }
 
 bool case_equals(const test_case *a, const test_case *b) {
-    bool same = a->suite == b->suite && a->layout == b->layout && a->seed == b->seed && a->drill == b->drill;
+    bool same = a->suite == b->suite && a->layout == b->layout && a->seed == b->seed && a->drill == b->drill &&
+                a->files == b->files;
     for (int32_t i = 0; same && a->suite->params[i].key; i++)
         same = a->values[i] == b->values[i] || (isnan(a->values[i]) && isnan(b->values[i]));
     return same;
@@ -163,9 +188,12 @@ case_id case_format_without(const test_case *c, const char *key) {
         const param *p = &c->suite->params[i];
         const double value = c->values[i], usual = param_default(p);
         const bool is_usual = value == usual && !signbit(value) == !signbit(usual);
-        if (!isnan(value) && (p->flags & PARAM_HEADLINE || !is_usual) && strcmp(p->key, key) != 0)
+        if (!isnan(value) && (p->flags & PARAM_HEADLINE || !is_usual) && strcmp(p->key, key) != 0 &&
+            !case_leaves_open(c, p))
             append_text(id.text, sizeof id.text, "/%s=%s", p->key, param_format(p, value).text);
     }
+    if (c->files)
+        append_text(id.text, sizeof id.text, "/" FILES_KEY "=%016" PRIx64, c->files);
     if (c->layout != LAYOUT_CONTIGUOUS && strcmp(layout_param.key, key) != 0)
         append_text(id.text, sizeof id.text, "/layout=%s", layout_names[c->layout]);
     if (c->seed != 0)

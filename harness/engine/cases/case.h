@@ -59,6 +59,7 @@ typedef struct test_case {
     layout layout;
     uint32_t seed;
     drill drill;
+    uint64_t files; /* 0 if the data are generated, or else the digest of the user's */
 } test_case;
 
 typedef struct case_list {
@@ -71,6 +72,15 @@ void case_list_add(case_list *list, const test_case *c);
 typedef struct case_id {
     char text[CASE_ID_SIZE];
 } case_id;
+
+/* The key of that digest in an id. */
+#define FILES_KEY "files"
+
+/* Whether a word has the form KEY=VALUE, which no id or glob has. */
+bool is_assignment(const char *word);
+
+/* Whether the parameter describes generated data in a way that the user's files do not tell. The id then lacks it. */
+bool case_leaves_open(const test_case *c, const param *p);
 
 /* All parameters at their defaults. */
 test_case case_defaults(const struct suite *routine);

@@ -23,7 +23,7 @@ static double foreseen_bytes(const problem *p, const cvp_mat *next) {
     double bytes = matrix_bytes(next);
     for (int32_t i = 0; i < p->count; i++)
         bytes += matrix_bytes(&p->operands[i].mat);
-    if (p->count > 0 || !p->c.suite)
+    if (p->count > 0 || !p->c.suite || p->c.files)
         return bytes;
     const work least = p->c.suite->estimate(&p->c);
     return fmax(bytes, fmax(least.bytes_read, least.bytes_written));

@@ -58,6 +58,9 @@ static cvp_status add_product(const char *filter, uint32_t seed, distinct_cases 
 }
 
 static cvp_status add_whole_id(const char *filter, uint32_t seed, distinct_cases *chosen) {
+    if (strstr(filter, "/" FILES_KEY "="))
+        return cvp_fail(CVP_BAD_ARGUMENT,
+                        "an id does not hold your files; name them as for `run`: ROUTINE KEY=FILE...");
     if (strchr(filter, ',') || strstr(filter, ".."))
         return add_product(filter, seed, chosen);
     test_case c;

@@ -77,6 +77,8 @@ static bool lower_all(search *s) {
 }
 
 test_case shrink_case(const test_case *failing, case_attempt try_case, void *context) {
+    if (failing->files)
+        return *failing;
     search s = {*failing, try_case, context, false};
     lower_all(&s);
     drop_options(&s);

@@ -9,6 +9,7 @@
 #include "harness/base/text.h"
 #include "harness/engine/calls/host_platform.h"
 #include "harness/engine/calls/mode.h"
+#include "harness/engine/cases/given.h"
 #include "harness/engine/cases/suite.h"
 #include "harness/engine/trials/drill.h"
 #include "harness/engine/trials/timed.h"
@@ -40,7 +41,7 @@ cvp_status trial_expect(trial *t) {
     t->expected = NULL;
     t->passed_count = 0;
     if (!t->plan->asks_only && !routine->judges_alone &&
-        routine->estimate(&t->problem.c).operations <= MOST_REFERENCE_OPERATIONS)
+        case_estimate(&t->problem.c).operations <= MOST_REFERENCE_OPERATIONS)
         for (int32_t i = 0; i < t->plan->backend_count; i++)
             if (!is_reference(&t->contestants[i].backend))
                 return work_out_reference(&t->problem, &t->expected);
@@ -48,7 +49,7 @@ cvp_status trial_expect(trial *t) {
 }
 
 static cvp_status set_up(trial *t) {
-    CVP_TRY(t->problem.c.suite->generate(&t->problem));
+    CVP_TRY(t->asked.files ? given_load(t->plan->given, &t->problem) : t->asked.suite->generate(&t->problem));
     t->generated_count = t->problem.count;
     CVP_TRY(problem_add_outputs(&t->problem));
     drill_adjust(&t->problem);

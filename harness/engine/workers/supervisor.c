@@ -19,6 +19,7 @@
 #include "harness/engine/calls/host_platform.h"
 #include "harness/engine/calls/mode.h"
 #include "harness/engine/calls/python_host.h"
+#include "harness/engine/cases/given.h"
 #include "harness/engine/cases/suite.h"
 #include "harness/engine/workers/interrupt.h"
 
@@ -178,7 +179,7 @@ static bool follow(supervisor *s, const test_case *c, case_request *request, out
         s->bursts.mismatches += message.burst.mismatches;
         s->bursts.seconds += message.burst.seconds;
         if (s->setting.backends[message.outcome.backend].on_device)
-            hold_to_floor(c->suite->estimate(c), s->setting.ceilings, (double)s->setting.device.cache_bytes,
+            hold_to_floor(case_estimate(c), s->setting.ceilings, (double)s->setting.device.cache_bytes,
                           s->plan.warm_cache, &message.outcome);
         handle(context, c, &message.outcome);
         request->steps_done++;

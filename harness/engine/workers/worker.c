@@ -11,6 +11,7 @@
 #include "harness/engine/calls/mode.h"
 #include "harness/engine/cases/suite.h"
 #include "harness/engine/workers/crew.h"
+#include "harness/judges/tolerance.h"
 
 static cvp_status find_suites(const run_plan *plan, const cvp_backend *backend, uint64_t *suites) {
     for (const suite *const *s = all_suites; *s; s++) {
@@ -25,6 +26,7 @@ static cvp_status find_suites(const run_plan *plan, const cvp_backend *backend, 
 static cvp_status open_contestants(const worker_setup *setup, contestant *contestants, greeting *hello) {
     const run_plan *plan = &setup->plan;
     CVP_TRY(mode_set_environment(plan->mode));
+    tolerance_set(plan->tolerance);
     /* By default streams share 8 queues, and a long kernel holds up other jobs' streams. */
     if (plan->sample_seconds == 0 && strcmp(plan->backends[0], "gpu") == 0)
         setenv("CUDA_DEVICE_MAX_CONNECTIONS", "32", 0);

@@ -8,9 +8,9 @@
 
 void export_gha(FILE *out, const exported_run *e) {
     const char *device = exported_fact(e, "device"), *driver = exported_fact(e, "driver");
-    char *extra =
-        format_text("%s%s%s%s%s, run %s", *device ? device : exported_fact(e, "cpu"), *driver ? ", driver " : "",
-                    driver, *e->shard ? ", only shard " : "", e->shard, outcome_name(e->verdict.outcome));
+    char *extra = format_text("%s%s%s%s%s, run %s%s", *device ? device : exported_fact(e, "cpu"),
+                              *driver ? ", driver " : "", driver, *e->shard ? ", only shard " : "", e->shard,
+                              outcome_name(e->verdict.outcome), tolerance_text(&e->verdict.scope).text);
     fputc('[', out);
     for (int64_t i = 0; i < e->time_count; i++) {
         const stored_row *row = e->times[i].row;

@@ -10,10 +10,10 @@
 enum { MOST_FAULTS = 10, MOST_REGRESSIONS = 20, MOST_GAINS = 5, MOST_TIMES = 10, GITHUB_LIMIT = 65536 };
 enum {
     MOST_ROW_BYTES = 5 * MOST_MARKDOWN_SPAN + 150,
-    MOST_OTHER_BYTES = 3000 + (10 + REASON_KINDS) * MOST_MARKDOWN_SPAN
+    MOST_CHANGE_BYTES = 3 * MOST_MARKDOWN_SPAN + 150, /* a key, before and after */
+    MOST_OTHER_BYTES = 3000 + ENVIRONMENT_KEYS * MOST_CHANGE_BYTES + (10 + REASON_KINDS) * MOST_MARKDOWN_SPAN
 };
-_Static_assert((MOST_FAULTS + MOST_REGRESSIONS + MOST_GAINS + ENVIRONMENT_KEYS) * MOST_ROW_BYTES + MOST_OTHER_BYTES <
-                   GITHUB_LIMIT,
+_Static_assert((MOST_FAULTS + MOST_REGRESSIONS + MOST_GAINS) * MOST_ROW_BYTES + MOST_OTHER_BYTES < GITHUB_LIMIT,
                "a comment might be refused");
 
 static void put_count(FILE *out, const char **separator, int64_t count, const char *noun) {
@@ -34,7 +34,8 @@ static void put_verdict(FILE *out, const exported_run *e) {
     const bool has_failed = v->outcome > RUN_INCOMPLETE || regressions > 0;
     if (!has_failed && v->outcome == RUN_PASSED) {
         if (e->baseline && !e->comparison.is_conclusive)
-            fputs("### cvparity INCOMPLETE: nothing could be compared with the baseline\n\n", out);
+            fprintf(out, "### cvparity INCOMPLETE: nothing could be compared with the baseline%s\n\n",
+                    tolerance_text(&v->scope).text);
         else
             fprintf(out, "### cvparity PASSED: %s\n\n", scope_text(&v->scope).text);
         return;
@@ -49,7 +50,7 @@ static void put_verdict(FILE *out, const exported_run *e) {
     put_count(out, &separator, regressions, "regression");
     if (v->outcome != RUN_PASSED && row_faults(v) == 0)
         fprintf(out, "%s%s", separator, reason_summary(v, gravest_reason(v)).text);
-    fputs("\n\n", out);
+    fprintf(out, "%s\n\n", tolerance_text(&v->scope).text);
 }
 
 static void put_reasons(FILE *out, const run_verdict *v) {

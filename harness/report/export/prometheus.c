@@ -51,6 +51,9 @@ static void put_run(FILE *out, const exported_run *e) {
         put_label(out, "verdict", outcome_name(which));
         fprintf(out, "} %d\n", which == e->verdict.outcome);
     }
+    if (e->verdict.scope.tolerance > 0)
+        put_run_gauge(out, e, "cvparity_tolerance_ratio",
+                      "The --tolerance by which floats were judged; absent if none.", e->verdict.scope.tolerance);
     put_run_gauge(out, e, "cvparity_passed_routines", "Routines with a case that passed.",
                   (double)e->verdict.scope.routines);
     put_run_gauge(out, e, "cvparity_passed_cases", "Cases that passed, in any variant.",

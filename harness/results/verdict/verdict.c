@@ -1,9 +1,11 @@
 #include "harness/results/verdict/verdict.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "harness/engine/cases/suite.h"
+#include "harness/results/rerun.h"
 #include "harness/results/results.h"
 #include "harness/results/seal.h"
 #include "harness/results/stored_names.h"
@@ -100,6 +102,7 @@ static void widen_scope(judgement *j, table_id id, const char *subject) {
     scope->has_some_variants |= !is_usual;
     scope->is_bare |= has_word(own_fact(j->run, id, "modes"), "bare");
     scope->has_waivers |= j->v->counts[id][VERDICT_WAIVED] > 0;
+    scope->tolerance = fmax(scope->tolerance, recorded_tolerance(&j->run->facts, table_specs[id].command));
     note_profile(scope, own_fact(j->run, id, "profile"));
     text_pool_number(&j->backends, subject);
 }
@@ -205,6 +208,7 @@ run_verdict judge_run(const stored_run *run, verdict_request request) {
     for (table_id id = 0; id < TABLE_COUNT; id++)
         if (!request.command || strcmp(table_specs[id].command, request.command) == 0)
             judge_table(&j, id);
+    add_reason(&v, REASON_TOLERANCE, v.must_pass.is_asked_for && v.scope.tolerance > 0, "");
     add_reason(&v, REASON_PEER_FAULTS, count_faults(v.peer_counts), "");
     add_reason(&v, REASON_SKIPS, v.peer_counts[VERDICT_SKIPPED], "");
     if (!request.command)

@@ -21,6 +21,7 @@ typedef enum reason_kind {
     REASON_AUDIT_MISSED,
     REASON_UNMET_CASES,
     REASON_NO_LIST,
+    REASON_TOLERANCE,
     REASON_UNFINISHED,
     REASON_DAMAGED,
     REASON_SHARD,
@@ -44,6 +45,7 @@ typedef struct run_coverage {
     bool is_strict, is_portable;
     bool on_gpu, on_host; /* by any command */
     bool has_waivers, has_some_variants, is_bare, is_shard;
+    double tolerance; /* the largest --tolerance; 0 if none */
 } run_coverage;
 
 /* The cases of a must-pass list, by how the backend's own choice of variant did. */
@@ -87,6 +89,7 @@ short_text subject_of(const stored_run *run, table_id id);
 /* In wording.c. These hold no text from the run's files. */
 const char *outcome_name(run_outcome which);               /* "not conformant" */
 short_text scope_text(const run_coverage *scope);          /* "1 of 41 routines, 5 cases, portable, no GPU" */
+short_text tolerance_text(const run_coverage *scope);      /* ", with a tolerance of 0.001", or nothing */
 short_text table_tally(const run_verdict *v, table_id id); /* tally_text of all its rows */
 short_text reason_summary(const run_verdict *v, reason_kind kind);
 

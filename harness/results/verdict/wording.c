@@ -19,6 +19,7 @@ static const struct {
     [REASON_AUDIT_MISSED] = {RUN_FAILED, NULL, "the dispatch missed the limits of an audit"},
     [REASON_UNMET_CASES] = {RUN_NOT_CONFORMANT, "must-pass case", "did not run"},
     [REASON_NO_LIST] = {RUN_NOT_CONFORMANT, NULL, "the run was not made with --must-pass"},
+    [REASON_TOLERANCE] = {RUN_NOT_CONFORMANT, NULL, "a run with --tolerance shows no conformance"},
     [REASON_UNFINISHED] = {RUN_INCOMPLETE, NULL, "the run is unfinished"},
     [REASON_DAMAGED] = {RUN_INCOMPLETE, NULL, "the run is not as it was written"},
     [REASON_SHARD] = {RUN_INCOMPLETE, NULL, "this is only one shard"},
@@ -43,6 +44,13 @@ static const char *plural(int64_t count) {
     return count == 1 ? "" : "s";
 }
 
+short_text tolerance_text(const run_coverage *scope) {
+    short_text shown = {""};
+    if (scope->tolerance > 0)
+        append_text(shown.text, sizeof shown.text, ", with a tolerance of %g", scope->tolerance);
+    return shown;
+}
+
 short_text scope_text(const run_coverage *scope) {
     short_text shown = {""};
     append_text(shown.text, sizeof shown.text, "%" PRId64 " of %" PRId64 " routines, %" PRId64 " case%s",
@@ -64,6 +72,7 @@ short_text scope_text(const run_coverage *scope) {
     for (int32_t i = 0; i < CVP_COUNT(notes); i++)
         if (notes[i].applies)
             append_text(shown.text, sizeof shown.text, ", %s", notes[i].words);
+    append_text(shown.text, sizeof shown.text, "%s", tolerance_text(scope).text);
     return shown;
 }
 
@@ -97,7 +106,8 @@ char *reason_text(const run_verdict *v, reason_kind kind) {
 
 char *verdict_headline(const run_verdict *v) {
     char *reason = v->outcome == RUN_PASSED ? NULL : reason_text(v, gravest_reason(v));
-    char *line = format_text("%s: %s", outcome_name(v->outcome), reason ? reason : scope_text(&v->scope).text);
+    char *line = reason ? format_text("%s: %s%s", outcome_name(v->outcome), reason, tolerance_text(&v->scope).text)
+                        : format_text("%s: %s", outcome_name(v->outcome), scope_text(&v->scope).text);
     for (char *letter = line; *letter != ':'; letter++)
         *letter = (char)toupper((uint8_t)*letter);
     free(reason);

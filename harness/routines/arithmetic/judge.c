@@ -6,6 +6,7 @@
 #include "core/base/types.h"
 #include "harness/judges/bounded.h"
 #include "harness/judges/parts.h"
+#include "harness/judges/tolerance.h"
 #include "harness/judges/values.h"
 
 enum { MOST_INPUTS = 4 };
@@ -32,7 +33,9 @@ static void judge_value(const rule *r, const double *x, double got, double usual
     double bound = 0;
     const bool is_free = r->rules == PROFILE_PORTABLE && !cvp_traits_of(r->dst->type)->is_float &&
                          isnan(r->usual(r, x, (int32_t)(index % r->dst->channels)));
-    if (!is_free && !(r->accepts && r->accepts(r, x, got, &bound, f)))
+    if (is_free || (r->accepts && r->accepts(r, x, got, &bound, f)))
+        return;
+    if (!tolerates(r->dst->type, got, usual, bound, fabs(usual), f))
         finding_object(f, fabs(got - usual), bound, "%s is %.17g, and must be %.17g, where src is %.17g",
                        place_of("dst", r->dst, piece, index).text, got, usual, x[0]);
 }

@@ -11,6 +11,7 @@
 #include "harness/judges/border.h"
 #include "harness/judges/bounded.h"
 #include "harness/judges/parts.h"
+#include "harness/judges/tolerance.h"
 #include "harness/judges/values.h"
 #include "harness/routines/filter/judge_model.h"
 
@@ -116,6 +117,8 @@ static void judge_value(const filter_judge *j, const block *b, cvp_piece piece, 
     const double truth = b->sums[at] / j->model.count, nearest = round_value(mat->type, truth);
     const double bound = isfinite(truth) ? bound_of(&j->model, b->sum_magnitudes[at]) : 0;
     if (isnan(nearest) ? isnan(got) : bounded_admits(bounded_within(truth, bound), mat->type, got))
+        return;
+    if (tolerates(mat->type, got, truth, bound, b->sum_magnitudes[at] / j->model.count, f))
         return;
     if (!is_freed(j, b->inputs + at, truth, got))
         finding_object(f, fabs(got - truth), bound, "%s: is %.9g, and must be %.9g, the nearest to %.12g",

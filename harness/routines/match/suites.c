@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "harness/base/random.h"
+#include "harness/judges/tolerance.h"
 #include "harness/routines/common/operands.h"
 #include "harness/routines/common/params.h"
 #include "harness/routines/match/draw_shape.h"
@@ -85,7 +86,7 @@ static void judge_lists(const problem *p, const cvp_mat *got, const cvp_mat *exp
                                    .expected = expected ? &expected_lists : NULL,
                                    .sample_key = random_key(recipe.key, "sample")};
     judge_neighbours(&trial, f);
-    if (!f->wrong && !is_radius && p->profile == PROFILE_STRICT && !p->has_other_data)
+    if (!f->wrong && !is_radius && p->profile == PROFILE_STRICT && !p->has_other_data && tolerance_share() == 0)
         real_set_judge(&recipe, &inputs, &got_lists, f);
     match_inputs_free(&inputs);
 }

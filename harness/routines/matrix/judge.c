@@ -8,6 +8,7 @@
 #include "harness/judges/bounded.h"
 #include "harness/judges/exact.h"
 #include "harness/judges/parts.h"
+#include "harness/judges/tolerance.h"
 #include "harness/judges/values.h"
 
 typedef struct conversion {
@@ -105,7 +106,10 @@ static void judge_value(const conversion *c, cvp_piece piece, int64_t index, dou
     if (accepts(c, x, got, f) || (c->rules == PROFILE_PORTABLE && accepts_as_portable(c, x, got, f)))
         return;
     const double wanted = usual_answer(c, true, x);
-    finding_object(f, fabs(got - wanted), (double)bound_for(c, x).bound, "%s is %.17g, and %.17g must give %.17g",
+    const double bound = (double)bound_for(c, x).bound;
+    if (tolerates(c->dst->type, got, wanted, bound, fabs(c->alpha * x) + fabs(c->beta), f))
+        return;
+    finding_object(f, fabs(got - wanted), bound, "%s is %.17g, and %.17g must give %.17g",
                    place_of("dst", c->dst, piece, index).text, got, x, wanted);
 }
 

@@ -4,6 +4,7 @@
 
 #include "harness/judges/bounded.h"
 #include "harness/judges/parts.h"
+#include "harness/judges/tolerance.h"
 #include "harness/judges/values.h"
 
 #define UNDERFLOW_ERROR 0x1p-150
@@ -20,7 +21,8 @@ static bool is_admitted(cvp_type type, double got, double truth, double bound, f
     /* Most values are the rounded truth, which takes no interval to see. */
     if (type == CVP_F32 ? got == (double)(float)truth : fabs(got - truth) < 0.5)
         return true;
-    return bounded_accepts(bounded_within(truth, bound), type, got, f);
+    return bounded_accepts(bounded_within(truth, bound), type, got, f) ||
+           tolerates(type, got, truth, bound, fabs(truth), f);
 }
 
 static void check_value(const resizing *r, cvp_piece piece, int64_t index, double truth, double bound, finding *f) {

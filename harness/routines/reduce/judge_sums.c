@@ -6,6 +6,7 @@
 
 #include "core/base/hot.h"
 #include "core/base/types.h"
+#include "harness/judges/tolerance.h"
 #include "harness/judges/values.h"
 
 /* LANES is a multiple of every channel count, so that a lane holds one channel. */
@@ -186,7 +187,10 @@ void judge_sums(const cvp_mat *src, const cvp_mat *mask, sum_term term, const do
         const long double bound = integers ? 0 : bound_of(&t, term, in);
         const double wanted = integers ? (double)t.whole : t.special != 0 ? t.special : (double)t.sum;
         const double error = fabs(got[channel] - wanted);
-        if (!(integers ? got[channel] == wanted : admits(&t, in, bound, got[channel])))
+        const bool is_right = integers ? got[channel] == wanted : admits(&t, in, bound, got[channel]);
+        if (!is_right && tolerates(src->type, got[channel], wanted, (double)bound, (double)t.magnitude, f))
+            continue;
+        if (!is_right)
             finding_object(f, error, (double)bound, "sum: channel %d is %.17g, and must be %.17g", channel,
                            got[channel], wanted);
         else if (isfinite(error))

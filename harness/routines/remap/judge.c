@@ -5,6 +5,7 @@
 
 #include "harness/judges/bounded.h"
 #include "harness/judges/parts.h"
+#include "harness/judges/tolerance.h"
 #include "harness/judges/values.h"
 #include "harness/routines/remap/judge_axis.h"
 
@@ -19,6 +20,7 @@ typedef struct remap_trial {
 typedef struct wanted_value {
     double truth, bound;
     bool may_be_non_finite, may_be_finite;
+    double largest; /* among the taps */
 } wanted_value;
 
 static inline double tap_at(const cvp_remap_args *call, int64_t row, int64_t col, int32_t channel) {
@@ -35,15 +37,19 @@ static inline bool is_exact(int32_t weight_bits, double largest, bool taps_are_w
            2 * fmax(largest, 8) <= (double)(1 << (FLT_MANT_DIG - weight_bits));
 }
 
+static inline wanted_value single_value(double truth) {
+    return (wanted_value){.truth = truth, .may_be_finite = true, .largest = fabs(truth)};
+}
+
 static inline wanted_value work_out(const remap_trial *trial, const remap_axis *rows, const remap_axis *cols,
                                     int32_t channel) {
     const cvp_remap_args *call = &trial->call;
     const bool is_strict = trial->rules == PROFILE_STRICT;
     if (rows->taps == 0 || cols->taps == 0)
-        return (wanted_value){call->border_value[channel], 0, false, true};
+        return single_value(call->border_value[channel]);
     if (rows->taps == 1)
-        return (wanted_value){tap_at(call, rows->index[0], cols->index[0], channel), 0, false, true};
-    wanted_value wanted = {0, 0, false, true};
+        return single_value(tap_at(call, rows->index[0], cols->index[0], channel));
+    wanted_value wanted = single_value(0);
     double largest = 0;
     bool taps_are_whole = true;
     for (int32_t i = 0; i < rows->taps; i++)
@@ -60,6 +66,7 @@ static inline wanted_value work_out(const remap_trial *trial, const remap_axis *
             wanted.truth += weight * tap;
             largest = size > largest ? size : largest;
         }
+    wanted.largest = largest;
     const int32_t weight_bits = rows->weight_bits + cols->weight_bits;
     if (!is_strict || !is_exact(weight_bits, largest, taps_are_whole)) {
         wanted.bound = trial->share_of_largest * largest + 32 * (double)FLT_TRUE_MIN;
@@ -84,7 +91,8 @@ static inline bool admits(const remap_trial *trial, wanted_value wanted, double 
     }
     if (type != CVP_F32 && error < 0.5)
         return true;
-    return bounded_accepts(bounded_within(wanted.truth, wanted.bound), type, got, f);
+    return bounded_accepts(bounded_within(wanted.truth, wanted.bound), type, got, f) ||
+           tolerates(type, got, wanted.truth, wanted.bound, wanted.largest, f);
 }
 
 /* The first channel that is wrong for this position, or -1. */

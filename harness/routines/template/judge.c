@@ -9,6 +9,7 @@
 #include "harness/base/random.h"
 #include "harness/judges/bounded.h"
 #include "harness/judges/parts.h"
+#include "harness/judges/tolerance.h"
 #include "harness/judges/values.h"
 
 #define MOST_TERMS 0x1p28 /* of all windows that are drawn at random */
@@ -99,9 +100,11 @@ static double plain_bound(const trial *t, const window *w, double sum, double ma
     return strict + fmin((terms + 8) * F32_ROUNDOFF, 0x1p-10) * uncentred + terms * 0x1p-149;
 }
 
-static bounded_value wanted_score(const trial *t, const window *w) {
+static bounded_value wanted_score(const trial *t, const window *w, double *scale) {
     double magnitude = 0;
     const double sum = sum_terms(t, w, &magnitude), root = sqrt(w->energy) * sqrt(t->templ.energy);
+    const double plain_scale = t->differences ? w->energy + t->templ.energy : magnitude;
+    *scale = t->normed ? 1 : plain_scale;
     if (!isfinite(root))
         return bounded_within(t->normed || t->centred ? (double)NAN : sum, 0);
     if (!t->normed)
@@ -113,12 +116,15 @@ static bounded_value wanted_score(const trial *t, const window *w) {
 
 static bool judge_score(const trial *t, int64_t y, int64_t x, window *w, finding *f) {
     read_window(t, &t->call->src, y, x, w);
-    const bounded_value wanted = wanted_score(t, w);
+    double scale = 0;
+    const bounded_value wanted = wanted_score(t, w, &scale);
     const double got = (double)((const float *)cvp_row(&t->call->dst, y))[x], truth = (double)wanted.truth;
     const bool strict = t->rules == PROFILE_STRICT;
     const bool in_range = !t->normed || !strict || (got <= 1 && got >= (t->differences ? 0 : -1));
     if (isfinite(truth) ? in_range && bounded_accepts(wanted, CVP_F32, got, f)
                         : !strict || same_values(&got, &truth, 1))
+        return true;
+    if (in_range && tolerates(CVP_F32, got, truth, (double)wanted.bound, scale, f))
         return true;
     return finding_object(f, fabs(got - truth), (double)wanted.bound,
                           "dst: row %" PRId64 ", column %" PRId64 ": is %.9g, and should be %.12g%s", y, x, got, truth,

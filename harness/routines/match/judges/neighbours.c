@@ -5,7 +5,9 @@
 
 #include "harness/base/random.h"
 #include "harness/judges/parts.h"
+#include "harness/judges/tolerance.h"
 #include "harness/routines/match/judges/ranking.h"
+#include "harness/routines/match/judges/recall.h"
 
 enum { SEARCH_BUDGET = 1 << 25 /* elements */, LEAST_SEARCHED_QUERIES = 16 };
 
@@ -187,6 +189,17 @@ static bool is_sampled(const neighbour_trial *trial, int64_t query) {
            query % stride == random_below(trial->sample_key, (uint64_t)(query / stride), stride);
 }
 
+static void note_recall(const neighbour_trial *trial, int64_t query, const ranking *list, bool was_searched,
+                        inexactness *seen) {
+    if (was_searched) {
+        count_recall(trial->inputs, query, list, trial->got->index.cols, is_radius(trial) ? trial->limit : (double)NAN,
+                     seen);
+    } else if (trial->expected) { /* it has the reference's rows */
+        seen->found += list->size;
+        seen->wanted += list->size;
+    }
+}
+
 static void judge_queries(const void *context, int64_t begin, int64_t end, finding *f) {
     const neighbour_trial *trial = context;
     ranking list = ranking_create(trial->inputs, trial->got->index.cols);
@@ -194,6 +207,8 @@ static void judge_queries(const void *context, int64_t begin, int64_t end, findi
         const bool search = trial->expected ? !agrees_with_expected(trial, query, &list) : is_sampled(trial, query);
         if (search && !search_all_rows(trial, query, &list, f))
             break;
+        if (tolerance_share() > 0)
+            note_recall(trial, query, &list, search, &f->inexact);
     }
     ranking_free(&list);
 }

@@ -6,6 +6,7 @@
 
 #include "core/base/types.h"
 #include "harness/judges/bounded.h"
+#include "harness/judges/tolerance.h"
 
 enum { CHUNK = 256, F32_SMALLEST_EXPONENT = -149 };
 
@@ -65,7 +66,13 @@ static float distance_of(cvp_norm norm, double score) {
 
 static pair_distance exact_pair(cvp_norm norm, double score) {
     const float distance = distance_of(norm, score);
-    return (pair_distance){score, true, false, distance, distance, distance, score, score};
+    return (pair_distance){.score = score,
+                           .exact = true,
+                           .nearest = distance,
+                           .lowest = distance,
+                           .highest = distance,
+                           .rank_low = score,
+                           .rank_high = score};
 }
 
 static pair_distance bounded_pair(cvp_norm norm, double score, double bound) {
@@ -79,15 +86,41 @@ static pair_distance bounded_pair(cvp_norm norm, double score, double bound) {
                            .rank_high = high};
 }
 
-static pair_distance summed_in_f32(const match_inputs *inputs, double score, bool exactly) {
+static double f32_bound(const match_inputs *inputs, double score) {
     const int64_t length = inputs->query.cols;
-    pair_distance pair = exactly ? exact_pair(inputs->norm, score)
-                                 : bounded_pair(inputs->norm, score,
-                                                gamma_of(length + 2, F32_ROUNDOFF) * score + (double)length * 0x1p-149);
-    /* Floats may be ordered by the reported distance, in which different sums can meet. */
+    return gamma_of(length + 2, F32_ROUNDOFF) * score + (double)length * 0x1p-149;
+}
+
+/* Floats may be ordered by the reported distance, in which different sums can meet. */
+static pair_distance ranked_as_reported(pair_distance pair) {
     pair.rank_low = (double)pair.lowest;
     pair.rank_high = (double)(pair.may_overflow ? INFINITY : pair.highest);
     return pair;
+}
+
+static pair_distance summed_in_f32(const match_inputs *inputs, double score, bool exactly) {
+    return ranked_as_reported(exactly ? exact_pair(inputs->norm, score)
+                                      : bounded_pair(inputs->norm, score, f32_bound(inputs, score)));
+}
+
+/* The scale is the two rows' sums against a row of zeros, which is what a product of matrices errs by. */
+static pair_distance tolerated_pair(const match_inputs *inputs, double score, const void *a, const void *b) {
+    static const int32_t zeros[CVP_MATCH_MAX_LENGTH];
+    const uint8_t *origin = (const uint8_t *)zeros;
+    const double scale = sum_of_terms(inputs, a, origin) + sum_of_terms(inputs, b, origin);
+    const double bound = f32_bound(inputs, score);
+    pair_distance pair = ranked_as_reported(bounded_pair(inputs->norm, score, bound + tolerance_share() * scale));
+    pair.scale = scale;
+    pair.own_bound = bound;
+    pair.is_rooted = inputs->norm == CVP_NORM_L2;
+    return pair;
+}
+
+static void note_inexactness(const pair_distance *pair, float reported, finding *f) {
+    const double sum = pair->is_rooted ? (double)reported * (double)reported : (double)reported;
+    const double last_rounding = gamma_of(2, F32_ROUNDOFF) * sum;
+    const double excess = fabs(sum - pair->score) - pair->own_bound - last_rounding;
+    f->inexact.worst = fmax(f->inexact.worst, excess / pair->scale);
 }
 
 pair_distance measure_pair(const match_inputs *inputs, int64_t query, const void *train_row) {
@@ -95,6 +128,8 @@ pair_distance measure_pair(const match_inputs *inputs, int64_t query, const void
     if (inputs->norm == CVP_NORM_HAMMING)
         return exact_pair(inputs->norm, differing_bits(query_row, train_row, cvp_row_bytes(&inputs->query)));
     const double score = sum_of_terms(inputs, query_row, train_row);
+    if (tolerance_share() > 0 && isfinite(score))
+        return tolerated_pair(inputs, score, query_row, train_row);
     if (inputs->query.type == CVP_F32)
         return summed_in_f32(inputs, score, isnan(score) || sums_exactly_in_f32(inputs, query_row, train_row, score));
     if (inputs->profile == PROFILE_PORTABLE) /* f32 holds every whole number up to 2^24 */
@@ -118,6 +153,8 @@ bool judge_pair_distance(const pair_distance *pair, float reported, int64_t quer
         return finding_object(f, isnan(error) ? HUGE_VAL : error, bound,
                               "query %" PRId64 ", slot %" PRId64 ": distance is %.9g, expected %.9g, bound %.3g", query,
                               slot, (double)reported, nearest, bound);
+    if (pair->scale > 0)
+        note_inexactness(pair, reported, f);
     if (isfinite(error))
         finding_note(f, error, bound);
     return true;

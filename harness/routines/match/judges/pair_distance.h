@@ -11,6 +11,8 @@ typedef struct pair_distance {
     bool may_overflow;              /* +inf is right too */
     float nearest, lowest, highest; /* the true distance as an f32, and the interval that may be reported */
     double rank_low, rank_high;     /* the interval of the value that pairs are ordered by */
+    double scale, own_bound;        /* of the sum, under --tolerance: see tolerance.h. Otherwise 0 */
+    bool is_rooted;
 } pair_distance;
 
 pair_distance measure_pair(const match_inputs *inputs, int64_t query, const void *train_row);

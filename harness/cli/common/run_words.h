@@ -1,8 +1,8 @@
 /* The words KEY=FILE and KEY=VALUE with which a user describes one call of a routine. See docs/your-files.md. */
-#ifndef HARNESS_CLI_RUN_WORDS_H
-#define HARNESS_CLI_RUN_WORDS_H
+#ifndef HARNESS_CLI_COMMON_RUN_WORDS_H
+#define HARNESS_CLI_COMMON_RUN_WORDS_H
 
-#include "harness/cli/run_inputs.h"
+#include "harness/cli/common/run_inputs.h"
 #include "harness/engine/cases/suite.h"
 
 typedef struct user_call {

@@ -1,6 +1,6 @@
 /* The files of `cvparity run`, read and brought to types that the routine takes. See docs/your-files.md. */
-#ifndef HARNESS_CLI_RUN_INPUTS_H
-#define HARNESS_CLI_RUN_INPUTS_H
+#ifndef HARNESS_CLI_COMMON_RUN_INPUTS_H
+#define HARNESS_CLI_COMMON_RUN_INPUTS_H
 
 #include "core/contracts/contract.h"
 #include "harness/engine/cases/problem.h"

@@ -1,4 +1,4 @@
-#include "harness/cli/run_words.h"
+#include "harness/cli/common/run_words.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "harness/cli/run_inputs.h"
+#include "harness/cli/common/run_inputs.h"
 
 #include <inttypes.h>
 #include <stdio.h>
