@@ -11,7 +11,7 @@
 
 /* Most cores idle while a crowd thins out for the cases that run alone, so those are gathered for a while. */
 enum { WINDOW = 8192 };
-static const double GATHERING_SECONDS = 4;
+static const double GATHERING_SECONDS = 15;
 
 /* An estimate of the bytes that a case moves leaves out guard bands, scratch memory and a drill's partners. */
 enum { HOST_MARGIN = 4, DEVICE_MARGIN = 32 };
