@@ -59,6 +59,8 @@ static cvp_status counted_copy(cvp_platform *self, const cvp_mat *to, const cvp_
 }
 
 static uint8_t *some_byte(const cvp_mat *view) {
+    if (view->rows == 0 || cvp_row_bytes(view) == 0)
+        return view->data;
     return (uint8_t *)cvp_row(view, random_below(world.key, 0, view->rows)) +
            random_below(world.key, 1, cvp_row_bytes(view));
 }

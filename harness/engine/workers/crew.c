@@ -69,7 +69,7 @@ static void *work_through_requests(void *context) {
         if (!serve_case(c->plan, own, &request))
             _exit(EXIT_FAILURE);
     }
-    for (int32_t i = 0; i < c->plan->backend_count; i++)
+    for (int32_t i = 0; i < MAX_BACKENDS && own[i].platform; i++)
         own[i].platform->close(own[i].platform);
     return NULL;
 }
