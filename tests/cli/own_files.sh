@@ -47,12 +47,7 @@ sed 's/= CVP_ROW(float, a->src, y)\[x\]/& + (CVP_ROW(float, a->src, y)[x] == 77.
 exits 1 check --define WIDTH=4,8 "${files[@]}" --backend wrong.c --out wrong
 has output '^0 passed, 3 failed'
 cmp back/dst.npy wrong/faults/1-transpose/input_src.npy
-exits 0 export wrong --format junit
-stored=$(grep -om1 'cvparity check transpose[^<]*' output | sed "s/&#39;/'/g; s/&#34;/\"/g")
-for repeat in "$(sed -n 's/^repeat: //p' wrong/faults/1-transpose/fault.txt)" "$stored"; do
-    eval "exits 1 check ${repeat#* check }"
-    has output "^fail: $id"
-done
+repeats wrong "^fail: $id"
 
 exits 2 check "${files[@]}" --backend ref --seed 1
 exits 2 check transpose src=absent.npy --backend ref

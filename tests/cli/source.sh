@@ -12,6 +12,9 @@ has plain/check.csv ',mine\.c,HEIGHT=64\+WIDTH=4,.*pass'
 has plain/check.csv 'only f32 with one channel'
 exits 0 bench $one --backend ref --against mine.c --define WIDTH=4 --seconds 0.001
 has output 'mine\.c'
+exits 0 sweep --backend mine.c --fix type=f32,cn=1,rows=9,cols=9 --out unfiltered
+has unfiltered/sweep.csv '^transpose/'
+lacks unfiltered/sweep.csv '^flip/'
 exits 0 soak $one --backend mine.c --minutes 0.002
 printf '1.5,2\n3,4\n5,6\n' >matrix.csv
 exits 0 run transpose src=matrix.csv type=f32 --backend mine.c --define WIDTH=1,2 --variant WIDTH=2 --out mine
@@ -24,12 +27,7 @@ exits 1 check $one --backend wrong.c --define WIDTH=4,16 --flags "-O1 '-DSLIP=(2
 has output '^2 passed, 1 failed'
 has output '^smallest: transpose/.*rows=1/cols=16'
 cmp wrong.c wrong/faults/1-transpose/source.c
-exits 0 export wrong --format junit
-stored=$(grep -om1 '[^ >]*cvparity check transpose[^<]*' output | sed "s/&apos;/'/g; s/&#39;/'/g")
-for repeat in "$(sed -n 's/^repeat: //p' wrong/faults/1-transpose/fault.txt)" "$stored"; do
-    eval "exits 1 check ${repeat#* check }"
-    has output '^fail: .*WIDTH=16'
-done
+repeats wrong '^fail: .*WIDTH=16'
 
 # A variant that does not compile is no pass, and does not stop the others.
 exits 3 check $one --backend mine.c --define WIDTH=4,oops --out partly

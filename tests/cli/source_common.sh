@@ -12,3 +12,14 @@ awkward='a "b`touch RAN`$(touch RAN)\é'"'"
 
 # fact FOLDER KEY
 fact() { sed -n "s/^$2,//p" "$1/run.csv"; }
+
+# repeats FOLDER PATTERN: the commands of its first saved fault and of its export both show that fault.
+repeats() {
+    local stored repeat
+    exits 0 export "$1" --format junit
+    stored=$(grep -om1 'cvparity check [^<]*' output | sed "s/&#39;/'/g; s/&#34;/\"/g")
+    for repeat in "$(sed -n 's/^repeat: //p' "$1"/faults/1-*/fault.txt)" "$stored"; do
+        eval "exits 1 check ${repeat#* check }"
+        has output "$2"
+    done
+}

@@ -329,6 +329,18 @@ static void print_totals(const session *s, double seconds) {
     puts(tally_text(s->verdicts).text);
 }
 
+/* A source file has a routine or two, and setting up the cases of all others would take minutes. */
+static cvp_status keep_offered_routines(session *s) {
+    int64_t kept = 0;
+    for (int64_t i = 0; i < s->cases.count; i++)
+        if (supervisor_offers(&s->supervisor, s->cases.cases[i].suite))
+            s->cases.cases[kept++] = s->cases.cases[i];
+    s->cases.count = kept;
+    return kept > 0 ? cvp_ok()
+                    : cvp_fail(CVP_BAD_ARGUMENT, "this level has no case for the routines of %s; give an id",
+                               s->supervisor.setting.backends[0].name);
+}
+
 static cvp_status conduct(session *s) {
     const double started = monotonic_seconds();
     run_plan plan;
@@ -343,6 +355,8 @@ static cvp_status conduct(session *s) {
     if (s->mode_count > 1 && !s->supervisor.setting.backends[0].on_device)
         return cvp_fail(CVP_BAD_ARGUMENT, "--modes is for device backends, and %s runs on the host",
                         s->supervisor.setting.backends[0].name);
+    if (s->filters.count == 0 && backend_is_source(plan.backends[0]))
+        CVP_TRY(keep_offered_routines(s));
     CVP_TRY(find_fittings(&s->supervisor, &s->wanted, &s->fittings));
     add_fitted_cases(&s->fittings, &s->wanted, &s->cases);
     narrow_to_shard(s);

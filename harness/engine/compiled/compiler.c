@@ -22,6 +22,8 @@ enum { WORKSHOP_DESCRIPTOR = 3, HOME_DESCRIPTOR = 4 };
 #define WORKSHOP "/proc/self/fd/3"
 #define HOME "/proc/self/fd/4"
 
+#define FIND_HEADERS ("-I" WORKSHOP)
+
 #define PLAIN_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_./-"
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
@@ -33,13 +35,13 @@ typedef struct language {
 
 /* -dD keeps the macros, among them the compiler's release and the processor's features. */
 static const language c_language = {".c",
-                                    WORDS("-O2", "-g", "-fPIC", "-fvisibility=hidden", "-I" WORKSHOP, "-iquote", HOME),
+                                    WORDS("-O2", "-g", "-fPIC", "-fvisibility=hidden", FIND_HEADERS, "-iquote", HOME),
                                     WORDS("-shared", "-Wl,--no-undefined", "-lm"),
                                     {WORDS("-E", "-P", "-dD")}};
 
 static const language cuda_language = {
     ".cu",
-    WORDS("-lineinfo", "-Xcompiler=-O2,-fPIC,-fvisibility=hidden", "-I" WORKSHOP, "-Xcompiler=-iquote," HOME),
+    WORDS("-lineinfo", "-Xcompiler=-O2,-fPIC,-fvisibility=hidden", FIND_HEADERS, ("-Xcompiler=-iquote," HOME)),
     WORDS("-shared", "-Xlinker=--no-undefined"),
     {WORDS("-E", "-Xcompiler=-P,-dD"), WORDS("-E", "-Xcompiler=-P,-dD,-U__CUDA_ARCH__")}};
 

@@ -1,6 +1,7 @@
 /* Time over each tunable of a source file. */
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "harness/base/memory.h"
 #include "harness/engine/cases/suite.h"
@@ -34,14 +35,22 @@ static double least_ns(const standing *at, const tunables *tuned, int32_t index,
     double least = (double)NAN;
     for (const sweep_row *row = at->rows; row < at->rows + at->count; row++) {
         const int32_t combination = tunables_find(tuned, row->variant);
-        if (row->verdict == VERDICT_PASS && combination >= 0 && tunables_value(tuned, combination, index) == value)
+        if (row->verdict == VERDICT_PASS && combination >= 0 &&
+            strcmp(tunables_value(tuned, combination, index), value) == 0)
             least = fmin(least, row->median_ns);
     }
     return least;
 }
 
+/* Numbers rise. Words, which all count as 0, go by the alphabet. */
+static int by_value(const void *left, const void *right) {
+    const double a = strtod(left, NULL), b = strtod(right, NULL);
+    return a < b || a > b ? (a > b) - (a < b) : strcmp(left, right);
+}
+
 static void plot_tunable(figure *f, const shown_cases *shown, const tunables *tuned, int32_t index) {
-    const tunable *one = &tuned->items[index];
+    tunable sorted = tuned->items[index], *one = &sorted;
+    qsort(one->values, (size_t)one->count, sizeof *one->values, by_value);
     figure_panel(f, shown->items[0]->winner->c.suite->name,
                  tuned->count > 1 ? "Time for each value, with the other tunables at their best"
                                   : "Time for each value");
