@@ -29,6 +29,18 @@ foreach(header IN LISTS headers)
 endforeach()
 file(CONFIGURE OUTPUT generated/public_headers.inc CONTENT "${rows}")
 
+# Each routine's family is the folder of its suite. tracking/shifts.c includes the pairs.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/core/routines.h)
+file(GLOB suite_files RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/routines routines/*/*.c)
+set(families "")
+foreach(file IN LISTS suite_files)
+  get_filename_component(family ${file} DIRECTORY)
+  file(STRINGS routines/${file} suites REGEX "^const suite ")
+  list(TRANSFORM suites REPLACE "^const suite ([a-z0-9_]+)_suite.*" "{\"\\1\", \"${family}\"},")
+  string(APPEND families ${suites})
+endforeach()
+file(CONFIGURE OUTPUT generated/families.inc CONTENT "${families}\n")
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/cli/main.c)
 add_library(cvp_harness STATIC ${sources})

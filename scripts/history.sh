@@ -51,13 +51,21 @@ series_of() {
 }
 
 # choose_baselines HISTORY RUN: sets `baselines` to the last three finished runs of its series, the latest first.
+# They are those of its own card, if that has any.
 choose_baselines() {
+    choose_runs "$1" "$2" "$(run_fact "$2" uuid)"
+    ((${#baselines[@]})) || choose_runs "$1" "$2" ''
+}
+
+# choose_runs HISTORY RUN UUID: an empty UUID stands for any card.
+choose_runs() {
     local series started folder
     series=$(series_of "$2")
     baselines=()
     while ((${#baselines[@]} < 3)) && IFS= read -r -d '' folder; do
         folder=${folder#* }
         if [[ $(run_fact "$folder" finished) == yes && -z $(run_fact "$folder" shard) &&
+            (-z $3 || $(run_fact "$folder" uuid) == "$3") &&
             $(series_of "$folder") == "$series" ]]; then
             baselines+=("$folder")
         fi

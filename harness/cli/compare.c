@@ -124,6 +124,9 @@ static void print_summary(FILE *stream, const comparison_request *request, const
                 c->timed - c->from_history);
     if (c->checked > 0)
         fprintf(stream, "  cases whose checks were compared: %" PRId64 "\n", c->checked);
+    for (int64_t i = 0; i < c->shifts.count; i++)
+        print_line(stream, "  %s, over %" PRId64 " cases of %s", shift_text(&c->shifts.items[i]).text,
+                   c->shifts.items[i].cases, c->shifts.items[i].backend);
     const char *separator = "";
     for (compared_verdict v = 0; v < COMPARED_COUNT; v++)
         if (c->counts[v] > 0) {
@@ -134,7 +137,7 @@ static void print_summary(FILE *stream, const comparison_request *request, const
         fputc('\n', stream);
 }
 
-/* The exit code is about what changed, so it can be 0 for a run that fails as its forerunner did. */
+/* The exit code is about cases, so it can be 0 for a run that fails outside the filters, or for no case's fault. */
 static void warn_of_failure(const stored_run *run) {
     const run_verdict judged = judge_run(run, (verdict_request){0});
     if (judged.outcome <= RUN_INCOMPLETE)
@@ -159,13 +162,10 @@ static void print_warnings(const comparison_request *request, const comparison *
     if (runs[0]->checks.count > 0 && !runs[1]->checks.exists)
         print_line(stderr, "cvparity: warning: '%s' has no check.csv, so checks were not compared", runs[1]->folder);
     if (request->history && c->timed > 0 && c->from_history == 0)
-        fprintf(stderr, "cvparity: warning: no case has %d earlier runs on this device in the history\n",
+        fprintf(stderr, "cvparity: warning: no case has %d earlier runs on this card in the history\n",
                 FEWEST_SPREAD_RUNS);
     if (c->idle_filter)
         print_line(stderr, "cvparity: warning: '%s' selects no case of either run", c->idle_filter);
-    if (c->failing > 0)
-        fprintf(stderr, "cvparity: warning: cases with a fault, which did not pass before either: %" PRId64 "\n",
-                c->failing);
     warn_of_failure(request->new_run);
     if (c->timed + c->checked == 0)
         fputs("cvparity: no times or checks were compared\n", stderr);
@@ -178,7 +178,10 @@ static cvp_status show(const options *o, const comparison_request *request, cons
         write_csv(stdout, c, false);
     else
         print_cases(c);
-    print_summary(o->given[OPTION_CSV] ? stderr : stdout, request, c);
+    FILE *prose = o->given[OPTION_CSV] ? stderr : stdout;
+    if (request->history)
+        print_troubles(prose, request->history, true);
+    print_summary(prose, request, c);
     CVP_TRY(flush_output());
     print_warnings(request, c);
     return o->given[OPTION_OUT] ? write_files(o->given[OPTION_OUT], c) : cvp_ok();
@@ -206,18 +209,27 @@ static cvp_status read_inputs(const options *o, inputs *in) {
             text_pool_number(&ids, tables[t]->rows[row].id);
     canonicalise_filters(&in->filters, &ids);
     text_pool_free(&ids);
-    return o->given[OPTION_HISTORY] ? read_history_aloud(o->given[OPTION_HISTORY], &in->history) : cvp_ok();
+    if (!o->given[OPTION_HISTORY])
+        return cvp_ok();
+    CVP_TRY(read_history_aloud(o->given[OPTION_HISTORY], &in->new_run, &in->history));
+    id_filter chosen = id_filter_of((const char *const *)in->filters.texts, (int32_t)in->filters.count);
+    keep_troubles(&in->history, &chosen);
+    id_filter_free(&chosen);
+    return cvp_ok();
 }
 
 static exit_code judge(const options *o, const inputs *in) {
     const comparison_request request = {.old_run = &in->old_run,
                                         .new_run = &in->new_run,
                                         .history = o->given[OPTION_HISTORY] ? &in->history : NULL,
+                                        .card = in->history.own_card,
                                         .noise = option_number(o, OPTION_NOISE, 100 * DEFAULT_NOISE) / 100,
                                         .filters = (const char *const *)in->filters.texts,
                                         .filter_count = (int32_t)in->filters.count};
     comparison c = compare_runs(&request);
-    const exit_code found = regression_count(&c) > 0 ? EXIT_FAULT : c.is_conclusive ? EXIT_WELL : EXIT_INCOMPLETE;
+    exit_code found = c.is_conclusive ? EXIT_WELL : EXIT_INCOMPLETE;
+    if (bad_count(&c) > 0 || *standing_tally(&in->history, -1).text)
+        found = EXIT_FAULT;
     const cvp_status status = show(o, &request, &c);
     comparison_free(&c);
     return status.code == CVP_OK ? found : conclude(status);
@@ -239,9 +251,9 @@ const command compare_command = {
     .operands = " OLD NEW [FILTER...]",
     .summary = "Compare two runs, case by case",
     .details =
-        "A case is slower, faster, same, unclear, new, missing or broken; ratios are NEW / OLD. Exits with 1 on\n"
-        "slower, missing or broken, and otherwise with 3 if NEW is unfinished or damaged, or nothing was "
-        "compared.\n" STORED_FILTER_HELP,
+        "A case is broken, failing, slower, missing, unclear, faster, fixed, new or same; ratios are NEW / OLD.\n"
+        "Exits with 1 on the first four, or if a failure or loss stands on NEW's card in --history. Otherwise it\n"
+        "exits with 3 if NEW is unfinished or damaged, or nothing was compared.\n" STORED_FILTER_HELP,
     .takes = TAKES(OPTION_HISTORY) | TAKES(OPTION_NOISE) | TAKES(OPTION_CASES) | TAKES(OPTION_CSV),
     .help = {[OPTION_CSV] = "print case,backend,verdict,ratio,variant,low,high",
              [OPTION_OUT] = "also write compare.csv there, and slower.txt, which suits --cases"},

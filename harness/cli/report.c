@@ -1,4 +1,5 @@
 #include <stdlib.h>
+#include <string.h>
 
 #include "harness/base/memory.h"
 #include "harness/cli/common/display.h"
@@ -40,10 +41,14 @@ static cvp_status write_report(const options *o, site *s) {
 static exit_code run(const options *o) {
     if (o->word_count < 1 || o->word_count > 2)
         return conclude(cvp_fail(CVP_BAD_ARGUMENT, "report takes a run or a history; see `cvparity report --help`"));
+    const char *commit_url = o->given[OPTION_COMMIT_URL];
+    if (commit_url && strstr(commit_url, "https://") != commit_url && strstr(commit_url, "http://") != commit_url)
+        return conclude(cvp_fail(CVP_BAD_ARGUMENT, "--commit-url must start with https:// or http://"));
     const site_request request = {.source = o->words[0],
                                   .baseline = o->given[OPTION_BASELINE],
                                   .history = o->given[OPTION_HISTORY],
                                   .foreign = o->word_count == 2 ? o->words[1] : NULL,
+                                  .commit_url = commit_url,
                                   .noise = option_number(o, OPTION_NOISE, 0) / 100};
     site s;
     cvp_status status = site_read(&request, &s);
@@ -58,10 +63,11 @@ const command report_command = {
     .operands = " RUN|HISTORY [ELSEWHERE]",
     .summary = "Write a static site about a run or a history",
     .details = "Writes index.html and " REPORT_FILES "/.\n"
-               "A history gets a page per GPU model, for its newest run. ELSEWHERE is a run from another machine,\n"
-               "such as results/h100; it gets a page of its own, labelled so. The plots need gnuplot.\n"
+               "A history gets a page per card and per night; the index is the worst card's.\n"
+               "ELSEWHERE is a run from another machine, such as results/h100; it gets a page of its own,\n"
+               "labelled so. The plots need gnuplot.\n"
                "Exits with 0 once the report is written, whatever it says.\n",
-    .takes = TAKES(OPTION_BASELINE) | TAKES(OPTION_HISTORY) | TAKES(OPTION_NOISE),
+    .takes = TAKES(OPTION_BASELINE) | TAKES(OPTION_HISTORY) | TAKES(OPTION_NOISE) | TAKES(OPTION_COMMIT_URL),
     .help = {[OPTION_OUT] = "the folder for the site (default: RUN/report or HISTORY/.report)"},
     .run = run,
 };

@@ -14,7 +14,7 @@
 #include "harness/cli/common/tracking.h"
 #include "harness/formats/csv.h"
 #include "harness/results/set_aside.h"
-#include "harness/tracking/id_filter.h"
+#include "harness/tracking/fleet.h"
 
 enum { MOST_SHOWN = 20 }; /* for one run */
 
@@ -29,8 +29,15 @@ static int by_run(const void *left, const void *right) {
     return (a->series > b->series) - (a->series < b->series);
 }
 
+static short_text changed_keys(const environment_changes *changes) {
+    short_text keys = {""};
+    for (int32_t i = 0; i < changes->count; i++)
+        append_text(keys.text, sizeof keys.text, "%s%s", i ? " " : "", changes->items[i].key);
+    return keys;
+}
+
 static void write_csv(FILE *stream, const history *h, const trend *t, bool in_full) {
-    fprintf(stream, "case,backend,run,ratio%s\n", in_full ? ",variant,device,before_ns,after_ns,changed" : "");
+    fprintf(stream, "case,backend,run,ratio%s\n", in_full ? ",variant,device,before_ns,after_ns,changed,card" : "");
     for (int64_t i = 0; i < t->count; i++) {
         const change_point *change = &t->changes[i];
         const history_series *s = &h->series[change->series];
@@ -40,40 +47,73 @@ static void write_csv(FILE *stream, const history *h, const trend *t, bool in_fu
         csv_put_text(&row, h->runs[change->run].name);
         csv_put_number(&row, change->ratio, 5);
         if (in_full) {
-            short_text keys = {""};
-            for (int32_t k = 0; k < change->environment.count; k++)
-                append_text(keys.text, sizeof keys.text, "%s%s", k ? " " : "", change->environment.items[k].key);
             csv_put_text(&row, s->variant);
-            csv_put_text(&row, s->device);
+            csv_put_text(&row, h->cards[s->card].model);
             csv_put_number(&row, round(change->before_ns), 17);
             csv_put_number(&row, round(change->after_ns), 17);
-            csv_put_text(&row, keys.text);
+            csv_put_text(&row, changed_keys(&change->environment).text);
+            csv_put_text(&row, h->cards[s->card].name);
         }
         csv_end_row(&row);
     }
 }
 
-static cvp_status write_file(const char *folder, const history *h, const trend *t) {
+static void write_troubles(FILE *stream, const history *h) {
+    fputs("case,backend,state,first_run,last_run,end_run,card,driver,changed,command,variant,mode,detail,accepted\n",
+          stream);
+    for (trouble_group g = next_group(h, NULL); g.count > 0; g = next_group(h, &g)) {
+        const short_text keys = changed_keys(&g.environment);
+        const char *driver = run_file_value(&h->runs[g.run].facts, "driver");
+        for (const trouble *t = g.first; t < g.first + g.count; t++) {
+            const char *const cells[] = {t->id,
+                                         t->backend,
+                                         trouble_name(t->state),
+                                         h->runs[t->first_run].name,
+                                         t->is_loss ? "" : h->runs[t->last_run].name,
+                                         t->end_run < 0 ? "" : h->runs[t->end_run].name,
+                                         h->cards[t->card].name,
+                                         driver,
+                                         keys.text,
+                                         table_specs[t->table].command,
+                                         t->variant,
+                                         t->mode,
+                                         t->detail,
+                                         t->excuse};
+            csv_row row = {.stream = stream};
+            for (int32_t i = 0; i < CVP_COUNT(cells); i++)
+                csv_put_text(&row, cells[i]);
+            csv_end_row(&row);
+        }
+    }
+}
+
+static cvp_status write_files(const char *folder, const history *h, const trend *t) {
     CVP_TRY(refuse_foreign_file_in(folder, "trend.csv", "before_ns"));
+    CVP_TRY(refuse_foreign_file_in(folder, "troubles.csv", "first_run"));
     CVP_TRY(make_folder(folder));
-    char *text = NULL;
+    char *changes = NULL, *troubles = NULL;
     size_t size = 0;
-    FILE *stream = text_stream(&text, &size);
+    FILE *stream = text_stream(&changes, &size);
     write_csv(stream, h, t, true);
     fclose(stream);
+    stream = text_stream(&troubles, &size);
+    write_troubles(stream, h);
+    fclose(stream);
     set_aside earlier = {.folder = folder, .label = "trend"};
-    const cvp_status status = set_aside_write(&earlier, "trend.csv", text);
+    cvp_status status = set_aside_write(&earlier, "trend.csv", changes);
+    if (status.code == CVP_OK)
+        status = set_aside_write(&earlier, "troubles.csv", troubles);
     set_aside_close(&earlier);
-    free(text);
+    free(troubles);
+    free(changes);
     return status;
 }
 
 /* Changes between the same two runs, which share their environment. */
 static void print_group(const history *h, const change_point *changes, int64_t count) {
     const stored_run *run = &h->runs[changes->run];
-    const char *device = run_file_value(&run->facts, "device");
-    print_line(stdout, "%s (%s%s%s), after %s", run->name, run_file_value(&run->facts, "started"), *device ? ", " : "",
-               device, h->runs[changes->previous_run].name);
+    print_line(stdout, "%s (%s, %s), after %s", run->name, run_file_value(&run->facts, "started"),
+               h->cards[h->standings[changes->run].card].name, h->runs[changes->previous_run].name);
     print_environment(stdout, &changes->environment);
     for (const change_point *change = changes; change < changes + cvp_min(count, MOST_SHOWN); change++) {
         const history_series *s = &h->series[change->series];
@@ -100,6 +140,8 @@ static cvp_status choose_series(const options *o, const history *h, id_filter *c
     cvp_status status = gather_filters(o, 1, &filters);
     for (int64_t i = 0; i < h->series_count; i++)
         text_pool_number(&ids, h->series[i].id);
+    for (int64_t i = 0; i < h->trouble_count; i++)
+        text_pool_number(&ids, h->troubles[i].id);
     canonicalise_filters(&filters, &ids);
     const char *const *texts = (const char *const *)filters.texts;
     *chosen = id_filter_of(texts, (int32_t)filters.count);
@@ -111,6 +153,18 @@ static cvp_status choose_series(const options *o, const history *h, id_filter *c
     text_pool_free(&ids);
     text_pool_free(&filters);
     return status;
+}
+
+static void print_fleet(FILE *stream, const history *h, const fleet_summary *fleet) {
+    for (const card_summary *one = fleet->cards; one < fleet->cards + fleet->count; one++)
+        print_line(stream, "%-10s %s%s%s", outcome_name(one->outcome), h->cards[one->card].name,
+                   *one->remarks.text ? ": " : "", one->remarks.text);
+}
+
+static exit_code exit_code_for(run_outcome worst, int64_t open_slowdowns) {
+    if (worst > RUN_INCOMPLETE || open_slowdowns > 0)
+        return EXIT_FAULT;
+    return worst == RUN_PASSED ? EXIT_WELL : EXIT_INCOMPLETE;
 }
 
 static exit_code show(const options *o, const history *h, id_filter *chosen) {
@@ -126,33 +180,43 @@ static exit_code show(const options *o, const history *h, id_filter *chosen) {
     int64_t open = 0;
     for (int64_t i = 0; i < t.count; i++)
         open += t.changes[i].is_open;
+    fleet_summary fleet = summarise_fleet(h);
     if (o->given[OPTION_CSV]) {
         write_csv(stdout, h, &t, false);
+        if (fleet.outcome != RUN_PASSED)
+            fprintf(stderr, "cvparity: %s\n", fleet.headline.text);
     } else {
         print_changes(h, &t);
+        print_troubles(stdout, h, false);
+        print_fleet(stdout, h, &fleet);
         printf("runs: %d, series: %" PRId64 ", changes: %" PRId64 ", open slowdowns: %" PRId64 "\n", h->run_count,
                h->series_count, t.count, open);
+        printf("verdicts %s\n", fleet.headline.text);
     }
+    const exit_code found_code = exit_code_for(fleet.outcome, open);
+    fleet_summary_free(&fleet);
     cvp_status status = flush_output();
     if (t.judged < h->series_count)
         fprintf(stderr, "cvparity: %" PRId64 " of %" PRId64 " series have under %d runs, too few to show a change\n",
                 h->series_count - t.judged, h->series_count, FEWEST_TREND_RUNS);
     if (status.code == CVP_OK && o->given[OPTION_OUT])
-        status = write_file(o->given[OPTION_OUT], h, &t);
+        status = write_files(o->given[OPTION_OUT], h, &t);
     trend_free(&t);
-    return status.code != CVP_OK ? conclude(status) : open > 0 ? EXIT_FAULT : EXIT_WELL;
+    return status.code != CVP_OK ? conclude(status) : found_code;
 }
 
 static exit_code run(const options *o) {
     if (o->word_count == 0)
         return conclude(cvp_fail(CVP_BAD_ARGUMENT, "trend needs one folder of runs: cvparity trend HISTORY"));
     history h;
-    cvp_status status = read_history_aloud(o->words[0], &h);
-    if (status.code == CVP_OK && h.series_count == 0)
-        status = cvp_fail(CVP_BAD_ARGUMENT, "'%s' holds no finished run with times", o->words[0]);
+    cvp_status status = read_history_aloud(o->words[0], NULL, &h);
+    if (status.code == CVP_OK && h.run_count == 0)
+        status = cvp_fail(CVP_BAD_ARGUMENT, "'%s' holds no finished run", o->words[0]);
     id_filter chosen = {0};
     if (status.code == CVP_OK)
         status = choose_series(o, &h, &chosen);
+    if (status.code == CVP_OK)
+        keep_troubles(&h, &chosen);
     const exit_code code = status.code == CVP_OK ? show(o, &h, &chosen) : conclude(status);
     id_filter_free(&chosen);
     history_free(&h);
@@ -162,12 +226,13 @@ static exit_code run(const options *o) {
 const command trend_command = {
     .name = "trend",
     .operands = " HISTORY [FILTER...]",
-    .summary = "Find the runs at which cases changed their speed",
+    .summary = "Find the runs at which cases broke or changed their speed",
     .details =
-        "HISTORY is a folder of runs. A change counts once three runs agree on it. Exits with 1 if a slowdown of\n"
-        "the last 30 runs is still open.\n" STORED_FILTER_HELP,
+        "HISTORY is a folder of runs, of any number of cards. A change of speed counts once three runs agree on it.\n"
+        "Exits with 1 if a failure or a loss of coverage stands on any card, or a slowdown of the last 30 runs is\n"
+        "still open; otherwise with 3 if a card's newest run is incomplete.\n" STORED_FILTER_HELP,
     .takes = TAKES(OPTION_CASES) | TAKES(OPTION_CSV),
     .help = {[OPTION_CSV] = "print case,backend,run,ratio, where run is the first after the change",
-             [OPTION_OUT] = "also write trend.csv there"},
+             [OPTION_OUT] = "also write trend.csv and troubles.csv there"},
     .run = run,
 };

@@ -1,7 +1,5 @@
 #include "harness/report/changes.h"
 
-#include <string.h>
-
 change_range changes_of(const page *p, int64_t series_index) {
     int64_t low = 0, high = p->trend->count;
     while (low < high) {
@@ -16,15 +14,11 @@ change_range changes_of(const page *p, int64_t series_index) {
     return (change_range){high > low ? &p->trend->changes[low] : NULL, high - low};
 }
 
-bool is_page_device(const page *p, const char *device) {
-    return strcmp(device, page_fact(p, "device")) == 0;
-}
-
 int64_t open_slowdowns(const page *p) {
     int64_t count = 0;
     for (int64_t i = 0; p->trend && i < p->trend->count; i++) {
         const change_point *change = &p->trend->changes[i];
-        count += change->is_open && is_page_device(p, p->history->series[change->series].device);
+        count += change->is_open && p->history->series[change->series].card == p->card;
     }
     return count;
 }

@@ -123,6 +123,8 @@ static void put_cases(const page *p, const matrix *m) {
         html(p->out, ">");
         const bool is_other = strcmp(worst->backend, p->run.checks.rows[0].backend) != 0;
         begin_case(p->out, worst->id, is_other ? worst->backend : "", c == m->list->items && is_fault(worst->verdict));
+        if (is_fault(worst->verdict))
+            put_anchor(p->out, "fault", worst - p->run.checks.rows);
         if (worst->verdict == VERDICT_PASS)
             put_passing(p->out, &call, c);
         else
@@ -137,6 +139,25 @@ static void put_cases(const page *p, const matrix *m) {
     }
     end_list(p->out);
     rerun_free(&call);
+}
+
+static void put_modes(const page *p) {
+    const stored_table *checks = &p->run.checks;
+    text_pool modes = {0};
+    for (int64_t i = 0; i < checks->count; i++)
+        text_pool_number(&modes, checks->rows[i].mode);
+    int64_t *counts = allocate(modes.count * VERDICT_COUNT, sizeof(int64_t));
+    for (int64_t i = 0; i < checks->count; i++)
+        counts[text_pool_find(&modes, checks->rows[i].mode) * VERDICT_COUNT + checks->rows[i].verdict]++;
+    html(p->out, "<h3 id=\"modes\">By mode</h3>\n");
+    begin_counts(p->out);
+    for (int64_t i = 0; i < modes.count; i++) {
+        html(p->out, "<tr><th>%s</th>", *modes.texts[i] ? modes.texts[i] : mode_name(MODE_DEFAULT));
+        end_counts_row(p->out, &counts[i * VERDICT_COUNT]);
+    }
+    html(p->out, "</table></div>\n");
+    free(counts);
+    text_pool_free(&modes);
 }
 
 void put_conformance(const page *p) {
@@ -154,6 +175,7 @@ void put_conformance(const page *p) {
     html(p->out, ". A case passes if every variant that supports it does. A cell counts its worst kind of case, "
                  "and links to its cases.</p>\n");
     put_matrix(p->out, &m);
+    put_modes(p);
     html(p->out, "<h3>Checked cases, worst first</h3>\n");
     if (list.listed < list.count)
         html(p->out,

@@ -1,4 +1,4 @@
-/* The series of the page's device, each with its plot and its change points. */
+/* The series of the page's card, each with its plot and its change points. */
 #include "harness/report/history.h"
 
 #include <math.h>
@@ -6,6 +6,7 @@
 
 #include "harness/base/memory.h"
 #include "harness/report/changes.h"
+#include "harness/report/history_marks.h"
 #include "harness/report/history_plot.h"
 #include "harness/report/rerun_block.h"
 #include "harness/results/stored_names.h"
@@ -28,26 +29,18 @@ static int newest_change_first(const void *left, const void *right) {
     return (a->index > b->index) - (a->index < b->index);
 }
 
-/* The device's series; or with `since` at 0 or above, those with an open change or one from that run on. Free them. */
+/* The card's series; or with `since` at 0 or above, those with an open change or one from that run on. Free them. */
 static listed_series *list_series(const page *p, int32_t since, int64_t *count) {
     listed_series *list = allocate(p->history->series_count, sizeof(listed_series));
     *count = 0;
     for (int64_t i = 0; i < p->history->series_count; i++) {
         const change_range changes = changes_of(p, i);
         const change_point *last = changes.count > 0 ? &changes.first[changes.count - 1] : NULL;
-        if (is_page_device(p, p->history->series[i].device) &&
-            (since < 0 || (last && (last->is_open || last->run >= since))))
+        if (p->history->series[i].card == p->card && (since < 0 || (last && (last->is_open || last->run >= since))))
             list[(*count)++] = (listed_series){i, changes, last};
     }
     qsort(list, (size_t)*count, sizeof(listed_series), newest_change_first);
     return list;
-}
-
-void put_environment(FILE *out, const environment_changes *changes) {
-    html(out, changes->count > 0 ? ", with " : ", in the same setting");
-    for (const fact_change *c = changes->items; c < changes->items + changes->count; c++)
-        html(out, "%s%s <code>%s</code> → <code>%s</code>", c > changes->items ? "; " : "", c->key,
-             *c->before ? c->before : "none", *c->after ? c->after : "none");
 }
 
 static short_text date_of(const page *p, int32_t run) {
@@ -57,15 +50,16 @@ static short_text date_of(const page *p, int32_t run) {
 static void put_change(const page *p, const change_point *change) {
     html(p->out, "<p><strong>%s</strong> in run %s, from %s to %s", change_text(change->ratio).text,
          p->history->runs[change->run].name, time_text(change->before_ns).text, time_text(change->after_ns).text);
-    put_environment(p->out, &change->environment);
+    put_environment(p, &change->environment);
     html(p->out, "</p>");
 }
 
-static void put_series(page *p, const listed_series *item, const recorded_call *call, bool is_open) {
+static void put_series(page *p, const char *list, const listed_series *item, const recorded_call *call, bool is_open) {
     const history_series *s = &p->history->series[item->index];
     const change_point *last = item->last;
     html(p->out, "<tr>");
     begin_case(p->out, s->id, runner_text(s->backend, s->variant).text, is_open);
+    put_anchor(p->out, list, item->index);
     put_history_plot(p, s->id, s->backend, s->variant);
     for (int64_t i = item->changes.count - 1; i >= 0; i--)
         put_change(p, &item->changes.first[i]);
@@ -89,7 +83,7 @@ static void put_series_list(page *p, const char *id, const char *label, const li
         put_column(p->out, columns[i]);
     begin_rows(p->out);
     for (int64_t i = 0; i < count; i++)
-        put_series(p, &list[i], &call, i == 0);
+        put_series(p, id, &list[i], &call, i == 0);
     end_list(p->out);
     rerun_free(&call);
 }
@@ -98,11 +92,11 @@ typedef struct run_span {
     int32_t count, first, last;
 } run_span;
 
-/* The device's last runs, at most so many. */
+/* The card's last runs, at most so many. */
 static run_span last_runs(const page *p, int32_t most) {
     run_span span = {0};
     for (int32_t run = p->history->run_count - 1; run >= 0 && span.count < most; run--) {
-        if (!is_page_device(p, device_of(&p->history->runs[run])))
+        if (p->history->standings[run].card != p->card)
             continue;
         span.last = span.count++ == 0 ? run : span.last;
         span.first = run;

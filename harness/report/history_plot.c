@@ -179,7 +179,7 @@ void draw_history_plots(page *p) {
     f.panel_height = HEIGHT;
     for (int64_t i = 0; i < h->series_count; i++) {
         const history_series *s = &h->series[i];
-        if (!is_page_device(p, s->device) || row_key_number(&p->plotted, s->id, s->backend, s->variant) < f.panels)
+        if (s->card != p->card || row_key_number(&p->plotted, s->id, s->backend, s->variant) < f.panels)
             continue;
         plot at = {.f = &f, .history = h, .marks = marks, .s = s, .changes = changes_of(p, i)};
         figure_panel(&f, "", "");

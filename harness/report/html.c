@@ -73,6 +73,10 @@ void end_case(FILE *out) {
     html(out, "</div></details></td>");
 }
 
+void put_anchor(FILE *out, const char *kind, int64_t number) {
+    html(out, "<span id=\"%s-%" PRId64 "\"></span>", kind, number);
+}
+
 void begin_number(FILE *out, double value) {
     if (isfinite(value))
         html(out, "<td data-v=\"%g\">", value);

@@ -27,6 +27,9 @@ void end_list(FILE *out);
 void begin_case(FILE *out, const char *id, const char *remark, bool is_open);
 void end_case(FILE *out);
 
+/* After begin_case: lets a link to #KIND-NUMBER show and open the row. */
+void put_anchor(FILE *out, const char *kind, int64_t number);
+
 /* Opens a cell that sorts by `value`, or last if that is NaN. */
 void begin_number(FILE *out, double value);
 

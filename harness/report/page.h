@@ -16,7 +16,7 @@
 #define REPORT_FILES "report-files"
 
 typedef struct page {
-    int32_t number;  /* 0 is index.html */
+    int32_t number;  /* 0 is index.html, and -1 a night */
     bool is_foreign; /* the run is from another machine, and only shown as an example */
     stored_run run;
     run_verdict verdict;
@@ -25,10 +25,14 @@ typedef struct page {
     comparison comparison;
     sweep_file sweep;
     cvp_status sweep_status;
-    const history *history;        /* NULL if there is none, like the next two */
-    const trend *trend;            /* of the whole history */
-    const left_out_run *later_run; /* one that came after `run`, and cannot be used */
+    const history *history;          /* NULL if there is none, and the next three then do not apply */
+    const trend *trend;              /* of the whole history */
+    const short_text *slow_siblings; /* as compare_siblings gives them */
+    int32_t card;
 
+    const struct page *pages; /* the whole site's */
+    int32_t page_count;
+    const char *commit_url; /* or NULL */
     FILE *out;
     const char *files_folder;
     text_pool plotted; /* the keys of the series that have a plot, in the order of the files */
@@ -36,8 +40,15 @@ typedef struct page {
     cvp_status drawing; /* the first failure to draw */
 } page;
 
-/* Writes pages[number], with links to the others, and draws its figures. */
-void put_page(page *pages, int32_t count, int32_t number);
+/* Writes it, with links to the others, and draws its figures. */
+void put_page(page *p);
+
+/* Up to the body's start. The title is "HEADLINE: SUBJECT" and the remark. */
+void put_head(FILE *out, const char *headline, const char *subject, const char *remark);
+
+/* What a link from the page into REPORT_FILES starts with, and the way to another page. */
+const char *way_to_files(const page *p);
+short_text page_link(const page *from, const page *to);
 
 const char *page_fact(const page *p, const char *key);
 
@@ -58,8 +69,18 @@ typedef struct page_verdict {
 
 page_verdict verdict_of(const page *p);
 void put_verdict(const page *p);
+void put_facts(const page *p, const run_file *facts);
+
+/* A table of results by verdict. The caller writes each row's heading, and ends the table. */
+void begin_counts(FILE *out);
+void end_counts_row(FILE *out, const int64_t counts[VERDICT_COUNT]);
+
+/* Parts of that section, in findings.c and troubles.c. The second needs a history. */
+void put_findings(const page *p);
+void put_strip(const page *p);
 
 /* The other sections, in their order. */
+void put_troubles(const page *p);
 void put_regressions(page *p);
 void put_conformance(const page *p);
 void put_speed(const page *p);

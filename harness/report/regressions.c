@@ -5,15 +5,18 @@
 #include "harness/base/memory.h"
 #include "harness/report/checked_cases.h"
 #include "harness/report/history.h"
+#include "harness/report/history_marks.h"
 #include "harness/report/history_plot.h"
 #include "harness/report/rerun_block.h"
 #include "harness/results/stored_names.h"
+#include "harness/tracking/history/coverage.h"
 
 static tone tone_of_change(compared_verdict v) {
-    return is_regression(v)        ? TONE_BAD
-           : v == COMPARED_UNCLEAR ? TONE_CAUTION
-           : v == COMPARED_FASTER  ? TONE_GOOD
-                                   : TONE_PLAIN;
+    if (is_bad(v))
+        return TONE_BAD;
+    if (v == COMPARED_UNCLEAR)
+        return TONE_CAUTION;
+    return v < COMPARED_NEW ? TONE_GOOD : TONE_PLAIN;
 }
 
 /* The first fault of each checked case, since only that row tells the variant and mode that broke. */
@@ -52,15 +55,16 @@ static void put_time(FILE *out, double ns) {
 
 static void put_case(page *p, fault_index *faults, const compared_case *c) {
     html(p->out, "<tr>");
-    begin_case(p->out, c->id, runner_text(c->backend, c->variant).text,
-               c == p->comparison.cases && is_regression(c->verdict));
+    begin_case(p->out, c->id, runner_text(c->backend, c->variant).text, c == p->comparison.cases && is_bad(c->verdict));
+    put_anchor(p->out, "compared", c - p->comparison.cases);
     if (*c->detail)
         html(p->out, "<p>%s</p>", c->detail);
     if (!isnan(c->ratio))
         html(p->out, "<p>The change lies between %s and %s, given a spread of %s between runs.</p>",
              change_text(c->low).text, change_text(c->high).text, percent_text(c->spread).text);
     put_history_plot(p, c->id, c->backend, c->variant);
-    put_command(p, faults, c);
+    if (!is_setting(c->id))
+        put_command(p, faults, c);
     end_case(p->out);
     begin_number(p->out, COMPARED_COUNT - c->verdict);
     put_badge(p->out, tone_of_change(c->verdict), compared_name(c->verdict));
@@ -101,7 +105,7 @@ static void put_comparison(page *p) {
     const comparison *c = &p->comparison;
     html(p->out, "<p>Against run <strong>%s</strong> (%s)", p->previous.name,
          date_text(run_file_value(&p->previous.facts, "started"), true).text);
-    put_environment(p->out, &c->environment);
+    put_environment(p, &c->environment);
     html(p->out, ".");
     if (c->from_history > 0)
         html(p->out, " The history tells the noise of %s.", counted_text(c->from_history, "timed case").text);
@@ -113,8 +117,11 @@ static void put_comparison(page *p) {
     if (!c->is_conclusive)
         html(p->out, "<p class=\"notice\">The comparison is inconclusive: this run is unfinished, or the two share no "
                      "case.</p>\n");
+    for (int64_t i = 0; i < c->shifts.count; i++)
+        html(p->out, "<p>For %s, %s, over %s.</p>\n", c->shifts.items[i].backend, shift_text(&c->shifts.items[i]).text,
+             counted_text(c->shifts.items[i].cases, "case").text);
     html(p->out, "<p class=\"legend\">");
-    if (c->is_conclusive && regression_count(c) == 0)
+    if (c->is_conclusive && bad_count(c) == 0 && verdict_of(p).tone != TONE_BAD)
         put_badge(p->out, TONE_GOOD, "No new regression");
     for (compared_verdict v = 0; v < COMPARED_COUNT; v++) {
         short_text label = count_text(c->counts[v]);

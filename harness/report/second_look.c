@@ -11,13 +11,13 @@ static bool is_cleared(const compared_case *c, const comparison *second) {
         const compared_case *again = &second->cases[i];
         if (strcmp(again->id, c->id) == 0 && strcmp(again->backend, c->backend) == 0 &&
             strcmp(again->variant, c->variant) == 0)
-            return !isnan(again->ratio) && !is_regression(again->verdict);
+            return !isnan(again->ratio) && !is_bad(again->verdict);
     }
     return false;
 }
 
 static void clear_cases(comparison *first, const comparison *second) {
-    const int64_t regressions = regression_count(first);
+    const int64_t regressions = bad_count(first);
     for (int64_t i = regressions - 1; i >= 0; i--) {
         compared_case c = first->cases[i];
         if (c.verdict != COMPARED_SLOWER || !is_cleared(&c, second))
@@ -27,7 +27,7 @@ static void clear_cases(comparison *first, const comparison *second) {
         first->counts[COMPARED_SLOWER]--;
         first->counts[COMPARED_UNCLEAR]++;
         /* It moves behind the regressions that remain. */
-        const int64_t place = regression_count(first);
+        const int64_t place = bad_count(first);
         memmove(&first->cases[i], &first->cases[i + 1], (size_t)(place - i) * sizeof c);
         first->cases[place] = c;
     }

@@ -8,7 +8,8 @@
 typedef struct site_request {
     const char *source; /* a run or a history */
     const char *baseline, *history, *foreign;
-    double noise; /* as in comparison_request */
+    const char *commit_url; /* what a commit's hash follows in its address */
+    double noise;           /* as in comparison_request */
 } site_request;
 
 typedef struct site {
@@ -17,6 +18,7 @@ typedef struct site {
     bool is_of_history;
     history history;
     trend trend;
+    short_text *slow_siblings;
 } site;
 
 /* The site must stay where it is. Free it whatever this returns. */

@@ -1,4 +1,4 @@
-/* The report's files: index.html, and under REPORT_FILES numbered pages and plots. */
+/* The report's files: index.html, and under REPORT_FILES numbered pages, nights and plots. */
 #include <fcntl.h>
 #include <regex.h>
 #include <stdlib.h>
@@ -10,6 +10,7 @@
 #include "harness/base/memory.h"
 #include "harness/engine/workers/interrupt.h"
 #include "harness/report/figures/svg.h"
+#include "harness/report/nights.h"
 #include "harness/report/site.h"
 
 typedef struct site_paths {
@@ -29,7 +30,8 @@ static void paths_free(site_paths *paths) {
 static text_pool own_files(const char *folder) {
     text_pool names = {0};
     regex_t own;
-    if (regcomp(&own, "^(page-[0-9]+\\.html|(sweep|history)-[0-9]+(-[0-9]+\\.svg|\\.gp))(\\.[0-9]+\\.partial)?$",
+    if (regcomp(&own,
+                "^((page|night)-[0-9]+\\.html|(sweep|history)-[0-9]+(-[0-9]+\\.svg|\\.gp))(\\.[0-9]+\\.partial)?$",
                 REG_EXTENDED | REG_NOSUB) != 0)
         return names;
     DIR *listing = opendir(folder);
@@ -47,13 +49,32 @@ static cvp_status write_page(site *s, int32_t number, const char *path, const ch
     CVP_TRY(new_file_open(&file, path));
     s->pages[number].out = file.stream;
     s->pages[number].files_folder = files_folder;
-    put_page(s->pages, s->count, number);
+    put_page(&s->pages[number]);
     return new_file_commit(&file);
+}
+
+static cvp_status write_nights(const site *s, const char *folder) {
+    night_book book = night_book_of(&s->pages[0]);
+    cvp_status status = cvp_ok();
+    for (int32_t night = 0; night < s->history.night_count && status.code == CVP_OK; night++) {
+        char *path = format_text("%s/night-%d.html", folder, night + 1);
+        new_file file;
+        status = new_file_open(&file, path);
+        if (status.code == CVP_OK) {
+            put_night(file.stream, &s->pages[0], &book, night);
+            status = new_file_commit(&file);
+        }
+        free(path);
+    }
+    night_book_free(&book);
+    return status;
 }
 
 /* The index comes last. */
 static cvp_status write_pages(site *s, site_paths to) {
     cvp_status status = make_folder(to.files);
+    if (status.code == CVP_OK && s->pages[0].history)
+        status = write_nights(s, to.files);
     for (int32_t number = s->count - 1; number >= 0 && status.code == CVP_OK; number--) {
         char *path = number == 0 ? format_text("%s", to.index) : format_text("%s/page-%d.html", to.files, number);
         status = write_page(s, number, path, to.files);

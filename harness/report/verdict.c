@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "harness/report/changes.h"
-#include "harness/report/page.h"
+#include "harness/report/history_marks.h"
 #include "harness/results/results.h"
 
 typedef struct judgement {
@@ -42,6 +42,25 @@ static void add_run_reasons(judgement *j, const run_verdict *v, run_outcome whic
     }
 }
 
+static void add_troubles(judgement *j, const page *p) {
+    const history *h = p->history;
+    const trouble *worst = NULL;
+    for (int64_t i = 0; !worst && i < h->trouble_count && is_standing(h->troubles[i].state); i++)
+        worst = h->troubles[i].card == p->card ? &h->troubles[i] : NULL;
+    if (worst && p->verdict.outcome <= RUN_INCOMPLETE)
+        add_line(j, TONE_BAD, worst->is_loss ? "Coverage lost" : "Not fixed",
+                 "Neither mended nor accepted: ", standing_tally(h, p->card).text, ".");
+}
+
+/* A card that has only such runs has no page of its own to say so. */
+static void add_later_runs(judgement *j, const page *p) {
+    const history *h = p->history;
+    for (int32_t card = 0; card < h->card_count && h->own_card < 0; card++)
+        if (h->cards[card].later_run && (card == p->card || h->cards[card].run_count == 0))
+            add_line(j, TONE_CAUTION, "Out of date", "A later run, ", h->cards[card].later_run,
+                     ", is unfinished or unreadable. This is the last whole one.");
+}
+
 /* The run's own verdict, and what its history and its scope add. The gravest comes first, and gives the headline. */
 static page_verdict judge(const page *p, FILE *out) {
     const run_verdict *v = &p->verdict;
@@ -50,11 +69,14 @@ static page_verdict judge(const page *p, FILE *out) {
     add_run_reasons(&j, v, RUN_NOT_CONFORMANT);
     add_count(&j, TONE_BAD, "Regressed", regression_count(&p->comparison), "case",
               " broke, slowed down or went missing since the earlier run.");
+    if (p->history)
+        add_troubles(&j, p);
     add_run_reasons(&j, v, RUN_INCOMPLETE);
-    if (p->later_run)
-        add_line(&j, TONE_CAUTION, "Out of date", "A later run, ", p->later_run->name,
-                 ", is unfinished or unreadable. This is the last whole one.");
+    if (p->history)
+        add_later_runs(&j, p);
     add_count(&j, TONE_CAUTION, "Slowed down", open_slowdowns(p), "case", " recently became slower, and stayed so.");
+    if (p->history && *p->slow_siblings[p->card].text)
+        add_line(&j, TONE_CAUTION, "Slow card", "It is slower than others of its model.", "", "");
     if (!v->scope.on_gpu && v->scope.on_host)
         add_line(&j, TONE_CAUTION, "GPU not tested",
                  "The GPU was not tested: only the CPU reference or a host plug-in ran.", "", "");
@@ -73,6 +95,26 @@ page_verdict verdict_of(const page *p) {
     return judge(p, NULL);
 }
 
+void begin_counts(FILE *out) {
+    html(out, "<div class=\"scroll\"><table class=\"figures\"><caption>A result is one variant on one case.</caption>"
+              "<tr><td></td><th>Passed</th><th>Failed</th><th>Skipped</th><th>Waived</th>"
+              "<th>Unsup&shy;ported</th></tr>");
+}
+
+void end_counts_row(FILE *out, const int64_t counts[VERDICT_COUNT]) {
+    static const verdict columns[] = {VERDICT_PASS, VERDICT_FAIL, VERDICT_SKIPPED, VERDICT_WAIVED, VERDICT_UNSUPPORTED};
+    for (int32_t i = 0; i < CVP_COUNT(columns); i++) {
+        const int64_t count = columns[i] == VERDICT_FAIL ? count_faults(counts) : counts[columns[i]];
+        html(out, "<td>");
+        if (count > 0 && columns[i] != VERDICT_PASS && columns[i] != VERDICT_UNSUPPORTED)
+            put_badge(out, tone_of(columns[i]), count_text(count).text);
+        else
+            html(out, "%s", count_text(count).text);
+        html(out, "</td>");
+    }
+    html(out, "</tr>");
+}
+
 static void put_counts(const page *p) {
     const run_verdict *v = &p->verdict;
     const struct {
@@ -83,26 +125,13 @@ static void put_counts(const page *p) {
                    {"speed", "Its peers", v->peer_counts},
                    {"sweep", "Sweep", v->counts[TABLE_SWEEP]},
                    {"soak", "Soak", v->counts[TABLE_SOAK]}};
-    static const verdict columns[] = {VERDICT_PASS, VERDICT_FAIL, VERDICT_SKIPPED, VERDICT_WAIVED, VERDICT_UNSUPPORTED};
-    html(p->out,
-         "<div class=\"scroll\"><table class=\"figures\"><caption>A result is one variant on one case.</caption>"
-         "<tr><td></td><th>Passed</th><th>Failed</th><th>Skipped</th><th>Waived</th>"
-         "<th>Unsup&shy;ported</th></tr>");
+    begin_counts(p->out);
     for (int32_t from = 0; from < CVP_COUNT(sources); from++) {
         const int64_t *counts = sources[from].counts;
         if (count_results(counts) == 0)
             continue;
         html(p->out, "<tr><th><a href=\"#%s\">%s</a></th>", sources[from].anchor, sources[from].name);
-        for (int32_t i = 0; i < CVP_COUNT(columns); i++) {
-            const int64_t count = columns[i] == VERDICT_FAIL ? count_faults(counts) : counts[columns[i]];
-            html(p->out, "<td>");
-            if (count > 0 && columns[i] != VERDICT_PASS && columns[i] != VERDICT_UNSUPPORTED)
-                put_badge(p->out, tone_of(columns[i]), count_text(count).text);
-            else
-                html(p->out, "%s", count_text(count).text);
-            html(p->out, "</td>");
-        }
-        html(p->out, "</tr>");
+        end_counts_row(p->out, counts);
     }
     html(p->out, "</table></div>\n");
 }
@@ -112,17 +141,26 @@ static void put_fact(const page *p, const char *name, const char *value) {
         html(p->out, "<dt>%s</dt><dd>%s</dd>", name, value);
 }
 
-static void put_facts(const page *p) {
-    static const char *const facts[][2] = {{"Driver", "driver"},
+void put_facts(const page *p, const run_file *facts) {
+    static const char *const shown[][2] = {{"Card", "device"},
+                                           {"UUID", "uuid"},
+                                           {"Bus", "bus_id"},
+                                           {"Driver", "driver"},
                                            {"Toolkit", "toolkit"},
                                            {"Processor", "cpu"},
+                                           {"Backend", "check.backends"},
                                            {"Version", "version"},
                                            {"Commit", "commit"}};
     html(p->out, "<dl>");
-    put_fact(p, "Card", *page_fact(p, "device") ? page_fact(p, "device") : "none");
-    for (int32_t i = 0; i < CVP_COUNT(facts); i++)
-        put_fact(p, facts[i][0], page_fact(p, facts[i][1]));
-    put_fact(p, "Started", date_text(page_fact(p, "started"), true).text);
+    for (int32_t i = 0; i < CVP_COUNT(shown); i++) {
+        const char *value = run_file_value(facts, shown[i][1]);
+        if (i > 0 && !*value)
+            continue;
+        html(p->out, "<dt>%s</dt><dd>", shown[i][0]);
+        put_fact_value(p, shown[i][1], value);
+        html(p->out, "</dd>");
+    }
+    put_fact(p, "Started", date_text(run_file_value(facts, "started"), true).text);
     html(p->out, "</dl>\n");
 }
 
@@ -143,8 +181,13 @@ void put_verdict(const page *p) {
         html(p->out, "%s", tolerance_text(&p->verdict.scope).text);
     html(p->out, "</small></h1><ul>");
     judge(p, p->out);
-    html(p->out, "</ul></div>\n<div class=\"beside\">");
-    put_facts(p);
+    html(p->out, "</ul>");
+    put_findings(p);
+    html(p->out, "</div>\n");
+    if (p->history)
+        put_strip(p);
+    html(p->out, "<div class=\"beside\">");
+    put_facts(p, &p->run.facts);
     put_counts(p);
     html(p->out, "</div><details><summary>All that run.csv records</summary><dl>");
     for (int64_t i = 0; i < p->run.facts.count; i++)

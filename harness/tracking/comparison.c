@@ -6,41 +6,58 @@
 
 #include "harness/base/memory.h"
 #include "harness/base/text.h"
+#include "harness/results/rerun.h"
 #include "harness/results/seal.h"
 #include "harness/results/stored_names.h"
-#include "harness/tracking/id_filter.h"
+#include "harness/tracking/history/coverage.h"
+#include "harness/tracking/history/id_filter.h"
 #include "harness/tracking/pairing.h"
 #include "harness/tracking/ratio.h"
-
-enum { SPREAD_RUNS = 60 }; /* how far back a case's spread is taken */
 
 typedef struct comparer {
     const comparison_request *request;
     comparison result;
-    measured_ratio *ratios; /* of the cases with two times, in their order */
-    text_pool known;        /* the series of the new run's device */
-    spread *spreads;        /* by their number in `known` */
-    bool misses_checks;     /* whether a checked case that the new run lacks is `missing` */
+    measured_ratio *ratios;     /* of the cases with two times, in their order */
+    shift_member *members;      /* the same */
+    int32_t card, earlier_runs; /* the part of the history that tells the spreads */
+    text_pool known;            /* that card's series */
+    spread *spreads;            /* by their number in `known` */
+    turnover of_checks, of_times;
+    bool is_as_strict; /* the new run has no wider a tolerance */
 } comparer;
 
-/* The new run must not vouch for itself, and later runs were not known when it was made. */
+/* The new run's own, or else that of its model with the most runs. */
+static int32_t telling_card(const history *h, int32_t own) {
+    int32_t found = own;
+    if (h->cards[found].run_count > FEWEST_SPREAD_RUNS)
+        return found;
+    for (int32_t card = 0; card < h->card_count; card++)
+        if (strcmp(h->cards[card].model, h->cards[found].model) == 0 &&
+            h->cards[card].run_count > h->cards[found].run_count)
+            found = card;
+    return found;
+}
+
+/* The new run must not vouch for itself. */
 static void learn_spreads(comparer *c, const history *h) {
-    const stored_run *new_run = c->request->new_run;
-    const char *device = device_of(new_run);
-    int32_t earlier_runs = 0;
-    while (earlier_runs < h->run_count && stored_run_order(&h->runs[earlier_runs], new_run) < 0)
-        earlier_runs++;
+    c->card = telling_card(h, c->request->card);
+    while (c->earlier_runs < h->run_count && stored_run_order(&h->runs[c->earlier_runs], c->request->new_run) < 0)
+        c->earlier_runs++;
     c->spreads = allocate(h->series_count, sizeof(spread));
     for (const history_series *s = h->series; s < h->series + h->series_count; s++) {
-        if (strcmp(s->device, device) != 0)
+        if (s->card != c->card)
             continue;
         int32_t end = s->count;
-        while (end > 0 && s->points[end - 1].run >= earlier_runs)
+        while (end > 0 && s->points[end - 1].run >= c->earlier_runs)
             end--;
         const int32_t used = (int32_t)cvp_min(end, SPREAD_RUNS);
         c->spreads[row_key_number(&c->known, s->id, s->backend, s->variant)] = spread_of(s->points + end - used, used);
     }
     pool_spreads(c->spreads, c->known.count);
+}
+
+static double noise_of(const comparison_request *request) {
+    return request->noise > 0 ? request->noise : DEFAULT_NOISE;
 }
 
 static spread spread_for(comparer *c, const stored_row *old_row, const stored_row *new_row) {
@@ -54,7 +71,7 @@ static spread spread_for(comparer *c, const stored_row *old_row, const stored_ro
             return c->spreads[number];
         }
     }
-    return (spread){c->request->noise > 0 ? c->request->noise : DEFAULT_NOISE, .freedom = 1e9};
+    return (spread){noise_of(c->request), .freedom = 1e9};
 }
 
 /* Such as "fail in tiled-64x128, mode graph: index 3 is 7". */
@@ -85,7 +102,10 @@ static void add_time(comparer *c, const stored_row *old_row, const stored_row *n
     if (had_time && has_time) {
         const spread between_runs = spread_for(c, old_row, new_row);
         added->spread = between_runs.deviation;
-        c->ratios[c->result.timed++] = measure_ratio(old_row, new_row, between_runs);
+        const measured_ratio ratio = measure_ratio(old_row, new_row, between_runs);
+        const double deviation = ratio.value > 0 ? ratio.below : ratio.above;
+        c->members[c->result.timed] = (shift_member){new_row->id, new_row->backend, ratio.value, deviation, -1};
+        c->ratios[c->result.timed++] = ratio;
     } else if (!old_row || has_time) {
         added->verdict = COMPARED_NEW;
     } else if (old_row->verdict != new_row->verdict) {
@@ -106,7 +126,31 @@ static void add_time(comparer *c, const stored_row *old_row, const stored_row *n
     }
 }
 
+/* Gives the verdict to the case's rows from `first` on, or to a row of its own if it has none. */
+static void mark_case(comparer *c, int64_t first, const stored_row *row, compared_verdict judged, const char *detail) {
+    if (first == c->result.count)
+        add_case(c, row, judged, detail);
+    for (int64_t i = first; i < c->result.count; i++) {
+        c->result.cases[i].verdict = judged;
+        c->result.cases[i].detail = detail;
+    }
+}
+
+static void add_old_fault(comparer *c, const paired_case *p, int64_t first) {
+    const stored_row *fault = first_fault(p->new_checks) ? first_fault(p->new_checks) : first_fault(p->new_times);
+    if (fault)
+        mark_case(c, first, fault, COMPARED_FAILING, describe_row(c, "", fault));
+    else if (c->is_as_strict && is_mended(p))
+        mark_case(c, first, p->new_checks.count > 0 ? p->new_checks.rows[0] : p->new_times.rows[0], COMPARED_FIXED, "");
+}
+
+/* A case that failed is missing however it was chosen, since it has not been shown to pass. */
+static bool may_lack(const turnover *change, const paired_case *p, row_list before, row_list now) {
+    return now.count == 0 && !first_fault(before) && turnover_excuses(change, p->id, p->backend);
+}
+
 static void add_paired(comparer *c, const paired_case *p) {
+    const int64_t first = c->result.count;
     const stored_row *broken = broken_check(p);
     bool is_broken = broken != NULL, *has_partner = allocate(p->old_times.count, sizeof(bool));
     for (int32_t i = 0; i < p->new_times.count; i++) {
@@ -121,15 +165,52 @@ static void add_paired(comparer *c, const paired_case *p) {
     const bool is_told_by_check = broken && p->new_times.count == 0;
     if (is_told_by_check)
         add_case(c, broken, COMPARED_BROKEN, describe_row(c, "", broken));
-    for (int32_t i = 0; i < p->old_times.count && !is_told_by_check; i++)
+    if (!is_broken)
+        add_old_fault(c, p, first);
+    const bool is_excused = is_told_by_check || may_lack(&c->of_times, p, p->old_times, p->new_times);
+    for (int32_t i = 0; i < p->old_times.count && !is_excused; i++)
         if (!has_partner[i])
             add_case(c, p->old_times.rows[i], COMPARED_MISSING, "")->old_ns = p->old_times.rows[i]->median_ns;
     free(has_partner);
 
-    if (c->misses_checks && p->new_checks.count + p->new_times.count + p->old_times.count == 0)
-        add_case(c, p->old_checks.rows[0], COMPARED_MISSING, "no longer checked")->variant = "";
-    c->result.checked += has_pass(p->old_checks) && p->new_checks.count > 0;
-    c->result.failing += !is_broken && (has_fault(p->new_checks) || has_fault(p->new_times));
+    const bool is_listed = p->new_times.count + p->old_times.count > 0;
+    const bool was_checked = p->old_checks.count > 0 && (!is_listed || first_fault(p->old_checks));
+    if (c->request->new_run->checks.exists && was_checked && p->new_checks.count == 0 &&
+        !may_lack(&c->of_checks, p, p->old_checks, p->new_checks)) {
+        const char *detail = first_fault(p->old_checks) ? "it failed, and was not checked again" : "no longer checked";
+        add_case(c, p->old_checks.rows[0], COMPARED_MISSING, detail)->variant = "";
+    }
+    c->result.checked += (has_pass(p->old_checks) || has_fault(p->old_checks)) && p->new_checks.count > 0;
+}
+
+static void add_lost_settings(comparer *c) {
+    const stored_run *old_run = c->request->old_run, *new_run = c->request->new_run;
+    if (c->result.checked == 0)
+        return;
+    text_pool before = checked_settings(old_run), now = checked_settings(new_run);
+    for (int64_t i = 0; i < before.count; i++) {
+        if (text_pool_find(&now, before.texts[i]) >= 0)
+            continue;
+        const stored_row row = {text_pool_keep(&c->result.texts, before.texts[i]), old_run->checks.rows->backend,
+                                .variant = ""};
+        add_case(c, &row, COMPARED_MISSING, "no longer checked");
+    }
+    text_pool_free(&now);
+    text_pool_free(&before);
+}
+
+static compared_verdict judge_time(comparer *c, int64_t index, double critical, compared_case *one) {
+    compared_verdict judged = judge_ratio(c->ratios[index], critical, one);
+    const int64_t place = c->members[index].shift;
+    if (place >= 0 && (judged == COMPARED_SAME || judged == COMPARED_UNCLEAR)) {
+        const shift *common = &c->result.shifts.items[place];
+        judged = common->ratio > 1 ? COMPARED_SLOWER : COMPARED_FASTER;
+        if (one->verdict == COMPARED_SAME)
+            one->detail = text_pool_keep(&c->result.texts, shift_text(common).text);
+    }
+    const bool outranks =
+        one->verdict == COMPARED_SAME || (one->verdict == COMPARED_FIXED && judged == COMPARED_SLOWER);
+    return outranks ? judged : one->verdict;
 }
 
 /* The allowance is for all of the old run's times, so that a second look at a few is as strict as the first. */
@@ -139,12 +220,12 @@ static void judge_times(comparer *c) {
     for (int64_t i = 0; i < old_times->count; i++)
         family += old_times->rows[i].verdict == VERDICT_PASS;
     const double critical = critical_deviations(c->ratios, c->result.timed, family);
+    c->result.shifts = find_shifts((shift_request){c->members, c->result.timed, noise_of(c->request),
+                                                   c->request->history, c->card, c->earlier_runs});
     for (int64_t i = 0; i < c->result.count; i++) {
         compared_case *one = &c->result.cases[i];
-        if (!isnan(one->spread)) {
-            const compared_verdict judged = judge_ratio(c->ratios[next++], critical, one);
-            one->verdict = one->verdict == COMPARED_BROKEN ? COMPARED_BROKEN : judged;
-        }
+        if (!isnan(one->spread))
+            one->verdict = judge_time(c, next++, critical, one);
         c->result.counts[one->verdict]++;
     }
 }
@@ -166,27 +247,34 @@ cvp_status compared_integrity(const stored_run *run) {
     return run->times.path ? table_integrity(run, TABLE_BENCH) : cvp_ok();
 }
 
-/* With --minutes, a check adds cases by chance. A run of the same plan lacks only those, and has lost nothing. */
-static bool lacks_only_fresh_cases(const run_file *old_facts, const run_file *new_facts) {
-    const char *old_plan = run_file_value(old_facts, "check.planned_hash");
-    const char *new_plan = run_file_value(new_facts, "check.planned_hash");
-    if (!*new_plan)
-        new_plan = run_file_value(new_facts, "check.selection");
-    return *old_plan && strcmp(old_plan, new_plan) == 0 && !*run_file_value(new_facts, "check.shard") &&
-           strcmp(run_file_value(old_facts, "check.variants"), run_file_value(new_facts, "check.variants")) == 0;
+static bool has_judged(row_list list) {
+    return has_pass(list) || has_fault(list);
+}
+
+static void count_turnover(comparer *c, const pairing *pairs) {
+    const run_file *before = &c->request->old_run->facts, *after = &c->request->new_run->facts;
+    c->of_checks = turnover_between(before, after, TABLE_CHECK);
+    c->of_times = turnover_between(before, after, TABLE_BENCH);
+    for (const paired_case *p = pairs->cases; p < pairs->cases + pairs->count; p++) {
+        turnover_count(&c->of_checks, p->id, p->backend, has_judged(p->old_checks), has_judged(p->new_checks));
+        turnover_count(&c->of_times, p->id, p->backend, has_judged(p->old_times), has_judged(p->new_times));
+    }
 }
 
 comparison compare_runs(const comparison_request *request) {
     const stored_run *old_run = request->old_run, *new_run = request->new_run;
     comparer c = {.request = request, .ratios = allocate(new_run->times.count, sizeof(measured_ratio))};
-    c.misses_checks = new_run->checks.exists && !lacks_only_fresh_cases(&old_run->facts, &new_run->facts);
+    c.is_as_strict = recorded_tolerance(&new_run->facts, "check") <= recorded_tolerance(&old_run->facts, "check");
+    c.members = allocate(new_run->times.count, sizeof(shift_member));
     id_filter chosen = id_filter_of(request->filters, request->filter_count);
     if (request->history)
         learn_spreads(&c, request->history);
     pairing pairs = pair_runs(old_run, new_run);
+    count_turnover(&c, &pairs);
     for (int64_t i = 0; i < pairs.count; i++)
         if (id_filter_accepts(&chosen, pairs.cases[i].id))
             add_paired(&c, &pairs.cases[i]);
+    add_lost_settings(&c);
     judge_times(&c);
     if (c.result.cases)
         qsort(c.result.cases, (size_t)c.result.count, sizeof(compared_case), worst_first);
@@ -202,6 +290,9 @@ comparison compare_runs(const comparison_request *request) {
     pairing_free(&pairs);
     text_pool_free(&c.known);
     id_filter_free(&chosen);
+    turnover_free(&c.of_checks);
+    turnover_free(&c.of_times);
+    free(c.members);
     free(c.spreads);
     free(c.ratios);
     return c.result;
@@ -209,6 +300,7 @@ comparison compare_runs(const comparison_request *request) {
 
 void comparison_free(comparison *c) {
     free(c->cases);
+    shift_list_free(&c->shifts);
     text_pool_free(&c->texts);
     *c = (comparison){0};
 }

@@ -100,6 +100,36 @@ const stored_row *broken_check(const paired_case *c) {
     return NULL;
 }
 
+const stored_row *first_fault(row_list list) {
+    for (int32_t i = 0; i < list.count; i++)
+        if (is_fault(list.rows[i]->verdict))
+            return list.rows[i];
+    return NULL;
+}
+
+static bool passes_again(const stored_row *fault, row_list now) {
+    const bool was_strict = strcmp(fault->profile, profile_name(PROFILE_STRICT)) == 0;
+    for (int32_t i = 0; i < now.count; i++) {
+        const stored_row *row = now.rows[i];
+        if (row->verdict == VERDICT_PASS && strcmp(row->variant, fault->variant) == 0 &&
+            strcmp(row->mode, fault->mode) == 0 && (!was_strict || strcmp(row->profile, fault->profile) == 0))
+            return true;
+    }
+    return false;
+}
+
+static bool all_pass_again(row_list before, row_list now) {
+    for (int32_t i = 0; i < before.count; i++)
+        if (is_faulty(before.rows[i]) && !passes_again(before.rows[i], now))
+            return false;
+    return !has_fault(now);
+}
+
+bool is_mended(const paired_case *c) {
+    return (has_fault(c->old_checks) || has_fault(c->old_times)) && all_pass_again(c->old_checks, c->new_checks) &&
+           all_pass_again(c->old_times, c->new_times);
+}
+
 void pairing_free(pairing *p) {
     for (int64_t i = 0; i < p->count; i++) {
         free((void *)p->cases[i].old_times.rows);

@@ -31,6 +31,12 @@ bool is_broken_time(const paired_case *c, const stored_row *row, const stored_ro
 /* The first row of `new_checks` that lost a pass, or NULL. */
 const stored_row *broken_check(const paired_case *c);
 
+/* The first row with a fault that no waiver covers, or NULL. */
+const stored_row *first_fault(row_list list);
+
+/* Whether the old run had a fault, and each row that had one now passes. */
+bool is_mended(const paired_case *c);
+
 bool has_pass(row_list list);
 
 /* A waived fault is still one. */

@@ -6,7 +6,7 @@
 #include "harness/base/median.h"
 #include "harness/base/memory.h"
 
-static const double FALSE_ALARM = 0.01;       /* the chance of any `slower` between two unchanged runs */
+static const double FALSE_ALARM = 0.005;      /* the chance of any lone `slower` between two unchanged runs */
 static const double USUAL_DEVIATIONS = 2.576; /* what one unchanged case stays within, 99 times in 100 */
 static const double WIDEST_SAME = 0.15, WIDEST_OWN_DEVIATION = 0.1;
 
@@ -36,18 +36,6 @@ measured_ratio measure_ratio(const stored_row *old_row, const stored_row *new_ro
 
 static double deviations_from_one(measured_ratio r) {
     return normal_from_student(r.value / (r.value > 0 ? r.below : r.above), r.freedom);
-}
-
-static double normal_tail(double z) {
-    return erfc(z * M_SQRT1_2) / 2;
-}
-
-static double normal_quantile(double tail) {
-    double z = 0;
-    for (int32_t bit = 3; bit > -30; bit--)
-        if (normal_tail(z + ldexp(1, bit)) > tail)
-            z += ldexp(1, bit);
-    return z;
 }
 
 /* Bonferroni's bound for a lone change. With k changes it is relaxed by the cube root of k, where Benjamini and

@@ -86,3 +86,15 @@ double student_from_normal(double z, double freedom) {
 double normal_from_student(double t, double freedom) {
     return sqrt((freedom - 0.5) * log1p(t * t / freedom));
 }
+
+double normal_tail(double z) {
+    return erfc(z * M_SQRT1_2) / 2;
+}
+
+double normal_quantile(double tail) {
+    double z = 0;
+    for (int32_t bit = 3; bit > -30; bit--)
+        if (normal_tail(z + ldexp(1, bit)) > tail)
+            z += ldexp(1, bit);
+    return z;
+}

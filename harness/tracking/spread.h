@@ -2,9 +2,10 @@
 #ifndef HARNESS_TRACKING_SPREAD_H
 #define HARNESS_TRACKING_SPREAD_H
 
-#include "harness/tracking/history.h"
+#include "harness/tracking/history/history.h"
 
-enum { FEWEST_SPREAD_RUNS = 5 };
+/* The least that a spread is taken from, and how far back a comparison looks for one. */
+enum { FEWEST_SPREAD_RUNS = 5, SPREAD_RUNS = 60 };
 
 /* A change below this is never reported, however certain it is. */
 #define LEAST_EFFECT 0.02
@@ -27,5 +28,9 @@ void pool_spreads(spread *spreads, int64_t count);
 /* The multiple of an estimated deviation that chance exceeds as rarely as `z` true ones, and the inverse. */
 double student_from_normal(double z, double freedom);
 double normal_from_student(double t, double freedom);
+
+/* The chance of exceeding `z` deviations, and the inverse. */
+double normal_tail(double z);
+double normal_quantile(double tail);
 
 #endif

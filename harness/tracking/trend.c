@@ -2,27 +2,19 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "harness/base/memory.h"
-#include "harness/results/stored_names.h"
+#include "harness/tracking/odd_runs.h"
 #include "harness/tracking/steps.h"
 
 /* After this many runs a slowdown has been accepted, or ignored for good. */
 enum { RECENT_RUNS = 30 };
 
-/* A run is odd as a whole by the word of this many series or more. */
-enum { FEWEST_WITNESSES = 10 };
-static const double ODD_DEVIATIONS = 1.25;
-
 enum { PLAIN_RUN_WEIGHT = 3, CHANGED_RUN_WEIGHT = 15 };
 
-/* Whether the series is in one of its device's latest runs. */
+/* Whether the series is in one of its card's latest runs. */
 static bool goes_on(const history *h, const history_series *s) {
-    int32_t missed = 0;
-    for (int32_t run = s->points[s->count - 1].run + 1; run < h->run_count; run++)
-        missed += strcmp(device_of(&h->runs[run]), s->device) == 0;
-    return missed < FEWEST_LEVEL_RUNS;
+    return h->cards[s->card].run_count - h->standings[s->points[s->count - 1].run].place <= FEWEST_LEVEL_RUNS;
 }
 
 static void add_change(trend *t, const history *h, int64_t index, stretch before, stretch after) {
@@ -40,49 +32,11 @@ static void add_change(trend *t, const history *h, int64_t index, stretch before
     t->changes[t->count++] = change;
 }
 
-/* The runs in which most series stand out, to the same side, from both of their neighbours. Free the flags. */
-static bool *find_odd_runs(const history *h, const spread *spreads) {
-    int64_t *members = allocate(h->run_count, sizeof(int64_t)), *lean = allocate(h->run_count, sizeof(int64_t));
-    for (int64_t i = 0; i < h->series_count; i++) {
-        const history_series *s = &h->series[i];
-        const double factor = exp(ODD_DEVIATIONS * spreads[i].deviation);
-        for (const history_point *p = s->points + 1; spreads[i].freedom > 0 && p < s->points + s->count - 1; p++) {
-            members[p->run]++;
-            lean[p->run] += (p->ns > factor * fmax(p[-1].ns, p[1].ns)) - (factor * p->ns < fmin(p[-1].ns, p[1].ns));
-        }
-    }
-    bool *is_odd = allocate(h->run_count, sizeof(bool));
-    for (int32_t run = 0; run < h->run_count; run++)
-        is_odd[run] = members[run] >= FEWEST_WITNESSES && 2 * llabs(lean[run]) > members[run];
-    free(lean);
-    free(members);
-    return is_odd;
-}
-
-/* Shares all but the series with `h`. */
-static history without_odd_runs(const history *h, const spread *spreads) {
-    bool *is_odd = find_odd_runs(h, spreads);
-    history usual = *h;
-    usual.series = allocate(h->series_count, sizeof(history_series));
-    for (int64_t i = 0; i < h->series_count; i++) {
-        const history_series *all = &h->series[i];
-        history_series *kept = &usual.series[i];
-        *kept = (history_series){.device = all->device, .points = allocate(all->count, sizeof(history_point))};
-        for (int32_t k = 0; k < all->count; k++)
-            if (!is_odd[all->points[k].run])
-                kept->points[kept->count++] = all->points[k];
-    }
-    free(is_odd);
-    return usual;
-}
-
 /* A step is likelier where the environment changed. */
 static double *weigh_runs(const history *h) {
     double *weights = allocate(h->run_count, sizeof(double));
     for (int32_t run = 0; run < h->run_count; run++) {
-        int32_t previous = run - 1;
-        while (previous >= 0 && strcmp(device_of(&h->runs[previous]), device_of(&h->runs[run])) != 0)
-            previous--;
+        const int32_t previous = h->standings[run].previous;
         const bool changed =
             previous >= 0 && environment_between(&h->runs[previous].facts, &h->runs[run].facts).count > 0;
         weights[run] = changed ? CHANGED_RUN_WEIGHT : PLAIN_RUN_WEIGHT;
@@ -128,7 +82,7 @@ trend trend_of(const history *h) {
         spreads[i] = spread_of(h->series[i].points, h->series[i].count);
     pool_spreads(spreads, h->series_count);
 
-    const history usual = without_odd_runs(h, spreads);
+    const history usual = with_odd_runs_evened(h, spreads);
     for (int64_t i = 0; i < h->series_count; i++) {
         const history_series *s = &usual.series[i];
         spreads[i] = s->count < FEWEST_TREND_RUNS ? (spread){0} : residual_spread(s, spreads[i], stretches);

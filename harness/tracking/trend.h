@@ -2,8 +2,7 @@
 #ifndef HARNESS_TRACKING_TREND_H
 #define HARNESS_TRACKING_TREND_H
 
-#include "harness/tracking/environment.h"
-#include "harness/tracking/history.h"
+#include "harness/tracking/history/history.h"
 
 enum { FEWEST_TREND_RUNS = 6 };
 

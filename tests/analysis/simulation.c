@@ -2,9 +2,11 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "harness/base/memory.h"
 #include "harness/base/random.h"
+#include "harness/engine/cases/suite.h"
 #include "harness/tracking/comparison.h"
 #include "harness/tracking/trend.h"
 
@@ -86,6 +88,7 @@ double simulated_ns(const simulation *s, int32_t index, int32_t night) {
     for (int32_t k = 0; index < s->changed && k <= c->earlier_steps; k++)
         if (night >= step_night(s, index) - k * STEP_GAP)
             ns *= pow(c->step > 0 ? c->step : 1.1, k % 2 ? -1 : 1);
+    ns *= exp(c->common_noise * normal(s, -1, night, 0));
     ns *= outlier_factor(s, index, night);
     return c->is_untidy ? 32 * round(ns / 32) : ns;
 }
@@ -93,11 +96,18 @@ double simulated_ns(const simulation *s, int32_t index, int32_t night) {
 /* With room for every night, and none in it yet. */
 static history empty_history(const simulation *s) {
     history h = {.runs = allocate(s->nights, sizeof(stored_run)),
+                 .standings = allocate(s->nights, sizeof(run_standing)),
+                 .cards = allocate(1, sizeof(history_card)),
+                 .card_count = 1,
                  .series = allocate(s->cases, sizeof(history_series)),
                  .series_count = s->cases};
+    h.cards[0] = (history_card){"", "", .last_run = -1};
+    int32_t routines = 0;
+    while (all_suites[routines])
+        routines++;
     for (int32_t i = 0; i < s->cases; i++) {
-        char *id = format_text("case/n=%d", i);
-        h.series[i] = (history_series){"", text_pool_keep(&h.texts, id), "gpu", "auto",
+        char *id = format_text("%s/n=%d", all_suites[(int64_t)i * routines / s->cases]->name, i);
+        h.series[i] = (history_series){0, text_pool_keep(&h.texts, id), "gpu", "auto",
                                        .points = allocate(s->nights, sizeof(history_point))};
         free(id);
     }
@@ -105,8 +115,8 @@ static history empty_history(const simulation *s) {
 }
 
 static void add_night(const simulation *s, history *h) {
-    const int32_t night = h->run_count++;
-    h->runs[night] = (stored_run){.name = "", .started = night, .is_finished = true};
+    const int32_t night = h->run_count;
+    history_append(h, (stored_run){.name = "", .started = night, .is_finished = true}, 0);
     for (int32_t i = 0; i < s->cases; i++) {
         const double ns = simulated_ns(s, i, night);
         if (!isnan(ns))
@@ -169,30 +179,33 @@ static stored_run night_as_run(const simulation *s, const history *h, int32_t ni
 compare_rates try_compare(const simulation *s, double slowdown, int32_t trials) {
     compare_rates rates = {0};
     for (int32_t trial = 0; trial < trials; trial++) {
-        const simulation steady = {s->scenario, random_bits(s->seed, (uint64_t)trial), s->cases, s->nights, 0};
+        const simulation steady = {s->scenario, random_bits(s->seed, (uint64_t)trial), s->cases, s->nights, 0, false};
         history h = empty_history(&steady);
         while (h.run_count < s->nights - 1)
             add_night(&steady, &h);
         stored_run old_run = night_as_run(&steady, &h, s->nights - 2),
                    new_run = night_as_run(&steady, &h, s->nights - 1);
-        for (int32_t i = 0; i < s->changed; i++) {
-            new_run.times.rows[i].median_ns *= slowdown;
-            new_run.times.rows[i].backend = old_run.times.rows[i].backend = h.series[i].backend = "changed";
-        }
+        for (int32_t i = 0; i < s->changed; i++)
+            new_run.times.rows[s->is_scattered ? i * (s->cases / s->changed) : i].median_ns *= slowdown;
         comparison c = compare_runs(&(comparison_request){&old_run, &new_run, .history = s->nights > 2 ? &h : NULL});
-        bool has_alarm = false;
+        bool has_alarm = false, has_find = false;
         for (int64_t i = 0; i < c.count; i++) {
-            const bool is_changed = c.cases[i].backend[0] == 'c', is_slower = c.cases[i].verdict == COMPARED_SLOWER;
+            const int64_t index = strtoll(strchr(c.cases[i].id, '=') + 1, NULL, 10);
+            const int64_t stride = s->is_scattered && s->changed > 0 ? s->cases / s->changed : 1;
+            const bool is_changed = index % stride == 0 && index / stride < s->changed,
+                       is_slower = c.cases[i].verdict == COMPARED_SLOWER;
             rates.found += is_changed && is_slower;
             rates.same += !is_changed && c.cases[i].verdict == COMPARED_SAME;
+            has_find |= is_changed && is_slower;
             has_alarm |= !is_changed && is_slower;
         }
         rates.false_alarms += has_alarm;
+        rates.caught += has_find;
         comparison_free(&c);
         stored_run_free(&new_run);
         stored_run_free(&old_run);
         history_free(&h);
     }
-    return (compare_rates){rates.false_alarms / trials, rates.same / trials / (s->cases - s->changed),
-                           rates.found / trials / (double)cvp_max(s->changed, 1)};
+    return (compare_rates){rates.false_alarms / trials, rates.same / trials / (double)cvp_max(s->cases - s->changed, 1),
+                           rates.found / trials / (double)cvp_max(s->changed, 1), rates.caught / trials};
 }

@@ -2,7 +2,7 @@
 #ifndef TESTS_ANALYSIS_SIMULATION_H
 #define TESTS_ANALYSIS_SIMULATION_H
 
-#include "harness/tracking/history.h"
+#include "harness/tracking/history/history.h"
 
 typedef struct scenario {
     const char *name;
@@ -14,6 +14,7 @@ typedef struct scenario {
     double step;    /* the ratio of the steps; 0 for 1.1 */
     bool is_shared; /* all steps are on one night */
     int32_t earlier_steps; /* per changed case, before the one that is looked for */
+    double common_noise;   /* the deviation of a factor that all of a night's times share */
 } scenario;
 
 extern const scenario scenarios[];
@@ -23,7 +24,8 @@ typedef struct simulation {
     const scenario *scenario;
     uint64_t seed;
     int32_t cases, nights;
-    int32_t changed; /* the first so many cases have steps */
+    int32_t changed;   /* the first so many cases have steps */
+    bool is_scattered; /* for try_compare: they lie evenly among the routines instead */
 } simulation;
 
 /* The night of a changed case's last step, after which it has five times or more. */
@@ -43,6 +45,7 @@ typedef struct compare_rates {
     double false_alarms; /* the share of comparisons with an unchanged case called slower */
     double same;         /* of the unchanged cases */
     double found;        /* of the changed ones */
+    double caught;       /* the share of comparisons with a changed case called slower */
 } compare_rates;
 
 /* Compares the last two nights of `trials` simulations, with the earlier ones as the history. The changed cases are

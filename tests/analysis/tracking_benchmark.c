@@ -39,8 +39,8 @@ static void print_compare_rates(int32_t trials) {
     puts("| noise | history | slowed | found | comparisons with a false `slower` | unchanged cases called `same` |\n"
          "|---|---|---|---|---|---|");
     for (int32_t i = 0; i < CVP_COUNT(rows); i++) {
-        const simulation s = {&rows[i].noise, (uint64_t)i, 2000, (int32_t)cvp_max(rows[i].history_runs, 1) + 1,
-                              rows[i].changed};
+        const simulation s = {&rows[i].noise,  (uint64_t)i, 2000, (int32_t)cvp_max(rows[i].history_runs, 1) + 1,
+                              rows[i].changed, true};
         const compare_rates r = try_compare(&s, rows[i].slowdown, rows[i].history_runs > 0 ? trials : 10 * trials);
         printf("| %s | %d | ", rows[i].noise.name, rows[i].history_runs);
         if (rows[i].changed > 0)
@@ -51,12 +51,34 @@ static void print_compare_rates(int32_t trials) {
     }
 }
 
+/* The suite's 615 cases are 15 to a routine, and the first 60 are one family. */
+static void print_shift_rates(int32_t trials) {
+    static const int32_t slowed[] = {0, 615, 60, 15};
+    static const struct {
+        scenario noise;
+        int32_t history_runs;
+    } rows[] = {{{"3%", .least_noise = 0.03, .most_noise = 0.03}, 0},
+                {{"3%, and 1% in common", .least_noise = 0.03, .most_noise = 0.03, .common_noise = 0.01}, 0},
+                {{"1 to 3%, and 1% in common", .least_noise = 0.01, .most_noise = 0.03, .common_noise = 0.01}, 30}};
+    puts("| noise | history | false alarms | the suite | a family | a routine |\n|---|---|---|---|---|---|");
+    for (int32_t i = 0; i < CVP_COUNT(rows); i++) {
+        printf("| %s | %d |", rows[i].noise.name, rows[i].history_runs);
+        for (int32_t k = 0; k < CVP_COUNT(slowed); k++) {
+            const int32_t nights = (int32_t)cvp_max(rows[i].history_runs, 1) + 1;
+            const simulation s = {&rows[i].noise, (uint64_t)k, slowed[1], nights, .changed = slowed[k]};
+            const compare_rates r = try_compare(&s, 1.1, k == 0 ? 10 * trials : trials);
+            printf(" %.1f%% |", 100 * (k == 0 ? r.false_alarms : r.caught));
+        }
+        putchar('\n');
+    }
+}
+
 static void write_facts(FILE *stream, const simulation *s, int32_t night) {
     const time_t started = 1767225600 + (time_t)night * 86400;
     char date[32];
     strftime(date, sizeof date, "%Y-%m-%dT%H:%M:%SZ", gmtime(&started));
-    fprintf(stream, "key,value\nformat,1\nstarted,%s\nfinished,yes\ndevice,Simulated\ndriver,%d\n", date,
-            night < step_night(s, 0) ? 580 : 590);
+    fprintf(stream, "key,value\nformat,1\nstarted,%s\nfinished,yes\ndevice,Simulated\ndriver,%d\nuuid,GPU-%d\n", date,
+            night < step_night(s, 0) ? 580 : 590, (int32_t)s->seed);
 }
 
 /* With every column that `bench` writes, since reading them is most of the cost. */
@@ -74,28 +96,44 @@ static void write_times(FILE *stream, const simulation *s, int32_t night) {
     }
 }
 
-static cvp_status write_table(const char *history_folder, const simulation *s, int32_t night, bool is_facts) {
-    char *folder = format_text("%s/night-%d", history_folder, night);
-    char *path = format_text("%s/%s.csv", folder, is_facts ? "run" : "bench");
-    new_file file;
-    cvp_status status = make_folder(folder);
-    if (status.code == CVP_OK)
-        status = new_file_open(&file, path);
-    free(path);
-    free(folder);
-    CVP_TRY(status);
-    (is_facts ? write_facts : write_times)(file.stream, s, night);
-    return new_file_commit(&file);
+/* The first card fails its first case from the step on. With no digest, every such table has to be read. */
+static void write_checks(FILE *stream, const simulation *s, int32_t night) {
+    fputs(table_header(TABLE_CHECK), stream);
+    for (int32_t i = 0; i < s->cases; i++)
+        fprintf(stream, "sum/type=u8/cn=1/rows=%d/cols=64,gpu,auto,strict,default,%s,0,0,\n", i + 1,
+                i == 0 && s->seed == 1 && night >= step_night(s, 0) ? "fail" : "pass");
 }
 
-/* A tenth of the cases step by 10%, five nights before the end, with a new driver. */
-static cvp_status write_history(const char *folder, int32_t nights, int32_t cases) {
-    const scenario noise = {"", 0.01, 0.03, .outlier_share = 0.01, .is_shared = true};
-    const simulation s = {&noise, 1, cases, nights, cases / 10};
-    for (int32_t night = 0; night < nights; night++) {
-        CVP_TRY(write_table(folder, &s, night, true));
-        CVP_TRY(write_table(folder, &s, night, false));
+static cvp_status write_run(const char *folder, const simulation *s, int32_t night) {
+    static const struct {
+        const char *name;
+        void (*write)(FILE *stream, const simulation *s, int32_t night);
+    } files[] = {{"run", write_facts}, {"bench", write_times}, {"check", write_checks}};
+    CVP_TRY(make_folder(folder));
+    for (int32_t i = 0; i < CVP_COUNT(files); i++) {
+        char *path = format_text("%s/%s.csv", folder, files[i].name);
+        FILE *stream = fopen(path, "we");
+        free(path);
+        if (stream)
+            files[i].write(stream, s, night);
+        if (!stream || fclose(stream) != 0)
+            return io_failure("write in", folder);
     }
+    return cvp_ok();
+}
+
+/* A tenth of the cases step by 10%, five nights before the end, with a new driver. Each card is a simulation, whose
+ * seed is its number. */
+static cvp_status write_history(const char *history_folder, int32_t nights, int32_t cases, int32_t cards) {
+    const scenario noise = {"", 0.01, 0.03, .outlier_share = 0.01, .is_shared = true};
+    for (int32_t night = 0; night < nights; night++)
+        for (int32_t card = 1; card <= cards; card++) {
+            char *folder = format_text("%s/night-%d-%d", history_folder, night, card);
+            const cvp_status status =
+                write_run(folder, &(simulation){&noise, (uint64_t)card, cases, nights, cases / 10, false}, night);
+            free(folder);
+            CVP_TRY(status);
+        }
     return cvp_ok();
 }
 
@@ -112,10 +150,14 @@ int main(int argc, char **argv) {
         print_trend_rates(count_in(argv[2]));
     else if (argc == 3 && strcmp(argv[1], "compare") == 0 && count_in(argv[2]))
         print_compare_rates(count_in(argv[2]));
-    else if (argc == 5 && strcmp(argv[1], "write") == 0 && count_in(argv[3]) && count_in(argv[4]))
-        status = write_history(argv[2], count_in(argv[3]), count_in(argv[4]));
+    else if (argc == 3 && strcmp(argv[1], "shifts") == 0 && count_in(argv[2]))
+        print_shift_rates(count_in(argv[2]));
+    else if (argc == 6 && strcmp(argv[1], "write") == 0 && count_in(argv[3]) && count_in(argv[4]) && count_in(argv[5]))
+        status = write_history(argv[2], count_in(argv[3]), count_in(argv[4]), count_in(argv[5]));
     else
-        status = cvp_fail(CVP_BAD_ARGUMENT, "give `trend HISTORIES`, `compare TRIALS` or `write FOLDER NIGHTS CASES`");
+        status =
+            cvp_fail(CVP_BAD_ARGUMENT,
+                     "give `trend HISTORIES`, `compare TRIALS`, `shifts TRIALS` or `write FOLDER NIGHTS CASES CARDS`");
     if (status.code != CVP_OK)
         fprintf(stderr, "tracking_benchmark: %s\n", status.message);
     return status.code == CVP_OK ? 0 : 2;

@@ -17,7 +17,7 @@ printf '%s\n' case,backend,verdict,ratio a/n=1,gpu,slower,1.3 c,gpu,missing, b,g
     d,gpu,new, a/n=3,gpu,same,1.03 | diff - table || fail "--csv printed something else"
 exits 0 compare old old
 exits 1 compare old new --noise 1 --csv b
-has output '^b,gpu,slower,1.12,,1.07.*,1.16'
+has output '^b,gpu,slower,1.12,,1.07.*,1.17'
 
 # Filters, and the second look.
 exits 1 compare old new --out verdicts
@@ -60,8 +60,10 @@ printf '%s\n' case,backend,verdict,median_ns timed,gpu,pass,100 lost,gpu,crash, 
 exits 1 compare old new --csv
 for id in timed lost dropped waived odd grown; do has output "^$id,gpu,broken"; done
 has output '^gone,gpu,missing'
-lacks output '^(fine|narrow|always|mended),'
-has output 'did not pass before either: 1$'
+has output '^always,gpu,failing'
+has output '^mended,gpu,fixed'
+lacks output '^(fine|narrow),'
+exits 1 compare new new always
 exits 1 compare old new
 has output 'timeout in auto, mode graph'
 has output "unknown verdict 'melted'"
@@ -83,6 +85,28 @@ has output '^noisy,gpu,slower'
 exits 1 compare old new --csv --history history
 has output '^quiet,gpu,slower'
 has output '^noisy,gpu,unclear'
+
+# Shifts too small to show in one case: of the suite, of a family, and of a routine. Their cases count as slower.
+# shifted FOLDER DAY PATTERN: the routines that match are a tenth slower.
+shifted() {
+    local routine n cases=()
+    for routine in sum:8 min_max:2 integral:2 knn:2 match:2 radius:2 distances:2 flip:20 remap:20; do
+        for n in $(seq "${routine#*:}"); do
+            [[ ${routine%:*} =~ ^($3)$ ]] && cases+=("${routine%:*}/n=$n=1100") || cases+=("${routine%:*}/n=$n=1000")
+        done
+    done
+    medians "${cases[@]}" | made_run "$1" "$2"
+}
+shifted level 1 none
+for shift in '.*:the suite:60' 'knn|match|radius|distances:family match:8' 'flip:routine flip:20'; do
+    IFS=: read -r pattern name count <<<"$shift"
+    shifted moved 2 "$pattern"
+    exits 1 compare level moved
+    has output "^  $name is 10% slower, over $count cases"
+    has output "^$count slower"
+done
+exits 0 compare moved level
+has output 'routine flip is 9% faster'
 
 # What cannot pass for a good result.
 medians quiet=100000 noisy=100000 | made_run unfinished 31 finished,no

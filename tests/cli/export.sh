@@ -32,6 +32,20 @@ has direct.xml 'tests="4" failures="1" errors="1" skipped="1"'
 exits 0 export real --format junit --out 'a folder'
 diff direct.xml 'a folder/junit.xml'
 
+# Passes are grouped, and so are faults once they alone would be too much for a CI service.
+mkdir many && cp old/run.csv many
+awk 'BEGIN { print "case,backend,mode,verdict,detail"; for (i = 0; i < 90000; i++) print "knn/n=" i ",gpu,graph,pass,"
+    print "knn/n=x,gpu,graph,fail,wrong" }' >many/check.csv
+writes j many junit
+has j 'tests="2" failures="1"'
+has j 'name="cases: pass, mode graph" assertions="90000"/>'
+writes j many junit-all
+has j 'tests="90001" failures="1"'
+sed -i 's/,pass,/,fail,a detail of the usual length that tells which value differs/' many/check.csv
+writes j many junit
+has j 'name="cases: fail, mode graph" assertions="[0-9]+"><failure'
+(($(wc -c <j) < 10000000)) || fail "the JUnit file is too large"
+
 writes m new markdown --baseline old
 [ "$(head -n 1 m)" = '### cvparity FAILED: 2 faults, 1 regression' ] || fail "the verdict: $(head -n 1 m)"
 has m '^\| .knn/a. .* 1.00 us \| 2.00 us \| 2 \(.* slower'
@@ -78,7 +92,7 @@ refused 'one run' --format gha
 refused 'needs --format' old
 refused "'csv' is not one of gbench" old --format csv
 refused 'only with --format markdown' new --format gha --baseline old
-refused 'need --baseline' new --format markdown --noise 3
+refused 'needs --baseline' new --format markdown --noise 3
 refused nowhere nowhere --format junit
 refused 'has no bench.csv' real --format gbench
 if "$CVPARITY" export old --format gha >/dev/full 2>output; then fail "a full disk went unnoticed"; fi

@@ -42,7 +42,7 @@ promtool)
 xmllint)
     need xmllint
     writes junit.xml new junit
-    same "$(xmllint --xpath 'concat(count(//testcase), count(//failure), count(//error), //testsuite/@tests)' junit.xml)" 7117
+    same "$(xmllint --xpath 'concat(count(//testcase), count(//failure), count(//error), //testsuite/@tests)' junit.xml)" 6116
     same "$(xmllint --xpath 'string(//error/@message)' junit.xml)" "crash: ${awkward%%$'\x01'*}???é"
     ;;
 cmark_gfm)

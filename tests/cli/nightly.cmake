@@ -10,7 +10,7 @@ target_link_libraries(steered_backend PRIVATE cvparity_library)
 add_library(steered_clock MODULE steered_clock.c)
 cvp_common_flags(steered_clock)
 
-foreach(name nightly nightly_mishaps nightly_full_disk fleet)
+foreach(name nightly nightly_mishaps nightly_full_disk fleet thirty_nights)
   cvp_script_test(cli_${name} ${name}.sh $<TARGET_FILE:steered_backend> $<TARGET_FILE:steered_clock>)
 endforeach()
 cvp_script_test(cli_nightly_fitted nightly_fitted.sh $<TARGET_FILE:narrow_backend> $<TARGET_FILE:steered_clock>)

@@ -50,6 +50,9 @@ night 1 '1 slower' STEER=slow
 night 1 '1 slower' STEER=slow
 night 0 'nothing is slower.*open slowdown' STEER=slow
 night 1 '^nightly FAILED: 1 broken' STEER=decline
+
+# Lost coverage stays red until the case runs again, which under a waiver it does.
+night 1 '^nightly FAILED: .*the history has 1 lost: 1 case not tested since' STEER=decline
 printf 'case,backend,reason\nknn,*,Known\n' >"$awkward.csv"
 night 0 PASSED STEER=wrong --waivers "$awkward.csv"
 
@@ -62,8 +65,10 @@ night 0 'no earlier night' STEER=fast
 sed -i 's/finished,yes/finished,no/' "$run/run.csv"
 night 0 'no earlier night'
 
-# Cases that a filter leaves out are not missing.
+# Cases that a filter leaves out are not missing from the comparison, but they are lost until that is accepted.
 cases=knn/nq=4/nt=4/len=3
+night 1 'nothing is slower, of 1 compared; the history has 2 lost'
+printf 'case,until,reason\nknn,2999-01-01,Too slow\n' >"$history/accepted.csv"
 night 0 'nothing is slower, of 1 compared'
 
 # A time that the last night had, and this one lacks.

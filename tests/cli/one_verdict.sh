@@ -272,7 +272,7 @@ scenario_compare_sees_a_first_fault() {
     PACED_HANGS=1 exits 1 check "${knn/len=8/len=8,11}" --backend "$paced" --variant auto --timeout 1 --shrink 0 --out new
     exits 1 compare old new
     has output '^broken .*/len=11/'
-    exits 0 compare new new
+    exits 1 compare new new
     has output "'new' is FAILED"
 }
 

@@ -2,7 +2,8 @@
  *
  * STEER       what the case of length 4 does: slow, slow-once, fast, wrong, decline or hold
  * STEER_MARK  a file that `hold` makes, with the id of cvparity's process, and waits to see emptied
- * STEER_NAME  the backend's name */
+ * STEER_NAME  the backend's name, and STEER_VERSION its version
+ * STEER_SLOW  further lengths, each one digit, whose cases are slow, and STEER_WRONG those whose cases are wrong */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -30,13 +31,22 @@ static void hold(const char *path) {
         usleep(10000);
 }
 
+static const char *order_for(int64_t length) {
+    const char digit[] = {(char)('0' + length % 10), '\0'};
+    if (strstr(setting("STEER_SLOW", ""), digit))
+        return "slow";
+    if (strstr(setting("STEER_WRONG", ""), digit))
+        return "wrong";
+    return length == STEERED_LENGTH ? setting("STEER", "") : "";
+}
+
 static cvp_status run(const cvp_call *call, const void *args) {
     (void)call;
     /* `slow-once` is slow after another case, so not in a process that measures it alone. */
     static bool has_run_others;
-    const bool is_steered = ((const cvp_knn_args *)args)->query.cols == STEERED_LENGTH;
-    has_run_others |= !is_steered;
-    const char *order = is_steered ? setting("STEER", "") : "";
+    const int64_t length = ((const cvp_knn_args *)args)->query.cols;
+    has_run_others |= length != STEERED_LENGTH;
+    const char *order = order_for(length);
     if (strcmp(order, "wrong") == 0)
         return (cvp_status){CVP_OK, ""};
     if (strcmp(order, "decline") == 0)
@@ -54,5 +64,6 @@ const cvp_backend *cvp_backend_entry(void) {
     static const cvp_backend_routine knn = {"knn", sizeof(cvp_knn_args), .run = run};
     static cvp_backend backend = {sizeof backend, sizeof knn, "", "1", CVP_HOST, 1, .routines = &knn};
     backend.name = setting("STEER_NAME", "steered");
+    backend.version = setting("STEER_VERSION", "1");
     return &backend;
 }

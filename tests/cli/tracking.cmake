@@ -10,3 +10,5 @@ set_target_properties(tracking_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${P
 target_link_libraries(tracking_rates_test PRIVATE simulation)
 cvp_script_test(cli_compare compare.sh)
 cvp_script_test(cli_trend trend.sh $<TARGET_FILE:tracking_benchmark>)
+cvp_script_test(cli_trend_verdicts trend_verdicts.sh)
+cvp_script_test(cli_trend_cards trend_cards.sh)

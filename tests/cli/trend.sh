@@ -6,15 +6,17 @@ source "$(dirname "$0")/made_runs.sh"
 source "$(dirname "$0")/common.sh"
 
 # Cases 1 to 50 of 500 step on night 55, with the driver.
-"$1" write simulated 60 500
+"$1" write simulated 60 500 1
 exits 1 trend simulated --csv
+has output '^cvparity: FAILED: 1 failing$'
+sed -i '/^cvparity: /d' output
 [ "$(head -1 output)" = case,backend,run,ratio ] || fail "the header is wrong"
-found=$(grep -cE 'nq=([1-9]|[1-4][0-9]|50)/.*,gpu,night-5[456],1\.[01]' output)
+found=$(grep -cE 'nq=([1-9]|[1-4][0-9]|50)/.*,gpu,night-5[456]-1,1\.[01]' output)
 ((found >= 48 && $(wc -l <output) - 1 - found <= 4)) || fail "$found of 50 steps were found, or too much else"
 exits 1 trend simulated --out verdicts
-grep -A1 '^night-55 ' output >group
+grep -A1 '^night-55-1 ' output >group
 has group 'driver changed: 580 -> 590'
-has verdicts/trend.csv ',night-55,.*,Simulated,[0-9]+,[0-9]+,driver$'
+has verdicts/trend.csv ',night-55-1,.*,Simulated,[0-9]+,[0-9]+,driver,Simulated$'
 
 # Names run against the dates, and two models take turns. One odd night or two are no change.
 for day in $(seq 20); do
@@ -28,7 +30,9 @@ medians step=? | made_run made/.partial 23 device,A
 mkdir made/site
 ln -s 80 made/latest
 touch made/notes.txt
-"$CVPARITY" trend made --csv >table 2>output || fail "no slowdown is open"
+code=0
+"$CVPARITY" trend made --csv >table 2>output || code=$?
+((code == 3)) || fail "no slowdown is open, but the newest runs are not whole"
 printf '%s\n' case,backend,run,ratio undone,gpu,94,1.2 step,gpu,88,0.8 undone,gpu,85,0.83333 | diff - table ||
     fail "--csv printed something else"
 has output "'killed' is left out of the history: it is unfinished"

@@ -20,8 +20,9 @@ has r/check.csv ',refuses,.*,fail,.*not today'
 has r/check.csv ',declines,.*,unsupported,'
 has r/check.csv ',good .*,pass,'
 has r/run.csv '^finished,yes'
-has junit.xml 'tests="14" failures="6" errors="3" skipped="1"'
-has junit.xml 'good .&#60;&#38;&#62;'
+has junit.xml 'tests="11" failures="6" errors="3" skipped="1"'
+"$CVPARITY" export r --format junit-all >all.xml
+has all.xml 'good .&#60;&#38;&#62;'
 
 # The printed command repeats the failure.
 has output 'error .*, bound '

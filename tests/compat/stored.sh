@@ -11,7 +11,7 @@ large=hist_even/type=u8/cn=1/rows=256/cols=256/bins=256
 failed=count_non_zero/type=s8/cn=1/rows=11/cols=37
 waived=count_non_zero/type=s8/cn=1/rows=9/cols=37
 
-exits 0 export run --format junit
+exits 0 export run --format junit-all
 has output 'tests="14" failures="1" errors="0" skipped="4"'
 has output "$failed auto\"><failure .*count: is 198, and must be 400"
 has output "$waived auto\"><skipped .*Negative values are passed over"

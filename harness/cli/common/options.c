@@ -72,6 +72,7 @@ static const option_spec specs[OPTION_COUNT] = {
     [OPTION_CSV] = {"--csv", .help = "print CSV"},
     [OPTION_FORMAT] = {"--format", "NAME", .help = "one of the formats above"},
     [OPTION_BASELINE] = {"--baseline", "RUN", .help = "an earlier run to compare with"},
+    [OPTION_COMMIT_URL] = {"--commit-url", "URL", .help = "link each commit to this address and its hash"},
     [OPTION_JUNIT] = {"--junit", "FILE", .help = "also write JUnit XML"},
     [OPTION_FOR] = {"--for", "COMMAND", .help = "the cases of check (the default), bench or sweep"},
     [OPTION_ROUTINES] = {"--routines", .help = "list the routines' names"},

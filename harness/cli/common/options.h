@@ -43,6 +43,7 @@ typedef enum option_id {
     OPTION_CSV,
     OPTION_FORMAT,
     OPTION_BASELINE,
+    OPTION_COMMIT_URL,
     OPTION_JUNIT,
     OPTION_FOR,
     OPTION_ROUTINES,

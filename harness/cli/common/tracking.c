@@ -1,12 +1,13 @@
 #include "harness/cli/common/tracking.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "harness/cli/common/display.h"
 #include "harness/engine/cases/select.h"
 
-cvp_status read_history_aloud(const char *folder, history *h) {
-    CVP_TRY(history_read(folder, h));
+cvp_status read_history_aloud(const char *folder, const stored_run *newest, history *h) {
+    CVP_TRY(history_read(folder, newest, h));
     for (int32_t i = 0; i < h->left_out_count; i++)
         print_line(stderr, "cvparity: warning: '%s' is left out of the history: %s", h->left_out[i].name,
                    h->left_out[i].reason);
@@ -43,4 +44,34 @@ void print_environment(FILE *stream, const environment_changes *changes) {
     for (const fact_change *change = changes->items; change < changes->items + changes->count; change++)
         print_line(stream, "  %s changed: %s -> %s", change->key, *change->before ? change->before : "(none)",
                    *change->after ? change->after : "(none)");
+}
+
+void keep_troubles(history *h, id_filter *chosen) {
+    const int64_t all = h->trouble_count;
+    h->trouble_count = 0;
+    for (int64_t i = 0; i < all; i++)
+        if (h->troubles[i].is_general || id_filter_accepts(chosen, h->troubles[i].id))
+            h->troubles[h->trouble_count++] = h->troubles[i];
+}
+
+static void print_group(FILE *stream, const history *h, const trouble_group *group) {
+    enum { MOST_STANDING = 20, MOST_OTHERS = 3 };
+    const stored_run *run = &h->runs[group->run];
+    const char *driver = unchanged_driver(&run->facts, &group->environment);
+    print_line(stream, "%s %s (%s) on %s%s%s%s", group_summary(group).text, run->name,
+               run_file_value(&run->facts, "started"), h->cards[group->first->card].name, *driver ? ", driver " : "",
+               driver, group->has_earlier_run ? "" : ", " FIRST_TESTED);
+    print_environment(stream, &group->environment);
+    const int64_t shown = cvp_min(group->count, is_standing(group->first->state) ? MOST_STANDING : MOST_OTHERS);
+    for (const trouble *t = group->first; t < group->first + shown; t++)
+        print_line(stream, "  %s  %s: %s", t->id, trouble_way(t).text, *t->excuse ? t->excuse : t->detail);
+    if (group->count > shown)
+        fprintf(stream, "  and %" PRId64 " more, which `trend --out` lists\n", group->count - shown);
+    fputc('\n', stream);
+}
+
+void print_troubles(FILE *stream, const history *h, bool only_news) {
+    for (trouble_group g = next_group(h, NULL); g.count > 0; g = next_group(h, &g))
+        if (!only_news || is_news(h, &g))
+            print_group(stream, h, &g);
 }

@@ -7,13 +7,15 @@
 #include "harness/base/quote.h"
 #include "harness/report/export/export.h"
 
-enum { MOST_FAULTS = 10, MOST_REGRESSIONS = 20, MOST_GAINS = 5, MOST_TIMES = 10, GITHUB_LIMIT = 65536 };
+enum { MOST_FAULTS = 10, MOST_REGRESSIONS = 20, MOST_GAINS = 5, MOST_TIMES = 10, MOST_GROUPS = 2, MOST_SHIFTS = 3 };
 enum {
     MOST_ROW_BYTES = 5 * MOST_MARKDOWN_SPAN + 150,
-    MOST_CHANGE_BYTES = 3 * MOST_MARKDOWN_SPAN + 150, /* a key, before and after */
-    MOST_OTHER_BYTES = 3000 + ENVIRONMENT_KEYS * MOST_CHANGE_BYTES + (10 + REASON_KINDS) * MOST_MARKDOWN_SPAN
+    MOST_CHANGE_BYTES = 2 * MOST_MARKDOWN_SPAN + 40,
+    MOST_OTHER_BYTES = 3000 + (10 + MOST_SHIFTS + REASON_KINDS) * MOST_MARKDOWN_SPAN
 };
-_Static_assert((MOST_FAULTS + MOST_REGRESSIONS + MOST_GAINS) * MOST_ROW_BYTES + MOST_OTHER_BYTES < GITHUB_LIMIT,
+_Static_assert((MOST_FAULTS + MOST_REGRESSIONS + MOST_GAINS) * MOST_ROW_BYTES + ENVIRONMENT_KEYS * MOST_CHANGE_BYTES +
+                       MOST_GROUPS * MOST_GROUP_BYTES + MOST_OTHER_BYTES <
+                   GITHUB_LIMIT,
                "a comment might be refused");
 
 static void put_count(FILE *out, const char **separator, int64_t count, const char *noun) {
@@ -27,11 +29,12 @@ static int64_t row_faults(const run_verdict *v) {
     return v->reasons[REASON_FAULTS].count + v->reasons[REASON_PEER_FAULTS].count;
 }
 
-/* A baseline can only make the run's verdict worse. */
+/* A baseline or a history can only make the run's verdict worse. */
 static void put_verdict(FILE *out, const exported_run *e) {
     const run_verdict *v = &e->verdict;
     const int64_t regressions = regression_count(&e->comparison);
-    const bool has_failed = v->outcome > RUN_INCOMPLETE || regressions > 0;
+    const short_text standing = e->history ? standing_tally(e->history, -1) : (short_text){""};
+    const bool has_failed = v->outcome > RUN_INCOMPLETE || regressions > 0 || *standing.text;
     if (!has_failed && v->outcome == RUN_PASSED) {
         if (e->baseline && !e->comparison.is_conclusive)
             fprintf(out, "### cvparity INCOMPLETE: nothing could be compared with the baseline%s\n\n",
@@ -50,6 +53,8 @@ static void put_verdict(FILE *out, const exported_run *e) {
     put_count(out, &separator, regressions, "regression");
     if (v->outcome != RUN_PASSED && row_faults(v) == 0)
         fprintf(out, "%s%s", separator, reason_summary(v, gravest_reason(v)).text);
+    if (*standing.text)
+        fprintf(out, "%s%s over time", *separator == ':' && v->outcome == RUN_PASSED ? ": " : "; ", standing.text);
     fprintf(out, "%s\n\n", tolerance_text(&v->scope).text);
 }
 
@@ -87,6 +92,11 @@ static void put_comparison_summary(FILE *out, const exported_run *e) {
     for (compared_verdict v = 0; v < COMPARED_COUNT; v++)
         if (c->counts[v] > 0 || v == COMPARED_SLOWER || v == COMPARED_SAME)
             fprintf(out, "%" PRId64 " %s%s", c->counts[v], compared_name(v), v == COMPARED_SAME ? "\n" : ", ");
+    for (int64_t i = 0; i < cvp_min(c->shifts.count, MOST_SHIFTS); i++) {
+        fputs("- ", out);
+        put_markdown_span(out, shift_text(&c->shifts.items[i]).text);
+        fputc('\n', out);
+    }
     if (c->from_history < c->timed)
         fprintf(out, "- %" PRId64 " of %" PRId64 " ratios assume the noise between runs, for want of a history\n",
                 c->timed - c->from_history, c->timed);
@@ -153,13 +163,15 @@ static void put_changes(FILE *out, const comparison *c, bool of_gains) {
     int64_t shown = 0;
     for (int64_t i = 0; i < c->count; i++) {
         const compared_case *one = &c->cases[i];
-        if (!(of_gains ? one->verdict == COMPARED_FASTER : is_regression(one->verdict)) || shown++ >= most)
+        const bool is_gain = one->verdict == COMPARED_FASTER || one->verdict == COMPARED_FIXED;
+        const bool is_loss = is_bad(one->verdict) && one->verdict != COMPARED_FAILING; /* that is among the faults */
+        if (!(of_gains ? is_gain : is_loss) || shown++ >= most)
             continue;
         if (shown == 1)
             fprintf(out,
                     "\n#### %s\n\n| case | backend | before | now | ratio (interval) | verdict |\n"
                     "|---|---|--:|--:|--:|---|\n",
-                    of_gains ? "Faster" : "Regressions");
+                    of_gains ? "Faster or fixed" : "Regressions");
         begin_row(out, one->id, one->backend, one->variant);
         put_time(out, one->old_ns);
         put_time(out, one->new_ns);
@@ -199,6 +211,8 @@ static void put_times(FILE *out, const exported_run *e) {
 void export_markdown(FILE *out, const exported_run *e) {
     put_verdict(out, e);
     put_summary(out, e);
+    if (e->history)
+        put_markdown_troubles(out, e->history, MOST_GROUPS);
     if (row_faults(&e->verdict) > 0)
         put_faults(out, e);
     if (e->baseline) {

@@ -1,4 +1,4 @@
-#include "harness/tracking/id_filter.h"
+#include "harness/tracking/history/id_filter.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>

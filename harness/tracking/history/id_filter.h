@@ -1,6 +1,6 @@
 /* Filters on stored ids, which stay text: a routine's name, a glob, or a whole id. */
-#ifndef HARNESS_TRACKING_ID_FILTER_H
-#define HARNESS_TRACKING_ID_FILTER_H
+#ifndef HARNESS_TRACKING_HISTORY_ID_FILTER_H
+#define HARNESS_TRACKING_HISTORY_ID_FILTER_H
 
 #include "harness/base/text_pool.h"
 
