@@ -12,6 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "harness/base/memory.h"
 #include "harness/base/paths.h"
 #include "harness/base/text.h"
 #include "harness/engine/calls/backend.h"
@@ -67,6 +68,20 @@ static short_text bury(supervisor *s, transfer silence, double limit) {
     return said;
 }
 
+/* OpenMP's idle threads spin by default. That suits timing, but makes a check several times slower as soon as anything
+ * else wants a core. Free the list, and not its texts. */
+static char **worker_environment(const run_plan *plan) {
+    static char sleeping[] = "OMP_WAIT_POLICY=passive";
+    int64_t count = 0;
+    while (environ[count])
+        count++;
+    char **variables = (char **)allocate(count + 2, sizeof *variables);
+    memcpy((void *)variables, (const void *)environ, (size_t)count * sizeof *variables);
+    if (plan->sample_seconds == 0 && !getenv("OMP_WAIT_POLICY"))
+        variables[count] = sleeping;
+    return variables;
+}
+
 /* By exec, because neither OpenMP nor CUDA survives a fork. */
 static cvp_status spawn(supervisor *s) {
     int32_t ends[2];
@@ -79,7 +94,9 @@ static cvp_status spawn(supervisor *s) {
     /* Tools that follow child processes need the real path. */
     char command[] = WORKER_COMMAND, in_python[] = WORKER_IN_PYTHON, *real_path = program_path();
     char *const arguments[] = {real_path, command, python_is_host() ? in_python : NULL, NULL};
-    const int32_t error = posix_spawn(&s->worker, arguments[0], &actions, NULL, arguments, environ);
+    char **variables = worker_environment(&s->plan);
+    const int32_t error = posix_spawn(&s->worker, arguments[0], &actions, NULL, arguments, variables);
+    free((void *)variables);
     free(real_path);
     posix_spawn_file_actions_destroy(&actions);
     close(ends[1]);
