@@ -59,13 +59,6 @@ endif()
 set_property(SOURCE base/paths.c PROPERTY COMPILE_DEFINITIONS
   "INSTALLED_DATASETS=\"${installed_datasets}\"" "SOURCE_DATASETS=\"${PROJECT_SOURCE_DIR}/datasets\"")
 
-# Likewise for the files that run the program inside a Python interpreter. A wheel's prefix is the package itself.
-set(installed_python ../lib/cvparity/python)
-if(SKBUILD)
-  set(installed_python ..)
-endif()
-set_property(SOURCE engine/calls/python_host.c PROPERTY COMPILE_DEFINITIONS "INSTALLED_PYTHON=\"${installed_python}\"")
-
 add_executable(cvparity cli/main.c)
 add_executable(cvparity::program ALIAS cvparity)
 cvp_source_flags(cvparity)

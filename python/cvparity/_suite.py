@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -63,7 +64,7 @@ def _option_words(define: Mapping[str, object], options: Mapping[str, object]) -
 
 
 def _routine_of(filters: tuple[str, ...]) -> str:
-    names = {text.partition("/")[0] for text in filters}
+    names = {text.partition("/")[0] for text in filters if not re.match(r"[\w.]+=", text)}  # not src=FILE
     if len(names) != 1 or not names <= ROUTINES.keys():
         raise ValueError(f"a function needs filters that begin with one routine's name, such as 'knn'; got {filters}")
     return names.pop()

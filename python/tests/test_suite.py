@@ -86,6 +86,12 @@ def test_bench_gives_times() -> None:
     assert all(result.median_ns for result in results)
 
 
+def test_a_function_is_judged_on_the_users_file(tmp_path: Path) -> None:
+    np.save(tmp_path / "a.npy", np.eye(5, dtype=np.uint8))
+    results = cvparity.check(counting, "count_non_zero", f"src={tmp_path / 'a.npy'}")
+    assert {result.verdict for result in results} == {"pass"}
+
+
 def test_the_command_has_its_datasets(tmp_path: Path) -> None:
     command = Path(sys.executable).with_name("cvparity")
     assert (Path(cvparity.__file__).parent / "share/cvparity/datasets/must-pass/1.txt").exists()

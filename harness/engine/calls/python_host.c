@@ -16,9 +16,9 @@ bool is_python_file(const char *path) {
     return ending && strcmp(ending, PYTHON_ENDING) == 0;
 }
 
-/* NULL if it is neither in the program's build folder nor installed with it. */
+/* It is in the program's build folder, its prefix, or the package that pip installed. NULL if it is nowhere. */
 static char *find_launcher(void) {
-    const char *const packages[] = {"python/cvparity", INSTALLED_PYTHON};
+    const char *const packages[] = {"python/cvparity", "../lib/cvparity/python", ".."};
     char *program = program_path(), *found = NULL;
     const char *home = dirname(program);
     for (int32_t i = 0; i < CVP_COUNT(packages) && !found; i++) {
