@@ -42,6 +42,13 @@ static const fault *const sets[] = {nearest_faults,
                                     reported_detection_faults,
                                     reported_match_faults,
                                     reported_surf_faults,
+                                    fast_path_element_faults,
+                                    fast_path_reduce_faults,
+                                    fast_path_geometry_faults,
+                                    fast_path_filter_faults,
+                                    fast_path_detection_faults,
+                                    fast_path_match_faults,
+                                    fast_path_surf_faults,
                                     device_faults};
 
 const fault *fault_at(int32_t index) {

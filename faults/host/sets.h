@@ -14,5 +14,7 @@ extern const fault arithmetic_faults[], histogram_faults[], geometry_faults[], p
 extern const fault reported_arithmetic_faults[], reported_matrix_faults[], reported_reduce_faults[],
     reported_geometry_faults[], reported_filter_faults[], reported_detection_faults[], reported_match_faults[],
     reported_surf_faults[];
+extern const fault fast_path_element_faults[], fast_path_reduce_faults[], fast_path_geometry_faults[],
+    fast_path_filter_faults[], fast_path_detection_faults[], fast_path_match_faults[], fast_path_surf_faults[];
 
 #endif
