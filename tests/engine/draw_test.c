@@ -27,6 +27,20 @@ TEST(every_drawn_case_has_an_id_that_repeats_it) {
     }
 }
 
+TEST(common_calls_are_drawn_at_the_size_of_a_frame) {
+    static domain call;
+    const suite *routine = routine_named("distances");
+    const case_list drawn = cover_routine(routine, GRID_QUICK, NULL);
+    for (const char *const *text = routine->common_calls; *text; text++) {
+        assert_ok(domain_parse(routine, *text, &call));
+        int32_t count = 0;
+        for (const test_case *c = drawn.cases; c < drawn.cases + drawn.count; c++)
+            count += domain_holds(&call, c) && case_values(c) >= 480 * 640;
+        assert_true(count >= 3);
+    }
+    free(drawn.cases);
+}
+
 TEST(a_level_is_the_same_each_time) {
     const case_list first = cover_routine(routine_named("remap"), GRID_QUICK, NULL);
     const case_list second = cover_routine(routine_named("remap"), GRID_QUICK, NULL);
@@ -137,6 +151,7 @@ TEST(fitted_cases_lie_in_the_domain) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(every_drawn_case_has_an_id_that_repeats_it),
+                                       cmocka_unit_test(common_calls_are_drawn_at_the_size_of_a_frame),
                                        cmocka_unit_test(a_level_is_the_same_each_time),
                                        cmocka_unit_test(paths_meet_in_pairs_at_each_size_and_in_triples_at_full),
                                        cmocka_unit_test(every_remainder_and_every_type_at_great_length_is_drawn),

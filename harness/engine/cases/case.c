@@ -14,8 +14,8 @@
 #include "harness/engine/cases/param.h"
 #include "harness/engine/cases/suite.h"
 
-static const char *const layout_names[LAYOUT_COUNT + 1] = {"contiguous", "pitched",   "roi",        "roi_first",
-                                                           "roi_second", "roi_third", "same_pitch", NULL};
+static const char *const layout_names[LAYOUT_COUNT + 1] = {
+    "contiguous", "pitched", "roi", "roi_first", "roi_second", "roi_third", "same_pitch", "strip", NULL};
 const char *const drill_names[DRILL_COUNT + 1] = {"none",    "sequence", "refusals", "threads",
                                                   "repeats", "late",     "refill",   NULL};
 

@@ -33,6 +33,7 @@ typedef enum layout {
     LAYOUT_ROI_SECOND,
     LAYOUT_ROI_THIRD,
     LAYOUT_SAME_PITCH, /* rows of one length get one pitch, as from a pitched allocator */
+    LAYOUT_STRIP,      /* of a parent so wide that its pitch exceeds 16 bits; tall operands are as in LAYOUT_PITCHED */
     LAYOUT_COUNT
 } layout;
 

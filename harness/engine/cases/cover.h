@@ -8,7 +8,4 @@
 /* For GRID_QUICK, or the further ones of GRID_FULL. `within` may be NULL. Free `cases`; an id may occur twice. */
 case_list cover_routine(const suite *routine, grid_kind kind, const domain *within);
 
-/* Whether the parameter has a few values that are likely to choose between kernels, as a type or a border rule does. */
-bool param_is_path(const param *p);
-
 #endif

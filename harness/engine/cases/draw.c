@@ -73,6 +73,9 @@ static extent extent_of(const draw_order *order, uint64_t key) {
         return (extent){free_side(key, "rows", 129, 400), free_side(key, "cols", 257, 1100)};
     case SIZE_FRAME:
         return frame_extent(key);
+    case SIZE_SMALL_FRAME:
+        return chance(key, "whole", 60) ? (extent){480, 640}
+                                        : (extent){between(key, "rows", 480, 500), between(key, "cols", 641, 680)};
     case SIZE_LONG:
         return lengthy;
     case SIZE_LONG_ROW:
@@ -166,12 +169,14 @@ bool draw_case(const drawer *d, const draw_order *order, uint64_t key, test_case
 
 /* The rates are those of the reference on a server's core. They choose cases, so they are constants. */
 double check_cost(const test_case *c) {
-    static const double CASE_NS = 2e5, BYTE_NS = 1.5, VALUE_NS = 8, ROW_NS = 100, PADDED_ROW_NS = 2000;
+    static const double CASE_NS = 2e5, BYTE_NS = 1.5, VALUE_NS = 8, ROW_NS = 100, PADDED_ROW_NS = 2000, STRIPS_NS = 2e6;
     const param *height = c->suite->params;
     while (!(height->flags & PARAM_SIDE))
         height++;
     const work w = c->suite->estimate(c);
     const double rows_ns = case_real(c, height->key) * (c->layout == LAYOUT_CONTIGUOUS ? ROW_NS : PADDED_ROW_NS);
     const double extra_ns = c->suite->extra_ns ? c->suite->extra_ns(c) : 0;
-    return CASE_NS + BYTE_NS * (w.bytes_read + w.bytes_written) + VALUE_NS * case_values(c) + rows_ns + extra_ns;
+    const double strips_ns = c->layout == LAYOUT_STRIP ? STRIPS_NS : 0;
+    return CASE_NS + strips_ns + BYTE_NS * (w.bytes_read + w.bytes_written) + VALUE_NS * case_values(c) + rows_ns +
+           extra_ns;
 }

@@ -13,7 +13,8 @@ typedef enum size_class {
     SIZE_WIDE,
     SIZE_MIDDLE,
     SIZE_FRAME,
-    SIZE_LONG, /* past 16 bits, and a grid's second dimension */
+    SIZE_SMALL_FRAME, /* the least for which a kernel takes its path for frames */
+    SIZE_LONG,        /* past 16 bits, and a grid's second dimension */
     SIZE_LONG_ROW,
     SIZE_LONGEST, /* past that dimension with 32 rows a block, and narrow counters of wide vectors */
     SIZE_LONGEST_ROW,

@@ -21,6 +21,7 @@ static const int32_t weights[][SIZE_CLASS_COUNT] = {
                        [SIZE_WIDE] = 70,
                        [SIZE_MIDDLE] = 60,
                        [SIZE_FRAME] = 16,
+                       [SIZE_SMALL_FRAME] = 60,
                        [SIZE_LONG] = 16,
                        [SIZE_LONG_ROW] = 24,
                        [SIZE_LONGEST] = 3,

@@ -68,6 +68,9 @@ typedef struct suite {
     /* For drawn cases. The values that callers pass and that shortcuts look for, the commonest first, in the form that
      * domain_parse reads. */
     const char *usual;
+    /* Optional. The calls for which libraries write kernels of their own, each as domain_parse reads it, and then NULL.
+     * Each is drawn again by itself. */
+    const char *const *common_calls;
     /* Optional. Brings parameters that were drawn one by one into line with each other. */
     void (*settle)(test_case *c);
     /* Optional. Roughly the nanoseconds that checking takes beyond those of any routine; see check_cost. */

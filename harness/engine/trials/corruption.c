@@ -9,7 +9,7 @@
 #include "harness/engine/cases/suite.h"
 #include "harness/engine/cases/vary.h"
 
-enum { LEAST_SPARE_BYTES = 128 << 10, MOST_PADDING = 256 };
+enum { LEAST_SPARE_BYTES = 128 << 10, MOST_PADDING = 256, MOST_TRIED_NUMBERS = 64 };
 
 /* Any operand, in the widest type and a little larger, fits behind any other. */
 void make_room_for_corruptions(problem *p) {
@@ -66,6 +66,10 @@ static void add_parameter_flaws(corruption_list *list, int32_t index, const para
     for (int32_t choice = 0; p->kind == PARAM_CHOICE && choice < choice_count(p); choice++)
         for (int32_t type = CVP_TYPE_UNSET; type <= CVP_F64; type++)
             add(list, FLAW_PARAMETER, index, type, choice);
+    /* So may a number for some operands, as an anchor is for a short kernel. */
+    const bool is_short = p->kind == PARAM_INTEGER && p->highest - p->lowest <= MOST_TRIED_NUMBERS;
+    for (int64_t value = is_short ? (int64_t)p->lowest : 0; is_short && value <= (int64_t)p->highest; value++)
+        add(list, FLAW_PARAMETER, index, 0, (double)value);
     if (p->kind == PARAM_REAL) {
         add(list, FLAW_PARAMETER, index, 0, p->lowest);
         add(list, FLAW_PARAMETER, index, 0, HUGE_VAL);

@@ -10,31 +10,26 @@ static bool may_be_tried(const drill_run *d, const corruption *c) {
     return !corruption_is_wild(c) || d->who->backend.memory == CVP_HOST || is_gpu_backend(&d->who->backend);
 }
 
-static cvp_status keep_refused(const drill_run *d, stage *oracle, corruption_list *list) {
-    const cvp_call call = {.size = sizeof call, .routine = d->trial->asked.suite->name};
-    const cvp_backend_routine reference = backend_routine(cvp_ref_backend(), call.routine);
-    CVP_TRY(stage_reset(oracle));
+static void keep_refused(const drill_run *d, const stage *oracle, corruption_list *list) {
+    const cvp_contract *contract = d->trial->asked.suite->contract;
     *list = list_corruptions(oracle);
     int32_t kept = 0;
     for (int32_t i = 0; i < list->count; i++) {
         void *args = may_be_tried(d, &list->items[i]) ? corrupted_args(oracle, &list->items[i]) : NULL;
-        const cvp_code code = args ? reference.run(&call, args).code : CVP_UNSUPPORTED;
+        const cvp_code code = args ? contract->validate(args, CVP_HOST).code : CVP_UNSUPPORTED;
         free(args);
         if (code == CVP_BAD_ARGUMENT)
             list->items[kept++] = list->items[i];
-        if (code == CVP_OK)
-            CVP_TRY(stage_reset(oracle));
     }
     list->count = kept;
-    return cvp_ok();
 }
 
 static cvp_status ask_reference(const drill_run *d, corruption_list *list) {
     cvp_platform *host = open_host_platform();
     stage oracle;
-    cvp_status status = stage_open(&oracle, &d->trial->problem, host, false);
+    const cvp_status status = stage_open(&oracle, &d->trial->problem, host, false);
     if (status.code == CVP_OK)
-        status = keep_refused(d, &oracle, list);
+        keep_refused(d, &oracle, list);
     stage_close(&oracle);
     host->close(host);
     return status;

@@ -143,7 +143,8 @@ const suite min_suite = {
     SUITE_OF(min),
     .summary = "the lesser of two matrices, value by value",
     .params = min_params,
-    .usual = USUAL_DEPTHS,
+    .common_calls = common_formats,
+    .usual = USUAL_DEPTHS USUAL_FILL,
     .list_cases = list_min_cases,
     .finish_args = finish_min,
     .judge = judge_min_case,
@@ -154,7 +155,9 @@ const suite pow_suite = {
     SUITE_OF(pow),
     .summary = "each value to a power",
     .params = pow_params,
-    .usual = USUAL_DEPTHS "/power=2,0.5,3,-1,1,0,-0.5,-2,4,2.2,0.3333333333333333,1.5,5,8,-3,16,31,32,0.25,255,1e10",
+    .common_calls = common_formats,
+    .usual = USUAL_DEPTHS USUAL_FILL
+    "/power=2,0.5,3,-1,1,0,-0.5,-2,4,2.2,0.3333333333333333,1.5,5,8,-3,16,31,32,0.25,255,1e10",
     .extra_ns = pow_ns,
     .list_cases = list_pow_cases,
     .judge = judge_pow_case,
@@ -166,6 +169,7 @@ const suite lshift_suite = {
     .summary = "each value shifted left",
     .params = lshift_params,
     .refuse = refuse_lshift,
+    .common_calls = common_formats,
     .usual = "type=u8/" USUAL_IMAGES "/count=1,0,2,4,7,8,15,16,24,31/step=1,3,8",
     .settle = settle_lshift,
     .list_cases = list_lshift_cases,
@@ -175,8 +179,13 @@ const suite lshift_suite = {
 };
 
 const suite blend_linear_suite = {
-    SUITE_OF(blend_linear),         .summary = "the weighted mean of two images",
-    .params = blend_params,         .usual = USUAL_DEPTHS,
-    .list_cases = list_blend_cases, .finish_args = finish_blend,
-    .judge = judge_blend_case,      SHARED_MEMBERS,
+    SUITE_OF(blend_linear),
+    .summary = "the weighted mean of two images",
+    .params = blend_params,
+    .common_calls = common_formats,
+    .usual = USUAL_DEPTHS USUAL_FILL,
+    .list_cases = list_blend_cases,
+    .finish_args = finish_blend,
+    .judge = judge_blend_case,
+    SHARED_MEMBERS,
 };

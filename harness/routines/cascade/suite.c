@@ -174,6 +174,7 @@ const suite cascade_detect_suite = {
     .summary = "Objects found by a cascade of Haar features",
     .params = params,
     .sweep_axis = "cols",
+    .common_calls = (const char *const[]){"cascade=stumps,trees,tilted", NULL},
     .usual = "cascade=stumps,trees,tilted/scale_factor=1.1,1.2,1.3,1.05,1.5,2/min_neighbours=0,3,1,2,5/"
              "min_width=30,24,20..100/min_height=30,24,20..100/"
              "capacity=1,0,2..300/max_grouped=1,64,1000",

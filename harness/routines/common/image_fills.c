@@ -11,9 +11,9 @@
 #include "harness/routines/common/picture_fills.h"
 
 const char *const image_fill_names[] = {
-    "uniform", "bits",  "every",  "edges",   "ties",     "f32_ties", "f16_ties",  "whole", "wide", "tiny",
-    "few",     "holes", "zeros",  "planted", "lowest",   "highest",  "minus_inf", "inf",   "nan",  "nan_bits",
-    "photo",   "areas", "specks", "bright",  "negative", "ramp",     "peak",      "peaks", NULL};
+    "uniform", "bits",  "every",  "edges",   "ties",     "f32_ties", "f16_ties",  "whole", "wide",   "tiny",
+    "few",     "holes", "zeros",  "planted", "lowest",   "highest",  "minus_inf", "inf",   "nan",    "nan_bits",
+    "photo",   "areas", "specks", "bright",  "negative", "ramp",     "peak",      "peaks", "medley", NULL};
 
 enum { BATCH = CVP_PIECE_VALUES, PARALLEL_VALUES = CVP_PARALLEL_PIECES * BATCH };
 
@@ -164,7 +164,26 @@ static void fill_planted(const cvp_mat *mat, uint64_t key) {
         cvp_traits_of(mat->type)->store(last + 2 - planted, planted, (uint8_t *)mat->data + bytes - planted * size);
 }
 
+/* Most faults need one kind of value somewhere, so one large case with all of them stands for many. */
+static cvp_status fill_medley(const cvp_mat *mat, uint64_t key) {
+    enum { WHOLE_WORDS = 8 };
+    static const image_fill parts[] = {IMAGE_UNIFORM, IMAGE_EDGES,   IMAGE_WHOLE, IMAGE_HIGHEST,
+                                       IMAGE_UNIFORM, IMAGE_TIES,    IMAGE_HOLES, IMAGE_FEW,
+                                       IMAGE_ZEROS,   IMAGE_UNIFORM, IMAGE_WIDE,  IMAGE_LOWEST};
+    const int64_t size = cvp_type_size(mat->type), total = cvp_span_bytes(mat) / size;
+    const int64_t length = cvp_round_up(cvp_ceil_div(total, CVP_COUNT(parts)), WHOLE_WORDS);
+    int64_t turn = random_below(key, 0, CVP_COUNT(parts));
+    for (int64_t first = 0; first < total; first += length, turn++) {
+        const cvp_mat part = cvp_mat_view((uint8_t *)mat->data + first * size, 1, cvp_min(length, total - first), 1,
+                                          mat->type, CVP_HOST);
+        CVP_TRY(fill_image(&part, parts[turn % CVP_COUNT(parts)], random_bits(key, (uint64_t)turn + 1)));
+    }
+    return cvp_ok();
+}
+
 cvp_status fill_image(const cvp_mat *mat, image_fill fill, uint64_t key) {
+    if (fill == IMAGE_MEDLEY)
+        return fill_medley(mat, key);
     if (fill >= IMAGE_PHOTO)
         return fill_picture(mat, fill, key);
     const bool is_f32_or_f64 = mat->type == CVP_F32 || mat->type == CVP_F64;

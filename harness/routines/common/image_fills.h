@@ -32,7 +32,8 @@ typedef enum image_fill {
     IMAGE_NEGATIVE,
     IMAGE_RAMP,
     IMAGE_PEAK,
-    IMAGE_PEAKS
+    IMAGE_PEAKS,
+    IMAGE_MEDLEY
 } image_fill;
 
 extern const char *const image_fill_names[];

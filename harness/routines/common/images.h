@@ -26,6 +26,10 @@ extern const char *const u8_name[];
 /* The start of such a suite's `usual`. */
 #define USUAL_IMAGES "cn=1,3,4/x=1,2,3,4,8,5..63"
 #define USUAL_DEPTHS "type=u8,f32/" USUAL_IMAGES
+#define USUAL_FILL "/fill=medley"
+
+/* The `common_calls` of such a suite: the formats of cameras and of what is computed from them. */
+extern const char *const common_formats[];
 
 /* The type that a parameter with depth_names holds. */
 cvp_type case_depth(const test_case *c, const char *key);

@@ -138,8 +138,9 @@ static work estimate_separable(const test_case *c) {
     return with_products(c, side_of(c, "width") + side_of(c, "height"));
 }
 
-static const char usual[] = USUAL_DEPTHS "/size=3,5,7,9,1,2,4,11,15,16,17,31/width=1,3,2..30/height=1,3,2..30/"
-                                         "anchor_x=0,1,2..30/anchor_y=0,1,2..30/" USUAL_BORDER_VALUES;
+static const char usual[] =
+    USUAL_DEPTHS USUAL_FILL "/size=3,5,7,9,1,2,4,11,15,16,17,31/width=1,3,2..30/height=1,3,2..30/"
+                            "anchor_x=0,1,2..30/anchor_y=0,1,2..30/" USUAL_BORDER_VALUES;
 
 static void settle(test_case *c) {
     const double size = case_real(c, "size");
@@ -164,6 +165,7 @@ const suite box_filter_suite = {
     .judges_alone = true,
     .sweep_axis = "cols",
     .refuse = refuse,
+    .common_calls = common_formats,
     .usual = usual,
     .settle = settle,
     .extra_ns = extra_ns,
@@ -182,6 +184,7 @@ const suite filter2d_suite = {
     .judges_alone = true,
     .sweep_axis = "cols",
     .refuse = refuse,
+    .common_calls = common_formats,
     .usual = usual,
     .settle = settle,
     .extra_ns = extra_ns,
@@ -200,6 +203,7 @@ const suite sep_filter2d_suite = {
     .judges_alone = true,
     .sweep_axis = "cols",
     .refuse = refuse,
+    .common_calls = common_formats,
     .usual = usual,
     .settle = settle,
     .extra_ns = extra_ns,

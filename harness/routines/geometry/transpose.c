@@ -49,8 +49,16 @@ static void judge(const problem *p, const cvp_mat *got, const cvp_mat *expected,
 }
 
 const suite transpose_suite = {
-    SUITE_OF(transpose),      .summary = "rows into columns", .params = params,
-    .judges_alone = true,     .sweep_axis = "cols",           .usual = USUAL_DEPTHS,
-    .list_cases = list_cases, .generate = generate_source,    .add_outputs = add_outputs,
-    .judge = judge,           .estimate = estimate_as_copy,
+    SUITE_OF(transpose),
+    .summary = "rows into columns",
+    .params = params,
+    .judges_alone = true,
+    .sweep_axis = "cols",
+    .common_calls = common_formats,
+    .usual = USUAL_DEPTHS USUAL_FILL,
+    .list_cases = list_cases,
+    .generate = generate_source,
+    .add_outputs = add_outputs,
+    .judge = judge,
+    .estimate = estimate_as_copy,
 };

@@ -97,7 +97,8 @@ const suite hist_even_suite = {
     .judges_alone = true,
     .sweep_axis = "cols",
     .refuse = refuse,
-    .usual = "type=u8/cn=1/fill=bright,photo/x=1,2,3,4,8,5..63/bins=256,16,64,1,2,10,180,255,257,1024,4096,65536/"
+    .common_calls = common_formats,
+    .usual = "type=u8/cn=1/fill=bright,photo/x=1,2,3,4,8,5..63/bins=256,16,64,1,2,10,180,255,257,1024,4096,16384,65536/"
              "lower=0,1,-128,10,-32768/"
              "upper=256,255,180,100,1000,32768,65535,65536",
     .list_cases = list_cases,

@@ -169,6 +169,11 @@ static const char usual[] =
     "k=2,1,3,4,8,5,10,16,32,33,64,100,128,6..40/hits=10,1,0,3,40,200/capacity=32,1,0,8,64,100,1024/"
     "fill=uniform,real,planted/images=2,3,1,5,17,40/limit=0,1,64,300";
 
+static const char *const common_calls[] = {"type=u8,norm=hamming,len=32,k=2",   "type=f32,norm=l2,len=128,k=2",
+                                           "type=u8,norm=l2,len=128,k=2",       "type=f32,norm=l2,len=64,256",
+                                           "type=u8,norm=hamming,len=61,64",    "type=f32,len=257..1100",
+                                           "len=16,k=33..128,capacity=33..128", NULL};
+
 static void settle(test_case *c) {
     if (case_integer(c, "self")) {
         case_set(c, "images", 0);
@@ -187,8 +192,8 @@ static double extra_ns(const test_case *c) {
 }
 
 #define SHARED_MEMBERS                                                                                                 \
-    .usual = usual, .settle = settle, .extra_ns = extra_ns, .sweep_axis = "len", .map_axes = {"nt", "nq"},             \
-    .counts_bits = counts_bits, .finish_args = match_finish_args, .refuse = match_refuse,                              \
+    .common_calls = common_calls, .usual = usual, .settle = settle, .extra_ns = extra_ns, .sweep_axis = "len",         \
+    .map_axes = {"nt", "nq"}, .counts_bits = counts_bits, .finish_args = match_finish_args, .refuse = match_refuse,    \
     .list_cases = match_list_cases, .generate = match_generate, .visit_data = match_visit_data,                        \
     .add_outputs = match_add_outputs, .estimate = estimate
 

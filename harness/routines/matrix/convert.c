@@ -114,14 +114,20 @@ const suite convert_to_suite = {
     .params = convert_params,
     .stand_in = {"to", "type"},
     .refuse = refuse_unequal_sizes,
-    .usual = USUAL_DEPTHS "/alpha=0.00392156862745098,255,2,0.5,-1,0,256,0.00390625,257,1.5,65535/"
-                          "beta=128,0.5,-128,1,255,-0.5,32768",
+    .common_calls = common_formats,
+    .usual = USUAL_DEPTHS USUAL_FILL "/alpha=0.00392156862745098,255,2,0.5,-1,0,256,0.00390625,257,1.5,65535/"
+                                     "beta=128,0.5,-128,1,255,-0.5,32768",
     .list_cases = list_convert_cases,
     .finish_args = finish_convert,
     SHARED_MEMBERS,
 };
 
 const suite convert_fp16_suite = {
-    SUITE_OF(convert_fp16), .summary = "f32 to IEEE half, or back", .params = fp16_params,
-    .usual = USUAL_IMAGES,  .list_cases = list_fp16_cases,          SHARED_MEMBERS,
+    SUITE_OF(convert_fp16),
+    .summary = "f32 to IEEE half, or back",
+    .params = fp16_params,
+    .common_calls = (const char *const[]){"type=f32,cn=1,3", "type=f16,cn=1,3", NULL},
+    .usual = USUAL_IMAGES USUAL_FILL,
+    .list_cases = list_fp16_cases,
+    SHARED_MEMBERS,
 };

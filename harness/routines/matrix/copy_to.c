@@ -74,10 +74,16 @@ static work estimate(const test_case *c) {
 }
 
 const suite copy_to_suite = {
-    SUITE_OF(copy_to),          .summary = "the selected pixels of one matrix into another",
-    .params = params,           .judges_alone = true,
-    .sweep_axis = "cols",       .usual = USUAL_DEPTHS,
-    .list_cases = list_cases,   .generate = generate,
-    .add_outputs = add_outputs, .judge = judge_copied_source,
+    SUITE_OF(copy_to),
+    .summary = "the selected pixels of one matrix into another",
+    .params = params,
+    .judges_alone = true,
+    .sweep_axis = "cols",
+    .common_calls = common_formats,
+    .usual = USUAL_DEPTHS USUAL_FILL,
+    .list_cases = list_cases,
+    .generate = generate,
+    .add_outputs = add_outputs,
+    .judge = judge_copied_source,
     .estimate = estimate,
 };

@@ -51,8 +51,9 @@ static work estimate(const test_case *c) {
 }
 
 #define SHARED_MEMBERS                                                                                                 \
-    .usual = USUAL_DEPTHS, .params = params, .judges_alone = true, .sweep_axis = "cols", .list_cases = list_cases,     \
-    .generate = generate_source, .add_outputs = add_outputs, .judge = judge_copied_source, .estimate = estimate
+    .usual = USUAL_DEPTHS USUAL_FILL, .params = params, .judges_alone = true, .sweep_axis = "cols",                    \
+    .list_cases = list_cases, .generate = generate_source, .add_outputs = add_outputs, .judge = judge_copied_source,   \
+    .estimate = estimate
 
 const suite upload_suite = {SUITE_OF(upload), .summary = "a matrix from the host to the device", SHARED_MEMBERS};
 const suite download_suite = {SUITE_OF(download), .summary = "a matrix from the device to the host", SHARED_MEMBERS};

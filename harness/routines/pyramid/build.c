@@ -86,10 +86,17 @@ static cvp_status save(const problem *p, const cvp_mat *got, output_files *out) 
 }
 
 const suite pyramid_build_suite = {
-    SUITE_OF(pyramid_build),    .summary = "layers of half the size, each pixel the mean of 2 x 2",
-    .params = params,           .judges_alone = true,
-    .sweep_axis = "cols",       .usual = USUAL_DEPTHS "/layers=3,1,2,4,5,6,8,0",
-    .list_cases = list_cases,   .generate = generate,
-    .add_outputs = add_outputs, .judge = judge,
-    .estimate = estimate,       .save = save,
+    SUITE_OF(pyramid_build),
+    .summary = "layers of half the size, each pixel the mean of 2 x 2",
+    .params = params,
+    .judges_alone = true,
+    .sweep_axis = "cols",
+    .common_calls = common_formats,
+    .usual = USUAL_DEPTHS USUAL_FILL "/layers=3,1,2,4,5,6,8,0",
+    .list_cases = list_cases,
+    .generate = generate,
+    .add_outputs = add_outputs,
+    .judge = judge,
+    .estimate = estimate,
+    .save = save,
 };

@@ -111,16 +111,12 @@ static work estimate(const test_case *c) {
                         memory_work(rows * cols * pixel, (double)dst.rows * (double)dst.cols * pixel));
 }
 
-/* A side that is too long becomes a simple fraction of the base's, or any shorter one. */
-static void settle_side(test_case *c, const char *key, int64_t base) {
-    const int64_t side = case_integer(c, key), halvings = side % 8;
-    if (side > base || (side > 8 && halvings < 2))
-        case_set(c, key, (double)(halvings < 3 ? base >> halvings : side % (base + 1)));
-}
-
+/* The target is as often a whole layer's size, in both sides, as any other that fits. */
 static void settle(test_case *c) {
-    settle_side(c, "height", case_integer(c, "rows"));
-    settle_side(c, "width", case_integer(c, "cols"));
+    const int64_t rows = case_integer(c, "rows"), cols = case_integer(c, "cols");
+    const int64_t height = case_integer(c, "height"), width = case_integer(c, "width"), halvings = (height + width) % 8;
+    case_set(c, "height", (double)(halvings < 4 ? rows >> halvings : height % (rows + 1)));
+    case_set(c, "width", (double)(halvings < 4 ? cols >> halvings : width % (cols + 1)));
 }
 
 const suite pyramid_layer_suite = {
@@ -130,7 +126,8 @@ const suite pyramid_layer_suite = {
     .judges_alone = true,
     .sweep_axis = "cols",
     .refuse = refuse,
-    .usual = USUAL_DEPTHS "/layers=3,1,2,4,5,8,0",
+    .common_calls = common_formats,
+    .usual = USUAL_DEPTHS USUAL_FILL "/layers=3,1,2,4,5,8,0",
     .settle = settle,
     .list_cases = list_cases,
     .generate = generate,

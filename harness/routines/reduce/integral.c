@@ -67,10 +67,16 @@ static work estimate(const test_case *c) {
 }
 
 const suite integral_suite = {
-    SUITE_OF(integral),         .summary = "the summed-area table of an 8-bit image",
-    .params = params,           .judges_alone = true,
-    .sweep_axis = "cols",       .usual = USUAL_IMAGES,
-    .list_cases = list_cases,   .generate = generate,
-    .add_outputs = add_outputs, .judge = judge,
+    SUITE_OF(integral),
+    .summary = "the summed-area table of an 8-bit image",
+    .params = params,
+    .judges_alone = true,
+    .sweep_axis = "cols",
+    .common_calls = (const char *const[]){"type=u8", NULL},
+    .usual = USUAL_IMAGES "/fill=bright,photo",
+    .list_cases = list_cases,
+    .generate = generate,
+    .add_outputs = add_outputs,
+    .judge = judge,
     .estimate = estimate,
 };

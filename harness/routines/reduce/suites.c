@@ -86,8 +86,8 @@ static void print_count(const problem *p, const cvp_mat *got) {
 }
 
 #define SHARED_MEMBERS                                                                                                 \
-    .usual = USUAL_DEPTHS "/fill=planted,bright,specks", .judges_alone = true, .sweep_axis = "cols",                   \
-    .generate = generate, .add_outputs = add_outputs, .estimate = estimate
+    .common_calls = common_formats, .usual = USUAL_DEPTHS "/fill=planted,bright,specks", .judges_alone = true,         \
+    .sweep_axis = "cols", .generate = generate, .add_outputs = add_outputs, .estimate = estimate
 #define SUM_MEMBERS                                                                                                    \
     .params = masked_params, .refuse = refuse_mask_per_channel, .list_cases = list_sum_cases, .judge = judge_sum,      \
     .remark = print_sum, SHARED_MEMBERS

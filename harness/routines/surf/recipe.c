@@ -39,8 +39,10 @@ cvp_status refuse_surf_case(const test_case *c) {
     return cvp_ok();
 }
 
+const char *const surf_calls[] = {"octaves=4,layers=2,given=none", "octaves=4,layers=3,given=none", NULL};
+
 double surf_extra_ns(const test_case *c) {
-    const double detection = 30 * (2 + case_real(c, "layers")) + (case_has(c, "len") ? 500 : 0);
+    const double detection = 30 * (2 + case_real(c, "layers")) + (case_has(c, "len") ? 150 : 0);
     const double capacity = (double)capacity_or(c, 0), pairs = case_has(c, "ratio") ? capacity * capacity : 0;
     return detection * case_values(c) + given_ns(c) + 1000 * capacity + 25 * pairs;
 }

@@ -30,8 +30,10 @@ extern const char *const sampling_names[], *const length_names[], *const scene_m
 /* clang-format on */
 
 #define SURF_DRAWING                                                                                                   \
-    .extra_ns = surf_extra_ns,                                                                                         \
+    .extra_ns = surf_extra_ns, .common_calls = surf_calls,                                                             \
     .usual = "threshold=100,400,500,1000,0,10,5000/octaves=4,3/layers=2,3/capacity=1,0,2..300/ratio=0.7,0.8,1,0.5"
+
+extern const char *const surf_calls[];
 
 double surf_extra_ns(const test_case *c);
 
