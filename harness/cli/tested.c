@@ -54,6 +54,9 @@ static void note(values_met *met, double value) {
 }
 
 void tested_add(tested_domains *t, const test_case *c, const char *variant, bool is_declined) {
+    /* An empty mask is no mask, so an empty case may be taken with options that no other is. */
+    if (case_values(c) == 0 && !is_declined)
+        return;
     tested_variant *v = variant_of(t, suite_index(c->suite), variant);
     v->taken += !is_declined;
     for (int32_t axis = 0; suite_axis(c->suite, axis); axis++)

@@ -11,8 +11,8 @@
 /* By which `full` has more cases and time. */
 enum { FULL_FACTOR = 4 };
 
-/* What must meet in a class, whatever it costs. Each includes those before it. */
-typedef enum demand { NOTHING, EVERY_TYPE, PATH_PAIRS, PATH_TRIPLES, ALL_PAIRS } demand;
+/* What must meet in a class. Each includes those before it. */
+typedef enum demand { NOTHING, EVERY_TYPE, EVERY_VALUE, PATH_PAIRS, PATH_TRIPLES, ALL_PAIRS } demand;
 
 /* Once a class has what is demanded, it takes the most novel cases until it has spent its count or its time. */
 typedef struct class_plan {
@@ -37,11 +37,11 @@ static const class_plan plans[] = {
     {SIZE_VAST, NOTHING, EVERY_TYPE, 1, 0.1, 0.4},
 };
 
-/* The classes in which each common call is drawn again. */
+/* The classes in which each common call is drawn again. Here the time also limits what is demanded. */
 static const class_plan call_plans[] = {
-    {SIZE_SMALL, NOTHING, NOTHING, 20, 0.25, 0.04},
+    {SIZE_SMALL, EVERY_VALUE, EVERY_VALUE, 4, 0.25, 0.04},
     {SIZE_WIDE, NOTHING, NOTHING, 8, 0.06, 0.04},
-    {SIZE_SMALL_FRAME, NOTHING, NOTHING, 44, 0.6, 0.3},
+    {SIZE_SMALL_FRAME, EVERY_VALUE, EVERY_VALUE, 10, 0.7, 0.3},
     {SIZE_LONG_ROW, NOTHING, NOTHING, 3, 0.12, 0.2},
 };
 
@@ -159,17 +159,22 @@ static void add_drills(combiner *v, const level *l) {
     }
 }
 
-/* A special kernel has conditions of its own, so other options are mostly left alone while each value takes its turn.
- * Paths and numbers go first, since fills are many and the usual one has most of them in it. */
+/* A special kernel has conditions of its own, so the other options are left alone while each value takes its turn.
+ * Paths and numbers go first, on the usual fill, since the fills are many and that one has most of them in it. */
 static void cover_call_class(combiner *v, const level *l, const class_plan *plan) {
+    static const double SHARE_OF_TURNS = 0.8;
     combiner_begin(v, l->key, plan->size, l->scale * plan->case_seconds);
-    v->most_spent = l->scale * plan->seconds * 1e9;
+    v->most_spent = SHARE_OF_TURNS * l->scale * plan->seconds * 1e9;
     v->candidates = 2;
-    for (int32_t round = 0; round < 2 && plan->size == SIZE_SMALL_FRAME; round++)
+    for (int32_t round = 0; round < 2 && plan->quick == EVERY_VALUE; round++) {
+        v->order.is_plain = true;
+        v->order.has_usual_fill = round == 0;
         for (const factor *f = v->factors; f < v->factors + v->count; f++)
             if ((f->is_few && !f->is_path) == round)
                 combine(v, &f, 1);
-    spend_rest(v, l->scale * plan->count, l->scale * plan->seconds);
+    }
+    v->order.is_plain = false;
+    spend_rest(v, v->order.turn + l->scale * plan->count, l->scale * plan->seconds);
 }
 
 /* State is often kept for one path alone, such as a table for frames of bytes. */

@@ -125,14 +125,18 @@ static double draw_value(const param *p, const value_set *usual, bool is_plain, 
     return fmin(fmax(p->kind == PARAM_INTEGER ? any_whole(p, key) : any_real(p, key), p->lowest), p->highest);
 }
 
+/* Or another long list of ways to make data. */
+static bool is_fill(const param *p) {
+    return p->kind == PARAM_CHOICE && choice_count(p) >= MANY_CHOICES;
+}
+
 /* A fast path needs most options left alone, and a rare one needs several set. So cases differ in how many they set. */
 static bool sets_option(const param *p, bool is_plain, uint64_t case_key) {
     static const int32_t boldness[] = {10, 30, 60};
     const uint64_t key = random_key(case_key, p->key);
     if (is_plain)
         return chance(key, "set", p->flags & PARAM_RECIPE ? 2 : 15);
-    const bool is_fill = p->kind == PARAM_CHOICE && choice_count(p) >= MANY_CHOICES;
-    return chance(key, "set", boldness[between(case_key, "bold", 0, CVP_COUNT(boldness) - 1)] + (is_fill ? 30 : 0));
+    return chance(key, "set", boldness[between(case_key, "bold", 0, CVP_COUNT(boldness) - 1)] + (is_fill(p) ? 30 : 0));
 }
 
 drawer *drawer_open(const suite *routine, const domain *within) {
@@ -155,6 +159,9 @@ bool draw_case(const drawer *d, const draw_order *order, uint64_t key, test_case
             case_set_axis(c, axis,
                           draw_value(p, &d->usual.sets[axis], order->is_plain, random_bits(key, (uint64_t)axis)));
     }
+    for (int32_t axis = 0; axis < d->axis_count && order->has_usual_fill; axis++)
+        if (is_fill(suite_axis(routine, axis)) && d->usual.sets[axis].count > 0)
+            case_set_axis(c, axis, d->usual.sets[axis].spans[0].first);
     const extent e = extent_of(order, key);
     c->values[d->sides[0]] = fmin((double)e.rows, routine->params[d->sides[0]].highest);
     c->values[d->sides[1]] = fmin((double)e.cols, routine->params[d->sides[1]].highest);

@@ -35,9 +35,10 @@ drawer *drawer_open(const struct suite *routine, const domain *within);
 
 typedef struct draw_order {
     size_class size;
-    int64_t turn;      /* of the case within its class */
-    bool is_plain;     /* the values that callers pass most often, and few options */
-    int32_t set_count; /* axes that must have a given value */
+    int64_t turn;        /* of the case within its class */
+    bool is_plain;       /* the values that callers pass most often, and few options */
+    bool has_usual_fill; /* the first that the suite names, if any */
+    int32_t set_count;   /* axes that must have a given value */
     int32_t axes[3];
     double values[3];
 } draw_order;

@@ -143,7 +143,7 @@ const suite nl_means_suite = {
     .sweep_axis = "block",
     .refuse = refuse,
     .common_calls = (const char *const[]){"cn=1,search=21,block=7", "cn=3,search=21,block=7", NULL},
-    .usual = "x=1,2,3,4,5..63/search=21,3,5,7,11,15,35/block=7,3,5,1,9,11/h=3,10,20,30,100,1",
+    .usual = "x=1,2,3,4,5..63/search=21,3,5,7,11,15,35/block=7,3,5,1,9,11/h=3,10,7.5,20,30,100,0.8",
     .settle = settle,
     .extra_ns = extra_ns,
     .list_cases = list_cases,
