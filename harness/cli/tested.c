@@ -88,7 +88,7 @@ static value_set narrowed(const param *p, const axis_record *r) {
 static short_text describe(const suite *routine, const tested_variant *v) {
     domain *d = allocate(1, sizeof *d);
     d->suite = routine;
-    for (int32_t axis = 0; v->taken > 0 && suite_axis(routine, axis); axis++)
+    for (int32_t axis = 0; v->taken > 0 && v->axes[0].declined.first.count > 0 && suite_axis(routine, axis); axis++)
         d->sets[axis] = narrowed(suite_axis(routine, axis), &v->axes[axis]);
     const short_text text = domain_text(d);
     free(d);
