@@ -140,8 +140,8 @@ static cvp_status choose_series(const options *o, const history *h, id_filter *c
     cvp_status status = gather_filters(o, 1, &filters);
     for (int64_t i = 0; i < h->series_count; i++)
         text_pool_number(&ids, h->series[i].id);
-    for (int64_t i = 0; i < h->trouble_count; i++)
-        text_pool_number(&ids, h->troubles[i].id);
+    for (int64_t i = 0; i < h->judged_ids.count; i++)
+        text_pool_number(&ids, h->judged_ids.texts[i]);
     canonicalise_filters(&filters, &ids);
     const char *const *texts = (const char *const *)filters.texts;
     *chosen = id_filter_of(texts, (int32_t)filters.count);

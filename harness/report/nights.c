@@ -104,7 +104,7 @@ void put_night(FILE *out, const page *index, const night_book *book, int32_t nig
         html(out, "<a rel=\"prev\" href=\"%s\">← Night before</a>", night_link(&p, night - 1).text);
     if (night + 1 < h->night_count)
         html(out, "<a rel=\"next\" href=\"%s\">Night after →</a>", night_link(&p, night + 1).text);
-    html(out, "</div></nav>\n<main><section><h1>Night %d <small>%s</small></h1></section>\n", night + 1, date.text);
+    html(out, "</div></nav>\n<main><section><h1>The night of %s</h1></section>\n", date.text);
     for (int32_t which = RUN_OUTCOMES - 1; which >= RUN_PASSED; which--)
         for (int32_t run = first; run < end; run++)
             if ((int32_t)h->standings[run].outcome == which && is_followed(h, h->standings[run].card))

@@ -110,7 +110,7 @@ static void put_trouble(const page *p, const trouble_group *group, const trouble
     html(p->out, "<p>%s: %s</p>", trouble_way(t).text, t->detail);
     if (*t->excuse)
         html(p->out, "<p>Accepted: %s</p>", t->excuse);
-    html(p->out, "<p>One of ");
+    html(p->out, "<p>");
     put_group_sentence(p, group);
     html(p->out, ".");
     if (!t->is_loss) {

@@ -24,16 +24,22 @@ static bool is_odd(const run_excess *run) {
     return run->members >= FEWEST_WITNESSES && 2 * llabs(run->lean) > run->members;
 }
 
+/* The next point, or for the newest the last but two. */
+static double other_neighbour(const history_series *s, const history_point *p) {
+    return p + 1 < s->points + s->count ? p[1].ns : p[-2].ns;
+}
+
 static void count_leanings(run_excess *runs, const history_series *s, spread noise) {
     const double factor = exp(ODD_DEVIATIONS * noise.deviation);
-    for (const history_point *p = s->points + 1; noise.freedom > 0 && p < s->points + s->count - 1; p++) {
+    for (const history_point *p = s->points + 1; noise.freedom > 0 && p < s->points + s->count; p++) {
+        const double other = other_neighbour(s, p);
         runs[p->run].members++;
-        runs[p->run].lean += (p->ns > factor * fmax(p[-1].ns, p[1].ns)) - (factor * p->ns < fmin(p[-1].ns, p[1].ns));
+        runs[p->run].lean += (p->ns > factor * fmax(p[-1].ns, other)) - (factor * p->ns < fmin(p[-1].ns, other));
     }
 }
 
 static void gather_excesses(run_excess *runs, const history_series *s, spread noise) {
-    for (const history_point *p = s->points + 1; noise.freedom > 0 && p < s->points + s->count - 1; p++) {
+    for (const history_point *p = s->points + 1; noise.freedom > 0 && p < s->points + s->count; p++) {
         run_excess *run = &runs[p->run];
         if (!is_odd(run))
             continue;
@@ -41,7 +47,7 @@ static void gather_excesses(run_excess *runs, const history_series *s, spread no
             run->values = allocate(run->members, sizeof(double));
             run->deviations = allocate(run->members, sizeof(double));
         }
-        run->values[run->count] = log(p->ns / sqrt(p[-1].ns * p[1].ns));
+        run->values[run->count] = log(p->ns / sqrt(p[-1].ns * other_neighbour(s, p)));
         run->deviations[run->count++] = noise.deviation;
     }
 }

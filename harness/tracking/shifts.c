@@ -17,6 +17,9 @@ static const double LEAST_FREEDOM = 10;       /* so that a short history does no
 static const double WIDEST_DEVIATION = 0.15;  /* a rougher case has no say, and takes no part */
 enum { FEWEST_MEMBERS = 3 };
 
+/* A group this many times smaller than the suite is measured against it, which cancels what all cases share. */
+enum { SMALL_PART = 4 };
+
 static const struct {
     const char *routine, *family;
 } families[] = {
@@ -26,6 +29,7 @@ static const struct {
 typedef struct group {
     shift found;
     double *values, *variances;
+    int64_t suite; /* the number of its backend's */
     bool is_shifted;
     int64_t place; /* in the list, or -1 */
     double moves[SPREAD_RUNS],
@@ -65,6 +69,9 @@ static const int64_t *groups_of(grouping *g, const char *id, const char *backend
             if (strcmp(families[i].routine, routine) == 0)
                 groups[SHIFT_FAMILY] = group_number(g, SHIFT_FAMILY, families[i].family, backend);
         groups[SHIFT_ROUTINE] = group_number(g, SHIFT_ROUTINE, routine, backend);
+        for (shift_scope scope = 0; scope < SHIFT_SCOPES; scope++)
+            if (groups[scope] >= 0)
+                g->groups[groups[scope]].suite = groups[SHIFT_SUITE];
     }
     free(routine);
     return g->of_routines[number];
@@ -103,13 +110,14 @@ static void add_moves(grouping *g, const shift_request *request, const history_s
 }
 
 /* How far the group as a whole strays from run to run, at `critical` deviations; 0 if the history does not tell. */
-static double usual_reach(const group *one, double critical) {
+static double usual_reach(const group *one, const group *base, double critical) {
     static const double ANY_LONG_TIME = 1e6;
     history_point levels[SPREAD_RUNS + 1] = {{0, ANY_LONG_TIME}};
     int32_t count = 1;
     for (int32_t age = 0; age < SPREAD_RUNS; age++)
         if (one->movers[age] > 0) {
-            levels[count].ns = levels[count - 1].ns * exp(one->moves[age] / one->movers[age]);
+            const double of_base = base ? base->moves[age] / base->movers[age] : 0;
+            levels[count].ns = levels[count - 1].ns * exp(one->moves[age] / one->movers[age] - of_base);
             count++;
         }
     const spread s = spread_of(levels, count);
@@ -125,7 +133,8 @@ static double trimmed_mean(double *values, int64_t count) {
     return sum / (double)(count - 2 * cut);
 }
 
-static void judge_group(group *one, double noise, int64_t rivals) {
+/* Its suite must have been judged, unless it is that. */
+static void judge_group(group *one, const group *all, double noise, int64_t rivals) {
     const int64_t count = one->found.cases;
     if (count < FEWEST_MEMBERS)
         return;
@@ -136,7 +145,9 @@ static void judge_group(group *one, double noise, int64_t rivals) {
     const double critical = normal_quantile(FALSE_ALARM / SHIFT_SCOPES / (double)rivals);
     const double of_cases = TRIMMING_PRICE * sqrt(trimmed_mean(one->variances, count) / (double)count);
     const double assumed_reach = critical * hypot(of_cases, M_SQRT2 * COMMON_SHARE * noise);
-    one->is_shifted = fabs(value) > fmax(assumed_reach, usual_reach(one, critical));
+    const group *base = SMALL_PART * count <= all->found.cases ? all : NULL;
+    const double own_part = base ? value - log(base->found.ratio) : value;
+    one->is_shifted = own_part * value > 0 && fabs(own_part) > fmax(assumed_reach, usual_reach(one, base, critical));
 }
 
 /* A group is not named if a narrower one has all its cases, or if it only moved with the suite. */
@@ -192,7 +203,7 @@ shift_list find_shifts(shift_request request) {
         if (request.history->series[i].card == request.card)
             add_moves(&g, &request, &request.history->series[i]);
     for (int64_t i = 0; i < g.keys.count; i++)
-        judge_group(&g.groups[i], request.noise, g.counts[g.groups[i].found.scope]);
+        judge_group(&g.groups[i], &g.groups[g.groups[i].suite], request.noise, g.counts[g.groups[i].found.scope]);
     drop_echoes(&g);
     list_shifts(&g, &list);
     for (int64_t i = 0; i < request.count && list.count > 0; i++)

@@ -119,7 +119,7 @@ static int32_t support(const fit *f, stretch s, double other_level) {
 /* Set by simulation (docs/tracking.md). False alarms are spent where they buy most, on slowdowns of 6% or more that
  * have lasted four nights; a younger step, a smaller one and a speed-up each need more evidence. */
 static double needed_gain(double step, int64_t agreeing) {
-    return 7.6 + (agreeing == FEWEST_LEVEL_RUNS ? 3 : 0) + 5 * fmax(0, log(0.06 / fabs(step))) + (step < 0 ? 2 : 0);
+    return 7.2 + (agreeing == FEWEST_LEVEL_RUNS ? 3 : 0) + 5 * fmax(0, log(0.06 / fabs(step))) + (step < 0 ? 2 : 0);
 }
 
 /* Below 0 if the step between two stretches does not stand. A stretch of outliers ranks lowest, so that it is gone

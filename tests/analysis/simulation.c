@@ -31,7 +31,8 @@ const int32_t scenario_count = CVP_COUNT(scenarios);
 enum { BASE, NOISE, LATE, START, NIGHT, ABSENT, WILD, WILD_SIZE, WILD_TWICE, NORMALS };
 
 static double drawn(const simulation *s, int32_t index, int32_t night, int32_t purpose) {
-    const uint64_t key = random_bits(random_bits(s->seed, (uint64_t)index), (uint64_t)night);
+    const uint64_t seed = s->seed + (uint64_t)(purpose >= WILD ? s->card : 0);
+    const uint64_t key = random_bits(random_bits(seed, (uint64_t)index), (uint64_t)night);
     return ((double)(random_bits(key, (uint64_t)purpose) >> 12) + 0.5) * 0x1p-52;
 }
 
@@ -179,7 +180,8 @@ static stored_run night_as_run(const simulation *s, const history *h, int32_t ni
 compare_rates try_compare(const simulation *s, double slowdown, int32_t trials) {
     compare_rates rates = {0};
     for (int32_t trial = 0; trial < trials; trial++) {
-        const simulation steady = {s->scenario, random_bits(s->seed, (uint64_t)trial), s->cases, s->nights, 0, false};
+        const simulation steady = {s->scenario, random_bits(s->seed, (uint64_t)trial), s->cases, s->nights,
+                                   .changed = 0};
         history h = empty_history(&steady);
         while (h.run_count < s->nights - 1)
             add_night(&steady, &h);

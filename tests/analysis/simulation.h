@@ -26,6 +26,7 @@ typedef struct simulation {
     int32_t cases, nights;
     int32_t changed;   /* the first so many cases have steps */
     bool is_scattered; /* for try_compare: they lie evenly among the routines instead */
+    int32_t card;      /* cards share their cases' levels and steps, but not their noise and outliers */
 } simulation;
 
 /* The night of a changed case's last step, after which it has five times or more. */

@@ -39,8 +39,8 @@ static void print_compare_rates(int32_t trials) {
     puts("| noise | history | slowed | found | comparisons with a false `slower` | unchanged cases called `same` |\n"
          "|---|---|---|---|---|---|");
     for (int32_t i = 0; i < CVP_COUNT(rows); i++) {
-        const simulation s = {&rows[i].noise,  (uint64_t)i, 2000, (int32_t)cvp_max(rows[i].history_runs, 1) + 1,
-                              rows[i].changed, true};
+        const simulation s = {&rows[i].noise,  (uint64_t)i,         2000, (int32_t)cvp_max(rows[i].history_runs, 1) + 1,
+                              rows[i].changed, .is_scattered = true};
         const compare_rates r = try_compare(&s, rows[i].slowdown, rows[i].history_runs > 0 ? trials : 10 * trials);
         printf("| %s | %d | ", rows[i].noise.name, rows[i].history_runs);
         if (rows[i].changed > 0)
@@ -58,8 +58,8 @@ static void print_shift_rates(int32_t trials) {
         scenario noise;
         int32_t history_runs;
     } rows[] = {{{"3%", .least_noise = 0.03, .most_noise = 0.03}, 0},
-                {{"3%, and 1% in common", .least_noise = 0.03, .most_noise = 0.03, .common_noise = 0.01}, 0},
-                {{"1 to 3%, and 1% in common", .least_noise = 0.01, .most_noise = 0.03, .common_noise = 0.01}, 30}};
+                {{"3%, with 1% common to all", .least_noise = 0.0283, .most_noise = 0.0283, .common_noise = 0.01}, 0},
+                {{"1 to 3%, and 1% common to all", .least_noise = 0.01, .most_noise = 0.03, .common_noise = 0.01}, 30}};
     puts("| noise | history | false alarms | the suite | a family | a routine |\n|---|---|---|---|---|---|");
     for (int32_t i = 0; i < CVP_COUNT(rows); i++) {
         printf("| %s | %d |", rows[i].noise.name, rows[i].history_runs);
@@ -78,7 +78,7 @@ static void write_facts(FILE *stream, const simulation *s, int32_t night) {
     char date[32];
     strftime(date, sizeof date, "%Y-%m-%dT%H:%M:%SZ", gmtime(&started));
     fprintf(stream, "key,value\nformat,1\nstarted,%s\nfinished,yes\ndevice,Simulated\ndriver,%d\nuuid,GPU-%d\n", date,
-            night < step_night(s, 0) ? 580 : 590, (int32_t)s->seed);
+            night < step_night(s, 0) ? 580 : 590, s->card + 1);
 }
 
 /* With every column that `bench` writes, since reading them is most of the cost. */
@@ -101,7 +101,7 @@ static void write_checks(FILE *stream, const simulation *s, int32_t night) {
     fputs(table_header(TABLE_CHECK), stream);
     for (int32_t i = 0; i < s->cases; i++)
         fprintf(stream, "sum/type=u8/cn=1/rows=%d/cols=64,gpu,auto,strict,default,%s,0,0,\n", i + 1,
-                i == 0 && s->seed == 1 && night >= step_night(s, 0) ? "fail" : "pass");
+                i == 0 && s->card == 0 && night >= step_night(s, 0) ? "fail" : "pass");
 }
 
 static cvp_status write_run(const char *folder, const simulation *s, int32_t night) {
@@ -122,15 +122,14 @@ static cvp_status write_run(const char *folder, const simulation *s, int32_t nig
     return cvp_ok();
 }
 
-/* A tenth of the cases step by 10%, five nights before the end, with a new driver. Each card is a simulation, whose
- * seed is its number. */
+/* A tenth of the cases step by 10%, five nights before the end, with a new driver. */
 static cvp_status write_history(const char *history_folder, int32_t nights, int32_t cases, int32_t cards) {
     const scenario noise = {"", 0.01, 0.03, .outlier_share = 0.01, .is_shared = true};
     for (int32_t night = 0; night < nights; night++)
         for (int32_t card = 1; card <= cards; card++) {
             char *folder = format_text("%s/night-%d-%d", history_folder, night, card);
             const cvp_status status =
-                write_run(folder, &(simulation){&noise, (uint64_t)card, cases, nights, cases / 10, false}, night);
+                write_run(folder, &(simulation){&noise, 1, cases, nights, cases / 10, .card = card - 1}, night);
             free(folder);
             CVP_TRY(status);
         }

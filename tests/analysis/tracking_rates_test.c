@@ -39,10 +39,11 @@ TEST(a_history_sharpens_compare) {
 /* 15 cases are a routine, and 60 a family. */
 TEST(compare_catches_shifts_of_a_tenth) {
     static const int32_t slowed[] = {615, 60, 15};
-    const scenario noise = {"3%, and 1% in common", .least_noise = 0.03, .most_noise = 0.03, .common_noise = 0.01};
+    const scenario noise = {"3%, with 1% common to all", .least_noise = 0.0283, .most_noise = 0.0283,
+                            .common_noise = 0.01};
     for (int32_t i = 0; i < CVP_COUNT(slowed); i++) {
         const compare_rates r = try_compare(&(simulation){&noise, 4, 615, 2, .changed = slowed[i]}, 1.1, 100);
-        assert_rate(noise.name, r.caught, 0.9, 1);
+        assert_rate(noise.name, r.caught, 0.95, 1);
     }
     const scenario plain = {"3%", .least_noise = 0.03, .most_noise = 0.03};
     assert_rate(plain.name, try_compare(&(simulation){&plain, 5, 615, .nights = 2}, 1, 1000).false_alarms, 0, 0.0099);

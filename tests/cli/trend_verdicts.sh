@@ -31,6 +31,8 @@ night 'a b:fail' driver,590 commit,abcdef0-dirty
 night 'a b:crash' driver,590
 says 1 '^1 case failing since n2 '
 has output 'driver changed: 580 -> 590'
+exits 0 trend h a
+exits 1 trend h b
 exits 0 report h --commit-url 'https://example.org/"c/'
 has h/.report/index.html '<a href="https://example.org/&#34;c/abcdef0">abcdef0-dirty</a>'
 exits 2 report h --commit-url 'javascript:alert(1)//'

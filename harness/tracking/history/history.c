@@ -165,6 +165,7 @@ void history_free(history *h) {
     free(h->troubles);
     free(h->series);
     free(h->left_out);
+    text_pool_free(&h->judged_ids);
     text_pool_free(&h->texts);
     *h = (history){0};
 }

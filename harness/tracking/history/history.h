@@ -46,6 +46,7 @@ typedef struct history {
     int64_t series_count;
     trouble *troubles; /* worst first, and those of a trouble_group together */
     int64_t trouble_count;
+    text_pool judged_ids;   /* all that a check or a bench had */
     left_out_run *left_out; /* folders that are unfinished, unreadable or no runs, by name; tell the user */
     int32_t left_out_count;
     text_pool texts;

@@ -110,5 +110,5 @@ void ledger_close(ledger *l) {
     free(l->latest);
     free(l->marks);
     text_pool_free(&l->keys);
-    text_pool_free(&l->ids);
+    h->judged_ids = l->ids;
 }
