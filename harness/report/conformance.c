@@ -8,6 +8,7 @@
 #include "harness/report/page.h"
 #include "harness/report/rerun_block.h"
 #include "harness/results/stored_names.h"
+#include "harness/results/verdict/page.h"
 
 /* Of a case's results that did not pass, this many get their detail and command; the rest are only named. */
 enum { MOST_EXPLAINED = 3 };
@@ -142,13 +143,8 @@ static void put_cases(const page *p, const matrix *m) {
 }
 
 static void put_modes(const page *p) {
-    const stored_table *checks = &p->run.checks;
     text_pool modes = {0};
-    for (int64_t i = 0; i < checks->count; i++)
-        text_pool_number(&modes, checks->rows[i].mode);
-    int64_t *counts = allocate(modes.count * VERDICT_COUNT, sizeof(int64_t));
-    for (int64_t i = 0; i < checks->count; i++)
-        counts[text_pool_find(&modes, checks->rows[i].mode) * VERDICT_COUNT + checks->rows[i].verdict]++;
+    int64_t *counts = count_by_mode(&p->run.checks, &modes);
     html(p->out, "<h3 id=\"modes\">By mode</h3>\n");
     begin_counts(p->out);
     for (int64_t i = 0; i < modes.count; i++) {

@@ -103,11 +103,8 @@ static history empty_history(const simulation *s) {
                  .series = allocate(s->cases, sizeof(history_series)),
                  .series_count = s->cases};
     h.cards[0] = (history_card){"", "", .last_run = -1};
-    int32_t routines = 0;
-    while (all_suites[routines])
-        routines++;
     for (int32_t i = 0; i < s->cases; i++) {
-        char *id = format_text("%s/n=%d", all_suites[(int64_t)i * routines / s->cases]->name, i);
+        char *id = format_text("%s/n=%d", all_suites[(int64_t)i * ROUTINE_COUNT / s->cases]->name, i);
         h.series[i] = (history_series){0, text_pool_keep(&h.texts, id), "gpu", "auto",
                                        .points = allocate(s->nights, sizeof(history_point))};
         free(id);

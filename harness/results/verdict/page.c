@@ -53,13 +53,18 @@ static void put_count_row(FILE *page, const char *label, const int64_t counts[VE
     fputc('\n', page);
 }
 
+int64_t *count_by_mode(const stored_table *checks, text_pool *modes) {
+    for (int64_t i = 0; i < checks->count; i++)
+        text_pool_number(modes, checks->rows[i].mode);
+    int64_t *counts = allocate(modes->count * VERDICT_COUNT, sizeof(int64_t));
+    for (int64_t i = 0; i < checks->count; i++)
+        counts[text_pool_find(modes, checks->rows[i].mode) * VERDICT_COUNT + checks->rows[i].verdict]++;
+    return counts;
+}
+
 static void put_modes(FILE *page, const stored_table *checks) {
     text_pool modes = {0};
-    for (int64_t i = 0; i < checks->count; i++)
-        text_pool_number(&modes, checks->rows[i].mode);
-    int64_t *counts = allocate(modes.count * VERDICT_COUNT, sizeof(int64_t));
-    for (int64_t i = 0; i < checks->count; i++)
-        counts[text_pool_find(&modes, checks->rows[i].mode) * VERDICT_COUNT + checks->rows[i].verdict]++;
+    int64_t *counts = count_by_mode(checks, &modes);
     for (int64_t i = 0; i < modes.count; i++)
         put_count_row(page, modes.texts[i], &counts[i * VERDICT_COUNT]);
     free(counts);
