@@ -178,12 +178,12 @@ scenario_figures() {
 # The link stays, and what it leads to is replaced whole or not at all.
 scenario_export_through_a_link() {
     exits 0 check knn/nq=2/nt=3/len=1..30 --backend ref --out r
-    exits 0 export r --format junit --out real
+    exits 0 export r --format junit-all --out real
     cp real/junit.xml before
     mkdir linked && ln -s ../real/junit.xml linked
-    cramped 1 3 export r --format junit --out linked
+    cramped 1 3 export r --format junit-all --out linked
     cmp before real/junit.xml
-    exits 0 export r --format junit --out linked
+    exits 0 export r --format junit-all --out linked
     [[ -L linked/junit.xml ]] || fail "the link is gone"
     echo 'an earlier line' >log
     "$CVPARITY" check "$knn" --backend ref --junit /dev/stdout >>log
