@@ -49,6 +49,13 @@ static const fault *const sets[] = {nearest_faults,
                                     fast_path_detection_faults,
                                     fast_path_match_faults,
                                     fast_path_surf_faults,
+                                    elementwise_slips,
+                                    reduce_slips,
+                                    geometry_slips,
+                                    filter_slips,
+                                    detection_slips,
+                                    match_slips,
+                                    surf_slips,
                                     device_faults};
 
 const fault *fault_at(int32_t index) {

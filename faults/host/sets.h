@@ -16,5 +16,7 @@ extern const fault reported_arithmetic_faults[], reported_matrix_faults[], repor
     reported_surf_faults[];
 extern const fault fast_path_element_faults[], fast_path_reduce_faults[], fast_path_geometry_faults[],
     fast_path_filter_faults[], fast_path_detection_faults[], fast_path_match_faults[], fast_path_surf_faults[];
+extern const fault elementwise_slips[], reduce_slips[], geometry_slips[], filter_slips[], detection_slips[],
+    match_slips[], surf_slips[];
 
 #endif
