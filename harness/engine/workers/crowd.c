@@ -43,8 +43,10 @@ static bool has_room_for(const crowd *w, double bytes) {
     return fits_device && memory_admits("", HOST_MARGIN * bytes).code == CVP_OK;
 }
 
+/* `late` needs its call enqueued within a delay. `threads` does not: its race ends on evidence, and the crowd adds to
+ * it. */
 static bool needs_to_be_alone(const crowd *w, const test_case *c) {
-    return c->drill == DRILL_THREADS || c->drill == DRILL_LATE || !has_room_for(w, bytes_of(c));
+    return c->drill == DRILL_LATE || !has_room_for(w, bytes_of(c));
 }
 
 static void set_aside(crowd *w, entry *e) {
