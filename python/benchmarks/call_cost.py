@@ -2,7 +2,8 @@
 
 python python/benchmarks/call_cost.py [numpy] [torch] [cupy]
 
-The C call has its outputs already, as a call with out= does. It needs a C compiler.
+The C call has its outputs already, as a call with out= does. The last column is for comparison: what the library's
+own empty_like takes to make the outputs. It needs a C compiler.
 """
 
 from __future__ import annotations
@@ -78,7 +79,8 @@ def microseconds(place: Place, batches: list[Callable[[], object]]) -> list[floa
 
 def compare(place: Place, c_side: ctypes.CDLL, name: str, inputs: list[Any], call: Callable[[Any], Any]) -> None:
     out = call(None)
-    addresses = [place.address(array) for array in (*inputs, *(out if isinstance(out, tuple) else [out]))]
+    outputs = out if isinstance(out, tuple) else (out,)
+    addresses = [place.address(array) for array in (*inputs, *outputs)]
 
     def from_c() -> None:
         code = getattr(c_side, f"repeat_{name}")(place.context, ctypes.c_int64(SIDE), ctypes.c_int64(CALLS), *addresses)
@@ -89,8 +91,14 @@ def compare(place: Place, c_side: ctypes.CDLL, name: str, inputs: list[Any], cal
         for _ in range(CALLS):
             call(given)
 
-    c, given, made = microseconds(place, [from_c, lambda: from_python(out), lambda: from_python(None)])
-    print(f"{place.name:8}{name:8}{c:8.2f}{given - c:+12.2f}{made - c:+14.2f}", flush=True)
+    def only_allocate() -> None:
+        empty_like = place.library.empty_like
+        for array in outputs * CALLS:
+            empty_like(array)
+
+    batches = [from_c, lambda: from_python(out), lambda: from_python(None), only_allocate]
+    c, given, made, allocated = microseconds(place, batches)
+    print(f"{place.name:8}{name:8}{c:8.2f}{given - c:+12.2f}{made - c:+14.2f}{allocated:13.2f}", flush=True)
 
 
 def compare_all(place: Place, c_side: ctypes.CDLL) -> None:
@@ -102,7 +110,7 @@ def compare_all(place: Place, c_side: ctypes.CDLL) -> None:
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         c_side = compile_c_side(Path(folder))
-    print(f"{'arrays':8}{'routine':8}{'C':>8}{'with out=':>12}{'new outputs':>14}")
+    print(f"{'arrays':8}{'routine':8}{'C':>8}{'with out=':>12}{'new outputs':>14}{'empty_like':>13}")
     for name in sys.argv[1:] or ["numpy"]:
         compare_all(Place(name, c_side), c_side)
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from . import _native, _signatures
 from ._host.library import Routine, dtype_name
-from ._libraries import LIBRARIES
+from ._libraries import LIBRARIES, Memo
 
 _ANY_HOST_ARRAY = np.empty((1, 1), np.uint8)
 
@@ -37,24 +37,16 @@ def _loaded(number: int, operand: str, path: str | os.PathLike[str], like: Any) 
     return on_host, on_host
 
 
-def _runner(routine: Routine) -> Callable[[tuple[object, ...], tuple[object, ...], Any], object]:
+def _result_type(routine: Routine, fields: bytes) -> type:
+    names = [routine.fields[place].identifier for place in fields]
+    return collections.namedtuple(_signatures.result_name(routine), names)
+
+
+def _result(routine: Routine) -> str:
     first, *others = _signatures.written_fields(routine)
-    number, call = routine.number, _native.call
-
-    @functools.cache
-    def result_type(fields: tuple[int, ...]) -> type:
-        names = [routine.fields[place].identifier for place in fields]
-        return collections.namedtuple(_signatures.result_name(routine), names)
-
-    def run(inputs: tuple[object, ...], settings: tuple[object, ...], out: Any) -> object:
-        if out is not None and not isinstance(out, tuple):
-            out = tuple(out) if isinstance(out, list) else (out,)
-        arrays, fields = call(number, inputs, settings, out, LIBRARIES, _ANY_HOST_ARRAY)
-        if others:
-            return tuple.__new__(result_type(fields), arrays)
-        return list(arrays) if first.repeats else arrays[0]
-
-    return run
+    if others:
+        return "_new_tuple(_result_types[_fields], _arrays)"
+    return "[*_arrays]" if first.repeats else "_arrays[0]"
 
 
 def make_function(routine: Routine, module: str) -> Callable[..., object]:
@@ -67,8 +59,18 @@ def make_function(routine: Routine, module: str) -> Callable[..., object]:
         for field in given
     )
     settings = "".join(f"{parameter.name}, " for parameter in _signatures.settings_of(routine))
-    source = f"{_signatures.header(routine)}\n    return _run(({inputs}), ({settings}), out)"
-    scope: dict[str, Any] = {"__name__": module, "_run": _runner(routine), "_loaded": _loaded}
+    source = f"""{_signatures.header(routine)}
+    _arrays, _fields = _call({routine.number}, ({inputs}), ({settings}), out, _libraries, _host)
+    return {_result(routine)}"""
+    scope: dict[str, Any] = {
+        "__name__": module,
+        "_call": _native.call,
+        "_libraries": LIBRARIES,
+        "_host": _ANY_HOST_ARRAY,
+        "_loaded": _loaded,
+        "_new_tuple": tuple.__new__,
+        "_result_types": Memo(functools.partial(_result_type, routine)),
+    }
     exec(compile(source, f"<cvparity.{routine.name}>", "exec"), scope)
     function: Callable[..., object] = scope[routine.name]
     function.__doc__ = _signatures.docstring(routine)

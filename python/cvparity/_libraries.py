@@ -23,13 +23,17 @@ class Library(NamedTuple):
     export: Callable[[Any], object]
     """The array's DLPack capsule. BufferError asks for a packed copy."""
     pack: Callable[[Any], object]
-    allocate: Callable[[Any, tuple[int, ...], str, bool], Any]
-    """From an array to be alike, a shape, a type such as "f32", and whether to zero it."""
+    allocate: Callable[[Any, int, tuple[int, ...], str, bool], Any]
+    """From an array to be alike, its device (-1 is the host), a shape, a type such as "f32", and whether to zero it."""
     context: Callable[[int], object]
     """The GPU context on the library's current stream of a device."""
+    exchange: object = None
+    """The capsule of DLPack's C functions, which are much quicker than `export`."""
+    needs_packing: Callable[[Any], bool] | None = None
+    """Whether the array's memory does not hold its values, though DLPack would lend it."""
 
 
-class _Memo(dict[Any, Any]):
+class Memo(dict[Any, Any]):
     """A cache that is as fast as a dict."""
 
     def __init__(self, make: Callable[[Any], object]) -> None:
@@ -49,13 +53,13 @@ def _refuse_device(device: int) -> object:
 
 
 def _numpy() -> Library:
-    dtypes = _Memo(lambda name: np.dtype(dtype_name(name)))
+    dtypes = Memo(lambda name: np.dtype(dtype_name(name)))
 
     def pack(array: Any) -> object:
         plain = np.asarray(array)
         return np.array(plain, plain.dtype.newbyteorder("="), order="C")
 
-    def allocate(like: Any, shape: tuple[int, ...], name: str, is_zeroed: bool) -> Any:
+    def allocate(like: Any, device: int, shape: tuple[int, ...], name: str, is_zeroed: bool) -> Any:
         return (np.zeros if is_zeroed else np.empty)(shape, dtypes[name])
 
     # Only a versioned capsule can be read-only, so an older NumPy has such arrays copied.
@@ -64,9 +68,17 @@ def _numpy() -> Library:
 
 
 def _torch(torch: Any) -> Library:
-    dtypes = _Memo(lambda name: getattr(torch, dtype_name(name)))
+    dtypes = Memo(lambda name: getattr(torch, dtype_name(name)))
+    plain, current_device = torch.Tensor, getattr(torch._C, "_cuda_getDevice", torch.cuda.current_device)
+    # The allocators of PyTorch's compiled code skip its dispatcher. That for CUDA knows only the current device.
+    guards = getattr(getattr(torch._C, "_dynamo", None), "guards", None)
+    on_host, on_device = (getattr(guards, f"_empty_strided_{kind}", None) for kind in ("cpu", "cuda"))
 
-    def allocate(like: Any, shape: tuple[int, ...], name: str, is_zeroed: bool) -> Any:
+    def allocate(like: Any, device: int, shape: tuple[int, ...], name: str, is_zeroed: bool) -> Any:
+        quick = on_host if device < 0 else on_device
+        if quick and not is_zeroed and type(like) is plain and (device < 0 or device == current_device()):
+            strides = (shape[1], 1) if len(shape) == 2 else (shape[1] * shape[2], shape[2], 1)
+            return quick(shape, strides, dtypes[name])
         return (like.new_zeros if is_zeroed else like.new_empty)(shape, dtype=dtypes[name])
 
     def context(device: int) -> object:
@@ -76,21 +88,15 @@ def _torch(torch: Any) -> Library:
     def pack(tensor: Any) -> object:
         return tensor.detach().clone(memory_format=torch.contiguous_format)
 
-    to_dlpack = torch.utils.dlpack.to_dlpack
-
-    def export(tensor: Any) -> object:
-        if tensor.is_neg():  # its memory has the other sign
-            raise BufferError
-        return to_dlpack(tensor)
-
-    return Library(export, pack, allocate, context)
+    exchange = getattr(plain, "__dlpack_c_exchange_api__", None)
+    return Library(torch.utils.dlpack.to_dlpack, pack, allocate, context, exchange, plain.is_neg)
 
 
 def _cupy(cupy: Any) -> Library:
-    dtypes = _Memo(lambda name: np.dtype(dtype_name(name)))
+    dtypes = Memo(lambda name: np.dtype(dtype_name(name)))
     current_device, current_stream = cupy.cuda.runtime.getDevice, cupy.cuda.get_current_stream
 
-    def allocate(like: Any, shape: tuple[int, ...], name: str, is_zeroed: bool) -> Any:
+    def allocate(like: Any, device: int, shape: tuple[int, ...], name: str, is_zeroed: bool) -> Any:
         return (cupy.zeros if is_zeroed else cupy.ndarray)(shape, dtypes[name])
 
     def context(device: int) -> object:
@@ -119,10 +125,10 @@ def _other(host: Library) -> Library:
             return array
         return host.pack(np.from_dlpack(array) if hasattr(array, "__dlpack__") else array)
 
-    def allocate(like: Any, shape: tuple[int, ...], name: str, is_zeroed: bool) -> Any:
+    def allocate(like: Any, device: int, shape: tuple[int, ...], name: str, is_zeroed: bool) -> Any:
         if is_on_device(like):
             raise TypeError(f"outputs cannot be made for a {type(like).__name__}; give them with out=")
-        return host.allocate(like, shape, name, is_zeroed)
+        return host.allocate(like, device, shape, name, is_zeroed)
 
     return Library(export, pack, allocate, lambda device: _context(device, 0))
 
@@ -145,4 +151,4 @@ def _library_of(kind: type) -> Library:
     return _OTHER
 
 
-LIBRARIES = _Memo(_library_of)
+LIBRARIES = Memo(_library_of)

@@ -65,14 +65,47 @@ static bool read_pitch(const dl_tensor *t, cvp_mat *view) {
     return true;
 }
 
+/* NULL if the library has none that serves. */
+static const dl_exchange *exchange_of(const held_array *held) {
+    PyObject *capsule = PyTuple_GetItem(held->library, LIBRARY_EXCHANGE);
+    if (!PyCapsule_IsValid(capsule, DL_EXCHANGE_CAPSULE))
+        return NULL;
+    const dl_exchange *exchange = PyCapsule_GetPointer(capsule, DL_EXCHANGE_CAPSULE);
+    return exchange->major == DL_MAJOR_VERSION && exchange->describe ? exchange : NULL;
+}
+
+static bool needs_packing(const held_array *held, PyObject *object) {
+    PyObject *asks = PyTuple_GetItem(held->library, LIBRARY_NEEDS_PACKING);
+    if (asks == Py_None)
+        return false;
+    PyObject *answer = PyObject_CallFunctionObjArgs(asks, object, NULL);
+    const bool is_needed = answer != Py_False;
+    Py_XDECREF(answer);
+    return is_needed;
+}
+
+/* The tensor lies in `room`, or in a capsule that the held array keeps. */
+static const dl_tensor *export_tensor(held_array *held, PyObject *object, dl_tensor *room, bool *is_read_only) {
+    const dl_exchange *exchange = exchange_of(held);
+    Py_CLEAR(held->owner);
+    if (exchange) {
+        Py_INCREF(object);
+        held->owner = object;
+        return exchange->describe(object, room) == 0 ? room : NULL;
+    }
+    held->owner = PyObject_CallFunctionObjArgs(PyTuple_GetItem(held->library, LIBRARY_EXPORT), object, NULL);
+    return held->owner ? tensor_in(held->owner, is_read_only) : NULL;
+}
+
 static fit take_view(held_array *held, PyObject *object, const cvp_field *field) {
-    Py_CLEAR(held->capsule);
-    held->capsule = PyObject_CallFunctionObjArgs(PyTuple_GetItem(held->library, LIBRARY_EXPORT), object, NULL);
-    if (!held->capsule)
-        return PyErr_ExceptionMatches(PyExc_BufferError) ? NEEDS_COPY : REFUSED;
+    if (needs_packing(held, object))
+        return PyErr_Occurred() ? REFUSED : NEEDS_COPY;
+    dl_tensor room;
     bool is_read_only = false;
-    const dl_tensor *t = tensor_in(held->capsule, &is_read_only);
-    if (!t || !read_format(t, field, held))
+    const dl_tensor *t = export_tensor(held, object, &room, &is_read_only);
+    if (!t)
+        return PyErr_ExceptionMatches(PyExc_BufferError) ? NEEDS_COPY : REFUSED;
+    if (!read_format(t, field, held))
         return REFUSED;
     if (is_read_only && field->role >= CVP_ROLE_UPDATED) {
         PyErr_Format(PyExc_ValueError, "%s: is read-only", field->name);
@@ -84,6 +117,7 @@ static fit take_view(held_array *held, PyObject *object, const cvp_field *field)
 bool hold_array(held_array *held, PyObject *libraries, PyObject *object, const cvp_field *field) {
     Py_INCREF(object);
     held->array = object;
+    held->field = field;
     held->library = PyObject_GetItem(libraries, (PyObject *)Py_TYPE(object));
     const fit first = held->library ? take_view(held, object, field) : REFUSED;
     if (first != NEEDS_COPY)
@@ -106,13 +140,41 @@ bool hold_array(held_array *held, PyObject *libraries, PyObject *object, const c
 
 PyObject *new_array(const held_array *like, const cvp_mat *shape, bool is_zeroed) {
     const long long rows = shape->rows, cols = shape->cols;
+    const int device = like->view.memory == CVP_DEVICE ? like->device : -1;
     PyObject *sizes = Py_BuildValue(shape->channels > 1 ? "(LLi)" : "(LL)", rows, cols, shape->channels);
-    return PyObject_CallFunction(PyTuple_GetItem(like->library, LIBRARY_ALLOCATE), "ONsO", like->array, sizes,
+    return PyObject_CallFunction(PyTuple_GetItem(like->library, LIBRARY_ALLOCATE), "OiNsO", like->array, device, sizes,
                                  cvp_type_name(shape->type), is_zeroed ? Py_True : Py_False);
 }
 
+static void *ask_for_context(const held_array *held) {
+    PyObject *capsule = PyObject_CallFunction(PyTuple_GetItem(held->library, LIBRARY_CONTEXT), "i", held->device);
+    void *context = capsule ? PyCapsule_GetPointer(capsule, CONTEXT_CAPSULE) : NULL;
+    Py_XDECREF(capsule);
+    return context;
+}
+
+void *context_for(const held_array *held) {
+    static struct {
+        int32_t device;
+        void *stream, *context;
+    } last; /* the interpreter's lock guards it */
+    const dl_exchange *exchange = exchange_of(held);
+    void *stream = NULL;
+    if (exchange && exchange->current_stream(DL_CUDA, held->device, &stream) != 0)
+        return NULL;
+    if (exchange && last.context && last.device == held->device && last.stream == stream)
+        return last.context;
+    void *context = ask_for_context(held);
+    if (exchange) {
+        last.device = held->device;
+        last.stream = stream;
+        last.context = context;
+    }
+    return context;
+}
+
 void release_array(held_array *held) {
-    Py_CLEAR(held->capsule);
+    Py_CLEAR(held->owner);
     Py_CLEAR(held->library);
     Py_CLEAR(held->array);
 }

@@ -3,27 +3,30 @@
 #include "core/base/types.h"
 #include "harness/base/memory.h"
 #include "harness/engine/calls/backend.h"
-#include "python/extension/arrays.h"
+#include "python/extension/plan.h"
 #include "python/extension/settings.h"
 #include "python/host/describe.h"
 
 typedef struct call {
     const request *asked;
-    problem problem;
-    int32_t input_count; /* the operands that the caller gave; they come first */
-    held_array *held;    /* one for each operand */
-    int32_t held_count;
+    test_case settings;
+    plan *plan;
+    held_array *held; /* one for each operand; the inputs come first */
+    int32_t held_count, held_room;
     held_array lead;      /* borrowed: an array on the device if there is any, whose library makes the outputs */
     held_array first_out; /* of `out`, which may be the only one on the device */
-    cvp_mat *views;
 } call;
 
-static const cvp_field *field_of(const call *c, int32_t index) {
-    return cvp_operand_named(c->asked->routine->contract, c->problem.operands[index].name);
-}
-
 static held_array *next_held(call *c) {
-    c->held = grow(c->held, c->held_count, sizeof *c->held);
+    enum { USUAL_OPERANDS = 6 };
+    if (c->held_count == c->held_room) {
+        c->held_room = 2 * c->held_room + USUAL_OPERANDS;
+        held_array *larger = allocate(c->held_room, sizeof *larger);
+        for (int32_t i = 0; i < c->held_count; i++)
+            larger[i] = c->held[i];
+        free(c->held);
+        c->held = larger;
+    }
     c->held[c->held_count] = (held_array){0};
     return &c->held[c->held_count++];
 }
@@ -31,11 +34,8 @@ static held_array *next_held(call *c) {
 /* None in a list is an image without a mask. */
 static bool add_input(call *c, const cvp_field *field, PyObject *given) {
     held_array *held = next_held(c);
-    if (given != Py_None && !hold_array(held, c->asked->libraries, given, field))
-        return false;
-    problem_adopt(&c->problem, field->name, ROLE_INPUT, held->view);
-    c->input_count++;
-    return true;
+    held->field = field;
+    return given == Py_None || hold_array(held, c->asked->libraries, given, field);
 }
 
 /* A loaded file comes as a pair, of which the suite reads the second, on the host. The caller keeps both alive. */
@@ -45,7 +45,7 @@ static bool add_loaded(call *c, const cvp_field *field, PyObject *pair) {
     const bool is_held = second && hold_array(&on_host, c->asked->libraries, second, field) &&
                          add_input(c, field, PyTuple_GetItem(pair, 0));
     if (is_held)
-        c->problem.operands[c->input_count - 1].mat = on_host.view;
+        c->held[c->held_count - 1].loaded = on_host.view;
     release_array(&on_host);
     return is_held;
 }
@@ -55,8 +55,8 @@ static bool add_list(call *c, const cvp_field *field, PyObject *list) {
     if (room > 1 && count > room)
         return RAISE(PyExc_ValueError, "%s: has %zd arrays, and at most %zd are taken", field->name, count, room);
     /* A list gives the same outputs however long it is. */
-    if (case_param(&c->problem.c, "with_image"))
-        case_set(&c->problem.c, "with_image", 1);
+    if (case_param(&c->settings, "with_image"))
+        case_set(&c->settings, "with_image", 1);
     bool is_added = true;
     for (Py_ssize_t i = 0; is_added && i < count; i++) {
         PyObject *item = PySequence_GetItem(list, i);
@@ -92,12 +92,12 @@ static bool add_inputs(call *c) {
 
 static bool choose_lead(call *c) {
     c->lead = c->held[0];
-    for (int32_t i = 1; i < c->input_count && c->lead.view.memory != CVP_DEVICE; i++)
+    for (int32_t i = 1; i < c->held_count && c->lead.view.memory != CVP_DEVICE; i++)
         if (c->held[i].view.memory == CVP_DEVICE)
             c->lead = c->held[i];
     if (c->lead.view.memory == CVP_DEVICE || c->asked->out == Py_None || PyTuple_Size(c->asked->out) == 0)
         return true;
-    const cvp_field any = {.name = "out", .role = CVP_ROLE_OUTPUT};
+    static const cvp_field any = {.name = "out", .role = CVP_ROLE_OUTPUT};
     if (!hold_array(&c->first_out, c->asked->libraries, PyTuple_GetItem(c->asked->out, 0), &any))
         return false;
     if (c->first_out.view.memory == CVP_DEVICE)
@@ -106,15 +106,14 @@ static bool choose_lead(call *c) {
 }
 
 static bool hold_given_output(call *c, int32_t index, Py_ssize_t place) {
-    const operand *wanted = &c->problem.operands[index];
+    const operand *wanted = &c->plan->problem.operands[index];
     if (place >= PyTuple_Size(c->asked->out))
         return RAISE(PyExc_ValueError, "out: has no array for %s", wanted->name);
     held_array *held = &c->held[index];
-    if (!hold_array(held, c->asked->libraries, PyTuple_GetItem(c->asked->out, place), field_of(c, index)))
+    if (!hold_array(held, c->asked->libraries, PyTuple_GetItem(c->asked->out, place), c->plan->fields[index]))
         return false;
     const cvp_mat *has = &held->view, *needs = &wanted->mat;
-    if (has->rows == needs->rows && has->cols == needs->cols && has->channels == needs->channels &&
-        has->type == needs->type)
+    if (have_same_format(has, needs))
         return true;
     return RAISE(PyExc_ValueError, "out: %s is %lld x %lld x %d %s, and must be %lld x %lld x %d %s", wanted->name,
                  (long long)has->rows, (long long)has->cols, has->channels, cvp_type_name(has->type),
@@ -123,27 +122,27 @@ static bool hold_given_output(call *c, int32_t index, Py_ssize_t place) {
 
 /* An updated output starts as zero. So do lists on the host, whose rows past their count are never written. */
 static bool hold_new_output(call *c, int32_t index) {
-    const operand *wanted = &c->problem.operands[index];
+    const operand *wanted = &c->plan->problem.operands[index];
     const bool on_host = c->lead.view.memory == CVP_HOST;
-    const bool is_zeroed = wanted->role == ROLE_UPDATED || (on_host && case_param(&c->problem.c, "capacity"));
+    const bool is_zeroed = wanted->role == ROLE_UPDATED || (on_host && case_param(&c->plan->problem.c, "capacity"));
+    static const cvp_field pattern = {.name = "host"};
     held_array host = {0};
     const bool leaves_device = !on_host && wanted->placement != PLACE_WITH_BACKEND;
     PyObject *made = NULL;
-    if (!leaves_device || hold_array(&host, c->asked->libraries, c->asked->host, &(cvp_field){.name = "host"}))
+    if (!leaves_device || hold_array(&host, c->asked->libraries, c->asked->host, &pattern))
         made = new_array(leaves_device ? &host : &c->lead, &wanted->mat, is_zeroed);
-    const bool is_held = made && hold_array(&c->held[index], c->asked->libraries, made, field_of(c, index));
+    const bool is_held = made && hold_array(&c->held[index], c->asked->libraries, made, c->plan->fields[index]);
     Py_XDECREF(made);
     release_array(&host);
     return is_held;
 }
 
 static bool add_outputs(call *c) {
-    if (!succeeded(problem_add_outputs(&c->problem)))
-        return false;
     Py_ssize_t place = 0;
-    for (int32_t i = c->input_count; i < c->problem.count; i++) {
+    for (int32_t i = c->plan->input_count; i < c->plan->problem.count; i++) {
         next_held(c);
-        if (c->problem.operands[i].role == ROLE_INPUT) /* the suite spells out an optional count, which may stay away */
+        if (c->plan->problem.operands[i].role ==
+            ROLE_INPUT) /* the suite spells out an optional count, which may stay away */
             continue;
         if (!(c->asked->out == Py_None ? hold_new_output(c, i) : hold_given_output(c, i, place++)))
             return false;
@@ -154,22 +153,14 @@ static bool add_outputs(call *c) {
     return true;
 }
 
-static void drop_outputs(call *c) {
-    while (c->held_count > c->input_count)
-        release_array(&c->held[--c->held_count]);
-    problem_truncate(&c->problem, c->input_count);
-}
-
 /* Each library has a current stream of its own, and the call can follow only one. */
 static bool gather_views(call *c) {
-    free(c->views);
-    c->views = allocate(c->problem.count, sizeof(cvp_mat));
-    for (int32_t i = 0; i < c->problem.count; i++) {
+    for (int32_t i = 0; i < c->plan->problem.count; i++) {
         const held_array *held = &c->held[i];
-        c->views[i] = held->view;
+        c->plan->views[i] = held->view;
         if (held->view.memory == CVP_DEVICE && (held->library != c->lead.library || held->device != c->lead.device))
             return RAISE(PyExc_ValueError, "%s: is from another library or device than the call's other tensors",
-                         c->problem.operands[i].name);
+                         c->plan->problem.operands[i].name);
     }
     return true;
 }
@@ -184,69 +175,66 @@ static bool run_on_host(const suite *routine, const void *args) {
 
 /* It only enqueues. The interpreter's lock stays held, and so keeps threads apart that share a context. */
 static bool run_on_device(const call *c, const void *args) {
-    PyObject *context = PyObject_CallFunction(PyTuple_GetItem(c->lead.library, LIBRARY_CONTEXT), "i", c->lead.device);
-    const cvp_call how = {.size = sizeof how,
-                          .device = c->lead.device,
-                          .state = context ? PyCapsule_GetPointer(context, CONTEXT_CAPSULE) : NULL,
-                          .routine = c->asked->routine->name};
-    const bool has_run = how.state && succeeded(backend_routine(cvp_gpu_backend(), how.routine).run(&how, args));
-    Py_XDECREF(context);
-    return has_run;
+    static cvp_backend_routine found[ROUTINE_COUNT];
+    cvp_backend_routine *routine = &found[c->asked->number];
+    if (!routine->run)
+        *routine = backend_routine(cvp_gpu_backend(), c->asked->routine->name);
+    const cvp_call how = {
+        .size = sizeof how, .device = c->lead.device, .state = context_for(&c->lead), .routine = routine->name};
+    return how.state && succeeded(routine->run(&how, args));
 }
 
 static bool run_once(call *c) {
-    if (!add_outputs(c) || !gather_views(c))
+    c->plan = plan_take(&c->settings, c->held, c->held_count);
+    if (!c->plan || !add_outputs(c) || !gather_views(c))
         return false;
-    void *args = problem_bind(&c->problem, c->views);
-    const bool has_run =
-        read_channel_settings(c->asked->routine, c->asked->settings, c->views[0].channels, args) &&
-        (c->lead.view.memory == CVP_HOST ? run_on_host(c->asked->routine, args) : run_on_device(c, args));
-    free(args);
-    return has_run;
+    void *args = plan_bind(c->plan);
+    return read_channel_settings(c->asked->routine, c->asked->settings, c->held[0].view.channels, args) &&
+           (c->lead.view.memory == CVP_HOST ? run_on_host(c->asked->routine, args) : run_on_device(c, args));
+}
+
+static void release_all_but(call *c, int32_t count) {
+    while (c->held_count > count)
+        release_array(&c->held[--c->held_count]);
 }
 
 /* On the device, reading the count would mean waiting for it. */
 static bool run_until_all_fits(call *c) {
     const suite *routine = c->asked->routine;
     const bool may_enlarge = routine->enlarge && c->lead.view.memory == CVP_HOST && c->asked->out == Py_None;
-    test_case larger = c->problem.c;
     if (!run_once(c))
         return false;
-    if (!may_enlarge || !routine->enlarge(&c->problem, c->views, &larger))
+    if (!may_enlarge || !routine->enlarge(&c->plan->problem, c->plan->views, &c->settings))
         return true;
-    drop_outputs(c);
-    c->problem.c = larger;
+    release_all_but(c, c->plan->input_count);
+    plan_keep(c->plan);
     return run_once(c);
 }
 
 static PyObject *results_of(const call *c) {
     Py_ssize_t count = 0;
-    for (int32_t i = 0; i < c->problem.count; i++)
-        count += c->problem.operands[i].role != ROLE_INPUT;
-    PyObject *arrays = PyTuple_New(count), *fields = PyTuple_New(count);
-    for (int32_t i = 0, place = 0; arrays && fields && i < c->problem.count; i++) {
-        if (c->problem.operands[i].role == ROLE_INPUT)
+    for (int32_t i = 0; i < c->plan->problem.count; i++)
+        count += c->plan->problem.operands[i].role != ROLE_INPUT;
+    PyObject *arrays = PyTuple_New(count), *fields = PyBytes_FromStringAndSize(NULL, count);
+    for (int32_t i = 0, place = 0; arrays && fields && i < c->plan->problem.count; i++) {
+        if (c->plan->problem.operands[i].role == ROLE_INPUT)
             continue;
         Py_INCREF(c->held[i].array);
         PyTuple_SetItem(arrays, place, c->held[i].array);
-        PyTuple_SetItem(fields, place++, PyLong_FromSsize_t(field_of(c, i) - c->asked->routine->contract->fields));
+        PyBytes_AsString(fields)[place++] = (char)(c->plan->fields[i] - c->asked->routine->contract->fields);
     }
     return Py_BuildValue("(NN)", arrays, fields);
 }
 
 PyObject *call_routine(const request *asked) {
-    call c = {.asked = asked, .problem.is_uncopied = true};
-    const bool has_run = read_keywords(asked->routine, asked->settings, &c.problem.c) && add_inputs(&c) &&
+    call c = {.asked = asked};
+    const bool has_run = read_keywords(asked->routine, asked->settings, &c.settings) && add_inputs(&c) &&
                          choose_lead(&c) && run_until_all_fits(&c);
     PyObject *results = has_run ? results_of(&c) : NULL;
 
-    for (int32_t i = 0; i < c.input_count; i++)
-        c.problem.operands[i].mat.data = NULL; /* the caller's */
-    problem_free(&c.problem);
-    for (int32_t i = 0; i < c.held_count; i++)
-        release_array(&c.held[i]);
+    plan_keep(c.plan);
+    release_all_but(&c, 0);
     release_array(&c.first_out);
     free(c.held);
-    free(c.views);
     return results;
 }

@@ -6,10 +6,9 @@
 
 #include "harness/engine/cases/suite.h"
 
-#define CONTEXT_CAPSULE "cvp_gpu_context"
-
 typedef struct request {
     const suite *routine;
+    int32_t number;      /* its place in all_suites */
     PyObject *libraries; /* see hold_array */
     PyObject *inputs;    /* a tuple with an item for each input field: None, an array, or a list of them */
     PyObject *settings;  /* see settings.h */
@@ -17,7 +16,7 @@ typedef struct request {
     PyObject *host;      /* any NumPy array, as the pattern of an output that is always on the host */
 } request;
 
-/* Returns a tuple of the written arrays and a tuple of the indices of their fields. */
+/* Returns a tuple of the written arrays, and bytes with the index of each one's field. */
 PyObject *call_routine(const request *asked);
 
 #endif

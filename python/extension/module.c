@@ -4,6 +4,7 @@
 #include "core/base/types.h"
 #include "cvparity/gpu.h"
 #include "cvparity/version.h"
+#include "python/extension/arrays.h"
 
 static bool find_routine(int32_t number, const suite **routine) {
     if (number < 0 || number >= ROUTINE_COUNT)
@@ -12,16 +13,30 @@ static bool find_routine(int32_t number, const suite **routine) {
     return true;
 }
 
+static PyObject *as_tuple(PyObject *out) {
+    if (out != Py_None && !PyTuple_Check(out))
+        return PyList_Check(out) ? PyList_AsTuple(out) : PyTuple_Pack(1, out);
+    Py_INCREF(out);
+    return out;
+}
+
+/* PyArg_ParseTuple is slow. Whatever is no tuple is refused where it is read. */
 static PyObject *call(PyObject *module, PyObject *arguments) {
     (void)module;
-    request asked = {0};
-    int number = 0;
-    if (!PyArg_ParseTuple(arguments, "iO!O!OOO", &number, &PyTuple_Type, &asked.inputs, &PyTuple_Type, &asked.settings,
-                          &asked.out, &asked.libraries, &asked.host))
+    enum { NUMBER, INPUTS, SETTINGS, OUT, LIBRARIES, HOST, ARGUMENT_COUNT };
+    if (PyTuple_Size(arguments) != ARGUMENT_COUNT)
+        return PyErr_Format(PyExc_TypeError, "call takes %d arguments", ARGUMENT_COUNT);
+    request asked = {.number = (int32_t)PyLong_AsLong(PyTuple_GetItem(arguments, NUMBER)),
+                     .inputs = PyTuple_GetItem(arguments, INPUTS),
+                     .settings = PyTuple_GetItem(arguments, SETTINGS),
+                     .libraries = PyTuple_GetItem(arguments, LIBRARIES),
+                     .host = PyTuple_GetItem(arguments, HOST)};
+    if (!find_routine(asked.number, &asked.routine))
         return NULL;
-    if (asked.out != Py_None && !PyTuple_Check(asked.out))
-        return PyErr_Format(PyExc_TypeError, "out: must be a tuple or None");
-    return find_routine(number, &asked.routine) ? call_routine(&asked) : NULL;
+    asked.out = as_tuple(PyTuple_GetItem(arguments, OUT));
+    PyObject *results = asked.out ? call_routine(&asked) : NULL;
+    Py_XDECREF(asked.out);
+    return results;
 }
 
 static PyObject *load(PyObject *module, PyObject *arguments) {

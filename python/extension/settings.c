@@ -25,8 +25,10 @@ static bool read_choice(const param *p, PyObject *given, double *value) {
 }
 
 static bool read_keyword(const param *p, PyObject *given, double *value) {
-    if (given == Py_None && !p->fallback)
+    if (given == Py_None && !p->fallback) {
+        *value = (double)NAN;
         return true;
+    }
     if (p->kind == PARAM_CHOICE)
         return read_choice(p, given, value);
     if (!read_number(p->key, given, value))
@@ -36,24 +38,39 @@ static bool read_keyword(const param *p, PyObject *given, double *value) {
     return RAISE(PyExc_ValueError, "%s: %R is not %s", p->key, given, param_range(p).text);
 }
 
-/* Parsing the defaults would take a good part of a short call. The interpreter's lock guards them. */
-static const test_case *defaults_of(const suite *routine) {
-    static test_case parsed[ROUTINE_COUNT];
-    test_case *c = &parsed[suite_index(routine)];
-    if (!c->suite)
-        *c = case_defaults(routine);
-    return c;
+static bool is_immutable(PyObject *given) {
+    return given == Py_None || PyLong_CheckExact(given) || PyFloat_CheckExact(given) || PyUnicode_CheckExact(given) ||
+           PyBool_Check(given);
 }
 
+/* Reading them would take a good part of a short call, so each keyword's last object is kept with its value. The
+ * interpreter's lock guards them. */
 bool read_keywords(const suite *routine, PyObject *settings, test_case *c) {
-    *c = *defaults_of(routine);
+    static struct known_keywords {
+        test_case c;
+        PyObject *objects[CASE_MAX_PARAMS];
+    } all_known[ROUTINE_COUNT];
+    struct known_keywords *known = &all_known[suite_index(routine)];
+    if (!known->c.suite)
+        known->c = case_defaults(routine);
+    *c = known->c;
     Py_ssize_t place = 0;
     for (int32_t i = 0; routine->params[i].key; i++) {
         if (!is_keyword(&routine->params[i]))
             continue;
         PyObject *given = PyTuple_GetItem(settings, place++);
+        if (given && given == known->objects[i]) {
+            c->values[i] = known->c.values[i];
+            continue;
+        }
         if (!given || !read_keyword(&routine->params[i], given, &c->values[i]))
             return false;
+        if (is_immutable(given)) {
+            Py_INCREF(given);
+            Py_XDECREF(known->objects[i]);
+            known->objects[i] = given;
+            known->c.values[i] = c->values[i];
+        }
     }
     return true;
 }

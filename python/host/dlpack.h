@@ -6,6 +6,7 @@
 
 #define DL_CAPSULE "dltensor"
 #define DL_VERSIONED_CAPSULE "dltensor_versioned"
+#define DL_EXCHANGE_CAPSULE "dlpack_exchange_api"
 
 enum { DL_CPU = 1, DL_CUDA = 2, DL_CUDA_PINNED = 3, DL_CUDA_MANAGED = 13 };
 enum { DL_INT = 0, DL_UINT = 1, DL_FLOAT = 2, DL_BOOL = 6 };
@@ -38,6 +39,15 @@ typedef struct dl_versioned {
     uint64_t flags;
     dl_tensor tensor;
 } dl_versioned;
+
+/* A library's table of C functions. They return 0, or else set an exception. */
+typedef struct dl_exchange {
+    uint32_t major, minor;
+    const void *older;
+    void (*unused[3])(void);
+    int (*describe)(void *array, dl_tensor *tensor); /* may be NULL */
+    int (*current_stream)(int32_t device_kind, int32_t device, void **stream);
+} dl_exchange;
 
 /* CVP_TYPE_UNSET if no matrix has such values. */
 cvp_type type_of_dlpack(dl_type type);

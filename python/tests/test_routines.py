@@ -213,6 +213,41 @@ def test_any_arrays_give_a_result_or_an_exception() -> None:
     assert outcomes == {"result", "exception"}
 
 
+def test_a_call_owes_nothing_to_the_one_before() -> None:
+    draw, values = random.Random(7), np.random.default_rng(7)
+    k = np.array(1)  # one object, whose value changes
+    for _ in range(400):
+        k[...], norm, rows = draw.choice([1, 1, 2]), draw.choice(["l1", "l1", "l2"]), draw.choice([3, 3, 4])
+        query, train = values.random((2, rows, draw.choice([5, 8])), np.float32)[:, :, :5]
+        mask = np.eye(rows) == 0 if draw.random() < 0.3 else None
+        apart = np.linalg.norm(query[:, None] - train, int(norm[1]), axis=2) + (0 if mask is None else ~mask * 99)
+        is_list = draw.random() < 0.2
+        found = cvparity.knn(query, [train] if is_list else train, mask, k=k, norm=norm)
+        assert len(found) == 2 + is_list
+        np.testing.assert_allclose(found.distance, np.sort(apart)[:, :k], 1e-5)
+
+
+def test_a_keyword_that_is_left_out_is_forgotten() -> None:
+    cvparity.radius(ROWS, ROWS, limit=1)
+    with pytest.raises(ValueError, match="limit"):
+        cvparity.radius(ROWS, ROWS)
+
+
+def test_pytorch_tensors_on_the_host_go_to_the_reference() -> None:
+    torch = pytest.importorskip("torch")
+    image = torch.from_numpy(IMAGE).float()
+    negated = torch.complex(image, image).conj().imag
+    learnt = torch.nn.Parameter(image)
+    for view in (image, image[2:9, 1:7], image[:, ::2, 1], image[:0], negated, negated[:1, :1, 0], learnt):
+        turned = cvparity.transpose(view)
+        assert turned.is_contiguous()
+        assert torch.equal(turned, view.swapaxes(0, 1))
+    with pytest.raises(ValueError, match="in place"):
+        cvparity.set_to(negated[:1, :1, 0])
+    with pytest.raises(TypeError, match="dtype"):
+        cvparity.flip(image.bfloat16())
+
+
 def test_calls_keep_no_reference() -> None:
     rows = ROWS.copy()
     before = sys.getrefcount(rows)
