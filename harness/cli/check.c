@@ -48,7 +48,7 @@ static void observe(session *s, const result_row *row) {
         state->faults[state->fault_count++] = (fault_report){*row->c, *row->outcome, mode};
     }
     verdicts[row->outcome->verdict]++;
-    if (row->outcome->verdict != VERDICT_SKIPPED && row->c->drill == DRILL_NONE)
+    if (s->modes_done == 0 && row->outcome->verdict != VERDICT_SKIPPED && row->c->drill == DRILL_NONE)
         tested_add(&state->tested, row->c, row->outcome->variant, row->outcome->verdict == VERDICT_UNSUPPORTED);
 }
 

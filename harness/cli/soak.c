@@ -39,9 +39,10 @@ static void print_mishap(soak *k, const result_row *row) {
     fflush(stdout);
 }
 
-static void record(void *context, const test_case *c, const outcome *result) {
+static void record(void *context, const test_case *c, const outcome *latest) {
     soak *k = context;
     session *s = &k->session;
+    const outcome worst = with_harm_done(&s->fittings, c, latest), *result = &worst;
     const result_row row = {.c = c,
                             .backend = s->supervisor.setting.backends[0].name,
                             .profile = profile_name(s->supervisor.plan.profile),

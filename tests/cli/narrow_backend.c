@@ -1,6 +1,8 @@
 /* A knn as people write them: for the few calls that $TAKES names, and wrong as $FLAW says. */
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "cvparity/cvparity.h"
@@ -8,6 +10,11 @@
 static bool is(const char *variable, const char *value) {
     const char *text = getenv(variable);
     return text && strcmp(text, value) == 0;
+}
+
+static bool has_flaw(const char *name) {
+    const char *flaws = getenv("FLAW");
+    return flaws && strstr(flaws, name);
 }
 
 static bool supports(const cvp_call *call, const void *untyped) {
@@ -19,8 +26,10 @@ static bool supports(const cvp_call *call, const void *untyped) {
         return false;
     if (call->variant)
         return strcmp(call->variant, "orb") == 0 ? is_orb : is_sift;
+    if (is("TAKES", "squares"))
+        return a->query.rows == a->train.rows;
     if (is("TAKES", "ranges"))
-        return is_floats && a->query.cols % 4 == 0 && a->query.cols <= 200 && a->k <= 5 && a->query.rows % 8 == 0;
+        return is_floats && a->query.cols % 4 == 0 && a->query.cols <= 212 && a->k <= 5 && a->query.rows % 8 == 0;
     return is("TAKES", "sift") ? is_sift : is_orb;
 }
 
@@ -39,12 +48,12 @@ static cvp_status run(const cvp_call *call, const void *untyped) {
     const cvp_status status = cvp_validate(call->routine, &args, CVP_HOST);
     if (status.code != CVP_OK)
         return status;
-    if (is("FLAW", "scratch"))
-        return run_on_shared_scratch(args);
-    if (is("FLAW", "last_row") && args.train.rows > 64 && args.train.rows % 64 == 1)
+    if (has_flaw("once") && mkdir("crashed", 0700) == 0)
+        raise(SIGKILL);
+    if (has_flaw("last_row") && args.train.rows > 64 && args.train.rows % 64 == 1)
         args.train.rows--;
-    const cvp_status ran = cvp_ref_knn(&args);
-    for (int64_t row = 0; is("FLAW", "short_index") && row < args.index.rows; row++) {
+    const cvp_status ran = has_flaw("scratch") ? run_on_shared_scratch(args) : cvp_ref_knn(&args);
+    for (int64_t row = 0; has_flaw("short_index") && row < args.index.rows; row++) {
         int32_t *nearest = (int32_t *)((char *)args.index.data + row * args.index.pitch);
         *nearest = *nearest < 0 ? *nearest : (uint16_t)*nearest;
     }

@@ -126,6 +126,7 @@ TEST(a_domain_is_learnt_from_declines_alone) {
     expect_learnt("box_filter", "type=f32,cn=3,size=3..9:2,border=reflect101,layout=contiguous");
     expect_learnt("pow", "type=f32,power=0.5");
     expect_learnt("transpose", "type=u16,cn=1,rows=1080,cols=1920");
+    expect_learnt("count_non_zero", "type=u8,rows=480,cols=640");
 }
 
 TEST(the_edges_of_any_range_are_found) {
@@ -149,6 +150,15 @@ TEST(fitted_cases_lie_in_the_domain) {
     free(drawn.cases);
 }
 
+TEST(a_thin_case_is_not_rounded_down_to_an_empty_one) {
+    static domain within;
+    assert_ok(domain_parse(routine_named("flip"), "cols=0..4096:16", &within));
+    test_case c;
+    assert_ok(case_parse("flip/rows=70000/cols=3", &c));
+    assert_true(domain_fit(&within, 0, &c));
+    assert_true(case_real(&c, "cols") == 16);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(every_drawn_case_has_an_id_that_repeats_it),
                                        cmocka_unit_test(common_calls_are_drawn_at_the_size_of_a_frame),
@@ -157,6 +167,7 @@ int main(void) {
                                        cmocka_unit_test(every_remainder_and_every_type_at_great_length_is_drawn),
                                        cmocka_unit_test(a_domain_is_learnt_from_declines_alone),
                                        cmocka_unit_test(the_edges_of_any_range_are_found),
+                                       cmocka_unit_test(a_thin_case_is_not_rounded_down_to_an_empty_one),
                                        cmocka_unit_test(fitted_cases_lie_in_the_domain)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -174,7 +174,9 @@ typedef struct course {
 } course;
 
 static bool record_on_course(void *context, const test_case *c, const outcome *result, bool is_spared) {
-    return record(((course *)context)->session, c, result, is_spared);
+    session *s = ((course *)context)->session;
+    const outcome worst = s->modes_done == 0 ? with_harm_done(&s->fittings, c, result) : *result;
+    return record(s, c, &worst, is_spared);
 }
 
 static void give_up(void *context, const test_case *c, const outcome *result) {

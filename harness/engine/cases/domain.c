@@ -8,6 +8,8 @@
 #include "harness/base/random.h"
 #include "harness/engine/cases/suite.h"
 
+static const char *const LEFT_OUT = "unset";
+
 bool value_set_add(value_set *set, value_span more) {
     if (set->count == MOST_SPANS)
         return false;
@@ -32,7 +34,9 @@ static bool add_range(value_set *set, const whole_range *r) {
 cvp_status value_set_parse(value_set *set, const param *p, const char *text) {
     bool fits = false;
     double value = 0;
-    if (strstr(text, "..") && p->kind != PARAM_CHOICE) {
+    if (strcmp(text, LEFT_OUT) == 0 && isnan(param_default(p))) {
+        fits = value_set_add_one(set, (double)NAN);
+    } else if (strstr(text, "..") && p->kind != PARAM_CHOICE) {
         whole_range r;
         CVP_TRY(range_parse(text, &r));
         CVP_TRY(param_parse(p, number_text((double)r.first).text, &value));
@@ -59,7 +63,8 @@ bool value_set_holds(const value_set *set, double value) {
     return set->count == 0;
 }
 
-static cvp_status parse_items(char *items, domain *d) {
+static cvp_status parse_items(char *items, bool needs_all, domain *d) {
+    cvp_status lacking[CASE_MAX_AXES] = {0};
     int32_t axis = -1;
     for (bool is_first = true; items; is_first = false) {
         char *value = strsep(&items, ",/");
@@ -67,18 +72,33 @@ static cvp_status parse_items(char *items, domain *d) {
             axis = suite_axis_named(d->suite, strsep(&value, "="));
         else if (is_first)
             return cvp_fail(CVP_BAD_ARGUMENT, "'%s' is not of the form key=value", value);
-        if (axis >= 0)
-            CVP_TRY(value_set_parse(&d->sets[axis], suite_axis(d->suite, axis), value));
+        if (axis < 0)
+            continue;
+        const cvp_status added = value_set_parse(&d->sets[axis], suite_axis(d->suite, axis), value);
+        if (needs_all || d->sets[axis].count == MOST_SPANS)
+            CVP_TRY(added);
+        lacking[axis] = added;
     }
+    for (axis = 0; axis < CASE_MAX_AXES; axis++)
+        if (d->sets[axis].count == 0)
+            CVP_TRY(lacking[axis]);
     return cvp_ok();
 }
 
-cvp_status domain_parse(const suite *routine, const char *text, domain *d) {
+static cvp_status parse(const suite *routine, const char *text, bool needs_all, domain *d) {
     *d = (domain){.suite = routine};
     char *items = format_text("%s", text);
-    const cvp_status status = parse_items(items, d);
+    const cvp_status status = parse_items(items, needs_all, d);
     free(items);
     return status;
+}
+
+cvp_status domain_parse(const suite *routine, const char *text, domain *d) {
+    return parse(routine, text, true, d);
+}
+
+cvp_status domain_parse_shared(const suite *routine, const char *text, domain *d) {
+    return parse(routine, text, false, d);
 }
 
 bool domain_holds(const domain *d, const test_case *c) {
@@ -93,6 +113,9 @@ static double moved_into(const value_set *set, double value, uint64_t key) {
     /* The nearest alone would put all that lies beyond a range on its edge. */
     if (s.first < s.last && (value < s.first || value > s.last) && random_below(key, 1, 4) != 0)
         value = s.first + fmod(fabs(value), s.last - s.first + 1);
+    /* A thin case would become an empty one, and a kernel for whole vectors would meet no long column. */
+    if (value > 0 && nearest_in(s, value) == 0)
+        value = s.step;
     return nearest_in(s, value);
 }
 
@@ -112,7 +135,7 @@ bool domain_fit(const domain *d, uint64_t key, test_case *c) {
 }
 
 static void append_span(short_text *shown, const param *p, value_span s) {
-    append_text(shown->text, sizeof shown->text, "%s", isnan(s.first) ? "unset" : param_format(p, s.first).text);
+    append_text(shown->text, sizeof shown->text, "%s", isnan(s.first) ? LEFT_OUT : param_format(p, s.first).text);
     if (s.last > s.first)
         append_text(shown->text, sizeof shown->text, "..%s", number_text(s.last).text);
     if (s.last > s.first && s.step > 1)

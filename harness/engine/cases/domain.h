@@ -25,7 +25,8 @@ typedef struct domain {
 bool value_set_add(value_set *set, value_span more);
 bool value_set_add_one(value_set *set, double value);
 
-/* Adds a value of the parameter, or a range such as 32..512, 32..512:16 or 32..512:x2. */
+/* Adds a value of the parameter, "unset" if it may be left out, or a range such as 32..512, 32..512:16 or 32..512:x2.
+ */
 cvp_status value_set_parse(value_set *set, const param *p, const char *text);
 
 bool value_set_holds(const value_set *set, double value);
@@ -37,6 +38,9 @@ static inline int64_t common_divisor(int64_t a, int64_t b) {
 
 /* Reads "type=u8,f32,len=32..64". Keys that the routine lacks are passed over. */
 cvp_status domain_parse(const struct suite *routine, const char *text, domain *d);
+
+/* For a text that several routines share. Values that this one lacks are passed over too, if their key has others. */
+cvp_status domain_parse_shared(const struct suite *routine, const char *text, domain *d);
 
 bool domain_holds(const domain *d, const test_case *c);
 

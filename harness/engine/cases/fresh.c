@@ -49,7 +49,8 @@ static void add_drawer(fresh_source *source, drawer *d) {
 
 static cvp_status add_filter(fresh_cases *f, selection one) {
     const char *filter = one.filters[0];
-    one.written_only = !strchr(filter, '=');
+    /* Drawing a level takes time, and is needed only if no written case may be left. */
+    one.written_only = !one.fixed && (!is_glob(filter) || strcmp(filter, "*") == 0);
     case_list found;
     CVP_TRY(select_cases(&one, &found));
     cvp_status status = cvp_ok();
@@ -63,7 +64,7 @@ static cvp_status add_filter(fresh_cases *f, selection one) {
         if (!is_whole_id(filter) && source->drawer_count == 0) {
             add_drawer(source, drawer_open(c->suite, NULL));
             if (one.fixed)
-                status = domain_parse(c->suite, one.fixed, &source->drawers[0]->within);
+                status = domain_parse_shared(c->suite, one.fixed, &source->drawers[0]->within);
         }
         if (c->drill == DRILL_NONE || source->listed.count == 0 || is_whole_id(filter))
             case_list_add(&source->listed, c);

@@ -162,10 +162,14 @@ static void learn_around(const drawer *d, oracle who, const test_case *seed, sup
 
 /* Whole tiles suit most kernels. A few want a size of their own, and a frame is the likeliest. */
 static draw_order search_order(const drawer *d, int64_t turn) {
-    static const double tile[] = {64, 64}, large[] = {256, 256}, frame[] = {1080, 1920};
-    const double *sides = turn % 16 == 15 ? large : tile;
-    if (turn % 1024 == 1023)
-        sides = frame;
+    static const struct shape {
+        int64_t one_in;
+        double sides[2];
+    } shapes[] = {{1024, {1080, 1920}}, {512, {720, 1280}}, {128, {480, 640}}, {16, {256, 256}}, {1, {64, 64}}};
+    const struct shape *shape = shapes;
+    while ((turn + 1) % shape->one_in != 0)
+        shape++;
+    const double *sides = shape->sides;
     draw_order order = {.size = SIZE_ROUND, .is_plain = true};
     for (int32_t i = 0; i < 2; i++) {
         if (value_set_holds(&d->within.sets[d->sides[i]], sides[i])) {

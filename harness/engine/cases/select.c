@@ -103,7 +103,7 @@ static level_part list_fixed_level(const selection *wanted, const suite *routine
     if (!wanted->fixed)
         return list_level(wanted, routine, NULL);
     domain *within = allocate(1, sizeof *within);
-    const cvp_status parsed = domain_parse(routine, wanted->fixed, within);
+    const cvp_status parsed = domain_parse_shared(routine, wanted->fixed, within);
     const level_part part =
         parsed.code == CVP_OK ? list_level(wanted, routine, within) : (level_part){.status = parsed};
     free(within);
@@ -145,22 +145,38 @@ static cvp_status apply_filter(const selection *wanted, const level_part *parts,
     return any ? cvp_ok() : why_none;
 }
 
-cvp_status check_fixed_keys(const selection *wanted) {
-    for (const char *item = wanted->fixed; item; item = strpbrk(item + 1, ",/")) {
-        item += strspn(item, ",/");
-        const size_t length = strcspn(item, "=,/");
-        short_text key = {""};
-        append_text(key.text, sizeof key.text, "%.*s", (int32_t)length, item);
-        bool is_known = item[length] != '=';
-        for (const suite *const *s = all_suites; *s; s++)
-            is_known |= selects_from_level(wanted, *s) && suite_axis_named(*s, key.text) >= 0;
-        if (!is_known)
-            return cvp_fail(CVP_BAD_ARGUMENT, "--fix: no routine that is selected by name or glob has a parameter '%s'",
-                            key.text);
-        if (!*item)
-            break;
+static cvp_status check_fixed_value(const selection *wanted, const char *key, const char *value) {
+    cvp_status status =
+        cvp_fail(CVP_BAD_ARGUMENT, "--fix: no routine that is selected by name or glob has a parameter '%s'", key);
+    for (const suite *const *s = all_suites; *s; s++) {
+        const int32_t axis = suite_axis_named(*s, key);
+        if (axis < 0 || !selects_from_level(wanted, *s))
+            continue;
+        const cvp_status parsed = value_set_parse(&(value_set){0}, suite_axis(*s, axis), value);
+        if (parsed.code == CVP_OK)
+            return parsed;
+        status = cvp_fail(CVP_BAD_ARGUMENT, "--fix: %s", parsed.message);
+    }
+    return status;
+}
+
+static cvp_status check_fixed_items(const selection *wanted, char *items) {
+    for (const char *key = NULL; items;) {
+        char *value = strsep(&items, ",/");
+        if (strchr(value, '='))
+            key = strsep(&value, "=");
+        if (!key)
+            return cvp_fail(CVP_BAD_ARGUMENT, "--fix: '%s' is not of the form key=value", value);
+        CVP_TRY(check_fixed_value(wanted, key, value));
     }
     return cvp_ok();
+}
+
+cvp_status check_fixed_keys(const selection *wanted) {
+    char *items = wanted->fixed ? format_text("%s", wanted->fixed) : NULL;
+    const cvp_status status = check_fixed_items(wanted, items);
+    free(items);
+    return status;
 }
 
 cvp_status select_cases(const selection *wanted, case_list *chosen) {

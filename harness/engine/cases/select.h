@@ -11,7 +11,7 @@ typedef struct selection {
     bool written_only;
     const char *const *filters; /* routine names, globs or whole ids; none selects the whole level */
     int32_t filter_count;
-    const char *fixed; /* NULL, or what domain_parse reads: the level's cases are moved there */
+    const char *fixed; /* NULL, or what domain_parse_shared reads: the level's cases are moved there */
     uint32_t seed;     /* for cases that have none of their own */
 } selection;
 
@@ -23,7 +23,7 @@ bool is_whole_id(const char *filter);
 /* Whether a filter takes cases of the routine from the level, rather than by their whole ids. */
 bool selects_from_level(const selection *wanted, const suite *routine);
 
-/* Refuses a fixed key that no selected routine has. It would fix nothing, unnoticed. */
+/* Refuses a fixed key or value that no selected routine has. It would be passed over, unnoticed. */
 cvp_status check_fixed_keys(const selection *wanted);
 
 /* The chosen cases, each once; free `cases`. A filter that selects nothing is an error. */

@@ -28,6 +28,7 @@ typedef struct inquiry {
     const char *variant; /* the one that is asked, or NULL for all */
     uint32_t bit;        /* of the present case of the sample */
     bool is_accepted;
+    int64_t own_mishaps; /* the supervisor's, before the first question */
 } inquiry;
 
 static variant_record *record_of(inquiry *q, const char *name) {
@@ -46,7 +47,10 @@ static void take_answer(void *context, const test_case *c, const outcome *result
     q->is_accepted = result->verdict != VERDICT_UNSUPPORTED;
     if (!q->variant)
         record_of(q, result->variant)->accepted |= q->is_accepted ? q->bit : 0;
-    if (is_fault(result->verdict) && !q->is_over) {
+    const bool did_harm = is_fault(result->verdict) || q->supervisor->own_mishaps > q->own_mishaps;
+    if (did_harm && !q->is_over) {
+        q->found->harms = grow(q->found->harms, q->found->faults.count, sizeof(outcome));
+        q->found->harms[q->found->faults.count] = *result;
         case_list_add(&q->found->faults, c);
         q->is_over = true;
     }
@@ -98,7 +102,7 @@ static void fit_variant(inquiry *q, const drawer *d, variant_record *v, case_lis
 }
 
 static cvp_status fit_routine(supervisor *s, const drawer *d, fitting_list *found) {
-    inquiry q = {.supervisor = s, .found = found};
+    inquiry q = {.supervisor = s, .found = found, .own_mishaps = s->own_mishaps};
     test_case cases[SAMPLE_CASES];
     const case_list sample = {cases, draw_sample(d, cases)};
     for (int32_t i = 0; i < sample.count; i++) {
@@ -118,7 +122,7 @@ cvp_status find_fittings(supervisor *s, const selection *wanted, fitting_list *f
         if (!selects_from_level(wanted, *routine) || !supervisor_offers(s, *routine))
             continue;
         drawer *d = drawer_open(*routine, NULL);
-        if (!wanted->fixed || domain_parse(*routine, wanted->fixed, &d->within).code == CVP_OK)
+        if (!wanted->fixed || domain_parse_shared(*routine, wanted->fixed, &d->within).code == CVP_OK)
             status = fit_routine(s, d, found);
         free(d);
     }
@@ -160,6 +164,21 @@ void add_fitted_cases(const fitting_list *fittings, const selection *wanted, cas
     *cases = distinct_close(&all);
 }
 
+outcome with_harm_done(const fitting_list *fittings, const test_case *c, const outcome *result) {
+    for (int64_t i = 0; i < fittings->faults.count && !is_fault(result->verdict); i++) {
+        outcome harm = fittings->harms[i];
+        const bool is_same_step = harm.backend == result->backend && strcmp(harm.variant, result->variant) == 0;
+        if (!is_same_step || !case_equals(c, &fittings->faults.cases[i]))
+            continue;
+        *harm.finding.detail = '\0';
+        append_text(harm.finding.detail, sizeof harm.finding.detail,
+                    "only while the backend was asked what it takes, so an earlier call may be the cause: %s",
+                    fittings->harms[i].finding.detail);
+        return harm;
+    }
+    return *result;
+}
+
 bool fit_fresh_cases(const supervisor *s, const fitting_list *fittings, fresh_cases *source) {
     for (int64_t i = 0; i < fittings->count; i++)
         fresh_favour(source, &fittings->items[i].support.domain);
@@ -169,5 +188,6 @@ bool fit_fresh_cases(const supervisor *s, const fitting_list *fittings, fresh_ca
 void fittings_free(fitting_list *list) {
     free(list->items);
     free(list->faults.cases);
+    free(list->harms);
     *list = (fitting_list){0};
 }

@@ -17,6 +17,7 @@ typedef struct fitting_list {
     fitting *items;
     int64_t count;
     case_list faults; /* questions that crashed or hung the backend */
+    outcome *harms;   /* what each of them did */
 } fitting_list;
 
 /* Asks the first backend about each routine that the selection takes from its level. Free the list whatever this
@@ -25,6 +26,9 @@ cvp_status find_fittings(supervisor *s, const selection *wanted, fitting_list *f
 
 /* Adds the selection's cases within each domain, after the others of their routine, and the faults. */
 void add_fitted_cases(const fitting_list *fittings, const selection *wanted, case_list *cases);
+
+/* The result; or if its case did harm as a question and does none this time, that harm. */
+outcome with_harm_done(const fitting_list *fittings, const test_case *c, const outcome *result);
 
 /* Keeps the routines that the backend has, and favours the domains. False if no routine is left. */
 bool fit_fresh_cases(const supervisor *s, const fitting_list *fittings, fresh_cases *source);
