@@ -8,13 +8,14 @@
 #include "harness/base/folder.h"
 #include "harness/base/memory.h"
 #include "harness/cli/common/repro.h"
+#include "harness/engine/calls/backend.h"
 #include "harness/engine/calls/host_platform.h"
 #include "harness/engine/calls/python_host.h"
 #include "harness/engine/cases/shrink.h"
 #include "harness/engine/compiled/build.h"
 #include "harness/engine/workers/interrupt.h"
 
-/* Each attempt that fails costs a new worker, and a library such as PyTorch takes seconds to load. */
+/* An attempt may cost a new worker, and a library such as PyTorch takes seconds to load. */
 static const double MOST_SECONDS = 10, MOST_SECONDS_IN_PYTHON = 60;
 
 typedef struct retrial {
@@ -62,27 +63,49 @@ static cvp_status save_source(const run_plan *plan, const char *folder) {
     return status;
 }
 
-static cvp_status shrink_and_save(const session *s, const fault_report *fault, const char *folder) {
-    run_plan plan = s->supervisor.plan;
-    plan.mode = fault->mode;
+static cvp_status shrink(const run_plan *plan, const fault_report *fault, test_case *small) {
+    *small = fault->c;
+    if (fault->outcome.verdict == VERDICT_TIMEOUT) /* each attempt would take as long */
+        return cvp_ok();
     retrial r = {.original = fault};
-    fault_report small = *fault;
-    if (fault->outcome.verdict != VERDICT_TIMEOUT) { /* each attempt would take as long */
-        CVP_TRY(supervisor_start(&r.supervisor, &plan));
-        r.deadline = monotonic_seconds() + (python_is_host() ? MOST_SECONDS_IN_PYTHON : MOST_SECONDS);
-        small.c = shrink_case(&fault->c, try_again, &r);
-        supervisor_stop(&r.supervisor);
-    }
+    CVP_TRY(supervisor_start(&r.supervisor, plan));
+    r.deadline = monotonic_seconds() + (python_is_host() ? MOST_SECONDS_IN_PYTHON : MOST_SECONDS);
+    *small = shrink_case(&fault->c, try_again, &r);
+    supervisor_stop(&r.supervisor);
+    return cvp_ok();
+}
+
+/* In a fresh worker, which saves the matrices. */
+static cvp_status confirm(run_plan plan, const char *folder, fault_report *small, bool *recurred) {
     CVP_TRY(make_folder(folder));
     CVP_TRY(save_source(&plan, folder));
     append_text(plan.evidence, sizeof plan.evidence, "%s", folder);
+    retrial r = {.original = small};
     CVP_TRY(supervisor_start(&r.supervisor, &plan));
     r.deadline = monotonic_seconds() + MOST_SECONDS;
-    const bool recurred = try_again(&r, &small.c) == ATTEMPT_FAILED;
+    *recurred = try_again(&r, &small->c) == ATTEMPT_FAILED;
     supervisor_stop(&r.supervisor);
-    CVP_TRY(interruption());
-    if (recurred)
-        small.outcome = r.latest;
+    if (*recurred)
+        small->outcome = r.latest;
+    return interruption();
+}
+
+/* One worker serves all attempts. If a failure spoilt it for the later ones, the smallest case does not fail alone, and
+ * the search is made again with a new worker after each failure. */
+static cvp_status shrink_and_save(const session *s, const fault_report *fault, const char *folder) {
+    run_plan plan = s->supervisor.plan;
+    plan.mode = fault->mode;
+    plan.outlives_failures = fault->outcome.verdict == VERDICT_FAIL && !backend_is_built_in(plan.backends[0]);
+    fault_report small = *fault;
+    bool recurred = false;
+    CVP_TRY(shrink(&plan, fault, &small.c));
+    CVP_TRY(confirm(plan, folder, &small, &recurred));
+    if (!recurred && plan.outlives_failures) {
+        plan.outlives_failures = false;
+        remove_tree(folder);
+        CVP_TRY(shrink(&plan, fault, &small.c));
+        CVP_TRY(confirm(plan, folder, &small, &recurred));
+    }
     return write_account(s, folder, fault, &small, recurred);
 }
 

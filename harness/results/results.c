@@ -193,7 +193,7 @@ short_text tally_text(const int64_t verdicts[VERDICT_COUNT]) {
 short_text inexactness_text(inexactness seen) {
     static const double PLACES = 1e4;
     short_text shown = {""};
-    append_text(shown.text, sizeof shown.text, "worst error %.2g", seen.worst);
+    append_text(shown.text, sizeof shown.text, "worst error %.2g beyond the usual bound", seen.worst);
     if (seen.wanted > 0)
         append_text(shown.text, sizeof shown.text, ", recall %.4f",
                     floor(PLACES * (double)seen.found / (double)seen.wanted) / PLACES);

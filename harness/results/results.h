@@ -44,7 +44,7 @@ int64_t count_results(const int64_t verdicts[VERDICT_COUNT]);
 /* "12 passed, 0 failed, 3 waived" */
 short_text tally_text(const int64_t verdicts[VERDICT_COUNT]);
 
-/* "worst error 0.0002, recall 0.9985". */
+/* "worst error 0.0002 beyond the usual bound, recall 0.9985". */
 short_text inexactness_text(inexactness seen);
 
 #endif

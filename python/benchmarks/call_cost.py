@@ -65,7 +65,7 @@ class Place:
             self.library.cuda.runtime.deviceSynchronize()
 
 
-def microseconds(place: Place, batches: list[Callable[[], object]]) -> list[float]:
+def microseconds(place: Place, batches: list[Callable[[], None]]) -> list[float]:
     """The batches take turns, so that a change in the machine's speed meets them all."""
     times: list[list[float]] = [[] for _ in batches]
     for _ in range(ROUNDS):

@@ -71,6 +71,30 @@ def test_a_fault_is_shrunk(program: Program) -> None:
     assert "smallest: transpose/type=u8/cn=1/rows=3/cols=1\n" in program.check(source, "transpose/rows=9/cols=4").text
 
 
+def test_shrinking_keeps_its_worker(program: Program) -> None:
+    source = "print('loaded')\ndef transpose(src, dst):\n    dst[:32] = src.swapaxes(0, 1)[:32]"
+    text = program.check(source, "transpose/rows=50/cols=70").text
+    assert "smallest: transpose/type=u8/cn=1/rows=1/cols=33\n" in text
+    assert text.count("loaded") <= 5
+
+
+def test_shrinking_is_not_misled_by_a_spoilt_worker(program: Program) -> None:
+    source = """
+        is_spoilt = False
+        def transpose(src, dst):
+            global is_spoilt
+            is_spoilt |= len(src) > 2
+            dst[...] = src.swapaxes(0, 1) + is_spoilt
+    """
+    assert "smallest: transpose/type=u8/cn=1/rows=3/cols=1\n" in program.check(source, "transpose/rows=9/cols=4").text
+
+
+def test_a_mistyped_routine_is_named(program: Program) -> None:
+    text = program.check(COUNT + "def tranpose(src, dst): pass\ndef flip_rows(): pass", SMALL).text
+    assert "tranpose is no routine, and is left out (did you mean 'transpose'?)" in text
+    assert "flip_rows" not in text
+
+
 def test_threads_find_shared_state(program: Program) -> None:
     source = """
         import time
@@ -127,7 +151,8 @@ def test_tunables_make_variants(program: Program) -> None:
         ("def count_non_zero(src, cuont): pass", [], "did you mean 'count'"),
         ("def count_nonzero(src, count): pass", [], "no function is named after a routine"),
         ("from numpy import flip, sum", [], "no function is named after a routine"),
-        ("def count_non_zero(src count): pass", [], "SyntaxError"),
+        ("def count_non_zero(src count): pass", [], "(mine.py, line 2)"),
+        ("def count_non_zero(src): return 1", [], "takes no output"),
         ("import not_installed", [], "No module named 'not_installed'"),
         (COUNT + "TENSORS = 'cuda'", [], "must be one of numpy, torch"),
         (COUNT, ["--define=TILE=1"], "--define TILE: no function has"),

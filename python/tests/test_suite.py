@@ -54,8 +54,8 @@ def test_a_failure_can_be_repeated(monkeypatch: pytest.MonkeyPatch) -> None:
 
 
 def test_declining_everything_is_no_pass() -> None:
-    with pytest.raises(cvparity.CheckFailedError, match="does not take `count`"):
-        cvparity.check(lambda src: np.count_nonzero(src), SMALL)
+    with pytest.raises(cvparity.CheckFailedError, match="does not take `src`"):
+        cvparity.check(lambda count: count.fill(0), SMALL)
 
 
 def test_wrong_calls_name_their_cause() -> None:

@@ -89,5 +89,20 @@ counted=count_non_zero/type=u8/rows=300/cols=9
 exits 0 check $counted/drill=sequence,threads,refusals --backend scratch.c --define KEEPS=0
 exits 1 check $counted --backend scratch.c --define KEEPS=1 --shrink 0
 lacks output 'repeated call'
+
+# A write just outside it fails, though the result is right.
+sed 's/total += of_row.y.;/&((char *)of_row)[AT] = 0;/' scratch.c >overrun.c
+exits 1 check $counted --backend overrun.c --define KEEPS=0 --define AT=0,2399,2400,-1 --shrink 0
+has output '^3 passed, 2 failed'
+has output 'scratch memory: byte 2400 was written, outside the 2400 asked for'
+has output 'scratch memory: byte -1 was written'
+
+# Slips that would otherwise pass.
+sed 's/return cvp_done();//' scratch.c >no_return.c
+exits 2 check $counted --backend no_return.c --define KEEPS=0
+has output 'return-type'
+echo 'cvp_status cvp_kernel_flipp(const cvp_call *call, const cvp_flip_args *a) { return cvp_done(); }' >>scratch.c
+exits 0 info --backend scratch.c --define KEEPS=0
+has output "cvp_kernel_flipp in 'scratch.c' is left out: .*did you mean 'flip'"
 [ ! -e RAN ] || fail "text was run as a command"
 [ -z "$(ls -A "$TMPDIR")" ] || fail "temporary files are left"

@@ -25,3 +25,7 @@ END
 copy=copy_to/type=u8/cn=1/rows=40/cols=90
 exits 0 check $copy $copy/drill=sequence,threads --backend staged.cu --modes default,graph
 has output '^6 passed'
+
+sed 's/a->src.rows \* a->src.cols;/a->src.rows * a->src.cols - 1;/' staged.cu >short.cu
+exits 1 check $copy --backend short.cu --shrink 0
+has output 'scratch memory: byte 3599 was written'

@@ -42,8 +42,8 @@ has output '^FAILED: .*, with a tolerance of 1e-05$'
 has output 'repeat: .* --tolerance 1e-5'
 exits 0 bench $one "${rough[@]}" --against ref --tolerance 0.01 --seconds 0.001 --out wide
 has output '^PASSED: .*, with a tolerance of 0.01$'
-has output '^    rough.c: worst error 0\.00[1-4][0-9]*, recall 0\.9[0-9]{3}$'
-has output '^    ref: worst error 0, recall 1\.0000$'
+has output '^    rough.c: worst error 0\.00[1-4][0-9]* beyond the usual bound, recall 0\.9[0-9]{3}$'
+has output '^    ref: worst error 0 beyond the usual bound, recall 1\.0000$'
 has wide/bench.csv 'rough\.c,auto,pass,.*worst error 0\.00.*recall 0\.9'
 
 # A wrong neighbour is a fault unless the tolerance covers it, and then the recall shows it, for each variant.
@@ -110,7 +110,7 @@ cases=({pow,blend_linear,box_filter,filter2d,remap,match_template,abs_sum}/type=
     pyramid_layer/type=f32/rows=70/cols=70/height=50/width=50 convert_to/type=f32/to=f32/alpha=2/rows=9/cols=9 distances/norm={l1,l2}/len=8/nq=9/nt=9)
 exits 0 check "${cases[@]}" --backend scaled.c --flags -ldl --tolerance 0.004 --out scaled
 has output '^11 passed'
-lacks scaled/check.csv 'worst error 0(,|"|$)'
+lacks scaled/check.csv 'worst error 0 '
 exits 1 check "${cases[@]}" --backend scaled.c --flags -ldl --tolerance 0.00002 --shrink 0
 has output '^0 passed, 11 failed'
 exits 1 check abs_sum/type=u8/rows=9/cols=9 distances/type=u8/norm=hamming/nq=9/nt=9 --backend scaled.c --flags -ldl \

@@ -44,8 +44,7 @@ static cvp_status take_word(user_call *call, const char *word) {
     }
     for (const char *const *name = matrix_key_names; *name; name++)
         suggest(&near, *name);
-    return cvp_fail(CVP_BAD_ARGUMENT, "`run %s` does not take '%s'%s; it takes%s", routine->name, word, near.hint,
-                    keys);
+    return cvp_fail(CVP_BAD_ARGUMENT, "%s does not take '%s'%s; it takes%s", routine->name, word, near.hint, keys);
 }
 
 static int32_t count_namesakes(const input *in, const input *from, const input *end) {

@@ -25,6 +25,7 @@ typedef struct run_plan {
     bool bare, warm_cache;
     bool cuts_short;        /* a variant far slower than the case's best so far gets one sample */
     bool asks_only;         /* whether the backend takes the case: a pass then says no more than that */
+    bool outlives_failures; /* a plug-in's worker goes on after a wrong result, so later verdicts need confirming */
     double sample_seconds;  /* 0: judge only */
     double timeout_seconds; /* for each step of a case */
 } run_plan;

@@ -12,6 +12,7 @@
 #include "harness/base/memory.h"
 #include "harness/base/paths.h"
 #include "harness/base/random.h"
+#include "harness/engine/cases/suite.h"
 #include "harness/engine/compiled/cache.h"
 #include "harness/engine/compiled/compiler.h"
 
@@ -120,6 +121,20 @@ static void report_idle_tunables(const build_job *job) {
     }
 }
 
+/* A mistyped name would leave its routine untested, in a run that passes. */
+static void report_strays(const kernel_source *source, const char *prefix) {
+    for (const char *at = source->text; (at = strstr(at, prefix));) {
+        at += strlen(prefix);
+        const size_t length = strspn(at, "abcdefghijklmnopqrstuvwxyz0123456789_");
+        char *name = format_text("%.*s", (int)length, at);
+        const suite *routine = NULL;
+        const cvp_status found = length > 0 && at[length] == '(' ? suite_named(name, &routine) : cvp_ok();
+        if (found.code != CVP_OK)
+            fprintf(stderr, "cvparity: %s%s in '%s' is left out: %s\n", prefix, name, source->path, found.message);
+        free(name);
+    }
+}
+
 static void put_name(FILE *stream, const char *path) {
     const char *name = basename(path);
     for (int32_t i = 0; name[i] && i < LONGEST_NAME; i++)
@@ -180,6 +195,8 @@ static cvp_status conduct(build_job *job, const char *flags, int32_t device, cha
     CVP_TRY(go_on());
     CVP_TRY(report_products(job));
     report_idle_tunables(job);
+    report_strays(&job->source, "cvp_kernel_");
+    report_strays(&job->source, "cvp_scratch_");
     return store_build(job, build);
 }
 

@@ -34,10 +34,11 @@ typedef struct language {
 } language;
 
 /* -dD keeps the macros, among them the compiler's release and the processor's features. */
-static const language c_language = {".c",
-                                    WORDS("-O2", "-g", "-fPIC", "-fvisibility=hidden", FIND_HEADERS, "-iquote", HOME),
-                                    WORDS("-shared", "-Wl,--no-undefined", "-lm"),
-                                    {WORDS("-E", "-P", "-dD")}};
+static const language c_language = {
+    ".c",
+    WORDS("-O2", "-g", "-Werror=return-type", "-fPIC", "-fvisibility=hidden", FIND_HEADERS, "-iquote", HOME),
+    WORDS("-shared", "-Wl,--no-undefined", "-lm"),
+    {WORDS("-E", "-P", "-dD")}};
 
 static const language cuda_language = {
     ".cu",

@@ -23,3 +23,11 @@ CVP_API cvp_status cvp_glue_renew(const cvp_call *call, void **memory, int64_t b
         cudaMemsetAsync(*memory, fill, static_cast<size_t>(bytes), static_cast<cudaStream_t>(call->stream));
     return cvp_glue_check();
 }
+
+// To the host, once the stream's work is done.
+CVP_API cvp_status cvp_glue_fetch(const cvp_call *call, void *to, const void *from, int64_t bytes) {
+    const cudaStream_t stream = static_cast<cudaStream_t>(call->stream);
+    cudaMemcpyAsync(to, from, static_cast<size_t>(bytes), cudaMemcpyDeviceToHost, stream);
+    cudaStreamSynchronize(stream);
+    return cvp_glue_check();
+}

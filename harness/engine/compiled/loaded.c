@@ -1,6 +1,7 @@
 #include "harness/engine/compiled/loaded.h"
 
 #include <dlfcn.h>
+#include <inttypes.h>
 #include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,7 +11,7 @@
 #include "harness/engine/compiled/build.h"
 
 /* Scratch memory starts as this byte, so that a kernel cannot count on zeros. As f32 or f64 it is NaN. */
-enum { SCRATCH_FILL = 0xff, MOST_BUILDS = 8 };
+enum { SCRATCH_FILL = 0xff, GUARD_BYTES = 4096, MOST_BUILDS = 8 };
 
 typedef struct loaded_build {
     char *text, *folder;
@@ -27,8 +28,10 @@ typedef struct kernel {
     cvp_status (*enter)(const cvp_call *call);
     cvp_status (*check)(void);
     cvp_status (*renew)(const cvp_call *call, void **memory, int64_t bytes, int32_t fill);
+    cvp_status (*fetch)(const cvp_call *call, void *to, const void *from, int64_t bytes);
     cvp_call opening;
-    void *scratch;
+    void *guarded; /* NULL, or the scratch memory between two guard bands */
+    int64_t scratch_bytes;
 } kernel;
 
 /* A table's functions get no context before `open` has made one. */
@@ -88,17 +91,28 @@ static cvp_status renew_on_host(const cvp_call *call, void **memory, int64_t byt
     return cvp_ok();
 }
 
+static cvp_status fetch_on_host(const cvp_call *call, void *to, const void *from, int64_t bytes) {
+    (void)call;
+    memcpy(to, from, (size_t)bytes);
+    return cvp_ok();
+}
+
 static cvp_status open_kernel(const loaded_build *b, const cvp_call *call, void **state) {
     void *library = NULL;
     CVP_TRY(open_library(b, tunables_find(shared_tunables, call->variant), &library));
-    kernel k = {
-        .memory = b->table.memory, .enter = enter_host, .check = cvp_ok, .renew = renew_on_host, .opening = *call};
+    kernel k = {.memory = b->table.memory,
+                .enter = enter_host,
+                .check = cvp_ok,
+                .renew = renew_on_host,
+                .fetch = fetch_on_host,
+                .opening = *call};
     if (!find_function(library, "cvp_kernel_", call->routine, (void *)&k.run))
         return cvp_fail(CVP_UNSUPPORTED, "this variant does not define cvp_kernel_%s", call->routine);
     find_function(library, "cvp_scratch_", call->routine, (void *)&k.scratch_wanted);
     find_function(library, "cvp_glue_", "enter", (void *)&k.enter);
     find_function(library, "cvp_glue_", "check", (void *)&k.check);
     find_function(library, "cvp_glue_", "renew", (void *)&k.renew);
+    find_function(library, "cvp_glue_", "fetch", (void *)&k.fetch);
     CVP_TRY(k.enter(call));
     *state = memcpy(allocate(1, sizeof k), &k, sizeof k);
     return cvp_ok();
@@ -115,8 +129,8 @@ static cvp_status (*const openers[MOST_BUILDS])(const cvp_call *, void **) = {EA
 
 static void close_kernel(void *state) {
     kernel *k = state;
-    if (k->scratch)
-        k->renew(&k->opening, &k->scratch, 0, 0);
+    if (k->guarded)
+        k->renew(&k->opening, &k->guarded, 0, 0);
     free(k);
 }
 
@@ -124,7 +138,11 @@ static cvp_status prepare_kernel(const cvp_call *call, const void *args) {
     kernel *k = call->state;
     CVP_TRY(cvp_validate(call->routine, args, k->memory));
     CVP_TRY(k->enter(call));
-    return k->renew(call, &k->scratch, k->scratch_wanted(args), SCRATCH_FILL);
+    const int64_t guards = 2 * (int64_t)GUARD_BYTES, wanted = k->scratch_wanted(args);
+    if (wanted < 0 || wanted > INT64_MAX - guards)
+        return cvp_fail(CVP_BAD_ARGUMENT, "cvp_scratch_%s asks for %" PRId64 " bytes", call->routine, wanted);
+    k->scratch_bytes = wanted;
+    return k->renew(call, &k->guarded, wanted > 0 ? wanted + guards : 0, SCRATCH_FILL);
 }
 
 static cvp_status prepare_if_wanted(const cvp_call *call, const void *args) {
@@ -137,7 +155,7 @@ static cvp_status run_kernel(const cvp_call *call, const void *args) {
     CVP_TRY(cvp_validate(call->routine, args, k->memory));
     CVP_TRY(k->enter(call));
     cvp_call own = *call;
-    own.state = k->scratch;
+    own.state = k->guarded ? (uint8_t *)k->guarded + GUARD_BYTES : NULL;
     const cvp_status answer = k->run(&own, args);
     CVP_TRY(k->check());
     return answer;
@@ -205,4 +223,23 @@ bool build_lacks(const cvp_backend *backend, const char *variant) {
             return tunables_find(shared_tunables, variant) >= 0 &&
                    has_failed(b, tunables_find(shared_tunables, variant));
     return false;
+}
+
+/* `start` counts from the scratch memory's first byte. */
+static cvp_status check_guard(const kernel *k, int64_t start, finding *f) {
+    uint8_t band[GUARD_BYTES];
+    CVP_TRY(k->fetch(&k->opening, band, (const uint8_t *)k->guarded + GUARD_BYTES + start, GUARD_BYTES));
+    for (int64_t i = 0; i < GUARD_BYTES && !f->wrong; i++)
+        if (band[i] != SCRATCH_FILL)
+            finding_object(f, 0, 0, "scratch memory: byte %" PRId64 " was written, outside the %" PRId64 " asked for",
+                           start + i, k->scratch_bytes);
+    return cvp_ok();
+}
+
+cvp_status build_check_scratch(const cvp_backend *backend, const void *state, finding *f) {
+    const kernel *k = state;
+    if (backend->close != close_kernel || !k->guarded)
+        return cvp_ok();
+    CVP_TRY(check_guard(k, k->scratch_bytes, f));
+    return check_guard(k, -GUARD_BYTES, f);
 }

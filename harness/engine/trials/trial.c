@@ -11,6 +11,7 @@
 #include "harness/engine/calls/mode.h"
 #include "harness/engine/cases/given.h"
 #include "harness/engine/cases/suite.h"
+#include "harness/engine/compiled/loaded.h"
 #include "harness/engine/trials/drill.h"
 #include "harness/engine/trials/timed.h"
 
@@ -300,7 +301,9 @@ verdict verdict_of_error(cvp_code code) {
 void trial_run(trial *t, outcome *result) {
     finding *f = &result->finding;
     invocation v = {0};
-    const cvp_status status = t->readiness.code == CVP_OK ? run_variant(t, &v, result) : t->readiness;
+    cvp_status status = t->readiness.code == CVP_OK ? run_variant(t, &v, result) : t->readiness;
+    if (status.code == CVP_OK && v.opened)
+        status = build_check_scratch(v.backend, v.call.state, f);
     invocation_close(&v);
 
     if (t->readiness.code != CVP_OK) {
@@ -312,7 +315,7 @@ void trial_run(trial *t, outcome *result) {
         result->verdict = verdict_of_error(status.code);
         *f = (finding){0};
         append_text(f->detail, sizeof f->detail, "%s%s",
-                    result->verdict == VERDICT_FAIL ? "refused a valid call: " : "", status.message);
+                    result->verdict == VERDICT_FAIL ? "error in a valid call: " : "", status.message);
     }
     if (result->verdict != VERDICT_PASS)
         result->timing = (timing){0};

@@ -40,6 +40,8 @@ static bool is_shortlisted(const shortlist *only, const char *variant) {
  * memory, and a later case would be blamed for that. */
 static bool taints_process(const run_plan *plan, const outcome *result) {
     const bool is_plugin = !backend_is_built_in(plan->backends[result->backend]);
+    if (result->verdict == VERDICT_FAIL)
+        return is_plugin && !plan->outlives_failures;
     return result->verdict == VERDICT_CRASH || (is_plugin && is_fault(result->verdict));
 }
 

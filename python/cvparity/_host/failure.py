@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 import traceback
 
 OK, BAD_ARGUMENT, UNSUPPORTED, OUT_OF_MEMORY = range(4)
@@ -21,6 +22,9 @@ def code_of(error: BaseException) -> int:
 def one_line(error: BaseException, room: int) -> str:
     """The exception and its traceback, innermost first. What does not fit a result's row goes whole to stderr."""
     said = "".join(traceback.format_exception_only(type(error), error)).strip()
+    if isinstance(error, SyntaxError) and error.filename:
+        print(said, file=sys.stderr)
+        return f"{type(error).__name__}: {error}"
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if os.path.dirname(frame.filename) != _OURS]
     places = [f"{os.path.basename(frame.filename)}:{frame.lineno} in {frame.name}" for frame in reversed(frames)]
     if frames and frames[-1].line:

@@ -44,6 +44,12 @@ class Kernel:
                 self.names.add(parameter.name)
             elif parameter.default is parameter.empty and parameter.kind is not parameter.VAR_POSITIONAL:
                 raise BadBackendError(self._explain_unknown(parameter.name, known))
+        written = [field.identifier for field in routine.fields if field.is_written]
+        if not any(name in self.names or name + "s" in self.names for name in written):
+            raise BadBackendError(
+                f"{routine.name} takes no output. What it returns is not read: "
+                f"take {', '.join(written)}, and write in place, as in {written[0]}[...] = result"
+            )
 
     def _explain_unknown(self, name: str, known: list[str]) -> str:
         if name in known:

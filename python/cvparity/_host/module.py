@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import ast
+import difflib
 import functools
 import importlib
 import platform
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
 from .frameworks import FRAMEWORKS
 from .kernel import BadBackendError, Kernel, names_of
 from .library import ROUTINES
+
+_MISTYPED_LIKENESS = 0.85
 
 
 def _literal(text: str) -> object:
@@ -40,6 +43,16 @@ def _import_file(path: Path) -> ModuleType:
     return module
 
 
+def _report_strays(module: ModuleType) -> None:
+    """A mistyped name would leave its routine untested, in a run that passes."""
+    missing = [name for name in ROUTINES if name not in vars(module)]
+    for name, value in vars(module).items():
+        is_own = isinstance(value, FunctionType) and value.__module__ == module.__name__
+        if is_own and name not in ROUTINES and not name.startswith("_"):
+            for near in difflib.get_close_matches(name, missing, 1, _MISTYPED_LIKENESS):
+                print(f"cvparity: {name} is no routine, and is left out (did you mean '{near}'?)", file=sys.stderr)
+
+
 class Backend:
     def __init__(self, path: Path, definitions: str) -> None:
         lines = [[word.split("=") for word in line.split()] for line in definitions.splitlines()]
@@ -59,6 +72,7 @@ class Backend:
         self.version = f"Python {platform.python_version()}"
         if self.framework.module:
             self.version += f" {tensors} {importlib.import_module(self.framework.module).__version__}"
+        _report_strays(module)
         self.kernels = self._find_kernels(module)
 
     def _find_kernels(self, module: ModuleType) -> dict[str, Kernel]:
