@@ -53,6 +53,7 @@ static extent turned(extent e) {
 
 static extent extent_of(const draw_order *order, uint64_t key) {
     enum { GRID_LIMIT = 65535, ROW_STRIDE = 37, COL_STRIDE = 101, TILE_ROWS = TILE_REMAINDERS / 2, F32_SIDE = 4097 };
+    const extent line = {free_side(key, "rows", 2, 300), 1};
     const extent tall = {free_side(key, "rows", 1025, 9000), between(key, "cols", 1, 40)};
     const extent lengthy = {free_side(key, "rows", GRID_LIMIT + 1, 2 * GRID_LIMIT + 9000), between(key, "cols", 1, 5)};
     const extent longest = {32 * GRID_LIMIT + between(key, "rows", 33, 9000), chance(key, "cols", 30) ? 2 : 1};
@@ -65,6 +66,8 @@ static extent extent_of(const draw_order *order, uint64_t key) {
     case SIZE_ROUND:
         return (extent){chance(key, "any", 30) ? between(key, "rows", 1, 40) : round_side(key, "rows", 6),
                         round_side(key, "cols", 8)};
+    case SIZE_LINE:
+        return chance(key, "column", 70) ? line : turned(line);
     case SIZE_TALL:
         return tall;
     case SIZE_WIDE:

@@ -19,6 +19,7 @@ typedef enum size_class {
     SIZE_LONGEST, /* past that dimension with 32 rows a block, and narrow counters of wide vectors */
     SIZE_LONGEST_ROW,
     SIZE_VAST, /* more values than f32 can count */
+    SIZE_LINE, /* one row or one column, which invites a flat loop that forgets the pitch */
     SIZE_CLASS_COUNT
 } size_class;
 

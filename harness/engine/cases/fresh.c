@@ -26,7 +26,8 @@ static const int32_t weights[][SIZE_CLASS_COUNT] = {
                        [SIZE_LONG_ROW] = 24,
                        [SIZE_LONGEST] = 3,
                        [SIZE_LONGEST_ROW] = 6,
-                       [SIZE_VAST] = 1},
+                       [SIZE_VAST] = 1,
+                       [SIZE_LINE] = 30},
     [AIM_AT_LOAD] = {[SIZE_SMALL] = 2, [SIZE_ROUND] = 1, [SIZE_MIDDLE] = 3, [SIZE_FRAME] = 12, [SIZE_VAST] = 2},
 };
 

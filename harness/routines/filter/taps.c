@@ -14,6 +14,7 @@ typedef enum tap_recipe {
     TAPS_SYMMETRIC, /* from here, both axes of a separable filter draw alike */
     TAPS_SKEWED,
     TAPS_WHOLE,
+    TAPS_BYTES,
     TAPS_LAPLACIAN,
     TAPS_SHARPEN,
     TAPS_SMOOTH, /* from here, a dense kernel is the product of two axes */
@@ -23,8 +24,9 @@ typedef enum tap_recipe {
     TAPS_MIXED
 } tap_recipe;
 
-const char *const tap_names[] = {"uniform",   "dyadic",  "sparse", "large", "faint", "symmetric",  "skewed", "whole",
-                                 "laplacian", "sharpen", "smooth", "equal", "unit",  "derivative", "mixed",  NULL};
+const char *const tap_names[] = {"uniform", "dyadic", "sparse",     "large",     "faint",   "symmetric",
+                                 "skewed",  "whole",  "bytes",      "laplacian", "sharpen", "smooth",
+                                 "equal",   "unit",   "derivative", "mixed",     NULL};
 
 /* Beyond this side, the usual whole taps would saturate nearly every output, so they are scaled by a power of two. */
 enum { LONGEST_WHOLE_SIDE = 5, SIDE = CVP_FILTER_MAX_SIDE };
@@ -52,6 +54,8 @@ static double drawn_tap(tap_recipe recipe, uint64_t key, int64_t index, int64_t 
         return (unit - 0.25) * 0x1p-40;
     case TAPS_WHOLE:
         return floor(7 * unit) - 3;
+    case TAPS_BYTES:
+        return floor(255 * unit) - 127;
     default:
         return (unit - 0.5) * 0x1p26;
     }

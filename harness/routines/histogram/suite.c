@@ -36,11 +36,22 @@ static cvp_status refuse(const test_case *c) {
     return args.lower < args.upper ? cvp_ok() : cvp_fail(CVP_BAD_ARGUMENT, "lower: must be below upper");
 }
 
+/* Bins whose width is a power of two invite a shift, which must not forget where they start. */
+static void list_shifted_bins(grid *g) {
+    static const int32_t counts[] = {256, 64, 1024}, widths[] = {1, 4}, starts[] = {-128, 3};
+    for (int32_t i = 0; i < CVP_COUNT(counts); i++)
+        for (int32_t j = 0; j < CVP_COUNT(widths); j++)
+            for (int32_t k = 0; k < CVP_COUNT(starts); k++)
+                grid_add(g, "type=u8,u16,s16/rows=256/cols=256/bins=%d/lower=%d/upper=%d/fill=every", counts[i],
+                         starts[k], starts[k] + counts[i] * widths[j]);
+}
+
 static void list_cases(const suite *self, grid_kind kind, grid *g) {
     (void)self;
     if (kind == GRID_QUICK) {
         list_small_shapes(g, "type=u8,s16");
         list_offsets(g, "type=u8");
+        list_shifted_bins(g);
         list_limit_shapes(g, "fill=uniform");
         grid_add(g, "rows=4099/cols=4099/fill=highest"); /* a count that f32 cannot hold */
         grid_add(g, "type=u8,u16,s16/rows=257/cols=256/bins=1,7,256,1000,65536/fill=every/layout=roi");

@@ -16,6 +16,8 @@ static const struct {
     /* Limits that no f32 holds must not be rounded to one. */
     {GRID_QUICK, MATCHER_RADIUS, "type=f32,u8/norm=l2/len=3/nq=20/nt=150/limit=0,1e-300,2,2.0000000001,inf/fill=small"},
     {GRID_QUICK, MATCHER_RADIUS, "type=f32/len=9/nq=20/nt=45/capacity=64/limit=1e300,inf/fill=nonfinite"},
+    {GRID_QUICK, MATCHER_RADIUS,
+     "type=u8,s16,f32/norm=l1,hamming/len=3/nq=20/nt=150/limit=2.9999999999,3.0000000001,5.0000000001/fill=small"},
     {GRID_FULL, MATCHER_RADIUS,
      "type=s8,s32/norm=l1,hamming/len=3/nq=20/nt=150/limit=1e-300,2.9999999999,3,3.0000000001,1e300/fill=small"},
     {GRID_QUICK, MATCHER_KNN, "type=f32,u8/len=8/nq=0,5/nt=0/images=0,3/mask=random"},
@@ -117,7 +119,7 @@ static void list_real_sets(matcher routine, grid_kind kind, grid *g) {
 
 /* What every matcher gets at the quick level, whatever the draws of the edges give it. */
 static void list_limits(matcher routine, grid *g) {
-    const char *all = routine == MATCHER_RADIUS ? "/limit=inf/capacity=3" : "";
+    const char *all = routine == MATCHER_RADIUS ? "/limit=inf/capacity=3,0" : "";
     grid_add(g, "len=8/nq=9/nt=45/images=0,3/mask=empty");
     /* Indices, counts and launch grids past 16 bits. */
     grid_add(g, "type=f32/len=4/nq=70001/nt=3%s", all);

@@ -26,6 +26,8 @@ static void list_cases(const suite *self, grid_kind kind, grid *g) {
         list_depths(g, "host=pinned/fill=bits", 4, 0);
         grid_add(g, "type=u8/rows=5/cols=83/host=pageable,pinned/layout=roi_first,roi_second,same_pitch");
         grid_add(g, "type=f32/rows=37/cols=131/host=pageable,pinned/blocking=1/fill=bits/layout=contiguous,roi");
+        /* Large enough to be packed or staged, and ending inside a word. */
+        grid_add(g, "type=u8,s16/cn=1,3/rows=601/cols=443/host=pageable,pinned/" MIXED_LAYOUTS);
     } else if (kind == GRID_FULL) {
         list_depths_and_channels(g, "fill=bits", 4, 0);
         list_small_shapes(g, "type=s16/host=pinned");

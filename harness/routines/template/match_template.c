@@ -68,6 +68,9 @@ static void list_quick(grid *g) {
     grid_add(g, BOTH
              "/cn=3/rows=13/cols=23/size=7/method=sqdiff_normed,ccorr_normed,ccoeff_normed/fill=inverse,one_channel");
     grid_add(g, BOTH "/rows=19/cols=64/size=16/method=ccorr/" MIXED_LAYOUTS);
+    /* Too long for a tile either way, with rows that end inside a word. */
+    grid_add(g, BOTH "/cn=1,3,4/rows=5/cols=271/size=67,257/height=2/" METHODS);
+    grid_add(g, BOTH "/cn=1,3/rows=139/cols=9/size=131/width=3/" METHODS);
     /* Sums beyond 2^32. */
     grid_add(g, BOTH "/cn=2/rows=193/cols=197/size=191/method=ccorr,ccoeff_normed/fill=bright");
 }
