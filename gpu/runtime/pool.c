@@ -23,7 +23,7 @@ void cvp_pool_enable(int64_t most_idle_bytes) {
     pool.most_idle_bytes = most_idle_bytes;
 }
 
-static bool is_pooled(int64_t bytes) {
+bool cvp_pool_takes(int64_t bytes) {
     return bytes <= pool.most_idle_bytes / LARGEST_SHARE;
 }
 
@@ -77,7 +77,7 @@ static bool free_idle(void) {
 }
 
 cudaError_t cvp_pool_allocate(void **data, int64_t bytes) {
-    if (is_pooled(bytes)) {
+    if (cvp_pool_takes(bytes)) {
         *data = take_idle(class_of(bytes));
         if (*data)
             return cudaSuccess;
@@ -91,5 +91,5 @@ cudaError_t cvp_pool_allocate(void **data, int64_t bytes) {
 }
 
 cudaError_t cvp_pool_free(void *data, int64_t bytes) {
-    return data && is_pooled(bytes) && keep_idle(data, class_of(bytes)) ? cudaSuccess : cudaFree(data);
+    return data && cvp_pool_takes(bytes) && keep_idle(data, class_of(bytes)) ? cudaSuccess : cudaFree(data);
 }

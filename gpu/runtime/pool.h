@@ -10,6 +10,9 @@
 /* For a process that uses one device, and has no memory from these functions yet. */
 CVP_INTERNAL void cvp_pool_enable(int64_t most_idle_bytes);
 
+/* Whether memory of this size is handed out again. */
+CVP_INTERNAL bool cvp_pool_takes(int64_t bytes);
+
 CVP_INTERNAL cudaError_t cvp_pool_allocate(void **data, int64_t bytes);
 
 /* No work may still be using the memory. `bytes` is what was asked for. */

@@ -7,14 +7,22 @@
 #include "gpu/runtime/capture.h"
 #include "gpu/runtime/pool.h"
 
-/* The newest block is the largest, and serves every call. Blocks are never rounded up, so that a memory checker sees
- * a kernel leave one. */
+/* The newest block is the largest, and serves every call. Only the pool rounds blocks up, so without it a memory
+ * checker sees a kernel leave one. */
 typedef struct cvp_scratch_block {
     struct cvp_scratch_block *older;
     void *data;
     int64_t bytes;
     bool captured; /* a graph holds its address */
 } scratch_block;
+
+/* The pool's next taker is often another variant on the same case, which must not find right values there. */
+static void spoil(const scratch_block *block) {
+    enum { POISON = 0xff };
+    if (cudaMemsetAsync(block->data, POISON, (size_t)block->bytes, cudaStreamPerThread) != cudaSuccess ||
+        cudaStreamSynchronize(cudaStreamPerThread) != cudaSuccess)
+        (void)cudaGetLastError();
+}
 
 static void free_blocks(scratch_block **link, bool keep_captured) {
     while (*link) {
@@ -24,6 +32,8 @@ static void free_blocks(scratch_block **link, bool keep_captured) {
             continue;
         }
         *link = block->older;
+        if (cvp_pool_takes(block->bytes))
+            spoil(block);
         if (cvp_pool_free(block->data, block->bytes) != cudaSuccess)
             (void)cudaGetLastError();
         free(block);

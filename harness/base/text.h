@@ -5,7 +5,7 @@
 #include "core/base/base.h"
 
 typedef struct short_text {
-    char text[256];
+    char text[384];
 } short_text;
 
 /* The shortest text that parses back to the value. */
