@@ -9,7 +9,7 @@
 #include "harness/engine/calls/backend.h"
 
 typedef struct figure {
-    const test_case *c;
+    case_id id;
     int32_t backend;
     char variant[NAME_SIZE];
     verdict verdict;
@@ -26,14 +26,8 @@ typedef struct bench_state {
 static void observe(session *s, const result_row *row) {
     bench_state *state = s->state;
     const outcome *o = row->outcome;
-    figure added = {row->c,
-                    o->backend,
-                    "",
-                    o->verdict,
-                    o->timing.ns.value,
-                    row->floor.ns,
-                    o->timing.kept_throttled,
-                    o->finding.inexact};
+    figure added = {case_format(row->c),      o->backend,        "", o->verdict, o->timing.ns.value, row->floor.ns,
+                    o->timing.kept_throttled, o->finding.inexact};
     memcpy(added.variant, o->variant, sizeof added.variant);
     state->figures = grow(state->figures, state->count, sizeof(figure));
     state->figures[state->count++] = added;
@@ -49,13 +43,14 @@ static short_text time_text(const figure *f) {
 
 static void print_figure(const bench_state *state, const figure *own, int32_t width) {
     const bool is_auto = strcmp(own->variant, AUTO_VARIANT) == 0, passed = own->verdict == VERDICT_PASS;
-    const int32_t printed = printf("%s %s", case_format(own->c).text, is_auto ? "" : own->variant);
+    const int32_t printed = printf("%s %s", own->id.text, is_auto ? "" : own->variant);
     printf("%*s %11s", width - printed, "", time_text(own).text);
     if (passed && !isnan(own->floor_ns))
         printf(" %7.0f%%", 100 * own->floor_ns / own->ns);
     else
         printf(" %8s", "-");
-    for (const figure *other = own; other < state->figures + state->count && other->c == own->c; other++) {
+    const figure *end = state->figures + state->count;
+    for (const figure *other = own; other < end && strcmp(other->id.text, own->id.text) == 0; other++) {
         if (other->backend == 0)
             continue;
         printf(" %11s", time_text(other).text);
@@ -72,7 +67,7 @@ static cvp_status summarise(session *s) {
     const figure *end = state->figures + state->count;
     int64_t width = 0;
     for (const figure *f = state->figures; f < end; f++)
-        width = cvp_max(width, (int64_t)(strlen(case_format(f->c).text) + 1 + strlen(f->variant)));
+        width = cvp_max(width, (int64_t)(strlen(f->id.text) + 1 + strlen(f->variant)));
 
     const backend_label *backends = s->supervisor.setting.backends;
     printf("\n%-*s %11s %8s", (int32_t)width, "case", backends[0].name, "ceiling");

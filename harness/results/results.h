@@ -16,7 +16,7 @@ typedef struct result_table {
 } result_table;
 
 typedef struct result_row {
-    const test_case *c;
+    const test_case *c; /* valid only while the row is handed over */
     const char *backend, *profile, *mode;
     const outcome *outcome;
     time_floor floor; /* NaN for a host backend */

@@ -48,3 +48,9 @@ exits 0 list --routines
 has output '^radius$'
 exits 0 list 'knn/*norm=hamming*' --for bench
 lacks output 'norm=l2'
+
+# Each line of bench's table has its own case, and its own peer's figure.
+exits 0 bench sum/type=u8/cn=1/rows=8/cols=11,12 --backend ref --against planted:none --seconds 0.001 --out table
+for cols in 11 12; do
+    has output "^sum/type=u8/cn=1/rows=8/cols=$cols [^x]*x\$"
+done
