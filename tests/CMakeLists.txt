@@ -3,6 +3,7 @@ find_library(CMOCKA_LIBRARY cmocka REQUIRED)
 
 option(CVP_REQUIRE_GPU "Fail the GPU tests, rather than skip them, where there is no GPU" OFF)
 set(CVP_TEST_LEVEL quick CACHE STRING "The level at which CTest checks each routine: quick, full, huge or all")
+set(CVP_TEST_ONE_IN 1 CACHE STRING "CTest takes one in so many of the reference's cases and of the planted faults")
 
 set(gpu_test_properties RESOURCE_GROUPS gpus:1)
 if(NOT CVP_REQUIRE_GPU)

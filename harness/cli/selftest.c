@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "harness/base/suggest.h"
+#include "harness/cli/common/choose.h"
 #include "harness/cli/common/session.h"
 #include "harness/cli/hunt.h"
 #include "harness/engine/cases/distinct.h"
@@ -14,6 +15,7 @@ typedef struct selftest {
     const options *options;
     run_plan plan;
     case_list quick, huge, timed;
+    shard part; /* of the selected faults, which are dealt out in turn */
     bool runs_quick, runs_huge;
     cvp_status device; /* why device faults cannot run, once one has tried */
     int64_t planted, caught, disagreements;
@@ -73,6 +75,7 @@ static cvp_status prepare(selftest *t) {
     t->runs_quick = level != HUGE_ONLY;
     t->runs_huge = level != QUICK;
     CVP_TRY(check_filters(o));
+    CVP_TRY(choose_shard(o, &t->part));
     CVP_TRY(session_plan(o, &(session_kind){.variants = "*"}, &t->plan));
     CVP_TRY(list_cases(o, GRID_QUICK, &t->quick));
     CVP_TRY(list_cases(o, GRID_BENCH, &t->timed));
@@ -168,8 +171,8 @@ static cvp_status conduct(selftest *t) {
     CVP_TRY(prepare(t));
     if (t->runs_quick)
         CVP_TRY(compare_with_outside(t));
-    for (int32_t i = 0; fault_at(i); i++) {
-        if (is_selected(t->options, fault_at(i)))
+    for (int32_t i = 0, dealt = 0; fault_at(i); i++) {
+        if (is_selected(t->options, fault_at(i)) && dealt++ % t->part.count == t->part.index)
             CVP_TRY(test_fault(t, fault_at(i)));
         fflush(stdout);
     }
@@ -196,7 +199,7 @@ const command selftest_command = {
     .summary = "Check the reference against outside results, and the suite against planted faults",
     .details = "A filter is a routine, a class of faults, or a glob over faults' names, such as '*-tie*'.\n"
                "Device faults are added where there is a GPU. `check --backend planted:NAME` runs one fault.\n",
-    .takes = TAKES(OPTION_LEVEL) | TAKES(OPTION_FIX) | TAKES(OPTION_SEED) | TAKES(OPTION_DEVICE) |
+    .takes = TAKES(OPTION_LEVEL) | TAKES(OPTION_FIX) | TAKES(OPTION_SEED) | TAKES(OPTION_SHARD) | TAKES(OPTION_DEVICE) |
              TAKES(OPTION_TIMEOUT) | TAKES(OPTION_REQUIRE_GPU),
     .help = {[OPTION_LEVEL] = "quick (the default), huge (the few faults that need a huge case, and 18 GB), or all",
              [OPTION_OUT] = WRITES_NO_FILES},

@@ -44,9 +44,9 @@ TEST(pooling_moves_the_doubtful_and_keeps_the_noisy) {
     assert_true(spreads[1].deviation > 0.07);
 }
 
-/* The normal quantile of 0.01 / 2000 is 4.417, and Student's of 0.001 at 10 degrees of freedom is 4.144. */
+/* The normal quantile of 0.005 / 1000 is 4.417, and Student's of 0.001 at 10 degrees of freedom is 4.144. */
 TEST(critical_values_match_the_tables) {
-    assert_true(fabs(critical_deviations(NULL, 0, 2000) - 4.417) < 0.001);
+    assert_true(fabs(critical_deviations(NULL, 0, 1000) - 4.417) < 0.001);
     assert_true(fabs(student_from_normal(3.090, 10) - 4.144) < 0.03);
     assert_true(fabs(normal_from_student(4.144, 10) - 3.090) < 0.02);
 }

@@ -13,6 +13,15 @@ has output '^  crash: the worker died of signal 7'
 has output '^not run: set_to-32-bit-offset'
 last_line_is '2/2 faults caught'
 
+cp output whole
+for part in 0 1; do
+    exits 0 selftest knn-second-lost 'copy_to-misal*' --shard $part/2
+    last_line_is '1/1 faults caught'
+    grep '^caught' output
+done >parts
+[ "$(sort parts)" = "$(grep '^caught' whole | sort)" ] || fail "the shards are not the whole"
+cp whole output
+
 # The case that it names repeats the catch, and passes without the fault.
 catcher=$(sed -n 's|^  by \(knn/[^,]*\),.*|\1|p' output)
 exits 1 check "$catcher" --backend planted:knn-second-lost --shrink 0
