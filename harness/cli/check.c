@@ -27,7 +27,7 @@ static cvp_status arrange(session *s) {
         return cvp_ok();
     const uint64_t narrowing = SELECTING_OPTIONS | TAKES(OPTION_VARIANT) | TAKES(OPTION_BARE) | TAKES(OPTION_MINUTES) |
                                TAKES(OPTION_MOST_FAULTS) | TAKES(OPTION_TOLERANCE);
-    CVP_TRY(allow_only(o, ~narrowing, "--must-pass runs its whole list as it is"));
+    CVP_TRY(allow_only(o, ~narrowing | TAKES(OPTION_SHARD), "--must-pass runs its whole list as it is"));
     if (o->word_count > 0)
         return cvp_fail(CVP_BAD_ARGUMENT,
                         "--must-pass runs its whole list as it is, so it takes no filter such as '%s'", o->words[0]);

@@ -9,6 +9,7 @@
 #include "harness/engine/calls/mode.h"
 #include "harness/engine/cases/fresh.h"
 #include "harness/results/telemetry.h"
+#include "harness/results/verdict/page.h"
 
 /* Short bursts get through more cases; long ones are taken while the busy share is below its aim. */
 static const double SHORT_BURST_SECONDS = 0.2, LONG_BURST_SECONDS = 0.5, BUSY_AIM = 0.9;
@@ -42,12 +43,14 @@ static void print_mishap(soak *k, const result_row *row) {
 static void record(void *context, const test_case *c, const outcome *latest) {
     soak *k = context;
     session *s = &k->session;
-    const outcome worst = with_harm_done(&s->fittings, c, latest), *result = &worst;
-    const result_row row = {.c = c,
-                            .backend = s->supervisor.setting.backends[0].name,
-                            .profile = profile_name(s->supervisor.plan.profile),
-                            .mode = mode_name(MODE_DEFAULT),
-                            .outcome = result};
+    const outcome worst = with_harm_done(&s->fittings, c, latest);
+    result_row row = {.c = c,
+                      .backend = s->supervisor.setting.backends[0].name,
+                      .profile = profile_name(s->supervisor.plan.profile),
+                      .mode = mode_name(MODE_DEFAULT),
+                      .outcome = &worst};
+    const outcome counted = waivers_apply(&s->waivers, &s->supervisor.setting.device, &row), *result = &counted;
+    row.outcome = result;
     s->verdicts[result->verdict]++;
     if (s->recording.code == CVP_OK)
         s->recording = result_table_add(&s->results, &row);
@@ -58,7 +61,8 @@ static void record(void *context, const test_case *c, const outcome *latest) {
 /* A case that is skipped or declined takes no time, so going on would only fill the disk with rows. */
 static bool is_futile(const soak *k) {
     const int64_t *verdicts = k->session.verdicts;
-    return k->cases >= MOST_IDLE_CASES && verdicts[VERDICT_PASS] + count_faults(verdicts) == 0;
+    return k->cases >= MOST_IDLE_CASES &&
+           verdicts[VERDICT_PASS] + verdicts[VERDICT_WAIVED] + count_faults(verdicts) == 0;
 }
 
 static cvp_status run_cases(soak *k) {
@@ -99,6 +103,7 @@ static void print_summary(const soak *k) {
     printf("%-23s %" PRId64 "\n%-23s %" PRId64 "\n", "calls", total->calls, "mismatches", total->mismatches);
     printf("%-23s %.0f %% of the time in bursts\n", "busy", k->seconds > 0 ? 100 * total->seconds / k->seconds : 0);
     telemetry_print(&k->telemetry, stdout);
+    print_idle_waivers(&k->session.waivers);
     if (is_futile(k))
         printf("Stopped early: none of the first %d cases could be run\n", MOST_IDLE_CASES);
     printf("\nResults in %s\n%s\n", k->session.record.folder, tally_text(k->session.verdicts).text);
@@ -109,6 +114,7 @@ static cvp_status conduct(soak *k) {
     const options *o = s->options;
     run_plan plan;
     CVP_TRY(session_plan(o, &(session_kind){.variants = AUTO_VARIANT}, &plan));
+    CVP_TRY(session_read_waivers(s));
     s->wanted = (selection){.filters = o->words, .filter_count = o->word_count, .fixed = o->given[OPTION_FIX]};
     CVP_TRY(fresh_open(&k->source, &s->wanted, AIM_AT_LOAD, k->seed));
     CVP_TRY(run_record_claim(&s->record, o, o->command->name, false));
@@ -124,6 +130,7 @@ static cvp_status conduct(soak *k) {
     const cvp_status ran = run_cases(k);
     const cvp_status logged = telemetry_stop(&k->telemetry);
     print_summary(k);
+    record_fired_waivers(&s->record.file, &s->waivers);
     CVP_TRY(ran);
     CVP_TRY(logged);
     CVP_TRY(supervisor_stop(&s->supervisor));
@@ -137,6 +144,7 @@ static exit_code run(const options *o) {
     telemetry_stop(&k.telemetry);
     supervisor_stop(&k.session.supervisor);
     result_table_close(&k.session.results);
+    waivers_free(&k.session.waivers);
     fresh_close(&k.source);
     fittings_free(&k.session.fittings);
     return run_record_end(&k.session.record, ending);
@@ -150,7 +158,7 @@ const command soak_command = {
                "are drawn for a routine's name or a glob; a whole id is run as it is.\n"
                "Writes soak.csv, telemetry.csv and run.csv.\n",
     .takes = BACKEND_OPTIONS | TAKES(OPTION_FIX) | TAKES(OPTION_MINUTES) | TAKES(OPTION_SEED) | TAKES(OPTION_PROFILE) |
-             TAKES(OPTION_TOLERANCE) | TAKES(OPTION_TIMEOUT),
+             TAKES(OPTION_TOLERANCE) | TAKES(OPTION_TIMEOUT) | TAKES(OPTION_WAIVERS),
     .help = {[OPTION_SEED] = "decides which cases are drawn (default: a random one)"},
     .run = run,
 };

@@ -80,6 +80,9 @@ static uint64_t hash_waivers(const waiver_list *list) {
         const char *const globs[] = {w->cases, w->backend, w->variant, w->mode, w->profile, w->detail};
         for (int32_t i = 0; i < CVP_COUNT(globs); i++)
             hash = random_key(hash + 1, globs[i]);
+        const char *const cards[] = {strcmp(w->device, "*") == 0 ? "" : w->device, w->first_driver, w->last_driver};
+        for (int32_t i = 0; i < CVP_COUNT(cards); i++)
+            hash = *cards[i] ? random_key(hash + 2 + (uint64_t)i, cards[i]) : hash;
     }
     return hash;
 }
@@ -166,7 +169,7 @@ static void describe_demands(run_file *file, const run_description *run) {
         run_file_set_own(file, "routines", "%s", run->routines);
     if (run->must_pass) {
         run_file_set_own(file, "must_pass", "%s", run->must_pass);
-        run_file_set_own(file, "must_pass_digest", "%s", digest_text(run->must_pass_digest).text);
+        run_file_set_own(file, "must_pass_digest", "%s", digest_text(run->scope->list_digest).text);
     }
 }
 

@@ -10,6 +10,7 @@ typedef struct run_scope {
     shard shard;
     int64_t cases; /* of all shards together, as is the digest */
     uint64_t digest;
+    uint64_t list_digest; /* of a must-pass list, in its order */
     const int32_t *modes;
     int32_t mode_count;
     const waiver_list *waivers;
@@ -21,7 +22,6 @@ typedef struct run_description {
     const char *request;   /* the arguments that decide the results; NULL if the command does not resume */
     const char *routines;  /* of which some case must run, with spaces between them; may be NULL */
     const char *must_pass; /* the list's name, or NULL */
-    uint64_t must_pass_digest;
     uint32_t seed;
     const run_plan *plan;
     const greeting *setting;

@@ -27,6 +27,35 @@ static cvp_status make_glob(char **cases) {
     return cvp_ok();
 }
 
+/* The text is not empty. */
+static bool is_version(const char *text) {
+    const size_t length = strspn(text, "0123456789.");
+    return !text[length] && text[0] != '.' && text[length - 1] != '.' && !strstr(text, "..");
+}
+
+/* Negative if the driver comes before the limit. Only the limit's numbers count, so 580.178.04 is the same as 580. */
+static int32_t compare_driver(const char *driver, const char *limit) {
+    while (*limit) {
+        char *driver_rest = NULL, *limit_rest = NULL;
+        const int64_t own = strtoll(driver, &driver_rest, 10), other = strtoll(limit, &limit_rest, 10);
+        if (own != other)
+            return own < other ? -1 : 1;
+        driver = driver_rest + (*driver_rest == '.');
+        limit = limit_rest + (*limit_rest == '.');
+    }
+    return 0;
+}
+
+static cvp_status check_drivers(const waiver *w) {
+    const char *const limits[] = {w->first_driver, w->last_driver};
+    for (int32_t i = 0; i < CVP_COUNT(limits); i++)
+        if (*limits[i] && !is_version(limits[i]))
+            return cvp_fail(CVP_BAD_ARGUMENT, "%s: '%s' is no driver, such as 580 or 580.178.04", w->place, limits[i]);
+    if (compare_driver(w->first_driver, w->last_driver) > 0)
+        return cvp_fail(CVP_BAD_ARGUMENT, "%s: first_driver comes after last_driver", w->place);
+    return cvp_ok();
+}
+
 static cvp_status add_row(const char *path, const csv_table *table, int64_t row, waiver_list *list) {
     list->items = grow(list->items, list->count, sizeof(waiver));
     waiver *w = &list->items[list->count++];
@@ -37,17 +66,22 @@ static cvp_status add_row(const char *path, const csv_table *table, int64_t row,
                   .mode = cell_or(table, row, "mode", "*"),
                   .profile = cell_or(table, row, "profile", "*"),
                   .detail = cell_or(table, row, "detail", "*"),
+                  .device = cell_or(table, row, "device", "*"),
+                  .first_driver = cell_or(table, row, "first_driver", ""),
+                  .last_driver = cell_or(table, row, "last_driver", ""),
                   .reason = cell_or(table, row, "reason", ""),
                   .link = cell_or(table, row, "link", "")};
     if (!*w->cases || !*w->backend || !*w->reason)
         return cvp_fail(CVP_BAD_ARGUMENT, "%s: a waiver needs a case, a backend and a reason", w->place);
+    CVP_TRY(check_drivers(w));
     const cvp_status status = make_glob(&w->cases);
     return status.code == CVP_OK ? status : cvp_fail(CVP_BAD_ARGUMENT, "%s: %s", w->place, status.message);
 }
 
 /* A misspelt column would silently widen every waiver. */
 static cvp_status check_columns(const csv_table *table) {
-    static const char *const known[] = {"case", "backend", "reason", "link", "variant", "mode", "profile", "detail"};
+    static const char *const known[] = {"case",    "backend", "reason", "link",         "variant",    "mode",
+                                        "profile", "detail",  "device", "first_driver", "last_driver"};
     for (int32_t col = 0; col < table->cols; col++) {
         bool is_known = !*table->cells[col] || *table->cells[col] == '#';
         for (int32_t i = 0; i < CVP_COUNT(known); i++)
@@ -74,27 +108,46 @@ static bool matches(const char *glob, const char *text) {
     return fnmatch(glob, text, 0) == 0;
 }
 
-const waiver *waivers_apply(waiver_list *list, const result_row *row) {
+/* A run without a driver lies in no range. */
+static bool covers_device(const waiver *w, const cvp_device_info *device) {
+    const bool has_range = *w->first_driver || *w->last_driver;
+    if (has_range && !*device->driver)
+        return false;
+    return (matches(w->device, device->name) || matches(w->device, device->uuid)) &&
+           compare_driver(device->driver, w->first_driver) >= 0 && compare_driver(device->driver, w->last_driver) <= 0;
+}
+
+static outcome waived(const outcome *fault, const waiver *excuse) {
+    outcome result = *fault;
+    result.verdict = VERDICT_WAIVED;
+    *result.finding.detail = '\0';
+    append_text(result.finding.detail, sizeof result.finding.detail, "%s [%s: %s]", excuse->reason,
+                verdict_name(fault->verdict), fault->finding.detail);
+    return result;
+}
+
+outcome waivers_apply(waiver_list *list, const cvp_device_info *device, const result_row *row) {
     const outcome *o = row->outcome;
     const case_id id = case_format(row->c);
     const waiver *excuse = NULL;
     for (int64_t i = 0; i < list->count; i++) {
         waiver *w = &list->items[i];
         if (!matches(w->cases, id.text) || !matches(w->backend, row->backend) || !matches(w->variant, o->variant) ||
-            !matches(w->mode, row->mode) || !matches(w->profile, row->profile))
+            !matches(w->mode, row->mode) || !matches(w->profile, row->profile) || !covers_device(w, device))
             continue;
         const bool fires = is_fault(o->verdict) && matches(w->detail, o->finding.detail);
         w->fired += fires;
         w->passed += o->verdict == VERDICT_PASS;
         excuse = fires && !excuse ? w : excuse;
     }
-    return excuse;
+    return excuse ? waived(o, excuse) : *o;
 }
 
 void waivers_free(waiver_list *list) {
     for (int64_t i = 0; i < list->count; i++) {
         const waiver w = list->items[i];
-        char *const texts[] = {w.place, w.cases, w.backend, w.variant, w.mode, w.profile, w.detail, w.reason, w.link};
+        char *const texts[] = {w.place,  w.cases,  w.backend,      w.variant,     w.mode,   w.profile,
+                               w.detail, w.device, w.first_driver, w.last_driver, w.reason, w.link};
         for (int32_t t = 0; t < CVP_COUNT(texts); t++)
             free(texts[t]);
     }

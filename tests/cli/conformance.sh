@@ -7,6 +7,7 @@ small=knn/type=f32/norm=l2/len=8/nq=5/nt=9/k=2
 exits 1 check "$large/layout=roi" --backend "$UNRULY" --variant wrong --out r
 has output '^smallest: knn/type=f32/norm=l2/len=1/nq=1/nt=1/k=1$'
 has r/verdict.txt '^FAILED'
+has r/verdict.txt "^  fail in check: $large/layout=roi \(unruly, wrong\)\$"
 saved=r/faults/1-knn
 has $saved/fault.txt "found in: $large/layout=roi"
 cmp -s $saved/got_distance.npy $saved/expected_distance.npy && fail "the saved outputs are alike"
@@ -35,6 +36,10 @@ has j.xml '<skipped message="waived: Known &#38;'
 exits 1 check "$small" --backend "$UNRULY" --variant idle --waivers 'known, faults.csv' --shrink 0
 exits 1 check "$large" --backend "$UNRULY" --variant wrong --waivers 'known, faults.csv' --shrink 0
 exits 3 check "$small" --backend "$UNRULY" --variant wrong --waivers 'known, faults.csv'
+exits 1 soak "$small" --backend "$UNRULY" --variant wrong --minutes 0.001 --out s
+exits 3 soak "$small" --backend "$UNRULY" --variant wrong --minutes 0.001 --waivers 'known, faults.csv' --out s
+has s/soak.csv ',waived,'
+has s/verdict.txt 'https://example.org/1'
 printf 'case,backend,reason\nknn,ref,\n' >bad.csv
 exits 2 check "$small" --backend ref --waivers bad.csv
 has output 'line 2: a waiver needs'
@@ -51,7 +56,23 @@ has m/verdict.txt '^CONFORMANT$'
 has m/verdict.txt '2 cases; 2 passed'
 exits 0 check --must-pass list.txt --backend ref --profile portable
 has output '^CONFORMANT to the portable profile$'
-exits 2 check --must-pass list.txt --backend ref --shard 0/2
+
+# Shards conform only together, and only if they had one list.
+printf '%s\n' "$small" sum/rows=3/cols=5 sum/rows=4/cols=5 >whole.txt
+for part in 0 1; do
+    exits 0 check --must-pass whole.txt --backend ref --shard $part/2 --out part$part
+    has output '^NOT CONFORMANT: this is one shard'
+    exits 3 verify part$part --must-pass whole.txt
+done
+exits 0 merge part0 part1 --out joined
+exits 0 verify joined --must-pass whole.txt
+has joined/verdict.txt '^CONFORMANT$'
+has joined/verdict.txt '3 cases; 3 passed'
+exits 1 verify joined --must-pass 1
+exits 0 check --cases whole.txt --backend ref --shard 1/2 --out plain
+exits 2 merge part0 plain --out mixed
+has output 'different must-pass lists'
+
 exits 2 check "$small" --must-pass list.txt --backend ref
 has output "takes no filter such as '$small'\$"
 exits 2 check --must-pass list.txt --modes graph,default

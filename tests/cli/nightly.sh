@@ -29,6 +29,11 @@ lacks "$run/again/bench.csv" 'len=[35]'
 night 1 "^nightly FAILED: 1 slower \($steered_case\)" STEER=slow
 has "$run/slower.txt" "^$steered_case$"
 
+history=$PWD/listed
+echo "$steered_case" >list.txt
+ends 0 '^nightly PASSED' nightly --must-pass list.txt "$cases"
+has "$history"/*/verdict.txt '1 cases; 1 passed'
+
 history=$PWD/fast
 night 0 'no earlier night'
 night 0 'nothing is slower' STEER=fast

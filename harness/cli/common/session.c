@@ -52,15 +52,6 @@ static void print_finding(session *s, const result_row *row) {
     free(repro);
 }
 
-static outcome waived(const outcome *fault, const waiver *excuse) {
-    outcome result = *fault;
-    result.verdict = VERDICT_WAIVED;
-    *result.finding.detail = '\0';
-    append_text(result.finding.detail, sizeof result.finding.detail, "%s [%s: %s]", excuse->reason,
-                verdict_name(fault->verdict), fault->finding.detail);
-    return result;
-}
-
 /* Keeps the worst error and the least recall. */
 static void note_inexactness(inexactness *least, inexactness seen) {
     least->worst = fmax(least->worst, seen.worst);
@@ -83,12 +74,8 @@ static bool record(session *s, const test_case *c, const outcome *result, bool i
         .has_tolerance = plan->tolerance > 0,
         .floor = backend->on_device ? floor_of(case_estimate(c), setting->ceilings) : (time_floor){(double)NAN, ""},
     };
-    const waiver *excuse = waivers_apply(&s->waivers, &row);
-    outcome excused;
-    if (excuse) {
-        excused = waived(result, excuse);
-        result = row.outcome = &excused;
-    }
+    const outcome counted = waivers_apply(&s->waivers, &setting->device, &row);
+    result = row.outcome = &counted;
     s->verdicts[result->verdict]++;
     s->has_passed[result->backend] |= result->verdict == VERDICT_PASS;
     if (result->verdict == VERDICT_PASS)
@@ -121,23 +108,24 @@ static char *request_line(const options *o) {
     return line;
 }
 
-/* Notes what all shards have in common, then keeps this one's cases. */
-static void narrow_to_shard(session *s) {
-    s->scope = (run_scope){.shard = s->scope.shard,
-                           .cases = s->cases.count,
-                           .digest = selection_digest(&s->cases),
-                           .modes = s->modes,
-                           .mode_count = s->mode_count,
-                           .waivers = &s->waivers};
-    shard_keep(&s->cases, s->scope.shard);
-}
-
 /* In the list's order. */
 static uint64_t list_digest(const case_list *list) {
     uint64_t digest = 0;
     for (int64_t i = 0; i < list->count; i++)
         digest = random_key(digest, case_format(&list->cases[i]).text);
     return digest;
+}
+
+/* Notes what all shards have in common, then keeps this one's cases. */
+static void narrow_to_shard(session *s) {
+    s->scope = (run_scope){.shard = s->scope.shard,
+                           .cases = s->cases.count,
+                           .digest = selection_digest(&s->cases),
+                           .list_digest = s->options->given[OPTION_MUST_PASS] ? list_digest(&s->cases) : 0,
+                           .modes = s->modes,
+                           .mode_count = s->mode_count,
+                           .waivers = &s->waivers};
+    shard_keep(&s->cases, s->scope.shard);
 }
 
 static cvp_status open_records(session *s) {
@@ -148,7 +136,6 @@ static cvp_status open_records(session *s) {
     const run_description run = {.request = request,
                                  .routines = must_pass ? NULL : routines,
                                  .must_pass = must_pass,
-                                 .must_pass_digest = must_pass ? list_digest(&s->cases) : 0,
                                  .seed = (uint32_t)option_number(o, OPTION_SEED, 0),
                                  .scope = &s->scope};
     const cvp_status started = run_record_start(&s->record, &s->supervisor, run);
@@ -298,7 +285,7 @@ static cvp_status run_modes(session *s) {
     return cvp_ok();
 }
 
-static void print_idle_waivers(const waiver_list *list) {
+void print_idle_waivers(const waiver_list *list) {
     int64_t untried = 0;
     const waiver *first_untried = NULL;
     for (int64_t i = 0; i < list->count; i++) {

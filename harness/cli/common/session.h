@@ -49,6 +49,9 @@ exit_code run_session(const options *o, const session_kind *kind, void *state);
 /* What the options ask of a worker. */
 cvp_status session_plan(const options *o, const session_kind *kind, run_plan *plan);
 
+cvp_status session_read_waivers(session *s);
+void print_idle_waivers(const waiver_list *list);
+
 /* Sets the selection and its cases of all shards, the shard, the modes and the waivers. */
 cvp_status session_choose(session *s);
 

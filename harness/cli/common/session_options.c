@@ -87,6 +87,10 @@ static cvp_status add_waivers(void *list, const char *path) {
     return waivers_read(path, list);
 }
 
+cvp_status session_read_waivers(session *s) {
+    return for_each_item(option_text(s->options, OPTION_WAIVERS, ""), add_waivers, &s->waivers);
+}
+
 /* Its id stands as the one filter, so nothing is fitted or added. */
 static cvp_status choose_files(session *s) {
     test_case c;
@@ -99,7 +103,7 @@ static cvp_status choose_files(session *s) {
 
 cvp_status session_choose(session *s) {
     CVP_TRY(choose_modes(s));
-    CVP_TRY(for_each_item(option_text(s->options, OPTION_WAIVERS, ""), add_waivers, &s->waivers));
+    CVP_TRY(session_read_waivers(s));
     if (names_files(s->options))
         return choose_files(s);
     CVP_TRY(gather_filters(s->options, 0, &s->filters));

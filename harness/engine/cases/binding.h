@@ -5,7 +5,7 @@
 #include "harness/engine/cases/problem.h"
 
 /* Fills in the struct. A matrix gets the operand of its name, and a number the parameter of its name; the suite's
- * `finish_args` does the rest. `inputs` and `outputs` have a view per operand, and NULL stands for the problem's own. */
+ * `finish_args` does the rest. `inputs` and `outputs` have a view per operand; NULL stands for the problem's own. */
 void bind_into(const problem *p, const cvp_mat *inputs, const cvp_mat *outputs, void *args);
 
 /* The same in one block, which the caller frees. Behind the struct it has room for two views per operand. */

@@ -19,12 +19,20 @@ static const agreement of_runs[] = {{"version", "builds"},
                                     {"toolkit", "builds"}};
 
 /* The seed comes before the selection, which it changes. */
-static const agreement of_shards[] = {
-    {"seed", "seeds"},           {"cases", "selections of cases"}, {"selection", "selections of cases"},
-    {"backends", "backends"},    {"plugin_hash", "plug-ins"},      {"program_hash", "builds"},
-    {"profile", "profiles"},     {"tolerance", "tolerances"},      {"modes", "modes"},
-    {"variants", "variants"},    {"waivers_hash", "waivers"},      {"table_hash", "dispatch tables"},
-    {"timing", "timing methods"}};
+static const agreement of_shards[] = {{"seed", "seeds"},
+                                      {"cases", "selections of cases"},
+                                      {"selection", "selections of cases"},
+                                      {"backends", "backends"},
+                                      {"plugin_hash", "plug-ins"},
+                                      {"program_hash", "builds"},
+                                      {"profile", "profiles"},
+                                      {"tolerance", "tolerances"},
+                                      {"modes", "modes"},
+                                      {"variants", "variants"},
+                                      {"waivers_hash", "waivers"},
+                                      {"table_hash", "dispatch tables"},
+                                      {"timing", "timing methods"},
+                                      {"must_pass_digest", "must-pass lists"}};
 
 static cvp_status agree(const merge_input *a, const merge_input *b, const char *key, const char *what) {
     const char *first = run_file_value(&a->run.facts, key), *second = run_file_value(&b->run.facts, key);

@@ -47,14 +47,19 @@ static void add_ids(text_pool *ids, const text_pool *more) {
         text_pool_number(ids, more->texts[i]);
 }
 
-/* A list of the user's own is not at hand, but run.csv has a digest of its cases, which table_integrity checks. */
+static bool is_shard(const stored_run *run) {
+    return *run_file_value(&run->facts, "check.shard");
+}
+
+/* A list of the user's own is not at hand, but run.csv has a digest of its cases, which table_integrity checks. A shard
+ * answers for its own cases, and is incomplete. */
 static void list_required(const stored_run *run, verdict_request request, run_verdict *v, text_pool *ids) {
     const char *name = v->must_pass.name.text;
-    if (*name && is_shipped_list(name)) {
+    if (*name && is_shipped_list(name) && !is_shard(run)) {
         const cvp_status status = must_pass_read(name, ids);
         add_reason(v, REASON_UNKNOWN_LIST, status.code != CVP_OK, status.message);
     }
-    add_ids(ids, request.demanded);
+    add_ids(ids, is_shard(run) ? NULL : request.demanded);
     for (int64_t i = 0; i < run->checks.count; i++)
         text_pool_number(ids, run->checks.rows[i].id);
 }

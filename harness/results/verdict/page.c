@@ -9,7 +9,7 @@
 #include "harness/results/digest.h"
 #include "harness/results/stored_names.h"
 
-enum { MOST_WAIVERS_SHOWN = 20 };
+enum { MOST_WAIVERS_SHOWN = 20, MOST_FAULTS_SHOWN = 20 };
 
 static void put_fact(FILE *page, const char *label, const char *value, const char *remark) {
     char *shown = format_text("%s", *value ? value : "none");
@@ -86,6 +86,33 @@ static void put_counts(FILE *page, const stored_run *run, const run_verdict *jud
     fputs("A count is of cases times variants.\n", page);
 }
 
+/* Each case once for each table, with its first fault. */
+static void put_faults(FILE *page, const stored_run *run, const run_verdict *v) {
+    int64_t shown = 0;
+    for (table_id id = 0; id < TABLE_COUNT; id++) {
+        const stored_table *table = &run->tables[id];
+        text_pool seen = {0};
+        for (int64_t i = 0; v->covers[id] && i < table->count; i++) {
+            const stored_row *row = &table->rows[i];
+            if (!is_fault(row->verdict) || text_pool_find(&seen, row->id) >= 0)
+                continue;
+            text_pool_number(&seen, row->id);
+            if (shown++ >= MOST_FAULTS_SHOWN)
+                continue;
+            const bool has_mode = has_own_mode(row);
+            char *line =
+                format_text("%s in %s: %s (%s, %s%s%s)", verdict_name(row->verdict), table_specs[id].name, row->id,
+                            row->backend, row->variant, has_mode ? ", " : "", has_mode ? row->mode : "");
+            hide_controls(line);
+            fprintf(page, "%s  %s\n", shown == 1 ? "\nFailing cases:\n" : "", line);
+            free(line);
+        }
+        text_pool_free(&seen);
+    }
+    if (shown > MOST_FAULTS_SHOWN)
+        fprintf(page, "  and %" PRId64 " more, which are in the tables\n", shown - MOST_FAULTS_SHOWN);
+}
+
 void record_fired_waivers(run_file *file, const waiver_list *list) {
     for (int64_t i = 0; i < list->count; i++) {
         const waiver *w = &list->items[i];
@@ -132,7 +159,8 @@ static void put_list(FILE *page, const run_file *facts, list_tally list) {
 static void put_conformance(FILE *page, const run_file *facts, const run_verdict *v) {
     if (v->outcome != RUN_PASSED) {
         const bool is_unfinished = v->reasons[REASON_UNFINISHED].count > 0;
-        fprintf(page, "\n\nNOT CONFORMANT%s\n", is_unfinished ? ": the run is unfinished" : "");
+        const char *if_shard = v->scope.is_shard ? ": this is one shard of the run" : "";
+        fprintf(page, "\n\nNOT CONFORMANT%s\n", is_unfinished ? ": the run is unfinished" : if_shard);
         return;
     }
     const bool is_strict = strcmp(run_file_value(facts, "check.profile"), profile_name(PROFILE_STRICT)) == 0;
@@ -147,6 +175,7 @@ char *verdict_page(const stored_run *run, const run_verdict *v) {
     fputs(VERDICT_MARK "\n\n", page);
     put_setting(page, &run->facts, v);
     put_counts(page, run, v);
+    put_faults(page, run, v);
     put_waivers(page, &run->facts);
     if (v->must_pass.is_asked_for)
         put_list(page, &run->facts, v->must_pass);
