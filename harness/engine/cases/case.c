@@ -238,7 +238,7 @@ const param *case_param(const test_case *c, const char *key) {
 
 bool case_has(const test_case *c, const char *key) {
     const int32_t found = find_param(c, key);
-    return found >= 0 && !isnan(c->values[found]);
+    return found >= 0 && (!isnan(c->values[found]) || signbit(c->values[found]));
 }
 
 double case_real(const test_case *c, const char *key) {
@@ -289,7 +289,7 @@ int32_t suite_axis_named(const suite *routine, const char *key) {
 }
 
 double case_on_axis(const test_case *c, int32_t axis) {
-    return c->suite->params[axis].key ? c->values[axis] : c->layout;
+    return c->suite->params[axis].key ? c->values[axis] : (double)c->layout;
 }
 
 void case_set_axis(test_case *c, int32_t axis, double value) {

@@ -118,6 +118,9 @@ const param *case_param(const test_case *c, const char *key);
 /* Whether the routine has this parameter and it has a value. */
 bool case_has(const test_case *c, const char *key);
 
+/* A plain NaN is a parameter that was left out. This one is a value, which the `refusals` drill passes. */
+#define GIVEN_NAN copysign((double)NAN, -1)
+
 /* These need a key that the routine has. For a choice, case_integer gives the index and case_choice the name. */
 double case_real(const test_case *c, const char *key);
 int64_t case_integer(const test_case *c, const char *key);

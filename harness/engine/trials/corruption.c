@@ -173,7 +173,7 @@ static void spoil_parameter(problem *p, cvp_mat *views, const corruption *c) {
             fit_pitch(&views[i]);
         }
     }
-    p->c.values[c->target] = c->value;
+    p->c.values[c->target] = isnan(c->value) ? GIVEN_NAN : c->value;
 }
 
 static bool lies_in(const cvp_mat *view, const guarded *buffer) {
