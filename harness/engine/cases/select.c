@@ -112,7 +112,8 @@ static level_part list_fixed_level(const selection *wanted, const suite *routine
 
 static bool add_matching(const case_list *list, const char *filter, uint32_t seed, distinct_cases *chosen) {
     bool any = false;
-    for (const test_case *c = list->cases; c < list->cases + list->count; c++) {
+    for (int64_t i = 0; i < list->count; i++) {
+        const test_case *c = &list->cases[i];
         if (!is_glob(filter) || fnmatch(filter, case_format(c).text, 0) == 0) {
             add_seeded(chosen, *c, seed);
             any = true;
