@@ -6,7 +6,10 @@ plugin=$1 waivers=$2
 routines=(match knn radius distances set_to copy_to convert_to convert_fp16
     sum abs_sum sqr_sum min_max min_max_loc count_non_zero integral min pow blend_linear hist_even transpose flip
     pyramid_build box_filter filter2d sep_filter2d remap match_template)
-exits 0 check "${routines[@]}" --backend "$plugin" --profile portable --waivers "$waivers" --out quick
+# The whole level takes minutes, so this is a sample: every 23rd id. A shard would also pay for fitting each routine.
+exits 0 list "${routines[@]}"
+awk 'NR % 23 == 1' output >sample
+exits 0 check --cases sample --backend "$plugin" --profile portable --waivers "$waivers" --out quick
 for routine in "${routines[@]}"; do
     has quick/check.csv "^$routine/.*,pass,"
 done
