@@ -18,6 +18,13 @@
 /* An attempt may cost a new worker, and a library such as PyTorch takes seconds to load. */
 static const double MOST_SECONDS = 10, MOST_SECONDS_IN_PYTHON = 60;
 
+enum { MOST_REPEATS = 4 };
+
+/* Of the case as it was found. */
+typedef struct repeats {
+    int32_t made, failed;
+} repeats;
+
 typedef struct retrial {
     supervisor supervisor;
     const fault_report *original;
@@ -33,7 +40,23 @@ static attempt try_again(void *context, const test_case *c) {
     return r->latest.verdict == r->original->outcome.verdict ? ATTEMPT_FAILED : ATTEMPT_PASSED;
 }
 
-static cvp_status write_account(const session *s, const char *folder, const fault_report *original,
+static short_text steadiness_text(repeats again) {
+    short_text shown = {""};
+    if (again.made > 0)
+        append_text(shown.text, sizeof shown.text, "%s: it failed again in %d of %d runs\n",
+                    again.failed == again.made ? "steady" : "flaky", again.failed, again.made);
+    return shown;
+}
+
+static void put_machine(FILE *stream, const session *s) {
+    const cvp_device_info *device = &s->supervisor.setting.device;
+    fprintf(stream, "machine:  %s\n", session_machine(s).text);
+    if (*device->name)
+        fprintf(stream, "card:     %s at %s\ndriver:   %s\ntoolkit:  %s\n", device->uuid, device->bus_id,
+                device->driver, device->toolkit);
+}
+
+static cvp_status write_account(const session *s, const char *folder, const fault_report *original, repeats again,
                                 const fault_report *saved, bool recurred) {
     char *path = format_text("%s/fault.txt", folder);
     new_file file;
@@ -44,9 +67,14 @@ static cvp_status write_account(const session *s, const char *folder, const faul
     fprintf(file.stream, "found in: %s\nsaved:    %s\n%s: %s\nrepeat: %s\n%s", case_format(&original->c).text,
             case_format(&saved->c).text, verdict_name(saved->outcome.verdict), saved->outcome.finding.detail, repro,
             recurred ? "" : "The fault did not show again when these matrices were saved.\n");
+    const short_text steadiness = steadiness_text(again);
+    fputs(steadiness.text, file.stream);
+    put_machine(file.stream, s);
     printf("%s%s\n  %s\n  repeat: %s\n  matrices: %s\n",
            recurred ? "smallest: " : "did not recur: ", case_format(&saved->c).text, saved->outcome.finding.detail,
            repro, folder);
+    if (again.made > 0)
+        printf("  the case as found is %s", steadiness.text);
     free(repro);
     return new_file_commit(&file);
 }
@@ -63,13 +91,26 @@ static cvp_status save_source(const run_plan *plan, const char *folder) {
     return status;
 }
 
-static cvp_status shrink(const run_plan *plan, const fault_report *fault, test_case *small) {
+/* It leaves at least half of the time for shrinking. */
+static repeats repeat_original(retrial *r) {
+    const double halfway = (monotonic_seconds() + r->deadline) / 2;
+    repeats again = {0};
+    while (again.made < MOST_REPEATS && monotonic_seconds() < halfway &&
+           try_again(r, &r->original->c) != ATTEMPT_GIVE_UP) {
+        again.made++;
+        again.failed += is_fault(r->latest.verdict);
+    }
+    return again;
+}
+
+static cvp_status shrink(const run_plan *plan, const fault_report *fault, test_case *small, repeats *again) {
     *small = fault->c;
     if (fault->outcome.verdict == VERDICT_TIMEOUT) /* each attempt would take as long */
         return cvp_ok();
     retrial r = {.original = fault};
     CVP_TRY(supervisor_start(&r.supervisor, plan));
     r.deadline = monotonic_seconds() + (python_is_host() ? MOST_SECONDS_IN_PYTHON : MOST_SECONDS);
+    *again = repeat_original(&r);
     *small = shrink_case(&fault->c, try_again, &r);
     supervisor_stop(&r.supervisor);
     return cvp_ok();
@@ -98,15 +139,16 @@ static cvp_status shrink_and_save(const session *s, const fault_report *fault, c
     plan.outlives_failures = fault->outcome.verdict == VERDICT_FAIL && !backend_is_built_in(plan.backends[0]);
     fault_report small = *fault;
     bool recurred = false;
-    CVP_TRY(shrink(&plan, fault, &small.c));
+    repeats again = {0};
+    CVP_TRY(shrink(&plan, fault, &small.c, &again));
     CVP_TRY(confirm(plan, folder, &small, &recurred));
     if (!recurred && plan.outlives_failures) {
         plan.outlives_failures = false;
         remove_tree(folder);
-        CVP_TRY(shrink(&plan, fault, &small.c));
+        CVP_TRY(shrink(&plan, fault, &small.c, &again));
         CVP_TRY(confirm(plan, folder, &small, &recurred));
     }
-    return write_account(s, folder, fault, &small, recurred);
+    return write_account(s, folder, fault, again, &small, recurred);
 }
 
 /* A folder that is there already is not this run's. */

@@ -10,6 +10,8 @@ has r/verdict.txt '^FAILED'
 has r/verdict.txt "^  fail in check: $large/layout=roi \(unruly, wrong\)\$"
 saved=r/faults/1-knn
 has $saved/fault.txt "found in: $large/layout=roi"
+has $saved/fault.txt '^steady: it failed again in 4 of 4 runs$'
+has $saved/fault.txt '^machine: +[^ ]'
 cmp -s $saved/got_distance.npy $saved/expected_distance.npy && fail "the saved outputs are alike"
 exits 0 run knn query=$saved/input_query.npy train=$saved/input_train.npy k=1 --backend ref --out again
 cmp again/distance.npy $saved/expected_distance.npy
@@ -17,6 +19,19 @@ touch $saved/mine.txt
 exits 0 check "$small" --backend "$UNRULY" --variant auto --out r
 [ ! -e r/faults ] || fail "an earlier run's matrices stayed"
 [ -e r/earlier/check-1/faults/1-knn/mine.txt ] || fail "the user's file went"
+
+# A fault that never comes back still fails the run.
+cat >once.c <<'END'
+#include <string.h>
+#include <sys/stat.h>
+cvp_status cvp_kernel_copy_to(const cvp_call *call, const cvp_copy_to_args *a) {
+    if (mkdir("slipped", 0777) != 0)
+        memcpy(a->dst.data, a->src.data, (size_t)a->src.cols);
+    return cvp_done();
+}
+END
+XDG_CACHE_HOME=$PWD/cache exits 1 check copy_to/type=u8/cn=1/rows=1/cols=1 --backend once.c --out once
+has once/faults/1-copy_to/fault.txt '^flaky: it failed again in 0 of 4 runs$'
 
 cat >'known, faults.csv' <<END
 Case;Backend;Variant;Detail;Reason;Link
