@@ -28,12 +28,13 @@ static void list_cases(const suite *self, grid_kind kind, grid *g) {
         grid_add(g, "type=f32/rows=37/cols=131/host=pageable,pinned/blocking=1/fill=bits/layout=contiguous,roi");
         /* Large enough to be packed or staged, and ending inside a word. */
         grid_add(g, "type=u8,s16/cn=1,3/rows=601/cols=443/host=pageable,pinned/" MIXED_LAYOUTS);
+        /* Large enough to go in bands or chunks, which do not divide it. */
+        grid_add(g, "cn=3/rows=1031/cols=2053/host=pageable,pinned/blocking=0,1/layout=contiguous,pitched");
     } else if (kind == GRID_FULL) {
         list_depths_and_channels(g, "fill=bits", 4, 0);
         list_small_shapes(g, "type=s16/host=pinned");
         list_offsets(g, "host=pinned");
         grid_add(g, "rows=1048583/cols=1/host=pageable,pinned/layout=roi");
-        grid_add(g, "cn=3/rows=1031/cols=2053/host=pageable,pinned/blocking=0,1/layout=contiguous,pitched");
     } else if (kind == GRID_BENCH) {
         grid_add(g, LARGEST_IMAGE "/host=pinned");
     }
