@@ -1,6 +1,5 @@
 /* For scripts/unlaunched. CUDA loads this library into each process that CUDA_INJECTION64_PATH reaches, and it appends
  * the name of every kernel to the file $LAUNCH_LOG at its first launch, so a crash loses none. */
-#define _GNU_SOURCE
 #include <cupti.h>
 #include <fcntl.h>
 #include <pthread.h>
