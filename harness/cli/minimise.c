@@ -42,9 +42,12 @@ static attempt try_again(void *context, const test_case *c) {
 
 static short_text steadiness_text(repeats again) {
     short_text shown = {""};
+    const char *word = again.failed == again.made ? "steady"
+                       : again.failed > 0         ? "flaky"
+                                                  : "rare, or needs earlier cases";
     if (again.made > 0)
-        append_text(shown.text, sizeof shown.text, "%s: it failed again in %d of %d runs\n",
-                    again.failed == again.made ? "steady" : "flaky", again.failed, again.made);
+        append_text(shown.text, sizeof shown.text, "%s: alone, it failed in %d of %d runs\n", word, again.failed,
+                    again.made);
     return shown;
 }
 
@@ -91,26 +94,31 @@ static cvp_status save_source(const run_plan *plan, const char *folder) {
     return status;
 }
 
-/* It leaves at least half of the time for shrinking. */
-static repeats repeat_original(retrial *r) {
-    const double halfway = (monotonic_seconds() + r->deadline) / 2;
-    repeats again = {0};
-    while (again.made < MOST_REPEATS && monotonic_seconds() < halfway &&
-           try_again(r, &r->original->c) != ATTEMPT_GIVE_UP) {
-        again.made++;
-        again.failed += is_fault(r->latest.verdict);
-    }
-    return again;
+static double most_seconds(void) {
+    return python_is_host() ? MOST_SECONDS_IN_PYTHON : MOST_SECONDS;
 }
 
-static cvp_status shrink(const run_plan *plan, const fault_report *fault, test_case *small, repeats *again) {
+/* Each in a fresh worker, as the printed command would run it. */
+static cvp_status repeat_original(const run_plan *plan, const fault_report *fault, repeats *again) {
+    retrial r = {.original = fault, .deadline = monotonic_seconds() + most_seconds() / 2};
+    for (bool goes_on = fault->outcome.verdict != VERDICT_TIMEOUT; goes_on && again->made < MOST_REPEATS;) {
+        r.supervisor = (supervisor){0};
+        CVP_TRY(supervisor_start(&r.supervisor, plan));
+        goes_on = try_again(&r, &fault->c) != ATTEMPT_GIVE_UP;
+        supervisor_stop(&r.supervisor);
+        again->made += goes_on;
+        again->failed += goes_on && is_fault(r.latest.verdict);
+    }
+    return cvp_ok();
+}
+
+static cvp_status shrink(const run_plan *plan, const fault_report *fault, test_case *small) {
     *small = fault->c;
     if (fault->outcome.verdict == VERDICT_TIMEOUT) /* each attempt would take as long */
         return cvp_ok();
     retrial r = {.original = fault};
     CVP_TRY(supervisor_start(&r.supervisor, plan));
-    r.deadline = monotonic_seconds() + (python_is_host() ? MOST_SECONDS_IN_PYTHON : MOST_SECONDS);
-    *again = repeat_original(&r);
+    r.deadline = monotonic_seconds() + most_seconds();
     *small = shrink_case(&fault->c, try_again, &r);
     supervisor_stop(&r.supervisor);
     return cvp_ok();
@@ -140,12 +148,13 @@ static cvp_status shrink_and_save(const session *s, const fault_report *fault, c
     fault_report small = *fault;
     bool recurred = false;
     repeats again = {0};
-    CVP_TRY(shrink(&plan, fault, &small.c, &again));
+    CVP_TRY(repeat_original(&plan, fault, &again));
+    CVP_TRY(shrink(&plan, fault, &small.c));
     CVP_TRY(confirm(plan, folder, &small, &recurred));
     if (!recurred && plan.outlives_failures) {
         plan.outlives_failures = false;
         remove_tree(folder);
-        CVP_TRY(shrink(&plan, fault, &small.c, &again));
+        CVP_TRY(shrink(&plan, fault, &small.c));
         CVP_TRY(confirm(plan, folder, &small, &recurred));
     }
     return write_account(s, folder, fault, again, &small, recurred);

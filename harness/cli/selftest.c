@@ -176,6 +176,8 @@ static cvp_status conduct(selftest *t) {
             CVP_TRY(test_fault(t, fault_at(i)));
         fflush(stdout);
     }
+    if (t->part.count > 1)
+        printf("\nThis is only shard %d/%d of the faults.\n", t->part.index, t->part.count);
     if (t->planted == 0)
         return cvp_fail(CVP_IO_ERROR, "no planted fault could be run");
     if (t->disagreements > 0)

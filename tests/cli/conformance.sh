@@ -10,7 +10,7 @@ has r/verdict.txt '^FAILED'
 has r/verdict.txt "^  fail in check: $large/layout=roi \(unruly, wrong\)\$"
 saved=r/faults/1-knn
 has $saved/fault.txt "found in: $large/layout=roi"
-has $saved/fault.txt '^steady: it failed again in 4 of 4 runs$'
+has $saved/fault.txt '^steady: alone, it failed in 4 of 4 runs$'
 has $saved/fault.txt '^machine: +[^ ]'
 cmp -s $saved/got_distance.npy $saved/expected_distance.npy && fail "the saved outputs are alike"
 exits 0 run knn query=$saved/input_query.npy train=$saved/input_train.npy k=1 --backend ref --out again
@@ -22,6 +22,7 @@ exits 0 check "$small" --backend "$UNRULY" --variant auto --out r
 
 # A fault that never comes back still fails the run.
 cat >once.c <<'END'
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 cvp_status cvp_kernel_copy_to(const cvp_call *call, const cvp_copy_to_args *a) {
@@ -31,7 +32,15 @@ cvp_status cvp_kernel_copy_to(const cvp_call *call, const cvp_copy_to_args *a) {
 }
 END
 XDG_CACHE_HOME=$PWD/cache exits 1 check copy_to/type=u8/cn=1/rows=1/cols=1 --backend once.c --out once
-has once/faults/1-copy_to/fault.txt '^flaky: it failed again in 0 of 4 runs$'
+has once/faults/1-copy_to/fault.txt '^rare, or needs earlier cases: alone, it failed in 0 of 4 runs$'
+steadiness_is() { # CONDITION PATTERN: the kernel is right only under that condition
+    sed "s/if (mkdir.*/static int calls; if ($1)/" once.c >varied.c
+    rm -rf varied slipped
+    XDG_CACHE_HOME=$PWD/cache exits 1 check copy_to/type=u8/cn=1/rows=1/cols=1 --backend varied.c --out varied
+    has varied/faults/1-copy_to/fault.txt "$2"
+}
+steadiness_is 'calls++' '^steady'
+steadiness_is 'calls++ || (mkdir("slipped", 0777) != 0 \&\& remove("slipped") == 0)' '^flaky: .* 2 of 4 runs$'
 
 cat >'known, faults.csv' <<END
 Case;Backend;Variant;Detail;Reason;Link
@@ -79,6 +88,8 @@ for part in 0 1; do
     has output '^NOT CONFORMANT: this is one shard'
     exits 3 verify part$part --must-pass whole.txt
 done
+exits 1 check --must-pass whole.txt --backend "$1" --shard 1/2 --out lacking
+[ "$(tail -n 1 lacking/verdict.txt)" = 'NOT CONFORMANT' ] || fail "a shard's fault is put down to its being a shard"
 exits 0 merge part0 part1 --out joined
 exits 0 verify joined --must-pass whole.txt
 has joined/verdict.txt '^CONFORMANT$'

@@ -159,7 +159,7 @@ static void put_list(FILE *page, const run_file *facts, list_tally list) {
 static void put_conformance(FILE *page, const run_file *facts, const run_verdict *v) {
     if (v->outcome != RUN_PASSED) {
         const bool is_unfinished = v->reasons[REASON_UNFINISHED].count > 0;
-        const char *if_shard = v->scope.is_shard ? ": this is one shard of the run" : "";
+        const char *if_shard = gravest_reason(v) == REASON_SHARD ? ": this is one shard of the run" : "";
         fprintf(page, "\n\nNOT CONFORMANT%s\n", is_unfinished ? ": the run is unfinished" : if_shard);
         return;
     }
