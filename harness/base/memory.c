@@ -28,13 +28,18 @@ void *grow(void *items, int64_t count, size_t item_size) {
     return is_full ? or_exit(reallocarray(items, (size_t)cvp_max(2 * count, 1), item_size)) : items;
 }
 
-char *format_text(const char *format, ...) {
+char *vformat_text(const char *format, va_list arguments) {
     char *text = NULL;
+    const int32_t length = vasprintf(&text, format, arguments);
+    return or_exit(length < 0 ? NULL : text);
+}
+
+char *format_text(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    const int32_t length = vasprintf(&text, format, arguments);
+    char *text = vformat_text(format, arguments);
     va_end(arguments);
-    return or_exit(length < 0 ? NULL : text);
+    return text;
 }
 
 FILE *text_stream(char **text, size_t *size) {

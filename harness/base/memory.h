@@ -3,6 +3,7 @@
 #ifndef HARNESS_BASE_MEMORY_H
 #define HARNESS_BASE_MEMORY_H
 
+#include <stdarg.h>
 #include <stdio.h>
 
 #include "core/base/view.h"
@@ -14,6 +15,7 @@ void *allocate(int64_t count, size_t item_size) __attribute__((returns_nonnull))
 void *grow(void *items, int64_t count, size_t item_size) __attribute__((returns_nonnull));
 
 char *format_text(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
+char *vformat_text(const char *format, va_list arguments) __attribute__((format(printf, 1, 0), returns_nonnull));
 
 /* A stream that collects text; close it, then use and free `*text`. */
 FILE *text_stream(char **text, size_t *size) __attribute__((returns_nonnull));

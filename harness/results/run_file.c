@@ -29,14 +29,11 @@ void run_file_set(run_file *file, const char *key, const char *value) {
 }
 
 void run_file_set_own(run_file *file, const char *key, const char *format, ...) {
-    char *prefixed = format_text("%s.%s", file->command, key), *value = NULL;
-    size_t size = 0;
-    FILE *stream = text_stream(&value, &size);
+    char *prefixed = format_text("%s.%s", file->command, key);
     va_list arguments;
     va_start(arguments, format);
-    vfprintf(stream, format, arguments);
+    char *value = vformat_text(format, arguments);
     va_end(arguments);
-    fclose(stream);
     run_file_set(file, prefixed, value);
     free(value);
     free(prefixed);

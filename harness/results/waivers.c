@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "harness/base/memory.h"
+#include "harness/engine/cases/select.h"
 #include "harness/engine/cases/suite.h"
 #include "harness/formats/csv.h"
 
@@ -16,7 +17,7 @@ static char *cell_or(const csv_table *table, int64_t row, const char *column, co
 
 /* As in a filter, a routine's name stands for its cases, and an id may be written in any of its forms. */
 static cvp_status make_glob(char **cases) {
-    if (strpbrk(*cases, "*?["))
+    if (is_glob(*cases))
         return cvp_ok();
     const bool is_id = strchr(*cases, '/') != NULL;
     test_case c;

@@ -12,14 +12,10 @@
 #include "harness/base/text.h"
 
 void print_line(FILE *stream, const char *format, ...) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *line = text_stream(&text, &size);
     va_list arguments;
     va_start(arguments, format);
-    vfprintf(line, format, arguments);
+    char *text = vformat_text(format, arguments);
     va_end(arguments);
-    fclose(line);
     hide_controls(text);
     fprintf(stream, "%s\n", text);
     free(text);

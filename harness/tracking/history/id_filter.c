@@ -5,13 +5,14 @@
 #include <string.h>
 
 #include "harness/base/memory.h"
+#include "harness/engine/cases/select.h"
 #include "harness/results/stored_names.h"
 
 id_filter id_filter_of(const char *const *filters, int32_t count) {
     id_filter f = {.globs = allocate(count, sizeof(int64_t)), .has_matched = allocate(count, sizeof(bool))};
     for (int32_t i = 0; i < count; i++) {
         const int64_t number = text_pool_number(&f.filters, filters[i]);
-        if (strpbrk(filters[i], "*?["))
+        if (is_glob(filters[i]))
             f.globs[f.glob_count++] = number;
     }
     return f;
