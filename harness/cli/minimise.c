@@ -1,6 +1,7 @@
 #include "harness/cli/minimise.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -38,6 +39,15 @@ static attempt try_again(void *context, const test_case *c) {
         supervisor_run_one(&r->supervisor, c, r->original->outcome.variant, &r->latest).code != CVP_OK)
         return ATTEMPT_GIVE_UP;
     return r->latest.verdict == r->original->outcome.verdict ? ATTEMPT_FAILED : ATTEMPT_PASSED;
+}
+
+/* Runs the retrial's own case in a fresh worker, as the printed command would. */
+static cvp_status try_alone(const run_plan *plan, retrial *r, attempt *result) {
+    r->supervisor = (supervisor){0};
+    CVP_TRY(supervisor_start(&r->supervisor, plan));
+    *result = try_again(r, &r->original->c);
+    supervisor_stop(&r->supervisor);
+    return cvp_ok();
 }
 
 static short_text steadiness_text(repeats again) {
@@ -98,16 +108,14 @@ static double most_seconds(void) {
     return python_is_host() ? MOST_SECONDS_IN_PYTHON : MOST_SECONDS;
 }
 
-/* Each in a fresh worker, as the printed command would run it. */
 static cvp_status repeat_original(const run_plan *plan, const fault_report *fault, repeats *again) {
     retrial r = {.original = fault, .deadline = monotonic_seconds() + most_seconds() / 2};
-    for (bool goes_on = fault->outcome.verdict != VERDICT_TIMEOUT; goes_on && again->made < MOST_REPEATS;) {
-        r.supervisor = (supervisor){0};
-        CVP_TRY(supervisor_start(&r.supervisor, plan));
-        goes_on = try_again(&r, &fault->c) != ATTEMPT_GIVE_UP;
-        supervisor_stop(&r.supervisor);
-        again->made += goes_on;
-        again->failed += goes_on && is_fault(r.latest.verdict);
+    for (; fault->outcome.verdict != VERDICT_TIMEOUT && again->made < MOST_REPEATS; again->made++) {
+        attempt result = ATTEMPT_GIVE_UP;
+        CVP_TRY(try_alone(plan, &r, &result));
+        if (result == ATTEMPT_GIVE_UP)
+            break;
+        again->failed += is_fault(r.latest.verdict);
     }
     return cvp_ok();
 }
@@ -129,11 +137,10 @@ static cvp_status confirm(run_plan plan, const char *folder, fault_report *small
     CVP_TRY(make_folder(folder));
     CVP_TRY(save_source(&plan, folder));
     append_text(plan.evidence, sizeof plan.evidence, "%s", folder);
-    retrial r = {.original = small};
-    CVP_TRY(supervisor_start(&r.supervisor, &plan));
-    r.deadline = monotonic_seconds() + MOST_SECONDS;
-    *recurred = try_again(&r, &small->c) == ATTEMPT_FAILED;
-    supervisor_stop(&r.supervisor);
+    retrial r = {.original = small, .deadline = HUGE_VAL};
+    attempt result = ATTEMPT_GIVE_UP;
+    CVP_TRY(try_alone(&plan, &r, &result));
+    *recurred = result == ATTEMPT_FAILED;
     if (*recurred)
         small->outcome = r.latest;
     return interruption();
