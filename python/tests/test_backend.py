@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import signal
 import subprocess
 import sys
@@ -75,7 +76,9 @@ def test_shrinking_keeps_its_worker(program: Program) -> None:
     source = "print('loaded')\ndef transpose(src, dst):\n    dst[:32] = src.swapaxes(0, 1)[:32]"
     text = program.check(source, "transpose/rows=50/cols=70").text
     assert "smallest: transpose/type=u8/cn=1/rows=1/cols=33\n" in text
-    assert text.count("loaded") <= 5
+    repeats = re.search(r"alone, it failed in \d+ of (\d+) runs", text)
+    assert repeats
+    assert text.count("loaded") - int(repeats[1]) <= 5  # each repeat is meant to have a fresh worker
 
 
 def test_shrinking_is_not_misled_by_a_spoilt_worker(program: Program) -> None:
