@@ -20,6 +20,8 @@ enum { BATCH = CVP_PIECE_VALUES, PARALLEL_VALUES = CVP_PARALLEL_PIECES * BATCH }
 typedef struct image_recipe {
     image_fill fill;
     cvp_type type;
+    const cvp_traits *traits;
+    double least; /* positive value */
     uint64_t key;
     double low, span; /* for IMAGE_UNIFORM */
 } image_recipe;
@@ -38,24 +40,51 @@ static const double edges[] = {
 /* The value, or its neighbour in the type below or above, by turns. */
 static double nudged(const image_recipe *r, double value, int64_t index) {
     const int32_t side = (int32_t)(index % 3) - 1;
-    if (side == 0 || !cvp_traits_of(r->type)->is_float)
+    if (side == 0 || !r->traits->is_float)
         return value + side;
     return r->type == CVP_F64 ? nextafter(value, side * HUGE_VAL)
                               : (double)nextafterf((float)value, (float)side * HUGE_VALF);
 }
 
+/* For exponents from -31 to 31, and far cheaper than ldexp. */
+static double power_of_two(int32_t exponent) {
+    return (double)(INT64_C(1) << (exponent + 31)) * 0x1p-31;
+}
+
 /* Halfway from the positive half with these bits to the next. */
 static double half_tie(int64_t bits) {
     const int32_t exponent = (int32_t)(bits >> 10);
-    return ldexp((double)(bits % 1024 + (exponent ? 1024 : 0)) + 0.5, (exponent ? exponent : 1) - 25);
+    return ((double)(bits % 1024 + (exponent ? 1024 : 0)) + 0.5) * power_of_two((exponent ? exponent : 1) - 25);
 }
 
-static double value_at(const image_recipe *r, int64_t index) {
-    const cvp_traits *traits = cvp_traits_of(r->type);
+/* Chooses without a branch, which random data would mispredict. */
+static double either(bool condition, double if_so, double if_not) {
+    return (const double[]){if_not, if_so}[condition];
+}
+
+static double random_value_at(const image_recipe *r, int64_t index) {
     const uint64_t bits = random_bits(r->key, (uint64_t)index);
-    const double sign = bits & 1 ? -1 : 1, unit = (double)(int64_t)(bits >> 11) * 0x1p-53;
+    const double sign = either(bits & 1, -1, 1), unit = (double)(int64_t)(bits >> 11) * 0x1p-53;
     const int32_t pick = (int32_t)(bits >> 1 & 1023);
-    const double least = !traits->is_float ? 1 : r->type == CVP_F64 ? DBL_TRUE_MIN : (double)FLT_TRUE_MIN;
+    switch (r->fill) {
+    case IMAGE_F32_TIES: /* an odd number of 25 bits, scaled within s32 */
+        return nudged(r, sign * (double)((bits >> 39) | 0x1000001) * power_of_two(pick % 7), index);
+    case IMAGE_WHOLE:
+        return (int32_t)(unit * 1024) - 256;
+    case IMAGE_WIDE:
+        return sign * unit * power_of_two(pick % 48 - 16);
+    case IMAGE_TINY:
+        return sign * r->least * pick;
+    case IMAGE_FEW:
+        return pick == 0 ? 1 : pick == 1 ? 100 : 2 + pick % 3;
+    case IMAGE_HOLES:
+        return either((index == 0) | (pick % 4 == 0), (double)NAN, sign * 100 * unit);
+    default:
+        return copysign(either(pick % 16 == 0, r->least, 0), sign);
+    }
+}
+
+static double periodic_value_at(const image_recipe *r, int64_t index) {
     const int64_t third = index / 3;
     switch (r->fill) {
     case IMAGE_EDGES: { /* not a product with -1, which leaves a NaN's sign to the compiler */
@@ -64,32 +93,39 @@ static double value_at(const image_recipe *r, int64_t index) {
     }
     case IMAGE_TIES:
         return nudged(r, (double)(third % (TIES_PERIOD / 3)) - 32769.5, index);
-    case IMAGE_F32_TIES: /* an odd number of 25 bits, scaled within s32 */
-        return nudged(r, ldexp(sign * (double)((bits >> 39) | 0x1000001), pick % 7), index);
     case IMAGE_F16_TIES:
         return nudged(r, (third % 2 ? -1 : 1) * half_tie(third / 2 % 0x7c00), index);
-    case IMAGE_WHOLE:
-        return floor(unit * 1024) - 256;
-    case IMAGE_WIDE:
-        return ldexp(sign * unit, pick % 48 - 16);
-    case IMAGE_TINY:
-        return sign * least * pick;
-    case IMAGE_FEW:
-        return pick == 0 ? 1 : pick == 1 ? 100 : 2 + pick % 3;
-    case IMAGE_HOLES:
-        return index == 0 || pick % 4 == 0 ? (double)NAN : sign * 100 * unit;
-    case IMAGE_ZEROS:
-        return sign * (pick % 16 == 0 ? least : 0);
     case IMAGE_LOWEST:
-        return traits->lowest;
+        return r->traits->lowest;
     case IMAGE_HIGHEST:
-        return traits->highest;
+        return r->traits->highest;
     case IMAGE_MINUS_INFINITY:
         return -HUGE_VAL;
     case IMAGE_INFINITY:
         return HUGE_VAL;
     default:
         return (double)NAN;
+    }
+}
+
+/* The number of values after which the fill repeats; 0 if it is random. */
+static int64_t period_of(image_fill fill) {
+    enum { SIGNS_AND_NUDGES = 6 };
+    switch (fill) {
+    case IMAGE_EDGES:
+        return SIGNS_AND_NUDGES * CVP_COUNT(edges);
+    case IMAGE_TIES:
+        return TIES_PERIOD;
+    case IMAGE_F16_TIES:
+        return F16_TIES_PERIOD;
+    case IMAGE_LOWEST:
+    case IMAGE_HIGHEST:
+    case IMAGE_MINUS_INFINITY:
+    case IMAGE_INFINITY:
+    case IMAGE_NAN:
+        return BATCH;
+    default:
+        return 0;
     }
 }
 
@@ -104,21 +140,32 @@ CVP_HOT static void uniform_batch(image_recipe r, int64_t first, int64_t count, 
     }
 }
 
+static double least_of(cvp_type type) {
+    if (!cvp_traits_of(type)->is_float)
+        return 1;
+    return type == CVP_F64 ? DBL_TRUE_MIN : (double)FLT_TRUE_MIN;
+}
+
 static void fill_values(const cvp_mat *mat, image_recipe r) {
-    const cvp_traits *traits = cvp_traits_of(mat->type);
     r.type = mat->type;
-    const int64_t total = cvp_span_bytes(mat) / traits->size;
-#pragma omp parallel for if (total > PARALLEL_VALUES)
-    for (int64_t first = 0; first < total; first += BATCH) {
+    r.traits = cvp_traits_of(mat->type);
+    r.least = least_of(mat->type);
+    uint8_t *data = mat->data;
+    const int64_t size = r.traits->size, total = cvp_span_bytes(mat) / size, period = period_of(r.fill);
+    const int64_t computed = period > 0 ? cvp_min(period, total) : total;
+#pragma omp parallel for if (computed > PARALLEL_VALUES)
+    for (int64_t first = 0; first < computed; first += BATCH) {
         double values[BATCH];
-        const int64_t count = cvp_min(BATCH, total - first);
+        const int64_t count = cvp_min(BATCH, computed - first);
         if (r.fill == IMAGE_UNIFORM)
             uniform_batch(r, first, count, values);
         else
             for (int64_t i = 0; i < count; i++)
-                values[i] = value_at(&r, first + i);
-        traits->store(values, count, (uint8_t *)mat->data + first * traits->size);
+                values[i] = period > 0 ? periodic_value_at(&r, first + i) : random_value_at(&r, first + i);
+        r.traits->store(values, count, data + first * size);
     }
+    for (int64_t first = computed; first < total; first += period)
+        memcpy(data + first * size, data, (size_t)(cvp_min(period, total - first) * size));
 }
 
 static void fill_bits(const cvp_mat *mat, uint64_t key) {
