@@ -69,10 +69,23 @@ static void write_poison(const guarded *buffer, int64_t begin, int64_t end) {
     }
 }
 
+static int64_t view_end(const guarded *buffer) {
+    return guarded_view_offset(buffer) + cvp_span_bytes(&buffer->view);
+}
+
+static void poison_guards(const guarded *buffer) {
+    write_poison(buffer, 0, guarded_view_offset(buffer));
+    write_poison(buffer, view_end(buffer), buffer->whole.cols);
+}
+
 static void write_original(const guarded *buffer) {
-    write_poison(buffer, 0, buffer->whole.cols);
     const cvp_mat inside = view_within(buffer, &buffer->original);
-    if (buffer->source->role != ROLE_OUTPUT)
+    const bool has_values = buffer->source->role != ROLE_OUTPUT;
+    if (has_values && inside.pitch == cvp_row_bytes(&inside))
+        poison_guards(buffer);
+    else
+        write_poison(buffer, 0, buffer->whole.cols);
+    if (has_values)
         copy_rows(&inside, &buffer->source->mat);
 }
 
@@ -142,20 +155,14 @@ bool guarded_keeps_padding(const guarded *buffer) {
     return buffer->whole.cols > MOST_REPOISONED_BYTES;
 }
 
-static int64_t view_end(const guarded *buffer) {
-    return guarded_view_offset(buffer) + cvp_span_bytes(&buffer->view);
-}
-
 void guarded_assume_poison(guarded *buffer, poison kind) {
     if (buffer->poison == kind)
         return;
     buffer->poison = kind;
-    if (guarded_keeps_padding(buffer)) {
-        write_poison(buffer, 0, guarded_view_offset(buffer));
-        write_poison(buffer, view_end(buffer), buffer->whole.cols);
-    } else {
+    if (guarded_keeps_padding(buffer))
+        poison_guards(buffer);
+    else
         write_original(buffer);
-    }
 }
 
 cvp_status guarded_publish_poison(const guarded *buffer) {
