@@ -150,6 +150,22 @@ TEST(fitted_cases_lie_in_the_domain) {
     free(drawn.cases);
 }
 
+TEST(narrowing_keeps_just_the_shared_values) {
+    for (uint64_t seed = 0; seed < 200; seed++) {
+        value_set sets[2] = {0};
+        for (uint64_t i = 0; i < 6; i++) {
+            const uint64_t key = random_bits(seed, i);
+            const double first = (double)random_below(key, 0, 60), step = (double)random_below(key, 1, 5);
+            value_set_add(&sets[i % 2], (value_span){first, first + step * (double)random_below(key, 2, 9), step});
+        }
+        value_set shared = sets[0];
+        const bool has_any = value_set_narrow(&shared, &sets[1]);
+        for (int32_t value = 0; value < 100; value++)
+            assert_int_equal(has_any && value_set_holds(&shared, value),
+                             value_set_holds(&sets[0], value) && value_set_holds(&sets[1], value));
+    }
+}
+
 TEST(a_thin_case_is_not_rounded_down_to_an_empty_one) {
     static domain within;
     assert_ok(domain_parse(routine_named("flip"), "cols=0..4096:16", &within));
@@ -167,6 +183,7 @@ int main(void) {
                                        cmocka_unit_test(every_remainder_and_every_type_at_great_length_is_drawn),
                                        cmocka_unit_test(a_domain_is_learnt_from_declines_alone),
                                        cmocka_unit_test(the_edges_of_any_range_are_found),
+                                       cmocka_unit_test(narrowing_keeps_just_the_shared_values),
                                        cmocka_unit_test(a_thin_case_is_not_rounded_down_to_an_empty_one),
                                        cmocka_unit_test(fitted_cases_lie_in_the_domain)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -198,14 +198,8 @@ static bool narrow_to_call(drawer *d, const char *text) {
     enum { ATTEMPTS = 32 };
     domain *call = allocate(1, sizeof *call);
     bool is_inside = domain_parse(d->within.suite, text, call).code == CVP_OK;
-    for (int32_t axis = 0; axis < d->axis_count; axis++) {
-        value_set *set = &d->within.sets[axis];
-        if (call->sets[axis].count > 0)
-            is_inside &= value_set_holds(set, call->sets[axis].spans[0].first);
-        if (call->sets[axis].count > 0 &&
-            (set->count == 0 || call->sets[axis].spans[0].first == call->sets[axis].spans[0].last))
-            *set = call->sets[axis];
-    }
+    for (int32_t axis = 0; axis < d->axis_count; axis++)
+        is_inside &= value_set_narrow(&d->within.sets[axis], &call->sets[axis]);
     free(call);
     test_case c;
     bool is_possible = false;

@@ -63,6 +63,31 @@ bool value_set_holds(const value_set *set, double value) {
     return set->count == 0;
 }
 
+/* Lengthens the last span by a value of the same listed span, if it keeps the step. */
+static bool lengthen(value_span *s, double value) {
+    const bool keeps_step = s->step == 0 || value - s->last == s->step;
+    if (keeps_step)
+        *s = (value_span){s->first, value, value - s->last};
+    return keeps_step;
+}
+
+bool value_set_narrow(value_set *set, const value_set *listed) {
+    value_set shared = {0};
+    for (const value_span *s = listed->spans; s < listed->spans + listed->count; s++) {
+        const int32_t earlier = shared.count;
+        const int64_t steps = s->step > 0 ? (int64_t)((s->last - s->first) / s->step) : 0;
+        for (int64_t i = 0; i <= steps; i++) {
+            const double value = s->first + (double)i * s->step;
+            if (value_set_holds(set, value) &&
+                (shared.count == earlier || !lengthen(&shared.spans[shared.count - 1], value)))
+                value_set_add_one(&shared, value);
+        }
+    }
+    if (shared.count > 0)
+        *set = shared;
+    return shared.count > 0 || listed->count == 0;
+}
+
 static cvp_status parse_items(char *items, bool needs_all, domain *d) {
     cvp_status lacking[CASE_MAX_AXES] = {0};
     int32_t axis = -1;

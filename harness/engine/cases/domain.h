@@ -31,6 +31,10 @@ cvp_status value_set_parse(value_set *set, const param *p, const char *text);
 
 bool value_set_holds(const value_set *set, double value);
 
+/* Leaves in `set` only those of its values that `listed` has too. `listed` is as value_set_parse makes it. False if no
+ * value is left. */
+bool value_set_narrow(value_set *set, const value_set *listed);
+
 /* The step of the smallest range that holds numbers which lie a and b from its start. */
 static inline int64_t common_divisor(int64_t a, int64_t b) {
     return b == 0 ? a : common_divisor(b, a % b);

@@ -145,6 +145,7 @@ static bool sets_option(const param *p, bool is_plain, uint64_t case_key) {
 drawer *drawer_open(const suite *routine, const domain *within) {
     drawer *d = allocate(1, sizeof *d);
     d->within = within ? *within : (domain){.suite = routine};
+    d->defaults = case_defaults(routine);
     if (domain_parse(routine, routine->usual, &d->usual).code != CVP_OK)
         abort();
     for (int32_t found = 0; suite_axis(routine, d->axis_count); d->axis_count++)
@@ -155,7 +156,7 @@ drawer *drawer_open(const suite *routine, const domain *within) {
 
 bool draw_case(const drawer *d, const draw_order *order, uint64_t key, test_case *c) {
     const suite *routine = d->within.suite;
-    *c = case_defaults(routine);
+    *c = d->defaults;
     for (int32_t axis = 0; axis < d->axis_count; axis++) {
         const param *p = suite_axis(routine, axis);
         if (!(p->flags & PARAM_SIDE) && (p->flags & PARAM_HEADLINE || sets_option(p, order->is_plain, key)))

@@ -27,6 +27,7 @@ enum { TILE_REMAINDERS = 256 };
 
 typedef struct drawer {
     domain within, usual;
+    test_case defaults;
     int32_t axis_count;
     int32_t sides[2];
 } drawer;

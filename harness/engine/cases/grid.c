@@ -82,6 +82,7 @@ void grid_add(grid *g, const char *format, ...) {
     g->combinations = 0;
     expand(g, case_defaults(g->suite), pattern);
 }
+
 cvp_status grid_expand(const suite *routine, const char *pattern, distinct_cases *found) {
     grid g = {.suite = routine, .found = found};
     expand(&g, case_defaults(routine), pattern);
@@ -126,18 +127,9 @@ cvp_status grid_list(const suite *routine, grid_kind kind, const domain *within,
     return cvp_ok();
 }
 
-/* A common call may have several values, of which the domain holds only some. */
-static void add_drawn(const suite *routine, grid_kind kind, const domain *within, distinct_cases *found) {
-    const case_list drawn = cover_routine(routine, kind, within);
-    for (const test_case *c = drawn.cases; c < drawn.cases + drawn.count; c++)
-        if (!within || domain_holds(within, c))
-            distinct_add(found, c);
-    free(drawn.cases);
-}
-
 void grid_draw(const suite *routine, grid_kind kind, const domain *within, distinct_cases *found) {
     if (kind == GRID_QUICK || kind == GRID_FULL)
-        add_drawn(routine, GRID_QUICK, within, found);
+        distinct_take(found, cover_routine(routine, GRID_QUICK, within));
     if (kind == GRID_FULL)
-        add_drawn(routine, GRID_FULL, within, found);
+        distinct_take(found, cover_routine(routine, GRID_FULL, within));
 }
