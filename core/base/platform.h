@@ -45,11 +45,15 @@ typedef struct cvp_device_info {
     int32_t device_count, architecture, multiprocessors;
     int64_t memory_bytes, cache_bytes;
     double peak_mhz;
+    bool is_foreign; /* a plug-in's own, of which nothing is known beyond its cvp_device_facts and the count */
+    char timing[96]; /* how calls on such a device are timed */
+    bool is_cpu;     /* such a device that is the processor */
 } cvp_device_info;
 
 typedef struct cvp_sample {
     double ns;
-    double mhz; /* the clock just after the work; 0 if unknown */
+    double mhz;         /* the clock just after the work; 0 if unknown */
+    const char *caveat; /* for the row, if the time was not taken in the usual way */
 } cvp_sample;
 
 /* What comparing two buffers found; all zero if they are equal. */

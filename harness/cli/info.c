@@ -6,6 +6,7 @@
 #include "harness/engine/calls/backend.h"
 #include "harness/engine/calls/mode.h"
 #include "harness/engine/cases/suite.h"
+#include "harness/engine/devices/device.h"
 #include "harness/results/machine.h"
 
 static cvp_status print_devices(void) {
@@ -30,12 +31,37 @@ static cvp_status print_devices(void) {
     return cvp_ok();
 }
 
-/* Routines with the same variants share an entry. */
-static cvp_status print_backend(const options *o, const char *name) {
+/* Fails unless one of them opens. */
+static cvp_status print_own_devices(const cvp_backend *backend) {
+    int32_t count = 0;
+    cvp_status usable = device_count(device_table_of(backend), &count);
+    if (usable.code != CVP_OK)
+        printf("Device:   none: %s\n", usable.message);
+    for (int32_t device = 0; device < count; device++) {
+        cvp_platform *platform = NULL;
+        const cvp_status opened = backend_open_platform(backend, device, MODE_DEFAULT, &platform);
+        if (device == 0 || opened.code == CVP_OK)
+            usable = opened;
+        if (opened.code != CVP_OK) {
+            printf("Device %d: unusable: %s\n", device, opened.message);
+            continue;
+        }
+        const cvp_device_info *info = &platform->info;
+        printf("Device %d: %s%s, driver %s, toolkit %s%s%s\n", device, info->name, info->is_cpu ? " (a CPU)" : "",
+               info->driver, *info->toolkit ? info->toolkit : "none", *info->uuid ? ", " : "", info->uuid);
+        platform->close(platform);
+    }
+    return usable;
+}
+
+/* Routines with the same variants share an entry. A backend's own devices take the place of CUDA's in `devices`. */
+static cvp_status print_backend(const options *o, const char *name, cvp_status *devices) {
     cvp_backend backend;
     CVP_TRY(load_here(o, name, &backend));
     printf("\nBackend %s %s (%s memory)\n", backend.name, backend.version,
            backend.memory == CVP_HOST ? "host" : "device");
+    if (device_table_of(&backend))
+        *devices = print_own_devices(&backend);
     for (const suite *const *s = all_suites; *s; s++) {
         const cvp_backend_routine routine = backend_routine(&backend, (*s)->name);
         if (!routine.run)
@@ -62,12 +88,12 @@ static cvp_status print_info(const options *o) {
         return cvp_fail(CVP_BAD_ARGUMENT, "info takes only options, not '%s'", o->words[0]);
     printf("cvparity %s (%s)\nCPU:      %s, %d threads\n", CVP_VERSION, build_commit(), processor_name().text,
            omp_get_max_threads());
-    const cvp_status devices = print_devices();
+    cvp_status devices = print_devices();
     if (o->given[OPTION_BACKEND]) {
-        CVP_TRY(print_backend(o, o->given[OPTION_BACKEND]));
+        CVP_TRY(print_backend(o, o->given[OPTION_BACKEND], &devices));
     } else {
-        CVP_TRY(print_backend(o, "ref"));
-        CVP_TRY(print_backend(o, "gpu"));
+        CVP_TRY(print_backend(o, "ref", &devices));
+        CVP_TRY(print_backend(o, "gpu", &devices));
         print_modes();
     }
     return o->given[OPTION_REQUIRE_GPU] ? devices : cvp_ok();

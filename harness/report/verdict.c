@@ -79,7 +79,7 @@ static page_verdict judge(const page *p, FILE *out) {
         add_line(&j, TONE_CAUTION, "Slow card", "It is slower than others of its model.", "", "");
     if (!v->scope.on_gpu && v->scope.on_host)
         add_line(&j, TONE_CAUTION, "GPU not tested",
-                 "The GPU was not tested: only the CPU reference or a host plug-in ran.", "", "");
+                 "The GPU was not tested: only the CPU reference or a plug-in on the CPU ran.", "", "");
     int64_t waived = 0;
     for (table_id id = 0; id < TABLE_COUNT; id++)
         waived += v->counts[id][VERDICT_WAIVED];

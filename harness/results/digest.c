@@ -63,7 +63,7 @@ uint64_t facts_digest(const run_file *facts, const char *command) {
     if (*run_file_value_of(facts, command, "tolerance"))
         hash = add_word(hash, "tolerance");
     /* A later command may name a card that this one did not use. */
-    const bool used_card = strcmp(run_file_value_of(facts, command, "memory"), "device") == 0;
+    const bool used_card = strstr(run_file_value_of(facts, command, "memory"), "device") != NULL;
     return add_word(hash, used_card ? run_file_value(facts, "device") : "");
 }
 

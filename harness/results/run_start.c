@@ -42,7 +42,10 @@ static void add_card_fact(run_file *file, const char *key, const char *value) {
 
 static void describe_timing(run_file *file, const run_description *run) {
     short_text method = {""};
-    if (*run->setting->device.name)
+    const cvp_device_info *device = &run->setting->device;
+    if (device->is_foreign)
+        append_text(method.text, sizeof method.text, "device: %s; ", device->timing);
+    else if (*device->name)
         append_text(method.text, sizeof method.text, "device: CUDA events, %s, stream %s; ",
                     run->plan->warm_cache ? "warm L2" : "L2 flushed by reading",
                     run->plan->bare ? "not held" : "held unless the backend synchronises");
@@ -173,6 +176,12 @@ static void describe_demands(run_file *file, const run_description *run) {
     }
 }
 
+static const char *memory_of_subject(const greeting *setting) {
+    if (!setting->backends[0].on_device)
+        return "host";
+    return setting->device.is_cpu ? "cpu-device" : "device";
+}
+
 cvp_status run_file_start(run_file *file, const char *folder, const run_file *earlier, const run_description *run) {
     *file = run_file_new(folder, run->command);
     run_file_copy_keys(file, earlier, OTHERS_KEYS);
@@ -197,7 +206,7 @@ cvp_status run_file_start(run_file *file, const char *folder, const run_file *ea
         append_text(backends, sizeof backends, "%s%s %s", i ? "; " : "", run->setting->backends[i].name,
                     run->setting->backends[i].version);
     run_file_set_own(file, "backends", "%s", backends);
-    run_file_set_own(file, "memory", "%s", run->setting->backends[0].on_device ? "device" : "host");
+    run_file_set_own(file, "memory", "%s", memory_of_subject(run->setting));
     run_file_set_own(file, "profile", "%s", profile_name(run->plan->profile));
     if (run->plan->tolerance > 0)
         run_file_set_own(file, "tolerance", "%s", number_text(run->plan->tolerance).text);

@@ -109,10 +109,10 @@ static bool matches(const char *glob, const char *text) {
     return fnmatch(glob, text, 0) == 0;
 }
 
-/* A run without a driver lies in no range. */
+/* A run whose driver does not begin with a number lies in no range. */
 static bool covers_device(const waiver *w, const cvp_device_info *device) {
     const bool has_range = *w->first_driver || *w->last_driver;
-    if (has_range && !*device->driver)
+    if (has_range && strspn(device->driver, "0123456789") == 0)
         return false;
     return (matches(w->device, device->name) || matches(w->device, device->uuid)) &&
            compare_driver(device->driver, w->first_driver) >= 0 && compare_driver(device->driver, w->last_driver) <= 0;

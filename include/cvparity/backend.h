@@ -11,7 +11,7 @@
 typedef struct cvp_call {
     uint32_t size; /* sizeof(cvp_call) */
     int32_t device;
-    void *stream;        /* the cudaStream_t to enqueue on; NULL for a host backend */
+    void *stream;        /* the cudaStream_t to enqueue on, or the device of cvparity/device.h; else NULL */
     void *state;         /* from the backend's `open` */
     const char *routine; /* so that rows can share functions */
     const char *variant; /* NULL: the backend chooses */

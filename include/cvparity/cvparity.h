@@ -9,6 +9,7 @@
 #include "cvparity/cascade.h"
 #include "cvparity/connectivity.h"
 #include "cvparity/denoise.h"
+#include "cvparity/device.h"
 #include "cvparity/filter.h"
 #include "cvparity/geometry.h"
 #include "cvparity/gpu.h"

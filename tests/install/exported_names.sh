@@ -4,9 +4,9 @@
 # shellcheck source=tests/install/common.sh
 source "$(dirname "$0")/common.sh"
 
-# Each declaration follows the attribute that CVP_API stands for. A plug-in defines cvp_backend_entry.
+# Each declaration follows the attribute that CVP_API stands for. A plug-in defines the two entries.
 cat "$root"/include/cvparity/*.h | cc -E -P -w -I "$root/include" - | tr -d '\n' |
-    grep -oE 'visibility\("default"\)\)\)[^(]*' | grep -oE '[A-Za-z0-9_]+$' | grep -vx cvp_backend_entry | sort -u >declared
+    grep -oE 'visibility\("default"\)\)\)[^(]*' | grep -oE '[A-Za-z0-9_]+$' | grep -vxE "cvp_(backend|device)_entry" | sort -u >declared
 has declared '^cvp_gpu_knn$'
 if grep -v '^cvp_' declared >output; then fail "the headers declare names without the prefix"; fi
 

@@ -30,7 +30,7 @@ static const option_spec specs[OPTION_COUNT] = {
     [OPTION_VARIANT] = {"--variant", "NAME",
                         .help = "a variant's name or a glob (default: auto, the backend's own choice)"},
     [OPTION_TABLE] = {"--table", "FILE", .help = "a dispatch table, which decides the variant that auto runs"},
-    [OPTION_DEVICE] = {"--device", "N", "the CUDA device (default 0)", WHOLE(1023)},
+    [OPTION_DEVICE] = {"--device", "N", "the CUDA device, or the plug-in's own (default 0)", WHOLE(1023)},
     [OPTION_LEVEL] = {"--level", "LEVEL", .help = "quick, or full (the default)"},
     [OPTION_CASES] = {"--cases", "FILE", .help = "further filters, one a line; # starts a comment"},
     [OPTION_FIX] = {"--fix", "VALUES", .help = "move the cases to these values, such as type=u8,f32,len=32..64"},

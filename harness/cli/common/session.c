@@ -72,7 +72,7 @@ static bool record(session *s, const test_case *c, const outcome *result, bool i
         .mode = plan->bare && plan->mode == MODE_DEFAULT ? "bare" : mode_name(plan->mode),
         .outcome = result,
         .has_tolerance = plan->tolerance > 0,
-        .floor = backend->on_device ? floor_of(case_estimate(c), setting->ceilings) : (time_floor){(double)NAN, ""},
+        .floor = backend->on_cuda ? floor_of(case_estimate(c), setting->ceilings) : (time_floor){(double)NAN, ""},
     };
     const outcome counted = waivers_apply(&s->waivers, &setting->device, &row);
     result = row.outcome = &counted;
@@ -341,9 +341,10 @@ static cvp_status conduct(session *s) {
         CVP_TRY(s->kind->arrange(s));
     CVP_TRY(run_record_claim(&s->record, s->options, s->options->command->name, s->kind->resumes));
     CVP_TRY(supervisor_start(&s->supervisor, &plan));
-    if (s->mode_count > 1 && !s->supervisor.setting.backends[0].on_device)
-        return cvp_fail(CVP_BAD_ARGUMENT, "--modes is for device backends, and %s runs on the host",
-                        s->supervisor.setting.backends[0].name);
+    if (s->mode_count > 1 && !s->supervisor.setting.backends[0].on_cuda)
+        return cvp_fail(CVP_BAD_ARGUMENT, "--modes is for device backends on CUDA, and %s runs %s",
+                        s->supervisor.setting.backends[0].name,
+                        s->supervisor.setting.backends[0].on_device ? "on a device of its own" : "on the host");
     if (s->filters.count == 0 && backend_is_source(plan.backends[0]))
         CVP_TRY(keep_offered_routines(s));
     CVP_TRY(find_fittings(&s->supervisor, &s->wanted, &s->fittings));

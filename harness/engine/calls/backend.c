@@ -13,6 +13,7 @@
 #include "harness/engine/calls/python_host.h"
 #include "harness/engine/compiled/build.h"
 #include "harness/engine/compiled/loaded.h"
+#include "harness/engine/devices/device.h"
 
 #define REBUILD "rebuild it with this release's headers"
 
@@ -86,6 +87,12 @@ static cvp_status check_table(const char *path, const cvp_backend *table) {
     return flaw ? cvp_fail(CVP_BAD_ARGUMENT, "the plug-in '%s' %s", path, flaw) : check_routines(path, table);
 }
 
+typedef union entry_point {
+    void *address;
+    const cvp_backend *(*backend)(void);
+    const cvp_device_table *(*devices)(void);
+} entry_point;
+
 static cvp_status load_plugin(const char *path, cvp_backend *backend) {
     /* Without a slash, dlopen would search the system's folders and not the current one. */
     char *explicit_path = format_text("%s%s", strchr(path, '/') ? "" : "./", path);
@@ -94,15 +101,14 @@ static cvp_status load_plugin(const char *path, cvp_backend *backend) {
     if (!library)
         return cvp_fail(CVP_BAD_ARGUMENT, "cannot load the plug-in: %s", dlerror());
 
-    const cvp_backend *(*entry)(void) = NULL;
-    const void *symbol = dlsym(library, "cvp_backend_entry");
-    memcpy((void *)&entry, (const void *)&symbol, sizeof entry);
-    const cvp_backend *table = entry ? entry() : NULL;
+    const entry_point entry = {dlsym(library, "cvp_backend_entry")};
+    const cvp_backend *table = entry.address ? entry.backend() : NULL;
     if (!table)
         return cvp_fail(CVP_BAD_ARGUMENT, "'%s' gives no table through cvp_backend_entry", path);
     CVP_TRY(check_table(path, table));
     *backend = *table;
-    return cvp_ok();
+    const entry_point devices = {dlsym(library, "cvp_device_entry")};
+    return devices.address ? device_table_adopt(path, backend, devices.devices()) : cvp_ok();
 }
 
 static bool is_planted(const char *name) {

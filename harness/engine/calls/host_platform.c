@@ -9,11 +9,6 @@
 
 #include "harness/base/memory.h"
 
-typedef struct host_platform {
-    cvp_platform table;
-    double started;
-} host_platform;
-
 double monotonic_seconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
@@ -65,15 +60,20 @@ static cvp_status copy_bytes(cvp_platform *self, void *to, const void *from, int
     return cvp_ok();
 }
 
+cvp_difference difference_between(const uint8_t *a, const uint8_t *b, int64_t bytes) {
+    cvp_difference found = {0};
+    if (memcmp(a, b, (size_t)bytes) == 0)
+        return found;
+    for (int64_t at = 0; at < bytes; at++)
+        if (a[at] != b[at])
+            found = (cvp_difference){found.bytes + 1, (uint64_t)at << 8 | (uint64_t)(a[at] ^ b[at])};
+    return found;
+}
+
 static cvp_status compare_bytes(cvp_platform *self, const void *first, const void *second, int64_t bytes,
                                 cvp_difference *found) {
     (void)self;
-    const uint8_t *a = first, *b = second;
-    if (memcmp(a, b, (size_t)bytes) == 0)
-        return cvp_ok();
-    for (int64_t at = 0; at < bytes; at++)
-        if (a[at] != b[at])
-            *found = (cvp_difference){found->bytes + 1, (uint64_t)at << 8 | (uint64_t)(a[at] ^ b[at])};
+    *found = difference_between(first, second, bytes);
     return cvp_ok();
 }
 
@@ -101,9 +101,8 @@ static void close_platform(cvp_platform *self) {
     free(self);
 }
 
-cvp_platform *open_host_platform(void) {
-    host_platform *host = allocate(1, sizeof *host);
-    host->table = (cvp_platform){
+cvp_platform host_functions(void) {
+    return (cvp_platform){
         .memory = CVP_HOST,
         .allocate = map_fenced,
         .release = unmap_fenced,
@@ -117,5 +116,10 @@ cvp_platform *open_host_platform(void) {
         .open_sibling = open_sibling,
         .close = close_platform,
     };
+}
+
+cvp_platform *open_host_platform(void) {
+    host_platform *host = allocate(1, sizeof *host);
+    host->table = host_functions();
     return &host->table;
 }

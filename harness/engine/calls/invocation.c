@@ -5,6 +5,7 @@
 
 #include "cvparity/gpu.h"
 #include "harness/base/memory.h"
+#include "harness/engine/devices/device.h"
 
 /* A variant may decline as late as in `run`. The table's next choice then takes its place. */
 typedef struct fallback {
@@ -15,12 +16,6 @@ typedef struct fallback {
     invocation next;
     bool has_taken_over;
 } fallback;
-
-/* A plug-in may fill its message to the brim. */
-static cvp_status terminated(cvp_status status) {
-    status.message[sizeof status.message - 1] = '\0';
-    return status;
-}
 
 static cvp_status prepare(const invocation *v) {
     if (v->routine.supports && !v->routine.supports(&v->call, v->args))

@@ -6,6 +6,7 @@
 
 #include "harness/base/memory.h"
 #include "harness/base/paths.h"
+#include "harness/engine/calls/device_platform.h"
 #include "harness/engine/calls/host_platform.h"
 
 enum { MOST_OVERRULED = 3 };
@@ -95,6 +96,11 @@ cvp_status mode_set_environment(int32_t mode) {
 
 static cvp_status open_in_mode(const cvp_backend *backend, int32_t device, int32_t mode, cvp_platform **platform) {
     const mode_spec *spec = &specs[mode];
+    const cvp_device_table *own_devices = device_table_of(backend);
+    if (own_devices && mode != MODE_DEFAULT)
+        return cvp_fail(CVP_UNSUPPORTED, "it is for CUDA, and %s has a device of its own", backend->name);
+    if (own_devices)
+        return open_device_platform(own_devices, backend->memory, device, platform);
     if (backend->memory == CVP_HOST) {
         if (mode != MODE_DEFAULT)
             return cvp_fail(CVP_UNSUPPORTED, "it is for device backends, and %s runs on the host", backend->name);

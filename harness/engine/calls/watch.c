@@ -139,7 +139,7 @@ static cvp_status rehearse_transfer(const watch *w, int32_t index) {
 
 static cvp_status settle_host_buffers(const watch *w) {
     for (int32_t i = 0; i < operand_count(w); i++) {
-        if (!w->stage->platform->delay)
+        if (!w->stage->platform->delay && w->stage->platform->memory == CVP_HOST)
             warm(&w->stage->buffers[i].whole);
         else if (is_transferred(w, i))
             CVP_TRY(rehearse_transfer(w, i));

@@ -14,7 +14,7 @@ void drill_adjust(problem *p) {
 cvp_status drill_applies(const trial *t, const cvp_platform *platform) {
     const drill kind = t->asked.drill;
     if (kind == DRILL_LATE && !platform->delay)
-        return cvp_fail(CVP_UNSUPPORTED, "drill=late needs a stream, and a host backend has none");
+        return cvp_fail(CVP_UNSUPPORTED, "drill=late needs a stream, and only a backend on CUDA has one");
     if (kind != DRILL_NONE && t->plan->bare)
         return cvp_fail(CVP_UNSUPPORTED, "drills need the guard bands and poison that --bare takes away");
     return cvp_ok();

@@ -44,6 +44,8 @@ typedef struct timed_run {
     finding *finding;
     const data_set *last; /* that was called on */
     uint64_t key, draws;
+    int32_t samples, caveats; /* how many were taken, and how many of those have one */
+    const char *caveat;
 } timed_run;
 
 /* It moves on, so that a case that comes again in one process meets new data. */
@@ -113,7 +115,13 @@ static cvp_status take_sample(void *context, cvp_sample *sample) {
     timed_kit *kit = run->trial->timed;
     while (run->last != &kit->other || random_below(run->key, run->draws++, REPEAT_ODDS) == 0)
         CVP_TRY(call_on(run, &kit->other, false, sample));
-    return call_on(run, &kit->own, true, sample);
+    CVP_TRY(call_on(run, &kit->own, true, sample));
+    run->samples++;
+    if (sample->caveat) {
+        run->caveats++;
+        run->caveat = sample->caveat;
+    }
+    return cvp_ok();
 }
 
 /* The first call wakes the clocks after the pause and renews a short memory; the second shows how busy the machine is.
@@ -187,6 +195,9 @@ static cvp_status take_samples(timed_run *run, timing *measured) {
         }
     }
     CVP_TRY(measure(&source, measured));
+    finding *f = run->finding;
+    if (2 * run->caveats > run->samples) /* fewer do not make the median */
+        append_text(f->detail, sizeof f->detail, "%s%s", *f->detail ? "; " : "", run->caveat);
     return confirm_on_unseen(run, first, measured);
 }
 

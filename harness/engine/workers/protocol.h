@@ -21,6 +21,7 @@ typedef struct worker_setup {
 typedef struct backend_label {
     char name[NAME_SIZE], version[NAME_SIZE];
     bool on_device;
+    bool on_cuda; /* and that is the greeting's device, so its ceilings and the modes apply */
 } backend_label;
 
 typedef struct greeting {

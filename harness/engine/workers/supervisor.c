@@ -195,7 +195,7 @@ static bool follow(supervisor *s, const test_case *c, case_request *request, out
         s->bursts.calls += message.burst.calls;
         s->bursts.mismatches += message.burst.mismatches;
         s->bursts.seconds += message.burst.seconds;
-        if (s->setting.backends[message.outcome.backend].on_device)
+        if (s->setting.backends[message.outcome.backend].on_cuda)
             hold_to_floor(case_estimate(c), s->setting.ceilings, (double)s->setting.device.cache_bytes,
                           s->plan.warm_cache, &message.outcome);
         handle(context, c, &message.outcome);

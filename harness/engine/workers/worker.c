@@ -37,7 +37,6 @@ static cvp_status open_contestants(const worker_setup *setup, contestant *contes
         CVP_TRY(user_table_read(backend, i == 0 ? plan->table : NULL, &contestants[i].table));
         snprintf(label->name, sizeof label->name, "%s", backend->name);
         snprintf(label->version, sizeof label->version, "%s", backend->version);
-        label->on_device = backend->memory == CVP_DEVICE;
         for (int32_t earlier = 0; earlier < i; earlier++)
             if (strcmp(hello->backends[earlier].name, label->name) == 0)
                 return cvp_fail(CVP_BAD_ARGUMENT, "two backends are named '%s'", label->name);
@@ -46,11 +45,14 @@ static cvp_status open_contestants(const worker_setup *setup, contestant *contes
         CVP_TRY(backend_open_platform(&contestants[i].backend, plan->device, plan->mode, &contestants[i].platform));
         contestant_hasten(&contestants[i], plan);
         cvp_platform *platform = contestants[i].platform;
-        if (platform->memory == CVP_DEVICE && hello->device.device_count == 0) {
+        backend_label *label = &hello->backends[i];
+        label->on_device = platform->info.device_count > 0;
+        if (label->on_device && hello->device.device_count == 0) {
             hello->device = platform->info;
-            if (setup->measure_ceilings)
+            if (setup->measure_ceilings && platform->measure_ceilings)
                 CVP_TRY(platform->measure_ceilings(platform, hello->ceilings));
         }
+        label->on_cuda = label->on_device && !platform->info.is_foreign && !hello->device.is_foreign;
     }
     return find_suites(plan, &contestants[0].backend, &hello->suites);
 }
