@@ -13,12 +13,20 @@ static inline double saturate(double value, double lowest, double highest) {
     return rint(raised < highest ? raised : highest);
 }
 
+typedef union f32_bits {
+    uint32_t bits;
+    float value;
+} f32_bits;
+
+/* The significand times a power of two. Only integers are chosen between, which lets loops vectorise. */
 static inline double half_value(uint16_t bits) {
-    const int32_t exponent = bits >> 10 & 31, fraction = bits & 1023;
-    const double magnitude = exponent == 31  ? (double)(fraction ? NAN : INFINITY)
-                             : exponent == 0 ? fraction * 0x1p-24
-                                             : (1024 + fraction) * 0x1p-25 * (1 << exponent);
-    return bits >> 15 ? -magnitude : magnitude;
+    enum { INFINITE = 0x7f800000, QUIET = 0x400000, BIAS_OF_LAST_PLACE = 127 - 25 };
+    const uint32_t exponent = bits >> 10 & 31U, fraction = bits & 1023U, is_normal = exponent != 0;
+    const f32_bits last_place = {.bits = (exponent + !is_normal + BIAS_OF_LAST_PLACE) << 23};
+    const f32_bits finite = {.value = (float)(int32_t)(fraction | is_normal << 10) * last_place.value};
+    const uint32_t special = INFINITE | (fraction != 0) * (uint32_t)QUIET, if_special = -(uint32_t)(exponent == 31);
+    const uint32_t magnitude = (special & if_special) | (finite.bits & ~if_special);
+    return (double)(f32_bits){.bits = (bits & 0x8000U) << 16 | magnitude}.value;
 }
 
 static inline int32_t half_bits(double value) {

@@ -33,13 +33,16 @@ static cvp_status check_query(const cvp_match_call *call, cvp_memory memory) {
                         CVP_MATCH_MAX_LENGTH);
     if (query->rows > CVP_MATCH_MAX_ROWS)
         return cvp_fail(CVP_BAD_ARGUMENT, "query: has more than %d rows", CVP_MATCH_MAX_ROWS);
-    if (query->type > CVP_F32)
-        return cvp_fail(CVP_BAD_ARGUMENT, "query: is %s; descriptors are u8, s8, u16, s16, s32 or f32",
+    if (query->type > CVP_F32 && query->type != CVP_F16)
+        return cvp_fail(CVP_BAD_ARGUMENT, "query: is %s; descriptors are u8, s8, u16, s16, s32, f16 or f32",
                         cvp_type_name(query->type));
     if (call->norm < CVP_NORM_L1 || call->norm > CVP_NORM_HAMMING)
         return cvp_fail(CVP_BAD_ARGUMENT, "norm: %d is unset or unknown", (int32_t)call->norm);
     if (call->norm == CVP_NORM_HAMMING && query->type == CVP_F32)
         return cvp_fail(CVP_BAD_ARGUMENT, "norm: hamming needs integer descriptors, and query is f32");
+    if (call->norm != CVP_NORM_L2 && query->type == CVP_F16)
+        return cvp_fail(CVP_BAD_ARGUMENT, "norm: f16 descriptors need l2, not %s",
+                        cvp_norm_names[call->norm - CVP_NORM_L1]);
     return cvp_ok();
 }
 
@@ -193,8 +196,8 @@ static void add_ranking(cvp_features *found, const cvp_match_call *call, int64_t
 }
 
 /* clang-format off */
-#define DESCRIPTORS(more) .types = CVP_DEPTHS & ~CVP_BIT(CVP_F64), .channels = CVP_ONE_CHANNEL,                        \
-    .flags = CVP_TYPED | CVP_DESCRIPTORS | (more)
+#define DESCRIPTORS(more) .types = (CVP_DEPTHS & ~CVP_BIT(CVP_F64)) | CVP_BIT(CVP_F16),                                \
+    .channels = CVP_ONE_CHANNEL, .flags = CVP_TYPED | CVP_DESCRIPTORS | (more)
 /* Several trains, and their masks, go into `collection`. */
 #define SHARED_FIELDS(routine)                                                                                         \
     {CVP_DATA(routine, query), DESCRIPTORS(0)},                                                                        \

@@ -59,7 +59,7 @@ cvp_match_job cvp_match_job_of(const cvp_match_call *call) {
         .metric = metric,
         .queries = (int32_t)call->query.rows,
         .train_rows = (int32_t)call->train_rows,
-        .row_bytes = (int32_t)cvp_row_bytes(&call->query),
+        .row_bytes = (int32_t)call->query.cols * cvp_packed_size(call->query.type),
         .query = input_of(&call->query),
         .train = images.first.train,
         .images = images,

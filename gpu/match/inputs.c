@@ -7,12 +7,14 @@ static bool needs_packing(const cvp_match_job *job, cvp_input_rows rows, bool wh
 
 cvp_packing cvp_lay_out_inputs(const cvp_match_call *call, cvp_match_job *job, bool whole_vectors, cvp_arena *scratch) {
     cvp_packing packing = {.pitch = (int32_t)cvp_round_up(job->row_bytes, CVP_VECTOR_BYTES),
-                           .sign_bits = cvp_sign_bits(call)};
+                           .sign_bits = cvp_sign_bits(call),
+                           .widens = call->query.type == CVP_F16};
+    const bool converts = packing.sign_bits || packing.widens;
     if (job->images.count > 1)
         job->images.table = cvp_take(scratch, job->images.count, sizeof(cvp_train_image));
-    if (packing.sign_bits || needs_packing(job, job->query, whole_vectors))
+    if (converts || needs_packing(job, job->query, whole_vectors))
         packing.query = cvp_take(scratch, job->queries, packing.pitch);
-    if (packing.sign_bits || job->images.count > 1 || needs_packing(job, job->train, whole_vectors))
+    if (converts || job->images.count > 1 || needs_packing(job, job->train, whole_vectors))
         packing.train = cvp_take(scratch, job->train_rows, packing.pitch);
     return packing;
 }

@@ -7,7 +7,8 @@
 #include "gpu/runtime/arena.h"
 
 /* Takes room for the job's image table, and for each side that cannot be read in place. Train rows of several images
- * never can. With `whole_vectors`, nor can rows whose address, pitch or size is no multiple of 16. */
+ * never can, nor can elements that the metric reads in another form. With `whole_vectors`, nor can rows whose address,
+ * pitch or size is no multiple of 16. */
 cvp_packing cvp_lay_out_inputs(const cvp_match_call *call, cvp_match_job *job, bool whole_vectors, cvp_arena *scratch);
 
 /* Fills the table and packs. The job then reads the packed rows. */

@@ -21,6 +21,7 @@ typedef struct cvp_packing {
     uint8_t *query, *train;
     int32_t pitch;
     uint32_t sign_bits; /* flipped in every word */
+    bool widens;        /* the caller's rows are f16, with half of the job's row_bytes */
 } cvp_packing;
 
 CVP_INTERNAL void cvp_launch_store_images(cudaStream_t stream, const cvp_image_batch *batch, cvp_train_image *to);

@@ -1,5 +1,7 @@
 /* Packing gives the distance kernels one simple input: a single matrix per side, with aligned rows that are padded to
- * whole vectors, and small signed elements moved into the unsigned range. A thread makes one vector at a time. */
+ * whole vectors, small signed elements moved into the unsigned range, and f16 widened to f32, which is exact. A thread
+ * makes one vector at a time. */
+#include "gpu/common/instructions.cuh"
 #include "gpu/match/images.cuh"
 #include "gpu/match/launch.h"
 
@@ -24,6 +26,13 @@ __device__ uint32_t word_at(const uint8_t *row, int32_t offset, int32_t row_byte
     return word;
 }
 
+/* The vector at `offset` of the widened row. */
+__device__ uint4 widened_vector(const uint8_t *row, int32_t offset, int32_t row_bytes) {
+    const uint32_t low = word_at(row, offset / 2, row_bytes / 2), high = word_at(row, offset / 2 + 4, row_bytes / 2);
+    const auto widen = [](uint32_t half) { return __float_as_uint(cvp::half_to_float(uint16_t(half))); };
+    return {widen(low), widen(low >> 16), widen(high), widen(high >> 16)};
+}
+
 __device__ const uint8_t *train_row(const cvp_train_images &images, int32_t position) {
     const cvp_train_image image = image_at(images, position);
     return image.train.data + (position - image.first_position) * image.train.pitch;
@@ -39,8 +48,8 @@ __global__ void pack(const __grid_constant__ cvp_match_job job, cvp_packing pack
         const int32_t row = int32_t(to / packing.pitch), offset = int32_t(to % packing.pitch);
         const uint8_t *from = is_query ? job.query.data + row * job.query.pitch : train_row(job.images, row);
         const auto word = [&](int32_t i) { return word_at(from, offset + 4 * i, job.row_bytes) ^ packing.sign_bits; };
-        *reinterpret_cast<uint4 *>((is_query ? packing.query : packing.train) + to) = {word(0), word(1), word(2),
-                                                                                       word(3)};
+        *reinterpret_cast<uint4 *>((is_query ? packing.query : packing.train) + to) =
+            packing.widens ? widened_vector(from, offset, job.row_bytes) : uint4{word(0), word(1), word(2), word(3)};
     }
 }
 

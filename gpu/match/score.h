@@ -15,7 +15,7 @@
 #define CVP_HOST_DEVICE
 #endif
 
-/* s8 and s16 are packed as u8 and u16, which keeps their differences. */
+/* s8 and s16 are packed as u8 and u16, which keeps their differences, and f16 as f32. */
 typedef enum cvp_metric {
     CVP_L1_U8,
     CVP_L2_U8,
@@ -32,13 +32,18 @@ static inline cvp_metric cvp_metric_of(cvp_type type, cvp_norm norm) {
     if (norm == CVP_NORM_HAMMING)
         return CVP_HAMMING;
     const bool squares = norm == CVP_NORM_L2;
-    if (type == CVP_F32)
+    if (type == CVP_F32 || type == CVP_F16)
         return squares ? CVP_L2_F32 : CVP_L1_F32;
     if (type == CVP_S32)
         return squares ? CVP_L2_S32 : CVP_L1_S32;
     if (type == CVP_U16 || type == CVP_S16)
         return squares ? CVP_L2_U16 : CVP_L1_U16;
     return squares ? CVP_L2_U8 : CVP_L1_U8;
+}
+
+/* Of an element as the kernels read it. */
+static inline int32_t cvp_packed_size(cvp_type type) {
+    return cvp_type_size(type == CVP_F16 ? CVP_F32 : type);
 }
 
 static inline int32_t cvp_score_bytes(cvp_metric metric) {

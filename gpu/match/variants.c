@@ -43,14 +43,15 @@ cvp_match_problem cvp_match_problem_of(const cvp_features *features) {
     const cvp_metric metric = cvp_metric_of(type, norm_of(features));
     return (cvp_match_problem){.queries = cvp_feature_count(features, "nq"),
                                .train_rows = train_rows,
-                               .row_bytes = cvp_feature_count(features, "bytes"),
+                               .row_bytes = cvp_feature_count(features, "len") * cvp_packed_size(type),
                                .nearest_two = ranks && keep <= 2 && !counts,
                                .keep = keep,
                                .unit = ranks ? unit_of(metric) : CVP_UNIT_NONE,
                                .metric = metric,
                                .length = cvp_feature_count(features, metric == CVP_HAMMING ? "bytes" : "len"),
                                .ranks = ranks,
-                               .flips_signs = metric != CVP_HAMMING && (type == CVP_S8 || type == CVP_S16)};
+                               .converts =
+                                   metric != CVP_HAMMING && (type == CVP_S8 || type == CVP_S16 || type == CVP_F16)};
 }
 
 int32_t cvp_match_shared_bytes(const cvp_match_shape *shape) {
@@ -61,7 +62,7 @@ int32_t cvp_match_shared_bytes(const cvp_match_shape *shape) {
 const char *cvp_tensor_obstacle(cvp_match_problem problem, cvp_match_limits limits) {
     enum { MOST_ELEMENTS = 512, MOST_KEPT = 32 };
     if (problem.unit == CVP_UNIT_NONE)
-        return "only serves match, knn and radius, with hamming, or with l2 on u8, s8 or f32";
+        return "only serves match, knn and radius, with hamming, or with l2 on u8, s8, f16 or f32";
     if (problem.row_bytes > (problem.unit == CVP_UNIT_HALVES ? 4 * MOST_ELEMENTS : MOST_ELEMENTS))
         return "takes rows of at most 512 elements (bytes, for hamming)";
     if (problem.keep > MOST_KEPT)

@@ -30,9 +30,9 @@ typedef struct cvp_match_problem {
     int64_t keep;     /* neighbours per query */
     cvp_match_unit unit;
     cvp_metric metric;
-    int64_t length;   /* elements, or bytes for Hamming */
-    bool ranks;       /* false for `distances` */
-    bool flips_signs; /* s8 and s16 are packed as unsigned first */
+    int64_t length; /* elements, or bytes for Hamming */
+    bool ranks;     /* false for `distances` */
+    bool converts;  /* s8 and s16 are packed as unsigned first, and f16 as f32 */
 } cvp_match_problem;
 
 typedef cvp_card cvp_match_limits;

@@ -21,7 +21,7 @@ static double pieces(double whole, double piece) {
 
 static double packing(job_size job, bool needs_whole_vectors) {
     const bool is_ragged = needs_whole_vectors && job.problem.row_bytes % CVP_VECTOR_BYTES != 0;
-    return job.problem.flips_signs || is_ragged ? 2.5 + (job.queries + job.rows) * job.bytes * 8.4e-7 : 0;
+    return job.problem.converts || is_ragged ? 2.5 + (job.queries + job.rows) * job.bytes * 8.4e-7 : 0;
 }
 
 /* The second pass: a warp per query ranks this many candidates. */
@@ -46,7 +46,7 @@ static double classic(const cvp_match_shape *shape, job_size job) {
     /* The first wave waits for memory, unless packing has just brought the rows into the cache. */
     const double misses = 0.17 * fmin(shape->rows * job.bytes / 1024, 1) + (is_cached ? 0 : 0.25 * job.bytes / 1024);
     const double waves = fmax(blocks * threads / RESIDENT_THREADS, 1);
-    const double latency = steps * (waves * step + (job.problem.flips_signs ? 0 : misses));
+    const double latency = steps * (waves * step + (job.problem.converts ? 0 : misses));
 
     const double per_step = 0.00054 + loads * (is_cached ? 0.0013 : 0.0015) + wide_sums * 0.0011;
     const double per_warp = steps * per_step + (job.problem.nearest_two ? 0.023 : 0.006);
@@ -110,7 +110,7 @@ static double filter(const cvp_match_shape *shape, job_size job) {
     const double pairs = pieces(job.queries, shape->queries) * shape->queries * job.rows;
     const double work = job.rows * products * 0.00068 + job.queries * job.keep * (0.016 + products * 0.0041) +
                         pairs * (products * 1.8e-5 + job.keep * 2.8e-6);
-    return 38 + products * 0.5 + job.keep * 0.57 + work / job.multiprocessors;
+    return 38 + packing(job, false) + products * 0.5 + job.keep * 0.57 + work / job.multiprocessors;
 }
 
 double cvp_match_cost(const cvp_match_shape *shape, cvp_match_problem problem, int32_t multiprocessors) {

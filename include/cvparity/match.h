@@ -25,7 +25,7 @@ typedef struct cvp_collection {
 #define CVP_MATCHER_INPUTS                                                                                             \
     uint32_t size;                                                                                                     \
     cvp_norm norm;                                                                                                     \
-    cvp_mat query; /* a descriptor per row, one channel */                                                             \
+    cvp_mat query; /* a descriptor per row, one channel; f16 needs l2 */                                               \
     cvp_mat train;                                                                                                     \
     cvp_mat mask; /* u8, queries x train rows; nonzero allows the pair */                                              \
     cvp_collection collection

@@ -67,6 +67,18 @@ def test_a_short_list_is_enlarged_on_the_host() -> None:
     assert (len(short.found_keypoints), short.found_count.item()) == (3, found.found_count.item())
 
 
+def test_f16_columns_match_by_cosine() -> None:
+    columns = np.random.default_rng(5).normal(size=(256, 40))
+    columns = (columns / np.linalg.norm(columns, axis=0)).astype(np.float16)
+    found = cvparity.knn(columns.T[:9], columns.T, k=3)
+    cosines = columns.T[:9].astype(float) @ columns.astype(float)
+    np.testing.assert_allclose(1 - found.distance**2 / 2, -np.sort(-cosines)[:, :3], atol=2**-10)
+    widened = columns.T.astype(np.float32)
+    np.testing.assert_array_equal(found.index, cvparity.knn(widened[:9], widened, k=3).index)
+    with pytest.raises(ValueError, match="need l2"):
+        cvparity.knn(columns.T, columns.T, norm="l1")
+
+
 def unaligned(array: Any) -> Any:
     moved = np.frombuffer(bytearray(array.nbytes + 1), array.dtype, offset=1).reshape(array.shape)
     moved[...] = array

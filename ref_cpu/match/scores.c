@@ -104,6 +104,30 @@
 #define TERM SQUARE
 #include "ref_cpu/match/scores_template.h"
 
+/* Moves the fields into those of an f32, with no branch, so that it vectorises. A subnormal first takes the lowest
+ * exponent of the normals, and then loses the leading 1 that came with it. */
+static inline float f32_of_f16(uint16_t half) {
+    enum { SIGN = 0x8000, EXPONENT = 0x7c00, MORE_FRACTION_BITS = 13, FRACTION_BITS = 23, MORE_BIAS = 127 - 15 };
+    const uint32_t is_subnormal = (half & EXPONENT) == 0, is_special = (half & EXPONENT) == EXPONENT;
+    const uint32_t raise = MORE_BIAS + is_subnormal + MORE_BIAS * is_special;
+    const uint32_t sign = (uint32_t)(half & SIGN) << 16, fields = (uint32_t)(half & ~SIGN) << MORE_FRACTION_BITS;
+    const uint32_t bits[] = {sign | (fields + (raise << FRACTION_BITS)),
+                             sign | is_subnormal * (raise << FRACTION_BITS)};
+    float value, leading_one;
+    memcpy(&value, &bits[0], sizeof value);
+    memcpy(&leading_one, &bits[1], sizeof leading_one);
+    return value - leading_one;
+}
+
+#define NAME l2_f16
+#define ELEMENT uint16_t
+#define VALUE f32_of_f16
+#define WIDE double
+#define SUM double
+#define SUM_IS_FLOAT 1
+#define TERM SQUARE
+#include "ref_cpu/match/scores_template.h"
+
 /* Differing bits do not depend on the element type. */
 CVP_HOT static void hamming(cvp_score_block *block) {
     const int64_t bytes = cvp_row_bytes(&block->train);
@@ -130,6 +154,7 @@ cvp_scorer cvp_scorer_for(cvp_type type, cvp_norm norm) {
     static const cvp_scorer scorers[][2] = {
         [CVP_U8] = {l1_u8, l2_u8},    [CVP_S8] = {l1_s8, l2_s8},    [CVP_U16] = {l1_u16, l2_u16},
         [CVP_S16] = {l1_s16, l2_s16}, [CVP_S32] = {l1_s32, l2_s32}, [CVP_F32] = {l1_f32, l2_f32},
+        [CVP_F16] = {NULL, l2_f16},
     };
     return norm == CVP_NORM_HAMMING ? hamming : scorers[type][norm == CVP_NORM_L2];
 }

@@ -3,6 +3,7 @@
 
 #include "harness/base/memory.h"
 #include "harness/base/random.h"
+#include "harness/engine/cases/vary.h"
 #include "harness/tuning/table_file.h"
 #include "harness/tuning/tune_confirm.h"
 #include "harness/tuning/unseen.h"
@@ -188,7 +189,7 @@ TEST(the_table_holds_on_unseen_shapes) {
     assert_true(regret_mean_ratio(&s.tuned.held_out) < 1.02);
     assert_in_range(tuned.large, 0, UNSEEN / 20);
     assert_true(untuned.large > 5 * tuned.large);
-    assert_in_range(s.rules, 2, 60);
+    assert_in_range(s.rules, 2, 10 * choice_count(case_param(shapes.cases, "type"))); /* a cell holds one type */
     finish(&s);
     free(shapes.cases);
 }

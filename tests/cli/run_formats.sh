@@ -53,6 +53,21 @@ agrees query=/dev/stdin train=fvecs:<(cat 't é.FVECS') < <(cat 'q é.csv')
 agrees query=<(cat q.npy) train=/dev/stdin <t.npy
 refused "'/dev/stdin', line 2" knn query=/dev/stdin train=t.npy < <(printf '1,2\n3,x\n')
 
+# f16 descriptors stay f16 under l2, and match as their values do in f32. hloc's columns, transposed, are in Fortran order.
+for side in q t; do
+    exits 0 run convert_fp16 src=$side.npy --backend ref --out ${side}16
+    exits 0 run convert_fp16 src=${side}16/dst.npy --backend ref --out ${side}32
+done
+exits 0 run transpose src=<(tail -c +129 t16/dst.npy | npy '<u2' '30, 64') --backend ref --out columns
+tail -c +129 columns/dst.npy | npy '<f2' '30, 64' | LC_ALL=C sed '1s/False/True /' >hloc.npy
+expect query=q32/dst.npy train=t32/dst.npy
+agrees query=q16/dst.npy train=hloc.npy
+lacks output 'read as'
+agrees query=q16/dst.npy train=t32/dst.npy
+has output 'query: f16, read as 20 x 64 f32'
+expect query=q32/dst.npy train=t32/dst.npy norm=l1
+agrees query=q16/dst.npy train=hloc.npy norm=l1
+
 # Values that f32 lacks change only on request, and a routine that takes f64 keeps them.
 printf '1,0.5\n2,0.1234567890123\n' >fine.csv
 refused "query: 'fine.csv' has 0.1234567890123 at row 1, column 1 .* add type=f32" match query=fine.csv train=fine.csv

@@ -18,7 +18,7 @@ static void quick_covers_every_pair_mask_and_generated_fill(void **state) {
             masks |= 1U << recipe.mask;
             fills |= recipe.fill < FILL_SIFT_U8 ? 1U << recipe.fill : 0;
         }
-        assert_int_equal(__builtin_popcount(pairs), MATCH_PAIR_COUNT);
+        assert_int_equal(__builtin_popcount(pairs), MATCH_PAIR_COUNT + 1); /* and f16 */
         assert_int_equal(__builtin_popcount(masks), MASK_EMPTY + 1);
         assert_int_equal(__builtin_popcount(fills), FILL_SIFT_U8);
         free(list.cases);
@@ -30,6 +30,7 @@ static void impossible_recipes_name_their_cause(void **state) {
     const char *const refused[][2] = {
         {"knn/norm=hamming", "needs an integer type"}, {"knn/type=u8/fill=tiny", "needs type=f32"},
         {"knn/type=s8/fill=near", "needs type=f32"},   {"knn/fill=warped_surf", "needs type=f32/len=64"},
+        {"knn/type=f16/norm=l1", "needs norm=l2"},     {"knn/type=f16/fill=close", "needs an integer type"},
         {"knn/mask=some", "needs images=2"},           {"knn/fill=orb", "type=u8/len=32/nq=1500/nt=1999"}};
     for (int32_t i = 0; i < CVP_COUNT(refused); i++) {
         test_case c;
@@ -116,6 +117,7 @@ static void the_floor_takes_the_faster_way_that_the_card_has(void **state) {
     (void)state;
     double ceilings[CVP_CEILING_COUNT] = {1e12, 1e12, 1e12, 1e9, 1e9, 1e9, 1e9, 1e9, 4e9, 8e9, 128e9};
     assert_limited_by("knn", ceilings, "matrix_f16", 0.25);
+    assert_limited_by("knn/type=f16", ceilings, "matrix_f16", 0.25);
     assert_limited_by("distances", ceilings, "f32", 2);
     assert_limited_by("knn/norm=l1", ceilings, "f32", 2);
     assert_limited_by("distances/type=s8", ceilings, "matrix_u8", 0.125);

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <omp.h>
 
+#include "core/base/types.h"
 #include "cvparity/cvparity.h"
 #include "harness/base/random.h"
 
@@ -89,6 +90,29 @@ TEST(wrong_calls_are_refused_by_name_before_any_write) {
     assert_refused(cvp_ref_knn(NULL), "args");
 }
 
+TEST(every_f16_is_as_far_from_another_as_its_f32_is) {
+    enum { HALVES = 1 << 16 };
+    static uint16_t halves[HALVES];
+    static double values[HALVES];
+    static float found[HALVES];
+    for (int32_t i = 0; i < HALVES; i++)
+        halves[i] = (uint16_t)i;
+    cvp_traits_of(CVP_F16)->load(halves, HALVES, values);
+    assert_true(values[1] == 0x1p-24 && values[0x3c00] == 1 && values[0xfbff] == -65504 && isinf(values[0x7c00]));
+    const int32_t least_subnormal = 1;
+    cvp_distances_args args = CVP_DISTANCES_DEFAULTS;
+    args.query = host(&halves[least_subnormal], 1, 1, CVP_F16);
+    args.train = host(halves, HALVES, 1, CVP_F16);
+    args.distance = host(found, 1, HALVES, CVP_F32);
+    assert_ok(cvp_ref_distances(&args));
+    for (int32_t i = 0; i < HALVES; i++)
+        assert_true(isnan(values[i]) ? isnan(found[i]) : found[i] == (float)fabs(values[i] - 0x1p-24));
+    args.norm = CVP_NORM_L1;
+    assert_refused(cvp_ref_distances(&args), "f16 descriptors need l2, not l1");
+    args.norm = CVP_NORM_HAMMING;
+    assert_refused(cvp_ref_distances(&args), "f16 descriptors need l2, not hamming");
+}
+
 TEST(the_result_does_not_depend_on_the_thread_count) {
     static uint8_t rows[3000][4];
     static int32_t found[2][5][40];
@@ -113,6 +137,7 @@ int main(void) {
                                        cmocka_unit_test(a_collection_reports_images_and_honours_its_masks),
                                        cmocka_unit_test(radius_excludes_its_limit_and_keeps_the_nearest),
                                        cmocka_unit_test(wrong_calls_are_refused_by_name_before_any_write),
+                                       cmocka_unit_test(every_f16_is_as_far_from_another_as_its_f32_is),
                                        cmocka_unit_test(the_result_does_not_depend_on_the_thread_count)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -139,6 +139,19 @@ static cvp_status reranks_shortlist(planted *p) {
     return run_search(p, (flawed_search){.rough = expanded_score, .keep = keep_roughly_nearest});
 }
 
+static double half_difference_score(row_pair pair) {
+    double sum = 0;
+    for (int64_t i = 0; i < pair.length; i++) {
+        const double difference = through_f16(pair.query[i] - pair.train[i]);
+        sum += difference * difference;
+    }
+    return sum;
+}
+
+static cvp_status subtracts_in_f16(planted *p) {
+    return run_search(p, (flawed_search){.score = half_difference_score});
+}
+
 static void drops_element_129(planted *p) {
     cvp_knn_args *args = p->args;
     if (args->query.cols == 129 && args->train.cols == 129)
@@ -197,6 +210,8 @@ const fault nearest_faults[] = {
      .when = wants_two, .instead = loses_second},
     {"knn-half-train", &knn, PRECISION, "rounds f32 train rows to half precision",
      .when = input_is_f32, .input_map = through_f16},
+    {"knn-f16-differences", &knn, PRECISION, "subtracts f16 rows in f16, and widens only the differences",
+     .when = is_f16, .instead = subtracts_in_f16},
     {"knn-shortlist", &knn, PRECISION, "ranks exactly, but only the k + 32 rows that the norm expansion favours",
      .when = is_f32_l2, .instead = reranks_shortlist},
     {"knn-f32-rank", &knn, PRECISION, "ranks integer l1 distances after rounding them to f32",

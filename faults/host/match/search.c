@@ -34,6 +34,10 @@ bool is_f32_l2(const planted *p) {
     return call.query.type == CVP_F32 && call.norm == CVP_NORM_L2;
 }
 
+bool is_f16(const planted *p) {
+    return match_call_of(p).query.type == CVP_F16;
+}
+
 cvp_match_call match_call_of(const planted *p) {
     cvp_match_call call = {0};
     if (strcmp(p->call->routine, "match") == 0)

@@ -32,6 +32,7 @@ double exact_score(row_pair pair);
 double expanded_score(row_pair pair);
 
 bool is_f32_l2(const planted *p);
+bool is_f16(const planted *p);
 
 /* The arguments of any of the four. */
 cvp_match_call match_call_of(const planted *p);

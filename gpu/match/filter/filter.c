@@ -87,11 +87,12 @@ static void lay_out(const cvp_match_call *call, plan *work, cvp_arena *scratch) 
     lay_out_left_over(work, scratch);
 }
 
-/* The rounding reads every row anyway, so it packs them too and saves a launch, unless they lie in several images. */
+/* The rounding reads every row anyway, so it packs them too and saves a launch, unless they lie in several images or
+ * are f16. */
 static void pack_and_round(cudaStream_t stream, const cvp_match_call *call, plan *work) {
     cvp_match_job *job = &work->job;
     cvp_packing packing = work->packing;
-    if (job->images.count > 1) {
+    if (job->images.count > 1 || packing.widens) {
         cvp_enqueue_inputs(stream, call, job, packing);
         packing.query = packing.train = NULL;
     }

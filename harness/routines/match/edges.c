@@ -152,7 +152,7 @@ static void set_tensor_rows(draft *d, int64_t rows) {
     d->data.train_rows = rows;
 }
 
-typedef enum pair_choice { ANY_PAIR, F32_PAIRS, F32_L2, TENSOR_PAIRS } pair_choice;
+typedef enum pair_choice { ANY_PAIR, F32_PAIRS, F32_L2, F16_L2, TENSOR_PAIRS } pair_choice;
 
 typedef struct section {
     const char *name; /* seeds its draws */
@@ -197,6 +197,12 @@ static const section sections[] = {
     {"tensor queries", set_tensor_queries, TENSOR_PAIRS, {0, 1, 0, 0}, {0, 3, 1, 0},
      VALUES(15, 16, 17, 63, 64, 65, 255, 256, 257, 511, 512, 513)},
     {"tensor rows", set_tensor_rows, TENSOR_PAIRS, {0, 1, 1, 0}, {1, 3, 0, 0}, VALUES(7, 8, 9, 63, 64, 65)},
+    {"f16 lengths", set_length, F16_L2, {1, 1, 1, 1}, {2, 4, 2, 2}, VALUES(1, 3, 4, 7, 8, 9, 64, 255, 256, 513, 4096)},
+    {"f16 images", set_images, F16_L2, {1, 1, 1, 1}, {2, 2, 2, 2}, VALUES(1, 3, 100)},
+    {"f16 fills", set_float_fill, F16_L2, {1, 1, 1, 1}, {3, 6, 3, 2},
+     VALUES(FILL_NONFINITE, FILL_TINY, FILL_EXTREMES, FILL_OFFSET, FILL_OPPOSITE)},
+    {"f16 filter fills", set_filter_fill, F16_L2, {0, 1, 0, 0}, {1, 4, 1, 0},
+     VALUES(FILL_UNIT, FILL_REAL, FILL_COPIES, FILL_HOLES, FILL_TINY, FILL_EXTREMES)},
 };
 /* clang-format on */
 
@@ -205,6 +211,8 @@ static match_pair pair_at(pair_choice choice, int64_t turn) {
         {CVP_F32, CVP_NORM_L2}, {CVP_U8, CVP_NORM_L2}, {CVP_U8, CVP_NORM_HAMMING}, {CVP_S8, CVP_NORM_L2}};
     if (choice == TENSOR_PAIRS)
         return tensor_pairs[turn % CVP_COUNT(tensor_pairs)];
+    if (choice == F16_L2)
+        return (match_pair){CVP_F16, CVP_NORM_L2};
     if (choice == ANY_PAIR)
         return match_pairs[turn % MATCH_PAIR_COUNT];
     return (match_pair){CVP_F32, choice == F32_PAIRS && turn % 2 ? CVP_NORM_L1 : CVP_NORM_L2};

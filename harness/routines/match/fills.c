@@ -60,7 +60,8 @@ static void nonfinite_row(const row_source *source, double *values) {
         values[places[draw(source, DRAW_PLACE, CVP_COUNT(places))]] = specials[kind];
 }
 
-/* Each column lies far out on one side. Every third query is a copy of a train row. */
+/* Each column lies far out on one side. Every third query is a copy of a train row. f16 needs a spread of several of
+ * its steps, or all rows would be one. */
 static void offset_row(const row_source *source, double *values) {
     const match_recipe *recipe = source->recipe;
     const bool is_copy = !source->is_train && source->row % 3 == 0 && recipe->train_rows > 0;
@@ -68,23 +69,35 @@ static void offset_row(const row_source *source, double *values) {
     const uint64_t column_key = random_key(recipe->key, "offset");
     const double offsets[] = {100, 1000, 30000};
     const double offset = offsets[random_below(column_key, DRAW_KIND, CVP_COUNT(offsets))];
+    const double spread = recipe->type == CVP_F16 ? offset / 128 : 1;
     for (int64_t i = 0; i < source->length; i++) {
         const bool is_high = random_bits(column_key, (uint64_t)i) & 1;
         if (source->traits->is_float)
-            values[i] = (is_high ? offset : -offset) + draw_unit(&own, i);
+            values[i] = (is_high ? offset : -offset) + spread * draw_unit(&own, i);
         else
             values[i] = (is_high ? source->traits->highest - 7 : source->traits->lowest) + (double)draw(&own, i, 8);
     }
 }
 
 /* Terms are subnormal: exactly so between even rows, and rounded otherwise. One row in 16 is smaller still. */
-static void tiny_row(const row_source *source, double *values) {
+static void tiny_terms_row(const row_source *source, double *values) {
     const double usual = source->recipe->norm == CVP_NORM_L2 ? 0x1p-70 : 0x1p-140;
     const double scale = source->row % 16 == 15 ? 0x1p-149 : usual;
     for (int64_t i = 0; i < source->length; i++) {
         const double value = 8 * draw_unit(source, i);
         values[i] = scale * (source->row % 2 ? value : floor(value));
     }
+}
+
+/* The elements themselves are subnormal, or in one row of 16 on either side of the least normal. */
+static void tiny_halves_row(const row_source *source, double *values) {
+    const double scale = source->row % 16 == 15 ? 0x1p-13 : 0x1p-18;
+    for (int64_t i = 0; i < source->length; i++)
+        values[i] = scale * (2 * draw_unit(source, i) - 1);
+}
+
+static void tiny_row(const row_source *source, double *values) {
+    (source->recipe->type == CVP_F16 ? tiny_halves_row : tiny_terms_row)(source, values);
 }
 
 /* All pairs share one huge sum, and the last few elements decide. s32 l2 stays below 2^53, where it is exact. */

@@ -48,6 +48,7 @@ static const struct {
 
     /* Enough work to fill a device, inexact and exact. */
     {GRID_FULL, MATCHER_KNN, "type=f32/norm=l1,l2/len=128/nq=4096/nt=4096/fill=uniform,small,offset"},
+    {GRID_FULL, MATCHER_KNN, "type=f16/norm=l2/len=256/nq=2100/nt=2048/fill=unit"},
     {GRID_FULL, MATCHER_KNN, "type=u8/norm=l1,l2,hamming/len=32/nq=4100/nt=3001/k=2,8"},
     {GRID_FULL, MATCHER_RADIUS, "type=f32/norm=l2/len=64/nq=4100/nt=3001/fill=uniform,small"},
 
@@ -83,6 +84,7 @@ static const struct {
 
     {GRID_BENCH, MATCHER_MATCH, "type=f32/norm=l2/len=128/nq=16384/nt=16384"},
     {GRID_BENCH, MATCHER_KNN, "type=u8,s8,u16,s16,s32,f32/norm=l1,l2/len=128/nq=4096/nt=4096"},
+    {GRID_BENCH, MATCHER_KNN, "type=f16/norm=l2/len=256/nq=4096/nt=4096/fill=unit"},
     {GRID_BENCH, MATCHER_KNN, "type=s8,u16,s16,s32/norm=hamming/len=32/nq=4096/nt=4096"},
     {GRID_BENCH, MATCHER_KNN, "type=f32,u8/norm=l1,l2/len=128/nq=16384/nt=16384"},
     {GRID_BENCH, MATCHER_KNN, "type=f32/norm=l2/len=64/nq=16384/nt=16384"},
@@ -133,6 +135,7 @@ static void list_limits(matcher routine, grid *g) {
 static void list_arrangements(matcher routine, grid *g) {
     grid_add(g, "type=u8,f32/norm=l1,l2/len=16,64/nq=9/nt=45/layout=roi_first,roi_second,roi_third");
     grid_add(g, "type=u8/norm=hamming/len=32/nq=9/nt=48/mask=random/" MIXED_LAYOUTS);
+    grid_add(g, "type=f16/len=16/nq=9/nt=45/layout=roi_first,roi_second");
     grid_add(g, "type=u8,f32/len=16/nq=9,45/nt=45/self=1/layout=contiguous,roi");
     grid_add(g, "len=4/nq=9/nt=40,41,42,43/images=2,3/mask=some");
     /* More than one tile each way, and a remainder, with each length of list. */

@@ -14,7 +14,7 @@ const match_pair match_pairs[MATCH_PAIR_COUNT] = {
     {CVP_S16, CVP_NORM_L1},
 };
 
-const char *const match_type_names[] = {"u8", "s8", "u16", "s16", "s32", "f32", NULL};
+const char *const match_type_names[] = {"u8", "s8", "u16", "s16", "s32", "f32", "f16", NULL};
 const char *const match_mask_names[MASK_COUNT + 1] = {"none", "random", "sparse", "rows",   "some",
                                                       "zero", "empty",  "band",   "others", NULL};
 const char *const match_fill_names[FILL_COUNT + 1] = {
@@ -32,7 +32,7 @@ cvp_norm match_norm_of(const test_case *c) {
 }
 
 match_recipe match_recipe_of(const test_case *c) {
-    return (match_recipe){.type = (cvp_type)(CVP_U8 + case_integer(c, "type")),
+    return (match_recipe){.type = cvp_type_named(case_choice(c, "type")),
                           .norm = match_norm_of(c),
                           .length = case_integer(c, "len"),
                           .queries = case_integer(c, "nq"),
@@ -44,11 +44,14 @@ match_recipe match_recipe_of(const test_case *c) {
                           .key = case_data_key(c)};
 }
 
-static bool fill_suits(match_fill fill, cvp_type type) {
-    if (fill == FILL_NONFINITE || fill == FILL_TINY || fill == FILL_OVERFLOW ||
-        (fill >= FILL_APART && fill <= FILL_REVERSED))
-        return type == CVP_F32;
-    return fill != FILL_CLOSE || type != CVP_F32;
+/* What the fill needs, in words. NULL if the type will do. */
+static const char *type_lacked(match_fill fill, cvp_type type) {
+    const bool is_float = cvp_traits_of(type)->is_float;
+    if (fill == FILL_NONFINITE || fill == FILL_TINY || fill == FILL_HOLES)
+        return is_float ? NULL : "type=f32 or f16";
+    if (fill == FILL_OVERFLOW || (fill >= FILL_APART && fill <= FILL_REVERSED))
+        return type == CVP_F32 ? NULL : "type=f32";
+    return fill == FILL_CLOSE && is_float ? "an integer type" : NULL;
 }
 
 cvp_status match_refuse(const test_case *c) {
@@ -56,9 +59,11 @@ cvp_status match_refuse(const test_case *c) {
     const char *fill = match_fill_names[recipe.fill];
     if (recipe.norm == CVP_NORM_HAMMING && recipe.type == CVP_F32)
         return cvp_fail(CVP_BAD_ARGUMENT, "norm=hamming needs an integer type, not f32");
-    if (!fill_suits(recipe.fill, recipe.type))
-        return cvp_fail(CVP_BAD_ARGUMENT, "fill=%s needs %s, not %s", fill,
-                        recipe.type == CVP_F32 ? "an integer type" : "type=f32", cvp_type_name(recipe.type));
+    if (recipe.norm != CVP_NORM_L2 && recipe.type == CVP_F16)
+        return cvp_fail(CVP_BAD_ARGUMENT, "type=f16 needs norm=l2");
+    const char *lacked = type_lacked(recipe.fill, recipe.type);
+    if (lacked)
+        return cvp_fail(CVP_BAD_ARGUMENT, "fill=%s needs %s, not %s", fill, lacked, cvp_type_name(recipe.type));
     if (recipe.mask == MASK_SOME && recipe.images < 2)
         return cvp_fail(CVP_BAD_ARGUMENT, "mask=some needs images=2 or more");
     if (case_integer(c, "self") && (recipe.images > 0 || recipe.queries > recipe.train_rows))

@@ -20,7 +20,7 @@ typedef enum match_fill {
     FILL_PLANTED,
     FILL_COPIES, /* from here, aimed at a filter in low precision */
     FILL_EQUAL,
-    FILL_APART, /* from here to FILL_REVERSED, f32 only */
+    FILL_APART, /* from here to FILL_REVERSED, f32 only; FILL_HOLES also suits f16 */
     FILL_CLUSTERS,
     FILL_SCALES,
     FILL_LARGE,
@@ -63,10 +63,11 @@ typedef struct match_pair {
 
 enum { MATCH_PAIR_COUNT = 17 };
 
-/* Neighbours in this list differ in kind, so that any few in a row reach different code. */
+/* All but f16 under l2, which has cases of its own. Neighbours in this list differ in kind, so that any few in a row
+ * reach different code. */
 extern const match_pair match_pairs[MATCH_PAIR_COUNT];
 
-/* Each ends with NULL. Types start at their enum's 1. */
+/* Each ends with NULL. */
 extern const char *const match_type_names[], *const match_fill_names[], *const match_mask_names[];
 
 typedef struct match_recipe {

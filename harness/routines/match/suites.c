@@ -3,7 +3,9 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
+#include "core/base/types.h"
 #include "harness/base/random.h"
 #include "harness/judges/tolerance.h"
 #include "harness/routines/common/operands.h"
@@ -20,7 +22,7 @@ enum { MAX_IMAGES = 10000 };
 /* clang-format off */
 #define SHAPE_PARAMS                                                                                                   \
     {"type", PARAM_CHOICE, HEADLINE_RECIPE, "f32", 0, 0, match_type_names, "element type"},                            \
-    {"norm", PARAM_CHOICE, PARAM_HEADLINE, "l2", 0, 0, cvp_norm_names, "distance; hamming needs integers"},          \
+    {"norm", PARAM_CHOICE, PARAM_HEADLINE, "l2", 0, 0, cvp_norm_names, "distance; hamming needs integers, and f16 l2"},\
     {"len", PARAM_INTEGER, HEADLINE_RECIPE, "128", 1, CVP_MATCH_MAX_LENGTH, NULL, "elements in a descriptor"},         \
     {"nq", PARAM_INTEGER, SIDE_RECIPE, "1024", 0, CVP_MATCH_MAX_ROWS, NULL, "queries"},                                \
     {"nt", PARAM_INTEGER, SIDE_RECIPE, "1024", 0, CVP_MATCH_MAX_ROWS, NULL, "train rows, of all images together"}
@@ -103,7 +105,7 @@ static void judge_matrix(const problem *p, const cvp_mat *got, const cvp_mat *ex
 static work work_per_element(cvp_type type, cvp_norm norm) {
     if (norm == CVP_NORM_HAMMING) /* with a carry-save adder, three popcounts serve four words */
         return (work){.operations = cvp_type_size(type) * 3 / 16.0, .unit = CVP_CEILING_POPCOUNT};
-    if (type == CVP_F32)
+    if (cvp_traits_of(type)->is_float)
         return (work){.operations = 2, .unit = CVP_CEILING_F32};
     if (type == CVP_S32 && norm == CVP_NORM_L2)
         return (work){.operations = 2, .unit = CVP_CEILING_F64};
@@ -119,7 +121,7 @@ static arithmetic matrix_work_per_element(matcher kind, cvp_type type, cvp_norm 
         return (arithmetic){8 * cvp_type_size(type), CVP_CEILING_MATRIX_B1};
     if (norm == CVP_NORM_L2 && cvp_type_size(type) == 1)
         return (arithmetic){1, CVP_CEILING_MATRIX_U8};
-    if (norm == CVP_NORM_L2 && type == CVP_F32 && kind != MATCHER_DISTANCES)
+    if (norm == CVP_NORM_L2 && cvp_traits_of(type)->is_float && kind != MATCHER_DISTANCES)
         return (arithmetic){1, CVP_CEILING_MATRIX_F16};
     return (arithmetic){0};
 }
@@ -170,7 +172,7 @@ static const char usual[] =
     "fill=uniform,real,planted/images=2,3,1,5,17,40/limit=0,1,64,300";
 
 static const char *const common_calls[] = {"type=u8,norm=hamming,len=32,k=2",   "type=f32,norm=l2,len=128,k=2",
-                                           "type=u8,norm=l2,len=128,k=2",       "type=f32,norm=l2,len=64,256",
+                                           "type=u8,norm=l2,len=128,k=2",       "type=f32,f16,norm=l2,len=64,256",
                                            "type=u8,norm=hamming,len=61,64",    "type=f32,len=257..1100",
                                            "len=16,k=33..128,capacity=33..128", NULL};
 
@@ -186,7 +188,8 @@ static double extra_ns(const test_case *c) {
     const double queries = case_real(c, "nq"), rows = case_real(c, "nt"), images = case_real(c, "images");
     const double slots = (double)matcher_slots(c, (int64_t)rows);
     const double rows_ns = (queries + rows) * (8 * case_real(c, "len") + (c->layout == LAYOUT_CONTIGUOUS ? 50 : 2000));
-    const double pairs_ns = queries * rows * (10 + 0.3 * case_real(c, "len"));
+    const double widening = strcmp(case_choice(c, "type"), "f16") == 0 ? 2.5 : 1;
+    const double pairs_ns = queries * rows * (10 + 0.3 * case_real(c, "len")) * widening;
     const double surf_ns = case_integer(c, "fill") == FILL_WARPED_SURF ? 3e8 : 0;
     return surf_ns + rows_ns + pairs_ns + 30 * queries * slots + images * (5e4 + 20 * images + 20 * queries);
 }

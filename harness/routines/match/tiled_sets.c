@@ -12,7 +12,7 @@
 static match_fill nearest_set(const match_recipe *recipe) {
     if (recipe->norm == CVP_NORM_HAMMING)
         return FILL_ORB;
-    if (recipe->type != CVP_F32)
+    if (!cvp_traits_of(recipe->type)->is_float)
         return FILL_SIFT_U8;
     return recipe->length <= real_set_of(FILL_SURF64)->length ? FILL_SURF64 : FILL_SIFT_F32;
 }

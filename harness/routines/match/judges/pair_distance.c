@@ -43,8 +43,16 @@ static double sum_of_terms(const match_inputs *inputs, const uint8_t *a, const u
     return sum;
 }
 
+static inline double float_at(cvp_type type, const void *row, int64_t i) {
+    if (type == CVP_F32)
+        return (double)((const float *)row)[i];
+    double value;
+    cvp_traits_of(CVP_F16)->load((const uint16_t *)row + i, 1, &value);
+    return value;
+}
+
 /* If every term is a multiple of the sum's last f32 place, so is every partial sum, and none needs more bits. */
-static bool sums_exactly_in_f32(const match_inputs *inputs, const float *a, const float *b, double sum) {
+static bool sums_exactly_in_f32(const match_inputs *inputs, const void *a, const void *b, double sum) {
     if (sum == 0 || isinf(sum))
         return true;
     if (sum > (double)FLT_MAX)
@@ -53,7 +61,7 @@ static bool sums_exactly_in_f32(const match_inputs *inputs, const float *a, cons
     const int32_t difference_place = inputs->norm == CVP_NORM_L2 ? (last_place + (last_place > 0)) / 2 : last_place;
     const double scale = ldexp(1, -difference_place);
     for (int64_t i = 0; i < inputs->query.cols; i++) {
-        const double units = ((double)a[i] - (double)b[i]) * scale;
+        const double units = (float_at(inputs->query.type, a, i) - float_at(inputs->query.type, b, i)) * scale;
         if (units != (double)(int32_t)units)
             return false;
     }
@@ -130,7 +138,7 @@ pair_distance measure_pair(const match_inputs *inputs, int64_t query, const void
     const double score = sum_of_terms(inputs, query_row, train_row);
     if (tolerance_share() > 0 && isfinite(score))
         return tolerated_pair(inputs, score, query_row, train_row);
-    if (inputs->query.type == CVP_F32)
+    if (inputs->query.type == CVP_F32 || inputs->query.type == CVP_F16)
         return summed_in_f32(inputs, score, isnan(score) || sums_exactly_in_f32(inputs, query_row, train_row, score));
     if (inputs->profile == PROFILE_PORTABLE) /* f32 holds every whole number up to 2^24 */
         return summed_in_f32(inputs, score, score <= 0x1p24);
