@@ -5,6 +5,9 @@
 #include "gpu/cascade/variants.h"
 #include "gpu/runtime/arena.h"
 
+/* More would only push each other's tiles out of the cache. */
+enum { SPILLED_BLOCKS_PER_MULTIPROCESSOR = 2 };
+
 static int32_t nearest(float value) {
     return (int32_t)nearbyintf(value);
 }
@@ -68,18 +71,18 @@ static cvp_cascade_tile tile_of(const cvp_cascade_shape *shape, int32_t rows) {
     return tile;
 }
 
-/* A large window gets a lower tile. A node's offsets into the tile have 16 bits. */
-static cvp_status fit_tile(cvp_cascade_job *job, int32_t rows, const cvp_gpu_limits *limits) {
+/* A large window gets a lower tile. If even the lowest is too large for shared memory, the tile goes to scratch memory
+ * at its full height, and this is false. A node's offsets into the tile have 16 bits, which hold the 58,018 words of
+ * the largest window's highest tile. */
+static bool fit_tile(cvp_cascade_job *job, int32_t rows, const cvp_gpu_limits *limits) {
     const cvp_cascade_shape *shape = &job->call.cascade.shape;
-    const int64_t most_words = cvp_min(limits->shared_bytes_per_block / 4, UINT16_MAX);
-    for (; rows >= CVP_CASCADE_WARP_ROWS; rows /= 2) {
-        job->tile = tile_of(shape, rows);
-        if (job->tile.words <= most_words)
-            return cvp_ok();
+    for (int32_t lower = rows; lower >= CVP_CASCADE_WARP_ROWS; lower /= 2) {
+        job->tile = tile_of(shape, lower);
+        if (job->tile.words * (int64_t)sizeof(uint32_t) <= limits->shared_bytes_per_block)
+            return true;
     }
-    return cvp_fail(CVP_UNSUPPORTED,
-                    "cascade: its %d x %d window needs %d bytes of shared memory, and the device has %d", shape->width,
-                    shape->height, job->tile.words * 4, limits->shared_bytes_per_block);
+    job->tile = tile_of(shape, rows);
+    return false;
 }
 
 static int64_t lay_out(cvp_cascade_job *job, void *base) {
@@ -97,6 +100,7 @@ static int64_t lay_out(cvp_cascade_job *job, void *base) {
     job->windows = cvp_take(&scratch, grouped, sizeof *job->windows);
     job->groups = cvp_take(&scratch, grouped, sizeof *job->groups);
     job->earlier = cvp_take(&scratch, grouped, sizeof *job->earlier);
+    job->spilled_tiles = cvp_take(&scratch, (int64_t)job->spilled_blocks * job->tile.words, sizeof *job->spilled_tiles);
     return scratch.used;
 }
 
@@ -106,8 +110,11 @@ static cvp_status enqueue(cvp_gpu_context *context, const void *validated) {
     CVP_TRY(cvp_gpu_choose(context, cvp_features_of(&cvp_cascade_detect_contract, call), (const void **)&tuning));
     cvp_cascade_job job = {.call = *call, .few = tuning->few, .lists_windows = cvp_cascade_lists_windows(call)};
     cvp_cascade_level levels[CVP_CASCADE_MAX_LEVELS];
-    CVP_TRY(fit_tile(&job, tuning->tile_rows, &context->limits));
+    const bool fits = fit_tile(&job, tuning->tile_rows, &context->limits);
     plan_levels(&job, levels);
+    if (!fits)
+        job.spilled_blocks =
+            (int32_t)cvp_min(job.tiles, (int64_t)SPILLED_BLOCKS_PER_MULTIPROCESSOR * context->limits.multiprocessors);
     void *scratch = NULL;
     CVP_TRY(cvp_gpu_scratch(context, lay_out(&job, NULL), &scratch));
     lay_out(&job, scratch);

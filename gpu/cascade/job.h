@@ -21,7 +21,7 @@ typedef struct cvp_cascade_level {
     int32_t first_tile, first_word;
 } cvp_cascade_level;
 
-/* A block's shared memory, for the longer step. Places are in words from the start. */
+/* A block's memory, for the longer step. Places are in words from the start. */
 typedef struct cvp_cascade_tile {
     int32_t rows;  /* of windows */
     int32_t pitch; /* of the integrals; odd */
@@ -42,6 +42,7 @@ typedef struct cvp_cascade_job {
     cvp_cascade_tile tile;
     int32_t few, level_count, tiles, words;
     bool lists_windows;
+    int32_t spilled_blocks; /* 0 if the tile fits shared memory */
 
     cvp_cascade_state *state;
     cvp_cascade_level *levels;
@@ -51,7 +52,8 @@ typedef struct cvp_cascade_job {
     uint32_t *failed;      /* those that failed the first, and so make the next one be skipped */
     int32_t *block_counts; /* of passed windows */
     cvp_cascade_object *windows, *groups;
-    int32_t *earlier; /* for each window, an earlier one of its group, or itself */
+    int32_t *earlier;        /* for each window, an earlier one of its group, or itself */
+    uint32_t *spilled_tiles; /* one for each of the spilled blocks */
 } cvp_cascade_job;
 
 CVP_INTERNAL cvp_status cvp_cascade_allow_shared(const cvp_gpu_limits *limits);

@@ -185,13 +185,9 @@ __device__ void integrate_and_measure(const Tile &tile, const cvp_cascade_shape 
                                   rect_sum(tile.sums, windows[i].origin, corners.x, corners.y), squares[i]);
 }
 
-/* The small levels come first, since their tiles hold the objects and take longest. */
-__global__ void __launch_bounds__(MOST_THREADS, 4) search(const cvp_cascade_job job) {
-    extern __shared__ uint32_t memory[];
-    if (job.state->corrupt)
-        return;
+__device__ __forceinline__ void search_tile(const cvp_cascade_job &job, int32_t index, uint32_t *memory) {
     const cvp_cascade_shape &shape = job.call.cascade.shape;
-    const int32_t index = job.tiles - 1 - blockIdx.x, lane = lane_index(), first_row = warp_index() * ROWS;
+    const int32_t lane = lane_index(), first_row = warp_index() * ROWS;
     const cvp_cascade_level level = level_with(job, &cvp_cascade_level::first_tile, index);
     const int32_t strips = strips_of(level), strip = (index - level.first_tile) % strips;
     const int32_t top = (index - level.first_tile) / strips * job.tile.rows;
@@ -252,6 +248,24 @@ __global__ void __launch_bounds__(MOST_THREADS, 4) search(const cvp_cascade_job 
     }
 }
 
+/* The small levels come first, since their tiles hold the objects and take longest. */
+__global__ void __launch_bounds__(MOST_THREADS, 4) search(const cvp_cascade_job job) {
+    extern __shared__ uint32_t memory[];
+    if (!job.state->corrupt)
+        search_tile(job, job.tiles - 1 - blockIdx.x, memory);
+}
+
+/* For a window that is too large for shared memory. A block keeps one tile's worth of scratch memory for many tiles. */
+__global__ void __launch_bounds__(MOST_THREADS) search_spilled(const cvp_cascade_job job) {
+    if (job.state->corrupt)
+        return;
+    uint32_t *memory = job.spilled_tiles + int64_t{blockIdx.x} * job.tile.words;
+    for (int32_t index = job.tiles - 1 - blockIdx.x; index >= 0; index -= job.spilled_blocks) {
+        search_tile(job, index, memory);
+        __syncthreads();
+    }
+}
+
 } // namespace
 
 /* Always the device's limit, so that threads with different cascades cannot lower it for each other. */
@@ -268,6 +282,9 @@ void cvp_launch_cascade_search(cudaStream_t stream, const cvp_cascade_job *job, 
             batch.levels[i] = levels[first + i];
         prepare<<<CVP_CASCADE_STEPS, PREPARE_THREADS, 0, stream>>>(*job, batch);
     }
-    if (job->tiles > 0)
-        search<<<job->tiles, job->tile.rows / ROWS * WARP, job->tile.words * sizeof(uint32_t), stream>>>(*job);
+    const int32_t threads = job->tile.rows / ROWS * WARP;
+    if (job->spilled_blocks > 0)
+        search_spilled<<<job->spilled_blocks, threads, 0, stream>>>(*job);
+    else if (job->tiles > 0)
+        search<<<job->tiles, threads, job->tile.words * sizeof(uint32_t), stream>>>(*job);
 }
