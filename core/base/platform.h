@@ -35,8 +35,13 @@ typedef enum cvp_mode {
     CVP_MODE_PINNED,
     CVP_MODE_PAGEABLE,
     CVP_MODE_STREAM_ORDERED,
+    CVP_MODE_SMALL_DEVICE,
     CVP_MODE_COUNT
 } cvp_mode;
+
+/* Where this variable is 1, the library takes any card for one no larger than a T400, among the least that it supports.
+ */
+#define CVP_SMALL_DEVICE_VARIABLE "CVPARITY_SMALL_DEVICE"
 
 typedef struct cvp_device_info {
     char name[256], driver[64], toolkit[32];
@@ -48,6 +53,7 @@ typedef struct cvp_device_info {
     bool is_foreign; /* a plug-in's own, of which nothing is known beyond its cvp_device_facts and the count */
     char timing[96]; /* how calls on such a device are timed */
     bool is_cpu;     /* such a device that is the processor */
+    bool serialises; /* a launch returns only when its kernel has ended, so no stream can be held */
 } cvp_device_info;
 
 typedef struct cvp_sample {

@@ -29,12 +29,23 @@ static cvp_status create_stream(cvp_gpu_context *context, const void *unused) {
     return cvp_cuda_status(cudaStreamCreateWithFlags(&context->stream, cudaStreamNonBlocking), "creating a stream");
 }
 
+/* Leaves the caller's device current. */
+static cvp_status require_code(int32_t device) {
+    int previous = 0;
+    CVP_TRY(cvp_cuda_status(cudaGetDevice(&previous), "finding the current device"));
+    const cvp_status status = cvp_select_device(device, "code", CVP_NO_DEVICE);
+    if (previous != device)
+        (void)cudaSetDevice(previous);
+    return status;
+}
+
 static cvp_status create(int32_t device, bool owns_stream, void *stream, cvp_gpu_context **created) {
     if (!created)
         return cvp_fail(CVP_BAD_ARGUMENT, "context is NULL: there is nowhere to store the new context");
     *created = NULL;
     cvp_gpu_limits limits;
     CVP_TRY(cvp_find_device(device, &limits));
+    CVP_TRY(require_code(device));
 
     cvp_gpu_context *context = malloc(sizeof *context);
     if (!context)

@@ -2,7 +2,22 @@
 
 #include <dlfcn.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+
+#include "gpu/runtime/buffer_kernels.h"
+
+enum { OLDEST_ARCHITECTURE = 75, SMALL_MULTIPROCESSORS = 6, SMALL_SHARED_BYTES = 64 << 10 };
+static const int64_t SMALL_MEMORY_BYTES = INT64_C(2) << 30;
+
+static bool is_taken_for_small(void) {
+    const char *value = getenv(CVP_SMALL_DEVICE_VARIABLE);
+    return value && strcmp(value, "1") == 0;
+}
+
+int64_t cvp_device_memory_limit(void) {
+    return is_taken_for_small() ? SMALL_MEMORY_BYTES : INT64_MAX;
+}
 
 static cvp_status count_devices(int32_t *count) {
     int driver = 0;
@@ -28,7 +43,36 @@ cvp_status cvp_find_device(int32_t device, cvp_gpu_limits *limits) {
     CVP_TRY(read_attribute(device, cudaDevAttrComputeCapabilityMinor, &minor));
     limits->architecture = 10 * major + minor;
     CVP_TRY(read_attribute(device, cudaDevAttrMultiProcessorCount, &limits->multiprocessors));
-    return read_attribute(device, cudaDevAttrMaxSharedMemoryPerBlockOptin, &limits->shared_bytes_per_block);
+    CVP_TRY(read_attribute(device, cudaDevAttrMaxSharedMemoryPerBlockOptin, &limits->shared_bytes_per_block));
+    if (is_taken_for_small()) {
+        limits->multiprocessors = (int32_t)cvp_min(limits->multiprocessors, SMALL_MULTIPROCESSORS);
+        limits->shared_bytes_per_block = (int32_t)cvp_min(limits->shared_bytes_per_block, SMALL_SHARED_BYTES);
+    }
+    return cvp_ok();
+}
+
+static bool is_missing_code(cudaError_t error) {
+    return error == cudaErrorNoKernelImageForDevice || error == cudaErrorInvalidDeviceFunction ||
+           error == cudaErrorJitCompilationDisabled || error == cudaErrorJitCompilerNotFound ||
+           error == cudaErrorUnsupportedPtxVersion;
+}
+
+/* With eager loading, selecting the device already loads the code. */
+cvp_status cvp_select_device(int32_t device, const char *code, cvp_code if_missing) {
+    int32_t architecture = 0;
+    CVP_TRY(cvp_device_architecture(device, &architecture));
+    if (architecture < OLDEST_ARCHITECTURE)
+        return cvp_fail(CVP_NO_DEVICE, "device %d is an sm_%d, and the GPU backend needs sm_%d (Turing) or later",
+                        device, architecture, OLDEST_ARCHITECTURE);
+    cudaError_t error = cudaSetDevice(device);
+    if (error == cudaSuccess)
+        error = cvp_load_buffer_kernel();
+    if (!is_missing_code(error))
+        return cvp_cuda_status(error, "selecting the device");
+    (void)cudaGetLastError();
+    return cvp_fail(if_missing,
+                    "this build has no %s for device %d, an sm_%d (%s); build it with -DCMAKE_CUDA_ARCHITECTURES=%d",
+                    code, device, architecture, cudaGetErrorName(error), architecture);
 }
 
 cvp_status cvp_device_architecture(int32_t device, int32_t *architecture) {
@@ -86,7 +130,7 @@ cvp_status cvp_describe_device(int32_t device, cvp_device_info *info) {
     *info = (cvp_device_info){
         .architecture = limits.architecture,
         .multiprocessors = limits.multiprocessors,
-        .memory_bytes = (int64_t)properties.totalGlobalMem,
+        .memory_bytes = cvp_min((int64_t)properties.totalGlobalMem, cvp_device_memory_limit()),
         .cache_bytes = properties.l2CacheSize,
         .peak_mhz = peak_khz / 1e3,
     };

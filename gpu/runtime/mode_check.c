@@ -3,32 +3,21 @@
 #include <cuda.h>
 #include <string.h>
 
-#include "gpu/runtime/buffer_kernels.h"
-#include "gpu/runtime/context.h"
+#include "gpu/runtime/device.h"
 
-static bool is_missing_code(cudaError_t error) {
-    return error == cudaErrorNoKernelImageForDevice || error == cudaErrorInvalidDeviceFunction ||
-           error == cudaErrorJitCompilationDisabled || error == cudaErrorJitCompilerNotFound ||
-           error == cudaErrorUnsupportedPtxVersion;
-}
-
-/* The environment has left the driver one kind of code. With eager loading, selecting the device already loads it. */
-static cvp_status select_and_load(int32_t device, const char *lack) {
-    cudaError_t error = cudaSetDevice(device);
-    if (error == cudaSuccess)
-        error = cvp_load_buffer_kernel();
-    cvp_status status = cvp_cuda_status(error, is_missing_code(error) ? lack : "loading a kernel");
-    if (is_missing_code(error))
-        status.code = CVP_UNSUPPORTED;
-    return status;
+static cudaError_t find_driver_function(const char *name, void **address) {
+    enum cudaDriverEntryPointQueryResult found;
+#if CUDART_VERSION >= 12050
+    enum { OLDEST_TOOLKIT = 12000 };
+    return cudaGetDriverEntryPointByVersion(name, address, OLDEST_TOOLKIT, cudaEnableDefault, &found);
+#else
+    return cudaGetDriverEntryPoint(name, address, cudaEnableDefault, &found);
+#endif
 }
 
 static cvp_status require_loading(CUmoduleLoadingMode wanted) {
-    enum { FIRST_VERSION_WITH_QUERY = 11070 };
     void *address = NULL;
-    enum cudaDriverEntryPointQueryResult found;
-    CVP_TRY(cvp_cuda_status(cudaGetDriverEntryPointByVersion("cuModuleGetLoadingMode", &address,
-                                                             FIRST_VERSION_WITH_QUERY, cudaEnableDefault, &found),
+    CVP_TRY(cvp_cuda_status(find_driver_function("cuModuleGetLoadingMode", &address),
                             "looking for cuModuleGetLoadingMode"));
     CUresult (*query)(CUmoduleLoadingMode *) = NULL;
     memcpy((void *)&query, (const void *)&address, sizeof query);
@@ -49,10 +38,10 @@ static cvp_status require_attribute(int32_t device, enum cudaDeviceAttr attribut
 
 cvp_status cvp_select_device_for_mode(int32_t device, cvp_mode mode) {
     if (mode == CVP_MODE_PTX)
-        return select_and_load(device, "this build has no PTX that the driver can compile for the card");
+        return cvp_select_device(device, "PTX that the driver can compile", CVP_UNSUPPORTED);
     if (mode == CVP_MODE_MACHINE_CODE)
-        return select_and_load(device, "this build has no machine code for the card");
-    CVP_TRY(cvp_cuda_status(cudaSetDevice(device), "selecting the device"));
+        return cvp_select_device(device, "machine code", CVP_UNSUPPORTED);
+    CVP_TRY(cvp_select_device(device, "code", CVP_NO_DEVICE));
     switch (mode) {
     case CVP_MODE_LAZY:
         return require_loading(CU_MODULE_LAZY_LOADING);

@@ -206,7 +206,7 @@ static cvp_status open_described(int32_t device, cvp_mode mode, const cvp_device
         close_stream(stream);
         return cvp_fail(CVP_OUT_OF_MEMORY, "no host memory for the CUDA platform");
     }
-    cuda->timer = (cvp_gpu_timer){.stream = stream, .cache_bytes = info->cache_bytes};
+    cuda->timer = (cvp_gpu_timer){.stream = stream, .cache_bytes = info->cache_bytes, .cannot_hold = info->serialises};
     cuda->bounce = (cvp_bounce){0};
     cuda->mismatch = NULL;
     cuda->table = (cvp_platform){
@@ -253,5 +253,13 @@ cvp_status cvp_open_cuda_platform(int32_t device, cvp_mode mode, cvp_platform **
     *platform = NULL;
     cvp_device_info info = {0};
     CVP_TRY(cvp_describe_device(device, &info));
-    return open_described(device, mode, &info, platform);
+    cvp_platform *opened = NULL;
+    CVP_TRY(open_described(device, mode, &info, &opened));
+    const cvp_status tried = cvp_gpu_timer_try_holding(timer_of(opened));
+    opened->info.serialises = timer_of(opened)->cannot_hold;
+    if (tried.code == CVP_OK)
+        *platform = opened;
+    else
+        close_platform(opened);
+    return tried;
 }

@@ -4,6 +4,8 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+#include "gpu/runtime/device.h"
+
 /* Blocks are powers of two. A request beyond this share of the pool is served exactly, and not kept. */
 enum { SIZE_CLASSES = 64, SMALLEST_CLASS = 12, LARGEST_SHARE = 16 };
 
@@ -15,6 +17,7 @@ typedef struct idle_block {
 static struct {
     pthread_mutex_t lock;
     _Atomic int64_t most_idle_bytes;
+    _Atomic int64_t lent_bytes; /* as they were asked for */
     int64_t idle_bytes;
     idle_block *idle[SIZE_CLASSES];
 } pool = {.lock = PTHREAD_MUTEX_INITIALIZER};
@@ -76,7 +79,7 @@ static bool free_idle(void) {
     return has_freed;
 }
 
-cudaError_t cvp_pool_allocate(void **data, int64_t bytes) {
+static cudaError_t take(void **data, int64_t bytes) {
     if (cvp_pool_takes(bytes)) {
         *data = take_idle(class_of(bytes));
         if (*data)
@@ -90,6 +93,17 @@ cudaError_t cvp_pool_allocate(void **data, int64_t bytes) {
     return cudaMalloc(data, (size_t)bytes);
 }
 
+cudaError_t cvp_pool_allocate(void **data, int64_t bytes) {
+    const int64_t lent_before = atomic_fetch_add(&pool.lent_bytes, bytes);
+    const cudaError_t error =
+        bytes > cvp_device_memory_limit() - lent_before ? cudaErrorMemoryAllocation : take(data, bytes);
+    if (error != cudaSuccess)
+        pool.lent_bytes -= bytes;
+    return error;
+}
+
 cudaError_t cvp_pool_free(void *data, int64_t bytes) {
+    if (data)
+        pool.lent_bytes -= bytes;
     return data && cvp_pool_takes(bytes) && keep_idle(data, class_of(bytes)) ? cudaSuccess : cudaFree(data);
 }

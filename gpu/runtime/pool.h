@@ -13,6 +13,7 @@ CVP_INTERNAL void cvp_pool_enable(int64_t most_idle_bytes);
 /* Whether memory of this size is handed out again. */
 CVP_INTERNAL bool cvp_pool_takes(int64_t bytes);
 
+/* Refuses to have more out than cvp_device_memory_limit. */
 CVP_INTERNAL cudaError_t cvp_pool_allocate(void **data, int64_t bytes);
 
 /* No work may still be using the memory. `bytes` is what was asked for. */

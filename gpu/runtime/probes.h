@@ -6,8 +6,6 @@
 
 #include "core/base/platform.h"
 
-#define CVP_HOLD_LIMIT_NS 1000000000
-
 /* Mapped pinned memory, through which the host and the timer's kernels talk. */
 typedef struct cvp_timer_signals {
     uint32_t released, timed_out;
@@ -19,8 +17,8 @@ typedef struct cvp_launch_shape {
     cudaStream_t stream;
 } cvp_launch_shape;
 
-/* Spins until `released` is set, or sets `timed_out` after CVP_HOLD_LIMIT_NS. */
-CVP_INTERNAL void cvp_launch_hold(cudaStream_t stream, volatile cvp_timer_signals *signals);
+/* Spins until `released` is set, or sets `timed_out` after `limit_ns`. */
+CVP_INTERNAL void cvp_launch_hold(cudaStream_t stream, volatile cvp_timer_signals *signals, uint64_t limit_ns);
 
 CVP_INTERNAL void cvp_launch_delay(cudaStream_t stream, int32_t microseconds);
 

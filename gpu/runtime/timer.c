@@ -3,10 +3,13 @@
 #include "gpu/runtime/timer.h"
 
 #include <stdatomic.h>
+#include <stdlib.h>
 
 #include "gpu/runtime/context.h"
 
 enum { FLUSH_THREADS = 256, FLUSH_BYTES_PER_BLOCK = 4 * FLUSH_THREADS * CVP_PROBE_WORD_BYTES };
+
+enum { HOLD_LIMIT_NS = 1000000000, TRIAL_HOLD_NS = 20000000, TRIAL_HOLDS = 4 };
 
 static cvp_status drain(const cvp_gpu_timer *timer, const char *doing) {
     CVP_TRY(cvp_cuda_status(cudaGetLastError(), doing));
@@ -28,7 +31,7 @@ static cvp_status prepare(cvp_gpu_timer *timer) {
         timer->signals = signals;
     }
     *timer->signals = (cvp_timer_signals){.released = 1};
-    cvp_launch_hold(timer->stream, timer->signals);
+    cvp_launch_hold(timer->stream, timer->signals, HOLD_LIMIT_NS);
     cvp_launch_clock_probe(timer->stream, timer->signals);
     CVP_TRY(drain(timer, doing));
     timer->ready = true;
@@ -63,6 +66,32 @@ void cvp_gpu_timer_release(cvp_gpu_timer *timer) {
     atomic_thread_fence(memory_order_seq_cst);
 }
 
+static cvp_status try_to_hold(cvp_gpu_timer *timer, bool *was_held) {
+    volatile cvp_timer_signals *signals = timer->signals;
+    *timer->signals = (cvp_timer_signals){0};
+    atomic_thread_fence(memory_order_seq_cst);
+    cvp_launch_hold(timer->stream, signals, TRIAL_HOLD_NS);
+    cvp_launch_clock_probe(timer->stream, signals);
+    cvp_gpu_timer_release(timer);
+    CVP_TRY(drain(timer, "trying to hold the stream"));
+    *was_held = !signals->timed_out;
+    return cvp_ok();
+}
+
+/* One success settles it, so that a host thread that was merely kept waiting does not weaken the method. Nsight Compute
+ * may serialise only the kernels that it was asked for, which no trial shows, but it leaves a variable. */
+cvp_status cvp_gpu_timer_try_holding(cvp_gpu_timer *timer) {
+    timer->cannot_hold = true;
+    if (getenv("NV_COMPUTE_PROFILER_PERFWORKS_DIR"))
+        return cvp_ok();
+    CVP_TRY(prepare(timer));
+    bool was_held = false;
+    for (int32_t trial = 0; trial < TRIAL_HOLDS && !was_held; trial++)
+        CVP_TRY(try_to_hold(timer, &was_held));
+    timer->cannot_hold = !was_held;
+    return cvp_ok();
+}
+
 cvp_status cvp_gpu_timer_start(cvp_gpu_timer *timer, bool cold, bool hold, const cvp_errand *ahead) {
     /* The last sample may have been abandoned, with its kernels still using the signals. */
     cvp_gpu_timer_release(timer);
@@ -75,8 +104,8 @@ cvp_status cvp_gpu_timer_start(cvp_gpu_timer *timer, bool cold, bool hold, const
 
     *timer->signals = (cvp_timer_signals){0};
     atomic_thread_fence(memory_order_seq_cst);
-    if (hold)
-        cvp_launch_hold(timer->stream, timer->signals);
+    if (hold && !timer->cannot_hold)
+        cvp_launch_hold(timer->stream, timer->signals, HOLD_LIMIT_NS);
     CVP_TRY(cvp_cuda_status(cudaGetLastError(), "holding the stream"));
     CVP_TRY(cvp_run_errand(ahead));
     if (cold)
@@ -100,8 +129,9 @@ cvp_status cvp_gpu_timer_finish(cvp_gpu_timer *timer, const cvp_errand *behind, 
     if (signals->timed_out)
         return cvp_fail(CVP_DEVICE_ERROR,
                         "the work was not queued within %g s of holding the stream: the backend probably synchronises "
-                        "without declaring it (set `synchronises` in its routine's row)",
-                        CVP_HOLD_LIMIT_NS / 1e9);
+                        "without declaring it (set `synchronises` in its routine's row), or a tool serialises its "
+                        "launches (give --bare)",
+                        HOLD_LIMIT_NS / 1e9);
     float ms = 0;
     CVP_TRY(cvp_cuda_status(cudaEventElapsedTime(&ms, timer->start, timer->stop), "reading the events"));
     sample->ns = 1e6 * (double)ms;

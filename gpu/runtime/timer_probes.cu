@@ -10,10 +10,10 @@ __device__ uint64_t global_ns() {
     return ns;
 }
 
-__global__ void hold(volatile cvp_timer_signals *signals) {
+__global__ void hold(volatile cvp_timer_signals *signals, uint64_t limit_ns) {
     const uint64_t start = global_ns();
     while (!signals->released) {
-        if (global_ns() - start > CVP_HOLD_LIMIT_NS) {
+        if (global_ns() - start > limit_ns) {
             signals->timed_out = 1;
             return;
         }
@@ -47,8 +47,8 @@ void cvp_launch_delay(cudaStream_t stream, int32_t microseconds) {
     delay<<<1, 1, 0, stream>>>(uint64_t{1000} * microseconds);
 }
 
-void cvp_launch_hold(cudaStream_t stream, volatile cvp_timer_signals *signals) {
-    hold<<<1, 1, 0, stream>>>(signals);
+void cvp_launch_hold(cudaStream_t stream, volatile cvp_timer_signals *signals, uint64_t limit_ns) {
+    hold<<<1, 1, 0, stream>>>(signals, limit_ns);
 }
 
 void cvp_launch_clock_probe(cudaStream_t stream, volatile cvp_timer_signals *signals) {

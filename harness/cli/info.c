@@ -9,26 +9,34 @@
 #include "harness/engine/devices/device.h"
 #include "harness/results/machine.h"
 
+static bool is_present(int32_t device) {
+    int32_t architecture;
+    return cvp_device_architecture(device, &architecture).code == CVP_OK;
+}
+
+/* Gives the status of device 0, which commands use by default. */
 static cvp_status print_devices(void) {
-    for (int32_t device = 0, count = 1; device < count; device++) {
+    cvp_status first = cvp_ok();
+    bool has_described = false;
+    for (int32_t device = 0; device == 0 || is_present(device); device++) {
         cvp_platform *platform = NULL;
         const cvp_status opened = cvp_open_cuda_platform(device, CVP_MODE_DEFAULT, &platform);
         if (opened.code != CVP_OK) {
-            printf("GPU:      %s: %s\n", device == 0 ? "none" : "unusable", opened.message);
+            printf("GPU:      %s: %s\n", is_present(device) ? "unusable" : "none", opened.message);
             if (device == 0)
-                return opened;
+                first = opened;
             continue;
         }
         const cvp_device_info *info = &platform->info;
-        count = info->device_count;
-        if (device == 0)
+        if (!has_described)
             printf("Driver:   %s\nToolkit:  %s\n", info->driver, info->toolkit);
+        has_described = true;
         printf("GPU %d:    %s, sm_%d, %d multiprocessors, %.0f MHz, %.1f GiB, %.0f MiB of L2\n", device, info->name,
                info->architecture, info->multiprocessors, info->peak_mhz, (double)info->memory_bytes / 0x1p30,
                (double)info->cache_bytes / 0x1p20);
         platform->close(platform);
     }
-    return cvp_ok();
+    return first;
 }
 
 /* Fails unless one of them opens. */

@@ -40,6 +40,12 @@ static void add_card_fact(run_file *file, const char *key, const char *value) {
     free(all);
 }
 
+static const char *holding_of(const run_description *run) {
+    if (run->setting->device.serialises)
+        return "not held because launches are serialised";
+    return run->plan->bare ? "not held" : "held unless the backend synchronises";
+}
+
 static void describe_timing(run_file *file, const run_description *run) {
     short_text method = {""};
     const cvp_device_info *device = &run->setting->device;
@@ -47,8 +53,7 @@ static void describe_timing(run_file *file, const run_description *run) {
         append_text(method.text, sizeof method.text, "device: %s; ", device->timing);
     else if (*device->name)
         append_text(method.text, sizeof method.text, "device: CUDA events, %s, stream %s; ",
-                    run->plan->warm_cache ? "warm L2" : "L2 flushed by reading",
-                    run->plan->bare ? "not held" : "held unless the backend synchronises");
+                    run->plan->warm_cache ? "warm L2" : "L2 flushed by reading", holding_of(run));
     append_text(method.text, sizeof method.text, "host: wall clock; median to 1%% or %g s", run->plan->sample_seconds);
     run_file_set_own(file, "timing", "%s", method.text);
     for (cvp_ceiling c = 0; c < CVP_CEILING_COUNT && run->setting->ceilings[c] > 0; c++) {

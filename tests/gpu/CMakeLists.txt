@@ -10,6 +10,17 @@ foreach(name IN ITEMS platform_test modes_test owned_test matrix_test surf_test 
   set_tests_properties(gpu_${name} PROPERTIES LABELS gpu RESOURCE_LOCK gpu)
 endforeach()
 
+# It needs the toolkit, but no card.
+cvp_test(other_cards_test other_cards_test.c pretended_card.c)
+target_link_libraries(other_cards_test PRIVATE CUDA::cudart_static)
+target_compile_options(other_cards_test PRIVATE -Wno-unused-parameter -Wno-missing-field-initializers)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS pretended_card.c)
+file(STRINGS pretended_card.c wrapped REGEX "^[a-z].* PRETEND\\(")
+list(JOIN wrapped " " wrapped)
+string(REGEX MATCHALL "PRETEND\\([A-Za-z_]+" wrapped "${wrapped}")
+list(TRANSFORM wrapped REPLACE "PRETEND\\(" "LINKER:--wrap=")
+target_link_options(other_cards_test PRIVATE ${wrapped})
+
 # For scripts/sanitize. Default CUDA linking would add the runtime a second time.
 add_library(overread MODULE overread.c overread.cu)
 cvp_common_flags(overread)

@@ -356,6 +356,10 @@ static cvp_status conduct(session *s) {
 
     printf("%s: %s on %s\n", s->options->command->name, s->supervisor.setting.backends[0].name,
            session_machine(s).text);
+    if (s->supervisor.setting.device.serialises && s->supervisor.plan.sample_seconds > 0)
+        puts(
+            "Launches are serialised, as by CUDA_LAUNCH_BLOCKING=1 or a profiler. So the stream is not held, and times "
+            "include each launch's round trip.");
     const cvp_status ending = run_modes(s);
     progress_clear();
     const cvp_status summarised = s->kind->summarise(s);

@@ -40,6 +40,8 @@ static const mode_spec specs[CVP_MODE_COUNT] = {
     [CVP_MODE_PAGEABLE] = {"pageable",
                            .summary = "operands copied straight from and to pageable memory, on the stream"},
     [CVP_MODE_STREAM_ORDERED] = {"stream-ordered", .summary = "operands from cudaMallocAsync"},
+    [CVP_MODE_SMALL_DEVICE] = {"small-device", "64 KB of shared memory, 6 multiprocessors and 2 GiB of memory",
+                               CVP_SMALL_DEVICE_VARIABLE, "1"},
 };
 
 const char *mode_name(int32_t mode) {
@@ -59,7 +61,7 @@ bool mode_allows_jobs(int32_t mode) {
 }
 
 bool mode_is_about_loading(int32_t mode) {
-    return mode == CVP_MODE_DEFAULT || specs[mode].variable != NULL;
+    return mode == CVP_MODE_DEFAULT || (specs[mode].variable != NULL && mode != CVP_MODE_SMALL_DEVICE);
 }
 
 static bool is_usable_folder(const char *path) {
@@ -89,6 +91,7 @@ cvp_status mode_set_environment(int32_t mode) {
     const mode_spec *spec = &specs[mode];
     for (int32_t i = 0; i < MOST_OVERRULED && spec->overruled[i]; i++)
         unsetenv(spec->overruled[i]);
+    unsetenv(CVP_SMALL_DEVICE_VARIABLE);
     if (spec->variable)
         setenv(spec->variable, spec->value, 1);
     return mode == CVP_MODE_PTX ? provide_compiler_cache() : cvp_ok();

@@ -206,7 +206,7 @@ static cvp_status look_after_all(const watch *w, const snapshot *data, bool *dif
 cvp_status watch_call(const watch *w, const snapshot *data, const invocation *v, bool counts, sighting *seen,
                       finding *f) {
     CVP_TRY(clear_findings(w));
-    const bool is_held = !w->stage->is_bare && !v->routine.synchronises;
+    const bool is_held = !w->stage->is_bare && !v->routine.synchronises && !w->stage->platform->info.serialises;
     CVP_TRY(take_sample(&(watched_call){w, data, counts, is_held}, v, &seen->sample));
     CVP_TRY(look_after_all(w, data, &seen->differs));
     for (int32_t i = 0; i < operand_count(w); i++)
