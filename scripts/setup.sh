@@ -138,24 +138,14 @@ install_dependencies() {
     require libcsv-dev libexpat1-dev libpng-dev libjpeg-dev zlib1g-dev
 }
 
-# Prints the first GPU's architecture, or 90 without one. If nvcc does not know it, prints the nearest older one, whose
-# PTX the driver can compile, and nothing if there is none.
-choose_architecture() {
-    local wanted
-    wanted=$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | sed -n '1s/\.//p') || wanted=
-    [[ $wanted =~ ^[0-9]+$ ]] || wanted=90
-    "$1" --list-gpu-arch | sed -n 's/^compute_\([0-9]*\)$/\1/p' | sort -n |
-        awk -v wanted="$wanted" '$1 <= wanted + 0 { best = $1 } END { print best }'
-}
-
+# CMake chooses the architectures from the machine's cards, and says so if they or the toolkit are too old.
 configure() {
-    local options=(-DCVP_CUDA=OFF) nvcc architecture
-    if ! nvcc=$(find_nvcc); then
-        note "nvcc was not found, so this build has no GPU backend"
-    elif architecture=${CUDAARCHS:-$(choose_architecture "$nvcc")} && [[ -n $architecture ]]; then
-        options=(-DCVP_CUDA=ON "-DCMAKE_CUDA_COMPILER=$nvcc" "-DCMAKE_CUDA_ARCHITECTURES=$architecture")
+    local options=(-DCVP_CUDA=OFF) nvcc
+    if nvcc=$(find_nvcc); then
+        options=(-DCVP_CUDA=ON "-DCMAKE_CUDA_COMPILER=$nvcc" -UCMAKE_CUDA_ARCHITECTURES)
+        [[ -z ${CUDAARCHS:-} ]] || options+=("-DCMAKE_CUDA_ARCHITECTURES=$CUDAARCHS")
     else
-        note "$nvcc cannot compile for this GPU, so this build has no GPU backend"
+        note "nvcc was not found, so this build has no GPU backend"
     fi
     if provided libcmocka-dev; then
         options+=(-DCVP_TESTS=ON)

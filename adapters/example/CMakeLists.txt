@@ -1,6 +1,6 @@
 # A project of its own: cmake -S . -B build -DCMAKE_PREFIX_PATH=<where cvparity's headers are installed>
 cmake_minimum_required(VERSION 3.22)
-set(CMAKE_CUDA_ARCHITECTURES 90 CACHE STRING "GPU architectures to compile for")
+set(CMAKE_CUDA_ARCHITECTURES 75 CACHE STRING "GPU architectures; the default's PTX serves later cards")
 project(example LANGUAGES CUDA)
 
 find_path(CVPARITY_INCLUDE_DIR cvparity/backend.h REQUIRED)

@@ -6,6 +6,15 @@ id=copy_to/type=u8/cn=1/rows=61/cols=64/mask=random
 
 exits 0 check "$id" --modes all --out all
 has all/check.csv ',stream-ordered,pass,'
+has all/check.csv ',small-device,pass,'
+exits 0 check cascade_detect/cascade=large/rows=180/cols=260 --modes small-device --out small
+lacks small/check.csv ',unsupported,'
+
+CUDA_LAUNCH_BLOCKING=1 exits 0 bench "$id" --out blocking
+has output '^Launches are serialised'
+has blocking/run.csv 'not held because launches are serialised'
+exits 0 bench "$id" --out held
+lacks held/run.csv 'serialised'
 
 # The driver's cache shows whether its compiler ran.
 has_compiled() {
