@@ -56,6 +56,13 @@ static const fault *const sets[] = {nearest_faults,
                                     detection_slips,
                                     match_slips,
                                     surf_slips,
+                                    element_mishaps,
+                                    reduce_mishaps,
+                                    geometry_mishaps,
+                                    filter_mishaps,
+                                    detection_mishaps,
+                                    match_mishaps,
+                                    surf_mishaps,
                                     device_faults};
 
 const fault *fault_at(int32_t index) {

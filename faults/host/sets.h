@@ -18,5 +18,7 @@ extern const fault fast_path_element_faults[], fast_path_reduce_faults[], fast_p
     fast_path_filter_faults[], fast_path_detection_faults[], fast_path_match_faults[], fast_path_surf_faults[];
 extern const fault elementwise_slips[], reduce_slips[], geometry_slips[], filter_slips[], detection_slips[],
     match_slips[], surf_slips[];
+extern const fault element_mishaps[], reduce_mishaps[], geometry_mishaps[], filter_mishaps[], detection_mishaps[],
+    match_mishaps[], surf_mishaps[];
 
 #endif
