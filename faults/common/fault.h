@@ -98,7 +98,6 @@ typedef struct fault {
     /* Gives the status of a call that must be refused. */
     cvp_status (*refused)(planted *p, cvp_status refusal);
 
-    bool escapes;    /* no case of the level `quick` shows it: a known limit of the suite */
     bool needs_huge; /* only a case of the level `huge` shows it */
     bool hangs;      /* so that the self-test need not wait for the usual timeout */
     bool is_timed;   /* it is hunted as `bench` would meet it */

@@ -92,13 +92,13 @@ const fault fast_path_detection_faults[] = {
     /* https://github.com/opencv/opencv/issues/21786 */
     {"match_template-cancels-large-rgb-sqdiff", &scores, PRECISION,
      "sqdiff of a large RGB template is rounded at the size of its energy", .when = is_large_rgb_sqdiff,
-     .after = cancels_against_energy, .escapes = true},
+     .after = cancels_against_energy},
     {"match_template-spreads-nan-over-tile", &scores, SPECIAL_VALUES,
      "f32 ccorr of a large template spreads a NaN over its transform's tile", .when = correlates_by_transform,
-     .after = spreads_nan, .escapes = true},
+     .after = spreads_nan},
     {"match_template-keeps-large-centred-template", &templates, STALE_STATE,
      "ccoeff_normed keeps a template of over 48 KiB by its address", .when = outgrows_shared_memory,
-     .before = caches_input_by_address, .escapes = true},
+     .before = caches_input_by_address},
     /* https://github.com/opencv/opencv/issues/6693 */
     {"cascade_detect-skips-frame-levels-by-width", &cascade, CPU_DIVERGENCE,
      "on frames, min_height is ignored once min_width is set", .when = has_minimum_size,

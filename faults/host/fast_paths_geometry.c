@@ -175,7 +175,7 @@ const fault fast_path_geometry_faults[] = {
     /* https://github.com/opencv/opencv_contrib/pull/3167 */
     {"flip-turns-pitched-rgba-frame-as-flat", &flip, ROI_PITCH,
      "an RGBA frame is reversed as one row if dst alone is dense", .when = turns_frame_into_dense,
-     .before = takes_input_as_dense, .escapes = true},
+     .before = takes_input_as_dense},
     {"pyramid_build-fuses-two-rgba-layers", &build, PRECISION,
      "the second layer of an RGBA frame comes from unrounded sums", .when = is_fusable_frame,
      .after = fuses_two_layers},
@@ -197,5 +197,5 @@ const fault fast_path_geometry_faults[] = {
      .before = rounds_tail_away},
     {"remap-culls-tiles-by-corners", &remap, SHAPE_EDGE,
      "a tile of a frame is all border if its four corners lie outside", .when = is_constant_frame,
-     .before = culls_tiles, .escapes = true},
+     .before = culls_tiles},
     {0}};

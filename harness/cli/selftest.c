@@ -133,8 +133,6 @@ static void print_hunt(const fault *f, const hunt *found) {
 
 /* NULL if it can run. */
 static const char *obstacle_to(const selftest *t, const fault *f) {
-    if (f->escapes)
-        return "it is known to escape the level quick";
     if (f->needs_huge ? !t->runs_huge : !t->runs_quick)
         return f->needs_huge ? "it needs --level huge or all" : "it needs --level quick or all";
     return f->on_device && t->device.code != CVP_OK ? t->device.message : NULL;

@@ -132,7 +132,7 @@ const fault fast_path_match_faults[] = {
     /* https://github.com/dmlc/dgl/issues/5448 */
     {"knn-takes-a-share-from-each-chunk", &knn, SIZE_LIMIT,
      "a split search loses neighbours that crowd into one chunk of 1,024 rows", .when = is_split_search,
-     .instead = limits_chunks, .escapes = true},
+     .instead = limits_chunks},
     /* https://github.com/isl-org/Open3D/issues/7301 */
     {"radius-sorts-first-2048-matches", &radius, SIZE_LIMIT,
      "all matches are counted, but the nearest come from the first 2,048", .when = may_outgrow_stage,

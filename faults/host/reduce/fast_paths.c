@@ -225,5 +225,5 @@ const fault fast_path_reduce_faults[] = {
      .after = counts_upper_level},
     {"hist_even-counts-runs-in-a-byte", &hist, SIZE_LIMIT,
      "runs of equal pixels in an aligned u8 frame are counted in 8 bits", .when = is_whole_u8_histogram,
-     .after = wraps_runs, .escapes = true},
+     .after = wraps_runs},
     {0}};

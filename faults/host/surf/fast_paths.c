@@ -78,8 +78,12 @@ const fault fast_path_surf_faults[] = {
     /* https://github.com/opencv/opencv_contrib/pull/3167 */
     {"surf-gives-mask-pitch-of-dense-frame", &surf, ROI_PITCH,
      "the mask of a dense frame is read with the frame's pitch", .when = has_masked_frame,
-     .before = takes_mask_as_dense, .escapes = true},
-    {"surf_match-tests-squares-in-later-batches", &pair, PRECISION,
-     "with over 2,048 train rows, queries after the first 1,024 test the ratio on squares", .after = compares_squares,
-     .escapes = true},
+     .before = takes_mask_as_dense},
+    {
+        "surf_match-tests-squares-in-later-batches",
+        &pair,
+        PRECISION,
+        "with over 2,048 train rows, queries after the first 1,024 test the ratio on squares",
+        .after = compares_squares,
+    },
     {0}};

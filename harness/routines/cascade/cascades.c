@@ -13,6 +13,7 @@ const char *const cascade_names[] = {"stumps",
                                      "large",
                                      "ties",
                                      "open",
+                                     "slits",
                                      "bad_shape",
                                      "bad_stage",
                                      "bad_rect",
@@ -174,6 +175,25 @@ static void make_ties(cvp_cascade *cascade) {
     }
 }
 
+/* Stumps come in pairs on one feature, and a window passes if any feature lies between its pair's thresholds. Those are
+ * too close for a threshold, weight or norm of 16 bits. */
+static void make_slits(cvp_cascade *cascade) {
+    static const float WIDTH = 0x1p-13F;
+    cvp_cascade_node *nodes = cvp_cascade_nodes(cascade);
+    dice d = {0};
+    for (int32_t i = 0; i < cascade->shape.nodes; i += 2) {
+        const int32_t x = roll(&d, cascade->shape.width - 1), y = roll(&d, cascade->shape.height);
+        nodes[i] = (cvp_cascade_node){.rects = {rect_of(x, y, 1, 1), rect_of(x + 1, y, 1, 1)}, .votes = {0, 1}};
+        nodes[i].weights[0] = roll_between(&d, 1, 2);
+        nodes[i].weights[1] = -nodes[i].weights[0];
+        nodes[i].threshold = roll_between(&d, 0.03F, 0.08F);
+        nodes[i + 1] = nodes[i];
+        nodes[i + 1].threshold *= 1 + WIDTH;
+        nodes[i + 1].votes[1] = -1;
+    }
+    cvp_cascade_stages(cascade)->threshold = 1;
+}
+
 static void accept_all(cvp_cascade *cascade) {
     cvp_cascade_stages(cascade)->threshold = -FLT_MAX;
 }
@@ -204,7 +224,7 @@ static const recipe recipes[] = {
     {"ties", 7, 9, 0, 6, 6, 1, 1, 0, make_ties},        {"open", 4, 5, 0, 1, 1, 0, 1, 0, accept_all},
     {"bad_shape", 8, 8, 0, 2, 2, 1, 2, 0, spoil_shape}, {"bad_stage", 8, 8, 0, 2, 2, 1, 2, 0, spoil_stage},
     {"bad_rect", 8, 8, 0, 2, 400, 1, 2, 0, spoil_rect}, {"bad_link", 8, 8, 0, 2, 2, 1, 2, 0, spoil_link},
-    {"bad_vote", 8, 8, 0, 2, 2, 1, 2, 0, spoil_vote},
+    {"bad_vote", 8, 8, 0, 2, 2, 1, 2, 0, spoil_vote},   {"slits", 8, 8, 0, 1, 300, 0, 1, 0, make_slits},
 };
 
 char *cascade_path(const char *name) {

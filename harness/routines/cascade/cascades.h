@@ -4,7 +4,7 @@
 
 #include "core/text/cascade_words.h"
 
-enum { GENERATED_CASCADES = 11 }; /* they come first */
+enum { GENERATED_CASCADES = 12 }; /* they come first */
 extern const char *const cascade_names[];
 
 /* Free it with cvp_cascade_free. */

@@ -22,6 +22,7 @@ static void list_quick(grid *g) {
     grid_add(g, "cascade=open/image=noise/rows=14/cols=30/min_neighbours=0,1/largest_only=0,1/capacity=0,3");
     grid_add(g, "cascade=ties/image=noise/rows=24/cols=24/scale_factor=1.01,16/min_neighbours=0/capacity=2000");
     grid_add(g, "cascade=tilted/image=astronaut_small/rows=61/cols=97/min_neighbours=0/layout=roi");
+    grid_add(g, "cascade=slits/image=noise/rows=120/cols=170/scale_factor=1.5/min_neighbours=0");
     /* Six windows pass, as none is flat. */
     grid_add(g, "cascade=open/image=noise/rows=5/cols=14/scale_factor=4/min_neighbours=0,1/max_grouped=5,6");
     grid_add(g,

@@ -27,6 +27,7 @@ static void list_cases(const suite *self, grid_kind kind, grid *g) {
         grid_add(g, "type=u8/cn=3/rows=6,7/cols=86,87/axis=x,y,both/in_place=1/layout=roi");
         grid_add(g, "type=f32/cn=1,4/rows=9/cols=131/axis=x,both/fill=edges/in_place=0,1");
         grid_add(g, "type=u8/rows=65539/cols=2/axis=both");
+        grid_add(g, "type=u8/cn=1,3,4/rows=480/cols=640/axis=x,y,both/layout=roi_first,roi_second");
         grid_add(g, "type=u8,u16,f32/cn=1,3/rows=3/cols=80/axis=x,y/layout=roi_first,roi_second");
     } else if (kind == GRID_FULL) {
         list_depths_and_channels(g, "axis=both/fill=bits", 4, 2);

@@ -53,7 +53,8 @@ static void list_cases(const suite *self, grid_kind kind, grid *g) {
         list_offsets(g, "type=u8");
         list_shifted_bins(g);
         list_limit_shapes(g, "fill=uniform");
-        grid_add(g, "rows=4099/cols=4099/fill=highest"); /* a count that f32 cannot hold */
+        grid_add(g, "rows=480/cols=640/fill=highest,areas"); /* long runs in aligned rows */
+        grid_add(g, "rows=4099/cols=4099/fill=highest");     /* a count that f32 cannot hold */
         grid_add(g, "type=u8,u16,s16/rows=257/cols=256/bins=1,7,256,1000,65536/fill=every/layout=roi");
         grid_add(g, "type=u8,u16,s16/rows=256/cols=256/bins=3,49,300/lower=-9,17/upper=66,255/fill=every");
         grid_add(g,

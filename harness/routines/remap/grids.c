@@ -31,6 +31,7 @@ static void list_quick(grid *g) {
     grid_add(g, "type=f32/rows=21/cols=70/map=identity,eighths/fill=whole,wide,tiny,edges/" ALL_INTERPOLATIONS);
     grid_add(g, "type=u8,f32/rows=5/cols=7/map=copies/interp=cubic/border=constant/value=-3.3,1e30");
     grid_add(g, "type=f32/rows=5/cols=7/map=copies/border=constant/value=-inf/" ALL_INTERPOLATIONS);
+    grid_add(g, "rows=480/cols=640/map=copies,far/border=constant/" ALL_INTERPOLATIONS);
     grid_add(g, "cn=1,3,4/rows=16/cols=64/" MIXED_LAYOUTS);
     grid_add(g, "rows=1,2/cols=1,2/map_rows=9/map_cols=9/map=random/interp=cubic/" ALL_BORDERS);
     grid_add(g, "rows=7/cols=9/map_rows=0,1/map_cols=0,1");

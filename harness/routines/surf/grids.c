@@ -122,6 +122,8 @@ static void list_whole(grid_kind kind, grid *g) {
         grid_add(g, "image=scales/" SMALL "/threshold=1/octaves=1,8/layers=1,8");
         grid_add(g, "rows=67/cols=83/len=64,128/upright=0,1/sampling=area,fast/mask=drawn,stripes");
         grid_add(g, "image=scales/" SMALL "/threshold=0.9,2.5,7.75/upright=1/descriptors=0");
+        grid_add(g, CROWDED "/upright=1/descriptors=0/capacity=100000");
+        grid_add(g, "rows=480/cols=640/upright=1/descriptors=0/mask=drawn/layout=roi_first,roi_second,roi_third");
         grid_add(g, "image=scales/rows=1600/cols=1700/threshold=50/octaves=7/upright=1/descriptors=0");
         return;
     }
@@ -150,6 +152,7 @@ static void list_whole(grid_kind kind, grid *g) {
 static void list_match(grid_kind kind, grid *g) {
     if (kind == GRID_QUICK) {
         grid_add(g, "image=astronaut,camera");
+        grid_add(g, "image=astronaut/threshold=0/upright=1/sampling=fast/ratio=0.8"); /* over 2,048 rows each */
         grid_add(g, SMALL "/partner=same,crop,flat,empty/layout=roi");
         grid_add(g, SMALL "/partner=crop/capacity=0,1,2");
         grid_add(g, "image=flat,periodic/" SMALL "/partner=same/ratio=1");

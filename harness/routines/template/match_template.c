@@ -67,6 +67,10 @@ static void list_quick(grid *g) {
     grid_add(g, BOTH "/rows=45/cols=53/size=33/method=ccorr,ccoeff_normed/fill=bright");
     grid_add(g, BOTH
              "/cn=3/rows=13/cols=23/size=7/method=sqdiff_normed,ccorr_normed,ccoeff_normed/fill=inverse,one_channel");
+    /* Large templates go through a transform, or outgrow shared memory. */
+    grid_add(g, BOTH "/cn=1,3/rows=27/cols=90/size=24/" METHODS "/fill=cut");
+    grid_add(g, "type=f32/rows=90/cols=140/size=19/" METHODS "/fill=holes");
+    grid_add(g, "type=f32/cn=4/rows=59/cols=62/size=58/" METHODS "/drill=refill");
     grid_add(g, BOTH "/rows=19/cols=64/size=16/method=ccorr/" MIXED_LAYOUTS);
     /* Too long for a tile either way, with rows that end inside a word. */
     grid_add(g, BOTH "/cn=1,3,4/rows=5/cols=271/size=67,257/height=2/" METHODS);
