@@ -126,6 +126,8 @@ static void list_limits(matcher routine, grid *g) {
     /* Indices, counts and launch grids past 16 bits. */
     grid_add(g, "type=f32/len=4/nq=70001/nt=3%s", all);
     grid_add(g, "type=u8/norm=l1/len=4/nq=2/nt=70001/fill=descending,planted%s", all);
+    if (routine == MATCHER_KNN) /* a long list whose rows all come from one slice of a split search */
+        grid_add(g, "type=u8,f32/len=8/nq=9/nt=9001/k=40,100/fill=bunched");
     /* Sums of each type beyond what f32 and 32 bits hold. */
     grid_add(g, "type=u8,s8,u16,s16,s32/norm=l1,l2/len=8192/nq=3/nt=5/fill=extremes%s", all);
     grid_add(g, "type=s32/norm=hamming/len=8192/nq=3/nt=5/fill=extremes%s", all);
