@@ -95,10 +95,6 @@ static void compare(const cvp_backend_routine *opencv, int32_t cn, int32_t searc
 
 TEST(the_reference_is_within_opencvs_approximation) {
     const cvp_backend_routine *opencv = opencv_routine();
-    if (!opencv) {
-        skip(); /* it was built without the module photo */
-        return;
-    }
     for (int32_t cn = 1; cn <= 3; cn++) {
         compare(opencv, cn, MOST_SEARCH, 7, 10);
         compare(opencv, cn, 7, 3, 25);
@@ -107,6 +103,8 @@ TEST(the_reference_is_within_opencvs_approximation) {
 }
 
 int main(void) {
+    if (!opencv_routine()) /* it was built without the module photo */
+        return 77;
     const struct CMUnitTest tests[] = {cmocka_unit_test(the_reference_is_within_opencvs_approximation)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -8,6 +8,14 @@
 
 static int16_t values[3][5] = {{1, 2, 3, 4, 5}, {6, 7, 8, 9, 10}, {11, 12, 13, 14, 15}};
 
+/* A strip's parent is too wide to try each byte, so those far from every row and from the ends are sampled. */
+static bool is_tried(const guarded *buffer, int64_t byte) {
+    enum { NEAR = 16, STRIDE = 4099, MOST_TRIED_WHOLE = 1 << 14 };
+    const int64_t pitch = buffer->view.pitch, column = llabs(byte - guarded_view_offset(buffer)) % pitch;
+    const bool is_near = cvp_min(column, pitch - column) < NEAR || cvp_min(byte, buffer->whole.cols - byte) < NEAR;
+    return buffer->whole.cols <= MOST_TRIED_WHOLE || is_near || byte % STRIDE == 0;
+}
+
 /* Flips each byte of the buffer in turn: only those inside an output's view may go unreported. */
 static void flip_every_byte(operand_role role, layout shape) {
     cvp_platform *host = open_host_platform();
@@ -16,10 +24,14 @@ static void flip_every_byte(operand_role role, layout shape) {
     const cvp_mat result = cvp_mat_view(fetched, 3, 5, 1, CVP_S16, CVP_HOST);
     guarded buffer;
     assert_ok(guarded_open(&buffer, host, &source, 2, shape, false));
-    assert_int_equal((uintptr_t)buffer.view.data % 4 != 0, shape == LAYOUT_ROI);
-    assert_int_equal(buffer.view.pitch > 10, shape != LAYOUT_CONTIGUOUS);
+    /* It is the third operand. */
+    assert_int_equal((uintptr_t)buffer.view.data % 4 != 0, shape == LAYOUT_ROI || shape == LAYOUT_ROI_THIRD);
+    assert_int_equal(buffer.view.pitch == 10,
+                     shape == LAYOUT_CONTIGUOUS || shape == LAYOUT_ROI_FIRST || shape == LAYOUT_ROI_SECOND);
 
     for (int64_t i = 0; i < buffer.whole.cols; i++) {
+        if (!is_tried(&buffer, i))
+            continue;
         assert_ok(guarded_reset(&buffer));
         uint8_t *byte = (uint8_t *)buffer.whole.data + i;
         *byte ^= 1;
@@ -36,7 +48,7 @@ static void flip_every_byte(operand_role role, layout shape) {
 }
 
 TEST(every_stray_write_is_found_in_every_layout) {
-    for (layout shape = LAYOUT_CONTIGUOUS; shape <= LAYOUT_ROI; shape++)
+    for (layout shape = LAYOUT_CONTIGUOUS; shape < LAYOUT_COUNT; shape++)
         for (operand_role role = ROLE_INPUT; role <= ROLE_UPDATED; role++)
             flip_every_byte(role, shape);
 }
