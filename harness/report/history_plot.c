@@ -141,20 +141,21 @@ static void write_levels(const plot *at) {
 }
 
 static void write_times(const plot *at) {
-    fprintf(at->f->script, "plot '-' with %s lc rgb '#0072B2'",
-            at->s->count <= MOST_MARKERS ? "linespoints pt 7 ps 0.45" : "lines");
-    fputs(", '-' using 1:2:3 with points pt variable ps 1 lc rgb '#0072B2'\n", at->f->script);
+    figure_block(at->f, "plot ");
     for (int32_t i = 0; i < at->s->count; i++)
-        fprintf(at->f->script, "%d %.5g\n", i, fmin(fmax(at->s->points[i].ns, at->least), at->most) / at->unit_ns);
+        fprintf(at->f->points, "%d %.5g\n", i, fmin(fmax(at->s->points[i].ns, at->least), at->most) / at->unit_ns);
+    fprintf(at->f->script, "notitle with %s lc rgb '#0072B2'",
+            at->s->count <= MOST_MARKERS ? "linespoints pt 7 ps 0.45" : "lines");
+    figure_block(at->f, ", ");
     /* A point outside the view, since gnuplot warns of a plot without any. */
-    fputs("e\n-1 0 0\n", at->f->script);
+    fputs("-1 0 0\n", at->f->points);
     for (int32_t i = 0; i < at->s->count; i++) {
         const double ns = at->s->points[i].ns;
         if (ns < at->least || ns > at->most)
-            fprintf(at->f->script, "%d %.5g %d\n", i, (ns > at->most ? at->most : at->least) / at->unit_ns,
+            fprintf(at->f->points, "%d %.5g %d\n", i, (ns > at->most ? at->most : at->least) / at->unit_ns,
                     ns > at->most ? 9 : 11);
     }
-    fputs("e\n", at->f->script);
+    fputs("using 1:2:3 notitle with points pt variable ps 1 lc rgb '#0072B2'\n", at->f->script);
 }
 
 static short_text album_of(const page *p) {

@@ -82,6 +82,7 @@ lacks output a-1
 
 if command -v gnuplot >/dev/null; then
     exits 0 sweep --draw d
+    lacks output '[Ww]arning'
     for name in time-by-len shapes-by-len winners; do has "d/$name.svg" 'a-1'; done
     has d/legacy.svg 'geometric mean 0.75'
     has d/roofline.svg '1000 GB/s'

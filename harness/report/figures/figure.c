@@ -19,12 +19,25 @@ enum { FOLDER_DESCRIPTOR = 3 };
 void figure_open(figure *f, const char *machine) {
     *f = (figure){.machine = machine, .columns = 1, .panel_width = 1100, .panel_height = 560};
     f->script = text_stream(&f->text, &f->size);
+    f->points = text_stream(&f->blocks_text, &f->blocks_size);
 }
 
 void figure_text(const figure *f, const char *before, const char *text, const char *after) {
     fputs(before, f->script);
     put_gnuplot_string(f->script, text);
     fputs(after, f->script);
+}
+
+static void end_block(const figure *f) {
+    if (f->blocks > 0)
+        fputs("END\n", f->points);
+}
+
+void figure_block(figure *f, const char *before) {
+    end_block(f);
+    f->blocks++;
+    fprintf(f->points, "$block%d << END\n", f->blocks);
+    fprintf(f->script, "%s$block%d ", before, f->blocks);
 }
 
 static void set_terminal(FILE *script, int32_t width, int32_t height) {
@@ -69,7 +82,7 @@ static cvp_status write_script(const figure *f, const char *path) {
     const int32_t columns = f->panels < f->columns ? f->panels : f->columns, rows = (f->panels + columns - 1) / columns;
     new_file file;
     CVP_TRY(new_file_open(&file, path));
-    fputs("set encoding utf8\n", file.stream);
+    fprintf(file.stream, "set encoding utf8\n%s", f->blocks_text);
     if (f->album) {
         fprintf(file.stream, "%sunset output\n", f->text);
     } else {
@@ -107,6 +120,8 @@ static cvp_status run_gnuplot(const figure *f, const char *script, const char *t
 }
 
 static cvp_status draw(figure *f, const char *stem, const char *target) {
+    end_block(f);
+    fclose(f->points);
     fclose(f->script);
     char *script = format_text("%s.gp", stem);
     cvp_status status = cvp_ok();
@@ -119,6 +134,7 @@ static cvp_status draw(figure *f, const char *stem, const char *target) {
     }
     free(script);
     free(f->text);
+    free(f->blocks_text);
     return status;
 }
 

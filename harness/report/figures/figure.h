@@ -8,8 +8,10 @@
 
 typedef struct figure {
     FILE *script; /* the panels' commands */
-    char *text;
-    size_t size;
+    FILE *points; /* the rows of the latest datablock */
+    char *text, *blocks_text;
+    size_t size, blocks_size;
+    int32_t blocks;
     const char *machine;
     const char *album; /* NULL, or the plain name of a figure whose panels are the files ALBUM-1.svg, ALBUM-2.svg... */
     int32_t panels;
@@ -24,6 +26,10 @@ void figure_panel(figure *f, const char *subject, const char *explanation);
 
 /* Writes `before`, the quoted text, and `after`. */
 void figure_text(const figure *f, const char *before, const char *text, const char *after);
+
+/* Starts a datablock, whose rows then go to `points`, and writes `before` and its name into the script. All blocks come
+ * ahead of the panels, since gnuplot 6 cannot read data inside a multiplot without a warning. */
+void figure_block(figure *f, const char *before);
 
 /* Okabe and Ito's colours, which colour-blind readers can tell apart. They repeat. */
 const char *figure_colour(int32_t index);

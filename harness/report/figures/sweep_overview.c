@@ -108,29 +108,34 @@ void plot_legacy(figure *f, const standing_list *all) {
             shown.items[shown.count++] = all->items[i];
 
     figure_panel(f, "The legacy rule against the best variant", "A point for each case; at 1 nothing is lost");
-    fputs("set logscale x\nset logscale y 2\nset format xy '%.10g'\nset key inside top left\nset autoscale fix\n"
-          "set offsets graph 0.02, graph 0.02, graph 0.15, graph 0.02\n"
+    double least_us = HUGE_VAL, most_us = 0;
+    for (int64_t i = 0; i < shown.count; i++) {
+        least_us = fmin(least_us, shown.items[i].best->median_ns / 1e3);
+        most_us = fmax(most_us, shown.items[i].best->median_ns / 1e3);
+    }
+    /* gnuplot warns of an empty range, as a single case would give. */
+    if (shown.count > 0)
+        fprintf(f->script, "set xrange [%g:%g]\n", least_us / 1.2, most_us * 1.2);
+    fputs("set yrange [*:1.05<*]\nset logscale x\nset logscale y 2\nset format xy '%.10g'\nset key inside top left\nset autoscale yfix\n"
+          "set offsets 0, 0, graph 0.15, graph 0.02\n"
           "set xlabel 'time of the best variant (µs)'\nset ylabel 'time / best time'\n"
           "plot 1 notitle lc rgb 'black'",
           f->script);
     for (dispatcher d = 0; d < DISPATCHER_COUNT; d++) {
         const overall_cost cost = overall_cost_of(&shown, dispatcher_names[d]);
-        if (cost.cases > 0)
-            fprintf(f->script, ", '-' title '%s: geometric mean %.2f, worst %.2f' with points pt %d ps 0.5 lc rgb '%s'",
-                    dispatcher_names[d], cost.geometric_mean, cost.worst, d == DISPATCHER_AUTO ? 6 : 9,
-                    d == DISPATCHER_AUTO ? "#0072B2" : "#D55E00");
-    }
-    fputc('\n', f->script);
-    for (dispatcher d = 0; d < DISPATCHER_COUNT; d++) {
-        bool any = false;
+        if (cost.cases == 0)
+            continue;
+        figure_block(f, ", ");
         for (int64_t i = 0; i < shown.count; i++) {
             const sweep_row *row = standing_row(&shown.items[i], dispatcher_names[d]), *best = shown.items[i].best;
             if (row)
-                fprintf(f->script, "%g %g\n", best->median_ns / 1e3, row->median_ns / best->median_ns);
-            any |= row != NULL;
+                fprintf(f->points, "%g %g\n", best->median_ns / 1e3, row->median_ns / best->median_ns);
         }
-        fputs(any ? "e\n" : "", f->script);
+        fprintf(f->script, "title '%s: geometric mean %.2f, worst %.2f' with points pt %d ps 0.5 lc rgb '%s'",
+                dispatcher_names[d], cost.geometric_mean, cost.worst, d == DISPATCHER_AUTO ? 6 : 9,
+                d == DISPATCHER_AUTO ? "#0072B2" : "#D55E00");
     }
+    fputc('\n', f->script);
     free(shown.items);
 }
 
@@ -164,17 +169,17 @@ static void plot_roof(figure *f, const standing_list *all, cvp_ceiling unit, con
             "set logscale xy\nset format xy '%%g'\nset key inside bottom right\nset samples 400\nset xrange "
             "[%g:%g]\nset yrange [%g:%g]\n"
             "set xlabel 'operations per byte'\nset ylabel 'G operations/s'\n"
-            "plot (x * %e < %e ? x * %e : %e) title 'roof' lc rgb 'black' lw 2, "
-            "'-' title 'best variant of a case' with points pt 7 ps 0.35 lc rgb '#0072B2'\n",
+            "plot (x * %e < %e ? x * %e : %e) title 'roof' lc rgb 'black' lw 2",
             fmin(least, peak / memory) / 2, 3 * fmax(most, peak / memory), slowest / 2, 3 * peak, memory, peak, memory,
             peak);
+    figure_block(f, ", ");
     for (int64_t i = 0; i < all->count; i++) {
         const sweep_row *best = all->items[i].best;
         const double operations = operations_on(unit, best, ceilings);
         if (operations > 0)
-            fprintf(f->script, "%g %g\n", operations / best->bytes, operations / best->median_ns);
+            fprintf(f->points, "%g %g\n", operations / best->bytes, operations / best->median_ns);
     }
-    fputs("e\n", f->script);
+    fputs("title 'best variant of a case' with points pt 7 ps 0.35 lc rgb '#0072B2'\n", f->script);
 }
 
 void plot_roofline(figure *f, const standing_list *all, const run_file *run) {

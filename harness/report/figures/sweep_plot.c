@@ -86,6 +86,13 @@ static void write_ranges(const figure *f, const series *s) {
     fputs("set xrange [left:right]\nset format x '%.10g'\nset format y '%.10g'\n", f->script);
 }
 
+static void put_times(const figure *f, const series *s, const char *variant) {
+    for (int64_t i = 0; i < s->count; i++) {
+        const sweep_row *row = standing_row(s->points[i].standing, variant);
+        fprintf(f->points, "%.17g %g\n", s->points[i].position, row ? row->median_ns / 1e3 : (double)NAN);
+    }
+}
+
 void plot_times(figure *f, const series *s) {
     figure_panel(f, s->name.text, "Dotted lines: where a new winner gains over 3% on the last one");
     label_axis(f, 'x', &s->points[0].standing->best->c, s->axis);
@@ -97,7 +104,9 @@ void plot_times(figure *f, const series *s) {
     family_list families = {0};
     int32_t members[CVP_COUNT(families.names)] = {0};
     for (int32_t i = 0; i < variants.count; i++) {
-        figure_text(f, i ? ", '-' title " : "plot '-' title ", variants.names[i], " with linespoints ");
+        figure_block(f, i ? ", " : "plot ");
+        put_times(f, s, variants.names[i]);
+        figure_text(f, "title ", variants.names[i], " with linespoints ");
         if (strcmp(variants.names[i], dispatcher_names[DISPATCHER_AUTO]) == 0) {
             fputs("lc rgb 'black' lw 2.5 pt 0", f->script);
         } else if (strcmp(variants.names[i], dispatcher_names[DISPATCHER_LEGACY]) == 0) {
@@ -108,13 +117,6 @@ void plot_times(figure *f, const series *s) {
         }
     }
     fputc('\n', f->script);
-    for (int32_t v = 0; v < variants.count; v++) {
-        for (int64_t i = 0; i < s->count; i++) {
-            const sweep_row *row = standing_row(s->points[i].standing, variants.names[v]);
-            fprintf(f->script, "%.17g %g\n", s->points[i].position, row ? row->median_ns / 1e3 : (double)NAN);
-        }
-        fputs("e\n", f->script);
-    }
     free((void *)variants.names);
 }
 
@@ -133,6 +135,17 @@ static void label_cells(const figure *f, const series *s, variant_list variants)
     }
 }
 
+static void put_cells(const figure *f, const series *s, variant_list variants, bool winners_only) {
+    for (int64_t i = 0; i < s->count; i++) {
+        const standing *at = s->points[i].standing;
+        for (int32_t v = 0; v < variants.count; v++) {
+            const sweep_row *row = standing_row(at, variants.names[v]);
+            if (row && (!winners_only || row == at->winner))
+                fprintf(f->points, "%" PRId64 " %d %.4g\n", i, v, row->median_ns / at->best->median_ns);
+        }
+    }
+}
+
 void plot_shapes(figure *f, const series *s) {
     if (!s->points[0].standing->winner)
         return;
@@ -142,20 +155,12 @@ void plot_shapes(figure *f, const series *s) {
     label_cells(f, s, variants);
     fputs("unset key\nunset grid\nset logscale cb\nset cbrange [1:4]\nset cblabel 'time / best time'\n"
           "set cbtics ('1' 1, '1.25' 1.25, '1.5' 1.5, '2' 2, '3' 3, '≥ 4' 4)\n"
-          "set palette defined (0 '#FDE725', 1 '#5EC962', 2 '#21918C', 3 '#3B528B', 4 '#440154')\n"
-          "plot '-' using 1:2:(0.5):(0.5):3 with boxxyerror fs solid noborder lc palette, "
-          "'-' with points pt 7 ps 0.5 lc rgb 'black'\n",
+          "set palette defined (0 '#FDE725', 1 '#5EC962', 2 '#21918C', 3 '#3B528B', 4 '#440154')\n",
           f->script);
-    for (int32_t winners_only = 0; winners_only <= 1; winners_only++) {
-        for (int64_t i = 0; i < s->count; i++) {
-            const standing *at = s->points[i].standing;
-            for (int32_t v = 0; v < variants.count; v++) {
-                const sweep_row *row = standing_row(at, variants.names[v]);
-                if (row && (!winners_only || row == at->winner))
-                    fprintf(f->script, "%" PRId64 " %d %.4g\n", i, v, row->median_ns / at->best->median_ns);
-            }
-        }
-        fputs("e\n", f->script);
-    }
+    figure_block(f, "plot ");
+    put_cells(f, s, variants, false);
+    figure_block(f, "using 1:2:(0.5):(0.5):3 with boxxyerror fs solid noborder lc palette notitle, ");
+    put_cells(f, s, variants, true);
+    fputs("notitle with points pt 7 ps 0.5 lc rgb 'black'\n", f->script);
     free((void *)variants.names);
 }

@@ -61,15 +61,13 @@ static void plot_tunable(figure *f, const shown_cases *shown, const tunables *tu
         fprintf(f->script, "%s'%s' %d", v ? ", " : "", one->values[v], v);
     fputs(")\n", f->script);
     for (int32_t i = 0; i < shown->count; i++) {
-        figure_text(f, i ? ", '-' title " : "plot '-' title ", case_format(&shown->items[i]->winner->c).text, "");
+        figure_block(f, i ? ", " : "plot ");
+        for (int32_t v = 0; v < one->count; v++)
+            fprintf(f->points, "%d %g\n", v, least_ns(shown->items[i], tuned, index, one->values[v]) / 1e3);
+        figure_text(f, "title ", case_format(&shown->items[i]->winner->c).text, "");
         fprintf(f->script, " with linespoints lc rgb '%s' lw 1.5 pt 7 ps 0.6", figure_colour(i));
     }
     fputc('\n', f->script);
-    for (int32_t i = 0; i < shown->count; i++) {
-        for (int32_t v = 0; v < one->count; v++)
-            fprintf(f->script, "%d %g\n", v, least_ns(shown->items[i], tuned, index, one->values[v]) / 1e3);
-        fputs("e\n", f->script);
-    }
 }
 
 void plot_tunables(figure *f, const standing_list *all, const run_file *run) {
