@@ -2,7 +2,8 @@
 #include <stdlib.h>
 
 #include "harness/base/memory.h"
-#include "harness/cli/minimise.h"
+#include "harness/cli/fault/minimise.h"
+#include "harness/cli/fault/repeat.h"
 #include "harness/cli/tested.h"
 #include "harness/engine/calls/mode.h"
 #include "harness/engine/workers/interrupt.h"
@@ -16,6 +17,7 @@ typedef struct check_state {
     tested_domains tested;
     fault_report *faults; /* the first of each routine, to be shrunk */
     int64_t fault_count;
+    failure_list failures;
 } check_state;
 
 /* Refuses options that would make a must-pass run prove less than it claims. */
@@ -45,8 +47,10 @@ static void observe(session *s, const result_row *row) {
     if (is_fault(row->outcome->verdict) && count_faults(verdicts) == 0 &&
         (double)state->fault_count < option_number(s->options, OPTION_SHRINK, 3)) {
         state->faults = grow(state->faults, state->fault_count, sizeof(fault_report));
-        state->faults[state->fault_count++] = (fault_report){*row->c, *row->outcome, mode};
+        state->faults[state->fault_count++] = (fault_report){*row->c, *row->outcome, mode, .row = row->number};
     }
+    if (is_fault(row->outcome->verdict))
+        failures_add(&state->failures, row, mode);
     verdicts[row->outcome->verdict]++;
     if (s->modes_done == 0 && row->outcome->verdict != VERDICT_SKIPPED && row->c->drill == DRILL_NONE)
         tested_add(&state->tested, row->c, row->outcome->variant, row->outcome->verdict == VERDICT_UNSUPPORTED);
@@ -72,11 +76,14 @@ static void print_routines(const session *s) {
 }
 
 static cvp_status summarise(session *s) {
-    const check_state *state = s->state;
+    check_state *state = s->state;
     print_routines(s);
     tested_print(&state->tested);
+    if (s->is_through)
+        CVP_TRY(failures_repeat(&state->failures, s));
     for (int64_t i = 0; i < state->fault_count && !is_interrupted(); i++) {
         putchar('\n');
+        state->faults[i].again = repeats_of(&state->failures, state->faults[i].row);
         CVP_TRY(minimise_fault(s, &state->faults[i], i + 1));
     }
     return cvp_ok();
@@ -88,6 +95,7 @@ static exit_code run(const options *o) {
     const exit_code code = run_session(o, &kind, &state);
     tested_free(&state.tested);
     free(state.faults);
+    failures_free(&state.failures);
     return code;
 }
 
@@ -96,11 +104,11 @@ const command check_command = {
     .operands = " [FILTER...]",
     .summary = "Judge every variant of a backend against the reference",
     .details = FILTER_HELP FILES_HELP
-    "Writes check.csv, with a verdict per case and variant, run.csv and verdict.txt. A routine's first\n"
-    "fault is shrunk, and its matrices are saved under faults/.\n",
+    "Writes check.csv, with a verdict per case and variant, run.csv and verdict.txt. Failing cases are\n"
+    "run again, to tell steady from flaky. A routine's first fault is shrunk, and saved under faults/.\n",
     .takes = SESSION_OPTIONS | TAKES(OPTION_JUNIT) | TAKES(OPTION_MODES) | TAKES(OPTION_WAIVERS) |
              TAKES(OPTION_MUST_PASS) | TAKES(OPTION_SHRINK) | TAKES(OPTION_MINUTES) | TAKES(OPTION_JOBS) |
-             TAKES(OPTION_MOST_FAULTS),
+             TAKES(OPTION_MOST_FAULTS) | TAKES(OPTION_REPEATS),
     .help = {[OPTION_LEVEL] = "quick (the default), full, huge (needs tens of GB), or all (full and huge)",
              [OPTION_MINUTES] = "after the level's cases, go on drawing fresh ones for this long",
              [OPTION_VARIANT] = EVERY_VARIANT_HELP},

@@ -52,6 +52,7 @@ static void record(void *context, const test_case *c, const outcome *latest) {
     const outcome counted = waivers_apply(&s->waivers, &s->supervisor.setting.device, &row), *result = &counted;
     row.outcome = result;
     s->verdicts[result->verdict]++;
+    declines_add(&s->declined, c, result);
     if (s->recording.code == CVP_OK)
         s->recording = result_table_add(&s->results, &row);
     if (is_fault(result->verdict) || result->verdict == VERDICT_SKIPPED)
@@ -104,6 +105,8 @@ static void print_summary(const soak *k) {
     printf("%-23s %.0f %% of the time in bursts\n", "busy", k->seconds > 0 ? 100 * total->seconds / k->seconds : 0);
     telemetry_print(&k->telemetry, stdout);
     print_idle_waivers(&k->session.waivers);
+    const selection *wanted = &k->session.wanted;
+    declines_print(&k->session.declined, &k->session.supervisor, wanted->filters, wanted->filter_count);
     if (is_futile(k))
         printf("Stopped early: none of the first %d cases could be run\n", MOST_IDLE_CASES);
     printf("\nResults in %s\n%s\n", k->session.record.folder, tally_text(k->session.verdicts).text);

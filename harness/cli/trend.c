@@ -59,7 +59,8 @@ static void write_csv(FILE *stream, const history *h, const trend *t, bool in_fu
 }
 
 static void write_troubles(FILE *stream, const history *h) {
-    fputs("case,backend,state,first_run,last_run,end_run,card,driver,changed,command,variant,mode,detail,accepted\n",
+    fputs("case,backend,state,first_run,last_run,end_run,card,driver,changed,command,variant,mode,detail,accepted,"
+          "steadiness\n",
           stream);
     for (trouble_group g = next_group(h, NULL); g.count > 0; g = next_group(h, &g)) {
         const short_text keys = changed_keys(&g.environment);
@@ -78,7 +79,8 @@ static void write_troubles(FILE *stream, const history *h) {
                                          t->variant,
                                          t->mode,
                                          t->detail,
-                                         t->excuse};
+                                         t->excuse,
+                                         steadiness_name(t->again)};
             csv_row row = {.stream = stream};
             for (int32_t i = 0; i < CVP_COUNT(cells); i++)
                 csv_put_text(&row, cells[i]);

@@ -21,6 +21,6 @@ void put_explained(FILE *out, const recorded_call *call, const stored_row *row) 
     html(out, " <strong>%s %s</strong>", row->backend, row->variant);
     if (has_own_mode(row))
         html(out, " in mode %s", row->mode);
-    html(out, "%s%s</p>", *row->detail ? ": " : "", row->detail);
+    html(out, "%s%s%s</p>", *row->detail ? ": " : "", row->detail, steadiness_remark(row->again).text);
     put_rerun(out, call, row);
 }

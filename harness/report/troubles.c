@@ -107,7 +107,7 @@ static void put_trouble(const page *p, const trouble_group *group, const trouble
     begin_case(p->out, t->id, remark, false);
     free(remark);
     put_anchor(p->out, "trouble", t - h->troubles);
-    html(p->out, "<p>%s: %s</p>", trouble_way(t).text, t->detail);
+    html(p->out, "<p>%s: %s%s</p>", trouble_way(t).text, t->detail, steadiness_remark(t->again).text);
     if (*t->excuse)
         html(p->out, "<p>Accepted: %s</p>", t->excuse);
     html(p->out, "<p>");

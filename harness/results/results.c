@@ -28,6 +28,14 @@ static void put_detail(csv_row *row, const result_row *result, const char *detai
     free(text);
 }
 
+enum { REPEAT_COLUMNS = 3 };
+
+static void put_repeats(csv_row *row, repeat_tally again) {
+    csv_put_text(row, steadiness_name(again));
+    csv_put_number(row, again.made > 0 ? again.made : (double)NAN, COUNT_DIGITS);
+    csv_put_number(row, again.made > 0 ? again.failed : (double)NAN, COUNT_DIGITS);
+}
+
 static void write_verdict(const result_table *table, const result_row *result) {
     const outcome *o = result->outcome;
     const bool was_judged = o->verdict == VERDICT_PASS || o->verdict == VERDICT_FAIL;
@@ -38,6 +46,8 @@ static void write_verdict(const result_table *table, const result_row *result) {
     csv_put_number(&row, was_judged ? o->finding.error : (double)NAN, MEASURED_DIGITS);
     csv_put_number(&row, was_judged ? o->finding.bound : (double)NAN, MEASURED_DIGITS);
     put_detail(&row, result, o->finding.detail);
+    if (table->id == TABLE_CHECK)
+        put_repeats(&row, (repeat_tally){0});
     csv_end_row(&row);
 }
 
@@ -97,6 +107,13 @@ cvp_status result_table_open(result_table *table, const char *folder, table_id i
     return write_header(table);
 }
 
+/* Whether a line ends within a quoted cell, given whether it starts in one. */
+static bool ends_quoted(const char *line, bool quoted) {
+    for (const char *c = line; *c; c++)
+        quoted ^= *c == '"';
+    return quoted;
+}
+
 static bool tells_of_fault(const char *line) {
     return strstr(line, ",fail,") || strstr(line, ",crash,") || strstr(line, ",timeout,");
 }
@@ -118,8 +135,7 @@ static int64_t kept_length(FILE *stream) {
             has_fault = false;
         }
         has_fault |= !quoted && tells_of_fault(line);
-        for (const char *c = line; *c; c++)
-            quoted ^= *c == '"';
+        quoted = ends_quoted(line, quoted);
         if (has_fault && !quoted)
             found = offset + length;
     }
@@ -151,12 +167,13 @@ cvp_status result_table_resume(result_table *table, const char *folder, table_id
     return kept > 0 ? cvp_ok() : write_header(table);
 }
 
-cvp_status result_table_add(const result_table *table, const result_row *row) {
+cvp_status result_table_add(result_table *table, const result_row *row) {
     static void (*const writers[])(const result_table *, const result_row *) = {
         [OF_VERDICTS] = write_verdict, [OF_TIMES] = write_time, [OF_SAMPLES] = write_samples};
     const int64_t whole = ftello(table->stream);
     writers[table_specs[table->id].kind](table, row);
     const cvp_status status = flush(table);
+    table->rows += status.code == CVP_OK;
     /* Half a row could read as a shorter time. */
     if (status.code != CVP_OK && ftruncate(fileno(table->stream), whole) != 0)
         return cvp_fail(status.code, "%s; its last row may be cut short", status.message);
@@ -170,6 +187,52 @@ cvp_status result_table_close(result_table *table) {
     free(table->path);
     *table = (result_table){0};
     return status;
+}
+
+/* For the last line of a row. No comma is quoted in the columns that it replaces. */
+static void put_line_with_repeats(FILE *to, char *line, repeat_tally again) {
+    for (int32_t i = 0; i < REPEAT_COLUMNS && strchr(line, ','); i++)
+        *strrchr(line, ',') = '\0';
+    fputs(line, to);
+    csv_row row = {.stream = to, .begun = true};
+    put_repeats(&row, again);
+    csv_end_row(&row);
+}
+
+static void copy_with_repeats(FILE *from, FILE *to, const repeated_row *rows, int64_t count) {
+    const repeated_row *next = rows;
+    char *line = NULL;
+    size_t room = 0;
+    bool quoted = false;
+    for (int64_t number = -1; getline(&line, &room, from) > 0; number += !quoted) {
+        quoted = ends_quoted(line, quoted);
+        if (!quoted && next < rows + count && next->number == number)
+            put_line_with_repeats(to, line, next++->again);
+        else
+            fputs(line, to);
+    }
+    free(line);
+}
+
+static cvp_status rewrite_with_repeats(FILE *from, const char *path, const repeated_row *rows, int64_t count) {
+    new_file file;
+    CVP_TRY(new_file_open(&file, path));
+    copy_with_repeats(from, file.stream, rows, count);
+    if (feof(from))
+        return commit_synced(&file);
+    const cvp_status status = io_failure("read", path);
+    new_file_discard(&file);
+    return status;
+}
+
+cvp_status result_table_close_with_repeats(result_table *table, const repeated_row *rows, int64_t count) {
+    FILE *from = fopen(table->path, "rbe");
+    if (!from)
+        return io_failure("read", table->path);
+    const cvp_status status = rewrite_with_repeats(from, table->path, rows, count);
+    fclose(from);
+    CVP_TRY(status);
+    return result_table_close(table);
 }
 
 int64_t count_results(const int64_t verdicts[VERDICT_COUNT]) {

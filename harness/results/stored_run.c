@@ -79,6 +79,15 @@ static cvp_status read_figures(const csv_table *table, int64_t index, int32_t wa
     return cvp_ok();
 }
 
+/* They are a remark, so what is no count is passed over. */
+static repeat_tally read_repeats(const csv_table *table, int64_t index) {
+    double made = 0, failed = 0;
+    const bool are_counts = csv_number(table, index, "repeats", &made).code == CVP_OK &&
+                            csv_number(table, index, "repeats_failed", &failed).code == CVP_OK && failed >= 0 &&
+                            failed <= made && made <= INT32_MAX;
+    return are_counts ? (repeat_tally){(int32_t)made, (int32_t)failed} : (repeat_tally){0};
+}
+
 static cvp_status read_row(stored_run *run, table_id id, uint32_t parts, int64_t index) {
     const csv_table *table = &run->tables[id].cells;
     stored_row *row = &run->tables[id].rows[index];
@@ -93,6 +102,8 @@ static cvp_status read_row(stored_run *run, table_id id, uint32_t parts, int64_t
     if (is_timed && !*said)
         said = verdict_name(*csv_text(table, index, "median_ns") ? VERDICT_PASS : VERDICT_SKIPPED);
     CVP_TRY(read_verdict(run, said, row));
+    if (is_fault(row->verdict) && *csv_text(table, index, "repeats"))
+        row->again = read_repeats(table, index);
     const int32_t figures = parts & STORED_ONLY_MEDIANS ? 1 : INT32_MAX;
     return read_figures(table, index, is_timed && row->verdict == VERDICT_PASS ? figures : 0, row);
 }

@@ -5,6 +5,7 @@
 #include "harness/base/text_pool.h"
 #include "harness/formats/csv.h"
 #include "harness/results/run_file.h"
+#include "harness/results/steadiness.h"
 #include "harness/results/tables.h"
 
 /* A row of a main table; each of an audit is a pass. Texts are never NULL, and numbers that the file lacks are NaN. A
@@ -17,6 +18,7 @@ typedef struct stored_row {
     const double *samples;
     double median_ns, low_ns, high_ns, ceiling_share, floor_ns, bytes, operations;
     double samples_taken; /* as its own column says */
+    repeat_tally again;
 } stored_row;
 
 typedef struct stored_table {

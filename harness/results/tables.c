@@ -20,13 +20,17 @@ table_id table_of_command(const char *command) {
     return id;
 }
 
+#define VERDICT_COLUMNS "case,backend,variant,profile,mode,verdict,error,bound,detail"
+
 const char *table_header(table_id id) {
     static const char *const headers[] = {
-        [OF_VERDICTS] = "case,backend,variant,profile,mode,verdict,error,bound,detail\n",
+        [OF_VERDICTS] = (VERDICT_COLUMNS "\n"),
         [OF_TIMES] = ("case,backend,variant,verdict,median_ns,low_ns,high_ns,samples,bytes,operations,floor_ns,"
                       "clock_mhz,throttled,ceiling_share,limited_by,detail\n"),
         [OF_SAMPLES] = "case,backend,variant,ns\n",
         [OF_RATIOS] = "case,median_ns,against,against_ns,ratio\n"};
+    if (id == TABLE_CHECK)
+        return VERDICT_COLUMNS ",steadiness,repeats,repeats_failed\n";
     return headers[table_specs[id].kind];
 }
 

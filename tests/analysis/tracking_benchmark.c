@@ -100,7 +100,7 @@ static void write_times(FILE *stream, const simulation *s, int32_t night) {
 static void write_checks(FILE *stream, const simulation *s, int32_t night) {
     fputs(table_header(TABLE_CHECK), stream);
     for (int32_t i = 0; i < s->cases; i++)
-        fprintf(stream, "sum/type=u8/cn=1/rows=%d/cols=64,gpu,auto,strict,default,%s,0,0,\n", i + 1,
+        fprintf(stream, "sum/type=u8/cn=1/rows=%d/cols=64,gpu,auto,strict,default,%s,0,0,,,,\n", i + 1,
                 i == 0 && s->card == 0 && night >= step_night(s, 0) ? "fail" : "pass");
 }
 

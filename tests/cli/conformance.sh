@@ -7,7 +7,7 @@ small=knn/type=f32/norm=l2/len=8/nq=5/nt=9/k=2
 exits 1 check "$large/layout=roi" --backend "$UNRULY" --variant wrong --out r
 has output '^smallest: knn/type=f32/norm=l2/len=1/nq=1/nt=1/k=1$'
 has r/verdict.txt '^FAILED'
-has r/verdict.txt "^  fail in check: $large/layout=roi \(unruly, wrong\)\$"
+has r/verdict.txt "^  fail in check: $large/layout=roi \(unruly, wrong\), steady\$"
 saved=r/faults/1-knn
 has $saved/fault.txt "found in: $large/layout=roi"
 has $saved/fault.txt '^steady: alone, it failed in 4 of 4 runs$'

@@ -2,7 +2,7 @@
 # Several cases at once give the table of one at a time, and no mishap among them is lost or laid at another case.
 . "$(dirname "$0")/common.sh"
 series=knn/type=u8/norm=l1/nq=2/nt=4/len=1..40
-plugin=(--backend "$1" --shrink 0)
+plugin=(--backend "$1" --shrink 0 --repeats 0)
 
 rows() { grep -c -- "$2" "$1/check.csv" || true; }
 

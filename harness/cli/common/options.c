@@ -64,6 +64,7 @@ static const option_spec specs[OPTION_COUNT] = {
     [OPTION_MOST_FAULTS] = {"--most-faults", "N", "skip a routine's variant after N faults (default 25; 0 for never)",
                             WHOLE(1e9)},
     [OPTION_SHRINK] = {"--shrink", "N", "shrink and save the first fault of up to N routines (default 3)", WHOLE(1000)},
+    [OPTION_REPEATS] = {"--repeats", "N", "run each failing case again up to N times (default 4)", WHOLE(1000)},
     [OPTION_MINUTES] = {"--minutes", "N", "how long to go on (default 10)",
                         .number = {.kind = PARAM_REAL, .lowest = 0.001, .highest = 1e6}},
     [OPTION_HISTORY] = {"--history", "DIR", .help = "a folder of runs, which shows how much each case varies"},

@@ -71,12 +71,14 @@ static bool record(session *s, const test_case *c, const outcome *result, bool i
         .profile = profile_name(plan->profile),
         .mode = plan->bare && plan->mode == MODE_DEFAULT ? "bare" : mode_name(plan->mode),
         .outcome = result,
+        .number = s->results.rows,
         .has_tolerance = plan->tolerance > 0,
         .floor = backend->on_cuda ? floor_of(case_estimate(c), setting->ceilings) : (time_floor){(double)NAN, ""},
     };
     const outcome counted = waivers_apply(&s->waivers, &setting->device, &row);
     result = row.outcome = &counted;
     s->verdicts[result->verdict]++;
+    declines_add(&s->declined, c, result);
     s->has_passed[result->backend] |= result->verdict == VERDICT_PASS;
     if (result->verdict == VERDICT_PASS)
         note_inexactness(&s->inexact[result->backend], result->finding.inexact);
@@ -315,6 +317,7 @@ static void print_totals(const session *s, double seconds) {
         if (s->has_passed[i])
             printf("%s, at worst among its passes: %s\n", s->supervisor.setting.backends[i].name,
                    inexactness_text(s->inexact[i]).text);
+    declines_print(&s->declined, &s->supervisor, s->wanted.filters, s->wanted.filter_count);
     puts(tally_text(s->verdicts).text);
 }
 
@@ -331,7 +334,7 @@ static cvp_status keep_offered_routines(session *s) {
 }
 
 static cvp_status conduct(session *s) {
-    const double started = monotonic_seconds();
+    s->started = monotonic_seconds();
     run_plan plan;
     CVP_TRY(session_plan(s->options, s->kind, &plan));
     CVP_TRY(session_choose(s));
@@ -361,10 +364,11 @@ static cvp_status conduct(session *s) {
             "Launches are serialised, as by CUDA_LAUNCH_BLOCKING=1 or a profiler. So the stream is not held, and times "
             "include each launch's round trip.");
     const cvp_status ending = run_modes(s);
+    s->is_through = ending.code == CVP_OK;
     progress_clear();
     const cvp_status summarised = s->kind->summarise(s);
     print_idle_waivers(&s->waivers);
-    print_totals(s, monotonic_seconds() - started);
+    print_totals(s, monotonic_seconds() - s->started);
     record_fired_waivers(&s->record.file, &s->waivers);
     CVP_TRY(ending);
     CVP_TRY(summarised);

@@ -4,6 +4,7 @@
 
 #include "harness/base/text.h"
 #include "harness/cli/common/choose.h"
+#include "harness/cli/common/declines.h"
 #include "harness/cli/common/run_record.h"
 #include "harness/engine/workers/fit.h"
 #include "harness/engine/workers/supervisor.h"
@@ -29,6 +30,9 @@ typedef struct session {
     int64_t verdicts[VERDICT_COUNT], printed[VERDICT_COUNT];
     inexactness inexact[MAX_BACKENDS];
     bool has_passed[MAX_BACKENDS];
+    declines declined;
+    double started;       /* by monotonic_seconds */
+    bool is_through;      /* every case has had its turn in every mode */
     cvp_status recording; /* the first failure to write a result */
 } session;
 

@@ -73,7 +73,8 @@ static void add_row(junit *j, table_id id, const recorded_call *call, const stor
     char *class_name = class_of(id, row);
     char *name = format_text("%s%s%s%s%s", row->id, *row->variant ? " " : "", row->variant, has_mode ? " " : "",
                              has_mode ? row->mode : "");
-    char *message = format_text("%s: %s", verdict_name(row->verdict), row->detail);
+    char *message =
+        format_text("%s: %s%s", verdict_name(row->verdict), row->detail, steadiness_remark(row->again).text);
     char *repro = row->verdict == VERDICT_PASS ? NULL : rerun_line(call, row);
     add_test(j, (junit_test){class_name, name, message, repro, endings[row->verdict], 0});
     free(repro);

@@ -146,7 +146,8 @@ static void put_faults(FILE *out, const exported_run *e) {
                 continue;
             begin_row(out, row->id, row->backend, row->variant);
             put_cell(out, row->mode);
-            fprintf(out, "%s | ", verdict_name(row->verdict));
+            fprintf(out, "%s%s%s | ", verdict_name(row->verdict), is_unsteady(row->again) ? ", " : "",
+                    is_unsteady(row->again) ? steadiness_name(row->again) : "");
             put_markdown_cell(out, row->detail);
             fputs(" |\n", out);
         }

@@ -101,8 +101,9 @@ static void put_faults(FILE *page, const stored_run *run, const run_verdict *v) 
                 continue;
             const bool has_mode = has_own_mode(row);
             char *line =
-                format_text("%s in %s: %s (%s, %s%s%s)", verdict_name(row->verdict), table_specs[id].name, row->id,
-                            row->backend, row->variant, has_mode ? ", " : "", has_mode ? row->mode : "");
+                format_text("%s in %s: %s (%s, %s%s%s)%s%s", verdict_name(row->verdict), table_specs[id].name, row->id,
+                            row->backend, row->variant, has_mode ? ", " : "", has_mode ? row->mode : "",
+                            row->again.made > 0 ? ", " : "", steadiness_name(row->again));
             hide_controls(line);
             fprintf(page, "%s  %s\n", shown == 1 ? "\nFailing cases:\n" : "", line);
             free(line);

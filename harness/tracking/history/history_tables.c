@@ -35,13 +35,9 @@ typedef struct reader {
 } reader;
 
 static bool has_same_checks(const stored_run *a, const stored_run *b) {
-    static const char *const keys[] = {"check.digest.check",
-                                       "check.must_pass_digest",
-                                       "check.variants",
-                                       "check.routines",
-                                       "check.cases",
-                                       "check.tolerance",
-                                       "uuid"};
+    static const char *const keys[] = {
+        "check.digest.check", "check.must_pass_digest", "check.variants",      "check.routines",
+        "check.cases",        "check.tolerance",        "check.unsteady_hash", "uuid"};
     bool is_same = *run_file_value(&a->facts, keys[0]) && !*run_file_value(&b->facts, "shard");
     for (int32_t i = 0; i < CVP_COUNT(keys); i++)
         is_same &= strcmp(run_file_value(&a->facts, keys[i]), run_file_value(&b->facts, keys[i])) == 0;

@@ -66,6 +66,9 @@ static void add_fault(const table_visit *v, const stored_row *row) {
         t->profile = text_pool_keep(texts, row->profile);
         t->detail = text_pool_keep(texts, *row->detail ? row->detail : verdict_name(row->verdict));
     }
+    const bool is_steadier = row->again.made > 0 && (t->again.made == 0 || !is_unsteady(row->again));
+    if (is_first || is_steadier)
+        t->again = row->again;
     t->last_run = v->run;
     t->is_live = has_unwaived || !now.is_waived;
     int32_t place = 0;
@@ -172,7 +175,7 @@ void settle_fault(const ledger *l, trouble *t) {
     bool is_waived = true;
     for (int32_t i = 0; i < spots->count; i++)
         is_waived &= spots->items[i].is_waived;
-    const bool is_flaky = t->relapses > 0 && t->is_live;
+    const bool is_flaky = (t->relapses > 0 || is_unsteady(t->again)) && t->is_live;
     t->is_live &= t->last_run == newest;
     if (t->end_run >= 0) {
         const bool is_quiet = runs_between(h, t->end_run, newest) + 1 >= QUIET_RUNS;

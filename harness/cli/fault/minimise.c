@@ -1,4 +1,4 @@
-#include "harness/cli/minimise.h"
+#include "harness/cli/fault/minimise.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -18,13 +18,6 @@
 
 /* An attempt may cost a new worker, and a library such as PyTorch takes seconds to load. */
 static const double MOST_SECONDS = 10, MOST_SECONDS_IN_PYTHON = 60;
-
-enum { MOST_REPEATS = 4 };
-
-/* Of the case as it was found. */
-typedef struct repeats {
-    int32_t made, failed;
-} repeats;
 
 typedef struct retrial {
     supervisor supervisor;
@@ -50,17 +43,6 @@ static cvp_status try_alone(const run_plan *plan, retrial *r, attempt *result) {
     return cvp_ok();
 }
 
-static short_text steadiness_text(repeats again) {
-    short_text shown = {""};
-    const char *word = again.failed == again.made ? "steady"
-                       : again.failed > 0         ? "flaky"
-                                                  : "rare, or needs earlier cases";
-    if (again.made > 0)
-        append_text(shown.text, sizeof shown.text, "%s: alone, it failed in %d of %d runs\n", word, again.failed,
-                    again.made);
-    return shown;
-}
-
 static void put_machine(FILE *stream, const session *s) {
     const cvp_device_info *device = &s->supervisor.setting.device;
     fprintf(stream, "machine:  %s\n", session_machine(s).text);
@@ -69,7 +51,7 @@ static void put_machine(FILE *stream, const session *s) {
                 device->driver, device->toolkit);
 }
 
-static cvp_status write_account(const session *s, const char *folder, const fault_report *original, repeats again,
+static cvp_status write_account(const session *s, const char *folder, const fault_report *original,
                                 const fault_report *saved, bool recurred) {
     char *path = format_text("%s/fault.txt", folder);
     new_file file;
@@ -80,14 +62,14 @@ static cvp_status write_account(const session *s, const char *folder, const faul
     fprintf(file.stream, "found in: %s\nsaved:    %s\n%s: %s\nrepeat: %s\n%s", case_format(&original->c).text,
             case_format(&saved->c).text, verdict_name(saved->outcome.verdict), saved->outcome.finding.detail, repro,
             recurred ? "" : "The fault did not show again when these matrices were saved.\n");
-    const short_text steadiness = steadiness_text(again);
-    fputs(steadiness.text, file.stream);
+    const short_text steadiness = steadiness_text(original->again);
+    fprintf(file.stream, "%s%s", steadiness.text, *steadiness.text ? "\n" : "");
     put_machine(file.stream, s);
     printf("%s%s\n  %s\n  repeat: %s\n  matrices: %s\n",
            recurred ? "smallest: " : "did not recur: ", case_format(&saved->c).text, saved->outcome.finding.detail,
            repro, folder);
-    if (again.made > 0)
-        printf("  the case as found is %s", steadiness.text);
+    if (*steadiness.text)
+        printf("  the case as found is %s\n", steadiness.text);
     free(repro);
     return new_file_commit(&file);
 }
@@ -106,18 +88,6 @@ static cvp_status save_source(const run_plan *plan, const char *folder) {
 
 static double most_seconds(void) {
     return python_is_host() ? MOST_SECONDS_IN_PYTHON : MOST_SECONDS;
-}
-
-static cvp_status repeat_original(const run_plan *plan, const fault_report *fault, repeats *again) {
-    retrial r = {.original = fault, .deadline = monotonic_seconds() + most_seconds() / 2};
-    for (; fault->outcome.verdict != VERDICT_TIMEOUT && again->made < MOST_REPEATS; again->made++) {
-        attempt result = ATTEMPT_GIVE_UP;
-        CVP_TRY(try_alone(plan, &r, &result));
-        if (result == ATTEMPT_GIVE_UP)
-            break;
-        again->failed += is_fault(r.latest.verdict);
-    }
-    return cvp_ok();
 }
 
 static cvp_status shrink(const run_plan *plan, const fault_report *fault, test_case *small) {
@@ -154,8 +124,6 @@ static cvp_status shrink_and_save(const session *s, const fault_report *fault, c
     plan.outlives_failures = fault->outcome.verdict == VERDICT_FAIL && !backend_is_built_in(plan.backends[0]);
     fault_report small = *fault;
     bool recurred = false;
-    repeats again = {0};
-    CVP_TRY(repeat_original(&plan, fault, &again));
     CVP_TRY(shrink(&plan, fault, &small.c));
     CVP_TRY(confirm(plan, folder, &small, &recurred));
     if (!recurred && plan.outlives_failures) {
@@ -164,7 +132,7 @@ static cvp_status shrink_and_save(const session *s, const fault_report *fault, c
         CVP_TRY(shrink(&plan, fault, &small.c));
         CVP_TRY(confirm(plan, folder, &small, &recurred));
     }
-    return write_account(s, folder, fault, again, &small, recurred);
+    return write_account(s, folder, fault, &small, recurred);
 }
 
 /* A folder that is there already is not this run's. */
