@@ -88,7 +88,7 @@ static cvp_status explain_gaps(const audit *a, const audit_kind *kind) {
 static cvp_status conduct(audit *a, const audit_kind *kind) {
     const options *o = a->options;
     CVP_TRY(kind->choose(a));
-    CVP_TRY(run_record_claim(&a->record, o, kind->name, false));
+    CVP_TRY(run_record_claim(&a->record, o, kind->name, RESUMES_NOTHING));
     CVP_TRY(probe_open(&a->probe, o, 0.005));
     if (kind->fit)
         CVP_TRY(kind->fit(a));

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "harness/base/memory.h"
+#include "harness/cli/common/display.h"
 #include "harness/cli/fault/minimise.h"
 #include "harness/cli/fault/repeat.h"
 #include "harness/cli/tested.h"
@@ -26,7 +27,7 @@ static cvp_status arrange(session *s) {
     if (o->given[OPTION_MINUTES])
         CVP_TRY(allow_only(o, ~TAKES(OPTION_SHARD), "with --minutes the cases are not known beforehand"));
     if (!o->given[OPTION_MUST_PASS])
-        return cvp_ok();
+        return allow_only(o, ~TAKES(OPTION_KEEP_FINISHED), "without --must-pass a check is never resumed");
     const uint64_t narrowing = SELECTING_OPTIONS | TAKES(OPTION_VARIANT) | TAKES(OPTION_BARE) | TAKES(OPTION_MINUTES) |
                                TAKES(OPTION_MOST_FAULTS) | TAKES(OPTION_TOLERANCE);
     CVP_TRY(allow_only(o, ~narrowing | TAKES(OPTION_SHARD), "--must-pass runs its whole list as it is"));
@@ -79,6 +80,10 @@ static cvp_status summarise(session *s) {
     check_state *state = s->state;
     print_routines(s);
     tested_print(&state->tested);
+    if (!s->is_through && s->options->given[OPTION_MUST_PASS])
+        print_line(stdout, "\nThe same command with --out %s resumes this run", s->record.folder);
+    if (s->record.file.had_finished)
+        return cvp_ok();
     if (s->is_through)
         CVP_TRY(failures_repeat(&state->failures, s));
     for (int64_t i = 0; i < state->fault_count && !is_interrupted(); i++) {
@@ -105,10 +110,11 @@ const command check_command = {
     .summary = "Judge every variant of a backend against the reference",
     .details = FILTER_HELP FILES_HELP
     "Writes check.csv, with a verdict per case and variant, run.csv and verdict.txt. Failing cases are\n"
-    "run again, to tell steady from flaky. A routine's first fault is shrunk, and saved under faults/.\n",
+    "run again, to tell steady from flaky. A routine's first fault is shrunk, and saved under faults/.\n"
+    "The same command with the same --out resumes an unfinished --must-pass run.\n",
     .takes = SESSION_OPTIONS | TAKES(OPTION_JUNIT) | TAKES(OPTION_MODES) | TAKES(OPTION_WAIVERS) |
              TAKES(OPTION_MUST_PASS) | TAKES(OPTION_SHRINK) | TAKES(OPTION_MINUTES) | TAKES(OPTION_JOBS) |
-             TAKES(OPTION_MOST_FAULTS) | TAKES(OPTION_REPEATS),
+             TAKES(OPTION_MOST_FAULTS) | TAKES(OPTION_REPEATS) | TAKES(OPTION_KEEP_FINISHED),
     .help = {[OPTION_LEVEL] = "quick (the default), full, huge (needs tens of GB), or all (full and huge)",
              [OPTION_MINUTES] = "after the level's cases, go on drawing fresh ones for this long",
              [OPTION_VARIANT] = EVERY_VARIANT_HELP},

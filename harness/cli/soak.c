@@ -120,7 +120,7 @@ static cvp_status conduct(soak *k) {
     CVP_TRY(session_read_waivers(s));
     s->wanted = (selection){.filters = o->words, .filter_count = o->word_count, .fixed = o->given[OPTION_FIX]};
     CVP_TRY(fresh_open(&k->source, &s->wanted, AIM_AT_LOAD, k->seed));
-    CVP_TRY(run_record_claim(&s->record, o, o->command->name, false));
+    CVP_TRY(run_record_claim(&s->record, o, o->command->name, RESUMES_NOTHING));
     CVP_TRY(supervisor_start(&s->supervisor, &plan));
     const char *backend = s->supervisor.setting.backends[0].name;
     CVP_TRY(find_fittings(&s->supervisor, &s->wanted, &s->fittings));

@@ -143,12 +143,41 @@ static int64_t kept_length(FILE *stream) {
     return found;
 }
 
+/* Where the whole rows end. A power cut can leave zeros in place of what had not reached the disk. */
+static int64_t whole_length(FILE *stream, int64_t *rows) {
+    int64_t offset = 0, found = 0;
+    char *line = NULL;
+    size_t room = 0;
+    bool quoted = false;
+    for (ssize_t length; (length = getline(&line, &room, stream)) > 0;) {
+        if (line[length - 1] != '\n' || strlen(line) != (size_t)length)
+            break;
+        offset += length;
+        quoted = ends_quoted(line, quoted);
+        *rows += !quoted && found > 0;
+        found = quoted ? found : offset;
+    }
+    free(line);
+    return found;
+}
+
 /* Rows can be added only to a file of the same separators, columns and encoding. The header may be cut short. */
 static bool has_own_header(const result_table *table) {
     const char *header = table_header(table->id);
     short_text found;
     const size_t length = fread(found.text, 1, strlen(header), table->stream);
     return fseeko(table->stream, 0, SEEK_SET) == 0 && memcmp(found.text, header, length) == 0;
+}
+
+bool result_table_can_resume(const char *folder, table_id id) {
+    char *path = table_path(folder, id);
+    const result_table table = {.id = id, .stream = fopen(path, "rbe")};
+    free(path);
+    if (!table.stream)
+        return true;
+    const bool is_own = has_own_header(&table);
+    fclose(table.stream);
+    return is_own;
 }
 
 cvp_status result_table_resume(result_table *table, const char *folder, table_id id) {
@@ -161,7 +190,9 @@ cvp_status result_table_resume(result_table *table, const char *folder, table_id
                         "'%s', line 1: another program saved this file, so it cannot be resumed; delete it, or choose "
                         "another --out",
                         table->path);
-    const int64_t kept = kept_length(table->stream);
+    const int64_t kept = id == TABLE_CHECK ? whole_length(table->stream, &table->rows) : kept_length(table->stream);
+    if (ferror(table->stream))
+        return io_failure("read", table->path);
     if (ftruncate(fileno(table->stream), kept) != 0 || fseeko(table->stream, 0, SEEK_END) != 0)
         return io_failure("write", table->path);
     return kept > 0 ? cvp_ok() : write_header(table);

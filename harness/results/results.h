@@ -29,8 +29,11 @@ typedef struct result_row {
 /* Creates FOLDER/NAME.csv. Close the table whatever this returns. */
 cvp_status result_table_open(result_table *table, const char *folder, table_id id);
 
-/* Like result_table_open, but keeps the rows that are there, except those of the last case, which may lack some, unless
- * it has a fault. */
+/* False if another program has saved the table. */
+bool result_table_can_resume(const char *folder, table_id id);
+
+/* Like result_table_open, but keeps the whole rows that are there. A sweep loses those of its last case, which may lack
+ * some, unless that has a fault. */
 cvp_status result_table_resume(result_table *table, const char *folder, table_id id);
 
 cvp_status result_table_add(result_table *table, const result_row *row);

@@ -18,7 +18,8 @@ typedef struct run_file {
     const char *command;
     run_entry *entries;
     int64_t count;
-    bool continues; /* the folder held an unfinished run of the same request, build, plug-ins and machine */
+    bool continues;    /* the folder held a run of the same request, build, plug-ins and machine */
+    bool had_finished; /* and that had run to its end */
 } run_file;
 
 /* An empty file; free it. */

@@ -32,10 +32,16 @@ static cvp_status agree(run_file *file, const char *key, const char *value) {
 
 /* The commands of a folder may have used several cards of one model. */
 static void add_card_fact(run_file *file, const char *key, const char *value) {
-    const char *earlier = run_file_value(file, key);
-    if (strstr(earlier, value))
-        return;
-    char *all = format_text("%s%s%s", earlier, *earlier ? "; " : "", value);
+    if (*value)
+        run_file_set_own(file, key, "%s", value);
+    char *all = format_text("%s", "");
+    for (const run_entry *entry = file->entries; entry < file->entries + file->count; entry++) {
+        if (!is_per_command(entry->key, key) || strstr(all, entry->value))
+            continue;
+        char *longer = format_text("%s%s%s", all, *all ? "; " : "", entry->value);
+        free(all);
+        all = longer;
+    }
     run_file_set(file, key, all);
     free(all);
 }
@@ -136,40 +142,14 @@ static cvp_status describe_plugins(run_file *file, const run_plan *plan) {
     return cvp_ok();
 }
 
-/* The first entry that the earlier run does not share, but for the date, host, card, literal command and ceilings. */
-static const run_entry *first_difference(const run_file *file, const run_file *earlier) {
-    for (const run_entry *entry = file->entries; entry < file->entries + file->count; entry++)
-        if (*entry->value && !is_per_command(entry->key, "started") && !is_per_command(entry->key, "command") &&
-            !is_per_command(entry->key, "host") && !strstr(entry->key, ".ceiling.") &&
-            !has_word("uuid bus_id", entry->key) && strcmp(entry->value, run_file_value(earlier, entry->key)) != 0)
-            return entry;
-    return NULL;
-}
-
-static bool has_rows(const char *folder, const char *command) {
-    char *path = format_text("%s/%s.csv", folder, command);
-    FILE *stream = fopen(path, "rbe");
-    free(path);
-    if (!stream)
-        return false;
-    int32_t lines = 0;
-    for (int32_t byte; lines < 2 && (byte = getc(stream)) != EOF;)
-        lines += byte == '\n';
-    fclose(stream);
-    return lines == 2;
-}
-
-static cvp_status meet_unfinished_run(run_file *file, const char *folder, const run_file *earlier) {
-    if (strcmp(run_file_value_of(earlier, file->command, "finished"), "no") != 0)
-        return cvp_ok();
-    const run_entry *differing = first_difference(file, earlier);
-    file->continues = !differing;
-    if (differing && has_rows(folder, file->command))
-        return cvp_fail(CVP_BAD_ARGUMENT,
-                        "--out holds an unfinished %s with another %s (see its run.csv); repeat that run to resume "
-                        "it, choose another --out, or delete its %s.csv",
-                        file->command, differing->key, file->command);
-    return cvp_ok();
+/* One commit can be built in many ways, and a plug-in's device may have no UUID. */
+static void describe_for_resuming(run_file *file, const run_description *run) {
+    char *program = program_path();
+    describe_file(file, "build_hash", program);
+    free(program);
+    if (*run->setting->device.name && !*run->setting->device.uuid)
+        run_file_set_own(file, "place", "device %d of %s", run->plan->device,
+                         run_file_value_of(file, file->command, "host"));
 }
 
 static void describe_demands(run_file *file, const run_description *run) {
@@ -178,6 +158,7 @@ static void describe_demands(run_file *file, const run_description *run) {
     if (run->must_pass) {
         run_file_set_own(file, "must_pass", "%s", run->must_pass);
         run_file_set_own(file, "must_pass_digest", "%s", digest_text(run->scope->list_digest).text);
+        describe_for_resuming(file, run);
     }
 }
 
@@ -187,7 +168,7 @@ static const char *memory_of_subject(const greeting *setting) {
     return setting->device.is_cpu ? "cpu-device" : "device";
 }
 
-cvp_status run_file_start(run_file *file, const char *folder, const run_file *earlier, const run_description *run) {
+cvp_status run_file_describe(run_file *file, const char *folder, const run_file *earlier, const run_description *run) {
     *file = run_file_new(folder, run->command);
     run_file_copy_keys(file, earlier, OTHERS_KEYS);
     CVP_TRY(agree(file, "version", CVP_VERSION));
@@ -226,9 +207,7 @@ cvp_status run_file_start(run_file *file, const char *folder, const run_file *ea
     if (run->plan->sample_seconds > 0)
         describe_timing(file, run);
     CVP_TRY(describe_plugins(file, run->plan));
-    if (run->request) {
+    if (run->request)
         run_file_set_own(file, "request", "%s", run->request);
-        CVP_TRY(meet_unfinished_run(file, folder, earlier));
-    }
-    return run_file_save(file);
+    return cvp_ok();
 }

@@ -31,9 +31,9 @@ typedef struct run_description {
 /* Also for a command whose cases grow as it runs. */
 void record_cases(run_file *file, const run_scope *scope);
 
-/* Writes the file with the run marked unfinished. `earlier` is what the folder's run.csv says, if there is one. Refuses
- * a folder in which another command's results come from another build, card or driver, or with an unfinished run that
- * this one would overwrite and not resume. Free the file whatever this returns. */
-cvp_status run_file_start(run_file *file, const char *folder, const run_file *earlier, const run_description *run);
+/* Fills the file, with the run marked unfinished, but does not save it. `earlier` is what the folder's run.csv says, if
+ * there is one. Refuses a folder in which another command's results come from another build, card or driver. Free the
+ * file whatever this returns. */
+cvp_status run_file_describe(run_file *file, const char *folder, const run_file *earlier, const run_description *run);
 
 #endif

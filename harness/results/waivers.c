@@ -127,6 +127,23 @@ static outcome waived(const outcome *fault, const waiver *excuse) {
     return result;
 }
 
+outcome unwaived(const outcome *excused) {
+    outcome fault = *excused;
+    fault.verdict = VERDICT_FAIL;
+    for (verdict v = VERDICT_FAIL; is_fault(v); v++) {
+        char *opening = format_text(" [%s: ", verdict_name(v));
+        const char *found = strstr(excused->finding.detail, opening);
+        const char *inner = found ? found + strlen(opening) : "";
+        free(opening);
+        if (!*inner)
+            continue;
+        fault.verdict = v;
+        snprintf(fault.finding.detail, sizeof fault.finding.detail, "%.*s", (int32_t)strlen(inner) - 1, inner);
+        break;
+    }
+    return fault;
+}
+
 outcome waivers_apply(waiver_list *list, const cvp_device_info *device, const result_row *row) {
     const outcome *o = row->outcome;
     const case_id id = case_format(row->c);

@@ -24,6 +24,9 @@ cvp_status waivers_read(const char *path, waiver_list *list);
 /* Counts the result for each waiver that covers it. Returns its outcome, which is `waived` if one excuses it. */
 outcome waivers_apply(waiver_list *list, const cvp_device_info *device, const result_row *row);
 
+/* The fault behind an outcome that was waived, as far as its detail tells. */
+outcome unwaived(const outcome *excused);
+
 /* Cases that it covers were judged, and none showed its fault. */
 static inline bool is_stale(const waiver *w) {
     return w->passed > 0 && w->fired == 0;

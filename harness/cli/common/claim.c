@@ -130,23 +130,31 @@ static cvp_status set_results_aside(claim *c, text_pool *names, const char *comm
     return mark_unfinished(c, command_line);
 }
 
-static cvp_status make_room(claim *c, text_pool *tables, const char *command_line, bool resumes) {
+cvp_status claim_set_aside(claim *c, const char *command_line) {
+    text_pool names = find_tables(c->aside.folder, c->aside.label);
+    const cvp_status status = set_results_aside(c, &names, command_line);
+    text_pool_free(&names);
+    if (status.code != CVP_OK)
+        claim_undo(c);
+    return status;
+}
+
+static cvp_status make_room(claim *c, const text_pool *tables, const char *command_line, resumption resumes) {
     const char *command = c->aside.label;
     const bool has_run_before = *run_file_value_of(&c->facts, command, "started");
     CVP_TRY(refuse_foreign_files(c, tables, has_run_before));
     if (!has_run_before)
         return cvp_ok();
     const bool is_unfinished = strcmp(run_file_value_of(&c->facts, command, "finished"), "no") == 0;
-    const bool can_resume = resumes && tables->count == 1 && !strstr(tables->texts[0], GZIP_ENDING);
-    if (is_unfinished && (tables->count == 0 || can_resume))
+    const bool is_wanted = resumes >= (is_unfinished ? RESUMES_UNFINISHED : RESUMES_FINISHED_TOO);
+    c->has_left_results = is_wanted && tables->count == 1 && !strstr(tables->texts[0], GZIP_ENDING);
+    if (c->has_left_results || (is_unfinished && tables->count == 0))
         return cvp_ok();
-    const cvp_status status = set_results_aside(c, tables, command_line);
-    if (status.code != CVP_OK)
-        claim_undo(c);
-    return status;
+    return claim_set_aside(c, command_line);
 }
 
-cvp_status claim_folder(claim *c, const char *folder, const char *command, const char *command_line, bool resumes) {
+cvp_status claim_folder(claim *c, const char *folder, const char *command, const char *command_line,
+                        resumption resumes) {
     *c = (claim){.aside = {.folder = folder, .label = command}};
     CVP_TRY(folder_lock(folder, FOLDER_WRITE, &c->lock));
     CVP_TRY(read_facts(c));

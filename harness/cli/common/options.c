@@ -59,6 +59,7 @@ static const option_spec specs[OPTION_COUNT] = {
                         .help = "CSV files of known faults to count apart, with commas between them"},
     [OPTION_MUST_PASS] = {"--must-pass", "FILE",
                           .help = "judge conformance by this list of cases; 1 is the shipped list"},
+    [OPTION_KEEP_FINISHED] = {"--keep-finished", .help = "keep the must-pass run in --out even if it is finished"},
     [OPTION_JOBS] = {"--jobs", "N", "cases at once (default: one a core for ref and gpu, and 1 for a plug-in)",
                      WHOLE(1000)},
     [OPTION_MOST_FAULTS] = {"--most-faults", "N", "skip a routine's variant after N faults (default 25; 0 for never)",
@@ -107,13 +108,20 @@ static cvp_status unknown_option(const command *chosen, const char *word) {
     return status;
 }
 
-/* Consumes the option at `*at`, and its value. */
-static cvp_status parse_option(options *o, int32_t *at) {
-    const char *word = strcmp(o->argv[*at], "-h") == 0 ? "--help" : o->argv[*at];
+/* OPTION_COUNT if the word is none. */
+static option_id option_of(const char *word) {
     const size_t length = strcspn(word, "=");
     option_id id = 0;
     while (id < OPTION_COUNT && (strlen(specs[id].name) != length || strncmp(specs[id].name, word, length) != 0))
         id++;
+    return id;
+}
+
+/* Consumes the option at `*at`, and its value. */
+static cvp_status parse_option(options *o, int32_t *at) {
+    const char *word = strcmp(o->argv[*at], "-h") == 0 ? "--help" : o->argv[*at];
+    const size_t length = strcspn(word, "=");
+    const option_id id = option_of(word);
     if (id == OPTION_COUNT || !takes(o->command, id))
         return unknown_option(o->command, word);
     const option_spec *spec = &specs[id];
@@ -159,6 +167,19 @@ double option_number(const options *o, option_id id, double fallback) {
     if (o->given[id])
         parse_number(id, o->given[id], &fallback);
     return fallback;
+}
+
+const char **arguments_without(const options *o, uint64_t dropped, int32_t *count) {
+    const char **words = allocate(o->argc + 2 * OPTION_COUNT + 1, sizeof(char *));
+    *count = 0;
+    for (int32_t at = 0; at < o->argc;) {
+        const option_id id = option_of(o->argv[at]);
+        const bool takes_next = id < OPTION_COUNT && specs[id].value && !strchr(o->argv[at], '=');
+        for (const int32_t end = at + 1 + takes_next; at < end; at++)
+            if (id == OPTION_COUNT || !(dropped & TAKES(id)))
+                words[(*count)++] = o->argv[at];
+    }
+    return words;
 }
 
 cvp_status allow_only(const options *o, uint64_t allowed, const char *cause) {

@@ -34,6 +34,7 @@ typedef enum option_id {
     OPTION_MODES,
     OPTION_WAIVERS,
     OPTION_MUST_PASS,
+    OPTION_KEEP_FINISHED,
     OPTION_SHRINK,
     OPTION_REPEATS,
     OPTION_MINUTES,
@@ -98,6 +99,9 @@ const char *option_text(const options *o, option_id id, const char *fallback);
 
 /* Numbers were validated by options_parse. */
 double option_number(const options *o, option_id id, double fallback);
+
+/* The command line without those options and their values. It has room for every option again; free the list. */
+const char **arguments_without(const options *o, uint64_t dropped, int32_t *count);
 
 /* Fails if an option that is not in `allowed` was given: "CAUSE, so it takes no OPTION". */
 cvp_status allow_only(const options *o, uint64_t allowed, const char *cause);

@@ -7,6 +7,7 @@
 
 #include "harness/base/memory.h"
 #include "harness/base/quote.h"
+#include "harness/cli/common/resume.h"
 #include "harness/report/export/export.h"
 #include "harness/results/seal.h"
 #include "harness/results/verdict/page.h"
@@ -28,7 +29,7 @@ static cvp_status withdraw_junit(const run_record *r) {
     return cvp_ok();
 }
 
-cvp_status run_record_claim(run_record *r, const options *o, const char *name, bool resumes) {
+cvp_status run_record_claim(run_record *r, const options *o, const char *name, resumption resumes) {
     *r = (run_record){.options = o,
                       .command = name,
                       .resumes = resumes,
@@ -54,7 +55,9 @@ cvp_status run_record_start(run_record *r, const supervisor *runner, run_descrip
     run.command_line = r->command_line;
     run.plan = &runner->plan;
     run.setting = &runner->setting;
-    CVP_TRY(run_file_start(&r->file, r->folder, &r->claim.facts, &run));
+    CVP_TRY(run_file_describe(&r->file, r->folder, &r->claim.facts, &run));
+    CVP_TRY(meet_earlier_run(&r->file, &r->claim, r->command_line));
+    CVP_TRY(run_file_save(&r->file));
     r->has_started = true;
     const cvp_status withdrawn = claim_withdraw_report(&r->claim);
     claim_confirm(&r->claim);

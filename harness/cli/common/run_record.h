@@ -11,14 +11,15 @@
 typedef struct run_record {
     const options *options;
     const char *command;
-    bool resumes, has_started;
+    resumption resumes;
+    bool has_started;
     char *folder, *command_line;
     claim claim;
     run_file file;
 } run_record;
 
 /* Once the call is known to be valid, and before the device is opened: claims --out, if that exists. */
-cvp_status run_record_claim(run_record *r, const options *o, const char *name, bool resumes);
+cvp_status run_record_claim(run_record *r, const options *o, const char *name, resumption resumes);
 
 /* Makes the folder, and marks the run there as unfinished. The command, plan and setting are added to `run`. */
 cvp_status run_record_start(run_record *r, const supervisor *runner, run_description run);

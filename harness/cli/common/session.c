@@ -6,10 +6,10 @@
 #include <string.h>
 
 #include "harness/base/memory.h"
-#include "harness/base/quote.h"
 #include "harness/base/random.h"
 #include "harness/cli/common/display.h"
 #include "harness/cli/common/repro.h"
+#include "harness/cli/common/resume.h"
 #include "harness/engine/calls/backend.h"
 #include "harness/engine/calls/host_platform.h"
 #include "harness/engine/calls/mode.h"
@@ -60,12 +60,11 @@ static void note_inexactness(inexactness *least, inexactness seen) {
         *least = (inexactness){least->worst, seen.found, seen.wanted};
 }
 
-/* Returns whether the outcome is a fault that no waiver covers. */
-static bool record(session *s, const test_case *c, const outcome *result, bool is_spared) {
+static result_row row_of(const session *s, const test_case *c, const outcome *result) {
     const greeting *setting = &s->supervisor.setting;
     const backend_label *backend = &setting->backends[result->backend];
     const run_plan *plan = &s->supervisor.plan;
-    result_row row = {
+    return (result_row){
         .c = c,
         .backend = backend->name,
         .profile = profile_name(plan->profile),
@@ -75,13 +74,26 @@ static bool record(session *s, const test_case *c, const outcome *result, bool i
         .has_tolerance = plan->tolerance > 0,
         .floor = backend->on_cuda ? floor_of(case_estimate(c), setting->ceilings) : (time_floor){(double)NAN, ""},
     };
-    const outcome counted = waivers_apply(&s->waivers, &setting->device, &row);
-    result = row.outcome = &counted;
+}
+
+static void count_row(session *s, const result_row *row) {
+    const outcome *result = row->outcome;
     s->verdicts[result->verdict]++;
-    declines_add(&s->declined, c, result);
+    declines_add(&s->declined, row->c, result);
     s->has_passed[result->backend] |= result->verdict == VERDICT_PASS;
     if (result->verdict == VERDICT_PASS)
         note_inexactness(&s->inexact[result->backend], result->finding.inexact);
+    if (s->kind->observe)
+        s->kind->observe(s, row);
+}
+
+/* Returns whether the outcome is a fault that no waiver covers. */
+static bool record(session *s, const test_case *c, const outcome *result, bool is_spared) {
+    if (kept_rows_cover(&s->kept, c, result))
+        return false;
+    result_row row = row_of(s, c, result);
+    const outcome counted = waivers_apply(&s->waivers, &s->supervisor.setting.device, &row);
+    result = row.outcome = &counted;
     if (s->recording.code == CVP_OK)
         s->recording = result_table_add(&s->results, &row);
     if (s->recording.code == CVP_OK && s->kind->keeps_samples)
@@ -89,25 +101,27 @@ static bool record(session *s, const test_case *c, const outcome *result, bool i
     const bool is_noted = result->verdict == VERDICT_PASS && *result->finding.detail;
     if (is_noted || is_fault(result->verdict) || (result->verdict == VERDICT_SKIPPED && !is_spared))
         print_finding(s, &row);
-    if (s->kind->observe)
-        s->kind->observe(s, &row);
+    count_row(s, &row);
     return is_fault(result->verdict);
 }
 
-/* The arguments without --stop-after, which may change between the parts of a run; free it. */
-static char *request_line(const options *o) {
-    const char *stop = option_name(OPTION_STOP_AFTER);
-    const char **words = allocate(o->argc, sizeof(char *));
-    int32_t count = 0;
-    for (int32_t i = 1; i < o->argc; i++) {
-        if (strcmp(o->argv[i], stop) == 0)
-            i++;
-        else if (strncmp(o->argv[i], stop, strlen(stop)) != 0)
-            words[count++] = o->argv[i];
-    }
-    char *line = shell_line(words, count);
-    free((void *)words);
-    return line;
+/* The waivers see the row only to count it. Its verdict is as it is stored. */
+static void count_kept_row(void *context, const stored_row *kept, const test_case *c, const outcome *result) {
+    session *s = context;
+    result_row row = row_of(s, c, result);
+    row.number = kept - s->kept.run.checks.rows;
+    waivers_apply(&s->waivers, &s->supervisor.setting.device, &row);
+    outcome stored = *result;
+    stored.verdict = kept->verdict;
+    row.outcome = &stored;
+    count_row(s, &row);
+}
+
+static void recall_mode(session *s) {
+    const char *mode = mode_name(s->supervisor.plan.mode);
+    kept_rows_recall(&s->kept, &s->cases, mode, s->supervisor.setting.step_counts, count_kept_row, s);
+    if (s->kept.whole_count > 0)
+        printf("Resuming: %" PRId64 " of %" PRId64 " cases are kept\n", s->kept.whole_count, s->cases.count);
 }
 
 /* In the list's order. */
@@ -130,10 +144,21 @@ static void narrow_to_shard(session *s) {
     shard_keep(&s->cases, s->scope.shard);
 }
 
+static resumption resumption_of(const session *s) {
+    if (s->options->given[OPTION_KEEP_FINISHED])
+        return RESUMES_FINISHED_TOO;
+    return s->kind->resumes || s->options->given[OPTION_MUST_PASS] ? RESUMES_UNFINISHED : RESUMES_NOTHING;
+}
+
+static cvp_status resume_table(session *s, table_id table) {
+    CVP_TRY(result_table_resume(&s->results, s->record.folder, table));
+    return table == TABLE_CHECK ? kept_rows_read(&s->kept, s->record.folder, &s->cases) : cvp_ok();
+}
+
 static cvp_status open_records(session *s) {
     const options *o = s->options;
     const char *must_pass = o->given[OPTION_MUST_PASS];
-    char *request = s->kind->resumes ? request_line(o) : NULL;
+    char *request = resumption_of(s) != RESUMES_NOTHING ? request_line(o) : NULL;
     char *routines = named_routines((const char *const *)s->filters.texts, s->filters.count, UINT64_MAX);
     const run_description run = {.request = request,
                                  .routines = must_pass ? NULL : routines,
@@ -146,7 +171,7 @@ static cvp_status open_records(session *s) {
     CVP_TRY(started);
     const table_id table = table_of_command(o->command->name);
     if (s->record.file.continues)
-        return result_table_resume(&s->results, s->record.folder, table);
+        return resume_table(s, table);
     CVP_TRY(result_table_open(&s->results, s->record.folder, table));
     return s->kind->keeps_samples ? result_table_open(&s->samples, s->record.folder, TABLE_SAMPLES) : cvp_ok();
 }
@@ -156,7 +181,7 @@ typedef struct course {
     session *session;
     series series;
     double started;
-    int64_t taken;
+    int64_t taken, passed_over; /* the latter for being kept */
     fresh_cases fresh;
     distinct_cases all;
     uint64_t given_up; /* bit i: the first step of all_suites[i] is spared */
@@ -237,10 +262,13 @@ static bool next_listed_case(void *context, test_case *c) {
     const double elapsed = monotonic_seconds() - way->started;
     /* Resuming redoes one case, so a run gets through two at least. */
     const bool is_late = way->taken >= 2 && elapsed > option_number(s->options, OPTION_STOP_AFTER, HUGE_VAL);
-    if (way->taken == s->cases.count || is_late)
+    int64_t next = way->taken + way->passed_over;
+    for (; next < s->cases.count && kept_is_whole(&s->kept, next); next++)
+        way->passed_over++;
+    if (next == s->cases.count || is_late)
         return false;
-    *c = s->cases.cases[way->taken];
-    progress_show(way->taken++, s->cases.count, elapsed, case_format(c).text);
+    *c = s->cases.cases[next];
+    progress_show(way->taken++, s->cases.count - s->kept.whole_count, elapsed, case_format(c).text);
     return true;
 }
 
@@ -252,7 +280,8 @@ static int64_t most_faults(const options *o) {
 static cvp_status run_cases(session *s) {
     const int32_t jobs = series_jobs(&s->supervisor.plan, (int32_t)option_number(s->options, OPTION_JOBS, 0));
     course way = {.session = s, .series = {&s->supervisor, jobs, .most_faults = most_faults(s->options)}};
-    s->cases_done = 0;
+    recall_mode(s);
+    s->cases_done = s->kept.whole_count;
     CVP_TRY(run_course(&way, next_listed_case));
     if (s->cases_done < s->cases.count)
         return cvp_fail(CVP_IO_ERROR, "--stop-after: %" PRId64 " cases are left; with --out, the same command resumes",
@@ -276,8 +305,10 @@ static cvp_status run_further_mode(session *s, int32_t mode) {
     CVP_TRY(interruption());
     outcome skip = {.variant = AUTO_VARIANT, .verdict = VERDICT_SKIPPED};
     append_text(skip.finding.detail, sizeof skip.finding.detail, "%s", started.message);
+    recall_mode(s);
     for (int64_t i = 0; i < s->cases.count; i++)
-        record(s, &s->cases.cases[i], &skip, false);
+        if (!kept_is_whole(&s->kept, i))
+            record(s, &s->cases.cases[i], &skip, false);
     return s->recording;
 }
 
@@ -342,7 +373,7 @@ static cvp_status conduct(session *s) {
     plan.given = s->given;
     if (s->kind->arrange)
         CVP_TRY(s->kind->arrange(s));
-    CVP_TRY(run_record_claim(&s->record, s->options, s->options->command->name, s->kind->resumes));
+    CVP_TRY(run_record_claim(&s->record, s->options, s->options->command->name, resumption_of(s)));
     CVP_TRY(supervisor_start(&s->supervisor, &plan));
     if (s->mode_count > 1 && !s->supervisor.setting.backends[0].on_cuda)
         return cvp_fail(CVP_BAD_ARGUMENT, "--modes is for device backends on CUDA, and %s runs %s",
@@ -384,6 +415,7 @@ exit_code run_session(const options *o, const session_kind *kind, void *state) {
     supervisor_stop(&s.supervisor);
     result_table_close(&s.results);
     result_table_close(&s.samples);
+    kept_rows_free(&s.kept);
     waivers_free(&s.waivers);
     text_pool_free(&s.filters);
     free(s.cases.cases);

@@ -8,6 +8,7 @@
 #include "harness/cli/common/run_record.h"
 #include "harness/engine/workers/fit.h"
 #include "harness/engine/workers/supervisor.h"
+#include "harness/results/kept_rows.h"
 #include "harness/results/results.h"
 #include "harness/results/waivers.h"
 
@@ -27,6 +28,7 @@ typedef struct session {
     run_record record;
     text_pool filters;
     result_table results, samples;
+    kept_rows kept; /* of a check that is resumed */
     int64_t verdicts[VERDICT_COUNT], printed[VERDICT_COUNT];
     inexactness inexact[MAX_BACKENDS];
     bool has_passed[MAX_BACKENDS];

@@ -28,6 +28,7 @@ typedef struct greeting {
     cvp_status status;
     backend_label backends[MAX_BACKENDS];
     uint64_t suites;                    /* bit i: the first backend has a wanted variant of all_suites[i] */
+    int32_t step_counts[64];            /* how many wanted variants of each it is given a case in */
     cvp_device_info device;             /* all zero if no backend uses one */
     double ceilings[CVP_CEILING_COUNT]; /* 0 if not measured */
 } greeting;

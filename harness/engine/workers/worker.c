@@ -23,6 +23,14 @@ static cvp_status find_suites(const run_plan *plan, const cvp_backend *backend, 
     return *suites || plan_wants(plan, 0, AUTO_VARIANT) ? cvp_ok() : backend_check_variants(backend, plan->variants);
 }
 
+static void count_steps(const run_plan *plan, const cvp_backend *backend, int32_t *counts) {
+    for (int32_t s = 0; all_suites[s]; s++) {
+        const cvp_backend_routine routine = backend_routine(backend, all_suites[s]->name);
+        for (int32_t i = 0; routine_variant(&routine, i); i++)
+            counts[s] += plan_wants(plan, 0, routine_variant(&routine, i));
+    }
+}
+
 static cvp_status open_contestants(const worker_setup *setup, contestant *contestants, greeting *hello) {
     const run_plan *plan = &setup->plan;
     CVP_TRY(mode_set_environment(plan->mode));
@@ -54,6 +62,7 @@ static cvp_status open_contestants(const worker_setup *setup, contestant *contes
         }
         label->on_cuda = label->on_device && !platform->info.is_foreign && !hello->device.is_foreign;
     }
+    count_steps(plan, &contestants[0].backend, hello->step_counts);
     return find_suites(plan, &contestants[0].backend, &hello->suites);
 }
 

@@ -21,12 +21,11 @@ static void put_fact(FILE *page, const char *label, const char *value, const cha
 static void put_setting(FILE *page, const run_file *facts, const run_verdict *v) {
     static const char *const shared[][2] = {{"Card", "device"},   {"Driver", "driver"}, {"Toolkit", "toolkit"},
                                             {"Processor", "cpu"}, {"Suite", "version"}, {"Commit", "commit"}};
-    static const char *const own[][3] = {{"Backend", "backends", ""},
-                                         {"Profile", "profile", ""},
-                                         {"Started", "started", ""},
-                                         {"Command", "command", ""},
-                                         {"Shard", "shard", ": only a part of the run"},
-                                         {"Table", "table", ""}};
+    static const char *const own[][3] = {
+        {"Backend", "backends", ""}, {"Profile", "profile", ""},
+        {"Started", "started", ""},  {"Resumes", "first_started", ": the run that was begun then"},
+        {"Command", "command", ""},  {"Shard", "shard", ": only a part of the run"},
+        {"Table", "table", ""}};
     for (int32_t i = 0; i < CVP_COUNT(shared); i++)
         put_fact(page, shared[i][0], run_file_value(facts, shared[i][1]), "");
     const char *gap = "";
