@@ -20,6 +20,7 @@ open_work_folder() {
         if [[ -d $folder/run ]]; then
             kept=$1/.unfinished/${folder##*/.}
             { mkdir -p -- "$1/.unfinished" && mv -T -- "$folder/run" "$kept"; } || continue
+            [[ ! -f $folder/request ]] || mv -T -- "$folder/request" "$kept.request" || true
             note "the run of a night that broke off is set aside in $kept"
         fi
         rm -rf -- "$folder" || note "cannot remove $folder"
@@ -28,7 +29,22 @@ open_work_folder() {
         die 3 "cannot write to '$1'"
 }
 
-# publish RUN HISTORY: renames the run into the history, and sets `published`. Call it with the history locked.
+# take_up_night HISTORY: makes the latest run that broke off with this night's request its own, and sets `resumed`.
+# Call it with the history locked.
+take_up_night() {
+    local request latest=''
+    for request in "$1"/.unfinished/*.request; do
+        if [[ -d ${request%.request} && $(<"$request") == "$(<"$work/request")" ]]; then
+            [[ -n $latest && ! $request -nt $latest ]] || latest=$request
+        fi
+    done
+    [[ -n $latest ]] || return 0
+    { mv -T -- "${latest%.request}" "$work/run" && rm -- "$latest"; } || die 3 "cannot resume '${latest%.request}'"
+    # shellcheck disable=SC2034
+    resumed=${latest%.request}
+}
+
+# publish RUN HISTORY: renames the run into the history, and adds it to `published`. Call it with the history locked.
 publish() {
     local name target copy=1
     name=$(run_fact "$1" started)
@@ -38,8 +54,7 @@ publish() {
     done
     # After a power cut, the name must not stand for files that never reached the disk.
     { find "$1" -exec sync {} + && mv -T "$1" "$target"; } || die 3 "cannot add the run to '$2'"
-    # shellcheck disable=SC2034
-    published=$target
+    published+=("$target")
 }
 
 # What runs must share to be compared: the card's model, or else the processor's, and the backends without versions.

@@ -10,29 +10,38 @@ exec >>"$out.log" 2>&1
 source "$scripts/runs.sh"
 
 echo "shard $shard on $HOSTNAME"
-# Slurm may have requeued the task, perhaps on another kind of node.
 rm -f -- "$out.status"
-if [[ -e $out ]]; then
-    earlier=$(mktemp -d "$out.earlier-XXXXXX")
-    mv -T -- "$out" "$earlier"
-    echo "an earlier attempt is set aside in $earlier"
-fi
 
-status=0
-while (($#)); do
-    shift
-    command=()
-    while (($#)) && [[ $1 != -- ]]; do
-        command+=("$1")
+# Sets `ending`. A must-pass check keeps what an earlier attempt did with this build, card and driver.
+run_commands() {
+    local status=0 code command
+    while (($#)); do
         shift
+        command=()
+        while (($#)) && [[ $1 != -- ]]; do
+            [[ ! $1 =~ ^--must-pass(=|$) ]] || command+=(--keep-finished)
+            command+=("$1")
+            shift
+        done
+        code=0
+        "$program" "${command[@]}" --shard "$shard" --out "$out" || code=$?
+        if ((code == 2 || code > 3)) || ! has_finished "$out" "${command[0]}"; then
+            ending="stopped $code"
+            return
+        fi
+        ((status == 1 || code == 0)) || status=$code
     done
-    code=0
-    "$program" "${command[@]}" --shard "$shard" --out "$out" || code=$?
-    if ((code > 128)) || ! has_finished "$out" "${command[0]}"; then
-        echo "stopped $code" >"$out.status"
-        exit 3
-    fi
-    ((status == 1 || code == 0)) || status=$code
-done
-echo "finished $status" >"$out.status"
-exit "$status"
+    ending="finished $status"
+}
+
+has_run_before=
+[[ ! -e $out ]] || has_run_before=yes
+run_commands "$@"
+# The folder is refused if its other commands had another kind of node.
+if [[ $ending == 'stopped 2' && -n $has_run_before ]]; then
+    set_attempt_aside "$out"
+    run_commands "$@"
+fi
+echo "$ending" >"$out.status"
+[[ $ending == finished* ]] || exit 3
+exit "${ending#* }"

@@ -101,6 +101,8 @@ const command bench_command = {
     "or for --seconds. 'ceiling' is the share reached of the card's measured memory or arithmetic rate.\n"
     "Writes bench.csv, samples.csv and run.csv.\n",
     .takes = SESSION_OPTIONS | TIMING_OPTIONS | TAKES(OPTION_AGAINST) | TAKES(OPTION_WAIVERS),
-    .help = {[OPTION_SECONDS] = "the longest that one figure is sampled for (default 0.5)"},
+    .help = {[OPTION_DEVICE] = SEVERAL_DEVICES_HELP,
+             [OPTION_SECONDS] = "the longest that one figure is sampled for (default 0.5)"},
+    .runs_on_several = true,
     .run = run,
 };

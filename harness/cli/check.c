@@ -115,8 +115,10 @@ const command check_command = {
     .takes = SESSION_OPTIONS | TAKES(OPTION_JUNIT) | TAKES(OPTION_MODES) | TAKES(OPTION_WAIVERS) |
              TAKES(OPTION_MUST_PASS) | TAKES(OPTION_SHRINK) | TAKES(OPTION_MINUTES) | TAKES(OPTION_JOBS) |
              TAKES(OPTION_MOST_FAULTS) | TAKES(OPTION_REPEATS) | TAKES(OPTION_KEEP_FINISHED),
-    .help = {[OPTION_LEVEL] = "quick (the default), full, huge (needs tens of GB), or all (full and huge)",
+    .help = {[OPTION_DEVICE] = SEVERAL_DEVICES_HELP,
+             [OPTION_LEVEL] = "quick (the default), full, huge (needs tens of GB), or all (full and huge)",
              [OPTION_MINUTES] = "after the level's cases, go on drawing fresh ones for this long",
              [OPTION_VARIANT] = EVERY_VARIANT_HELP},
+    .runs_on_several = true,
     .run = run,
 };

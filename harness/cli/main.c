@@ -4,6 +4,7 @@
 
 #include "cvparity/version.h"
 #include "harness/base/suggest.h"
+#include "harness/cli/cards/cards.h"
 #include "harness/cli/common/display.h"
 #include "harness/cli/common/options.h"
 #include "harness/engine/calls/python_host.h"
@@ -38,7 +39,9 @@ static exit_code run_in_its_host(const options *o, char **argv) {
     cvp_status status = enter_python_for((void *)argv, option_text(o, OPTION_BACKEND, ""));
     if (status.code == CVP_OK)
         status = for_each_item(option_text(o, OPTION_AGAINST, ""), enter_python_for, (void *)argv);
-    return status.code == CVP_OK ? o->command->run(o) : conclude(status);
+    if (status.code != CVP_OK)
+        return conclude(status);
+    return names_several_devices(o) ? run_on_cards(o) : o->command->run(o);
 }
 
 static exit_code run_chosen(const command *chosen, int32_t argc, char **argv) {

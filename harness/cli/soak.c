@@ -162,6 +162,8 @@ const command soak_command = {
                "Writes soak.csv, telemetry.csv and run.csv.\n",
     .takes = BACKEND_OPTIONS | TAKES(OPTION_FIX) | TAKES(OPTION_MINUTES) | TAKES(OPTION_SEED) | TAKES(OPTION_PROFILE) |
              TAKES(OPTION_TOLERANCE) | TAKES(OPTION_TIMEOUT) | TAKES(OPTION_WAIVERS),
-    .help = {[OPTION_SEED] = "decides which cases are drawn (default: a random one)"},
+    .help = {[OPTION_DEVICE] = SEVERAL_DEVICES_HELP,
+             [OPTION_SEED] = "decides which cases are drawn (default: a random one)"},
+    .runs_on_several = true,
     .run = run,
 };

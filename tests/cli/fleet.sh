@@ -42,12 +42,35 @@ killed() {
     [ ! -e 100%a/run.csv ] || fail "a fleet that lost a task left a run"
 }
 
+# The task that is lost has a case to its name by then, and the other has finished.
+resumed() {
+    local shard listed=(env "${steering[@]}" "$scripts/fleet" --program "$CVPARITY" --shards 2 --out run
+        -- check --backend "$steered" --must-pass list.txt)
+    echo knn/nq=4/nt=4/len=1,2,3,5,6,7,4 >list.txt
+    (await test -s mark && await grep -qs finished run/shards/{0,1}.status && kill -9 "$(<mark)") &
+    STEER=hold STEER_MARK=$PWD/mark ends 3 'lost shards: [01]; the same command resumes' "${listed[@]}"
+    shard=$(sed -n 's/.*lost shards: \([01]\).*/\1/p' output)
+    ends 2 'another command' "${listed[@]}" --profile portable
+    cp -r run upgraded
+    ends 0 'All shards passed' "${listed[@]}"
+    has output 'Job .*: 1 shards'
+    has "run/shards/$shard.log" '^Resuming: [1-9] of'
+    exits 0 verify run --must-pass list.txt
+    ends 2 'not an empty folder' "${listed[@]}"
+
+    rm -r run && mv upgraded run
+    STEER_VERSION=2 ends 0 'All shards passed' "${listed[@]}"
+    has output 'do not fit the others'
+    has run/run.csv '^check.backends,steered 2$'
+}
+
 interrupted() {
     set -m # as at a terminal: the script has a process group, and does not ignore Ctrl-C
     STEER=hold STEER_MARK=$PWD/mark replace=yes fleet --job-name interrupted >output 2>&1 &
     local script=$! code=0
     await test -s mark
     if is_empty interrupted; then fail "sbatch did not get its option"; fi
+    (cd "$(mktemp -d ./second-XXX)" && ends 2 'another fleet is at work' fleet --out ../run)
     kill -INT -- "-$script"
     wait "$script" || code=$?
     ((code == 3)) || fail "Ctrl-C gave $code"
@@ -64,6 +87,7 @@ wrong_calls() {
     ends 2 'cannot be passed' fleet --array=1-2
     ends 2 'must follow' fleet -- soak
     ends 2 "sets each task's --out" fleet -- bench --out=elsewhere
+    ends 2 'cannot name several' fleet -- bench --device all
     ends 2 'not an empty folder' fleet --out .
     ends 3 'sbatch submitted nothing' fleet --partition absent
     cases=no_such_routine ends 2 'called wrongly: 0 1' fleet
@@ -79,7 +103,7 @@ a_night() {
 }
 
 scenarios=()
-for scenario in a_night passing failing killed interrupted without_gpu wrong_calls; do
+for scenario in a_night passing failing killed resumed interrupted without_gpu wrong_calls; do
     mkdir "$scenario"
     (cd "$scenario" && "$scenario") &
     scenarios+=("$!")

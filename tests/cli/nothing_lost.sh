@@ -209,7 +209,7 @@ scenario_task_requeued() {
     local task=("$here/../../scripts/shard.sbatch" "$here/../../scripts" "$CVPARITY" "$PWD" 1 -- check "$knn")
     SLURM_ARRAY_TASK_ID=0 bash "${task[@]}" --backend "$UNRULY" --variant wrong && fail "the first attempt passed"
     SLURM_ARRAY_TASK_ID=0 bash "${task[@]}" --backend ref
-    has 0.earlier-*/check.csv ,fail,
+    has 0/earlier/check-1/check.csv ,fail,
 }
 
 play "${2:-}"

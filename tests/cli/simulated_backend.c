@@ -4,12 +4,14 @@
  * SIMULATED_DEVICES  how many there are (default 1)
  * SIMULATED_DRIVER   their driver (default 24.1.3), and SIMULATED_KIND=cpu makes them processors
  * SIMULATED_MEMORY   host: it takes the operands on the host
- * SIMULATED_FLAW     one of those that `has_flaw` is asked for, and SIMULATED_FLAWED the only device that has it */
+ * SIMULATED_FLAW     one of those that `has_flaw` is asked for, and SIMULATED_FLAWED the only device that has it
+ * SIMULATED_MARK     a file that the flaw `stalls` makes before it hangs on a source of 3 rows */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "cvparity/cvparity.h"
 
@@ -56,6 +58,8 @@ static cvp_status count_devices(int32_t *count) {
 }
 
 static cvp_status open_device(int32_t index, cvp_device_locator locate, cvp_device_facts *facts, void **opened) {
+    if (has_flaw(&(simulated_device){.index = index}, "broken"))
+        return (cvp_status){CVP_DEVICE_ERROR, "it has fallen off the bus"};
     simulated_device *device = *opened = malloc(sizeof *device);
     if (!device)
         return (cvp_status){CVP_OUT_OF_MEMORY, "no memory"};
@@ -141,6 +145,14 @@ static cvp_mat on_host(const simulated_device *device, cvp_mat view) {
     return view;
 }
 
+static void stall(void) {
+    FILE *mark = fopen(setting("SIMULATED_MARK", ""), "we");
+    if (mark)
+        fclose(mark);
+    for (;;)
+        pause();
+}
+
 static cvp_status transpose(const cvp_call *call, const void *untyped) {
     const simulated_device *device = call->stream;
     const bool takes_host_memory = is_set("SIMULATED_MEMORY", "host");
@@ -148,12 +160,14 @@ static cvp_status transpose(const cvp_call *call, const void *untyped) {
     if (status.code != CVP_OK || has_flaw(device, "wrong") || call->device != device->index)
         return status;
     cvp_transpose_args args = *(const cvp_transpose_args *)untyped;
+    if (has_flaw(device, "stalls") && args.src.rows == 3)
+        stall();
     args.src = on_host(device, args.src);
     args.dst = on_host(device, args.dst);
     status = cvp_ref_transpose(&args);
     if (has_flaw(device, "underruns"))
         ((char *)args.dst.data)[-1] ^= 1;
-    queued_seconds += (int64_t)CALL_SECONDS * (device->index + 1);
+    queued_seconds += (int64_t)CALL_SECONDS * (device->index + 1) * (has_flaw(device, "slow") ? 10 : 1);
     if (takes_host_memory)
         drain();
     return status;

@@ -90,7 +90,7 @@ static bool takes(const command *chosen, option_id id) {
     return id == OPTION_OUT || id == OPTION_HELP || (chosen->takes & TAKES(id)) != 0;
 }
 
-static cvp_status parse_number(option_id id, const char *text, double *value) {
+cvp_status option_parse_number(option_id id, const char *text, double *value) {
     param number = specs[id].number;
     number.key = specs[id].name;
     return param_parse(&number, text, value);
@@ -140,8 +140,10 @@ static cvp_status parse_option(options *o, int32_t *at) {
     o->given[id] = value;
     if (id == OPTION_DEFINE)
         return tunables_add(&o->tuned, value);
+    if (id == OPTION_DEVICE && names_several_devices(o))
+        return cvp_ok();
     double number;
-    return spec->number.highest > 0 ? parse_number(id, value, &number) : cvp_ok();
+    return spec->number.highest > 0 ? option_parse_number(id, value, &number) : cvp_ok();
 }
 
 cvp_status options_parse(options *o, const command *chosen, int32_t argc, char *const *argv) {
@@ -155,6 +157,11 @@ cvp_status options_parse(options *o, const command *chosen, int32_t argc, char *
     return cvp_ok();
 }
 
+bool names_several_devices(const options *o) {
+    const char *value = option_text(o, OPTION_DEVICE, "");
+    return o->command->runs_on_several && (strcmp(value, ALL_DEVICES) == 0 || strchr(value, ','));
+}
+
 const char *option_name(option_id id) {
     return specs[id].name;
 }
@@ -165,7 +172,7 @@ const char *option_text(const options *o, option_id id, const char *fallback) {
 
 double option_number(const options *o, option_id id, double fallback) {
     if (o->given[id])
-        parse_number(id, o->given[id], &fallback);
+        option_parse_number(id, o->given[id], &fallback);
     return fallback;
 }
 

@@ -78,12 +78,15 @@ typedef struct options {
     char *const *argv; /* the whole command line */
 } options;
 
+#define ALL_DEVICES "all"
+#define SEVERAL_DEVICES_HELP "the device (default 0); or all, or a list, for a run on each at once"
 #define WRITES_NO_FILES "ignored, since this command writes no files"
 
 typedef struct command {
     const char *name, *operands, *summary, *details;
     uint64_t takes;                 /* besides --out and --help */
     const char *help[OPTION_COUNT]; /* where an option means more, or something else, than usual */
+    bool runs_on_several;           /* --device may be a list, or ALL_DEVICES */
     exit_code (*run)(const options *o);
 } command;
 
@@ -99,6 +102,10 @@ const char *option_text(const options *o, option_id id, const char *fallback);
 
 /* Numbers were validated by options_parse. */
 double option_number(const options *o, option_id id, double fallback);
+
+cvp_status option_parse_number(option_id id, const char *text, double *value);
+
+bool names_several_devices(const options *o);
 
 /* The command line without those options and their values. It has room for every option again; free the list. */
 const char **arguments_without(const options *o, uint64_t dropped, int32_t *count);

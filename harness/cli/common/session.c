@@ -49,6 +49,7 @@ static void print_finding(session *s, const result_row *row) {
         printf("  error %.4g, bound %.4g\n", o->finding.error, o->finding.bound);
     char *repro = repro_command(s, row->c, o, s->supervisor.plan.mode);
     printf("  repeat: %s\n", repro);
+    fflush(stdout);
     free(repro);
 }
 

@@ -46,6 +46,10 @@ bool is_interrupted(void) {
     return first_signal != 0;
 }
 
+int32_t interrupting_signal(void) {
+    return first_signal;
+}
+
 cvp_status interruption(void) {
     for (int32_t i = 0; i < CVP_COUNT(endings); i++)
         if (endings[i].number == first_signal)

@@ -13,6 +13,9 @@ void interrupts_ignore(void);
 
 bool is_interrupted(void);
 
+/* The one to pass on to a child, once a signal has come. */
+int32_t interrupting_signal(void);
+
 /* Fails, and names the cause, once a signal has come. */
 cvp_status interruption(void);
 
