@@ -40,6 +40,9 @@
     X(filter2d, filter)                                                                                                \
     X(sep_filter2d, filter)                                                                                            \
     X(remap, remap)                                                                                                    \
+    X(resize, resize)                                                                                                  \
+    X(warp, remap)                                                                                                     \
+    X(convert_color, color)                                                                                            \
     X(connectivity_mask, connectivity)                                                                                 \
     X(match_template, template)                                                                                        \
     X(nl_means, denoise)                                                                                               \

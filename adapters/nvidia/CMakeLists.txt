@@ -21,7 +21,7 @@ endif()
 find_path(NPP_INCLUDE_DIR nppi.h HINTS ${CUDAToolkit_INCLUDE_DIRS}
   PATH_SUFFIXES targets/${CMAKE_SYSTEM_PROCESSOR}-linux/include)
 set(npp_libraries)
-foreach(part nppial nppidei nppif nppig nppist nppc)
+foreach(part nppial nppicc nppidei nppif nppig nppist nppc)
   find_library(NPP_${part}_LIBRARY ${part} HINTS ${CUDAToolkit_LIBRARY_DIR})
   list(APPEND npp_libraries ${NPP_${part}_LIBRARY})
 endforeach()

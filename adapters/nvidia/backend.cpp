@@ -66,6 +66,9 @@ constexpr routine ROUTINES[] = {
     ROUTINE(filter2d, WIDENED(filter2d), NPP(filter2d)),
     ROUTINE(sep_filter2d, NPP(sep_filter2d)),
     ROUTINE(remap, NPP(remap)),
+    ROUTINE(resize, NPP(resize)),
+    ROUTINE(warp, NPP(warp)),
+    ROUTINE(convert_color, NPP(convert_color)),
     ROUTINE(match_template, NPP(match_template)),
 };
 

@@ -23,6 +23,7 @@ struct session {
     size_t scratch_bytes = 0;
     std::shared_ptr<struct cublasContext> cublas;
     std::shared_ptr<struct npp_context> npp;
+    double backward[3][3] = {}; // the matrix of the warp that was prepared last
 };
 
 // A method is called with valid arguments, first to prepare and then to run. Each time it declines what its library

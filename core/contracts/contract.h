@@ -90,6 +90,7 @@ static inline bool cvp_is_input(const cvp_field *field) {
 /* Its rest, for the usual matrices. */
 #define CVP_PLANE(type) .types = CVP_BIT(type), .channels = CVP_ONE_CHANNEL
 #define CVP_IMAGE(type_set, channel_set) .types = (type_set), .channels = (channel_set), .flags = CVP_TYPED
+#define CVP_FRAME CVP_IMAGE(CVP_BIT(CVP_U8) | CVP_BIT(CVP_U16) | CVP_BIT(CVP_F32), CVP_GREY_OR_COLOUR)
 #define CVP_OPTIONAL_MASK CVP_PLANE(CVP_U8), .flags = CVP_OPTIONAL | CVP_MASK
 
 /* Defines cvp_ROUTINE_contract. `form` is the type in which cvp_validate_ROUTINE gives the checked call, and

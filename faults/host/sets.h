@@ -8,6 +8,7 @@ extern const fault nearest_faults[], radius_faults[], distances_faults[];
 extern const fault copy_faults[], convert_faults[];
 extern const fault sum_faults[], extreme_faults[], integral_faults[];
 extern const fault shortcut_faults[], unearned_faults[];
+extern const fault frame_faults[];
 extern const fault surf_detector_faults[], surf_descriptor_faults[], surf_faults[];
 extern const fault arithmetic_faults[], histogram_faults[], geometry_faults[], pyramid_faults[], filter_faults[],
     remap_faults[], connectivity_faults[], template_faults[], denoise_faults[], cascade_faults[];

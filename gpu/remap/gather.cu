@@ -1,195 +1,36 @@
-/* remap's kernel. A block takes a compact tile of the output, so that L1 serves most taps. Neighbouring lanes take
- * neighbouring pixels, which keeps a warp's load to few cache lines, and a thread takes several rows, which keeps many
- * loads in flight. A warp whose positions are all well inside the source skips the border rule. */
-#include "gpu/remap/launch.h"
-#include "gpu/remap/sampler.cuh"
+/* remap: the positions are read from two maps. */
+#include "gpu/remap/tiles.cuh"
 
 namespace {
 
 using namespace cvp;
 
-constexpr uint32_t ALL_LANES = 0xffffffff;
+struct mapped_positions {
+    using position = float;
+    static constexpr bool MAY_WIDEN = true;
+    plane map_x, map_y;
 
-/* Per multiprocessor. Without it the compiler saves registers by waiting for each pixel's taps in turn. */
-template <int TAPS>
-constexpr int LEAST_BLOCKS = TAPS < 4 ? 4 : 3;
-
-struct plane {
-    uint8_t *data;
-    uint32_t pitch;
-
-    __device__ uint8_t *at(uint32_t row, uint32_t col, uint32_t pixel_bytes) const {
-        return data + col * pixel_bytes + uint64_t(row) * pitch;
+    __device__ void find(uint32_t row, uint32_t col, float &x, float &y) const {
+        x = __ldcs(reinterpret_cast<const float *>(map_x.at(row, col, sizeof(float))));
+        y = __ldcs(reinterpret_cast<const float *>(map_y.at(row, col, sizeof(float))));
     }
 };
 
-struct remap_job {
-    remap_source source;
-    plane map_x, map_y, dst;
-    uint32_t rows, cols;
-    bool is_f32;     /* `dst` is */
-    bool is_aligned; /* every row of `dst` starts at a multiple of four values */
-};
-
-/* Rows per thread: as many as leave their taps room in the registers. */
-template <typename T, int CN, int TAPS, bool VECTORS>
-constexpr int ITEMS = TAPS < 4 && TAPS *TAPS *CN * sizeof(T) <= 16  ? 4
-                      : TAPS *TAPS *CN * sizeof(T) <= 32 || VECTORS ? 2
-                                                                    : 1;
-
-template <typename To, typename From, int CN>
-__device__ pack<To, CN> converted(const pack<From, CN> &pixel, bool is_signed) {
-    if constexpr (std::is_same_v<To, From>) {
-        return pixel;
-    } else {
-        float numbers[CN];
-#pragma unroll
-        for (int c = 0; c < CN; c++)
-            numbers[c] = real_at<float>(pixel, c, is_signed);
-        pack<To, CN> result;
-        pack_numbers(result, numbers, is_signed);
-        return result;
-    }
-}
-
-template <typename To, int CN>
-__device__ void store_pixel(uint8_t *to, const pack<To, CN> &pixel, bool is_aligned) {
-    if constexpr (CN == 4) {
-        if (is_aligned)
-            return pixel.store(to);
-    }
-#pragma unroll
-    for (int c = 0; c < CN; c++)
-        reinterpret_cast<To *>(to)[c] = pixel.get(c);
-}
-
-/* Stores pixels a block's height apart. The whole warp calls this: four lanes' three bytes leave as three words. */
-template <typename To, typename From, int CN, int COUNT>
-__device__ void store_column(const remap_job &job, uint32_t row, uint32_t col, const pack<From, CN> (&pixels)[COUNT],
-                             bool is_signed) {
-    if constexpr (CN * sizeof(To) == 3) {
-        if (job.is_aligned && __all_sync(ALL_LANES, (col | 3) < job.cols)) {
-            const uint32_t place = col % 4, nibbles = 0x654210 >> 4 * place, rows = place < 3 ? job.rows : 0;
-#pragma unroll
-            for (int i = 0; i < COUNT; i++, row += blockDim.y) {
-                const uint32_t own = converted<To>(pixels[i], is_signed).words[0];
-                const uint32_t word = permute(own, __shfl_down_sync(ALL_LANES, own, 1), nibbles);
-                if (row < rows)
-                    *reinterpret_cast<uint32_t *>(job.dst.at(row, 3 * col + place, 1)) = word;
-            }
-            return;
-        }
-    }
-#pragma unroll
-    for (int i = 0; i < COUNT; i++, row += blockDim.y)
-        if (row < job.rows && col < job.cols)
-            store_pixel(job.dst.at(row, col, CN * sizeof(To)), converted<To>(pixels[i], is_signed), job.is_aligned);
-}
-
-template <typename T, int CN, int TAPS, bool VECTORS>
-__global__ void __launch_bounds__(CVP_REMAP_MOST_THREADS, LEAST_BLOCKS<TAPS>) remap_tiles(const remap_job job) {
-    using pixels_of = sampler<T, CN, TAPS, VECTORS>;
-    constexpr int COUNT = ITEMS<T, CN, TAPS, VECTORS>;
-    const uint32_t row = blockIdx.y * COUNT * blockDim.y + threadIdx.y, col = blockIdx.x * blockDim.x + threadIdx.x;
-    /* Beyond the maps a thread repeats their edge, and stores nothing. */
-    float x[COUNT], y[COUNT];
-#pragma unroll
-    for (int i = 0; i < COUNT; i++) {
-        const uint32_t map_row = min(row + i * blockDim.y, job.rows - 1), map_col = min(col, job.cols - 1);
-        x[i] = __ldcs(reinterpret_cast<const float *>(job.map_x.at(map_row, map_col, sizeof(float))));
-        y[i] = __ldcs(reinterpret_cast<const float *>(job.map_y.at(map_row, map_col, sizeof(float))));
-    }
-    bool is_inner = true;
-#pragma unroll
-    for (int i = 0; i < COUNT; i++)
-        is_inner &= pixels_of::is_inner(job.source, x[i], y[i]);
-
-    typename pixels_of::result pixels[COUNT] = {};
-    if (__all_sync(ALL_LANES, is_inner)) {
-        typename pixels_of::fetched taps[COUNT];
-#pragma unroll
-        for (int i = 0; i < COUNT; i++)
-            taps[i] = pixels_of::fetch_inner(job.source, x[i], y[i]);
-#pragma unroll
-        for (int i = 0; i < COUNT; i++)
-            pixels[i] = pixels_of::blend_inner(job.source, taps[i]);
-    } else {
-        /* One copy of the long code: the arrays move past it, since registers cannot be indexed. */
-#pragma unroll 1
-        for (int turn = 0; turn < COUNT; turn++) {
-            const auto pixel = pixels_of::anywhere(job.source, x[0], y[0]);
-#pragma unroll
-            for (int i = 1; i < COUNT; i++)
-                x[i - 1] = x[i], y[i - 1] = y[i], pixels[i - 1] = pixels[i];
-            pixels[COUNT - 1] = pixel;
-        }
-    }
-    if (std::is_same_v<T, float> || job.is_f32)
-        store_column<float>(job, row, col, pixels, pixels_of::is_signed(job.source));
-    else
-        store_column<T>(job, row, col, pixels, pixels_of::is_signed(job.source));
-}
-
-/* near_place_of tells the places below 2^23 from all other positions. */
-uint32_t inner_count(int64_t length, int32_t taps, int64_t margin) {
-    return uint32_t(cvp_max(cvp_min(length, int64_t(WHOLE_SHIFTER)) - 2 * margin - taps + 1, 0));
-}
-
-template <typename T, int CN, int TAPS, bool VECTORS = false>
-void launch(cudaStream_t stream, remap_job job, dim3 block) {
-    const cvp_mat &src = job.source.image;
-    job.source.inner_rows = src.pitch <= UINT32_MAX ? inner_count(src.rows, TAPS, 0) : 0;
-    job.source.inner_cols = inner_count(src.cols, TAPS, sampler<T, CN, TAPS, VECTORS>::MARGIN);
-    const dim3 grid(uint32_t(cvp_ceil_div(job.cols, block.x)),
-                    uint32_t(cvp_ceil_div(job.rows, block.y * ITEMS<T, CN, TAPS, VECTORS>)));
-    remap_tiles<T, CN, TAPS, VECTORS><<<grid, block, 0, stream>>>(job);
-}
-
-using launcher = void (*)(cudaStream_t, remap_job, dim3);
-
-template <typename T, int CN>
-launcher launcher_for(cvp_interpolation interpolation) {
-    return interpolation == CVP_INTERPOLATION_NEAREST  ? launch<T, CN, 1>
-           : interpolation == CVP_INTERPOLATION_LINEAR ? launch<T, CN, 2>
-                                                       : launch<T, CN, 4>;
-}
-
-template <typename T>
-launcher launcher_for(const cvp_remap_args &call) {
-    return call.src.channels == 1   ? launcher_for<T, 1>(call.interpolation)
-           : call.src.channels == 3 ? launcher_for<T, 3>(call.interpolation)
-                                    : launcher_for<T, 4>(call.interpolation);
-}
-
-bool is_aligned_to(const cvp_mat &view, int64_t bytes) {
-    return (int64_t(reinterpret_cast<uintptr_t>(view.data)) | view.pitch) % bytes == 0;
-}
-
-launcher launcher_of(const cvp_remap_args &call) {
-    if (call.src.type != CVP_F32)
-        return call.src.type == CVP_U8 ? launcher_for<uint8_t>(call) : launcher_for<uint16_t>(call);
-    /* Without the spare vectors a thread has room for a second pixel, which hides the wait for the maps. */
-    if (call.src.channels == 4 && call.interpolation == CVP_INTERPOLATION_LINEAR && is_aligned_to(call.src, 16))
-        return launch<float, 4, 2, true>;
-    return launcher_for<float>(call);
-}
-
-plane plane_of(const cvp_mat &view) {
-    return {static_cast<uint8_t *>(view.data), uint32_t(view.pitch)};
+plane part_of(const cvp_mat &map, const cvp_slab &slab) {
+    plane part = plane_of(map);
+    part.data += slab.row * map.pitch + slab.col * int64_t{sizeof(float)};
+    return part;
 }
 
 } // namespace
 
-void cvp_launch_remap(cudaStream_t stream, const cvp_remap_args *call, const cvp_remap_shape *shape) {
-    remap_job job = {{call->src, call->border, {}, 0, 0},
-                     plane_of(call->map_x),
-                     plane_of(call->map_y),
-                     plane_of(call->dst),
-                     uint32_t(call->dst.rows),
-                     uint32_t(call->dst.cols),
-                     call->dst.type == CVP_F32,
-                     is_aligned_to(call->dst, 4 * cvp_type_size(call->dst.type))};
-    for (int c = 0; c < 4; c++)
-        job.source.value[c] = float(call->border_value[c]);
-    launcher_of (*call)(stream, job, dim3(shape->across, shape->down));
+void cvp_launch_remap(const cvp_sampling *call, const cvp_mat *map_x, const cvp_mat *map_y) {
+    const mapped_positions positions = {part_of(*map_x, call->slab), part_of(*map_y, call->slab)};
+    const cvp_mat &src = call->src;
+    /* Without the spare vectors a thread has room for a second pixel, which hides the wait for the maps. */
+    if (src.type == CVP_F32 && src.channels == 4 && call->interpolation == CVP_INTERPOLATION_LINEAR &&
+        is_aligned_to(src, 16))
+        launch_tiles_of<float, 4, 2, true>(*call, positions);
+    else
+        launch_tiles(*call, positions);
 }

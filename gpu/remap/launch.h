@@ -1,7 +1,7 @@
 #ifndef GPU_REMAP_LAUNCH_H
 #define GPU_REMAP_LAUNCH_H
 
-#include "cvparity/remap.h"
+#include "cvparity/warp.h"
 #include "gpu/runtime/stream.h"
 
 enum { CVP_REMAP_MOST_THREADS = 256 };
@@ -11,11 +11,37 @@ typedef struct cvp_remap_shape {
     uint32_t across, down; /* threads, in whole warps; `across` is a multiple of 4 */
 } cvp_remap_shape;
 
-/* So that the kernel finds a place in the maps and the output with 32-bit factors. */
-enum { CVP_REMAP_MOST_COLS = 1 << 24, CVP_REMAP_TALLEST_GRID = 65535 };
+/* A part of an output, whose places the kernel finds with 32-bit factors. All but extremely long outputs are one. */
+typedef struct cvp_slab {
+    int64_t row, col; /* of its first pixel */
+    cvp_mat dst;
+} cvp_slab;
 
-/* The call is valid. Its maps are not empty, and have at most CVP_REMAP_TALLEST_GRID x `shape->down` rows. Their
- * pitches and that of `dst` fit 32 bits, unless there is one row. */
-CVP_INTERNAL void cvp_launch_remap(cudaStream_t stream, const cvp_remap_args *call, const cvp_remap_shape *shape);
+/* One launch of the kernel in tiles.cuh. */
+typedef struct cvp_sampling {
+    cudaStream_t stream;
+    const cvp_remap_shape *shape;
+    cvp_mat src;
+    cvp_interpolation interpolation;
+    cvp_border border;
+    const double *border_value; /* four, or NULL if none is needed */
+    cvp_slab slab;
+} cvp_sampling;
+
+/* Moves the slab, which starts as all zero, through `dst`; false after the last. `pitch` is the largest among the views
+ * that are cut alike. */
+CVP_INTERNAL bool cvp_next_slab(cvp_sampling *call, const cvp_mat *dst, int64_t pitch);
+
+/* The maps are the whole ones. */
+CVP_INTERNAL void cvp_launch_remap(const cvp_sampling *call, const cvp_mat *map_x, const cvp_mat *map_y);
+
+/* From `dst` to `src`, a row for each of x, y and the divisor. The fourth column makes a row one vector. */
+typedef struct cvp_backward {
+    float rows[3][4];
+} cvp_backward;
+
+/* The first makes `backward`, in device memory, from the call's matrix. */
+CVP_INTERNAL void cvp_launch_backward(cudaStream_t stream, const cvp_warp_args *call, cvp_backward *backward);
+CVP_INTERNAL void cvp_launch_warp(const cvp_sampling *call, const cvp_backward *backward, bool is_perspective);
 
 #endif

@@ -60,12 +60,14 @@ struct sampler {
         return sizeof(T) == 2 && source.image.type == CVP_S16;
     }
 
-    static __device__ bool is_inner(const remap_source &source, float x, float y) {
+    template <typename Position>
+    static __device__ bool is_inner(const remap_source &source, Position x, Position y) {
         return (near_place_of<TAPS>(x, MARGIN).first < source.inner_cols) &
                (near_place_of<TAPS>(y, 0).first < source.inner_rows);
     }
 
-    static __device__ fetched fetch_inner(const remap_source &source, float x, float y) {
+    template <typename Position>
+    static __device__ fetched fetch_inner(const remap_source &source, Position x, Position y) {
         const near_place col = near_place_of<TAPS>(x, MARGIN), row = near_place_of<TAPS>(y, 0);
         const uint32_t pitch = static_cast<uint32_t>(source.image.pitch);
         const uint8_t *corner = static_cast<const uint8_t *>(source.image.data) + (col.first + MARGIN) * PIXEL_BYTES;
@@ -85,7 +87,8 @@ struct sampler {
         return blend(rows, taps.across, taps.down, is_signed(source));
     }
 
-    static __device__ result anywhere(const remap_source &source, float x, float y) {
+    template <typename Position>
+    static __device__ result anywhere(const remap_source &source, Position x, Position y) {
         const cvp_mat &image = source.image;
         const any_place col = any_place_of<TAPS>(x, image.cols, source.border);
         const any_place row = any_place_of<TAPS>(y, image.rows, source.border);

@@ -60,6 +60,29 @@ __device__ any_place any_place_of(float position, int64_t length, cvp_border bor
     return {far_index(position, length, border) - TAPS_BEFORE<TAPS>, 0, true};
 }
 
+/* A position of -1/2 or more, with 32 binary places. With one tap, it is rounded down. */
+struct fixed_position {
+    int64_t units;
+
+    __device__ int32_t whole() const {
+        return static_cast<int32_t>(units >> 32);
+    }
+
+    __device__ float fraction() const {
+        return static_cast<float>(static_cast<uint32_t>(units)) * 0x1p-32f;
+    }
+};
+
+template <int TAPS>
+__device__ near_place near_place_of(fixed_position position, uint32_t margin) {
+    return {static_cast<uint32_t>(position.whole()) - (margin + TAPS_BEFORE<TAPS>), position.fraction()};
+}
+
+template <int TAPS>
+__device__ any_place any_place_of(fixed_position position, int64_t, cvp_border) {
+    return {position.whole() - TAPS_BEFORE<TAPS>, position.fraction(), true};
+}
+
 /* Times `scale`, a power of two. The cubic's pieces are factored so that nothing large cancels. */
 template <int TAPS>
 __device__ void find_weights(float fraction, float scale, float (&weights)[TAPS]) {

@@ -119,7 +119,8 @@ const command run_command = {
     .operands = " ROUTINE KEY=VALUE...",
     .summary = "Run one routine on your own files",
     .details =
-        "Inputs are .npy, .fvecs, .bvecs, .ivecs or CSV files, or pictures (PNG, JPEG, PGM), which are made grey.\n"
+        "Inputs are .npy, .fvecs, .bvecs, .ivecs or CSV files, or pictures (PNG, JPEG, PGM), which are made grey\n"
+        "unless the routine writes a picture too.\n"
         "They are converted to a type that the routine takes if no value changes; type=f32 and the like\n"
         "converts them in any case. Outputs are NAME.npy; keypoints also come as CSV and a drawing.\n"
         "`cvparity list --params ROUTINE` gives the keys.\n"

@@ -99,7 +99,7 @@ static cvp_status read_by_contents(FILE *file, const char *path, const reading *
     if (starts(&h, "\x93NUMPY"))
         return name_read_failure(npy_read_stream(file, a), file, path);
     if (is_picture(&h))
-        return name_read_failure(picture_read_stream(file, how->picture, a), file, path);
+        return name_read_failure(picture_read_stream(file, how->picture, how->colours, a), file, path);
     CVP_TRY(name_read_failure(refuse_other_formats(&h), file, path));
     return read_vecs_or_csv(file, path, CVP_TYPE_UNSET, how, a);
 }

@@ -5,10 +5,11 @@
 #include "harness/formats/matrix_keys.h"
 #include "harness/formats/picture.h"
 
-/* All zero gives 8-bit pictures, and CSV that needs no key. */
+/* All zero gives 8-bit grey pictures, and CSV that needs no key. */
 typedef struct reading {
     picture_use picture;
     matrix_keys keys;
+    picture_colours colours;
 } reading;
 
 /* `path` may start with fvecs:, bvecs: or ivecs:. After a failure there is nothing to free. */

@@ -15,7 +15,7 @@ static cvp_status decode_npy(FILE *file, raster *r) {
         status = cvp_fail(CVP_BAD_ARGUMENT, "it holds %s, and an image is u8; convert it with astype()",
                           array_type_name(&a));
     if (status.code != CVP_OK || stored.channels == 1) {
-        r->grey = stored;
+        r->image = stored;
         return status;
     }
     r->channels = stored.channels;
@@ -48,13 +48,13 @@ static cvp_status decode(FILE *file, raster *r) {
 }
 
 static void remark_on_changes(const raster *r, array *a) {
-    if (r->has_palette)
+    if (r->image.channels == 1 && r->has_palette)
         array_remark(a, "its palette's colours are made grey");
-    else if (r->channels >= 3)
+    else if (r->image.channels == 1 && r->channels >= 3)
         array_remark(a, "its colour is made grey");
-    if (r->channels % 2 == 0)
+    if (r->image.channels < 4 && r->channels % 2 == 0)
         array_remark(a, "its alpha is dropped");
-    if (r->grey.type == CVP_U8 && r->white != UINT8_MAX) {
+    if (r->image.type == CVP_U8 && r->white != UINT8_MAX) {
         short_text scaled = {""};
         append_text(scaled.text, sizeof scaled.text, "its values from 0 to %u are scaled to 8 bits", r->white);
         array_remark(a, r->white == UINT16_MAX ? "of its 16 bits the upper 8 are kept" : scaled.text);
@@ -63,17 +63,17 @@ static void remark_on_changes(const raster *r, array *a) {
         array_remark(a, "it is turned as its EXIF data say");
 }
 
-cvp_status picture_read_stream(FILE *file, picture_use use, array *a) {
+cvp_status picture_read_stream(FILE *file, picture_use use, picture_colours colours, array *a) {
     *a = (array){0};
-    raster r = {.use = use, .channels = 1, .white = UINT8_MAX};
+    raster r = {.use = use, .colours = colours, .channels = 1, .white = UINT8_MAX};
     cvp_status status = decode(file, &r);
     if (status.code == CVP_OK)
         status = raster_set_upright(&r);
     if (status.code != CVP_OK) {
-        free(r.grey.data);
+        free(r.image.data);
         return status;
     }
-    a->mat = r.grey;
+    a->mat = r.image;
     remark_on_changes(&r, a);
     return status;
 }
@@ -82,7 +82,7 @@ cvp_status picture_read(const char *path, picture_use use, array *a) {
     *a = (array){0};
     FILE *file = NULL;
     CVP_TRY(stream_open(path, &file));
-    const cvp_status status = name_read_failure(picture_read_stream(file, use, a), file, path);
+    const cvp_status status = name_read_failure(picture_read_stream(file, use, PICTURE_GREY, a), file, path);
     fclose(file);
     return status;
 }

@@ -32,7 +32,7 @@ static void put_line(const struct jpeg_decompress_struct *jpeg, const JSAMPLE *p
     const int32_t stored = jpeg->output_components;
     /* Adobe's CMYK holds what the inks leave white, and plain CMYK the inks. */
     const uint32_t invert = jpeg->saw_Adobe_marker ? 0 : UINT8_MAX;
-    for (int64_t col = 0; col < r->grey.cols; col++, pixel += stored) {
+    for (int64_t col = 0; col < r->image.cols; col++, pixel += stored) {
         uint32_t values[3] = {0};
         for (int32_t i = 0; i < r->channels; i++)
             values[i] = stored == 4 ? ((pixel[i] ^ invert) * (pixel[3] ^ invert) + 127) / UINT8_MAX : pixel[i];
@@ -62,12 +62,13 @@ static cvp_status read_pixels(struct jpeg_decompress_struct *jpeg, FILE *file, r
     r->channels = jpeg->num_components == 1 ? 1 : 3;
     CVP_TRY(raster_open(r, jpeg->image_height, jpeg->image_width, file, least_unread_bytes(jpeg)));
     if (jpeg_has_multiple_scans(jpeg)) /* libjpeg then keeps every coefficient */
-        CVP_TRY(memory_admits("decoding it", matrix_bytes(&r->grey) * jpeg->num_components * sizeof(JCOEF)));
+        CVP_TRY(memory_admits("decoding it",
+                              matrix_bytes(&r->image) / r->image.channels * jpeg->num_components * sizeof(JCOEF)));
 
     jpeg_start_decompress(jpeg);
     JSAMPARRAY line = jpeg->mem->alloc_sarray((j_common_ptr)jpeg, JPOOL_IMAGE,
                                               jpeg->output_width * (JDIMENSION)jpeg->output_components, 1);
-    for (int64_t row = 0; row < r->grey.rows; row++) {
+    for (int64_t row = 0; row < r->image.rows; row++) {
         jpeg_read_scanlines(jpeg, line, 1);
         put_line(jpeg, line[0], r, row);
     }

@@ -9,8 +9,30 @@
 
 enum { MOST_SIDE = 1000000, MOST_PIXELS = 1 << 30, EXIF_ORIENTATION = 0x112, EXIF_ENTRY_BYTES = 12 };
 
+static bool is_usual_size(int64_t rows, int64_t cols) {
+    return rows >= 1 && cols >= 1 && rows <= MOST_SIDE && cols <= MOST_SIDE && rows * cols <= MOST_PIXELS;
+}
+
+bool picture_holds(const cvp_mat *mat) {
+    return (mat->type == CVP_U8 || mat->type == CVP_U16) && mat->channels != 2 && is_usual_size(mat->rows, mat->cols);
+}
+
+static int32_t channels_wanted(const raster *r) {
+    switch (r->colours) {
+    case PICTURE_GREY:
+        return 1;
+    case PICTURE_OWN_COLOURS:
+        return r->channels == 2 ? 4 : r->channels;
+    case PICTURE_RGB:
+    case PICTURE_BGR:
+        return 3;
+    default:
+        return 4;
+    }
+}
+
 cvp_status raster_open(raster *r, int64_t rows, int64_t cols, FILE *file, double least_bytes) {
-    if (rows < 1 || cols < 1 || rows > MOST_SIDE || cols > MOST_SIDE || rows * cols > MOST_PIXELS)
+    if (!is_usual_size(rows, cols))
         return cvp_fail(CVP_BAD_ARGUMENT,
                         "its header claims %" PRId64 " x %" PRId64 " pixels; a side has 1 to %d, and all at most %d",
                         cols, rows, MOST_SIDE, MOST_PIXELS);
@@ -18,7 +40,7 @@ cvp_status raster_open(raster *r, int64_t rows, int64_t cols, FILE *file, double
         return cvp_fail(CVP_BAD_ARGUMENT, "it is cut short of the %" PRId64 " x %" PRId64 " pixels that it claims",
                         cols, rows);
     const cvp_type type = r->use == PICTURE_ANY_DEPTH && r->white > UINT8_MAX ? CVP_U16 : CVP_U8;
-    return host_matrix("the picture", cvp_mat_view(NULL, rows, cols, 1, type, CVP_HOST), &r->grey);
+    return host_matrix("the picture", cvp_mat_view(NULL, rows, cols, channels_wanted(r), type, CVP_HOST), &r->image);
 }
 
 /* Of 16 bits the upper 8 are kept, as OpenCV does. */
@@ -33,16 +55,34 @@ static uint32_t grey_of(uint32_t red, uint32_t green, uint32_t blue) {
     return (RED_WEIGHT * red + GREEN_WEIGHT * green + BLUE_WEIGHT * blue + ALL_WEIGHTS / 2) / ALL_WEIGHTS;
 }
 
+static void put_colour(const raster *r, int64_t row, int64_t col, const uint32_t *values) {
+    const bool is_colour = r->channels >= 3, is_blue_first = r->colours == PICTURE_BGR || r->colours == PICTURE_BGRA;
+    const uint32_t red = values[0], green = values[is_colour ? 1 : 0], blue = values[is_colour ? 2 : 0];
+    const uint32_t alpha = r->channels % 2 == 0 ? values[r->channels - 1] : r->white;
+    const uint32_t pixel[] = {is_blue_first ? blue : red, green, is_blue_first ? red : blue, alpha};
+    for (int32_t channel = 0; channel < r->image.channels && channel < CVP_COUNT(pixel); channel++) {
+        const int64_t index = col * r->image.channels + channel;
+        if (r->image.type == CVP_U16)
+            ((uint16_t *)cvp_row(&r->image, row))[index] = (uint16_t)pixel[channel];
+        else
+            ((uint8_t *)cvp_row(&r->image, row))[index] = (uint8_t)to_8_bits(pixel[channel], r->white);
+    }
+}
+
 void raster_put(const raster *r, int64_t row, int64_t col, const uint32_t *values) {
+    if (r->image.channels > 1) {
+        put_colour(r, row, col, values);
+        return;
+    }
     const bool is_colour = r->channels >= 3;
     const uint32_t red = values[0], green = values[is_colour ? 1 : 0], blue = values[is_colour ? 2 : 0];
-    if (r->grey.type == CVP_U16) {
-        ((uint16_t *)cvp_row(&r->grey, row))[col] = (uint16_t)grey_of(red, green, blue);
+    if (r->image.type == CVP_U16) {
+        ((uint16_t *)cvp_row(&r->image, row))[col] = (uint16_t)grey_of(red, green, blue);
         return;
     }
     const uint32_t grey = grey_of(to_8_bits(red, r->white), to_8_bits(green, r->white), to_8_bits(blue, r->white));
     const bool would_vanish = r->use == PICTURE_MASK && grey == 0 && (red | green | blue) != 0;
-    ((uint8_t *)cvp_row(&r->grey, row))[col] = (uint8_t)(would_vanish ? 1 : grey);
+    ((uint8_t *)cvp_row(&r->image, row))[col] = (uint8_t)(would_vanish ? 1 : grey);
 }
 
 /* 0 beyond the end of the data. */
@@ -68,16 +108,17 @@ cvp_status raster_set_upright(raster *r) {
     const int32_t o = r->orientation;
     if (o <= 1)
         return cvp_ok();
-    const cvp_mat stored = r->grey;
+    const cvp_mat stored = r->image;
     const bool transposed = o >= 5;
     const bool from_right = o == 2 || o == 3 || o == 7 || o == 8, from_bottom = o == 3 || o == 4 || o == 6 || o == 7;
-    const cvp_mat shape = transposed ? cvp_mat_view(NULL, stored.cols, stored.rows, 1, stored.type, CVP_HOST) : stored;
-    const int64_t size = cvp_type_size(stored.type);
-    const cvp_status status = host_matrix("the picture", shape, &r->grey);
+    const cvp_mat shape =
+        transposed ? cvp_mat_view(NULL, stored.cols, stored.rows, stored.channels, stored.type, CVP_HOST) : stored;
+    const int64_t size = (int64_t)stored.channels * cvp_type_size(stored.type);
+    const cvp_status status = host_matrix("the picture", shape, &r->image);
     for (int64_t row = 0; status.code == CVP_OK && row < stored.rows; row++) {
         const uint8_t *pixels = cvp_row(&stored, from_bottom ? stored.rows - 1 - row : row);
         for (int64_t col = 0; col < stored.cols; col++) {
-            uint8_t *to = (uint8_t *)cvp_row(&r->grey, transposed ? col : row) + (transposed ? row : col) * size;
+            uint8_t *to = (uint8_t *)cvp_row(&r->image, transposed ? col : row) + (transposed ? row : col) * size;
             memcpy(to, pixels + (from_right ? stored.cols - 1 - col : col) * size, (size_t)size);
         }
     }

@@ -1,4 +1,4 @@
-/* What the decoders of picture.h share: the grey image that they fill, pixel by pixel. */
+/* What the decoders of picture.h share: the image that they fill, pixel by pixel. */
 #ifndef HARNESS_FORMATS_RASTER_H
 #define HARNESS_FORMATS_RASTER_H
 
@@ -8,14 +8,16 @@
 
 typedef struct raster {
     picture_use use;
+    picture_colours colours;
     int32_t channels; /* in the file: grey or RGB, and then any alpha */
     uint32_t white;   /* the file's largest possible value */
     bool has_palette;
     int32_t orientation; /* as EXIF numbers them, 1 to 8; 0 if the file names none */
-    cvp_mat grey;        /* its data are the caller's to free, also after a failure */
+    cvp_mat image;       /* its data are the caller's to free, also after a failure */
 } raster;
 
-/* Allocates the image, unless its size is absurd or the rest of `file` is too short for it. Needs `white`. */
+/* Allocates the image, unless its size is absurd or the rest of `file` is too short for it. Needs `white` and
+ * `channels`. */
 cvp_status raster_open(raster *r, int64_t rows, int64_t cols, FILE *file, double least_bytes);
 
 /* One pixel, with a value for each channel. */

@@ -7,6 +7,7 @@
 #include "cvparity/backend.h"
 #include "cvparity/border.h"
 #include "cvparity/cascade.h"
+#include "cvparity/color.h"
 #include "cvparity/connectivity.h"
 #include "cvparity/denoise.h"
 #include "cvparity/device.h"
@@ -21,10 +22,12 @@
 #include "cvparity/pyramid.h"
 #include "cvparity/reduce.h"
 #include "cvparity/remap.h"
+#include "cvparity/resize.h"
 #include "cvparity/status.h"
 #include "cvparity/surf.h"
 #include "cvparity/surf_stages.h"
 #include "cvparity/template.h"
 #include "cvparity/version.h"
+#include "cvparity/warp.h"
 
 #endif

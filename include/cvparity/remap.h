@@ -11,7 +11,8 @@ typedef enum cvp_interpolation {
     CVP_INTERPOLATION_UNSET = 0,
     CVP_INTERPOLATION_NEAREST = 1, /* halves go to the even pixel */
     CVP_INTERPOLATION_LINEAR = 2,
-    CVP_INTERPOLATION_CUBIC = 3 /* Keys' kernel with a = -0.75 */
+    CVP_INTERPOLATION_CUBIC = 3, /* Keys' kernel with a = -0.75 */
+    CVP_INTERPOLATION_AREA = 4   /* resize alone: the mean of what a pixel covers */
 } cvp_interpolation;
 
 /* dst(y, x) = src(map_y(y, x), map_x(y, x)), with pixel centres at whole numbers. Every finite position follows the

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ._host.library import Field, Keyword, Routine
+from ._host.library import Field, Keyword, Routine, identifier_of
 
 
 class Parameter(NamedTuple):
@@ -32,7 +32,7 @@ def _keyword(keyword: Keyword) -> Parameter:
     if keyword.choices:
         annotation = f"Literal[{', '.join(map(_literal, keyword.choices))}]"
         default = default if keyword.default is None else _literal(keyword.default)
-    return Parameter(keyword.name, annotation + (" | None" if keyword.default is None else ""), default)
+    return Parameter(identifier_of(keyword.name), annotation + (" | None" if keyword.default is None else ""), default)
 
 
 def _per_channel(field: Field) -> Parameter:
@@ -80,6 +80,6 @@ def header(routine: Routine) -> str:
 
 
 def docstring(routine: Routine) -> str:
-    keywords = [f"{keyword.name}: {keyword.help}" for keyword in routine.keywords]
+    keywords = [f"{identifier_of(keyword.name)}: {keyword.help}" for keyword in routine.keywords]
     keywords += [f"{field.name}: a number, or one for each channel" for field in routine.fields if field.is_per_channel]
     return "\n\n".join(filter(None, [routine.summary[0].upper() + routine.summary[1:] + ".", "\n".join(keywords)]))

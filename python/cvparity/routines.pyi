@@ -402,6 +402,38 @@ def remap(
     out: Array | Iterable[Array] | None = None,
 ) -> Array: ...
 
+def resize(
+    src: Array,
+    *,
+    height: int | None = None,
+    width: int | None = None,
+    interp: Literal["nearest", "linear", "cubic", "area"] = "linear",
+    out: Array | Iterable[Array] | None = None,
+) -> Array: ...
+
+def warp(
+    src: Array,
+    matrix: Array,
+    *,
+    interp: Literal["nearest", "linear", "cubic"] = "linear",
+    border: Literal["constant", "replicate", "reflect", "reflect101", "wrap"] = "constant",
+    height: int | None = None,
+    width: int | None = None,
+    inverse: int = 0,
+    border_value: float | Sequence[float] = 0.0,
+    out: Array | Iterable[Array] | None = None,
+) -> Array: ...
+
+def convert_color(
+    src: Array,
+    chroma: Array | None = None,
+    *,
+    from_: Literal["gray", "bgr", "rgb", "bgra", "rgba", "nv12"] = "bgr",
+    to: Literal["gray", "bgr", "rgb", "bgra", "rgba"] = "gray",
+    encoding: Literal["bt601", "bt601_full", "bt709", "bt709_full"] = "bt601",
+    out: Array | Iterable[Array] | None = None,
+) -> Array: ...
+
 def connectivity_mask(
     src: Array,
     *,
@@ -483,6 +515,9 @@ __all__ = [
     "filter2d",
     "sep_filter2d",
     "remap",
+    "resize",
+    "warp",
+    "convert_color",
     "connectivity_mask",
     "match_template",
     "nl_means",

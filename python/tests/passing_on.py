@@ -29,6 +29,8 @@ def implied_by_outputs(routine: str, given: dict[str, Any]) -> dict[str, object]
         return {"to": "same" if given["dst"].dtype == given["src"].dtype else "f32"}
     if routine == "remap":
         return {"widen": given["dst"].dtype != given["src"].dtype}
+    if routine in ("resize", "warp"):
+        return {"height": given["dst"].shape[0], "width": given["dst"].shape[1]}
     if routine == "convert_to":
         return {"to": TYPES[given["dst"].dtype.name]}
     if routine == "hist_even":

@@ -79,6 +79,18 @@ def test_f16_columns_match_by_cosine() -> None:
         cvparity.knn(columns.T, columns.T, norm="l1")
 
 
+def test_a_frame_is_converted_resized_and_warped() -> None:
+    rgb = cvparity.convert_color(IMAGE, from_="bgr", to="rgb")
+    np.testing.assert_array_equal(rgb, IMAGE[:, :, ::-1])
+    halved = cvparity.resize(rgb, height=6, width=5, interp="area")
+    np.testing.assert_array_equal(halved, np.rint(rgb.reshape(6, 2, 5, 2, 3).mean((1, 3))))
+    moved = cvparity.warp(rgb, np.array([[1.0, 0, 2], [0, 1, 0]]), border="wrap")
+    np.testing.assert_array_equal(moved, np.roll(rgb, 2, 1))
+    luma, neutral = IMAGE[:, :, 0], np.full((6, 5, 2), 128, np.uint8)
+    decoded = cvparity.convert_color(luma, neutral, from_="nv12", to="rgb", encoding="bt709_full")
+    np.testing.assert_array_equal(decoded, luma[:, :, None].repeat(3, 2))
+
+
 def unaligned(array: Any) -> Any:
     moved = np.frombuffer(bytearray(array.nbytes + 1), array.dtype, offset=1).reshape(array.shape)
     moved[...] = array

@@ -5,7 +5,7 @@ plugin=$1 waivers=$2
 
 routines=(match knn radius distances set_to copy_to convert_to convert_fp16
     sum abs_sum sqr_sum min_max min_max_loc count_non_zero integral min pow blend_linear hist_even transpose flip
-    pyramid_build box_filter filter2d sep_filter2d remap match_template)
+    pyramid_build box_filter filter2d sep_filter2d remap resize warp convert_color match_template)
 # The whole level takes minutes, so this is a sample: every 23rd id. A shard would also pay for fitting each routine.
 exits 0 list "${routines[@]}"
 awk 'NR % 23 == 1' output >sample

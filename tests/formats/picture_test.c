@@ -8,6 +8,7 @@
 
 #include "harness/base/paths.h"
 #include "harness/base/random.h"
+#include "harness/formats/input_file.h"
 #include "harness/formats/npy.h"
 #include "harness/formats/picture.h"
 
@@ -256,6 +257,29 @@ TEST(colour_is_written_and_a_faint_mask_survives) {
     }
 }
 
+static array read_in(picture_colours colours) {
+    array a;
+    assert_ok(input_file_read(path, &(reading){.picture = PICTURE_ANY_DEPTH, .colours = colours}, &a));
+    return a;
+}
+
+TEST(every_format_that_is_written_is_read_again) {
+    uint16_t values[ROWS * COLS * 4];
+    for (uint64_t i = 0; i < CVP_COUNT(values); i++)
+        values[i] = (uint16_t)random_bits(1, i);
+    for (int32_t turn = 0; turn < 8; turn++) {
+        const bool has_alpha = turn & 1, is_blue_first = turn & 2;
+        const cvp_mat mat = cvp_mat_view(values, ROWS, COLS, 3 + has_alpha, turn & 4 ? CVP_U16 : CVP_U8, CVP_HOST);
+        assert_ok((is_blue_first ? picture_write_blue_first : picture_write_png)(path, &mat));
+        const picture_colours blue_first = has_alpha ? PICTURE_BGRA : PICTURE_BGR;
+        const array a = read_in(is_blue_first ? blue_first : PICTURE_OWN_COLOURS);
+        assert_int_equal(cvp_span_bytes(&a.mat), cvp_span_bytes(&mat));
+        assert_memory_equal(a.mat.data, values, (size_t)cvp_span_bytes(&mat));
+        assert_string_equal(a.remarks.text, "");
+        free(a.mat.data);
+    }
+}
+
 TEST(a_wrong_file_names_its_fault) {
     static const char *const wrong[][2] = {{"", "empty"},
                                            {"GIF89a", "not a PNG"},
@@ -328,6 +352,7 @@ int main(void) {
                                        cmocka_unit_test(more_than_8_bits_are_kept_on_request),
                                        cmocka_unit_test(every_change_is_remarked),
                                        cmocka_unit_test(colour_is_written_and_a_faint_mask_survives),
+                                       cmocka_unit_test(every_format_that_is_written_is_read_again),
                                        cmocka_unit_test(a_wrong_file_names_its_fault),
                                        cmocka_unit_test(damaged_files_do_no_harm)};
     const int failed = cmocka_run_group_tests(tests, NULL, NULL);

@@ -30,6 +30,7 @@ Routines geometry_routines();
 Routines pyramid_routines();
 Routines filter_routines();
 Routines remap_routines();
+Routines frame_routines();
 Routines connectivity_routines();
 Routines template_routines();
 Routines denoise_routines();

@@ -128,6 +128,7 @@ Routines match_routines();
 Routines matrix_routines();
 Routines reduce_routines();
 Routines remap_routines();
+Routines frame_routines();
 Routines surf_routines();
 Routines template_routines();
 

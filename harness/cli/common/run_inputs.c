@@ -27,7 +27,7 @@ bool run_takes(const param *p) {
     return !(p->flags & PARAM_RECIPE) || strcmp(p->key, TYPE_KEY) == 0;
 }
 
-/* These have the routine's `type`. The others are masks, or f32. */
+/* These have the routine's `type`. The others have those of their fields. */
 static bool is_main(const input *in) {
     return in->field->flags & CVP_TYPED;
 }
@@ -168,6 +168,16 @@ static cvp_status convert(input *in, cvp_type to) {
     return cvp_ok();
 }
 
+/* For an input that is not of the routine's type: its own if its field takes that, or else the field's widest. */
+static cvp_type side_type(const input *in) {
+    if (in->values.kind == ARRAY_TYPED && in->field->types & CVP_BIT(in->values.mat.type))
+        return in->values.mat.type;
+    cvp_type widest = CVP_F64;
+    while (widest > CVP_U8 && !(in->field->types & CVP_BIT(widest)))
+        widest--;
+    return widest;
+}
+
 static cvp_status convert_inputs(const typing *t) {
     cvp_type chosen = t->asked, main_type = CVP_F32;
     if (chosen == CVP_TYPE_UNSET && needs_conversion(t) && !(t->counts_bits && view_as_words(t)))
@@ -178,13 +188,15 @@ static cvp_status convert_inputs(const typing *t) {
         main_type = is_main(in) ? in->values.mat.type : main_type;
     }
     for (input *in = t->inputs; in < t->inputs + t->count; in++) {
-        if (!is_main(in) && !is_mask(in) && t->asked == CVP_TYPE_UNSET) {
-            const change c = {in, array_first_change(&in->values, CVP_F32, KEEP_DIGITS), CVP_F32};
+        if (is_main(in))
+            continue;
+        const cvp_type type = side_type(in);
+        if (!is_mask(in) && t->asked == CVP_TYPE_UNSET) {
+            const change c = {in, array_first_change(&in->values, type, KEEP_DIGITS), type};
             if (c.index >= 0)
                 return refuse_change(c, main_type);
         }
-        if (!is_main(in))
-            CVP_TRY(convert(in, is_mask(in) ? CVP_U8 : CVP_F32));
+        CVP_TRY(convert(in, type));
     }
     return cvp_ok();
 }
@@ -199,8 +211,10 @@ static picture_use picture_use_of(const typing *t, const input *in) {
     return has_room || !is_main(in) ? PICTURE_ANY_DEPTH : PICTURE_8_BITS;
 }
 
-static cvp_status read_input(const suite *routine, const typing *t, input *in) {
-    const reading how = {picture_use_of(t, in), in->keys};
+static cvp_status read_input(const test_case *c, const typing *t, input *in) {
+    const suite *routine = c->suite;
+    const bool has_colours = routine->picture_colours && in->field == routine->contract->fields;
+    const reading how = {picture_use_of(t, in), in->keys, has_colours ? routine->picture_colours(c) : PICTURE_GREY};
     const cvp_status status = routine->load ? routine->load(in->field->name, in->path, &in->keys, &in->values)
                                             : input_file_read(in->path, &how, &in->values);
     if (status.code != CVP_OK) {
@@ -220,7 +234,7 @@ static cvp_status read_and_convert(const test_case *c, input *inputs, int32_t co
                 .asked = type_is_given ? cvp_type_named(case_choice(c, TYPE_KEY)) : CVP_TYPE_UNSET};
     find_taken_types(c, &t);
     for (input *in = inputs; in < inputs + count; in++)
-        CVP_TRY(read_input(c->suite, &t, in));
+        CVP_TRY(read_input(c, &t, in));
     return c->suite->load ? cvp_ok() : convert_inputs(&t);
 }
 

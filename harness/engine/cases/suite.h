@@ -9,6 +9,7 @@
 #include "harness/formats/array.h"
 #include "harness/formats/matrix_keys.h"
 #include "harness/formats/outputs.h"
+#include "harness/formats/picture.h"
 
 /* `full` includes the quick cases, so a suite lists only the further ones; `huge` stands alone. `bench` includes the
  * short benchmark, likewise. The short sweep stands alone. */
@@ -100,6 +101,8 @@ typedef struct suite {
     cvp_status (*load)(const char *name, const char *path, const matrix_keys *keys, array *a);
     cvp_status (*save)(const problem *p, const cvp_mat *got, output_files *out);
     bool (*enlarge)(const problem *p, const cvp_mat *got, test_case *c);
+    /* Optional. The channels in which a picture is read for the first operand. Without it pictures are made grey. */
+    picture_colours (*picture_colours)(const test_case *c);
     /* Optional. Whether the call sees the inputs as packed bits, so that their sign and width may change. */
     bool (*counts_bits)(const test_case *c);
     /* Optional. Prints what the user of `cvparity run` should know of a result, such as a short capacity. */

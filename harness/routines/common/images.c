@@ -7,6 +7,7 @@ const char *const u8_name[] = {"u8", NULL};
 const char *const common_formats[] = {"type=u8,cn=1",    "type=f32,cn=1",   "type=u8,cn=3",
                                       "type=u8,cn=4",    "type=u16,cn=1",   "type=s16,cn=1",
                                       "type=f32,cn=3,4", "type=u16,cn=3,4", NULL};
+const char *const common_frames[] = {"type=u8,cn=3", "type=u8,cn=1", "type=u8,cn=4", "type=f32,cn=1,3", NULL};
 
 cvp_type case_depth(const test_case *c, const char *key) {
     return (cvp_type)(case_integer(c, key) + 1);

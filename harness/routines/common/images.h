@@ -30,6 +30,7 @@ extern const char *const u8_name[];
 
 /* The `common_calls` of such a suite: the formats of cameras and of what is computed from them. */
 extern const char *const common_formats[];
+extern const char *const common_frames[]; /* those of cameras alone */
 
 /* The type that a parameter with depth_names holds. */
 cvp_type case_depth(const test_case *c, const char *key);

@@ -8,16 +8,16 @@
 #define EVERY_RULE "cn=1,3,4/rows=7/cols=11/map=random/" ALL_INTERPOLATIONS "/" ALL_BORDERS "/" SOME_VALUE
 
 static const char *const types[] = {"u8", "u16", "s16", "f32"};
-static const char *const interpolations[] = {"nearest", "linear", "cubic"};
+const char *const interpolation_names[] = {"nearest", "linear", "cubic", NULL};
 static const int32_t channel_counts[] = {1, 3, 4};
 
 /* Every type, channel count and interpolation, with the borders and layouts by turns. */
 static void list_formats(grid *g, const char *fixed, int32_t turn) {
     for (int32_t type = 0; type < CVP_COUNT(types); type++)
         for (int32_t cn = 0; cn < CVP_COUNT(channel_counts); cn++)
-            for (int32_t interp = 0; interp < CVP_COUNT(interpolations); interp++, turn++)
+            for (int32_t interp = 0; interpolation_names[interp]; interp++, turn++)
                 grid_add(g, "type=%s/cn=%d/interp=%s/border=%s/layout=%s/" SOME_VALUE "/%s", types[type],
-                         channel_counts[cn], interpolations[interp], border_names[turn % CVP_BORDER_WRAP],
+                         channel_counts[cn], interpolation_names[interp], border_names[turn % CVP_BORDER_WRAP],
                          plain_layout_names[(turn + type + cn) % 3], fixed);
 }
 
@@ -88,5 +88,55 @@ void list_remap_cases(const suite *self, grid_kind kind, grid *g) {
         grid_add(g, "type=u8/cn=3/" FULL_HD);
     } else if (kind == GRID_BENCH) {
         list_bench(g);
+    }
+}
+
+#define BOTH_KINDS "kind=affine,perspective"
+
+static void list_quick_warps(grid *g) {
+    list_formats(g, "rows=29/cols=83/transform=random", 0);
+    list_formats(g, "rows=41/cols=131/height=19/width=69/kind=perspective/inverse=1", 1);
+    grid_add(g,
+             "rows=11/cols=23/transform=copies,far/" BOTH_KINDS "/" ALL_INTERPOLATIONS "/" ALL_BORDERS "/" SOME_VALUE);
+    grid_add(g, "cn=3/rows=21/cols=70/transform=identity,shift,scale,mirror,nudge/inverse=0,1/" ALL_INTERPOLATIONS);
+    grid_add(g, "type=f32/rows=21/cols=70/transform=turn,shift/fill=whole,wide,tiny,edges/" ALL_INTERPOLATIONS);
+    grid_add(g, "rows=21/cols=70/transform=horizon,singular,not_finite/" BOTH_KINDS
+                "/inverse=0,1/single=0,1/border=constant,wrap/" SOME_VALUE);
+    grid_add(g, "cn=1,3,4/rows=16/cols=64/" MIXED_LAYOUTS);
+    grid_add(g, "rows=1,2/cols=1,2/height=9/width=9/interp=cubic/" ALL_BORDERS);
+    grid_add(g, "rows=0,7/cols=0,9/height=0,1/width=0,1");
+    grid_add(g, "rows=9/cols=9/height=70001/width=1/border=wrap/interp=nearest");
+    grid_add(g, "rows=3/cols=70001/transform=shift,mirror/border=reflect");
+}
+
+static void list_full_warps(grid *g) {
+    list_formats(g, "rows=131/cols=517", 2);
+    list_formats(g, "rows=67/cols=261/kind=perspective/transform=horizon", 3);
+    list_formats(g, "rows=37/cols=131/transform=scale/fill=whole", 4);
+    list_formats(g, "rows=67/cols=640/transform=nudge/single=1/fill=edges", 1);
+    list_offsets(g, "cn=3/transform=nudge");
+    grid_add(g, "rows=9/cols=9/height=1048583/width=1/transform=shift/border=wrap/layout=roi");
+    grid_add(g, "rows=1/cols=16843030/transform=identity/interp=nearest");
+    grid_add(g, "cn=3/rows=1031/cols=2053/" BOTH_KINDS "/layout=pitched,roi");
+}
+
+void list_warp_cases(const suite *self, grid_kind kind, grid *g) {
+    (void)self;
+    if (kind == GRID_QUICK) {
+        list_quick_warps(g);
+    } else if (kind == GRID_FULL) {
+        list_full_warps(g);
+    } else if (kind == GRID_HUGE) {
+        grid_add(g, HUGE_IMAGE "/height=1031/width=2053/transform=mirror,copies");
+        grid_add(g, "cn=4/rows=999/cols=999/height=23201/width=23203/interp=nearest/border=wrap");
+    } else if (kind == GRID_SWEEP) {
+        list_swept_sizes(g, "type=u8/cn=3");
+    } else if (kind == GRID_BENCH_SHORT) {
+        grid_add(g, "type=u8/cn=3/" FULL_HD);
+    } else if (kind == GRID_BENCH) {
+        list_bench(g);
+        grid_add(g, "type=u8/cn=3/rows=4096/cols=4096/kind=perspective");
+        grid_add(g, "type=u8/cn=3/rows=4096/cols=4096/border=replicate");
+        grid_add(g, "type=u8/cn=3/" LARGEST_IMAGE "/height=7000/width=7000"); /* wholly inside the source */
     }
 }

@@ -1,12 +1,14 @@
-/* remap, judged from its inputs. The bound is derived in docs/routines/geometry.md. */
+/* remap and warp, judged from their inputs. The bounds are derived in docs/routines/geometry.md and
+ * resize-and-warp.md. */
 #ifndef HARNESS_ROUTINES_REMAP_JUDGE_H
 #define HARNESS_ROUTINES_REMAP_JUDGE_H
 
-#include "cvparity/remap.h"
+#include "cvparity/warp.h"
 #include "harness/base/finding.h"
 #include "harness/base/profile.h"
 
 /* `call` has host views, and its `dst` holds the answer on trial. */
 void judge_remap(const cvp_remap_args *call, profile rules, finding *f);
+void judge_warp(const cvp_warp_args *call, profile rules, finding *f);
 
 #endif

@@ -13,7 +13,7 @@ typedef struct remap_axis {
     double weight[MOST_AXIS_TAPS];
 } remap_axis;
 
-/* `position` is an f32, or one rounded to fewer places. */
+/* A finite `position` is within the range of f32. */
 void find_remap_axis(double position, int64_t length, cvp_interpolation interpolation, cvp_border border,
                      remap_axis *axis);
 

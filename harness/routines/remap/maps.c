@@ -9,9 +9,6 @@
 const char *const map_names[] = {"turn", "identity", "halves", "eighths", "inside", "random", "rim",  "copies",
                                  "far",  "special",  "edges",  "shift",   "scale",  "mirror", "gaps", NULL};
 
-/* Of 10 degrees; written out, so that the maps do not depend on a library's last bit. */
-#define COSINE 0.984807753012208
-#define SINE 0.17364817766693033
 #define SAMPLED_SHARE 0.8
 
 enum { RIM_PATCH = 32, RIM_COLS = 20, RIM_ROWS = 4, GAPS_A_SIDE = 5, LONGEST_GAP = 75 };
@@ -92,8 +89,8 @@ static void fill_turned(const cvp_mat *map, const cvp_mat *src, cvp_piece piece,
     const double v = down * ((double)piece.row - (double)(map->rows - 1) / 2);
     for (int64_t i = 0; i < piece.pixels; i++) {
         const double u = across * ((double)(piece.col + i) - (double)(map->cols - 1) / 2);
-        x[i] = (float)((double)(src->cols - 1) / 2 + COSINE * u - SINE * v);
-        y[i] = (float)((double)(src->rows - 1) / 2 + SINE * u + COSINE * v);
+        x[i] = (float)((double)(src->cols - 1) / 2 + TURN_COSINE * u - TURN_SINE * v);
+        y[i] = (float)((double)(src->rows - 1) / 2 + TURN_SINE * u + TURN_COSINE * v);
     }
 }
 

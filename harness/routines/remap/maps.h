@@ -4,6 +4,10 @@
 
 #include "cvparity/mat.h"
 
+/* Of 10 degrees; written out, so that the maps do not depend on a library's last bit. */
+#define TURN_COSINE 0.984807753012208
+#define TURN_SINE 0.17364817766693033
+
 typedef enum map_recipe {
     MAP_TURN,
     MAP_IDENTITY,

@@ -11,13 +11,10 @@
 #include "harness/routines/remap/grids.h"
 #include "harness/routines/remap/maps.h"
 
-/* A choice's index + 1 is its cvp_interpolation. */
-static const char *const interpolation_names[] = {"nearest", "linear", "cubic", NULL};
-
 static const param params[] = {
     DEPTH_PARAM,
     IMAGE_SIZE_PARAMS,
-    {"interp", PARAM_CHOICE, PARAM_HEADLINE, "linear", 0, 0, interpolation_names, "interpolation"},
+    INTERPOLATION_PARAM,
     BORDER_PARAM,
     BORDER_VALUE_PARAM,
     {"widen", PARAM_INTEGER, 0, "0", 0, 1, NULL, "1: the output is f32"},

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import json
+from keyword import iskeyword
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +16,11 @@ _KINDS = {"u": "uint", "s": "int", "f": "float"}
 def dtype_name(cvp_type: str) -> str:
     """What the array libraries call a type such as "s16"."""
     return _KINDS[cvp_type[0]] + cvp_type[1:]
+
+
+def identifier_of(name: str) -> str:
+    """The name as Python can spell it: `from` is `from_`."""
+    return name.replace(".", "_") + ("_" if iskeyword(name) else "")
 
 
 class Field(NamedTuple):
@@ -32,7 +38,7 @@ class Field(NamedTuple):
 
     @property
     def identifier(self) -> str:
-        return self.name.replace(".", "_")
+        return identifier_of(self.name)
 
 
 class Keyword(NamedTuple):

@@ -1,0 +1,32 @@
+/* resize by remap's kernel. Positions are in fixed point, so they are as accurate at the end of a long row as at its
+ * start. */
+#include "gpu/remap/tiles.cuh"
+#include "gpu/resize/steps.cuh"
+
+namespace {
+
+using namespace cvp;
+
+struct scaled_positions {
+    using position = fixed_position;
+    static constexpr bool MAY_WIDEN = false;
+    cvp_scale scale;
+    uint32_t first_row, first_col;
+    uint32_t to_centre; /* half steps from a pixel's start to its place: 1, or 0 for `nearest` */
+
+    __device__ position along(cvp_half_step step, uint32_t index) const {
+        constexpr int64_t HALF = int64_t{1} << 31;
+        return {length_of(step, 2 * index + to_centre) - to_centre * HALF};
+    }
+
+    __device__ void find(uint32_t row, uint32_t col, position &x, position &y) const {
+        x = along(scale.across, first_col + col), y = along(scale.down, first_row + row);
+    }
+};
+
+} // namespace
+
+void cvp_launch_interpolated(const cvp_sampling *call, cvp_scale scale) {
+    launch_tiles(*call, scaled_positions{scale, uint32_t(call->slab.row), uint32_t(call->slab.col),
+                                         call->interpolation != CVP_INTERPOLATION_NEAREST});
+}

@@ -1,0 +1,120 @@
+#include "harness/routines/remap/matrices.h"
+
+#include <math.h>
+
+#include "core/base/types.h"
+#include "core/base/view.h"
+#include "harness/base/random.h"
+#include "harness/routines/remap/maps.h"
+
+const char *const transform_names[] = {"turn",   "random", "identity", "shift",    "scale",      "mirror", "nudge",
+                                       "copies", "far",    "horizon",  "singular", "not_finite", NULL};
+
+/* From `dst` to `src`. */
+typedef struct transform {
+    double m[3][3];
+} transform;
+
+static double signed_unit(uint64_t key, uint64_t index) {
+    return (double)(random_bits(key, index) >> 11) * 0x1p-52 - 1;
+}
+
+/* This much of a turn and a scale, about the centres of both images. */
+static transform about_centres(const cvp_warp_args *call, double cosine, double sine, double shear) {
+    transform t = {{{cosine, shear - sine, 0}, {sine, cosine, 0}, {0, 0, 1}}};
+    const double x = (double)(call->dst.cols - 1) / 2, y = (double)(call->dst.rows - 1) / 2;
+    t.m[0][2] = (double)(call->src.cols - 1) / 2 - t.m[0][0] * x - t.m[0][1] * y;
+    t.m[1][2] = (double)(call->src.rows - 1) / 2 - t.m[1][0] * x - t.m[1][1] * y;
+    return t;
+}
+
+/* Any symmetry of a square but the identity. */
+static transform mirrored(const cvp_mat *src, uint64_t key) {
+    const int64_t symmetry = 1 + random_below(key, 0, 7), lengths[] = {src->cols, src->rows};
+    transform t = {.m[2][2] = 1};
+    for (int32_t axis = 0; axis < 2; axis++) {
+        const bool is_reversed = symmetry >> axis & 1;
+        t.m[axis][symmetry & 4 ? 1 - axis : axis] = is_reversed ? -1 : 1;
+        t.m[axis][2] = is_reversed ? (double)(lengths[axis] - 1) : 0;
+    }
+    return t;
+}
+
+static transform upright(transform_recipe recipe, uint64_t key) {
+    static const double shifts[] = {1, -1, 3, -4, 0.5, -0.5, 2.5, 0.125}, steps[] = {0.5, 2, 0.25, 4, 1.5, 1.0 / 3};
+    static const double distances[] = {33000.25, -40000, 70000.5, -0x1p20, 0x1p31, -0x1p32, 5e9, 1e20};
+    transform t = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+    for (uint64_t axis = 0; axis < 2; axis++) {
+        if (recipe == TRANSFORM_SHIFT)
+            t.m[axis][2] = shifts[random_below(key, axis, CVP_COUNT(shifts))];
+        if (recipe == TRANSFORM_SCALE)
+            t.m[axis][axis] = steps[random_below(key, axis, CVP_COUNT(steps))];
+    }
+    if (recipe == TRANSFORM_FAR)
+        t.m[random_below(key, 0, 2)][2] = distances[random_below(key, 1, CVP_COUNT(distances))];
+    return t;
+}
+
+static transform affine_part(const cvp_warp_args *call, transform_recipe recipe, uint64_t key) {
+    switch (recipe) {
+    case TRANSFORM_TURN:
+    case TRANSFORM_HORIZON:
+    case TRANSFORM_NOT_FINITE:
+        return about_centres(call, TURN_COSINE, TURN_SINE, 0);
+    case TRANSFORM_RANDOM:
+        return about_centres(call, 1.5 * signed_unit(key, 0), signed_unit(key, 1), signed_unit(key, 2) / 4);
+    case TRANSFORM_NUDGE:
+        return about_centres(call, 1 + signed_unit(key, 0) / 1024, signed_unit(key, 1) / 1024, 0);
+    case TRANSFORM_COPIES:
+        return about_centres(call, 9 * TURN_COSINE, 9 * TURN_SINE, signed_unit(key, 0));
+    case TRANSFORM_MIRROR:
+        return mirrored(&call->src, key);
+    case TRANSFORM_SINGULAR:
+        return (transform){{{0.1, 0.7, 1}, {0.3, 2.1, 3}, {0, 0, 1}}};
+    default:
+        return upright(recipe, key);
+    }
+}
+
+/* The divisor changes over `dst` by up to a fifth for each axis, or passes through 0. Straight recipes stay straight.
+ * The whole matrix may then have any scale. */
+static void add_perspective(transform *t, const cvp_mat *dst, transform_recipe recipe, uint64_t key) {
+    static const double scales[] = {1, 1, -1, 0.25, 1e-3, 700};
+    const bool is_straight = recipe >= TRANSFORM_IDENTITY && recipe <= TRANSFORM_MIRROR;
+    const double tilt = recipe == TRANSFORM_HORIZON ? -1.7 : 0.2;
+    for (uint64_t axis = 0; axis < 2 && !is_straight; axis++) {
+        const double share = recipe == TRANSFORM_TURN || recipe == TRANSFORM_HORIZON ? 0.5 : signed_unit(key, axis);
+        t->m[2][axis] = tilt * share / (double)cvp_max(axis == 0 ? dst->cols : dst->rows, 1);
+    }
+    const double scale = recipe == TRANSFORM_TURN ? 1 : scales[random_below(key, 2, CVP_COUNT(scales))];
+    for (int32_t i = 0; i < 9; i++)
+        t->m[i / 3][i % 3] *= scale;
+}
+
+/* By columns: each row of the inverse is the cross product of the other two, over the determinant. */
+static transform inverse_of(const transform *t) {
+    transform inverse;
+    for (int32_t i = 0; i < 9; i++) {
+        const int32_t a = (i / 3 + 1) % 3, b = (i / 3 + 2) % 3, p = (i + 1) % 3, q = (i + 2) % 3;
+        inverse.m[i / 3][i % 3] = t->m[p][a] * t->m[q][b] - t->m[q][a] * t->m[p][b];
+    }
+    const double determinant =
+        inverse.m[0][0] * t->m[0][0] + inverse.m[0][1] * t->m[1][0] + inverse.m[0][2] * t->m[2][0];
+    for (int32_t i = 0; i < 9; i++)
+        inverse.m[i / 3][i % 3] /= determinant;
+    return inverse;
+}
+
+void fill_transform(const cvp_warp_args *call, transform_recipe recipe, uint64_t key) {
+    const cvp_mat *matrix = &call->matrix;
+    transform t = affine_part(call, recipe, key);
+    if (matrix->rows == 3)
+        add_perspective(&t, &call->dst, recipe, random_key(key, "perspective"));
+    if (!call->inverse && recipe != TRANSFORM_SINGULAR)
+        t = inverse_of(&t);
+    if (recipe == TRANSFORM_NOT_FINITE)
+        t.m[random_below(key, 0, matrix->rows)][random_below(key, 1, 3)] =
+            random_below(key, 2, 2) ? HUGE_VAL : (double)NAN;
+    for (int64_t row = 0; row < matrix->rows; row++)
+        cvp_traits_of(matrix->type)->store(t.m[row], 3, cvp_row(matrix, row));
+}
