@@ -48,6 +48,14 @@ cvp_status commit_synced(new_file *file) {
     return status;
 }
 
+bool folder_has(const char *folder, const char *name) {
+    char *path = format_text("%s/%s", folder, name);
+    struct stat found;
+    const bool is_there = lstat(path, &found) == 0;
+    free(path);
+    return is_there;
+}
+
 cvp_status copy_file(const char *from, const char *to) {
     FILE *source = fopen(from, "rbe");
     if (!source)

@@ -21,6 +21,9 @@ cvp_status sync_folder(DIR *folder, const char *path);
 /* Like new_file_commit, but the disk has the contents before the file gets its name. */
 cvp_status commit_synced(new_file *file);
 
+/* A link counts, wherever it leads. */
+bool folder_has(const char *folder, const char *name);
+
 cvp_status copy_file(const char *from, const char *to);
 
 /* Copies a file, or a folder with all in it. What is neither, such as a link, is left out. */

@@ -102,8 +102,19 @@ a_night() {
     [ "$(grep -c '^== Job' output)" = 2 ] || fail "the case was not measured again on a node"
 }
 
+a_resumed_night() {
+    local night=("SLURM_CONF=$SLURM_CONF" --shards 2 --must-pass list.txt --resume "$cases")
+    history=$PWD/nights
+    echo "$cases" >list.txt
+    (await test -s mark && kill -9 "$(<mark)") &
+    ends 3 'resume goes on with it' nightly STEER=hold "STEER_MARK=$PWD/mark" "${night[@]}"
+    ends 0 '^nightly PASSED' nightly "${night[@]}"
+    has output 'Resuming: 1 of 2 shards'
+    exits 0 verify "$history"/2* --must-pass list.txt
+}
+
 scenarios=()
-for scenario in a_night passing failing killed resumed interrupted without_gpu wrong_calls; do
+for scenario in a_night a_resumed_night passing failing killed resumed interrupted without_gpu wrong_calls; do
     mkdir "$scenario"
     (cd "$scenario" && "$scenario") &
     scenarios+=("$!")

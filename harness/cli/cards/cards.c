@@ -21,13 +21,6 @@ typedef struct outing {
     bool resumes;
 } outing;
 
-static bool has_file(const char *folder, const char *name) {
-    char *path = format_text("%s/%s", folder, name);
-    const bool exists = access(path, F_OK) == 0;
-    free(path);
-    return exists;
-}
-
 /* Each process would get another part of it. */
 static cvp_status refuse_pipe(void *unused, const char *path) {
     (void)unused;
@@ -45,7 +38,7 @@ static cvp_status check_call(const options *o) {
         CVP_TRY(refuse_pipe(NULL, strchr(o->words[i], '=') ? strchr(o->words[i], '=') + 1 : ""));
     if (has_word("huge all", option_text(o, OPTION_LEVEL, "none")))
         return cvp_fail(CVP_BAD_ARGUMENT, "a huge case may take most of the host's memory, so give one --device");
-    if (o->given[OPTION_OUT] && has_file(o->given[OPTION_OUT], "run.csv"))
+    if (o->given[OPTION_OUT] && folder_has(o->given[OPTION_OUT], "run.csv"))
         return cvp_fail(CVP_BAD_ARGUMENT, "'%s' is one run, and several cards need a folder for a run each",
                         o->given[OPTION_OUT]);
     return cvp_ok();
@@ -151,7 +144,7 @@ static cvp_status conduct(outing *t) {
         unlink(junit);
     if (has_usable_card(&t->cards))
         return run_cards(t);
-    if (o->given[OPTION_OUT] && has_file(o->given[OPTION_OUT], "."))
+    if (o->given[OPTION_OUT] && folder_has(o->given[OPTION_OUT], "."))
         CVP_TRY(run_cards(t));
     return t->cards.items[0].opening;
 }

@@ -28,14 +28,6 @@ static const companion companions[] = {
     {"sweep", "", "@(time-by-*|shapes-by-*|tunables|winners|legacy|roofline).svg", "", SVG_MARK},
 };
 
-static bool exists(const char *folder, const char *name) {
-    char *path = format_text("%s/%s", folder, name);
-    struct stat found;
-    const bool is_there = lstat(path, &found) == 0;
-    free(path);
-    return is_there;
-}
-
 /* The names of the command's tables that are in the folder. */
 static text_pool find_tables(const char *folder, const char *command) {
     static const char *const endings[] = {".csv", ".csv" GZIP_ENDING};
@@ -43,7 +35,7 @@ static text_pool find_tables(const char *folder, const char *command) {
     for (table_id id = 0; id < TABLE_COUNT; id++) {
         for (int32_t i = 0; i < CVP_COUNT(endings) && strcmp(table_specs[id].command, command) == 0; i++) {
             char *name = format_text("%s%s", table_specs[id].name, endings[i]);
-            if (exists(folder, name))
+            if (folder_has(folder, name))
                 text_pool_number(&names, name);
             free(name);
         }
@@ -80,7 +72,7 @@ static cvp_status refuse_link(const char *folder, const char *name) {
 static cvp_status read_facts(claim *c) {
     CVP_TRY(refuse_link(c->aside.folder, "run.csv"));
     CVP_TRY(refuse_link(c->aside.folder, VERDICT_FILE));
-    if (!exists(c->aside.folder, "run.csv"))
+    if (!folder_has(c->aside.folder, "run.csv"))
         return cvp_ok();
     const cvp_status status = run_file_read(&c->facts, c->aside.folder);
     if (status.code != CVP_OK)

@@ -8,7 +8,7 @@
 
 #include "harness/base/folder.h"
 #include "harness/base/memory.h"
-#include "harness/cli/common/repro.h"
+#include "harness/cli/fault/account.h"
 #include "harness/engine/calls/backend.h"
 #include "harness/engine/calls/host_platform.h"
 #include "harness/engine/calls/python_host.h"
@@ -41,37 +41,6 @@ static cvp_status try_alone(const run_plan *plan, retrial *r, attempt *result) {
     *result = try_again(r, &r->original->c);
     supervisor_stop(&r->supervisor);
     return cvp_ok();
-}
-
-static void put_machine(FILE *stream, const session *s) {
-    const cvp_device_info *device = &s->supervisor.setting.device;
-    fprintf(stream, "machine:  %s\n", session_machine(s).text);
-    if (*device->name)
-        fprintf(stream, "card:     %s at %s\ndriver:   %s\ntoolkit:  %s\n", device->uuid, device->bus_id,
-                device->driver, device->toolkit);
-}
-
-static cvp_status write_account(const session *s, const char *folder, const fault_report *original,
-                                const fault_report *saved, bool recurred) {
-    char *path = format_text("%s/fault.txt", folder);
-    new_file file;
-    const cvp_status opened = new_file_open(&file, path);
-    free(path);
-    CVP_TRY(opened);
-    char *repro = repro_command(s, &saved->c, &saved->outcome, saved->mode);
-    fprintf(file.stream, "found in: %s\nsaved:    %s\n%s: %s\nrepeat: %s\n%s", case_format(&original->c).text,
-            case_format(&saved->c).text, verdict_name(saved->outcome.verdict), saved->outcome.finding.detail, repro,
-            recurred ? "" : "The fault did not show again when these matrices were saved.\n");
-    const short_text steadiness = steadiness_text(original->again);
-    fprintf(file.stream, "%s%s", steadiness.text, *steadiness.text ? "\n" : "");
-    put_machine(file.stream, s);
-    printf("%s%s\n  %s\n  repeat: %s\n  matrices: %s\n",
-           recurred ? "smallest: " : "did not recur: ", case_format(&saved->c).text, saved->outcome.finding.detail,
-           repro, folder);
-    if (*steadiness.text)
-        printf("  the case as found is %s\n", steadiness.text);
-    free(repro);
-    return new_file_commit(&file);
 }
 
 /* The source as it was compiled, since the fault will be mended in the file itself. */

@@ -59,10 +59,13 @@ static int by_turn(const void *left, const void *right) {
 static cvp_status repeat_once(const session *s, failure *f) {
     run_plan plan = s->supervisor.plan;
     plan.mode = f->mode;
+    plan.outlives_failures = true; /* or a second worker would be started, only to end the case */
     supervisor alone;
     outcome result;
     CVP_TRY(supervisor_start(&alone, &plan));
     const cvp_status status = supervisor_run_one(&alone, &f->c, f->variant, &result);
+    if (is_fault(result.verdict)) /* it may be too spoilt to end by itself */
+        supervisor_dismiss(&alone);
     supervisor_stop(&alone);
     CVP_TRY(status);
     f->again.made += is_fault(result.verdict) || result.verdict == VERDICT_PASS;

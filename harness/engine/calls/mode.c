@@ -52,6 +52,13 @@ const char *mode_summary(int32_t mode) {
     return specs[mode].summary;
 }
 
+short_text mode_setting(int32_t mode) {
+    short_text setting = {""};
+    if (specs[mode].variable)
+        append_text(setting.text, sizeof setting.text, "%s=%s", specs[mode].variable, specs[mode].value);
+    return setting;
+}
+
 double mode_compile_seconds(int32_t mode) {
     return mode == CVP_MODE_PTX ? 600 : 0;
 }

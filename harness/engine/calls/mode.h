@@ -5,6 +5,7 @@
 
 #include "core/base/platform.h"
 #include "cvparity/backend.h"
+#include "harness/base/text.h"
 
 enum { MODE_DEFAULT = CVP_MODE_DEFAULT };
 
@@ -12,6 +13,9 @@ enum { MODE_DEFAULT = CVP_MODE_DEFAULT };
 const char *mode_name(int32_t mode);
 
 const char *mode_summary(int32_t mode);
+
+/* Such as "CUDA_FORCE_PTX_JIT=1"; empty if the mode needs no variable. */
+short_text mode_setting(int32_t mode);
 
 /* What to add to any time limit, because the driver may compile kernels in the middle of any call. */
 double mode_compile_seconds(int32_t mode);

@@ -43,8 +43,12 @@ void bind_into(const problem *p, const cvp_mat *inputs, const cvp_mat *outputs, 
         routine->finish_args(p, inputs, args);
 }
 
+int64_t bound_bytes(const problem *p) {
+    return p->c.suite->contract->args_size + 2 * p->count * (int64_t)sizeof(cvp_mat);
+}
+
 void *problem_bind(const problem *p, const cvp_mat *views) {
-    void *args = allocate(1, p->c.suite->contract->args_size + 2 * (size_t)p->count * sizeof(cvp_mat));
+    void *args = allocate(bound_bytes(p), 1);
     bind_into(p, views, views, args);
     return args;
 }

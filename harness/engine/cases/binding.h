@@ -11,4 +11,7 @@ void bind_into(const problem *p, const cvp_mat *inputs, const cvp_mat *outputs, 
 /* The same in one block, which the caller frees. Behind the struct it has room for two views per operand. */
 void *problem_bind(const problem *p, const cvp_mat *views);
 
+/* The size of what problem_bind gives. */
+int64_t bound_bytes(const problem *p);
+
 #endif

@@ -225,6 +225,13 @@ bool build_lacks(const cvp_backend *backend, const char *variant) {
     return false;
 }
 
+char *build_library(const cvp_backend *backend, const char *variant) {
+    for (const loaded_build *b = builds; b < builds + build_count; b++)
+        if (b->table.routines == backend->routines && tunables_find(shared_tunables, variant) >= 0)
+            return format_text("%s/%s", b->folder, b->libraries[tunables_find(shared_tunables, variant)]);
+    return NULL;
+}
+
 /* `start` counts from the scratch memory's first byte. */
 static cvp_status check_guard(const kernel *k, int64_t start, finding *f) {
     uint8_t band[GUARD_BYTES];

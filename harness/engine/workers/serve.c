@@ -67,14 +67,14 @@ static void run_step(service *s) {
     if (!t->plan)
         open_trial(s);
     const char *evidence = s->plan->evidence;
-    cvp_status saved = *evidence ? save_question(t, evidence) : cvp_ok();
+    cvp_status saved = *evidence ? save_question(t, result) : cvp_ok();
     tell(s, STEP_STARTED);
     if (s->request->burst_seconds > 0)
         burst_run(t, s->request->burst_seconds, result, &s->message.burst);
     else
         trial_run(t, result);
     if (*evidence && saved.code == CVP_OK && result->verdict == VERDICT_FAIL)
-        saved = save_answer(t, evidence);
+        saved = save_answer(t);
     if (saved.code != CVP_OK)
         fprintf(stderr, "cvparity: the case's matrices were not saved: %s\n", saved.message);
 }
