@@ -44,6 +44,7 @@ set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY
 
 add_subdirectory(cli)
 add_subdirectory(install)
+add_subdirectory(portability)
 if(CVP_HAVE_CUDA)
   add_subdirectory(gpu)
 endif()

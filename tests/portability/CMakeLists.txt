@@ -1,0 +1,12 @@
+add_executable(case_digests case_digests.c)
+cvp_common_flags(case_digests)
+target_link_libraries(case_digests PRIVATE cvp_harness)
+
+add_library(spawn_in_qemu OBJECT spawn_in_qemu.c)
+cvp_common_flags(spawn_in_qemu)
+if(CMAKE_CROSSCOMPILING_EMULATOR STREQUAL qemu-aarch64)
+  add_executable(cvparity_in_qemu ${PROJECT_SOURCE_DIR}/harness/cli/main.c)
+  cvp_common_flags(cvparity_in_qemu)
+  target_link_libraries(cvparity_in_qemu PRIVATE cvp_harness spawn_in_qemu)
+  target_link_options(cvparity_in_qemu PRIVATE LINKER:--wrap=posix_spawn)
+endif()
