@@ -48,6 +48,10 @@ function(cvp_common_flags target)
     "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra;-lineinfo>")
   # Clang warns of an `omp simd` loop that it leaves scalar, which is no fault.
   target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:C,Clang>:-Wno-pass-failed>)
+  # CUDA 12.0 takes a variable for unused if only a braced argument of a template has it.
+  if(CVP_HAVE_CUDA AND CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 13)
+    target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--diag-suppress=177>)
+  endif()
   if(CVP_WERROR)
     target_compile_options(${target} PRIVATE
       "$<$<COMPILE_LANGUAGE:C>:-Werror>" "$<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings>")
