@@ -1,6 +1,7 @@
 /* What the GPU backend's host code does on cards, and with builds, that are not at hand. */
 #include <stdio.h>
 
+#include "core/dispatch/table_rules.h"
 #include "cvparity/cvparity.h"
 #include "gpu/runtime/context.h"
 #include "gpu/runtime/pool.h"
@@ -10,7 +11,7 @@
 #include "harness/engine/calls/backend.h"
 #include "harness/engine/calls/stage.h"
 #include "harness/engine/cases/binding.h"
-#include "harness/engine/cases/suite.h"
+#include "harness/engine/cases/select.h"
 #include "tests/gpu/pretended_card.h"
 #include "tests/testing.h"
 
@@ -79,27 +80,44 @@ static void enqueue_on_every_machine(const test_case *c) {
     problem_free(&p);
 }
 
-static void enqueue_id(const char *id) {
+static const suite *enqueue_id(const char *id) {
     test_case c;
     assert_ok(case_parse(id, &c));
     enqueue_on_every_machine(&c);
+    return c.suite;
 }
 
+static void enqueue_written_cases(const suite *routine) {
+    const selection wanted = {.kind = GRID_QUICK, .written_only = true, .filters = &routine->name, .filter_count = 1};
+    case_list written = {0};
+    assert_ok(select_cases(&wanted, &written));
+    for (int64_t i = 0; i < written.count; i++)
+        enqueue_on_every_machine(&written.cases[i]);
+    free(written.cases);
+}
+
+/* A routine that is younger than the list brings its quick cases. */
 TEST(every_must_pass_case_has_a_variant_on_every_card) {
     char *path = dataset_path("must-pass/1.txt");
     FILE *file = fopen(path, "r");
     assert_non_null(file);
     int64_t count = 0;
+    uint64_t listed = 0; /* a bit for each routine */
     pretended.launches = 0;
     for (char id[1024]; fgets(id, sizeof id, file);) {
         id[strcspn(id, "\n")] = '\0';
-        if (*id != '#')
-            enqueue_id(id), count++;
+        if (*id == '#')
+            continue;
+        listed |= UINT64_C(1) << cvp_routine_index(enqueue_id(id)->name);
+        count++;
     }
     assert_int_equal(count, 16092);
     assert_true(pretended.launches > count * CVP_COUNT(machines));
     fclose(file);
     free(path);
+    for (const suite *const *routine = all_suites; *routine; routine++)
+        if (!(listed >> cvp_routine_index((*routine)->name) & 1))
+            enqueue_written_cases(*routine);
 }
 
 TEST(so_have_the_calls_that_need_most_shared_memory) {
@@ -108,6 +126,7 @@ TEST(so_have_the_calls_that_need_most_shared_memory) {
         "knn/type=u8/norm=l2/len=512/k=32/nq=4096/nt=4096",
         "knn/type=u8/norm=hamming/len=512/k=32/nq=4096/nt=4096",
         "knn/type=f32/norm=l2/len=512/k=32/nq=4096/nt=4096",
+        "knn/type=f16/norm=l2/len=512/k=32/nq=4096/nt=4096",
         "box_filter/type=f32/cn=4/size=31",
         "filter2d/type=f32/cn=4/size=31",
         "sep_filter2d/type=f32/cn=4/size=31",

@@ -10,6 +10,7 @@
 pretended_card pretended;
 static cudaError_t pending;
 
+/* NOLINTBEGIN(misc-unused-parameters): the signatures are the runtime's */
 cudaError_t PRETEND(cudaGetLastError)(void) {
     const cudaError_t error = pending;
     pending = cudaSuccess;
@@ -134,3 +135,4 @@ cudaError_t PRETEND(cudaThreadExchangeStreamCaptureMode)(enum cudaStreamCaptureM
 cudaError_t PRETEND(cudaEventCreate)(cudaEvent_t *event) { return cudaSuccess; }
 cudaError_t PRETEND(cudaEventRecord)(cudaEvent_t event, cudaStream_t stream) { return cudaSuccess; }
 /* clang-format on */
+/* NOLINTEND(misc-unused-parameters) */

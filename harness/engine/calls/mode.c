@@ -41,7 +41,7 @@ static const mode_spec specs[CVP_MODE_COUNT] = {
                            .summary = "operands copied straight from and to pageable memory, on the stream"},
     [CVP_MODE_STREAM_ORDERED] = {"stream-ordered", .summary = "operands from cudaMallocAsync"},
     [CVP_MODE_SMALL_DEVICE] = {"small-device", "64 KB of shared memory, 6 multiprocessors and 2 GiB of memory",
-                               CVP_SMALL_DEVICE_VARIABLE, "1"},
+                               .variable = CVP_SMALL_DEVICE_VARIABLE, .value = "1"},
 };
 
 const char *mode_name(int32_t mode) {

@@ -116,7 +116,8 @@ void plot_legacy(figure *f, const standing_list *all) {
     /* gnuplot warns of an empty range, as a single case would give. */
     if (shown.count > 0)
         fprintf(f->script, "set xrange [%g:%g]\n", least_us / 1.2, most_us * 1.2);
-    fputs("set yrange [*:1.05<*]\nset logscale x\nset logscale y 2\nset format xy '%.10g'\nset key inside top left\nset autoscale yfix\n"
+    fputs("set yrange [*:1.05<*]\nset logscale x\nset logscale y 2\nset format xy '%.10g'\nset key inside top "
+          "left\nset autoscale yfix\n"
           "set offsets 0, 0, graph 0.15, graph 0.02\n"
           "set xlabel 'time of the best variant (µs)'\nset ylabel 'time / best time'\n"
           "plot 1 notitle lc rgb 'black'",
