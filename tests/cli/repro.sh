@@ -40,16 +40,15 @@ shapes=(
     download/type=u16/cn=1/rows=3/cols=5                                     # an operand on the host
     surf/rows=48/cols=48                                                     # settings that no field names
 )
-found value wrong ${REPRO_CASES:-"${shapes[@]}"}
+found value wrong "${shapes[@]}"
 saved=(wrong/faults/*)
-[ -n "${REPRO_CASES:-}" ] || ((${#saved[@]} == ${#shapes[@]})) || fail "${#saved[@]} faults were saved"
+((${#saved[@]} == ${#shapes[@]})) || fail "${#saved[@]} faults were saved"
 for fault in "${saved[@]}"; do
     built "$fault" '-Wall -Wextra -Werror'
     SPOIL=value gives 1 'WRONG in the first call: the outputs are those of the saved fault' "$fault"
     gives 0 RIGHT "$fault"
     gives 0 RIGHT "$fault" "./repro $(printf %q "$library")"
 done
-[ -z "${REPRO_CASES:-}" ] || exit 0
 has wrong/faults/1-*/kernels.txt '^The kernels are not known: .*on the host'
 has wrong/faults/*-knn/case.h 'SET\(void \*, [0-9]+, args \+'
 

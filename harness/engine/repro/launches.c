@@ -66,7 +66,7 @@ static cvp_status subscribe(const cvp_platform *platform, FILE *log) {
         return cvp_fail(CVP_UNSUPPORTED, "CUPTI of CUDA %s is neither on the loader's path nor under CUDA_HOME",
                         platform->info.toolkit);
     const function join = {dlsym(library, "cuptiSubscribe")}, watch = {dlsym(library, "cuptiEnableCallback")};
-    int32_t error = join.address && watch.address ? join.subscribe(&subscriber, note_launch, log) : -1;
+    int32_t error = join.subscribe && watch.enable ? join.subscribe(&subscriber, note_launch, log) : -1;
     for (int32_t i = 0; i < CVP_COUNT(launches) && error == 0; i++)
         error = watch.enable(1, subscriber, DRIVER_DOMAIN, launches[i]);
     return error == 0 ? cvp_ok() : cvp_fail(CVP_UNSUPPORTED, "CUPTI refused to watch them (its error %d)", error);
