@@ -32,10 +32,17 @@ typedef struct cvp_dispatch {
 CVP_INTERNAL cvp_choice cvp_choose(const cvp_dispatch *dispatch, const cvp_features *features,
                                    const cvp_choice *refused);
 
+/* What the variant would do on the call. False unless the routine's default rests on estimates, and considers it. */
+CVP_INTERNAL bool cvp_count_operations(const cvp_features *features, const char *variant, cvp_card card,
+                                       cvp_terms *terms);
+
+/* Whether there is a choice to make. */
+CVP_INTERNAL bool cvp_has_gpu_variants(const char *routine);
+
 /* A cvp_variant_test for the GPU backend; it needs no context. */
 CVP_INTERNAL bool cvp_is_gpu_variant(const void *unused, const char *routine, const char *variant);
 
-/* Gives NULL for an architecture that has no table. */
+/* An architecture without a table gets one without rules. Costs that its table lacks are those of sm_90. */
 CVP_INTERNAL cvp_status cvp_built_in_table(int32_t architecture, cvp_table **table);
 
 /* CVP_NO_DEVICE if there is no such device, or the build has no CUDA. */

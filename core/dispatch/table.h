@@ -3,11 +3,13 @@
  * A table is CSV with the columns `routine` and `variant`; every other column is a key. A cell is empty (anything), a
  * value such as f32 or 128, or a range of numbers with both ends included: 65..128, ..64 or 129... A routine cell may
  * name several, as "match knn". The first rule that fits the problem, and whose variant can run it, decides. A rule
- * that names a key which the problem lacks does not fit. */
+ * that names a key which the problem lacks does not fit. A row with an `operation` is no rule: it gives that
+ * operation's `latency_ns` and `issue_ns`. */
 #ifndef CORE_DISPATCH_TABLE_H
 #define CORE_DISPATCH_TABLE_H
 
 #include "core/contracts/features.h"
+#include "core/dispatch/costs.h"
 
 typedef struct cvp_table cvp_table;
 
@@ -23,6 +25,10 @@ CVP_INTERNAL void cvp_table_free(cvp_table *table);
 
 /* A file's bytes, to be parsed later. Free `text` whatever this returns. */
 CVP_INTERNAL cvp_status cvp_table_text(const char *path, char **text, size_t *size);
+
+/* The column of an operation's name, and those of its costs. */
+#define CVP_OPERATION_COLUMN "operation"
+CVP_INTERNAL const char *cvp_cost_column(cvp_limit limit);
 
 typedef struct cvp_rule {
     const char *variant;

@@ -40,12 +40,21 @@ static bool is_note(const char *name) {
     return *name == '#';
 }
 
+const char *cvp_cost_column(cvp_limit limit) {
+    return limit == CVP_LATENCY ? "latency_ns" : "issue_ns";
+}
+
+static bool is_cost_column(const char *name) {
+    return cvp_same_word(name, CVP_OPERATION_COLUMN) || cvp_same_word(name, cvp_cost_column(CVP_LATENCY)) ||
+           cvp_same_word(name, cvp_cost_column(CVP_ISSUE));
+}
+
 /* A misspelt key would silently widen every rule. */
 static cvp_status check_keys(const cvp_csv *csv) {
     for (int32_t col = 0; col < csv->cols; col++) {
         const char *name = cvp_csv_at(csv, -1, col);
         if (*name && !is_note(name) && key_named(name) < 0 && !cvp_same_word(name, "routine") &&
-            !cvp_same_word(name, "variant"))
+            !cvp_same_word(name, "variant") && !is_cost_column(name))
             return unknown_key(name);
     }
     return cvp_ok();
@@ -106,6 +115,8 @@ static cvp_status take_rule(const reader *r, int64_t index) {
             continue;
         if (!*name)
             return cvp_fail(CVP_BAD_ARGUMENT, "'%.40s' is in a column without a name", cell);
+        if (is_cost_column(name))
+            return cvp_fail(CVP_BAD_ARGUMENT, "%s is given, but no " CVP_OPERATION_COLUMN, name);
         if (strlen(cell) >= CELL_SIZE)
             return cvp_fail(CVP_BAD_ARGUMENT, "%s is longer than %d bytes", name, CELL_SIZE - 1);
         if (cvp_same_word(name, "routine"))
@@ -121,6 +132,43 @@ static cvp_status take_rule(const reader *r, int64_t index) {
                   (cvp_rule){variant, NULL, end > words ? words + 1 : "always", cvp_csv_row(&r->csv, index).line});
 }
 
+/* Empty if there is no such column. */
+static const char *cell_of(const cvp_csv *csv, int64_t row, const char *column) {
+    const int32_t col = cvp_csv_column(csv, column);
+    return col < 0 ? "" : cvp_csv_at(csv, row, col);
+}
+
+static cvp_status take_costs(const reader *r, int64_t index, const char *name) {
+    static const double MOST_NS = 1e9;
+    cvp_costs *costs = &r->table->costs;
+    cvp_operation operation = 0;
+    while (operation < CVP_OPERATION_COUNT && strcmp(cvp_operation_name(operation), name) != 0)
+        operation++;
+    if (operation == CVP_OPERATION_COUNT)
+        return cvp_fail(CVP_BAD_ARGUMENT, "there is no operation '%.40s'", name);
+    if (cvp_knows_cost(costs, operation))
+        return cvp_fail(CVP_BAD_ARGUMENT, "%s has its costs already", name);
+    for (int32_t col = 0; col < r->csv.cols; col++) {
+        const char *column = cvp_csv_at(&r->csv, -1, col);
+        if (*cvp_csv_at(&r->csv, index, col) && !is_note(column) && !is_cost_column(column))
+            return cvp_fail(CVP_BAD_ARGUMENT, "a row with an operation is no rule, so it takes no '%.40s'", column);
+    }
+    for (cvp_limit limit = 0; limit < CVP_LIMIT_COUNT; limit++) {
+        const char *column = cvp_cost_column(limit), *cell = cell_of(&r->csv, index, column);
+        double *ns = &costs->ns[operation][limit];
+        if (*cell)
+            CVP_TRY(cvp_csv_number(&r->csv, column, cell, ns));
+        if (!(*ns >= 0 && *ns <= MOST_NS))
+            return cvp_fail(CVP_BAD_ARGUMENT, "%s is '%.40s', not 0 to %.0f", column, cell, MOST_NS);
+    }
+    return cvp_knows_cost(costs, operation) ? cvp_ok() : cvp_fail(CVP_BAD_ARGUMENT, "%s has no cost above 0", name);
+}
+
+static cvp_status take_row(const reader *r, int64_t index) {
+    const char *operation = cell_of(&r->csv, index, CVP_OPERATION_COLUMN);
+    return *operation ? take_costs(r, index, operation) : take_rule(r, index);
+}
+
 static cvp_status take_rules(reader *r, const char *bytes, size_t size) {
     static const char *const needed[] = {"routine", "variant", NULL};
     char *text = NULL;
@@ -134,7 +182,7 @@ static cvp_status take_rules(reader *r, const char *bytes, size_t size) {
     if (!r->table->rows)
         return no_memory();
     for (int64_t row = 0; row < r->csv.rows; row++)
-        CVP_TRY(cvp_csv_blame(&r->csv, row, take_rule(r, row)));
+        CVP_TRY(cvp_csv_blame(&r->csv, row, take_row(r, row)));
     return cvp_ok();
 }
 

@@ -24,6 +24,7 @@ struct cvp_table {
     char *source;
     cvp_table_row *rows;
     int64_t count;
+    cvp_costs costs;
 };
 
 /* These give -1 for an unknown name. */

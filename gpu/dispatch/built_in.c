@@ -2,13 +2,33 @@
 #include "gpu/dispatch/built_in.h"
 
 #include "core/dispatch/choice.h"
+#include "core/dispatch/table_rules.h"
 
-cvp_status cvp_built_in_table(int32_t architecture, cvp_table **table) {
-    *table = NULL;
+/* The architecture whose table knows every cost. */
+enum { USUAL_ARCHITECTURE = 90 };
+
+static cvp_status parse_table(int32_t architecture, cvp_table **table) {
+    static const char no_rules[] = "routine,variant\n";
     for (const cvp_embedded_table *file = cvp_embedded_tables; file->name; file++)
         if (file->architecture == architecture)
             return cvp_table_parse(file->text, file->size, file->name, cvp_is_gpu_variant, NULL, table);
-    return cvp_ok();
+    return cvp_table_parse(no_rules, sizeof no_rules - 1, "none", cvp_is_gpu_variant, NULL, table);
+}
+
+cvp_status cvp_built_in_table(int32_t architecture, cvp_table **table) {
+    CVP_TRY(parse_table(architecture, table));
+    if (architecture == USUAL_ARCHITECTURE)
+        return cvp_ok();
+    cvp_table *usual = NULL;
+    const cvp_status status = parse_table(USUAL_ARCHITECTURE, &usual);
+    if (status.code == CVP_OK) {
+        cvp_complete_costs(&(*table)->costs, &usual->costs);
+    } else {
+        cvp_table_free(*table);
+        *table = NULL;
+    }
+    cvp_table_free(usual);
+    return status;
 }
 
 cvp_status cvp_card_of_architecture(int32_t architecture, cvp_card *card) {

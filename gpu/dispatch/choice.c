@@ -1,4 +1,5 @@
 /* The order in which a call's variant is sought. */
+#include <math.h>
 #include <string.h>
 
 #include "core/dispatch/table_rules.h"
@@ -34,6 +35,10 @@ const void *cvp_shape_named(const char *routine, const char *variant) {
     return NULL;
 }
 
+bool cvp_has_gpu_variants(const char *routine) {
+    return variants_of(routine)->count > 1;
+}
+
 static bool is_auto(const char *variant) {
     return strcmp(variant, "auto") == 0;
 }
@@ -45,10 +50,40 @@ bool cvp_is_gpu_variant(const void *unused, const char *routine, const char *var
     return cvp_shape_named(routine, variant) != NULL;
 }
 
-static const char *default_variant(const cvp_variants *variants, const cvp_features *features, cvp_card card) {
+bool cvp_count_operations(const cvp_features *features, const char *variant, cvp_card card, cvp_terms *terms) {
+    const cvp_variants *variants = variants_of(features->routine);
+    const void *shape = cvp_shape_named(features->routine, variant);
+    return shape && variants->count_operations && variants->count_operations(shape, features, card, terms);
+}
+
+static const void *cheapest(const cvp_variants *variants, const cvp_features *features, const cvp_dispatch *dispatch) {
+    cvp_costs costs = {0};
+    if (dispatch->user)
+        costs = dispatch->user->costs;
+    if (dispatch->built_in)
+        cvp_complete_costs(&costs, &dispatch->built_in->costs);
+    const void *chosen = variants->shapes;
+    double least = HUGE_VAL;
+    for (int32_t i = 0; i < variants->count; i++) {
+        cvp_terms terms;
+        if (!variants->count_operations(shape_at(variants, i), features, dispatch->card, &terms))
+            continue;
+        const double ns = cvp_estimate_of(&terms, &costs).ns;
+        if (ns < least) {
+            chosen = shape_at(variants, i);
+            least = ns;
+        }
+    }
+    return chosen;
+}
+
+static const char *default_variant(const cvp_variants *variants, const cvp_features *features,
+                                   const cvp_dispatch *dispatch) {
     if (variants->count == 0)
         return "";
-    return name_of(variants->choose ? variants->choose(features, card) : variants->shapes);
+    if (variants->count_operations)
+        return name_of(cheapest(variants, features, dispatch));
+    return name_of(variants->choose ? variants->choose(features, dispatch->card) : variants->shapes);
 }
 
 static bool can_run(const cvp_variants *variants, const char *variant, const cvp_features *features, cvp_card card) {
@@ -71,5 +106,5 @@ cvp_choice cvp_choose(const cvp_dispatch *dispatch, const cvp_features *features
                 return (cvp_choice){rule->variant, origin, rule};
         rule = NULL;
     }
-    return (cvp_choice){default_variant(variants, features, dispatch->card), CVP_FROM_DEFAULT, NULL};
+    return (cvp_choice){default_variant(variants, features, dispatch), CVP_FROM_DEFAULT, NULL};
 }

@@ -44,10 +44,7 @@ cvp_status cvp_tables_prepare(cvp_table_set *set, int32_t architecture) {
             return blame_variable(status);
         set_user_table(set, table);
     }
-    if (!set->sought_built_in)
-        CVP_TRY(cvp_built_in_table(architecture, &set->built_in));
-    set->sought_built_in = true;
-    return cvp_ok();
+    return set->built_in ? cvp_ok() : cvp_built_in_table(architecture, &set->built_in);
 }
 
 void cvp_tables_free(cvp_table_set *set) {

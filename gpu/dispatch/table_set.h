@@ -7,7 +7,6 @@
 /* All zero is an empty set. */
 typedef struct cvp_table_set {
     cvp_table *user, *built_in;
-    bool sought_built_in;
     char *path, *text; /* of a user's table that is not parsed yet */
     size_t size;
 } cvp_table_set;

@@ -13,6 +13,8 @@ typedef struct cvp_variants {
     int32_t count;
     /* The default shape. Without this, it is the first. */
     const void *(*choose)(const cvp_features *features, cvp_card card);
+    /* In place of `choose`: the default is the shape of least estimated time, among those for which this is true. */
+    bool (*count_operations)(const void *shape, const cvp_features *features, cvp_card card, cvp_terms *terms);
     /* Without this, every shape runs every call. */
     bool (*can_run)(const void *shape, const cvp_features *features, cvp_card card);
     bool waits; /* a call may wait for the device */

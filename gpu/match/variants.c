@@ -4,20 +4,19 @@
 
 #include "gpu/dispatch/variants.h"
 
-#define TILED(q, d)                                                                                                    \
-    { .name = "tiled-" #q "x" #d, .family = CVP_FAMILY_TILED, .queries = (q), .depth = (d) }
-#define CLASSIC(l, r)                                                                                                  \
-    { .name = "classic-" #l "x" #r, .family = CVP_FAMILY_CLASSIC, .lanes = (l), .rows = (r) }
-#define TENSOR(q)                                                                                                      \
-    { .name = "tensor-" #q "x64", .family = CVP_FAMILY_TENSOR, .queries = (q), .warps = (q) / 64 }
+#define TILED(q, d) .name = "tiled-" #q "x" #d, .family = CVP_FAMILY_TILED, .queries = (q), .depth = (d)
+#define CLASSIC(l, r) .name = "classic-" #l "x" #r, .family = CVP_FAMILY_CLASSIC, .lanes = (l), .rows = (r)
+#define TENSOR(q) .name = "tensor-" #q "x64", .family = CVP_FAMILY_TENSOR, .queries = (q), .warps = (q) / 64
 /* The dispatch rule of 2011, as a baseline: this block shape for every problem. */
-#define LEGACY                                                                                                         \
-    { .name = "legacy", .family = CVP_FAMILY_CLASSIC, .lanes = 16, .rows = 16 }
+#define LEGACY .name = "legacy", .family = CVP_FAMILY_CLASSIC, .lanes = 16, .rows = 16
+#define SPARE .is_spare = true
 
 static const cvp_match_shape shapes[] = {
-    TILED(16, 128),  TILED(32, 128),  TILED(64, 128), TILED(128, 128), TILED(16, 32),  TILED(64, 32),
-    TILED(128, 32),  CLASSIC(16, 16), CLASSIC(16, 8), CLASSIC(16, 32), CLASSIC(32, 4), CLASSIC(32, 8),
-    CLASSIC(32, 16), TENSOR(128),     TENSOR(256),    TENSOR(512),     LEGACY,
+    {TILED(16, 128)},       {TILED(32, 128)},       {TILED(64, 128)},        {TILED(128, 128), SPARE},
+    {TILED(16, 32), SPARE}, {TILED(64, 32), SPARE}, {TILED(128, 32), SPARE}, {CLASSIC(16, 16)},
+    {CLASSIC(16, 8)},       {CLASSIC(16, 32)},      {CLASSIC(32, 4)},        {CLASSIC(32, 8)},
+    {CLASSIC(32, 16)},      {TENSOR(128), SPARE},   {TENSOR(256)},           {TENSOR(512), SPARE},
+    {LEGACY, SPARE},
 };
 
 static cvp_norm norm_of(const cvp_features *features) {
@@ -50,6 +49,8 @@ cvp_match_problem cvp_match_problem_of(const cvp_features *features) {
                                .metric = metric,
                                .length = cvp_feature_count(features, metric == CVP_HAMMING ? "bytes" : "len"),
                                .ranks = ranks,
+                               .counts = counts,
+                               .slots = cvp_feature_count(features, "k"),
                                .converts =
                                    metric != CVP_HAMMING && (type == CVP_S8 || type == CVP_S16 || type == CVP_F16)};
 }
@@ -88,36 +89,23 @@ static bool fits(const cvp_match_shape *shape, cvp_match_problem problem, cvp_ma
     return cvp_match_shared_bytes(shape) <= limits.shared_bytes_per_block;
 }
 
-const cvp_match_shape *cvp_match_default(cvp_match_problem problem, cvp_match_limits limits) {
-    /* The other shapes seldom win by more than the estimates err. */
-    static const char *const candidates[] = {"classic-16x16", "classic-16x8",  "classic-16x32",
-                                             "classic-32x4",  "classic-32x16", "tiled-16x128",
-                                             "tiled-32x128",  "tiled-64x128",  "tensor-256x64"};
-    const cvp_match_shape *chosen = NULL;
-    double least = 0;
-    for (int32_t i = 0; i < CVP_COUNT(candidates); i++) {
-        const cvp_match_shape *shape = cvp_shape_named("match", candidates[i]);
-        const bool filters = shape->family == CVP_FAMILY_TENSOR && problem.unit == CVP_UNIT_HALVES;
-        if (!fits(shape, problem, limits) || (filters && !suits_filter(problem)))
-            continue;
-        const double cost = cvp_match_cost(shape, problem, limits.multiprocessors);
-        if (!chosen || cost < least) {
-            chosen = shape;
-            least = cost;
-        }
-    }
-    return chosen;
-}
-
-static const void *choose(const cvp_features *features, cvp_card card) {
-    return cvp_match_default(cvp_match_problem_of(features), card);
+static bool count_operations(const void *untyped, const cvp_features *features, cvp_card card, cvp_terms *terms) {
+    const cvp_match_shape *shape = untyped;
+    if (shape->is_spare)
+        return false;
+    const cvp_match_problem problem = cvp_match_problem_of(features);
+    const bool filters = shape->family == CVP_FAMILY_TENSOR && problem.unit == CVP_UNIT_HALVES;
+    if (!fits(shape, problem, card) || (filters && !suits_filter(problem)))
+        return false;
+    cvp_count_match(shape, problem, card.multiprocessors, terms);
+    return true;
 }
 
 static bool can_run(const void *shape, const cvp_features *features, cvp_card card) {
     return fits(shape, cvp_match_problem_of(features), card);
 }
 
-CVP_VARIANTS(match, CVP_SHAPES(shapes), .choose = choose, .can_run = can_run);
+CVP_VARIANTS(match, CVP_SHAPES(shapes), .count_operations = count_operations, .can_run = can_run);
 
 /* Every slice starts with empty lists and ends by writing them. `overhead` is that cost, in tiles. */
 static int32_t cheapest_slices(cvp_match_problem problem, int64_t keep, int64_t block_queries, int64_t resident_blocks,

@@ -22,6 +22,7 @@ typedef struct cvp_match_shape {
     int32_t queries, depth; /* tiled: queries per block (16 or more), and bytes of a row per step (32 or 128) */
     int32_t lanes, rows;    /* classic: threads that share a train row, and rows per step */
     int32_t warps;          /* tensor: per block (2, 4 or 8); `queries` holds for warps that own 64 each */
+    bool is_spare;          /* the default leaves it out, since it seldom wins by more than the estimates err */
 } cvp_match_shape;
 
 typedef struct cvp_match_problem {
@@ -33,6 +34,8 @@ typedef struct cvp_match_problem {
     int64_t length; /* elements, or bytes for Hamming */
     bool ranks;     /* false for `distances` */
     bool converts;  /* s8 and s16 are packed as unsigned first, and f16 as f32 */
+    int64_t slots;  /* k, or the capacity */
+    bool counts;    /* true for `radius` */
 } cvp_match_problem;
 
 typedef cvp_card cvp_match_limits;
@@ -49,11 +52,8 @@ CVP_INTERNAL int32_t cvp_match_shared_bytes(const cvp_match_shape *shape);
 /* Why the tensor family cannot run the problem, as words that follow a variant's name. NULL if it can. */
 CVP_INTERNAL const char *cvp_tensor_obstacle(cvp_match_problem problem, cvp_match_limits limits);
 
-/* In microseconds of an H100 with that many multiprocessors; only the order matters. */
-CVP_INTERNAL double cvp_match_cost(const cvp_match_shape *shape, cvp_match_problem problem, int32_t multiprocessors);
-
-/* The default variant. It always fits the limits. */
-CVP_INTERNAL const cvp_match_shape *cvp_match_default(cvp_match_problem problem, cvp_match_limits limits);
+CVP_INTERNAL void cvp_count_match(const cvp_match_shape *shape, cvp_match_problem problem, int32_t multiprocessors,
+                                  cvp_terms *terms);
 
 /* Into how many slices a tiled kernel cuts the train rows, when each query keeps `keep` neighbours and the device
  * runs `resident_blocks` at once. */

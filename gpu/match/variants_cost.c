@@ -1,127 +1,262 @@
-/* A kernel takes as long as its slowest warp's chain of latencies, or as its busiest multiprocessor needs to issue all
- * instructions. Each estimate follows the kernel's loops to count both, and blends them with hypot: a maximum with a
- * soft corner. The crossovers between families run diagonally through five parameters, which a table's boxes follow
- * badly, so the table only corrects these estimates. docs/kernels/matchers.md says where the unit costs come from. */
+/* Counts the operations of a matcher call, by following each kernel's loops. Every number here is a size in a kernel;
+ * what an operation costs is in the card's dispatch table. The crossovers between families run diagonally through five
+ * parameters, which a table's rules follow badly, so those only correct these estimates. */
 #include <math.h>
 
 #include "gpu/match/variants.h"
 
 static const double WARP_LANES = 32, SCHEDULERS = 4;
 
-/* The problem in the terms that the estimates use. */
+/* The problem in the terms that the counts use. */
 typedef struct job_size {
     cvp_match_problem problem;
     double queries, rows, bytes, keep, multiprocessors;
-    bool has_wide_scores; /* 64 bits */
+    double sorted, matched; /* `keep` for the nearest, or for a radius, which turns most rows away; else 0 */
+    bool has_wide_scores;   /* 64 bits */
 } job_size;
+
+/* A kernel, whose operations are counted for one warp. */
+typedef struct kernel {
+    cvp_terms *terms;
+    cvp_pass pass;
+    double waves; /* rounds of warps that follow each other */
+    double load;  /* warps per scheduler, on the busiest multiprocessor */
+} kernel;
+
+static void count_apart(kernel k, cvp_operation operation, double in_chain, double issued) {
+    if (in_chain > 0 || issued > 0)
+        k.terms->items[k.terms->count++] = (cvp_term){k.pass, operation, {in_chain, issued}};
+}
+
+static void count(kernel k, cvp_operation operation, double times) {
+    count_apart(k, operation, times * k.waves, times * k.load);
+}
+
+/* What no other work hides. */
+static void count_serial(cvp_terms *terms, cvp_operation operation, double times) {
+    count((kernel){terms, CVP_PASS_LAUNCH, 1, 0}, operation, times);
+}
 
 static double pieces(double whole, double piece) {
     return ceil(whole / piece);
 }
 
-static double packing(job_size job, bool needs_whole_vectors) {
-    const bool is_ragged = needs_whole_vectors && job.problem.row_bytes % CVP_VECTOR_BYTES != 0;
-    return job.problem.converts || is_ragged ? 2.5 + (job.queries + job.rows) * job.bytes * 8.4e-7 : 0;
+static double power_of_two_above(double number) {
+    return exp2(ceil(log2(number)));
+}
+
+/* Of random candidates that come in batches, how often a place in a full list changes hands. */
+static double replacements(double candidates, double batch) {
+    return log(fmax(candidates / batch, 1));
+}
+
+static void packing(job_size job, bool needs_whole_vectors, cvp_terms *terms) {
+    if (job.problem.converts || (needs_whole_vectors && job.problem.row_bytes % CVP_VECTOR_BYTES != 0)) {
+        count_serial(terms, CVP_OP_pack_start, 1);
+        count_serial(terms, CVP_OP_pack_byte, (job.queries + job.rows) * job.bytes / job.multiprocessors);
+    }
 }
 
 /* The second pass: a warp per query ranks this many candidates. */
-static double selection(job_size job, double candidates) {
-    const double batches = fmax(pieces(candidates, 256), 1);
-    const double insertions = job.keep * (1 + 0.67 * log(fmax(candidates / 256, 1)));
-    const double alone = insertions * (job.has_wide_scores ? 0.23 : 0.14) + batches * 0.33;
-    return 1.8 + alone * hypot(1, 0.1 * job.queries / job.multiprocessors);
+static void selection(job_size job, double candidates, cvp_terms *terms) {
+    enum { BATCH = 256 };
+    const kernel k = {terms, CVP_PASS_SECOND, 1, job.queries / job.multiprocessors / SCHEDULERS};
+    const double later = job.sorted * replacements(candidates, BATCH);
+    count_serial(terms, CVP_OP_select_start, 1);
+    count(k, CVP_OP_select_batch, fmax(pieces(candidates, BATCH), 1));
+    count(k, CVP_OP_select_fill, job.sorted);
+    count(k, CVP_OP_select_insertion, later);
+    count(k, CVP_OP_select_wide_insertion, job.has_wide_scores * (job.sorted + later));
+    count(k, CVP_OP_select_match, job.matched);
 }
 
-static double classic(const cvp_match_shape *shape, job_size job) {
-    enum { LONGEST_CACHED = 256, RESIDENT_THREADS = 1536 };
+static void classic(const cvp_match_shape *shape, job_size job, cvp_terms *terms) {
+    enum { SHORTEST_CACHED = 64, LONGEST_CACHED = 256, MOST_THREADS = 2048, MOST_HEAVY_THREADS = 1536 };
+    enum { WIDE_LOADS_IN_FLIGHT = 4, BYTES_IN_FLIGHT = 1024 };
     const double length = (double)job.problem.length, threads = shape->lanes * shape->rows;
     const bool is_cached = length <= LONGEST_CACHED;
-    const double loads = pieces(is_cached ? fmax(exp2(ceil(log2(length))), 64) : length, shape->lanes);
+    const double padded = is_cached ? fmax(power_of_two_above(length), SHORTEST_CACHED) : length;
     const double steps = pieces(job.rows, shape->rows), blocks = pieces(job.queries, job.multiprocessors);
-    const double wide_sums = job.has_wide_scores ? loads + 2.9 : 0;
-
-    double step = 0.35 + loads * (is_cached ? 0.002 : 0.068) + wide_sums * 0.0046;
-    if (job.has_wide_scores && is_cached && loads > 4) /* too few registers to have all loads in flight */
-        step += pieces(length, shape->lanes) * 0.067;
+    const double step_loads = pieces(padded, shape->lanes), loads = steps * step_loads;
+    /* Sums in 64-bit integers leave too few registers to have all loads in flight. */
+    const bool has_long_sums = job.problem.metric == CVP_L2_U16 || job.problem.metric == CVP_L1_S32;
+    const bool queues_loads = has_long_sums && is_cached && step_loads > WIDE_LOADS_IN_FLIGHT && length != padded;
+    const double resident_threads = is_cached && !job.has_wide_scores ? MOST_THREADS : MOST_HEAVY_THREADS;
+    const double waves = fmax(blocks * threads / resident_threads, 1);
+    const kernel k = {terms, CVP_PASS_MAIN, waves, blocks * threads / WARP_LANES / SCHEDULERS};
+    packing(job, false, terms);
+    count(k, CVP_OP_classic_warp, 1);
+    count(k, CVP_OP_classic_step, steps);
+    count(k, CVP_OP_classic_lane_sum, steps * log2(shape->lanes));
+    count(k, is_cached ? CVP_OP_classic_cached_load : CVP_OP_classic_uncached_load, loads);
+    count(k, CVP_OP_classic_long_square, (!is_cached && job.problem.metric == CVP_L2_U16) * loads);
+    count(k, CVP_OP_classic_query_load, !is_cached * step_loads);
+    count(k, CVP_OP_classic_wide_step, job.has_wide_scores * steps);
+    count(k, CVP_OP_classic_wide_load, job.has_wide_scores * loads);
+    count(k, CVP_OP_classic_queued_load, queues_loads * steps * pieces(length, shape->lanes));
+    count(k, CVP_OP_classic_final_ranking, job.problem.nearest_two * job.keep);
+    count(k, CVP_OP_classic_distance, !job.problem.ranks * steps);
+    /* A last wave that is partly filled still takes a whole wave's latency. */
+    count_apart(k, CVP_OP_classic_last_wave_step, (ceil(waves) - waves) * steps, 0);
+    count_apart(k, CVP_OP_classic_last_wave_load, (ceil(waves) - waves) * loads * (!is_cached || queues_loads), 0);
     /* The first wave waits for memory, unless packing has just brought the rows into the cache. */
-    const double misses = 0.17 * fmin(shape->rows * job.bytes / 1024, 1) + (is_cached ? 0 : 0.25 * job.bytes / 1024);
-    const double waves = fmax(blocks * threads / RESIDENT_THREADS, 1);
-    const double latency = steps * (waves * step + (job.problem.converts ? 0 : misses));
+    if (!job.problem.converts) {
+        count_apart(k, CVP_OP_classic_first_miss, steps * fmin(shape->rows * job.bytes / BYTES_IN_FLIGHT, 1), 0);
+        count_apart(k, CVP_OP_classic_missed_byte, !is_cached * steps * job.bytes, 0);
+        count_apart(k, CVP_OP_classic_queued_miss, queues_loads * steps * job.bytes / shape->lanes, 0);
+    }
+    if (job.problem.ranks && !job.problem.nearest_two)
+        selection(job, job.rows, terms);
+}
 
-    const double per_step = 0.00054 + loads * (is_cached ? 0.0013 : 0.0015) + wide_sums * 0.0011;
-    const double per_warp = steps * per_step + (job.problem.nearest_two ? 0.023 : 0.006);
-    const double issue = blocks * threads / WARP_LANES * per_warp;
-    const bool selects_after = job.problem.ranks && !job.problem.nearest_two;
-    return 5.5 + packing(job, false) + hypot(latency, issue) + (selects_after ? selection(job, job.rows) : 0);
+/* Warps take the schedulers in turn, also those without queries. Sweeps suggest that a block which spans all
+ * schedulers starts one further than the block before. */
+static double busiest_scheduler(double blocks, double block_warps, double busy_warps) {
+    if (block_warps < SCHEDULERS)
+        return pieces(blocks * block_warps, SCHEDULERS);
+    const double rounds = floor(blocks / SCHEDULERS), rest = blocks - rounds * SCHEDULERS;
+    const double on_each = floor(busy_warps / SCHEDULERS), others = busy_warps - on_each * SCHEDULERS;
+    return rounds * busy_warps + rest * on_each + fmin(rest, others);
 }
 
 /* How a sliced kernel's work falls on the device. */
 typedef struct division {
-    double tiles; /* in a slice */
-    double load;  /* warps per scheduler, on the busiest multiprocessor */
-    double merge;
+    kernel k;
+    double tiles, rows; /* in a slice */
+    double blocks;      /* on the busiest multiprocessor */
 } division;
 
-static division divide(const cvp_match_shape *shape, job_size job, double slices, double warp_queries) {
-    const double blocks = pieces(pieces(job.queries, shape->queries) * slices, job.multiprocessors);
-    return (division){
-        .tiles = fmax(pieces(pieces(job.rows, CVP_TILE_ROWS), slices), 1),
-        .load = blocks * pieces(fmin(job.queries, shape->queries), warp_queries) / SCHEDULERS,
-        .merge = slices > 1 && job.problem.ranks ? selection(job, slices * job.keep) : 0,
-    };
+static division divide(job_size job, cvp_tensor_grid grid, double slices, double warp_queries, cvp_terms *terms) {
+    const double block_queries = (double)grid.block_queries, all_blocks = pieces(job.queries, block_queries) * slices;
+    const double blocks = pieces(all_blocks, job.multiprocessors);
+    const double warps = pieces(fmin(job.queries, block_queries), warp_queries);
+    const double tiles = fmax(pieces(pieces(job.rows, CVP_TILE_ROWS), slices), 1);
+    const double load = busiest_scheduler(blocks, block_queries / warp_queries, warps);
+    const kernel k = {terms, CVP_PASS_MAIN, pieces(all_blocks, (double)grid.resident_blocks), load};
+    return (division){k, tiles, fmin(tiles * CVP_TILE_ROWS, job.rows), blocks};
 }
 
-static double tiled(const cvp_match_shape *shape, job_size job) {
+static void tiled(const cvp_match_shape *shape, job_size job, cvp_terms *terms) {
+    enum { RESIDENT_QUERIES = 128, RESIDENT_SHARED_BYTES = 227 << 10 };
     /* A warp's sums over one vector of a tile. */
-    static const double vector_costs[] = {
-        [CVP_L1_U8] = 0.11, [CVP_L2_U8] = 0.099,  [CVP_L1_U16] = 0.28, [CVP_L2_U16] = 0.57, [CVP_L1_S32] = 0.44,
-        [CVP_L2_S32] = 0.9, [CVP_L1_F32] = 0.098, [CVP_L2_F32] = 0.12, [CVP_HAMMING] = 0.33};
-    /* Registers allow 128 queries on a multiprocessor, and shared memory six blocks. */
-    const int64_t resident = (int64_t)job.multiprocessors * cvp_min(128 / shape->queries, 6);
-    const division d =
-        divide(shape, job, cvp_tiled_slices(shape, job.problem, job.problem.keep, resident), CVP_WARP_QUERIES);
-    const double lists = fmin(job.queries, CVP_WARP_QUERIES);
-    const double sums = d.tiles * pieces(job.bytes, CVP_VECTOR_BYTES) * vector_costs[job.problem.metric];
-    const double insertions = lists * job.keep * (1 + 0.83 * log(d.tiles)) * (job.has_wide_scores ? 1.7 : 1);
-
-    const double latency = sums * 1.6 + insertions * 0.1 + lists * (job.has_wide_scores ? 0.55 : 0.44);
-    const double fetches = pieces(job.bytes, shape->depth) * 6.2 / shape->queries;
-    const double per_warp =
-        sums + d.tiles * (fetches + (job.has_wide_scores ? 0.43 : 0.26)) + insertions * 0.024 + 0.58;
-    const double kernel = hypot(latency * fmax(d.load / 4, 1), d.load * per_warp);
-    const double last_tile = job.problem.train_rows % CVP_TILE_ROWS != 0 ? 1.6 : 0;
-    return 5.5 + packing(job, true) + hypot(kernel, job.rows * job.bytes * 2.8e-7) + last_tile + d.merge;
+    static const cvp_operation vectors[] = {[CVP_L1_U8] = CVP_OP_vector_l1_u8,    [CVP_L2_U8] = CVP_OP_vector_l2_u8,
+                                            [CVP_L1_U16] = CVP_OP_vector_l1_u16,  [CVP_L2_U16] = CVP_OP_vector_l2_u16,
+                                            [CVP_L1_S32] = CVP_OP_vector_l1_s32,  [CVP_L2_S32] = CVP_OP_vector_l2_s32,
+                                            [CVP_L1_F32] = CVP_OP_vector_l1_f32,  [CVP_L2_F32] = CVP_OP_vector_l2_f32,
+                                            [CVP_HAMMING] = CVP_OP_vector_hamming};
+    const int64_t resident =
+        cvp_min(RESIDENT_QUERIES / shape->queries, RESIDENT_SHARED_BYTES / cvp_match_shared_bytes(shape));
+    const cvp_tensor_grid grid = {shape->queries, (int64_t)job.multiprocessors * resident};
+    const double slices = cvp_tiled_slices(shape, job.problem, job.problem.keep, grid.resident_blocks);
+    const division d = divide(job, grid, slices, CVP_WARP_QUERIES, terms);
+    const double lists = fmin(job.queries, CVP_WARP_QUERIES), steps = d.tiles * pieces(job.bytes, shape->depth);
+    const double first = lists * job.sorted, later = first * replacements(d.tiles, 1);
+    const double block_warps = (double)shape->queries / CVP_WARP_QUERIES;
+    const double fetches = steps * shape->depth * fmin(job.rows, CVP_TILE_ROWS) / block_warps;
+    packing(job, true, terms);
+    if (job.problem.train_rows % CVP_TILE_ROWS != 0)
+        count_apart(d.k, CVP_OP_tiled_last_tile, d.k.waves, d.k.load / slices);
+    count(d.k, CVP_OP_tiled_warp, 1);
+    count(d.k, CVP_OP_tiled_tile, d.tiles);
+    count(d.k, CVP_OP_tiled_wide_tile, job.has_wide_scores * d.tiles);
+    count(d.k, CVP_OP_tiled_step, steps);
+    count_apart(d.k, CVP_OP_tiled_fetch, fetches * d.k.waves, fetches * d.blocks * block_warps / SCHEDULERS);
+    count(d.k, vectors[job.problem.metric], d.tiles * pieces(job.bytes, CVP_VECTOR_BYTES));
+    count_apart(d.k, CVP_OP_tiled_train_byte, 0, job.rows * job.bytes / job.multiprocessors);
+    count(d.k, CVP_OP_tiled_list, job.problem.ranks * lists);
+    count(d.k, CVP_OP_tiled_wide_list, job.has_wide_scores * lists);
+    count(d.k, CVP_OP_tiled_fill, first);
+    count(d.k, CVP_OP_tiled_insertion, later);
+    count(d.k, CVP_OP_tiled_wide_insertion, job.has_wide_scores * (first + later));
+    count(d.k, CVP_OP_tiled_match, lists * job.matched / slices);
+    count(d.k, CVP_OP_tiled_distance, !job.problem.ranks * lists * pieces(d.rows, WARP_LANES));
+    if (slices > 1 && job.problem.ranks)
+        selection(job, slices * job.keep, terms);
 }
 
-static double integer_tensor(const cvp_match_shape *shape, job_size job) {
-    const cvp_tensor_grid grid = {shape->queries, (int64_t)job.multiprocessors * 512 / shape->queries};
-    const division d = divide(shape, job, cvp_tensor_slices(job.problem, grid), 64);
-    const double rows = fmin(d.tiles * CVP_TILE_ROWS, job.rows), keep = fmax(job.keep, 1);
-    const double products = exp2(ceil(log2(fmax(job.bytes / 32, 1))));
-    double latency = pieces(rows, 64) * (1.1 + products * 0.11);
-    if (!job.problem.nearest_two)
-        latency += 0.55 * keep * (1 + 1.1 * log(fmax(rows / keep, 1))) * (1 + 0.068 * log(keep));
-    return 8.2 + packing(job, true) + latency * hypot(1, 0.56 * d.load) + d.merge;
+/* The classes of row that tensor/best_two.cuh and tensor/heaps.cuh tell apart. */
+typedef struct tensor_class {
+    int32_t most_bytes, warp_queries, resident_warps;
+} tensor_class;
+
+static tensor_class tensor_class_of(cvp_match_problem problem) {
+    static const tensor_class best_two[] = {{64, 64, 16}, {128, 64, 12}, {256, 32, 12}, {INT32_MAX, 16, 16}};
+    static const tensor_class heaps[] = {{128, 32, 16}, {256, 32, 12}, {INT32_MAX, 32, 8}};
+    const tensor_class *found = problem.nearest_two ? best_two : heaps;
+    while (problem.row_bytes > found->most_bytes)
+        found++;
+    return *found;
+}
+
+static void integer_tensor(const cvp_match_shape *shape, job_size job, cvp_terms *terms) {
+    enum { PRODUCT_BYTES = 32, STEP_ROWS = 32 };
+    const tensor_class class = tensor_class_of(job.problem);
+    const cvp_tensor_grid grid = {(int64_t)shape->warps * class.warp_queries,
+                                  (int64_t)job.multiprocessors * (class.resident_warps / shape->warps)};
+    const double slices = cvp_tensor_slices(job.problem, grid);
+    const division d = divide(job, grid, slices, class.warp_queries, terms);
+    const double products = power_of_two_above(pieces(job.bytes, PRODUCT_BYTES));
+    const double steps = d.tiles * CVP_TILE_ROWS / STEP_ROWS;
+    count_serial(terms, CVP_OP_tensor_start, 1);
+    count_serial(terms, CVP_OP_tensor_term_byte, job.rows * products * PRODUCT_BYTES / job.multiprocessors);
+    packing(job, true, terms);
+    count(d.k, CVP_OP_tensor_warp, 1);
+    count(d.k, CVP_OP_tensor_fetch, steps * products / shape->warps);
+    count(d.k, CVP_OP_tensor_product, steps * products * class.warp_queries);
+    if (job.problem.nearest_two) {
+        count(d.k, CVP_OP_tensor_best_two, steps * class.warp_queries);
+    } else {
+        const double later = job.sorted * replacements(d.rows, fmax(job.keep, 1));
+        count(d.k, CVP_OP_tensor_heap_step, steps);
+        count(d.k, CVP_OP_tensor_heap_fill, job.keep);
+        count(d.k, CVP_OP_tensor_heap_insertion, later);
+        count(d.k, CVP_OP_tensor_heap_level, (job.keep + later) * log2(job.keep + 1));
+        count(d.k, CVP_OP_tensor_heap_match, job.matched / slices);
+        count(d.k, CVP_OP_tensor_heap_slot, slices > 1 ? job.keep : (double)job.problem.slots);
+    }
+    if (slices > 1)
+        selection(job, slices * job.keep, terms);
 }
 
 /* Its several launches dominate until the problem is large. */
-static double filter(const cvp_match_shape *shape, job_size job) {
-    const double products = pieces((double)job.problem.length, 16);
-    const double pairs = pieces(job.queries, shape->queries) * shape->queries * job.rows;
-    const double work = job.rows * products * 0.00068 + job.queries * job.keep * (0.016 + products * 0.0041) +
-                        pairs * (products * 1.8e-5 + job.keep * 2.8e-6);
-    return 38 + packing(job, false) + products * 0.5 + job.keep * 0.57 + work / job.multiprocessors;
+static void filter(const cvp_match_shape *shape, job_size job, cvp_terms *terms) {
+    enum { PRODUCT_ELEMENTS = 16 };
+    const double products = pieces((double)job.problem.length, PRODUCT_ELEMENTS);
+    const double pairs = pieces(job.queries, shape->queries) * shape->queries * job.rows / job.multiprocessors;
+    const kernel reranking = {terms, CVP_PASS_SECOND, 1, job.queries / job.multiprocessors / SCHEDULERS};
+    count_serial(terms, CVP_OP_filter_start, 1);
+    count_serial(terms, CVP_OP_filter_sampling, job.sorted > 0);
+    count_serial(terms, CVP_OP_filter_column, products);
+    count_serial(terms, CVP_OP_filter_rounding, (job.queries + job.rows) * products / job.multiprocessors);
+    count_serial(terms, CVP_OP_filter_product, pairs * products);
+    count_serial(terms, CVP_OP_filter_hit, pairs * job.sorted);
+    packing(job, false, terms);
+    count(reranking, CVP_OP_filter_query, 1);
+    count(reranking, CVP_OP_filter_kept, job.keep);
+    count(reranking, CVP_OP_filter_kept_column, job.sorted * products);
+    count(reranking, CVP_OP_filter_match_column, job.matched * products * log2(job.rows + 1));
 }
 
-double cvp_match_cost(const cvp_match_shape *shape, cvp_match_problem problem, int32_t multiprocessors) {
+void cvp_count_match(const cvp_match_shape *shape, cvp_match_problem problem, int32_t multiprocessors,
+                     cvp_terms *terms) {
+    const double keep = (double)problem.keep;
     const job_size job = {.problem = problem,
                           .queries = (double)problem.queries,
                           .rows = (double)problem.train_rows,
                           .bytes = (double)problem.row_bytes,
-                          .keep = (double)problem.keep,
+                          .keep = keep,
                           .multiprocessors = multiprocessors,
+                          .sorted = problem.counts ? 0 : keep,
+                          .matched = problem.counts ? keep : 0,
                           .has_wide_scores = cvp_score_bytes(problem.metric) == 8};
-    if (shape->family == CVP_FAMILY_TENSOR)
-        return problem.unit == CVP_UNIT_HALVES ? filter(shape, job) : integer_tensor(shape, job);
-    return shape->family == CVP_FAMILY_CLASSIC ? classic(shape, job) : tiled(shape, job);
+    terms->count = 0;
+    count_serial(terms, CVP_OP_call_start, 1);
+    if (shape->family == CVP_FAMILY_CLASSIC)
+        classic(shape, job, terms);
+    else if (shape->family == CVP_FAMILY_TILED)
+        tiled(shape, job, terms);
+    else if (problem.unit == CVP_UNIT_HALVES)
+        filter(shape, job, terms);
+    else
+        integer_tensor(shape, job, terms);
 }

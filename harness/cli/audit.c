@@ -135,8 +135,8 @@ const command audit_command = {
     .name = "audit",
     .operands = " [ROUTINE... KEY=VALUE... | --steps FILTER...]",
     .summary = "Measure how near the dispatch comes to the best variant, or look for cliffs in its time",
-    .details = "Draws shapes that the default sweep lacks: of the routines named, else of knn for gpu, or of all that\n"
-               "a source file or plug-in has, within what it takes. KEY=VALUE fixes a parameter in them. Writes\n"
+    .details = "Draws shapes that the default sweep lacks: of the routines named, else of all that have variants in\n"
+               "the backend, within what it takes. KEY=VALUE fixes a parameter in them. Writes\n"
                "audit.csv, and exits with 1 if the dispatch loses over 5% in the geometric mean, or 25% on a shape.\n"
                "With --steps it times the dispatch alone along each series, writes steps.csv, and exits with 1 if\n"
                "a position costs over 35% more than the one before.\n" FILTER_HELP,

@@ -1,24 +1,26 @@
 /* The dispatch against the best variant, on shapes that the sweep lacks. */
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 #include "harness/cli/audit.h"
 #include "harness/engine/calls/backend.h"
-#include "harness/tuning/tune_tree.h"
+#include "harness/tuning/table_file.h"
 #include "harness/tuning/unseen.h"
 
 enum { MOST_CONTENDERS = 4 };
 static const double CONTENDS_WITHIN = 1.15;
 
-static bool is_built_in(const audit *a) {
-    return backend_is_built_in(option_text(a->options, OPTION_BACKEND, "gpu"));
+/* Its shapes need no device, so a wrong call is told without one. */
+static bool is_gpu(const audit *a) {
+    return strcmp(option_text(a->options, OPTION_BACKEND, "gpu"), "gpu") == 0;
 }
 
 static cvp_status draw_shapes(audit *a, supervisor *backend) {
     const options *o = a->options;
     return draw_unseen((unseen_request){.seed = (uint32_t)option_number(o, OPTION_SEED, 0),
-                                        .count = (int64_t)option_number(o, OPTION_SHAPES, 200),
-                                        .suites = backend ? backend->setting.suites : 0,
+                                        .count = (int64_t)option_number(o, OPTION_SHAPES, 0),
+                                        .suites = backend ? backend->setting.suites : gpu_suites(),
                                         .words = o->words,
                                         .word_count = o->word_count,
                                         .ranges = o->given[OPTION_FIX],
@@ -26,12 +28,12 @@ static cvp_status draw_shapes(audit *a, supervisor *backend) {
                        &a->cases);
 }
 
-static cvp_status draw_for_built_in(audit *a) {
-    return is_built_in(a) ? draw_shapes(a, NULL) : cvp_ok();
+static cvp_status draw_for_gpu(audit *a) {
+    return is_gpu(a) ? draw_shapes(a, NULL) : cvp_ok();
 }
 
 static cvp_status draw_for_other(audit *a) {
-    return is_built_in(a) ? cvp_ok() : draw_shapes(a, &a->probe.supervisor);
+    return is_gpu(a) ? cvp_ok() : draw_shapes(a, &a->probe.supervisor);
 }
 
 /* The fastest named variant after `previous` (NULL: of all), or NULL. */
@@ -66,13 +68,36 @@ static cvp_status try_shape(audit *a, const test_case *c) {
     return cvp_ok();
 }
 
+/* Of the rows whose id begins so. The dispatch runs one of the variants, so a ratio below 1 is noise, and must not
+ * offset a real loss. */
+static regret_summary summary_of(const audit *a, const char *start) {
+    regret_summary summary = {0};
+    for (int64_t i = 0; i < a->count; i++)
+        if (strncmp(a->rows[i].id.text, start, strlen(start)) == 0)
+            regret_add(&summary, fmax(log(a->rows[i].ratio), 0));
+    return summary;
+}
+
+static void report_routines(const audit *a) {
+    bool has_heading = false;
+    for (const suite *const *s = all_suites; *s; s++) {
+        short_text start = {""};
+        append_text(start.text, sizeof start.text, "%s/", (*s)->name);
+        const regret_summary summary = summary_of(a, start.text);
+        if (summary.count == 0 || summary.count == a->count)
+            continue;
+        if (!has_heading)
+            put_regret_heading(stdout);
+        has_heading = true;
+        put_regret(stdout, (*s)->name, summary);
+    }
+}
+
 static void report_shapes(audit *a) {
     if (a->count == 0)
         return;
-    /* The dispatch runs one of the variants, so a ratio below 1 is noise, and must not offset a real loss. */
-    regret_summary summary = {0};
-    for (int64_t i = 0; i < a->count; i++)
-        regret_add(&summary, fmax(log(a->rows[i].ratio), 0));
+    report_routines(a);
+    const regret_summary summary = summary_of(a, "");
     printf("The dispatch's time over the best variant's, on %" PRId64 " unseen shapes:\n"
            "  geometric mean %.3f (allowed: %.2f)\n  worst          %.3f (allowed: %.2f; %" PRId64 " beyond)\n"
            "The worst cases:\n",
@@ -82,5 +107,5 @@ static void report_shapes(audit *a) {
     a->missed = regret_mean_ratio(&summary) > MEAN_RATIO_ALLOWED || summary.large > 0;
 }
 
-const audit_kind shapes_audit = {
-    "audit", "a backend with named variants", draw_for_built_in, draw_for_other, try_shape, report_shapes};
+const audit_kind shapes_audit = {"audit",      "a backend with named variants", draw_for_gpu, draw_for_other, try_shape,
+                                 report_shapes};

@@ -7,6 +7,7 @@
 #include "harness/base/suggest.h"
 #include "harness/cli/common/session.h"
 #include "harness/cli/sweep_summary.h"
+#include "harness/cli/tune_costs.h"
 #include "harness/engine/workers/interrupt.h"
 #include "harness/tuning/series.h"
 
@@ -71,7 +72,17 @@ static cvp_status drop_kept_cases(session *s, const sweep_file *kept) {
     return cvp_ok();
 }
 
+/* `tune` needs these to count a call's operations. */
+static void record_card(session *s) {
+    const cvp_device_info *card = &s->supervisor.setting.device;
+    if (card->architecture > 0) {
+        run_file_set_own(&s->record.file, ARCHITECTURE_KEY, "%d", card->architecture);
+        run_file_set_own(&s->record.file, MULTIPROCESSORS_KEY, "%d", card->multiprocessors);
+    }
+}
+
 static cvp_status begin(session *s) {
+    record_card(s);
     if (!s->record.file.continues)
         return cvp_ok();
     stored_run run;

@@ -1,5 +1,4 @@
 #include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,6 +7,7 @@
 #include "harness/base/text.h"
 #include "harness/cli/common/display.h"
 #include "harness/cli/probe.h"
+#include "harness/cli/tune_costs.h"
 #include "harness/engine/calls/backend.h"
 #include "harness/engine/cases/param.h"
 #include "harness/results/rerun.h"
@@ -31,6 +31,7 @@ typedef struct tune_job {
     short_text tolerance;  /* empty if it had none */
     bool had_flags;
     tune_sets sets;
+    baseline beneath;
     tuning *tunings;
     int64_t count;
     probe probe;
@@ -92,6 +93,8 @@ static cvp_status read_sweep(tune_job *job) {
         status = take_rows(job, &file);
     if (status.code == CVP_OK)
         take_call(job, &run.facts);
+    if (status.code == CVP_OK && is_built_in(job))
+        status = swept_card(job->options, &run.facts, &job->beneath.card);
     if (status.code == CVP_OK && strcmp(run_file_value(&run.facts, "sweep.finished"), "no") == 0)
         puts("The sweep is unfinished, so the rules rest on only some of its cases");
     sweep_file_free(&file);
@@ -140,24 +143,22 @@ static cvp_status open_probe(tune_job *job) {
 
 static cvp_status measure_afresh(void *context, const tune_set *set, const test_case *c, const bool *wanted,
                                  reading *readings, bool *failed) {
-    probe *p = context;
+    tune_job *job = context;
+    probe *p = &job->probe;
+    const char *by_default = baseline_variant(&job->beneath, c);
     shortlist only = {0};
-    for (int32_t v = 0; v < set->variant_count; v++)
-        if (wanted[v])
+    shortlist_add(&only, by_default);
+    for (int32_t v = TUNE_DEFAULT + 1; v < set->variant_count; v++)
+        if (wanted[v] && strcmp(set->variants[v], by_default) != 0)
             shortlist_add(&only, set->variants[v]);
     CVP_TRY(probe_case(p, c, &only));
     for (int32_t v = 0; v < set->variant_count; v++) {
-        const probed *row = probe_result(p, set->variants[v]);
+        const probed *row = probe_result(p, v == TUNE_DEFAULT ? by_default : set->variants[v]);
         if (row)
             readings[v] = (reading){row->ns, row->verdict == VERDICT_UNSUPPORTED};
         failed[v] |= row ? is_fault(row->verdict) : wanted[v];
     }
     return cvp_ok();
-}
-
-static void print_regret(const char *label, regret_summary summary) {
-    printf("  %-26s %6.3f %7.2f %9" PRId64 "\n", label, regret_mean_ratio(&summary), exp(summary.worst_log),
-           summary.large);
 }
 
 static cvp_status tune_one(tune_job *job, const tune_set *set) {
@@ -166,7 +167,7 @@ static cvp_status tune_one(tune_job *job, const tune_set *set) {
     printf("\n%s: %" PRId64 " cases\n", set->routines, set->count);
     confirmation checked = {0};
     if (job->confirms && t->count > 0) {
-        const referee judge = {measure_afresh, &job->probe};
+        const referee judge = {measure_afresh, job};
         CVP_TRY(tuning_confirm(t, &judge, &checked));
         printf("  measured afresh: %" PRId64 " held, %" PRId64 " replaced, %" PRId64 " dropped\n", checked.held,
                checked.replaced, checked.dropped);
@@ -178,17 +179,17 @@ static cvp_status tune_one(tune_job *job, const tune_set *set) {
     if (crossovers.count > 1)
         put_outline(stdout, &crossovers);
     put_thresholds(stdout, t);
-    printf("  %-26s %6s %7s %9s\n", "time over the best:", "mean", "worst", "over 1.25");
+    put_regret_heading(stdout);
     int64_t untimed = 0;
     for (int64_t i = 0; i < set->count; i++)
         untimed += !(set->points[i].readings[TUNE_DEFAULT].ns.value > 0);
     if (untimed == 0)
-        print_regret("the default alone", tuning_regret(&(tuning){.set = set}));
+        put_regret(stdout, "the default alone", tuning_regret(&(tuning){.set = set}));
     if (crossovers.count > 1)
-        print_regret("the outline", tuning_regret(&crossovers));
+        put_regret(stdout, "the outline", tuning_regret(&crossovers));
     free(crossovers.regions);
-    print_regret("tuned, on swept cases", tuning_regret(t));
-    print_regret("tuned, on held-out cases", t->held_out);
+    put_regret(stdout, "tuned, on swept cases", tuning_regret(t));
+    put_regret(stdout, "tuned, on held-out cases", t->held_out);
     if (untimed > 0)
         printf("  the default declined or failed %" PRId64 " cases; one left to it counts as a fixed penalty\n",
                untimed);
@@ -222,7 +223,8 @@ static cvp_status write_table(const tune_job *job, const char *folder) {
     char *text = NULL;
     size_t size = 0;
     FILE *stream = text_stream(&text, &size);
-    const int64_t rules = put_table(stream, job->tunings, job->count);
+    const int64_t rules =
+        put_table(stream, job->tunings, job->count, job->beneath.has_costs ? &job->beneath.costs : NULL);
     fclose(stream);
     set_aside earlier = {.folder = folder, .label = "tune"};
     cvp_status status = set_aside_write(&earlier, TABLE_FILE, text);
@@ -255,6 +257,10 @@ static cvp_status conduct(tune_job *job) {
     CVP_TRY(refuse_foreign_file_in(folder, TABLE_FILE, "routine"));
     if (job->options->given[OPTION_EMIT])
         CVP_TRY(refuse_foreign_file_in(folder, HEADER_FILE, TABLE_HEADER_MARK));
+    if (is_built_in(job))
+        CVP_TRY(tune_costs(job->options, &job->sets, &job->beneath));
+    else
+        CVP_TRY(allow_only(job->options, ~(TAKES(OPTION_BUILT_IN) | TAKES(OPTION_ARCH)), "the sweep is not of gpu"));
     CVP_TRY(make_folder(folder));
     CVP_TRY(open_probe(job));
     job->tunings = allocate(job->sets.count, sizeof(tuning));
@@ -273,6 +279,7 @@ static exit_code run(const options *o) {
         free(job.tunings[i].regions);
     free(job.tunings);
     tune_sets_free(&job.sets);
+    cvp_table_free(job.beneath.built_in);
     return job.probe.faults > 0 ? EXIT_FAULT : code;
 }
 
@@ -282,9 +289,11 @@ const command tune_command = {
     .summary = "Turn a sweep into a dispatch table, and say where the thresholds are",
     .details = "Reads RUN/sweep.csv, and writes table.csv. If there is a device, each rule is first measured afresh\n"
                "against its runner-up and the default. A source file's or plug-in's sweep needs --backend.\n"
-               "The tunables and the tolerance are the sweep's.\n",
+               "The tunables and the tolerance are the sweep's. A broad sweep of gpu also gives the costs\n"
+               "on which the matchers' default rests.\n",
     .takes = (PROBE_OPTIONS & ~TAKES(OPTION_DEFINE) & ~TAKES(OPTION_TOLERANCE)) | TAKES(OPTION_NO_CONFIRM) |
-             TAKES(OPTION_EMIT),
-    .help = {[OPTION_OUT] = "the folder for table.csv (default: RUN)"},
+             TAKES(OPTION_EMIT) | TAKES(OPTION_BUILT_IN) | TAKES(OPTION_ARCH),
+    .help = {[OPTION_OUT] = "the folder for table.csv (default: RUN)",
+             [OPTION_ARCH] = "the card was of sm_N, for a sweep that does not say"},
     .run = run,
 };

@@ -1,5 +1,6 @@
 #include "harness/tuning/table_file.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -11,6 +12,7 @@ typedef struct table_writer {
     FILE *stream;
     const char *keys[CVP_MOST_FEATURES];
     int32_t key_count;
+    int32_t cost_columns;
     int64_t rules;
 } table_writer;
 
@@ -53,6 +55,8 @@ static void put_rule(table_writer *w, const tune_set *set, const region *r, int3
         csv_put_text(&row, axis < 0 ? "" : cell_text(set, axis, r->along[axis]).text);
     }
     csv_put_text(&row, set->variants[variant]);
+    for (int32_t i = 0; i < w->cost_columns; i++)
+        csv_put_text(&row, "");
     csv_end_row(&row);
     w->rules++;
 }
@@ -95,8 +99,18 @@ static void add_keys(table_writer *w, const tuning *t) {
     }
 }
 
-int64_t put_table(FILE *stream, const tuning *tunings, int64_t count) {
-    table_writer w = {.stream = stream};
+static void put_costs(const table_writer *w, const cvp_costs *costs, cvp_operation operation) {
+    csv_row row = {.stream = w->stream};
+    for (int32_t i = 0; i < w->key_count + 2; i++) /* with the routine and the variant */
+        csv_put_text(&row, "");
+    csv_put_text(&row, cvp_operation_name(operation));
+    for (cvp_limit limit = 0; limit < CVP_LIMIT_COUNT; limit++)
+        csv_put_number(&row, costs->ns[operation][limit], MEASURED_DIGITS);
+    csv_end_row(&row);
+}
+
+int64_t put_table(FILE *stream, const tuning *tunings, int64_t count, const cvp_costs *costs) {
+    table_writer w = {.stream = stream, .cost_columns = costs ? 1 + CVP_LIMIT_COUNT : 0};
     for (int64_t i = 0; i < count; i++)
         add_keys(&w, &tunings[i]);
     csv_row header = {.stream = stream};
@@ -104,10 +118,17 @@ int64_t put_table(FILE *stream, const tuning *tunings, int64_t count) {
     for (int32_t i = 0; i < w.key_count; i++)
         csv_put_text(&header, w.keys[i]);
     csv_put_text(&header, "variant");
+    if (costs)
+        csv_put_text(&header, CVP_OPERATION_COLUMN);
+    for (cvp_limit limit = 0; costs && limit < CVP_LIMIT_COUNT; limit++)
+        csv_put_text(&header, cvp_cost_column(limit));
     csv_end_row(&header);
     for (const tuning *t = tunings; t < tunings + count; t++)
         for (int64_t i = 0; i < t->count; i++)
             put_region(&w, t->set, t->regions[i], 0);
+    for (cvp_operation operation = 0; costs && operation < CVP_OPERATION_COUNT; operation++)
+        if (cvp_knows_cost(costs, operation))
+            put_costs(&w, costs, operation);
     return w.rules;
 }
 
@@ -175,4 +196,13 @@ void put_thresholds(FILE *stream, const tuning *t) {
         put_swept_range(stream, t);
     put_regions(stream, t, "  ");
     fprintf(stream, "  the default %s\n", t->count > 0 ? "elsewhere" : "everywhere");
+}
+
+void put_regret_heading(FILE *stream) {
+    fprintf(stream, "  %-26s %6s %7s %9s\n", "time over the best:", "mean", "worst", "over 1.25");
+}
+
+void put_regret(FILE *stream, const char *label, regret_summary summary) {
+    fprintf(stream, "  %-26s %6.3f %7.2f %9" PRId64 "\n", label, regret_mean_ratio(&summary), exp(summary.worst_log),
+            summary.large);
 }

@@ -24,10 +24,6 @@ static extent swept_extent(const tune_set *set, int32_t axis) {
         e.least = fmin(e.least, set->points[i].at[axis]);
         e.most = fmax(e.most, set->points[i].at[axis]);
     }
-    /* A random sample stops just short of the end of its range. */
-    const double power = exp2(ceil(log2(e.most)));
-    if (e.least < e.most && power <= 1.05 * e.most)
-        e.most = power;
     return e;
 }
 
@@ -96,7 +92,7 @@ tuning tune(const tune_set *set) {
     take_regions(&t, tree_fit(set, &t.held_out));
     /* Rules that lose to the default on held-out cases have only learnt the noise. */
     const regret_summary untuned = tuning_regret(&(tuning){.set = set});
-    if (t.held_out.log_sum > untuned.log_sum && t.held_out.worst_log > untuned.worst_log) {
+    if (is_worse(&t.held_out, &untuned)) {
         t.count = 0;
         t.held_out = untuned;
     }

@@ -153,12 +153,22 @@ double policy_regret(policy p, const tune_point *point) {
     return ns > 0 ? fmax(log(ns / point->best_ns), 0) : MOST_REGRET;
 }
 
+double loss_of_regret(double regret) {
+    const double capped = fmin(fmax(regret, 0), MOST_REGRET);
+    return capped + SQUARE_WEIGHT * capped * capped;
+}
+
 /* Only the regret that noise cannot explain costs anything. */
 static double loss_of(policy p, const tune_point *point) {
     const median ns = policy_reading(p, point->readings)->ns;
     const double sure = ns.value > 0 ? log(ns.low / point->best_high_ns) : MOST_REGRET;
-    const double regret = fmin(fmax(fmin(policy_regret(p, point) - TUNE_LEAST_NOISE, sure), 0), MOST_REGRET);
-    return regret + SQUARE_WEIGHT * regret * regret;
+    return loss_of_regret(fmin(policy_regret(p, point) - TUNE_LEAST_NOISE, sure));
+}
+
+void tune_set_weigh(tune_set *set) {
+    for (int64_t i = 0; i < set->count; i++)
+        for (int32_t p = 0; p < set->policy_count; p++)
+            set->losses[i * set->policy_count + p] = loss_of(set->policies[p], &set->points[i]);
 }
 
 void tune_set_prepare(tune_set *set, bool with_unswept) {
@@ -169,7 +179,5 @@ void tune_set_prepare(tune_set *set, bool with_unswept) {
     find_axes(set);
     list_policies(set);
     set->losses = allocate(set->count * set->policy_count, sizeof(double));
-    for (int64_t i = 0; i < set->count; i++)
-        for (int32_t p = 0; p < set->policy_count; p++)
-            set->losses[i * set->policy_count + p] = loss_of(set->policies[p], &set->points[i]);
+    tune_set_weigh(set);
 }

@@ -67,11 +67,17 @@ void tune_sets_free(tune_sets *sets);
  * rules to routines that share them but were not swept, which a plug-in may lack. */
 void tune_set_prepare(tune_set *set, bool with_unswept);
 
+/* Works the losses of a prepared set out again, after a change to the default's readings. */
+void tune_set_weigh(tune_set *set);
+
 /* The reading of the variant that the policy runs. */
 const reading *policy_reading(policy p, const reading *readings);
 
 /* log(time / best time); large if the policy has no time there. */
 double policy_regret(policy p, const tune_point *point);
+
+/* A few large regrets outweigh many small ones. */
+double loss_of_regret(double regret);
 
 static inline const double *losses_at(const tune_set *set, int64_t point) {
     return set->losses + point * set->policy_count;

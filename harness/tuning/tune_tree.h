@@ -24,6 +24,11 @@ typedef struct regret_summary {
 void regret_add(regret_summary *summary, double log_ratio);
 double regret_mean_ratio(const regret_summary *summary);
 
+/* Both in the mean and at worst, over the same cases. */
+static inline bool is_worse(const regret_summary *a, const regret_summary *b) {
+    return a->log_sum > b->log_sum && a->worst_log > b->worst_log;
+}
+
 /* The set must be prepared, and have points. */
 tree_node *tree_fit(const tune_set *set, regret_summary *held_out);
 

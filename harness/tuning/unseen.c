@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/dispatch/choice.h"
 #include "harness/base/memory.h"
 #include "harness/base/random.h"
 #include "harness/engine/calls/backend.h"
@@ -12,12 +13,14 @@
 
 /* A question costs the backend a call, so a routine is given up after this many declines in a row. */
 enum { TRIES_PER_SHAPE = 100, MOST_DECLINES = 100 };
+enum { USUAL_SHAPES = 200, FEWEST_OF_A_ROUTINE = 10 };
 
 typedef struct shape_source {
     const suite *routine;
     case_list swept;
     domain ranges;
     int32_t declines;
+    int64_t wanted, drawn, attempts;
 } shape_source;
 
 typedef struct drawing {
@@ -25,6 +28,7 @@ typedef struct drawing {
     const char *names[ROUTINE_COUNT];
     shape_source *sources;
     int32_t count;
+    bool are_named;
     fitting_list fittings;
 } drawing;
 
@@ -44,6 +48,16 @@ static bool has_key_of(const suite *routine, const char *assignment) {
     return has;
 }
 
+/* Of the request's routines, those that have every key that it fixes. */
+static uint64_t having_keys(const unseen_request *r) {
+    uint64_t found = r->suites;
+    for (int32_t i = 0; all_suites[i]; i++)
+        for (const char *const *word = r->words; word < r->words + r->word_count; word++)
+            if (strchr(*word, '=') && !has_key_of(all_suites[i], *word))
+                found &= ~(UINT64_C(1) << i);
+    return found;
+}
+
 static cvp_status choose_routines(drawing *d) {
     uint64_t named = 0;
     for (const char *const *word = d->request.words; word < d->request.words + d->request.word_count; word++) {
@@ -56,9 +70,11 @@ static cvp_status choose_routines(drawing *d) {
                             d->request.backend->setting.backends[0].name, *word);
         named |= UINT64_C(1) << suite_index(routine);
     }
-    const uint64_t chosen = named ? named : d->request.suites;
+    const uint64_t keyed = having_keys(&d->request), unnamed = keyed ? keyed : d->request.suites;
+    const uint64_t chosen = named ? named : unnamed;
+    d->are_named = named != 0;
     for (int32_t i = 0; all_suites[i]; i++) {
-        if (chosen ? chosen >> i & 1 : all_suites[i]->draw_shape != NULL) {
+        if (chosen >> i & 1) {
             d->names[d->count] = all_suites[i]->name;
             d->sources[d->count++].routine = all_suites[i];
         }
@@ -78,14 +94,16 @@ static cvp_status open_source(shape_source *source, const char *ranges) {
     return select_cases(&own, &source->swept);
 }
 
-/* A key that no routine has would fix nothing, unnoticed. */
+/* A key or a value that no routine takes would fix nothing, unnoticed. */
 static cvp_status check_assignment(const drawing *d, const char *assignment) {
-    const suite *taker = d->sources[0].routine;
-    for (int32_t i = 0; i < d->count; i++)
-        if (has_key_of(d->sources[i].routine, assignment))
-            taker = d->sources[i].routine;
-    test_case c = case_defaults(taker);
-    return case_assign(&c, assignment);
+    test_case c = case_defaults(d->sources[0].routine);
+    cvp_status status = case_assign(&c, assignment);
+    for (int32_t i = 1; i < d->count && status.code != CVP_OK; i++) {
+        c = case_defaults(d->sources[i].routine);
+        if (has_key_of(c.suite, assignment))
+            status = case_assign(&c, assignment);
+    }
+    return status;
 }
 
 static double size_of(const test_case *c) {
@@ -96,19 +114,33 @@ static double size_of(const test_case *c) {
     return size;
 }
 
-/* A swept case, with each dimension drawn log-uniformly over its swept range, or from half of its only value. */
+/* Whether a dispatch table can tell this parameter's values apart. */
+static bool is_key(const cvp_features *features, const suite *routine, const param *p) {
+    return cvp_feature_named(features, p->key) || (routine->stand_in.key && strcmp(routine->stand_in.key, p->key) == 0);
+}
+
+/* Log-uniform over the swept range, or from half of its only value. */
+static double draw_size(const case_list *swept, const param *p, uint64_t key) {
+    double least = HUGE_VAL, most = 1;
+    for (const test_case *other = swept->cases; other < swept->cases + swept->count; other++) {
+        least = fmin(least, case_real(other, p->key));
+        most = fmax(most, case_real(other, p->key));
+    }
+    least = fmax(fmin(least, floor(most / 2)), fmax(p->lowest, 1));
+    return floor(least * pow((most + 1) / least, random_unit(key, 0)));
+}
+
+/* A swept case with other sizes, and any value of each choice that can select a kernel, be it swept or not. */
 static bool draw_between(const case_list *swept, uint64_t key, test_case *c) {
     *c = swept->cases[random_below(key, 0, swept->count)];
+    const cvp_features features = case_features(c);
     for (const param *p = c->suite->params; p->key; p++) {
-        if (!param_is_dimension(p) || !case_has(c, p->key))
+        const uint64_t own = random_key(key, p->key);
+        if (!case_has(c, p->key) || !(param_is_dimension(p) || is_key(&features, c->suite, p)))
             continue;
-        double least = HUGE_VAL, most = 1;
-        for (const test_case *other = swept->cases; other < swept->cases + swept->count; other++) {
-            least = fmin(least, case_real(other, p->key));
-            most = fmax(most, case_real(other, p->key));
-        }
-        least = fmax(fmin(least, most / 2), fmax(p->lowest, 1));
-        case_set(c, p->key, round(least * pow(most / least, random_unit(random_key(key, p->key), 0))));
+        case_set(c, p->key,
+                 param_is_few(p) ? p->lowest + (double)random_below(own, 0, param_few_count(p))
+                                 : draw_size(swept, p, own));
     }
     for (const test_case *other = swept->cases; other < swept->cases + swept->count; other++)
         if (size_of(c) <= size_of(other))
@@ -131,8 +163,7 @@ static bool move_into_support(const fitting_list *fittings, uint64_t key, test_c
 static bool draw_one(const drawing *d, const shape_source *source, uint64_t attempt, test_case *c) {
     const suite *routine = source->routine;
     const uint64_t key = random_bits(random_key(d->request.seed, routine->name), attempt);
-    *c = case_defaults(routine);
-    if (!(routine->draw_shape ? routine->draw_shape(key, c) : draw_between(&source->swept, key, c)))
+    if (!draw_between(&source->swept, key, c))
         return false;
     if (!move_into_support(&d->fittings, random_key(key, "support"), c))
         return false;
@@ -154,17 +185,55 @@ static cvp_status offer(const drawing *d, shape_source *source, const test_case 
     if (d->request.backend)
         CVP_TRY(supervisor_run_only(d->request.backend, c, &question, note_answer, &is_taken));
     source->declines = is_taken ? 0 : source->declines + 1;
+    source->drawn += is_taken;
     if (is_taken)
-        drawn->cases[drawn->count++] = *c;
+        case_list_add(drawn, c);
     if (source->declines < MOST_DECLINES)
         return cvp_ok();
     return cvp_fail(CVP_IO_ERROR, "%s declined %d shapes in a row, the last %s; --fix keeps them to what it takes",
                     d->request.backend->setting.backends[0].name, MOST_DECLINES, case_format(c).text);
 }
 
+/* Adds one shape, unless the routine has its share or has used up its attempts. */
+static cvp_status take_turn(const drawing *d, shape_source *source, case_list *drawn) {
+    const int64_t goal = cvp_min(source->drawn + 1, source->wanted);
+    const int64_t most_attempts = TRIES_PER_SHAPE * (source->drawn + FEWEST_OF_A_ROUTINE);
+    for (; source->drawn < goal && source->attempts < most_attempts; source->attempts++) {
+        test_case c;
+        if (draw_one(d, source, (uint64_t)source->attempts, &c) && !is_listed(drawn, &c))
+            CVP_TRY(offer(d, source, &c, drawn));
+    }
+    return cvp_ok();
+}
+
+/* Without a count, a routine's share of the shapes is its share of the sweep. Returns how many are wanted in all. */
+static int64_t share_out(const drawing *d) {
+    int64_t swept = 0, wanted = 0;
+    for (int32_t i = 0; i < d->count; i++)
+        swept += d->sources[i].swept.count;
+    for (shape_source *source = d->sources; source < d->sources + d->count; source++) {
+        const int64_t share = cvp_ceil_div(USUAL_SHAPES * source->swept.count, cvp_max(swept, 1));
+        source->wanted = d->request.count > 0 ? d->request.count : cvp_max(share, FEWEST_OF_A_ROUTINE);
+        wanted += source->wanted;
+    }
+    return d->request.count > 0 ? d->request.count : wanted;
+}
+
+/* Fixed values may rule out a routine that nobody named. */
+static bool lacks_shapes(const drawing *d, const case_list *drawn) {
+    if (d->request.count > 0)
+        return drawn->count < d->request.count;
+    for (const shape_source *source = d->sources; source < d->sources + d->count; source++)
+        if (d->are_named && source->drawn < source->wanted)
+            return true;
+    return drawn->count == 0;
+}
+
 static cvp_status draw_all(drawing *d, case_list *drawn) {
     const unseen_request *r = &d->request;
     CVP_TRY(choose_routines(d));
+    if (d->count == 0)
+        return cvp_ok();
     const selection wanted = {.kind = GRID_SWEEP, .filters = d->names, .filter_count = d->count, .fixed = r->ranges};
     CVP_TRY(check_fixed_keys(&wanted));
     for (int32_t i = 0; i < r->word_count; i++)
@@ -174,21 +243,27 @@ static cvp_status draw_all(drawing *d, case_list *drawn) {
         CVP_TRY(open_source(&d->sources[i], r->ranges));
     if (r->backend)
         CVP_TRY(find_fittings(r->backend, &wanted, &d->fittings));
-    for (int64_t attempt = 0; attempt < TRIES_PER_SHAPE * r->count; attempt++) {
-        for (shape_source *source = d->sources; source < d->sources + d->count && drawn->count < r->count; source++) {
-            test_case c;
-            if (draw_one(d, source, (uint64_t)attempt, &c) && !is_listed(drawn, &c))
-                CVP_TRY(offer(d, source, &c, drawn));
-        }
+    const int64_t count = share_out(d);
+    for (int64_t before = -1; before < drawn->count;) {
+        before = drawn->count;
+        for (shape_source *source = d->sources; source < d->sources + d->count && drawn->count < count; source++)
+            CVP_TRY(take_turn(d, source, drawn));
     }
-    if (drawn->count == r->count)
+    if (!lacks_shapes(d, drawn))
         return cvp_ok();
     return cvp_fail(CVP_BAD_ARGUMENT, "the fixed values leave %" PRId64 " unseen shapes, not %" PRId64, drawn->count,
-                    r->count);
+                    count);
+}
+
+uint64_t gpu_suites(void) {
+    uint64_t found = 0;
+    for (int32_t i = 0; all_suites[i]; i++)
+        found |= (uint64_t)cvp_has_gpu_variants(all_suites[i]->name) << i;
+    return found;
 }
 
 cvp_status draw_unseen(unseen_request request, case_list *drawn) {
-    *drawn = (case_list){.cases = allocate(request.count, sizeof(test_case))};
+    *drawn = (case_list){0};
     drawing d = {.request = request, .sources = allocate(ROUTINE_COUNT, sizeof(shape_source))};
     const cvp_status status = draw_all(&d, drawn);
     for (int32_t i = 0; i < d.count; i++)

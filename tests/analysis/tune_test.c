@@ -50,7 +50,7 @@ static void read_back(simulation *s) {
     char *text = NULL;
     size_t size = 0;
     FILE *stream = text_stream(&text, &size);
-    s->rules = put_table(stream, &s->tuned, 1);
+    s->rules = put_table(stream, &s->tuned, 1, NULL);
     fclose(stream);
     cvp_table_free(s->table);
     assert_ok(cvp_table_parse(text, size, "table", is_known, NULL, &s->table));
@@ -117,7 +117,8 @@ TEST(a_crossover_lands_on_its_power_of_two_and_rules_end_with_the_sweep) {
     assert_int_equal(dispatched(&s, crossing, of_length(128)), A);
     assert_int_equal(dispatched(&s, crossing, of_length(129)), B);
     assert_int_equal(dispatched(&s, crossing, of_length(9)), AUTO);
-    assert_int_equal(dispatched(&s, crossing, of_length(513)), AUTO);
+    assert_int_equal(dispatched(&s, crossing, of_length(500)), B);
+    assert_int_equal(dispatched(&s, crossing, of_length(501)), AUTO);
     test_case other;
     assert_ok(case_parse("knn/type=u8", &other));
     assert_int_equal(dispatched(&s, crossing, other), AUTO);
@@ -173,7 +174,9 @@ static double card(const test_case *c, int32_t variant) {
 TEST(the_table_holds_on_unseen_shapes) {
     enum { SWEPT = 1000, UNSEEN = 200 };
     case_list shapes;
-    assert_ok(draw_unseen((unseen_request){.seed = 1, .count = SWEPT + UNSEEN}, &shapes));
+    assert_ok(draw_unseen(
+        (unseen_request){.seed = 1, .count = SWEPT + UNSEEN, .words = &(const char *){"knn"}, .word_count = 1},
+        &shapes));
     simulation s = {0};
     for (int64_t i = 0; i < SWEPT; i++)
         sweep_case(&s, &shapes.cases[i], card, 0.015);

@@ -93,6 +93,12 @@ has output '^2 passed'
 # An audit draws the backend's own routine, within what it takes.
 either audit "${mine[@]}" --table swept/table.csv --shapes 4 --fix rows=5..90,cols=5..90 --seconds 0.0001 --out audited
 [ "$(grep -cE '^transpose/type=f32/cn=1/' audited/audit.csv)" = 4 ] || fail "audit.csv lacks a shape"
+cat mine.c distances.c >both.c
+either audit --backend both.c --define 'WAY=plain,other' --shapes 8 --fix rows=5..90,cols=5..90,nq=2..9,nt=2..9 \
+    --seconds 0.0001 --out both
+has output '^  transpose +[0-9.]+ +[0-9.]+'
+has output '^  distances +[0-9.]+ +[0-9.]+'
+[ "$(grep -cE '^(transpose|distances)/' both/audit.csv)" = 8 ] || fail "audit.csv lacks a shape"
 exits 2 audit knn "${mine[@]}"
 has output 'mine.c has no knn'
 exits 2 audit len=4 "${mine[@]}"

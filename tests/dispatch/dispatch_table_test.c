@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "core/dispatch/table_rules.h"
 #include "gpu/dispatch/built_in.h"
 #include "gpu/dispatch/table_set.h"
 #include "harness/engine/cases/case.h"
@@ -91,6 +92,12 @@ TEST(faults_are_refused_with_their_line) {
         {"routine,variant,len\nknn,legacy,..", "line 2: len is '..'"},
         {"routine,variant,len\nknn,legacy,1.024", "line 2: len is '1.024'"},
         {"routine,variant,type\nknn,legacy,float", "line 2: type is 'float'"},
+        {"routine,variant,operation,issue_ns\n,,launch,1", "line 2: there is no operation 'launch'"},
+        {"routine,variant,operation,issue_ns\n,,tiled_tile,-1", "line 2: issue_ns is '-1'"},
+        {"routine,variant,operation,issue_ns\n,,tiled_tile,", "line 2: tiled_tile has no cost"},
+        {"routine,variant,operation,issue_ns\n,,tiled_tile,1\n,,tiled_tile,2", "line 3: tiled_tile has its costs"},
+        {"routine,variant,operation,issue_ns\nknn,,tiled_tile,1", "line 2: a row with an operation is no rule"},
+        {"routine,variant,issue_ns\nknn,legacy,1", "line 2: issue_ns is given, but no operation"},
     };
     for (int32_t i = 0; i < CVP_COUNT(faults); i++) {
         cvp_table *table = NULL;
@@ -102,6 +109,10 @@ TEST(faults_are_refused_with_their_line) {
 TEST(the_caller_precedes_the_user_the_built_in_table_and_the_default) {
     cvp_table *user = table_of("routine,len,variant\nknn,2,auto\nknn,..2,classic-32x4\n");
     cvp_table *built_in = table_of("routine,len,variant\nknn,..3,classic-32x8\n");
+    cvp_table *shipped = NULL;
+    assert_ok(cvp_built_in_table(90, &shipped));
+    built_in->costs = shipped->costs;
+    cvp_table_free(shipped);
     cvp_dispatch dispatch = {NULL, user, built_in, h100};
     expect(&dispatch, "knn/len=1", "classic-32x4", CVP_FROM_USER);
     expect(&dispatch, "knn/len=2", "classic-32x8", CVP_FROM_BUILT_IN);
@@ -140,7 +151,22 @@ TEST(every_shipped_table_parses) {
         cvp_table_free(table);
     }
     assert_ok(cvp_built_in_table(1, &table));
-    assert_null(table);
+    assert_int_equal(table->count, 0);
+    for (cvp_operation operation = 0; operation < CVP_OPERATION_COUNT; operation++)
+        assert_true(cvp_knows_cost(&table->costs, operation));
+    cvp_table_free(table);
+}
+
+TEST(the_users_costs_replace_the_built_in_ones_one_by_one) {
+    cvp_table *built_in = NULL, *user = table_of("routine;variant;Operation;latency_ns\n;;filter_start;1000000,5\n");
+    assert_ok(cvp_built_in_table(90, &built_in));
+    cvp_dispatch dispatch = {NULL, NULL, built_in, h100};
+    expect(&dispatch, "knn/nq=4096/nt=4096", "tensor-256x64", CVP_FROM_DEFAULT);
+    dispatch.user = user;
+    expect(&dispatch, "knn/nq=4096/nt=4096", "tiled-64x128", CVP_FROM_DEFAULT);
+    expect(&dispatch, "knn/type=u8/nq=4096/nt=4096", "tensor-256x64", CVP_FROM_DEFAULT);
+    cvp_table_free(user);
+    cvp_table_free(built_in);
 }
 
 TEST(the_environment_is_read_at_once_and_a_failed_load_changes_nothing) {
@@ -168,6 +194,7 @@ int main(void) {
         cmocka_unit_test(the_caller_precedes_the_user_the_built_in_table_and_the_default),
         cmocka_unit_test(a_rule_that_cannot_run_is_passed_over),
         cmocka_unit_test(every_shipped_table_parses),
+        cmocka_unit_test(the_users_costs_replace_the_built_in_ones_one_by_one),
         cmocka_unit_test(the_environment_is_read_at_once_and_a_failed_load_changes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

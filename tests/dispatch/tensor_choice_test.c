@@ -12,11 +12,34 @@ static cvp_match_problem nearest(cvp_match_unit unit, int64_t queries, int64_t t
                                          [CVP_UNIT_BYTES] = CVP_L2_U8,
                                          [CVP_UNIT_HALVES] = CVP_L2_F32};
     const int64_t length = unit == CVP_UNIT_HALVES ? row_bytes / 4 : row_bytes;
-    return (cvp_match_problem){queries, train_rows, row_bytes, true, 2, unit, metrics[unit], length, true, false};
+    return (cvp_match_problem){.queries = queries,
+                               .train_rows = train_rows,
+                               .row_bytes = row_bytes,
+                               .nearest_two = true,
+                               .keep = 2,
+                               .unit = unit,
+                               .metric = metrics[unit],
+                               .length = length,
+                               .ranks = true};
 }
 
 static bool takes_tensor(cvp_match_problem problem, cvp_match_limits limits) {
-    return cvp_match_default(problem, limits)->family == CVP_FAMILY_TENSOR;
+    cvp_features features = {.routine = "knn"};
+    const char *const norms[] = {
+        [CVP_UNIT_NONE] = "l1", [CVP_UNIT_BITS] = "hamming", [CVP_UNIT_BYTES] = "l2", [CVP_UNIT_HALVES] = "l2"};
+    cvp_add_word(&features, "type", problem.unit == CVP_UNIT_HALVES ? "f32" : "u8");
+    cvp_add_word(&features, "norm", norms[problem.unit]);
+    cvp_add_number(&features, "len", problem.length);
+    cvp_add_number(&features, "nq", problem.queries);
+    cvp_add_number(&features, "nt", problem.train_rows);
+    cvp_add_number(&features, "k", problem.keep);
+    cvp_derive_features(&features);
+    cvp_table *table = NULL;
+    assert_ok(cvp_built_in_table(limits.architecture, &table));
+    const char *variant = cvp_choose(&(cvp_dispatch){.built_in = table, .card = limits}, &features, NULL).variant;
+    const bool is_tensor = strstr(variant, "tensor") != NULL;
+    cvp_table_free(table);
+    return is_tensor;
 }
 
 TEST(large_problems_take_tensor_and_small_ones_do_not) {

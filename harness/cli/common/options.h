@@ -29,6 +29,7 @@ typedef enum option_id {
     OPTION_DRAW,
     OPTION_NO_CONFIRM,
     OPTION_EMIT,
+    OPTION_BUILT_IN,
     OPTION_SHAPES,
     OPTION_STEPS,
     OPTION_MODES,

@@ -76,8 +76,6 @@ typedef struct suite {
     void (*settle)(test_case *c);
     /* Optional. Roughly the nanoseconds that checking takes beyond those of any routine; see check_cost. */
     double (*extra_ns)(const test_case *c);
-    /* Optional, for `cvparity audit`. Sets a random shape; false if it falls outside the swept domain. */
-    bool (*draw_shape)(uint64_t key, test_case *c);
     /* Adds and fills the inputs, from case_data_key alone. */
     cvp_status (*generate)(problem *p);
     /* Optional, for generated data that have a structure. Hands over each part of the operand whose rows may be rolled

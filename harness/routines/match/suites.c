@@ -10,7 +10,6 @@
 #include "harness/judges/tolerance.h"
 #include "harness/routines/common/operands.h"
 #include "harness/routines/common/params.h"
-#include "harness/routines/match/draw_shape.h"
 #include "harness/routines/match/generate.h"
 #include "harness/routines/match/grids.h"
 #include "harness/routines/match/judges/distance_matrix.h"
@@ -208,13 +207,9 @@ const suite match_suite = {
 };
 
 const suite knn_suite = {
-    SUITE_OF(knn),
-    .summary = "the k nearest train descriptors of each query",
-    .params = knn_params,
-    .has_outside_result = real_set_answers,
-    .draw_shape = knn_draw_shape,
-    .judge = judge_lists,
-    SHARED_MEMBERS,
+    SUITE_OF(knn),        .summary = "the k nearest train descriptors of each query",
+    .params = knn_params, .has_outside_result = real_set_answers,
+    .judge = judge_lists, SHARED_MEMBERS,
 };
 
 const suite radius_suite = {

@@ -6,6 +6,10 @@
 #include "harness/base/text.h"
 #include "harness/routines/match/grids.h"
 
+/* The largest of the scattered shapes. */
+enum { SWEPT_LENGTH = 1024, SWEPT_QUERIES = 8192, SWEPT_TRAIN_ROWS = 65536, SWEPT_KEPT = 32 };
+#define SWEPT_ELEMENTS 0x1p31 /* nq x nt x len, for knn */
+
 /* Each power of two, where kernels change class, with its neighbours. */
 #define LENGTHS "len=1..5,7..9,15..17,31..33,48,63..65,96,127..129,192,255..257,384,511..513,768,1023,1024"
 #define COUNTS "nq=1..4096:x4/nt=4..65536:x4"
@@ -61,8 +65,14 @@ void match_list_sweep(matcher routine, grid *g) {
         grid_add(g, "type=u8/norm=l1,l2,hamming/" LENGTHS "/nq=4096/nt=4096");
         grid_add(g, "type=f32/norm=l2/len=128/" COUNTS);
         grid_add(g, "type=u8/norm=hamming/len=32/" COUNTS);
+        grid_add(g, "type=f32/norm=l2/len=128/nq=4,16/nt=262144,1000000");
+        grid_add(g, "type=u8/norm=hamming/len=32/nq=4,16/nt=262144,1000000");
     }
     if (routine == MATCHER_RADIUS)
         grid_add(g, "type=f32/norm=l2/len=64,512/nq=128..8192:x8/nt=32..8192:x4/hits=10");
+    if (routine != MATCHER_MATCH)
+        grid_add(g, "type=f16/norm=l2/len=64,256/nq=16,256/nt=16..4096:x16");
+    if (routine == MATCHER_KNN || routine == MATCHER_RADIUS)
+        grid_add(g, "type=f16/norm=l2/len=64,256/nq=4096/nt=16..4096:x16");
     list_scattered(routine, g);
 }
