@@ -18,6 +18,11 @@ __device__ inline cvp_train_image image_at(const cvp_train_images &images, int32
     return images.table[low];
 }
 
+__device__ inline const uint8_t *train_row(const cvp_train_images &images, int32_t position) {
+    const cvp_train_image image = image_at(images, position);
+    return image.train.data + (position - image.first_position) * image.train.pitch;
+}
+
 /* One train row's mask bytes, a row per query. */
 struct mask_column {
     cvp_input_rows bytes;

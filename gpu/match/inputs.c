@@ -5,13 +5,17 @@ static bool needs_packing(const cvp_match_job *job, cvp_input_rows rows, bool wh
     return whole_vectors && layout % CVP_VECTOR_BYTES != 0;
 }
 
-cvp_packing cvp_lay_out_inputs(const cvp_match_call *call, cvp_match_job *job, bool whole_vectors, cvp_arena *scratch) {
-    cvp_packing packing = {.pitch = (int32_t)cvp_round_up(job->row_bytes, CVP_VECTOR_BYTES),
-                           .sign_bits = cvp_sign_bits(call),
-                           .widens = call->query.type == CVP_F16};
-    const bool converts = packing.sign_bits || packing.widens;
+cvp_packing cvp_lay_out_images(const cvp_match_call *call, cvp_match_job *job, cvp_arena *scratch) {
     if (job->images.count > 1)
         job->images.table = cvp_take(scratch, job->images.count, sizeof(cvp_train_image));
+    return (cvp_packing){.pitch = (int32_t)cvp_round_up(job->row_bytes, CVP_VECTOR_BYTES),
+                         .sign_bits = cvp_sign_bits(call),
+                         .widens = call->query.type == CVP_F16};
+}
+
+cvp_packing cvp_lay_out_inputs(const cvp_match_call *call, cvp_match_job *job, bool whole_vectors, cvp_arena *scratch) {
+    cvp_packing packing = cvp_lay_out_images(call, job, scratch);
+    const bool converts = packing.sign_bits || packing.widens;
     if (converts || needs_packing(job, job->query, whole_vectors))
         packing.query = cvp_take(scratch, job->queries, packing.pitch);
     if (converts || job->images.count > 1 || needs_packing(job, job->train, whole_vectors))

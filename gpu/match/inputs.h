@@ -6,7 +6,10 @@
 #include "gpu/match/launch.h"
 #include "gpu/runtime/arena.h"
 
-/* Takes room for the job's image table, and for each side that cannot be read in place. Train rows of several images
+/* Takes room for the job's image table alone, and leaves both sides in place. */
+cvp_packing cvp_lay_out_images(const cvp_match_call *call, cvp_match_job *job, cvp_arena *scratch);
+
+/* Takes room for that table, and for each side that cannot be read in place. Train rows of several images
  * never can, nor can elements that the metric reads in another form. With `whole_vectors`, nor can rows whose address,
  * pitch or size is no multiple of 16. */
 cvp_packing cvp_lay_out_inputs(const cvp_match_call *call, cvp_match_job *job, bool whole_vectors, cvp_arena *scratch);

@@ -42,6 +42,11 @@ CVP_INTERNAL void cvp_launch_tiled(cudaStream_t stream, const cvp_match_job *job
 CVP_INTERNAL void cvp_launch_classic(cudaStream_t stream, const cvp_match_job *job, const cvp_match_shape *shape,
                                      int32_t first_query, int32_t queries, void *scores);
 
+/* The same from rows that are not packed; `form` says what packing would do to them. A job that ranks needs `scores`.
+ */
+CVP_INTERNAL void cvp_launch_in_place(cudaStream_t stream, const cvp_match_job *job, cvp_packing form,
+                                      int32_t first_query, int32_t queries, void *scores);
+
 /* The architecture that the current device's kernels were compiled for, which may be older than the device. */
 CVP_INTERNAL cvp_status cvp_compiled_architecture(int32_t *architecture);
 

@@ -33,11 +33,6 @@ __device__ uint4 widened_vector(const uint8_t *row, int32_t offset, int32_t row_
     return {widen(low), widen(low >> 16), widen(high), widen(high >> 16)};
 }
 
-__device__ const uint8_t *train_row(const cvp_train_images &images, int32_t position) {
-    const cvp_train_image image = image_at(images, position);
-    return image.train.data + (position - image.first_position) * image.train.pitch;
-}
-
 /* The queries' bytes come first in the count, then the train rows'. */
 __global__ void pack(const __grid_constant__ cvp_match_job job, cvp_packing packing, int64_t query_bytes,
                      int64_t all_bytes) {

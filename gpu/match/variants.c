@@ -9,6 +9,7 @@
 #define TENSOR(q) .name = "tensor-" #q "x64", .family = CVP_FAMILY_TENSOR, .queries = (q), .warps = (q) / 64
 /* The dispatch rule of 2011, as a baseline: this block shape for every problem. */
 #define LEGACY .name = "legacy", .family = CVP_FAMILY_CLASSIC, .lanes = 16, .rows = 16
+#define IN_PLACE .name = "in-place", .family = CVP_FAMILY_IN_PLACE
 #define SPARE .is_spare = true
 
 static const cvp_match_shape shapes[] = {
@@ -16,7 +17,7 @@ static const cvp_match_shape shapes[] = {
     {TILED(16, 32), SPARE}, {TILED(64, 32), SPARE}, {TILED(128, 32), SPARE}, {CLASSIC(16, 16)},
     {CLASSIC(16, 8)},       {CLASSIC(16, 32)},      {CLASSIC(32, 4)},        {CLASSIC(32, 8)},
     {CLASSIC(32, 16)},      {TENSOR(128), SPARE},   {TENSOR(256)},           {TENSOR(512), SPARE},
-    {LEGACY, SPARE},
+    {IN_PLACE, SPARE},      {LEGACY, SPARE},
 };
 
 static cvp_norm norm_of(const cvp_features *features) {
@@ -77,12 +78,6 @@ const char *cvp_tensor_obstacle(cvp_match_problem problem, cvp_match_limits limi
     return NULL;
 }
 
-/* The filter keeps 2 to 4 KB of hits per query, which must not fill the card, and it cannot tell very short rows apart.
- */
-static bool suits_filter(cvp_match_problem problem) {
-    return problem.queries <= 1 << 20 && problem.length >= 8;
-}
-
 static bool fits(const cvp_match_shape *shape, cvp_match_problem problem, cvp_match_limits limits) {
     if (shape->family == CVP_FAMILY_TENSOR)
         return !cvp_tensor_obstacle(problem, limits);
@@ -90,12 +85,12 @@ static bool fits(const cvp_match_shape *shape, cvp_match_problem problem, cvp_ma
 }
 
 static bool count_operations(const void *untyped, const cvp_features *features, cvp_card card, cvp_terms *terms) {
+    enum { SHORTEST_FILTERED = 8 }; /* the filter cannot tell shorter rows apart */
     const cvp_match_shape *shape = untyped;
     if (shape->is_spare)
         return false;
     const cvp_match_problem problem = cvp_match_problem_of(features);
-    const bool filters = shape->family == CVP_FAMILY_TENSOR && problem.unit == CVP_UNIT_HALVES;
-    if (!fits(shape, problem, card) || (filters && !suits_filter(problem)))
+    if (!fits(shape, problem, card) || (cvp_filters(shape, problem) && problem.length < SHORTEST_FILTERED))
         return false;
     cvp_count_match(shape, problem, card.multiprocessors, terms);
     return true;

@@ -11,7 +11,12 @@ enum {
     CVP_WARP_QUERIES = 8   /* queries that one warp of a tiled kernel owns */
 };
 
-typedef enum cvp_match_family { CVP_FAMILY_TILED = 1, CVP_FAMILY_CLASSIC = 2, CVP_FAMILY_TENSOR = 3 } cvp_match_family;
+typedef enum cvp_match_family {
+    CVP_FAMILY_TILED = 1,
+    CVP_FAMILY_CLASSIC = 2,
+    CVP_FAMILY_TENSOR = 3,
+    CVP_FAMILY_IN_PLACE = 4
+} cvp_match_family;
 
 /* The matrix instruction that could serve a call: for Hamming, for 8-bit L2, or for f32 L2. */
 typedef enum cvp_match_unit { CVP_UNIT_NONE, CVP_UNIT_BITS, CVP_UNIT_BYTES, CVP_UNIT_HALVES } cvp_match_unit;
@@ -45,6 +50,11 @@ typedef struct cvp_tensor_grid {
 } cvp_tensor_grid;
 
 CVP_INTERNAL cvp_match_problem cvp_match_problem_of(const cvp_features *features);
+
+/* Whether the matrix units would only rule rows out. */
+static inline bool cvp_filters(const cvp_match_shape *shape, cvp_match_problem problem) {
+    return shape->family == CVP_FAMILY_TENSOR && problem.unit == CVP_UNIT_HALVES;
+}
 
 /* Dynamic shared memory per block of a tiled kernel, else 0. */
 CVP_INTERNAL int32_t cvp_match_shared_bytes(const cvp_match_shape *shape);

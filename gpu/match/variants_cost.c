@@ -255,7 +255,7 @@ void cvp_count_match(const cvp_match_shape *shape, cvp_match_problem problem, in
         classic(shape, job, terms);
     else if (shape->family == CVP_FAMILY_TILED)
         tiled(shape, job, terms);
-    else if (problem.unit == CVP_UNIT_HALVES)
+    else if (cvp_filters(shape, problem))
         filter(shape, job, terms);
     else
         integer_tensor(shape, job, terms);

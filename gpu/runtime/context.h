@@ -23,6 +23,8 @@ struct cvp_gpu_context {
     char variant[48]; /* empty: the tables choose */
     bool reserving;   /* inside cvp_gpu_reserve: a routine takes its scratch, then returns without launching */
     struct cvp_scratch_block *scratch;
+    int64_t refused_bytes; /* the least scratch memory that a matcher could not get; 0 if none */
+    int64_t *refusals; /* while this is set, cvp_gpu_scratch keeps such a size there, and does not ask for as much */
     cvp_table_set tables;
 };
 

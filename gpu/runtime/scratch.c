@@ -73,9 +73,13 @@ cvp_status cvp_gpu_scratch(cvp_gpu_context *context, int64_t bytes, void **data)
 
     cvp_status status = cvp_ok();
     if (!context->scratch || context->scratch->bytes < bytes) {
+        if (context->refusals && *context->refusals > 0 && bytes >= *context->refusals)
+            return cvp_fail(CVP_OUT_OF_MEMORY, "the device has no room for %" PRId64 " bytes of scratch memory", bytes);
         const enum cudaStreamCaptureMode mode = cvp_exchange_capture_mode(cudaStreamCaptureModeRelaxed);
         status = grow(context, bytes, capturing);
         cvp_exchange_capture_mode(mode);
+        if (context->refusals && status.code == CVP_OUT_OF_MEMORY)
+            *context->refusals = bytes;
     }
     if (status.code != CVP_OK || !context->scratch)
         return status;

@@ -1,0 +1,201 @@
+/* The matchers on a card that is nearly full. */
+#include "tests/judges/match_fixture.h"
+
+/* Second, since its assert_ok is a macro. */
+#include "tests/gpu/gpu_test.h"
+
+static int64_t free_bytes = INT64_MAX;
+
+/* The linker sends cudaMalloc here, so that the test need not take the card from others. */
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names */
+cudaError_t __real_cudaMalloc(void **data, size_t bytes);
+cudaError_t __wrap_cudaMalloc(void **data, size_t bytes);
+cudaError_t __wrap_cudaMalloc(void **data, size_t bytes) {
+    return (int64_t)bytes > free_bytes ? cudaErrorMemoryAllocation : __real_cudaMalloc(data, bytes);
+}
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+
+static void leave_only(int64_t bytes) {
+    free_bytes = bytes;
+}
+
+static void leave_all(void) {
+    free_bytes = INT64_MAX;
+}
+
+typedef struct crowded {
+    fixture x;
+    cvp_mat *views; /* on the device */
+    void *args;
+    cvp_gpu_context *context;
+} crowded;
+
+static void copy(cvp_mat to, cvp_mat from) {
+    if (!cvp_is_empty(&to))
+        assert_cuda(cudaMemcpy(to.data, from.data, (size_t)cvp_span_bytes(&to), cudaMemcpyDefault));
+}
+
+static crowded open_crowded(const char *id, const char *variant) {
+    crowded c = {.x = open_id(id)};
+    c.views = allocate(c.x.p.count, sizeof *c.views);
+    for (int32_t i = 0; i < c.x.p.count; i++) {
+        cvp_mat *view = &c.views[i];
+        *view = c.x.got[i];
+        view->memory = CVP_DEVICE;
+        const size_t bytes = (size_t)cvp_max(cvp_span_bytes(view), 1);
+        assert_cuda(cudaMalloc(&view->data, bytes));
+        assert_cuda(cudaMemset(view->data, 0xa5, bytes));
+        if (c.x.p.operands[i].role != ROLE_OUTPUT)
+            copy(*view, c.x.got[i]);
+    }
+    assert_cuda(cudaDeviceSynchronize());
+    c.args = problem_bind(&c.x.p, c.views);
+    assert_ok(cvp_gpu_create(0, &c.context));
+    assert_ok(cvp_gpu_set_variant(c.context, variant));
+    return c;
+}
+
+static void close_crowded(crowded *c) {
+    cvp_gpu_destroy(c->context);
+    for (int32_t i = 0; i < c->x.p.count; i++)
+        assert_cuda(cudaFree(c->views[i].data));
+    free(c->views);
+    free(c->args);
+    close_case(&c->x);
+}
+
+static cvp_status call(const crowded *c) {
+    const matcher routine = matcher_of(c->x.p.c.suite);
+    if (routine == MATCHER_KNN)
+        return cvp_gpu_knn(c->context, c->args);
+    return routine == MATCHER_RADIUS ? cvp_gpu_radius(c->context, c->args) : cvp_gpu_distances(c->context, c->args);
+}
+
+static cvp_status reserve(const crowded *c) {
+    return cvp_gpu_reserve(c->context, c->x.p.c.suite->name, c->args);
+}
+
+static void assert_solved(const crowded *c) {
+    assert_ok(cvp_gpu_synchronize(c->context));
+    for (int32_t i = 0; i < c->x.p.count; i++)
+        if (c->x.p.operands[i].role == ROLE_OUTPUT)
+            copy(c->x.got[i], c->views[i]);
+    assert_passes(&c->x);
+}
+
+static int64_t wanted_bytes(const char *id, const char *variant) {
+    crowded c = open_crowded(id, variant);
+    assert_ok(reserve(&c));
+    const int64_t bytes = cvp_gpu_scratch_bytes(c.context);
+    close_crowded(&c);
+    return bytes;
+}
+
+static void solve_within(const char *id, const char *variant, int64_t bytes) {
+    crowded c = open_crowded(id, variant);
+    leave_only(bytes);
+    const cvp_status status = call(&c);
+    leave_all();
+    assert_ok(status);
+    assert_in_range(cvp_gpu_scratch_bytes(c.context), 0, bytes);
+    assert_solved(&c);
+    close_crowded(&c);
+}
+
+static void every_family_takes_its_queries_in_batches(void **state) {
+    (void)state;
+    static const char *const trials[][2] = {
+        {"knn/len=9/nq=301/nt=90/k=40/images=3/mask=some", "tiled-32x128"},
+        {"knn/type=s8/norm=l1/len=20/nq=75/nt=60/k=5/mask=random/with_image=1", "classic-16x8"},
+        {"radius/type=u8/len=20/nq=75/nt=60/capacity=0", "classic-32x4"},
+        {"distances/type=f16/len=20/nq=301/nt=9/images=3/mask=random", "tiled-64x32"},
+        {"radius/type=s8/len=40/nq=601/nt=40/capacity=4/mask=rows", "tensor-128x64"},
+        {"knn/type=f16/len=24/nq=301/nt=140/k=3/images=2/mask=random", "tensor-256x64"}};
+    for (int32_t i = 0; i < CVP_COUNT(trials); i++) {
+        crowded c = open_crowded(trials[i][0], trials[i][1]);
+        const bool is_supported = reserve(&c).code != CVP_UNSUPPORTED; /* tensor needs sm_80 */
+        const int64_t whole = cvp_gpu_scratch_bytes(c.context);
+        close_crowded(&c);
+        if (is_supported)
+            solve_within(trials[i][0], trials[i][1], whole / 2);
+    }
+}
+
+/* None of these has room for its packed train rows. */
+static void a_call_needs_no_more_than_one_querys_scores(void **state) {
+    (void)state;
+    static const char *const ids[] = {"knn/len=37/nq=5/nt=150/images=3/mask=some/fill=nonfinite",
+                                      "knn/type=f16/len=33/nq=5/nt=150/k=40/fill=tiny",
+                                      "knn/type=s8/norm=l1/len=70/nq=5/nt=150/fill=ties",
+                                      "knn/type=s16/len=33/nq=5/nt=150/k=1/mask=random/fill=extremes",
+                                      "knn/type=s16/norm=l1/len=33/nq=5/nt=150",
+                                      "knn/type=s32/norm=l1/len=33/nq=5/nt=150/images=2",
+                                      "knn/type=u16/norm=hamming/len=33/nq=5/nt=150/images=5",
+                                      "radius/type=s8/len=70/nq=5/nt=150/capacity=4",
+                                      "radius/norm=l1/len=33/nq=5/nt=150/capacity=0/images=2",
+                                      "distances/type=s32/len=33/nq=5/nt=150/images=4/mask=random"};
+    for (int32_t i = 0; i < CVP_COUNT(ids); i++)
+        solve_within(ids[i], "auto", 2048);
+}
+
+static void rows_that_classic_reads_in_place_need_nothing(void **state) {
+    (void)state;
+    const char *id = "knn/type=u8/len=33/nq=8/nt=3000";
+    assert_true(wanted_bytes(id, "auto") > 0);
+    solve_within(id, "auto", 0);
+}
+
+static void a_forced_variant_is_not_replaced(void **state) {
+    (void)state;
+    crowded c = open_crowded("knn/type=f16/len=33/nq=5/nt=150", "tiled-16x128");
+    leave_only(2048);
+    const cvp_status status = call(&c);
+    leave_all();
+    assert_refused(status, CVP_OUT_OF_MEMORY, "scratch memory");
+    assert_ok(call(&c));
+    assert_solved(&c);
+    close_crowded(&c);
+}
+
+static void a_call_keeps_to_what_it_reserved_until_it_reserves_again(void **state) {
+    (void)state;
+    const char *id = "knn/type=s8/len=20/nq=301/nt=60/k=5";
+    const int64_t whole = wanted_bytes(id, "auto");
+    crowded c = open_crowded(id, "auto");
+    leave_only(whole / 2);
+    const cvp_status status = reserve(&c);
+    leave_all();
+    assert_ok(status);
+    const int64_t held = cvp_gpu_scratch_bytes(c.context);
+    cudaStream_t stream = cvp_gpu_stream(c.context);
+    assert_cuda(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+    cudaGraphExec_t graph = finish_capture(stream, call(&c));
+    assert_int_equal(cvp_gpu_scratch_bytes(c.context), held);
+    assert_cuda(cudaGraphLaunch(graph, stream));
+    assert_solved(&c);
+    assert_cuda(cudaGraphExecDestroy(graph));
+    assert_ok(reserve(&c));
+    assert_int_equal(cvp_gpu_scratch_bytes(c.context), held + whole); /* the graph's block stays */
+    close_crowded(&c);
+}
+
+static void the_filter_takes_no_more_memory_beyond_a_million_queries(void **state) {
+    (void)state;
+    crowded c = open_crowded("knn/len=8/nq=2200000/nt=2", "tensor-256x64");
+    const cvp_status status = reserve(&c);
+    if (status.code != CVP_UNSUPPORTED) {
+        assert_ok(status);
+        assert_in_range(cvp_gpu_scratch_bytes(c.context), 1, INT64_C(2400) << 20);
+    }
+    close_crowded(&c);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(every_family_takes_its_queries_in_batches),
+                                       cmocka_unit_test(a_call_needs_no_more_than_one_querys_scores),
+                                       cmocka_unit_test(rows_that_classic_reads_in_place_need_nothing),
+                                       cmocka_unit_test(a_forced_variant_is_not_replaced),
+                                       cmocka_unit_test(a_call_keeps_to_what_it_reserved_until_it_reserves_again),
+                                       cmocka_unit_test(the_filter_takes_no_more_memory_beyond_a_million_queries)};
+    return device_is_absent() ? EXIT_SKIPPED : cmocka_run_group_tests(tests, NULL, NULL);
+}
