@@ -64,10 +64,11 @@ static short_text address_of(const user_call *call, const input *in, reach width
 }
 
 static bool is_addressed(const user_call *call, const input *in, reach width, const char *word) {
-    const short_text address = address_of(call, in, width);
     const char *key = without_address(word);
-    return is_matrix_key(key) && word + strlen(address.text) == key &&
-           memcmp(word, address.text, (size_t)(key - word)) == 0;
+    if (!is_matrix_key(key))
+        return false;
+    const short_text address = address_of(call, in, width);
+    return word + strlen(address.text) == key && memcmp(word, address.text, (size_t)(key - word)) == 0;
 }
 
 static cvp_status give_keys(const user_call *call, input *in, const char *const *words, int32_t count) {
@@ -86,7 +87,7 @@ static cvp_status give_keys(const user_call *call, input *in, const char *const 
 static cvp_status check_addresses(const user_call *call, const char *const *words, int32_t count, bool are_read) {
     for (int32_t i = 0; i < count; i++) {
         bool is_idle = is_matrix_key(without_address(words[i]));
-        for (const input *in = call->inputs; in < call->inputs + call->input_count; in++)
+        for (const input *in = call->inputs; is_idle && in < call->inputs + call->input_count; in++)
             for (reach width = ALL_FILES; width < REACH_COUNT; width++)
                 is_idle &= !is_addressed(call, in, width, words[i]) || (are_read && !in->is_text);
         if (is_idle)
