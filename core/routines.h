@@ -46,6 +46,7 @@
     X(connectivity_mask, connectivity)                                                                                 \
     X(match_template, template)                                                                                        \
     X(nl_means, denoise)                                                                                               \
-    X(cascade_detect, cascade)
+    X(cascade_detect, cascade)                                                                                         \
+    X(match_pairs, pairs)
 
 #endif

@@ -64,6 +64,7 @@ static const fault *const sets[] = {nearest_faults,
                                     detection_mishaps,
                                     match_mishaps,
                                     surf_mishaps,
+                                    pairs_faults,
                                     device_faults};
 
 const fault *fault_at(int32_t index) {

@@ -7,14 +7,18 @@
 #include "cvparity/match.h"
 #include "plugin.hpp"
 
+inline int opencv_norm(cvp_norm norm) {
+    if (norm == CVP_NORM_HAMMING)
+        return cv::NORM_HAMMING;
+    return norm == CVP_NORM_L1 ? cv::NORM_L1 : cv::NORM_L2;
+}
+
 template <typename Matrix>
 struct MatcherInputs {
     template <typename Args>
     MatcherInputs(const Args &args, Matrix (*wrap)(const cvp_mat &))
-        : norm(args.norm == CVP_NORM_L1   ? cv::NORM_L1
-               : args.norm == CVP_NORM_L2 ? cv::NORM_L2
-                                          : cv::NORM_HAMMING),
-          depth(opencv_type(args.query)), is_collection(!is_given(args.train)), query(wrap(args.query)) {
+        : norm(opencv_norm(args.norm)), depth(opencv_type(args.query)), is_collection(!is_given(args.train)),
+          query(wrap(args.query)) {
         const cvp_collection images = is_collection ? args.collection : cvp_collection{&args.train, &args.mask, 1};
         for (int64_t i = 0; i < images.count; i++) {
             trains.push_back(wrap(images.trains[i]));

@@ -26,7 +26,9 @@ enum {
     CVP_REPEATS = 2,     /* a call may have several of this name */
     CVP_TYPED = 4,       /* has the type and channels by which the call is known */
     CVP_DESCRIPTORS = 8, /* a descriptor in each row */
-    CVP_MASK = 16
+    CVP_MASK = 16,
+    CVP_LISTED = 32, /* the member is a cvp_mat_list */
+    CVP_ON_HOST = 64 /* whatever the backend's memory */
 };
 
 /* Sets of types, and of numbers of channels. */
@@ -72,12 +74,21 @@ static inline bool cvp_is_input(const cvp_field *field) {
     return field->kind == CVP_FIELD_MATRIX && field->role != CVP_ROLE_OUTPUT;
 }
 
+/* The views that a matrix field has in `args`, whether they are given or not. */
+static inline cvp_mat_list cvp_views_of(const cvp_field *field, const void *args) {
+    const void *member = (const uint8_t *)args + field->offset;
+    if (field->flags & CVP_LISTED)
+        return *(const cvp_mat_list *)member;
+    const cvp_mat_list in_place = {(const cvp_mat *)member, (int64_t)(field->bytes / sizeof(cvp_mat))};
+    return in_place;
+}
+
 /* clang-format off */ /* NOLINTBEGIN(bugprone-macro-parentheses): names and members cannot take them */
 #define CVP_MEMBER(routine, member) (((cvp_##routine##_args *)NULL)->member)
 #define CVP_KIND_OF(member)                                                                                            \
-    _Generic(member, cvp_mat: CVP_FIELD_MATRIX, cvp_mat *: CVP_FIELD_MATRIX, uint32_t: CVP_FIELD_ENUM,                 \
-             int32_t: CVP_FIELD_S32, int32_t *: CVP_FIELD_S32, int64_t: CVP_FIELD_S64, float: CVP_FIELD_F32,           \
-             double: CVP_FIELD_F64, double *: CVP_FIELD_F64)
+    _Generic(member, cvp_mat: CVP_FIELD_MATRIX, cvp_mat *: CVP_FIELD_MATRIX, cvp_mat_list: CVP_FIELD_MATRIX,           \
+             uint32_t: CVP_FIELD_ENUM, int32_t: CVP_FIELD_S32, int32_t *: CVP_FIELD_S32, int64_t: CVP_FIELD_S64,       \
+             float: CVP_FIELD_F32, double: CVP_FIELD_F64, double *: CVP_FIELD_F64)
 
 /* The start of a field's initialiser. */
 #define CVP_NAMED(text, what, routine, member)                                                                         \

@@ -23,26 +23,24 @@ static image_names names_of_image(const cvp_match_call *call, int64_t image) {
     return names;
 }
 
-static cvp_status check_query(const cvp_match_call *call, cvp_memory memory) {
-    const cvp_mat *query = &call->query;
-    CVP_TRY(cvp_check_view("query", query, memory));
-    if (query->channels != 1)
-        return cvp_fail(CVP_BAD_ARGUMENT, "query: has %d channels, and must have 1", query->channels);
-    if (query->cols < 1 || query->cols > CVP_MATCH_MAX_LENGTH)
-        return cvp_fail(CVP_BAD_ARGUMENT, "query: descriptors have %" PRId64 " elements, not 1 to %d", query->cols,
+cvp_status cvp_check_descriptors(const char *name, const cvp_mat *view, cvp_norm norm, cvp_memory memory) {
+    CVP_TRY(cvp_check_view(name, view, memory));
+    if (view->channels != 1)
+        return cvp_fail(CVP_BAD_ARGUMENT, "%s: has %d channels, and must have 1", name, view->channels);
+    if (view->cols < 1 || view->cols > CVP_MATCH_MAX_LENGTH)
+        return cvp_fail(CVP_BAD_ARGUMENT, "%s: descriptors have %" PRId64 " elements, not 1 to %d", name, view->cols,
                         CVP_MATCH_MAX_LENGTH);
-    if (query->rows > CVP_MATCH_MAX_ROWS)
-        return cvp_fail(CVP_BAD_ARGUMENT, "query: has more than %d rows", CVP_MATCH_MAX_ROWS);
-    if (query->type > CVP_F32 && query->type != CVP_F16)
-        return cvp_fail(CVP_BAD_ARGUMENT, "query: is %s; descriptors are u8, s8, u16, s16, s32, f16 or f32",
-                        cvp_type_name(query->type));
-    if (call->norm < CVP_NORM_L1 || call->norm > CVP_NORM_HAMMING)
-        return cvp_fail(CVP_BAD_ARGUMENT, "norm: %d is unset or unknown", (int32_t)call->norm);
-    if (call->norm == CVP_NORM_HAMMING && query->type == CVP_F32)
-        return cvp_fail(CVP_BAD_ARGUMENT, "norm: hamming needs integer descriptors, and query is f32");
-    if (call->norm != CVP_NORM_L2 && query->type == CVP_F16)
-        return cvp_fail(CVP_BAD_ARGUMENT, "norm: f16 descriptors need l2, not %s",
-                        cvp_norm_names[call->norm - CVP_NORM_L1]);
+    if (view->rows > CVP_MATCH_MAX_ROWS)
+        return cvp_fail(CVP_BAD_ARGUMENT, "%s: has more than %d rows", name, CVP_MATCH_MAX_ROWS);
+    if (!(CVP_DESCRIPTOR_TYPES & CVP_BIT(view->type)))
+        return cvp_fail(CVP_BAD_ARGUMENT, "%s: is %s; descriptors are u8, s8, u16, s16, s32, f16 or f32", name,
+                        cvp_type_name(view->type));
+    if (norm < CVP_NORM_L1 || norm > CVP_NORM_HAMMING)
+        return cvp_fail(CVP_BAD_ARGUMENT, "norm: %d is unset or unknown", (int32_t)norm);
+    if (norm == CVP_NORM_HAMMING && view->type == CVP_F32)
+        return cvp_fail(CVP_BAD_ARGUMENT, "norm: hamming needs integer descriptors, and %s is f32", name);
+    if (norm != CVP_NORM_L2 && view->type == CVP_F16)
+        return cvp_fail(CVP_BAD_ARGUMENT, "norm: f16 descriptors need l2, not %s", cvp_norm_names[norm - CVP_NORM_L1]);
     return cvp_ok();
 }
 
@@ -61,7 +59,7 @@ static cvp_status check_one_source(const cvp_match_call *call) {
 }
 
 static cvp_status check_inputs(cvp_match_call *call, cvp_memory memory) {
-    CVP_TRY(check_query(call, memory));
+    CVP_TRY(cvp_check_descriptors("query", &call->query, call->norm, memory));
     CVP_TRY(check_one_source(call));
     const cvp_mat *query = &call->query;
     for (int64_t image = 0; image < cvp_image_count(call); image++) {
@@ -196,8 +194,8 @@ static void add_ranking(cvp_features *found, const cvp_match_call *call, int64_t
 }
 
 /* clang-format off */
-#define DESCRIPTORS(more) .types = (CVP_DEPTHS & ~CVP_BIT(CVP_F64)) | CVP_BIT(CVP_F16),                                \
-    .channels = CVP_ONE_CHANNEL, .flags = CVP_TYPED | CVP_DESCRIPTORS | (more)
+#define DESCRIPTORS(more) .types = CVP_DESCRIPTOR_TYPES, .channels = CVP_ONE_CHANNEL,                                  \
+    .flags = CVP_TYPED | CVP_DESCRIPTORS | (more)
 /* Several trains, and their masks, go into `collection`. */
 #define SHARED_FIELDS(routine)                                                                                         \
     {CVP_DATA(routine, query), DESCRIPTORS(0)},                                                                        \

@@ -24,6 +24,11 @@ cvp_status cvp_validate_knn(const cvp_knn_args *args, cvp_memory memory, cvp_mat
 cvp_status cvp_validate_radius(const cvp_radius_args *args, cvp_memory memory, cvp_match_call *call);
 cvp_status cvp_validate_distances(const cvp_distances_args *args, cvp_memory memory, cvp_match_call *call);
 
+enum { CVP_DESCRIPTOR_TYPES = (CVP_DEPTHS & ~CVP_BIT(CVP_F64)) | CVP_BIT(CVP_F16) };
+
+/* The view is well formed, and holds descriptors that the norm can compare. */
+cvp_status cvp_check_descriptors(const char *name, const cvp_mat *view, cvp_norm norm, cvp_memory memory);
+
 /* From CVP_NORM_L1 on, and then NULL. */
 extern const char *const cvp_norm_names[];
 

@@ -5,6 +5,7 @@
 #include "faults/common/generic.h"
 
 extern const fault nearest_faults[], radius_faults[], distances_faults[];
+extern const fault pairs_faults[];
 extern const fault copy_faults[], convert_faults[];
 extern const fault sum_faults[], extreme_faults[], integral_faults[];
 extern const fault shortcut_faults[], unearned_faults[];

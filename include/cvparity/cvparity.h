@@ -19,6 +19,7 @@
 #include "cvparity/match.h"
 #include "cvparity/matrix.h"
 #include "cvparity/owned.h"
+#include "cvparity/pairs.h"
 #include "cvparity/pyramid.h"
 #include "cvparity/reduce.h"
 #include "cvparity/remap.h"

@@ -39,6 +39,12 @@ typedef struct cvp_mat {
     int32_t reserved; /* must be 0 */
 } cvp_mat;
 
+/* Any number of views. The array is in host memory, and is read before the call returns. */
+typedef struct cvp_mat_list {
+    const cvp_mat *items;
+    int64_t count;
+} cvp_mat_list;
+
 /* Bytes in one value of the type, or 0 if it is not a type. */
 CVP_API int32_t cvp_type_size(cvp_type type);
 

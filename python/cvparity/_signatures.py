@@ -15,7 +15,9 @@ class Parameter(NamedTuple):
 
 def _input(field: Field) -> Parameter:
     annotation = "str | PathLike[str]" if field.is_loaded else "Array"
-    if field.repeats:
+    if field.is_listed:
+        annotation = "Sequence[Array]"
+    elif field.repeats:
         annotation += " | Sequence[Array | None]" if field.name == "mask" else " | Sequence[Array]"
     if field.is_optional:
         return Parameter(field.identifier, annotation + " | None", "None")

@@ -477,6 +477,23 @@ def cascade_detect(
     out: Array | Iterable[Array] | None = None,
 ) -> CascadeDetectResult[Array]: ...
 
+class MatchPairsResult(_Result[Array]):
+    matches: Array
+    distance: Array
+    counts: Array
+
+def match_pairs(
+    descriptors: Sequence[Array],
+    pairs: Array | None = None,
+    *,
+    norm: Literal["l1", "l2", "hamming"] = "l2",
+    ratio: float = 0.8,
+    mutual: Literal["none", "nearest", "ratio"] = "nearest",
+    max_distance: float | None = None,
+    capacity: int | None = None,
+    out: Array | Iterable[Array] | None = None,
+) -> MatchPairsResult[Array]: ...
+
 __all__ = [
     "match",
     "knn",
@@ -522,4 +539,5 @@ __all__ = [
     "match_template",
     "nl_means",
     "cascade_detect",
+    "match_pairs",
 ]

@@ -57,8 +57,8 @@ static bool has_plain_args(const plan *p) {
     for (int32_t i = 0; i < p->problem.count; i++) {
         const cvp_mat *member = member_of(p, i), *view = &p->views[i];
         const bool is_repeated = problem_find(&p->problem, p->fields[i]->name, 1) >= 0;
-        if (is_repeated || !have_same_format(member, view) || member->data != view->data ||
-            member->pitch != view->pitch)
+        if (is_repeated || p->fields[i]->flags & CVP_LISTED || !have_same_format(member, view) ||
+            member->data != view->data || member->pitch != view->pitch)
             return false;
     }
     return true;

@@ -89,6 +89,7 @@ static void put_field(FILE *out, const suite *routine, const cvp_field *field) {
             truth(field->role >= CVP_ROLE_UPDATED));
     fprintf(out, "\"is_optional\": %s, \"repeats\": %s, ", truth(field->flags & CVP_OPTIONAL),
             truth(field->flags & CVP_REPEATS));
+    fprintf(out, "\"is_listed\": %s, ", truth(field->flags & CVP_LISTED));
     fprintf(out, "\"is_loaded\": %s, \"is_per_channel\": %s, \"default\": ", truth(is_loaded(routine, field)),
             truth(is_per_channel(field)));
     if (field->kind == CVP_FIELD_MATRIX) {
@@ -161,23 +162,23 @@ static void put_matrix(FILE *out, const cvp_field *field, const cvp_mat *m) {
 
 /* NULL unless the call has its several matrices of this field in a matcher's collection. */
 static const cvp_collection *collection_of(const cvp_field *field, const void *args) {
-    if (!(field->flags & CVP_REPEATS) || field->bytes > sizeof(cvp_mat))
+    if (!(field->flags & CVP_REPEATS) || field->bytes != sizeof(cvp_mat))
         return NULL;
     const cvp_collection *collection = &((const cvp_distances_args *)args)->collection;
     return collection->trains ? collection : NULL;
 }
 
 static void put_matrices(FILE *out, const cvp_field *field, const void *args) {
-    const cvp_mat *first = (const cvp_mat *)((const uint8_t *)args + field->offset);
-    int64_t count = (int64_t)(field->bytes / sizeof *first);
-    while (count > 0 && !cvp_is_given(&first[count - 1]))
+    const cvp_mat *first = cvp_views_of(field, args).items;
+    int64_t count = cvp_views_of(field, args).count;
+    while (count > 0 && !(field->flags & CVP_LISTED) && !cvp_is_given(&first[count - 1]))
         count--;
     const cvp_collection *collection = collection_of(field, args);
     if (collection) {
         first = field->flags & CVP_MASK ? collection->masks : collection->trains;
         count = first ? collection->count : 0;
     }
-    fprintf(out, "{\"is_list\": %s, \"matrices\": [", truth(collection || field->bytes > sizeof *first));
+    fprintf(out, "{\"is_list\": %s, \"matrices\": [", truth(collection || field->bytes != sizeof *first));
     for (int64_t i = 0; i < count; i++) {
         fputs(i > 0 ? ", " : "", out);
         put_matrix(out, field, &first[i]);

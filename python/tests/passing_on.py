@@ -33,6 +33,8 @@ def implied_by_outputs(routine: str, given: dict[str, Any]) -> dict[str, object]
         return {"height": given["dst"].shape[0], "width": given["dst"].shape[1]}
     if routine == "convert_to":
         return {"to": TYPES[given["dst"].dtype.name]}
+    if routine == "match_pairs":
+        return {"capacity": len(given["matches"])}
     if routine == "hist_even":
         return {"bins": given["histogram"].size}
     if routine == "pyramid_layer":

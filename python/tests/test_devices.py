@@ -51,6 +51,7 @@ def device(request: pytest.FixtureRequest) -> Iterator[Device]:
 CALLS: dict[str, Callable[[Callable[[Any], Any]], Any]] = {
     "knn": lambda put: cvparity.knn(put(ROWS[:50]), put(ROWS), k=3, norm="hamming"),
     "collection": lambda put: cvparity.match(put(ROWS[:9]), [put(ROWS[9:99]), put(ROWS[99:])], norm="l1"),
+    "pairs": lambda put: cvparity.match_pairs([put(ROWS[:70]), put(ROWS[40:])], np.array([[1, 0], [0, 1]])),
     "window": lambda put: cvparity.transpose(put(IMAGE)[3:77, 1:60]),
     "steps": lambda put: cvparity.flip(put(IMAGE)[::2, ::3, 1], axis="both"),
     "swapped": lambda put: cvparity.integral(put(GREY).T),

@@ -26,7 +26,7 @@ ROWS = np.random.default_rng(2).random((9, 4), np.float32)
 
 
 def is_cheap(case: str) -> bool:
-    sizes = [int(size) for size in re.findall(r"/(?:rows|cols|nq|nt|len)=(\d+)", case)]
+    sizes = [int(size) for size in re.findall(r"/(?:rows|cols|nq|nt|n|m|len)=(\d+)", case)]
     return "drill=" not in case and bool(sizes) and max(sizes) <= 160
 
 

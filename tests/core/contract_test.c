@@ -76,7 +76,8 @@ TEST(every_operand_is_as_its_field_says) {
 static void try_other_types(const problem *p, void *args) {
     const cvp_contract *contract = p->c.suite->contract;
     for (const cvp_field *field = contract->fields; field->name; field++) {
-        cvp_mat *view = (cvp_mat *)((uint8_t *)args + field->offset);
+        cvp_mat *view =
+            (cvp_mat *)((uint8_t *)args + ((const uint8_t *)cvp_views_of(field, args).items - (uint8_t *)args));
         if (field->kind != CVP_FIELD_MATRIX || cvp_is_empty(view))
             continue;
         const cvp_type right = view->type;

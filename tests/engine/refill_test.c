@@ -19,8 +19,8 @@ static int32_t for_views(const cvp_call *call, const void *args, bool outputs, v
     assert_ok(suite_named(call->routine, &routine));
     int32_t place = 0, count = 0;
     for (const cvp_field *field = routine->contract->fields; field->name; field++) {
-        const cvp_mat *views = (const cvp_mat *)((const uint8_t *)args + field->offset);
-        for (size_t i = 0; field->kind == CVP_FIELD_MATRIX && i < field->bytes / sizeof *views; i++, place++) {
+        const cvp_mat *views = cvp_views_of(field, args).items;
+        for (int64_t i = 0; field->kind == CVP_FIELD_MATRIX && i < cvp_views_of(field, args).count; i++, place++) {
             assert_true(place < MOST_FIELD_VIEWS);
             if (outputs == (field->role >= CVP_ROLE_UPDATED) && !cvp_is_empty(&views[i]))
                 count += act(&views[i], &kept.copies[place]);

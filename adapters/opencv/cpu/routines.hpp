@@ -21,6 +21,7 @@ Value *row_of(const cvp_mat &view, int64_t row) {
 }
 
 Routines match_routines();
+Routines pairs_routines();
 Routines matrix_routines();
 Routines reduce_routines();
 Routines surf_routines();

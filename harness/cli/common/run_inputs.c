@@ -36,6 +36,10 @@ static bool is_mask(const input *in) {
     return in->field->flags & CVP_MASK;
 }
 
+static bool is_indices(const input *in) {
+    return !is_main(in) && in->field->types & CVP_BIT(CVP_S64);
+}
+
 static bool has_type(const input *in, cvp_type type) {
     return in->values.kind == ARRAY_TYPED && in->values.mat.type == type;
 }
@@ -178,6 +182,17 @@ static cvp_type side_type(const input *in) {
     return widest;
 }
 
+/* No key lets an index change. */
+static cvp_status convert_indices(input *in) {
+    if (has_type(in, CVP_S64))
+        return cvp_ok();
+    const int64_t index = array_first_change(&in->values, CVP_S32, KEEP_VALUE);
+    if (index >= 0)
+        return cvp_fail(CVP_BAD_ARGUMENT, "%s: '%s' has %s (counted from 0), which is no index", in->field->name,
+                        in->path, array_show_value(&in->values, index).text);
+    return convert(in, CVP_S32);
+}
+
 static cvp_status convert_inputs(const typing *t) {
     cvp_type chosen = t->asked, main_type = CVP_F32;
     if (chosen == CVP_TYPE_UNSET && needs_conversion(t) && !(t->counts_bits && view_as_words(t)))
@@ -188,6 +203,10 @@ static cvp_status convert_inputs(const typing *t) {
         main_type = is_main(in) ? in->values.mat.type : main_type;
     }
     for (input *in = t->inputs; in < t->inputs + t->count; in++) {
+        if (is_indices(in)) {
+            CVP_TRY(convert_indices(in));
+            continue;
+        }
         if (is_main(in))
             continue;
         const cvp_type type = side_type(in);
@@ -212,6 +231,8 @@ static picture_use picture_use_of(const typing *t, const input *in) {
 }
 
 static cvp_status read_input(const test_case *c, const typing *t, input *in) {
+    if (is_indices(in) && !in->keys.decimal_mark) /* they are whole, so a comma parts them */
+        in->keys.decimal_mark = '.';
     const suite *routine = c->suite;
     const bool has_colours = routine->picture_colours && in->field == routine->contract->fields;
     const reading how = {picture_use_of(t, in), in->keys, has_colours ? routine->picture_colours(c) : PICTURE_GREY};

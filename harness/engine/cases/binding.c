@@ -15,6 +15,16 @@ static void bind_matrices(const problem *p, const cvp_field *field, const cvp_ma
         member[i] = problem_view(p, views, field->name, i);
 }
 
+/* Returns the end of what it took of `room`. */
+static cvp_mat *bind_list(const problem *p, const cvp_field *field, const cvp_mat *views, cvp_mat_list *member,
+                          cvp_mat *room) {
+    *member = (cvp_mat_list){room, 0};
+    for (int32_t i = 0; i < p->count; i++)
+        if (strcmp(p->operands[i].name, field->name) == 0)
+            room[member->count++] = views ? views[i] : p->operands[i].mat;
+    return room + member->count;
+}
+
 /* Arrays of numbers are left to the suite. */
 static void bind_number(const cvp_field *field, double value, void *member) {
     if (field->kind == CVP_FIELD_ENUM)
@@ -32,10 +42,14 @@ static void bind_number(const cvp_field *field, double value, void *member) {
 void bind_into(const problem *p, const cvp_mat *inputs, const cvp_mat *outputs, void *args) {
     const suite *routine = p->c.suite;
     memcpy(args, routine->contract->defaults, routine->contract->args_size);
+    cvp_mat *room = (cvp_mat *)((uint8_t *)args + routine->contract->args_size);
     for (const cvp_field *field = routine->contract->fields; field->name; field++) {
         void *member = (uint8_t *)args + field->offset;
-        if (field->kind == CVP_FIELD_MATRIX)
-            bind_matrices(p, field, field->role >= CVP_ROLE_UPDATED ? outputs : inputs, member);
+        const cvp_mat *views = field->role >= CVP_ROLE_UPDATED ? outputs : inputs;
+        if (field->flags & CVP_LISTED)
+            room = bind_list(p, field, views, member, room);
+        else if (field->kind == CVP_FIELD_MATRIX)
+            bind_matrices(p, field, views, member);
         else if (case_has(&p->c, field->name))
             bind_number(field, case_real(&p->c, field->name), member);
     }

@@ -14,7 +14,9 @@ void problem_adopt(problem *p, const char *name, operand_role role, cvp_mat mat)
     const bool is_setting = field && field->role == CVP_ROLE_SETTING;
     if (field && field->role == CVP_ROLE_UPDATED && role == ROLE_INPUT)
         role = ROLE_UPDATED;
-    p->operands[p->count++] = (operand){.name = name, .role = role, .is_setting = is_setting, .mat = mat};
+    const placement place = field && field->flags & CVP_ON_HOST ? PLACE_PAGEABLE : PLACE_WITH_BACKEND;
+    p->operands[p->count++] =
+        (operand){.name = name, .role = role, .is_setting = is_setting, .mat = mat, .placement = place};
 }
 
 /* The suite's estimate speaks for the operands that are still to come, so that nothing is filled in vain. It counts an

@@ -13,7 +13,7 @@ typedef enum operand_role {
     ROLE_IN_PLACE /* the same, but must be restored before each call */
 } operand_role;
 
-/* Transfers have one operand on the host whatever the backend's memory. */
+/* Some operands are on the host whatever the backend's memory, such as one side of a transfer. */
 typedef enum placement { PLACE_WITH_BACKEND, PLACE_PAGEABLE, PLACE_PINNED } placement;
 
 typedef struct operand {

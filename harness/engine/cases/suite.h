@@ -99,6 +99,8 @@ typedef struct suite {
     cvp_status (*load)(const char *name, const char *path, const matrix_keys *keys, array *a);
     cvp_status (*save)(const problem *p, const cvp_mat *got, output_files *out);
     bool (*enlarge)(const problem *p, const cvp_mat *got, test_case *c);
+    /* Optional, for `cvparity run`, which then makes the call in parts, and leaves `save` and `remark` to this. */
+    const struct division *division;
     /* Optional. The channels in which a picture is read for the first operand. Without it pictures are made grey. */
     picture_colours (*picture_colours)(const test_case *c);
     /* Optional. Whether the call sees the inputs as packed bits, so that their sign and width may change. */

@@ -23,7 +23,7 @@ class UnnamedError(NotImplementedError):
 def names_of(routine: Routine) -> list[str]:
     """Several matrices of one field come as a list, under its plural."""
     singular = [field.identifier for field in routine.fields]
-    plural = [field.identifier + "s" for field in routine.fields if field.repeats]
+    plural = [field.plural for field in routine.fields if field.repeats]
     return list(dict.fromkeys([*singular, *plural, "stream"]))
 
 
@@ -88,7 +88,7 @@ class Kernel:
         if field.repeats and not field.is_optional:  # an image without descriptors may have no type or length
             no_rows = first._replace(address=0, rows=0)
             matrices = [matrix if matrix and matrix.cols else no_rows for matrix in matrices]
-        name, plural = field.identifier, field.identifier + "s"
+        name, plural = field.identifier, field.plural
         is_listed = found["is_list"] or (field.repeats and name not in self.names and plural in self.names)
         if any(matrices):
             self._require(plural if is_listed else name, "this case has")

@@ -32,6 +32,7 @@ class Field(NamedTuple):
     is_written: bool
     is_optional: bool
     repeats: bool
+    is_listed: bool
     is_loaded: bool
     is_per_channel: bool
     default: float | str | None
@@ -39,6 +40,11 @@ class Field(NamedTuple):
     @property
     def identifier(self) -> str:
         return identifier_of(self.name)
+
+    @property
+    def plural(self) -> str:
+        """The name of several such matrices. A field that is always a list has no other."""
+        return self.identifier if self.is_listed else self.identifier + "s"
 
 
 class Keyword(NamedTuple):
