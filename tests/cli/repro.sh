@@ -32,6 +32,7 @@ gives() {
 
 shapes=(
     knn/type=f32/norm=l2/len=5/nq=3/nt=9/k=2/images=3/mask=random/layout=roi # arrays behind the struct
+    match_pairs/type=u8/norm=l1/len=4/n=5/m=5/images=3/layout=pitched        # a list of matrices
     radius/type=u8/norm=l1/len=4/nq=3/nt=9/layout=pitched                    # slots that are left unwritten
     set_to/type=s16/cn=3/rows=4/cols=5/mask=random/layout=roi_first          # an output with starting values
     sum/type=f32/cn=2/rows=5/cols=7                                          # a bound on the error

@@ -18,7 +18,8 @@
 static const cvp_contract *const contracts[] = {CVP_ROUTINES(CONTRACT)};
 
 static const cvp_mat *matrix_of(const cvp_field *field, const void *args) {
-    return field->kind == CVP_FIELD_MATRIX ? (const cvp_mat *)((const char *)args + field->offset) : NULL;
+    const bool is_view = field->kind == CVP_FIELD_MATRIX && field->bytes >= sizeof(cvp_mat); /* and no list */
+    return is_view ? (const cvp_mat *)((const char *)args + field->offset) : NULL;
 }
 
 static bool has_first_shapes(const cvp_contract *contract, const void *args) {
