@@ -68,7 +68,7 @@ static void enqueue_on_every_machine(const test_case *c) {
     assert_ok(host_views_open(&p, &views));
     int64_t bytes = 0;
     for (int32_t i = 0; i < p.count; i++) {
-        views[i].memory = CVP_DEVICE;
+        views[i].memory = p.operands[i].placement == PLACE_WITH_BACKEND ? CVP_DEVICE : CVP_HOST;
         bytes += cvp_span_bytes(&views[i]);
     }
     const int64_t padded_bytes = bytes + bytes / 2; /* for layouts and guard bands */
