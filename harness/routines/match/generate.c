@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/base/median.h"
 #include "harness/base/memory.h"
 #include "harness/base/random.h"
 #include "harness/routines/common/operands.h"
@@ -92,8 +91,8 @@ static cvp_status add_real_inputs(problem *p, const match_recipe *recipe) {
     return status;
 }
 
-/* The distances of the candidates among `drawn` pairs, ascending. Returns how many those are. */
-static int64_t sample_distances(const match_inputs *inputs, uint64_t key, int64_t drawn, double *distances) {
+/* The distances of the candidates among `drawn` pairs. Returns how many those are. */
+static int64_t sample_distances(const match_inputs *inputs, uint64_t key, int64_t drawn, float *distances) {
     const int64_t pairs = inputs->query.rows * inputs->train_rows;
     int64_t count = 0;
     for (int64_t i = 0; i < drawn; i++) {
@@ -103,26 +102,47 @@ static int64_t sample_distances(const match_inputs *inputs, uint64_t key, int64_
         const int64_t row = position - image->first_position;
         if (is_masked(image, query, row))
             continue;
-        distances[count] = (double)measure_pair(inputs, query, cvp_row(&image->train, row)).nearest;
+        distances[count] = measure_pair(inputs, query, cvp_row(&image->train, row)).nearest;
         count += !isnan(distances[count]);
     }
-    sort_ascending(distances, count);
     return count;
+}
+
+static int32_t count_up_to(const float *distances, int64_t count, float most) {
+    int32_t found = 0;
+    for (int64_t i = 0; i < count; i++)
+        found += distances[i] <= most;
+    return found;
+}
+
+/* Distances order as their bits do, and bisecting those is much faster than a sort. */
+static float distance_of_rank(const float *distances, int64_t count, int64_t rank) {
+    union {
+        uint32_t bits;
+        float value;
+    } low = {.value = 0}, high = {.value = INFINITY}, middle;
+    while (low.bits < high.bits) {
+        middle.bits = low.bits + (high.bits - low.bits) / 2;
+        if (count_up_to(distances, count, middle.value) > rank)
+            high = middle;
+        else
+            low.bits = middle.bits + 1;
+    }
+    return low.value;
 }
 
 /* The limit is some pair's own distance, so that a matcher which includes the limit is caught. */
 static double limit_for_hits(const problem *p, uint64_t key, int64_t hits) {
     match_inputs inputs = match_inputs_of(p, NULL);
     const int64_t drawn = cvp_min(inputs.query.rows * inputs.train_rows, LIMIT_SAMPLE_PAIRS);
-    double *distances = allocate(drawn, sizeof *distances);
+    float *distances = allocate(drawn, sizeof *distances);
     const int64_t count = sample_distances(&inputs, key, drawn, distances);
     double limit = 1;
     if (count > 0) {
-        int64_t rank = cvp_min(hits * drawn / inputs.train_rows, count - 1);
         /* Ties at the least distance would leave no match at all. */
-        while (hits > 0 && rank < count - 1 && distances[rank] == distances[0])
-            rank++;
-        limit = distances[rank];
+        const int64_t tied = hits > 0 ? count_up_to(distances, count, distance_of_rank(distances, count, 0)) : 0;
+        const int64_t rank = cvp_min(cvp_max(hits * drawn / inputs.train_rows, tied), count - 1);
+        limit = (double)distance_of_rank(distances, count, rank);
     }
     free(distances);
     match_inputs_free(&inputs);
