@@ -10,9 +10,13 @@ struct mapped_positions {
     static constexpr bool MAY_WIDEN = true;
     plane map_x, map_y;
 
-    __device__ void find(uint32_t row, uint32_t col, float &x, float &y) const {
-        x = __ldcs(reinterpret_cast<const float *>(map_x.at(row, col, sizeof(float))));
-        y = __ldcs(reinterpret_cast<const float *>(map_y.at(row, col, sizeof(float))));
+    template <int COUNT>
+    __device__ void find(const uint32_t (&rows)[COUNT], uint32_t col, float *x, float *y) const {
+#pragma unroll
+        for (int i = 0; i < COUNT; i++) {
+            x[i] = __ldcs(reinterpret_cast<const float *>(map_x.at(rows[i], col, sizeof(float))));
+            y[i] = __ldcs(reinterpret_cast<const float *>(map_y.at(rows[i], col, sizeof(float))));
+        }
     }
 };
 

@@ -5,7 +5,8 @@
  * A routine supplies Positions, with a type `position` that taps.cuh can place, a constant MAY_WIDEN that
  * says whether an integer source can have an f32 output, and
  *
- *     __device__ void find(uint32_t row, uint32_t col, position &x, position &y) const;
+ *     template <int COUNT>
+ *     __device__ void find(const uint32_t (&rows)[COUNT], uint32_t col, position *x, position *y) const;
  */
 #ifndef GPU_REMAP_TILES_CUH
 #define GPU_REMAP_TILES_CUH
@@ -100,10 +101,12 @@ __global__ void __launch_bounds__(CVP_REMAP_MOST_THREADS, LEAST_BLOCKS<TAPS>)
     constexpr int COUNT = ITEMS<T, CN, TAPS, VECTORS>;
     const uint32_t row = blockIdx.y * COUNT * blockDim.y + threadIdx.y, col = blockIdx.x * blockDim.x + threadIdx.x;
     /* Beyond the output a thread repeats its edge, and stores nothing. */
-    typename Positions::position x[COUNT], y[COUNT];
+    uint32_t rows[COUNT];
 #pragma unroll
     for (int i = 0; i < COUNT; i++)
-        positions.find(min(row + i * blockDim.y, job.rows - 1), min(col, job.cols - 1), x[i], y[i]);
+        rows[i] = min(row + i * blockDim.y, job.rows - 1);
+    typename Positions::position x[COUNT], y[COUNT];
+    positions.find(rows, min(col, job.cols - 1), x, y);
     bool is_inner = true;
 #pragma unroll
     for (int i = 0; i < COUNT; i++)

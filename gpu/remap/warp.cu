@@ -58,18 +58,28 @@ struct warped_positions {
     uint32_t first_row, first_col;
     bool is_perspective;
 
-    /* A thread's pixels share their column, so the inner sum is found once. */
-    __device__ float along(int axis, float row, float col) const {
+    template <int COUNT>
+    __device__ void along(int axis, const uint32_t (&rows)[COUNT], uint32_t col, float *values) const {
         const float4 m = __ldg(backward + axis);
-        return fmaf(m.y, row, fmaf(m.x, col, m.z));
+        const float in_column = fmaf(m.x, float(first_col + col), m.z);
+#pragma unroll
+        for (int i = 0; i < COUNT; i++)
+            values[i] = fmaf(m.y, float(first_row + rows[i]), in_column);
     }
 
-    __device__ void find(uint32_t slab_row, uint32_t slab_col, float &x, float &y) const {
-        const float row = float(first_row + slab_row), col = float(first_col + slab_col);
-        x = along(0, row, col), y = along(1, row, col);
+    /* One branch for all pixels, so that an affine transform pays nothing for the division. */
+    template <int COUNT>
+    __device__ void find(const uint32_t (&rows)[COUNT], uint32_t col, float *x, float *y) const {
+        along(0, rows, col, x);
+        along(1, rows, col, y);
         if (is_perspective) {
-            const float reciprocal = __fdividef(1, along(2, row, col));
-            x *= reciprocal, y *= reciprocal;
+            float divisors[COUNT];
+            along(2, rows, col, divisors);
+#pragma unroll
+            for (int i = 0; i < COUNT; i++) {
+                const float reciprocal = __fdividef(1, divisors[i]);
+                x[i] *= reciprocal, y[i] *= reciprocal;
+            }
         }
     }
 };

@@ -7,13 +7,27 @@ namespace {
 
 using namespace cvp;
 
-/* An integer's tie goes to even. */
-template <typename T>
-__device__ T mean_of(T a, T b, T c, T d) {
-    if constexpr (std::is_same_v<T, float>) {
-        return fmaf(0.25f, a, 0.25f * b) + fmaf(0.25f, c, 0.25f * d);
+/* `sum` plus two values. A dot product picks bytes out of their word and adds them in one instruction. */
+template <typename T, int N>
+__device__ uint32_t plus_pair(uint32_t sum, const pack<T, N> &row, int left, int right) {
+    if constexpr (sizeof(T) == 1) {
+        const uint32_t picks_left = 1u << left % 4 * 8, picks_right = 1u << right % 4 * 8;
+        if (left / 4 == right / 4)
+            return __dp4a(row.words[left / 4], picks_left | picks_right, sum);
+        return __dp4a(row.words[left / 4], picks_left, __dp4a(row.words[right / 4], picks_right, sum));
     } else {
-        const uint32_t sum = uint32_t{a} + b + c + d, is_odd = sum >> 2 & 1;
+        return sum + row.get(left) + row.get(right);
+    }
+}
+
+/* An integer's tie goes to even. */
+template <typename T, int N>
+__device__ T mean_of(const pack<T, N> &upper, const pack<T, N> &lower, int left, int right) {
+    if constexpr (std::is_same_v<T, float>) {
+        return fmaf(0.25f, upper.get(left), 0.25f * upper.get(right)) +
+               fmaf(0.25f, lower.get(left), 0.25f * lower.get(right));
+    } else {
+        const uint32_t sum = plus_pair(plus_pair(0, upper, left, right), lower, left, right), is_odd = sum >> 2 & 1;
         return static_cast<T>((sum + 1 + is_odd) >> 2);
     }
 }
@@ -46,8 +60,8 @@ struct halving {
         pack<T, N / 2> means;
 #pragma unroll
         for (int i = 0; i < N / 2; i++) {
-            const int left = i / CN * 2 * CN + i % CN, right = left + CN;
-            means.set(i, mean_of(upper.get(left), upper.get(right), lower.get(left), lower.get(right)));
+            const int left = i / CN * 2 * CN + i % CN;
+            means.set(i, mean_of(upper, lower, left, left + CN));
         }
         return means;
     }

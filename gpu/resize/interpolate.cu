@@ -19,8 +19,11 @@ struct scaled_positions {
         return {length_of(step, 2 * index + to_centre) - to_centre * HALF};
     }
 
-    __device__ void find(uint32_t row, uint32_t col, position &x, position &y) const {
-        x = along(scale.across, first_col + col), y = along(scale.down, first_row + row);
+    template <int COUNT>
+    __device__ void find(const uint32_t (&rows)[COUNT], uint32_t col, position *x, position *y) const {
+#pragma unroll
+        for (int i = 0; i < COUNT; i++)
+            x[i] = along(scale.across, first_col + col), y[i] = along(scale.down, first_row + rows[i]);
     }
 };
 
