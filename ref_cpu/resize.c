@@ -58,7 +58,7 @@ static inline void weigh(const cvp_mat *src, const footprint *rows, const footpr
 static void pick_piece(const cvp_mat *src, const cvp_mat *dst, cvp_piece piece) {
     const int64_t bytes = (int64_t)src->channels * cvp_type_size(src->type);
     const uint8_t *from = cvp_row(src, piece.row * src->rows / dst->rows);
-    uint8_t *to = cvp_piece_of(dst, piece);
+    uint8_t *to = (uint8_t *)cvp_row(dst, piece.row) + piece.col * bytes;
     for (int64_t col = piece.col; col < piece.col + piece.pixels; col++) {
         const uint8_t *pixel = from + col * src->cols / dst->cols * bytes;
         for (int64_t i = 0; i < bytes; i++)

@@ -93,8 +93,9 @@ static int64_t first_unmoved(const cvp_convert_color_args *call, cvp_piece piece
     static const float one = 1;
     const char *from = spellings[call->from], letter = spellings[call->to][channel];
     const size_t size = (size_t)cvp_type_size(call->dst.type), got_step = size * (size_t)call->dst.channels;
-    const uint8_t *wanted = cvp_piece_of(&call->src, piece), *got = cvp_piece_of(&call->dst, piece);
     size_t wanted_step = size * (size_t)call->src.channels;
+    const uint8_t *wanted = (const uint8_t *)cvp_row(&call->src, piece.row) + (size_t)piece.col * wanted_step;
+    const uint8_t *got = (const uint8_t *)cvp_row(&call->dst, piece.row) + (size_t)piece.col * got_step;
     if (strchr(from, letter)) {
         wanted += (size_t)place_in(from, letter) * size;
     } else if (letter == 'a') {

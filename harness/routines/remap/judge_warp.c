@@ -181,7 +181,7 @@ static bool is_within(const remap_trial *trial, interval x, interval y, int32_t 
 /* The first channel that is wrong, or -1. */
 static int32_t wrong_within(const remap_trial *trial, interval x, interval y, const double *got, wanted_value *wanted,
                             finding *f) {
-    if (x.high - x.low > WIDEST_SPAN || y.high - y.low > WIDEST_SPAN)
+    if (!(x.high - x.low <= WIDEST_SPAN && y.high - y.low <= WIDEST_SPAN))
         return -1;
     int32_t channel = wrong_channel(trial, x.middle, y.middle, got, wanted, f);
     if (channel < 0 || (x.is_exact && y.is_exact))
