@@ -1,7 +1,7 @@
 /* resize, in f64, with positions as ratios of whole numbers. */
-#include "core/contracts/resize.h"
 #include "core/base/pieces.h"
 #include "core/base/types.h"
+#include "core/contracts/remap.h"
 #include "ref_cpu/sampling.h"
 
 /* The rows, or the columns, that a pixel draws on. Of more than four, all but the first and the last weigh the same. */

@@ -37,16 +37,17 @@ cvp_status cvp_validate_remap(const cvp_remap_args *args, cvp_memory memory, cvp
     return check_sampling(call->interpolation, call->border, call->src.type, call->border_value);
 }
 
-cvp_status cvp_check_sides(const char *name, const cvp_mat *view) {
+static cvp_status check_sides(const char *name, const cvp_mat *view) {
     if (view->rows > INT32_MAX || view->cols > INT32_MAX)
         return cvp_fail(CVP_BAD_ARGUMENT, "%s: is %" PRId64 " x %" PRId64 ", and a side must be below 2^31", name,
                         view->rows, view->cols);
     return cvp_ok();
 }
 
-cvp_status cvp_check_resampled(const cvp_mat *src, const cvp_mat *dst, cvp_memory memory) {
+/* `src` is checked already. */
+static cvp_status check_resampled(const cvp_mat *src, const cvp_mat *dst, cvp_memory memory) {
     CVP_TRY(cvp_check_view("dst", dst, memory));
-    CVP_TRY(cvp_check_sides("dst", dst));
+    CVP_TRY(check_sides("dst", dst));
     CVP_TRY(cvp_check_like("dst", dst, cvp_mat_view(NULL, dst->rows, dst->cols, src->channels, src->type, memory)));
     if (cvp_is_empty(src) && !cvp_is_empty(dst))
         return cvp_fail(CVP_BAD_ARGUMENT, "src: is empty, but dst is not");
@@ -66,11 +67,22 @@ cvp_status cvp_validate_warp(const cvp_warp_args *args, cvp_memory memory, cvp_w
     CVP_TRY(CVP_LOAD_ARGS(call, args));
     CVP_TRY(cvp_check_source(&cvp_warp_contract, &call->src, memory));
     CVP_TRY(check_matrix(&call->matrix, memory));
-    CVP_TRY(cvp_check_resampled(&call->src, &call->dst, memory));
+    CVP_TRY(check_resampled(&call->src, &call->dst, memory));
     CVP_TRY(cvp_check_apart("dst", &call->dst, "matrix", &call->matrix));
     if (call->inverse != 0 && call->inverse != 1)
         return cvp_fail(CVP_BAD_ARGUMENT, "inverse: is %d, and must be 0 or 1", call->inverse);
     return check_sampling(call->interpolation, call->border, call->src.type, call->border_value);
+}
+
+cvp_status cvp_validate_resize(const cvp_resize_args *args, cvp_memory memory, cvp_resize_args *call) {
+    CVP_TRY(CVP_LOAD_ARGS(call, args));
+    CVP_TRY(cvp_check_source(&cvp_resize_contract, &call->src, memory));
+    CVP_TRY(check_sides("src", &call->src));
+    CVP_TRY(check_resampled(&call->src, &call->dst, memory));
+    if (call->interpolation < CVP_INTERPOLATION_NEAREST || call->interpolation > CVP_INTERPOLATION_AREA)
+        return cvp_fail(CVP_BAD_ARGUMENT, "interpolation: is %d, and must be nearest, linear, cubic or area",
+                        (int32_t)call->interpolation);
+    return cvp_ok();
 }
 
 /* clang-format off */
@@ -91,4 +103,9 @@ CVP_CONTRACT(warp, CVP_WARP_DEFAULTS, cvp_warp_args, cvp_add_image(found, &args-
     {CVP_SETTING(warp, inverse)},
     {CVP_SETTING(warp, border)},
     {CVP_SETTING(warp, border_value)});
+
+CVP_CONTRACT(resize, CVP_RESIZE_DEFAULTS, cvp_resize_args, cvp_add_image(found, &args->src),
+    {CVP_DATA(resize, src), CVP_FRAME},
+    {CVP_OUTPUT(resize, dst), CVP_FRAME},
+    {CVP_NAMED("interp", SETTING, resize, interpolation)});
 /* clang-format on */

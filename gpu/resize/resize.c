@@ -1,5 +1,5 @@
 /* The GPU resize: choose a variant, and enqueue the kernel for the call's factor and interpolation. */
-#include "core/contracts/resize.h"
+#include "core/contracts/remap.h"
 #include "gpu/resize/launch.h"
 #include "gpu/runtime/context.h"
 
