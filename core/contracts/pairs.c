@@ -17,9 +17,9 @@ static image_name name_of_image(int64_t image) {
     return name;
 }
 
-/* That is 0 x 0, or the 1 x 0 that an empty array of one dimension is read as. */
-static bool is_formless(const cvp_mat *image) {
-    return image->cols == 0 && (image->rows == 0 || image->rows == 1);
+/* An image without keypoints, or an empty list, usually comes as 0 x 0 and of any type. */
+static bool is_formless(const cvp_mat *view) {
+    return view->rows == 0 && view->cols == 0;
 }
 
 static cvp_status check_settings(const cvp_match_pairs_args *args) {
@@ -68,6 +68,8 @@ static int64_t listed_image(const cvp_mat *pairs, int64_t pair, int32_t side) {
 }
 
 static cvp_status check_listed_pairs(const cvp_mat *pairs, int64_t images) {
+    if (is_formless(pairs))
+        return cvp_ok();
     CVP_TRY(cvp_check_view("pairs", pairs, CVP_HOST));
     CVP_TRY(cvp_check_format(cvp_operand_named(&cvp_match_pairs_contract, "pairs"), pairs));
     if (pairs->cols != 2)
@@ -155,7 +157,7 @@ static void add_features(cvp_features *found, const cvp_match_pairs_args *args) 
     cvp_add_word(found, "type", cvp_type_name(first.type));
     cvp_add_word(found, "norm", cvp_norm_names[args->norm - CVP_NORM_L1]);
     cvp_add_number(found, "len", first.cols);
-    cvp_add_number(found, "n", cvp_descriptor_count(&first));
+    cvp_add_number(found, "n", first.rows);
     cvp_add_number(found, "images", args->descriptors.count);
 }
 

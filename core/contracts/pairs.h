@@ -16,11 +16,6 @@ cvp_status cvp_validate_match_pairs(const cvp_match_pairs_args *args, cvp_memory
 /* From CVP_MUTUAL_NONE on, and then NULL. */
 extern const char *const cvp_mutual_names[];
 
-/* An image without keypoints often comes without columns too. */
-static inline int64_t cvp_descriptor_count(const cvp_mat *image) {
-    return cvp_is_empty(image) ? 0 : image->rows;
-}
-
 typedef struct cvp_image_pair {
     int32_t query, train;
 } cvp_image_pair;

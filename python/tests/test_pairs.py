@@ -40,6 +40,7 @@ def test_listed_pairs_agree_with_numpy(dtype: type) -> None:
         assert matches[: counts.sum()].tolist() == expected != []
         assert (matches[counts.sum() :] == -1).all()
         assert np.isinf(distance[counts.sum() :]).all()
+    assert len(cvparity.match_pairs(images, np.zeros((0, 0))).counts) == 0
     with pytest.raises(ValueError, match="names image 5, and there are 5"):
         cvparity.match_pairs(images, np.array([[0, 5]], dtype))
 

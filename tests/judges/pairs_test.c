@@ -153,11 +153,25 @@ TEST(any_change_to_an_exact_answer_is_refused) {
     }
 }
 
+TEST(a_sample_of_a_large_call_reaches_its_last_pair) {
+    solved s = {0};
+    assert_ok(case_parse("match_pairs/type=u8/len=128/n=500/images=3", &s.p.c));
+    assert_ok(s.p.c.suite->generate(&s.p));
+    solve(&s);
+    assert_true(is_accepted(&s));
+    const int32_t *counts = s.out.counts.data;
+    while (counts[2] > 0)
+        remove_match(&s.out, counts[0] + counts[1]);
+    assert_false(is_accepted(&s));
+    release(&s);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_ratio_within_the_bound_goes_either_way),
                                        cmocka_unit_test(an_exact_ratio_is_free_only_if_portable),
                                        cmocka_unit_test(an_order_within_the_bound_goes_either_way),
                                        cmocka_unit_test(the_way_back_must_lead_to_the_query),
-                                       cmocka_unit_test(any_change_to_an_exact_answer_is_refused)};
+                                       cmocka_unit_test(any_change_to_an_exact_answer_is_refused),
+                                       cmocka_unit_test(a_sample_of_a_large_call_reaches_its_last_pair)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -71,8 +71,8 @@ static void numbers_rows_in_16_bits(planted *p) {
 typedef struct lone_pair {
     cvp_match_pairs_args args;
     cvp_mat queries, train;
-    const cvp_mat *next_image; /* after the train image, or NULL */
-    bool is_reversed;          /* the train rows are */
+    cvp_mat next_image; /* after the train image */
+    bool is_reversed;   /* the train rows are */
 } lone_pair;
 
 static cvp_mat new_rows(planted *p, cvp_mat like, int64_t rows) {
@@ -82,7 +82,10 @@ static cvp_mat new_rows(planted *p, cvp_mat like, int64_t rows) {
 
 /* Leaves its results in `one->args`. */
 static cvp_status match_alone(planted *p, lone_pair *one) {
-    one->args.descriptors = (cvp_mat_list){(const cvp_mat[]){one->queries, one->train}, 2};
+    cvp_mat *both = scratch(p, 2 * sizeof *both);
+    both[0] = one->queries;
+    both[1] = one->train;
+    one->args.descriptors = (cvp_mat_list){both, 2};
     one->args.pairs = (cvp_mat){0};
     one->args.matches = new_rows(p, one->args.matches, one->queries.rows);
     one->args.distance = new_rows(p, one->args.distance, one->queries.rows);
@@ -105,7 +108,7 @@ static cvp_status match_each(planted *p, void (*spoil)(planted *p, lone_pair *on
         const cvp_image_pair at = cvp_pair_at(&call, pair);
         const int64_t train_rows = images.items[at.train].rows;
         lone_pair one = {call.args, images.items[at.query], images.items[at.train],
-                         at.train + 1 < images.count ? &images.items[at.train + 1] : NULL, false};
+                         at.train + 1 < images.count ? images.items[at.train + 1] : (cvp_mat){0}, false};
         if (!cvp_is_empty(&one.queries) && !cvp_is_empty(&one.train))
             spoil(p, &one);
         CVP_TRY(match_alone(p, &one));
@@ -126,19 +129,19 @@ static cvp_status match_each(planted *p, void (*spoil)(planted *p, lone_pair *on
 /* Fills the image up to a multiple of 4 rows, with the first rows of `more` and then zeros. */
 static void pad(planted *p, cvp_mat *image, const cvp_mat *more) {
     const cvp_mat padded = new_rows(p, *image, cvp_round_up(image->rows, 4));
-    for (int64_t row = 0; row < cvp_min(padded.rows, image->rows + (more ? cvp_descriptor_count(more) : 0)); row++)
+    for (int64_t row = 0; row < cvp_min(padded.rows, image->rows + more->rows); row++)
         memcpy(cvp_row(&padded, row), row < image->rows ? cvp_row(image, row) : cvp_row(more, row - image->rows),
                (size_t)padded.pitch);
     *image = padded;
 }
 
 static void leak_next_image(planted *p, lone_pair *one) {
-    if (one->next_image && one->next_image->rows >= 4)
-        pad(p, &one->train, one->next_image);
+    if (one->next_image.rows >= 4)
+        pad(p, &one->train, &one->next_image);
 }
 
 static void pad_with_zeros(planted *p, lone_pair *one) {
-    pad(p, &one->train, NULL);
+    pad(p, &one->train, &(cvp_mat){0});
 }
 
 static void keep_lone_candidate(planted *p, lone_pair *one) {

@@ -10,12 +10,9 @@
 
 static pairs_inputs images_of(const problem *p) {
     pairs_inputs inputs = {.images = allocate(p->count, sizeof(cvp_mat))};
-    for (const operand *o = p->operands; o < p->operands + p->count; o++) {
-        if (strcmp(o->name, "descriptors") != 0)
-            continue;
-        inputs.images[inputs.image_count] = o->mat;
-        inputs.images[inputs.image_count++].rows = cvp_descriptor_count(&o->mat);
-    }
+    for (const operand *o = p->operands; o < p->operands + p->count; o++)
+        if (strcmp(o->name, "descriptors") == 0)
+            inputs.images[inputs.image_count++] = o->mat;
     const cvp_mat list = view_of(p, NULL, "pairs");
     inputs.pair_count = cvp_is_given(&list) ? list.rows : inputs.image_count * (inputs.image_count - 1) / 2;
     return inputs;

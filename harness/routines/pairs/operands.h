@@ -6,7 +6,7 @@
 #include "harness/engine/cases/problem.h"
 
 typedef struct pairs_inputs {
-    cvp_mat *images; /* an empty one has no rows */
+    cvp_mat *images;
     cvp_image_pair *pairs;
     int64_t image_count, pair_count;
 } pairs_inputs;

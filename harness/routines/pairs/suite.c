@@ -71,7 +71,7 @@ static double extra_ns(const test_case *c) {
     const double row_ns = c->layout == LAYOUT_CONTIGUOUS ? 50 : 2000;
     const double capacity = case_has(c, "capacity") ? case_real(c, "capacity") : size.queries;
     const double rows_ns = size.rows * (12 * length + row_ns) + 2 * capacity * row_ns;
-    const double distances_ns = size.distances * (70 + 0.8 * length);
+    const double distances_ns = size.distances * (130 + 1.2 * length);
     const double image_ns = c->layout == LAYOUT_STRIP ? 1e6 : 5e4;
     return rows_ns + distances_ns + size.pairs * (1e4 + row_ns) + images * (image_ns + 20 * images);
 }
@@ -101,7 +101,7 @@ const suite match_pairs_suite = {
     .sweep_axis = "len",
     .refuse = pairs_refuse,
     .list_cases = pairs_list_cases,
-    .usual = "type=u8,f32/len=128,32,64,256,61,16,8,512,1,3,33,5..300/images=3,2,4,5,8,17/ratio=1,0.7,0.9,0.5,0.75/"
+    .usual = "type=u8,f32/len=128,32,64,256,61,16,8,512,1,3,33,5..300/images=2,3,4,5,8,17/ratio=1,0.7,0.9,0.5,0.75/"
              "capacity=10,0,1,100/fill=views,real",
     .common_calls = common_calls,
     .settle = settle,
