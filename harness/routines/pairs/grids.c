@@ -41,8 +41,9 @@ static void list_quick(grid *g) {
     list_tiles(g, SURF);
     grid_add(g, "type=u8,s8/norm=l2,hamming/len=31,33,64,65,129,256,257,512,513/n=20/m=70/images=2");
     grid_add(g, "type=u8,s16,s32/norm=l1,l2/len=512,8192/n=4/m=5/images=2/ratio=1/fill=opposite");
-    /* Rows that 16 bits cannot number, on either side. */
+    /* Rows that 16 bits cannot number, on either side; and more than 65,535 tiles of 32. */
     grid_add(g, "type=u8/len=8/n=3/m=70000/images=3/ratio=1/fill=planted");
+    grid_add(g, "type=u8/len=8/n=1/m=2100000/images=2/fill=planted");
 }
 
 static void list_full(grid *g) {

@@ -68,7 +68,7 @@ static double extra_ns(const test_case *c) {
     const pairs_recipe recipe = pairs_recipe_of(c);
     const extent size = extent_of(&recipe);
     const double length = (double)recipe.rows.length, images = (double)recipe.images;
-    const double row_ns = c->layout == LAYOUT_CONTIGUOUS ? 50 : 2000;
+    const double row_ns = c->layout == LAYOUT_CONTIGUOUS ? 200 : 2000;
     const double capacity = case_has(c, "capacity") ? case_real(c, "capacity") : size.queries;
     const double rows_ns = size.rows * (12 * length + row_ns) + 2 * capacity * row_ns;
     const double distances_ns = size.distances * (130 + 1.2 * length);
