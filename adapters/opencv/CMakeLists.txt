@@ -1,4 +1,5 @@
-# The plug-ins `opencv` and `opencv-cuda`. Part of cvparity's build, or a project of its own; see docs/peers/opencv.md.
+# The plug-ins `opencv`, `opencv-opencl` and `opencv-cuda`. Part of cvparity's build, or a project of its own; see
+# docs/peers/opencv.md.
 cmake_minimum_required(VERSION 3.22)
 if(NOT COMMAND cvp_add_adapter)
   project(cvparity_opencv LANGUAGES C CXX)
@@ -27,7 +28,7 @@ endif()
 function(add_opencv_adapter name folder)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp ${folder}/*.cpp ${folder}/*.cu)
   cvp_add_adapter(${name} ${sources})
-  target_include_directories(${name}_adapter PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_include_directories(${name}_adapter PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${folder})
   target_include_directories(${name}_adapter SYSTEM PRIVATE ${OPENCV_HEADERS})
   target_link_libraries(${name}_adapter PRIVATE ${ARGN})
   set_target_properties(${name}_adapter PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0) # the headers cost most
@@ -37,17 +38,38 @@ function(add_opencv_adapter name folder)
   endif()
 endfunction()
 
+# The functions that take a cv::Mat or a cv::UMat alike.
+file(GLOB functions CONFIGURE_DEPENDS functions/*.cpp)
+find_opencv_modules(denoise_module photo)
+function(add_functions name)
+  target_sources(${name}_adapter PRIVATE ${functions})
+  if(denoise_module)
+    target_compile_definitions(${name}_adapter PRIVATE WITH_PHOTO)
+    target_link_libraries(${name}_adapter PRIVATE ${denoise_module})
+  endif()
+endfunction()
+
 add_opencv_adapter(opencv cpu ${cpu_modules})
+add_functions(opencv)
 find_opencv_modules(cascade_module objdetect)
 if(cascade_module)
   target_compile_definitions(opencv_adapter PRIVATE WITH_OBJDETECT)
   target_link_libraries(opencv_adapter PRIVATE ${cascade_module})
 endif()
 
-find_opencv_modules(denoise_module photo)
-if(denoise_module)
-  target_compile_definitions(opencv_adapter PRIVATE WITH_PHOTO)
-  target_link_libraries(opencv_adapter PRIVATE ${denoise_module})
+# The plug-in watches OpenCV's calls through the table of an OpenCV that loads OpenCL at run time.
+find_package(OpenCL QUIET)
+include(CheckLibraryExists)
+list(GET cpu_modules 0 core_module)
+check_library_exists(${core_module} clEnqueueNDRangeKernel_pfn "" OPENCV_LOADS_OPENCL)
+if(NOT OpenCL_FOUND)
+  cvp_leave_out(opencv-opencl "it needs OpenCL's headers and loader (ocl-icd-opencl-dev)")
+elseif(NOT OPENCV_LOADS_OPENCL)
+  cvp_leave_out(opencv-opencl "the OpenCV in ${OPENCV_HEADERS} does not load OpenCL at run time")
+else()
+  add_opencv_adapter(opencv-opencl opencl ${cpu_modules} OpenCL::OpenCL)
+  target_compile_definitions(opencv-opencl_adapter PRIVATE CL_TARGET_OPENCL_VERSION=120)
+  add_functions(opencv-opencl)
 endif()
 
 find_opencv_modules(cuda_modules core cudaarithm cudafeatures2d)

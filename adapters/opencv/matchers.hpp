@@ -32,6 +32,17 @@ struct MatcherInputs {
     std::vector<Matrix> trains, masks; // one of each for a single train matrix; an empty mask is none
 };
 
+// For BFMatcher and batchDistance.
+template <typename Matrix, typename Args>
+MatcherInputs<Matrix> brute_force_inputs(const Args &args, Matrix (*wrap)(const cvp_mat &)) {
+    MatcherInputs<Matrix> in(args, wrap);
+    decline_if(in.depth != CV_8U && in.depth != CV_32F, "OpenCV matches u8 and f32 only");
+    for (Matrix &train : in.trains)
+        if (train.empty()) // OpenCV wants even an empty image to be as wide as the queries
+            train = Matrix(0, in.query.cols, in.depth);
+    return in;
+}
+
 // OpenCV takes a radius as an f32. Rounded `towards` -inf it suits a test by <=, and towards +inf one by <.
 inline float radius_limit(double limit, float towards) {
     const auto nearest = static_cast<float>(limit);

@@ -15,6 +15,8 @@ cvp_status failure(cvp_code code, const std::string &message) {
 cvp_code code_of(const cv::Exception &error) {
     if (error.code == cv::Error::StsNoMem || error.err == "out of memory")
         return CVP_OUT_OF_MEMORY;
+    if (error.code == cv::Error::OpenCLApiCallError)
+        return error.err.find("ALLOCATION_FAILURE") == std::string::npos ? CVP_DEVICE_ERROR : CVP_OUT_OF_MEMORY;
     const bool turned_down = error.err == "invalid argument" || error.err == "invalid configuration argument";
     return error.code == cv::Error::GpuApiCallError && !turned_down ? CVP_DEVICE_ERROR : CVP_BAD_ARGUMENT;
 }

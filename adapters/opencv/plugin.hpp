@@ -1,4 +1,4 @@
-// What both plug-ins share: table rows made from typed functions, and exceptions turned into statuses.
+// What the plug-ins share: table rows made from typed functions, and exceptions turned into statuses.
 #ifndef ADAPTERS_OPENCV_PLUGIN_HPP
 #define ADAPTERS_OPENCV_PLUGIN_HPP
 

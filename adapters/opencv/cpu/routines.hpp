@@ -20,6 +20,33 @@ Value *row_of(const cvp_mat &view, int64_t row) {
     return reinterpret_cast<Value *>(static_cast<char *>(view.data) + row * view.pitch);
 }
 
+// What the files of functions/ need. opencl/routines.hpp has the same.
+using Image = cv::Mat;
+constexpr bool RADIUS_INCLUDES_LIMIT = true;
+
+inline Image image(const cvp_mat &view) {
+    return mat(view);
+}
+
+inline cv::Mat taps(const cvp_mat &view) {
+    return mat(view);
+}
+
+inline cv::Mat on_host(const cvp_mat &view) {
+    return mat(view);
+}
+
+inline Image shared_with_host(Image operand) {
+    return operand;
+}
+
+// cv::convertFp16 is deprecated in favour of this.
+inline void convert_halves(const cvp_mat &src, const cvp_mat &dst) {
+    cv::Mat to = mat(dst);
+    mat(src).convertTo(to, to.type());
+}
+
+Routines distance_routines();
 Routines match_routines();
 Routines pairs_routines();
 Routines matrix_routines();

@@ -102,13 +102,13 @@ static cvp_status load_plugin(const char *path, cvp_backend *backend) {
         return cvp_fail(CVP_BAD_ARGUMENT, "cannot load the plug-in: %s", dlerror());
 
     const entry_point entry = {dlsym(library, "cvp_backend_entry")};
-    const cvp_backend *table = entry.address ? entry.backend() : NULL;
+    const cvp_backend *table = entry.backend ? entry.backend() : NULL;
     if (!table)
         return cvp_fail(CVP_BAD_ARGUMENT, "'%s' gives no table through cvp_backend_entry", path);
     CVP_TRY(check_table(path, table));
     *backend = *table;
-    const entry_point devices = {dlsym(library, "cvp_device_entry")};
-    return devices.address ? device_table_adopt(path, backend, devices.devices()) : cvp_ok();
+    const entry_point own = {dlsym(library, "cvp_device_entry")};
+    return own.devices ? device_table_adopt(path, backend, own.devices()) : cvp_ok();
 }
 
 static bool is_planted(const char *name) {

@@ -77,7 +77,9 @@ static cvp_status try_clock(device_clock *c) {
 }
 
 cvp_status clock_start(device_clock *c) {
-    if (!c->is_tried && c->device->table->start_clock)
+    if (!c->device->table->start_clock)
+        return begin_span(c, false);
+    if (!c->is_tried)
         c->is_sound = try_clock(c).code == CVP_OK && c->is_sound;
     c->is_tried = true;
     return begin_span(c, c->is_sound);

@@ -9,8 +9,9 @@ namespace templates {
 void match(const cvp_match_template_args &args) {
     decline_if(is_empty(args.src), "OpenCV refuses an empty image");
     // Both list the methods in one order.
-    cv::matchTemplate(mat(args.src), mat(args.templ), mat(args.dst),
-                      cv::TM_SQDIFF + (args.method - CVP_TEMPLATE_SQDIFF));
+    const int method = cv::TM_SQDIFF + (args.method - CVP_TEMPLATE_SQDIFF);
+    const Image templ = shared_with_host(image(args.templ)); // for its mean and deviation
+    cv::matchTemplate(image(args.src), templ, image(args.dst), method);
 }
 
 } // namespace templates

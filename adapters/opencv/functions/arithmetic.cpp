@@ -8,22 +8,22 @@
 namespace arithmetic {
 
 void least(const cvp_min_args &args) {
-    cv::Mat dst = mat(args.dst);
-    cv::min(mat(args.src), mat(args.other), dst);
+    Image dst = image(args.dst);
+    cv::min(image(args.src), image(args.other), dst);
 }
 
 // cv::pow documents that it takes magnitudes under a fractional power, and that it approximates there.
 void power(const cvp_pow_args &args) {
     decline_if(args.power < 0 || args.power > 3 || args.power != std::floor(args.power),
                "cv::pow is C's pow only for small whole powers");
-    cv::Mat dst = mat(args.dst);
-    cv::pow(mat(args.src), args.power, dst);
+    Image dst = image(args.dst);
+    cv::pow(image(args.src), args.power, dst);
 }
 
 void blend_linear(const cvp_blend_linear_args &args) {
     decline_if(args.src.rows == 0 || args.src.cols == 0, "cv::blendLinear refuses an empty image");
-    cv::Mat dst = mat(args.dst);
-    cv::blendLinear(mat(args.src), mat(args.other), mat(args.src_weight), mat(args.other_weight), dst);
+    Image dst = image(args.dst);
+    cv::blendLinear(image(args.src), image(args.other), image(args.src_weight), image(args.other_weight), dst);
 }
 
 } // namespace arithmetic

@@ -8,11 +8,11 @@ namespace {
 
 // cv::sum takes no mask, so it gets a copy that is zero elsewhere.
 void plain_sum(const cvp_sum_args &args) {
-    cv::Mat selected;
+    Image selected;
     if (is_empty(args.mask))
-        selected = mat(args.src);
+        selected = image(args.src);
     else
-        mat(args.src).copyTo(selected, mat(args.mask));
+        image(args.src).copyTo(selected, image(args.mask));
     const cv::Scalar sums = cv::sum(selected);
     std::copy_n(sums.val, args.src.channels, row_of<double>(args.sum, 0));
 }
@@ -20,16 +20,19 @@ void plain_sum(const cvp_sum_args &args) {
 // cv::norm adds all channels together, so it gets them one at a time.
 template <int norm>
 void sum_by_norm(const cvp_sum_args &args) {
-    std::vector<cv::Mat> channels(static_cast<size_t>(args.src.channels), mat(args.src));
+    std::vector<Image> channels(static_cast<size_t>(args.src.channels), image(args.src));
     if (channels.size() > 1 && !is_empty(args.src))
-        cv::split(mat(args.src), channels = {});
+        cv::split(image(args.src), channels = {});
+    const Image mask = image(args.mask);
+    // Its kernel takes an empty UMat for a mask.
+    const cv::_InputArray selection = mask.empty() ? cv::_InputArray() : cv::_InputArray(mask);
     for (size_t i = 0; i < channels.size(); i++)
-        row_of<double>(args.sum, 0)[i] = cv::norm(channels[i], norm, mat(args.mask));
+        row_of<double>(args.sum, 0)[i] = cv::norm(channels[i], norm, selection);
 }
 
 // Where all is NaN, OpenCV leaves its starting values, of which the minimum is the greater.
 void find_extremes(const cvp_mat &src, const cvp_mat &mask, double *values, cv::Point *places) {
-    cv::minMaxLoc(mat(src), values, values + 1, places, places ? places + 1 : nullptr, mat(mask));
+    cv::minMaxLoc(image(src), values, values + 1, places, places ? places + 1 : nullptr, image(mask));
     if (values[0] > values[1]) {
         values[0] = values[1] = 0;
         std::fill_n(places, places ? 2 : 0, cv::Point(-1, -1));
@@ -50,11 +53,11 @@ void min_max_loc(const cvp_min_max_loc_args &args) {
 }
 
 void count_non_zero(const cvp_count_non_zero_args &args) {
-    *row_of<int64_t>(args.count, 0) = cv::countNonZero(mat(args.src));
+    *row_of<int64_t>(args.count, 0) = cv::countNonZero(image(args.src));
 }
 
 void summed_areas(const cvp_integral_args &args) {
-    cv::integral(mat(args.src), mat(args.dst), CV_32S);
+    cv::integral(image(args.src), image(args.dst), CV_32S);
 }
 
 } // namespace

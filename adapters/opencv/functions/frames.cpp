@@ -20,8 +20,8 @@ void resize(const cvp_resize_args &args) {
     decline_if(is_empty(to), "cv::resize refuses an empty image");
     decline_if(args.interpolation == CVP_INTERPOLATION_AREA && grows && shrinks,
                "where one side grows, cv::resize takes two pixels of the other, and not their area");
-    cv::Mat dst = mat(to);
-    cv::resize(mat(from), dst, dst.size(), 0, 0, interpolation_flag(args.interpolation));
+    Image dst = image(to);
+    cv::resize(image(from), dst, dst.size(), 0, 0, interpolation_flag(args.interpolation));
 }
 
 void warp(const cvp_warp_args &args) {
@@ -32,11 +32,12 @@ void warp(const cvp_warp_args &args) {
     const cv::Scalar value = args.border == CVP_BORDER_CONSTANT ? scalar(args.border_value) : cv::Scalar();
     const int flags = interpolation_flag(args.interpolation) | (args.inverse ? cv::WARP_INVERSE_MAP : 0);
     const int border = borders[args.border - CVP_BORDER_CONSTANT];
-    cv::Mat dst = mat(args.dst);
+    Image dst = image(args.dst);
+    const cv::Mat matrix = on_host(args.matrix);
     if (args.matrix.rows == 2)
-        cv::warpAffine(mat(args.src), dst, mat(args.matrix), dst.size(), flags, border, value);
+        cv::warpAffine(image(args.src), dst, matrix, dst.size(), flags, border, value);
     else
-        cv::warpPerspective(mat(args.src), dst, mat(args.matrix), dst.size(), flags, border, value);
+        cv::warpPerspective(image(args.src), dst, matrix, dst.size(), flags, border, value);
 }
 
 void convert_color(const cvp_convert_color_args &args) {
@@ -50,11 +51,11 @@ void convert_color(const cvp_convert_color_args &args) {
             decline_if(args.encoding != CVP_ENCODING_BT601_LIMITED, "cvtColor decodes BT.601's limited range alone");
         decline_if(args.dst.rows % 2 != 0 || args.dst.cols % 2 != 0, "cvtColor refuses NV12 with an odd side");
     }
-    cv::Mat dst = mat(args.dst);
+    Image dst = image(args.dst);
     if (is_given(args.chroma))
-        cv::cvtColorTwoPlane(mat(args.src), mat(args.chroma), dst, code);
+        cv::cvtColorTwoPlane(image(args.src), image(args.chroma), dst, code);
     else
-        cv::cvtColor(mat(args.src), dst, code);
+        cv::cvtColor(image(args.src), dst, code);
 }
 
 } // namespace frame_family

@@ -10,7 +10,7 @@ namespace denoise {
 void nl_means(const cvp_nl_means_args &args) {
     decline_if(is_empty(args.src), "OpenCV refuses an empty image");
     decline_if(args.h < 1e-18 || args.h > 1e18, "OpenCV squares h in f32");
-    cv::fastNlMeansDenoising(mat(args.src), mat(args.dst), static_cast<float>(args.h), args.block, args.search);
+    cv::fastNlMeansDenoising(image(args.src), image(args.dst), static_cast<float>(args.h), args.block, args.search);
 }
 
 } // namespace denoise

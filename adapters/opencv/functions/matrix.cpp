@@ -5,23 +5,21 @@
 namespace {
 
 void set_to(const cvp_set_to_args &args) {
-    mat(args.dst).setTo(scalar(args.value), mat(args.mask));
+    image(args.dst).setTo(scalar(args.value), image(args.mask));
 }
 
 void copy_to(const cvp_copy_to_args &args) {
-    cv::Mat dst = mat(args.dst);
-    mat(args.src).copyTo(dst, mat(args.mask));
+    Image dst = image(args.dst);
+    image(args.src).copyTo(dst, image(args.mask));
 }
 
 void convert_to(const cvp_convert_to_args &args) {
-    cv::Mat dst = mat(args.dst);
-    mat(args.src).convertTo(dst, dst.type(), args.alpha, args.beta);
+    Image dst = image(args.dst);
+    image(args.src).convertTo(dst, dst.type(), args.alpha, args.beta);
 }
 
-// cv::convertFp16 is deprecated in favour of this.
 void convert_fp16(const cvp_convert_fp16_args &args) {
-    cv::Mat dst = mat(args.dst);
-    mat(args.src).convertTo(dst, dst.type());
+    convert_halves(args.src, args.dst);
 }
 
 } // namespace

@@ -19,8 +19,8 @@ void remap(const cvp_remap_args &args) {
                "cv::remap refuses a side of 32,767 or more");
     // Near an edge its cubic subtracts the value and adds it back, whatever the border, and so loses digits.
     const cv::Scalar value = args.border == CVP_BORDER_CONSTANT ? scalar(args.border_value) : cv::Scalar();
-    cv::Mat dst = mat(args.dst);
-    cv::remap(mat(args.src), dst, mat(args.map_x), mat(args.map_y),
+    Image dst = image(args.dst);
+    cv::remap(image(args.src), dst, image(args.map_x), image(args.map_y),
               interpolations[args.interpolation - CVP_INTERPOLATION_NEAREST],
               borders[args.border - CVP_BORDER_CONSTANT], value);
 }

@@ -5,14 +5,14 @@
 namespace geometry {
 
 void transpose(const cvp_transpose_args &args) {
-    cv::Mat dst = mat(args.dst);
-    cv::transpose(mat(args.src), dst);
+    Image dst = image(args.dst);
+    cv::transpose(image(args.src), dst);
 }
 
 // OpenCV's code names the axis that stays.
 void flip(const cvp_flip_args &args) {
-    cv::Mat dst = mat(args.dst);
-    cv::flip(mat(args.src), dst, args.axis == CVP_FLIP_X ? 1 : args.axis == CVP_FLIP_Y ? 0 : -1);
+    Image dst = image(args.dst);
+    cv::flip(image(args.src), dst, args.axis == CVP_FLIP_X ? 1 : args.axis == CVP_FLIP_Y ? 0 : -1);
 }
 
 } // namespace geometry
