@@ -14,8 +14,8 @@ typedef struct script {
 static cvp_status take(void *context, cvp_sample *sample) {
     script *s = context;
     const bool slow = s->slow_every && s->taken % s->slow_every == 0;
-    *sample =
-        (cvp_sample){(slow ? 2000 : 1000) * (1 + s->noise * (random_unit(1, s->taken++) - 0.5)), slow ? 900 : 1800};
+    *sample = (cvp_sample){.ns = (slow ? 2000 : 1000) * (1 + s->noise * (random_unit(1, s->taken++) - 0.5)),
+                           .mhz = slow ? 900 : 1800};
     return cvp_ok();
 }
 

@@ -30,7 +30,8 @@ set_target_properties(overread PROPERTIES PREFIX "" CUDA_RUNTIME_LIBRARY None)
 target_link_libraries(overread PRIVATE cvparity_library CUDA::cudart_static)
 
 # These need CUPTI's headers, but no card. The mock is that of a toolkit 99.
-find_path(CUPTI_INCLUDE_DIR cupti.h HINTS ${CUDAToolkit_INCLUDE_DIRS} ${CUDAToolkit_LIBRARY_ROOT}/extras/CUPTI/include)
+find_path(CUPTI_INCLUDE_DIR cupti.h HINTS ${CUDAToolkit_INCLUDE_DIRS} ${CUDAToolkit_LIBRARY_ROOT}/extras/CUPTI/include
+  NO_DEFAULT_PATH) # another toolkit's would not compile
 if(CUPTI_INCLUDE_DIR)
   add_library(mock_cupti SHARED mock_cupti.c)
   cvp_common_flags(mock_cupti)
