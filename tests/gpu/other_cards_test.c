@@ -33,14 +33,30 @@ static void set_small(bool is_small) {
     setenv(CVP_SMALL_DEVICE_VARIABLE, is_small ? "1" : "", 1);
 }
 
-/* A named variant may decline a case, but must not fail on it. */
-static void enqueue_on_machine(int32_t index, const test_case *c, const void *args, int64_t operand_bytes) {
-    cvp_gpu_context *context = NULL;
-    void *operands = NULL;
+/* Kept, since a new context reads its dispatch table. */
+static cvp_gpu_context *contexts[CVP_COUNT(machines)];
+
+static cvp_gpu_context *go_to_machine(int32_t index) {
     pretended.card = card_of(machines[index].card, machines[index].build);
     set_small(machines[index].is_small);
-    assert_ok(cvp_gpu_create_on_stream(0, NULL, &context));
-    pretended.card.shared_bytes_per_block = context->limits.shared_bytes_per_block;
+    if (!contexts[index])
+        assert_ok(cvp_gpu_create_on_stream(0, NULL, &contexts[index]));
+    pretended.card.shared_bytes_per_block = contexts[index]->limits.shared_bytes_per_block;
+    contexts[index]->refused_bytes = 0;
+    return contexts[index];
+}
+
+static int close_contexts(void **state) {
+    (void)state;
+    for (int32_t i = 0; i < CVP_COUNT(contexts); i++)
+        cvp_gpu_destroy(contexts[i]);
+    return 0;
+}
+
+/* A named variant may decline a case, but must not fail on it. */
+static void enqueue_on_machine(int32_t index, const test_case *c, const void *args, int64_t operand_bytes) {
+    cvp_gpu_context *context = go_to_machine(index);
+    void *operands = NULL;
     assert_int_equal(cvp_pool_allocate(&operands, operand_bytes), cudaSuccess);
 
     const cvp_backend_routine routine = backend_routine(cvp_gpu_backend(), c->suite->name);
@@ -54,7 +70,6 @@ static void enqueue_on_machine(int32_t index, const test_case *c, const void *ar
         cvp_release_scratch(context);
     }
     assert_int_equal(cvp_pool_free(operands, operand_bytes), cudaSuccess);
-    cvp_gpu_destroy(context);
     set_small(false);
 }
 
@@ -187,5 +202,5 @@ int main(void) {
         cmocka_unit_test(a_build_for_another_architecture_is_named_with_its_remedy),
         cmocka_unit_test(serialised_launches_are_timed_without_the_hold),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, NULL, close_contexts);
 }
