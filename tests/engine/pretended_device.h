@@ -23,7 +23,7 @@ typedef struct task {
 } task;
 
 typedef struct queue {
-    task tasks[32];
+    task tasks[1024]; /* a list of images needs some for each */
     int32_t count;
 } queue;
 
