@@ -165,7 +165,9 @@ static void describe_demands(run_file *file, const run_description *run) {
 static const char *memory_of_subject(const greeting *setting) {
     if (!setting->backends[0].on_device)
         return "host";
-    return setting->device.is_cpu ? "cpu-device" : "device";
+    if (!setting->device.is_foreign)
+        return "device";
+    return setting->device.is_cpu ? "cpu-device" : "own-device";
 }
 
 cvp_status run_file_describe(run_file *file, const char *folder, const run_file *earlier, const run_description *run) {

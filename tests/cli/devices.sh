@@ -10,7 +10,7 @@ has output '^Device 2: +Simulated X1, driver 24\.1\.3, toolkit 7\.0, SIM-2$'
 exits 0 check "$one/layout=contiguous,pitched,roi/drill=none,sequence,refusals,threads,repeats,refill" \
     transpose/rows=0/cols=5 "${simulated[@]}" --device 2 --jobs 2 --out third
 lacks third/check.csv ',(unsupported|skipped),'
-for fact in 'device,Simulated X1' driver,24.1.3 toolkit,7.0 uuid,SIM-2 check.memory,device; do
+for fact in 'device,Simulated X1' driver,24.1.3 toolkit,7.0 uuid,SIM-2 check.memory,own-device; do
     has third/run.csv "^$fact"$'\r?$'
 done
 has output 'PASSED.* on a GPU'
@@ -23,6 +23,13 @@ lacks site/index.html 'GPU not tested'
 SIMULATED_MEMORY=host exits 0 check "$one/drill=none,threads" "${simulated[@]}" --device 1 --out on_host
 has on_host/run.csv '^uuid,SIM-1'
 has output 'PASSED.* on a GPU'
+
+# It can conform, though the list has a drill that needs a CUDA stream.
+printf '%s\n' "$one" "$one/drill=late" >list.txt
+for memory in device host; do
+    SIMULATED_MEMORY=$memory exits 0 check --must-pass list.txt "${simulated[@]}" --out "listed-$memory"
+    has "listed-$memory/verdict.txt" '^CONFORMANT$'
+done
 
 # A driver that runs on the processor is named, and is no GPU.
 SIMULATED_KIND=cpu exits 0 check "$one" "${simulated[@]}" --out cpu

@@ -11,11 +11,11 @@
 /* Each outranks those before it. A case has a second row if its worker died between steps. */
 typedef enum standing { UNREACHED, PASSED, EXCUSED, WAIVED, DECLINED, WRONG, STANDINGS } standing;
 
-/* A host backend has no stream for the late drill. Release 1.0 says that only in the row. */
+/* Only a backend on CUDA has a stream for the late drill. Release 1.0 says that only in the row. */
 static bool is_excused(const stored_run *run, const stored_row *row) {
     const char *memory = run_file_value(&run->facts, "check.memory");
-    const bool is_on_host = *memory ? strcmp(memory, "host") == 0 : strstr(row->detail, "a host backend") != NULL;
-    return is_on_host && strstr(row->id, "/drill=late");
+    const bool lacks_stream = *memory ? strcmp(memory, "device") != 0 : strstr(row->detail, "a host backend") != NULL;
+    return lacks_stream && strstr(row->id, "/drill=late");
 }
 
 static standing standing_of(const stored_run *run, const stored_row *row) {

@@ -61,7 +61,7 @@ short_text subject_of(const stored_run *run, table_id id) {
 static bool ran_on_gpu(const stored_run *run, table_id id, const char *subject) {
     const char *memory = own_fact(run, id, "memory");
     if (*memory)
-        return strcmp(memory, "device") == 0;
+        return strcmp(memory, "device") == 0 || strcmp(memory, "own-device") == 0;
     return strcmp(subject, "gpu") == 0 || (*device_of(run) && strcmp(subject, "ref") != 0);
 }
 
