@@ -38,6 +38,7 @@ static cvp_status arrange(session *s) {
         return cvp_fail(CVP_BAD_ARGUMENT,
                         "--must-pass counts the mode default, so --modes must start with that, not %s",
                         mode_name(s->modes[0]));
+    forbid_blocking_launches();
     return cvp_ok();
 }
 

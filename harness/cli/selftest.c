@@ -8,6 +8,7 @@
 #include "harness/cli/common/choose.h"
 #include "harness/cli/common/session.h"
 #include "harness/cli/hunt.h"
+#include "harness/engine/calls/mode.h"
 #include "harness/engine/cases/distinct.h"
 #include "harness/engine/cases/param.h"
 
@@ -74,6 +75,7 @@ static cvp_status prepare(selftest *t) {
     CVP_TRY(choice_parse(option_name(OPTION_LEVEL), levels, option_text(o, OPTION_LEVEL, levels[QUICK]), &level));
     t->runs_quick = level != HUGE_ONLY;
     t->runs_huge = level != QUICK;
+    forbid_blocking_launches();
     CVP_TRY(check_filters(o));
     CVP_TRY(choose_shard(o, &t->part));
     CVP_TRY(session_plan(o, &(session_kind){.variants = "*"}, &t->plan));

@@ -15,6 +15,9 @@ has output '^Launches are serialised'
 has blocking/run.csv 'not held because launches are serialised'
 exits 0 bench "$id" --out held
 lacks held/run.csv 'serialised'
+echo "$id/drill=late" >late.txt
+CUDA_LAUNCH_BLOCKING=1 exits 3 check --cases late.txt --out vacuous
+CUDA_LAUNCH_BLOCKING=1 exits 0 check --must-pass late.txt --out late
 
 # The driver's cache shows whether its compiler ran.
 has_compiled() {

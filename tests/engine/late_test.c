@@ -19,7 +19,16 @@ TEST(work_out_of_order_fails_the_drill_and_nothing_else) {
     assert_int_equal(try_case("copy_to/rows=5/cols=9", run_unjoined).verdict, VERDICT_PASS);
 }
 
+TEST(nothing_passes_the_drill_where_launches_block) {
+    device.serialises = true;
+    const outcome result = try_case("copy_to/rows=5/cols=9/drill=late", run_in_order);
+    device.serialises = false;
+    assert_int_equal(result.verdict, VERDICT_UNSUPPORTED);
+    assert_contains(result.finding.detail, "launches are serialised");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(work_out_of_order_fails_the_drill_and_nothing_else)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(work_out_of_order_fails_the_drill_and_nothing_else),
+                                       cmocka_unit_test(nothing_passes_the_drill_where_launches_block)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -33,6 +33,7 @@ static struct {
     int32_t helper_start; /* the stream's tasks that it waits for */
     bool helper_hogs;     /* its work fills the device, so a kernel behind the call runs only after it */
     bool plays_host;      /* it denies having a stream, and keeps its clock */
+    bool serialises;      /* it says that its launches block */
     cvp_platform host;    /* for doing the tasks */
     task fetches[2];      /* the last ones */
     double ns;            /* of the present sample */
@@ -142,6 +143,7 @@ static inline cvp_platform *open_pretended_device(void) {
     platform->wait = wait_for_all;
     platform->release = release_in_order;
     platform->delay = device.plays_host ? NULL : delay;
+    platform->info.serialises = device.serialises;
     platform->copy = copy_in_order;
     platform->enqueue_copy = enqueue_copy;
     platform->enqueue_fetch = enqueue_fetch;

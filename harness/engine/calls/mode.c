@@ -104,6 +104,10 @@ cvp_status mode_set_environment(int32_t mode) {
     return mode == CVP_MODE_PTX ? provide_compiler_cache() : cvp_ok();
 }
 
+void forbid_blocking_launches(void) {
+    unsetenv("CUDA_LAUNCH_BLOCKING");
+}
+
 static cvp_status open_in_mode(const cvp_backend *backend, int32_t device, int32_t mode, cvp_platform **platform) {
     const mode_spec *spec = &specs[mode];
     const cvp_device_table *own_devices = device_table_of(backend);

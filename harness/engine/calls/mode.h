@@ -29,6 +29,9 @@ bool mode_is_about_loading(int32_t mode);
 /* For a process that has loaded no backend yet, since CUDA reads its environment once. */
 cvp_status mode_set_environment(int32_t mode);
 
+/* For a command whose verdict needs work to overlap, before it starts a worker. */
+void forbid_blocking_launches(void);
+
 /* The platform for the backend's memory. CVP_UNSUPPORTED, with the reason, if the mode cannot apply. */
 cvp_status backend_open_platform(const cvp_backend *backend, int32_t device, int32_t mode, cvp_platform **platform);
 

@@ -15,6 +15,9 @@ cvp_status drill_applies(const trial *t, const cvp_platform *platform) {
     const drill kind = t->asked.drill;
     if (kind == DRILL_LATE && !platform->delay)
         return cvp_fail(CVP_UNSUPPORTED, "drill=late needs a stream, and only a backend on CUDA has one");
+    if (kind == DRILL_LATE && platform->info.serialises)
+        return cvp_fail(CVP_UNSUPPORTED, "drill=late cannot fail while launches are serialised, as by "
+                                         "CUDA_LAUNCH_BLOCKING=1 or a profiler");
     if (kind != DRILL_NONE && t->plan->bare)
         return cvp_fail(CVP_UNSUPPORTED, "drills need the guard bands and poison that --bare takes away");
     return cvp_ok();
