@@ -66,7 +66,7 @@ static void describe(cl_device_id id, cvp_device_facts *facts) {
     clGetDeviceInfo(id, CL_DEVICE_TYPE, sizeof type, &type, NULL);
     snprintf(facts->driver, sizeof facts->driver, "%.63s", driver);
     snprintf(facts->toolkit, sizeof facts->toolkit, "OpenCL 1.2");
-    facts->is_cpu = (type & CL_DEVICE_TYPE_CPU) != 0;
+    facts->kind = type & CL_DEVICE_TYPE_CPU ? CVP_DEVICE_KIND_CPU : CVP_DEVICE_KIND_GPU;
 }
 
 static cvp_status open_device(int32_t index, cvp_device_locator locate, cvp_device_facts *facts, void **device) {

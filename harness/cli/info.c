@@ -39,7 +39,7 @@ static cvp_status print_devices(void) {
     return first;
 }
 
-/* Fails unless one of them opens. */
+/* Fails unless one of them opens, and is no CPU. */
 static cvp_status print_own_devices(const cvp_backend *backend) {
     int32_t count = 0;
     cvp_status usable = device_count(device_table_of(backend), &count);
@@ -48,14 +48,16 @@ static cvp_status print_own_devices(const cvp_backend *backend) {
     for (int32_t device = 0; device < count; device++) {
         cvp_platform *platform = NULL;
         const cvp_status opened = backend_open_platform(backend, device, MODE_DEFAULT, &platform);
-        if (device == 0 || opened.code == CVP_OK)
-            usable = opened;
+        const bool is_cpu = opened.code == CVP_OK && platform->info.is_cpu;
+        const cvp_status found = is_cpu ? cvp_fail(CVP_NO_DEVICE, "device %d is a CPU", device) : opened;
+        if (device == 0 || found.code == CVP_OK)
+            usable = found;
         if (opened.code != CVP_OK) {
             printf("Device %d: unusable: %s\n", device, opened.message);
             continue;
         }
         const cvp_device_info *info = &platform->info;
-        printf("Device %d: %s%s, driver %s, toolkit %s%s%s\n", device, info->name, info->is_cpu ? " (a CPU)" : "",
+        printf("Device %d: %s%s, driver %s, toolkit %s%s%s\n", device, info->name, is_cpu ? " (a CPU)" : "",
                info->driver, *info->toolkit ? info->toolkit : "none", *info->uuid ? ", " : "", info->uuid);
         platform->close(platform);
     }

@@ -3,19 +3,23 @@
 #ifndef CVPARITY_DEVICE_H
 #define CVPARITY_DEVICE_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 #include "cvparity/status.h"
 
-/* It arrives as zeros. `name` and `driver` are required. */
+typedef enum cvp_device_kind {
+    CVP_DEVICE_KIND_GPU = 1, /* or another accelerator */
+    CVP_DEVICE_KIND_CPU = 2  /* a driver that runs on the processor, so that no verdict claims a GPU */
+} cvp_device_kind;
+
+/* It arrives as zeros. `name`, `driver` and `kind` are required. */
 typedef struct cvp_device_facts {
     char name[256];  /* the model */
     char driver[64]; /* waivers compare the numbers that it begins with */
     char toolkit[32];
     char uuid[48]; /* tells the devices of one model apart */
     int64_t memory_bytes;
-    bool is_cpu; /* a driver that runs on the processor, so that no verdict claims a GPU */
+    cvp_device_kind kind;
 } cvp_device_facts;
 
 /* Where a view's `data` lies. `buffer` is NULL if it lies in none. */

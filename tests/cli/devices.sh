@@ -35,6 +35,9 @@ done
 SIMULATED_KIND=cpu exits 0 check "$one" "${simulated[@]}" --out cpu
 has cpu/run.csv '^device,Simulated X1'
 has output 'PASSED.* no GPU'
+SIMULATED_KIND=cpu exits 77 info "${simulated[@]}" --require-gpu
+SIMULATED_FLAW=kindless exits 2 check "$one" "${simulated[@]}" --out kindless
+has output 'its facts need .*kind'
 
 exits 77 check "$one" "${simulated[@]}" --device 3 --out absent
 has output 'there is no device 3: the plug-in finds 3'

@@ -68,7 +68,8 @@ static cvp_status open_device(int32_t index, cvp_device_locator locate, cvp_devi
     snprintf(facts->driver, sizeof facts->driver, "%s", setting("SIMULATED_DRIVER", "24.1.3"));
     snprintf(facts->toolkit, sizeof facts->toolkit, "7");
     snprintf(facts->uuid, sizeof facts->uuid, "SIM-%d", index);
-    facts->is_cpu = is_set("SIMULATED_KIND", "cpu");
+    if (!has_flaw(device, "kindless"))
+        facts->kind = is_set("SIMULATED_KIND", "cpu") ? CVP_DEVICE_KIND_CPU : CVP_DEVICE_KIND_GPU;
     return OK;
 }
 

@@ -61,7 +61,7 @@ void describe(const cv::ocl::Device &device, cvp_device_facts &facts) {
                   device.deviceVersionMinor());
     std::snprintf(facts.uuid, sizeof facts.uuid, "%s", uuid_of(device).c_str());
     facts.memory_bytes = static_cast<int64_t>(device.globalMemSize());
-    facts.is_cpu = is_cpu(device);
+    facts.kind = is_cpu(device) ? CVP_DEVICE_KIND_CPU : CVP_DEVICE_KIND_GPU;
 }
 
 cvp_status open(int32_t index, cvp_device_locator locate, cvp_device_facts *facts, void **opened) {

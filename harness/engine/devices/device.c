@@ -82,11 +82,13 @@ cvp_status device_open(plugin_device *d, const cvp_device_table *table, int32_t 
         append_text(info->toolkit, sizeof info->toolkit, ".0");
     take_fact(info->uuid, facts.uuid, sizeof facts.uuid);
     info->memory_bytes = cvp_max(facts.memory_bytes, 0);
-    info->is_cpu = facts.is_cpu;
-    if (*info->name && *info->driver)
+    info->is_cpu = facts.kind == CVP_DEVICE_KIND_CPU;
+    const bool has_kind = info->is_cpu || facts.kind == CVP_DEVICE_KIND_GPU;
+    if (*info->name && *info->driver && has_kind)
         return cvp_ok();
     device_close(d);
-    return cvp_fail(CVP_BAD_ARGUMENT, "the plug-in does not name device %d and its driver", index);
+    return cvp_fail(CVP_BAD_ARGUMENT, "the plug-in does not name device %d: its facts need `name`, `driver` and `kind`",
+                    index);
 }
 
 void device_close(const plugin_device *d) {
