@@ -21,7 +21,9 @@ has no-clock/run.csv '^bench.timing,.*device: wall clock'
 for flaw in microseconds picoseconds kernels-only no-stamps; do
     takes $flaw 1000 'failed to measure a known pause'
 done
-for flaw in half-the-work stamps-early not-a-number; do
+for flaw in half-the-work drowsy-then-half stamps-early not-a-number; do
     takes $flaw 1000 "did not bear out the device's"
 done
-takes never-waits 1000 'work that went on after'
+for flaw in never-waits lazy-by-range; do
+    takes $flaw 1000 'work that went on after'
+done

@@ -17,16 +17,18 @@
 
 extern int64_t steered_seconds __attribute__((weak));
 
-enum { CALL_SECONDS = 1000, COPY_SECONDS = 100000 };
+enum { CALL_SECONDS = 1000, COPY_SECONDS = 100000, DROWSY_READINGS = 10 };
 static const cvp_status OK = {CVP_OK, ""};
 
 typedef struct simulated_device {
     int32_t index;
     cvp_device_locator locate;
     double stamp;
+    int32_t readings;
 } simulated_device;
 
 static _Thread_local int64_t queued_seconds;
+static _Thread_local const char *latest_output;
 
 static const char *setting(const char *name, const char *fallback) {
     const char *value = getenv(name);
@@ -84,7 +86,6 @@ static void release(void *device, void *buffer) {
 }
 
 static cvp_status copy(void *to, const void *from, int64_t bytes) {
-    drain();
     spend(bytes > 1 ? COPY_SECONDS : 0);
     memcpy(to, from, (size_t)bytes);
     return OK;
@@ -92,16 +93,20 @@ static cvp_status copy(void *to, const void *from, int64_t bytes) {
 
 static cvp_status write_buffer(void *device, cvp_device_place to, const void *from, int64_t bytes) {
     (void)device;
+    drain();
     return copy((char *)to.buffer + to.offset, from, bytes);
 }
 
 static cvp_status read_buffer(void *device, void *to, cvp_device_place from, int64_t bytes) {
-    (void)device;
-    return copy(to, (const char *)from.buffer + from.offset, bytes);
+    const char *first = (const char *)from.buffer + from.offset;
+    const bool holds_output = (uintptr_t)latest_output - (uintptr_t)first < (uintptr_t)bytes;
+    if (holds_output || !has_flaw(device, "lazy-by-range"))
+        drain();
+    return copy(to, first, bytes);
 }
 
 static cvp_status wait_for_queue(void *device) {
-    if (!has_flaw(device, "never-waits"))
+    if (!has_flaw(device, "never-waits") && !has_flaw(device, "lazy-by-range"))
         drain();
     return OK;
 }
@@ -131,7 +136,9 @@ static cvp_status stop_clock(void *untyped, double *nanoseconds) {
         *nanoseconds = reading * 1000;
     if (has_flaw(device, "kernels-only"))
         *nanoseconds = work_ns;
-    if (has_flaw(device, "half-the-work"))
+    if (has_flaw(device, "drowsy-then-half") && device->readings++ < DROWSY_READINGS)
+        spend(CALL_SECONDS);
+    if (has_flaw(device, "half-the-work") || has_flaw(device, "drowsy-then-half"))
         *nanoseconds = reading - work_ns / 2;
     if (has_flaw(device, "not-a-number") && work_ns > 0)
         *nanoseconds = (double)NAN;
@@ -166,6 +173,7 @@ static cvp_status transpose(const cvp_call *call, const void *untyped) {
     args.src = on_host(device, args.src);
     args.dst = on_host(device, args.dst);
     status = cvp_ref_transpose(&args);
+    latest_output = args.dst.data;
     if (has_flaw(device, "underruns"))
         ((char *)args.dst.data)[-1] ^= 1;
     queued_seconds += (int64_t)CALL_SECONDS * (device->index + 1) * (has_flaw(device, "slow") ? 10 : 1);

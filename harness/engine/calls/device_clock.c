@@ -13,6 +13,9 @@ enum { IDLE_SPANS = 15, MOST_TRIES = 40, SHORT_PAUSE_NS = 2000000, LONG_PAUSE_NS
 /* Two clocks' rates differ a little. Waking from a long wait takes more than from a short one. */
 static const double RATE_TOLERANCE = 0.02, IDLE_FACTOR = 2, LEAST_SLACK_NS = 2e4;
 
+/* The empty spans may have met a sleeping device or a busy machine, and then say little of later ones. */
+static const double MOST_SLACK_NS = 1e5;
+
 /* A first read may find the device asleep, and a second does not. */
 static const double TOUCH_FACTOR = 2, TOUCH_ALLOWANCE_NS = 2e4;
 
@@ -48,7 +51,8 @@ static cvp_status time_pause(device_clock *c, int32_t pause_ns, span *taken) {
     return end_span(c, true, taken);
 }
 
-static bool is_borne_out(span taken, double slack_ns) {
+static bool is_borne_out(const device_clock *c, span taken, double most_slack_ns) {
+    const double slack_ns = fmin(IDLE_FACTOR * c->idle_ns + LEAST_SLACK_NS, most_slack_ns);
     const double least_ns = (1 - RATE_TOLERANCE) * taken.wall_ns - slack_ns;
     return taken.own_ns > 0 && taken.own_ns >= least_ns && taken.own_ns <= (1 + RATE_TOLERANCE) * taken.wall_ns;
 }
@@ -59,7 +63,7 @@ static cvp_status try_on_pause(device_clock *c, int32_t pause_ns) {
     for (int32_t i = 0; i < MOST_TRIES && !c->is_sound; i++) {
         span taken;
         CVP_TRY(time_pause(c, pause_ns, &taken));
-        c->is_sound = is_borne_out(taken, fmin(IDLE_FACTOR * c->idle_ns + LEAST_SLACK_NS, pause_ns / 4.0));
+        c->is_sound = is_borne_out(c, taken, pause_ns / 4.0);
     }
     return cvp_ok();
 }
@@ -106,7 +110,7 @@ cvp_status clock_stop(device_clock *c, cvp_sample *sample) {
     *sample = (cvp_sample){.ns = taken.wall_ns + late_ns};
     if (late_ns > 0)
         sample->caveat = "the time includes work that went on after the plug-in's `wait`";
-    else if (c->is_sound && is_borne_out(taken, IDLE_FACTOR * c->idle_ns + LEAST_SLACK_NS))
+    else if (c->is_sound && is_borne_out(c, taken, MOST_SLACK_NS))
         sample->ns = taken.own_ns;
     else if (c->is_sound)
         sample->caveat = "the time is the wall clock's, which did not bear out the device's";

@@ -13,6 +13,7 @@ typedef struct named_buffer {
     void *handle, *data;
     size_t bytes;
     bool is_located;
+    int64_t located_offset; /* the latest */
 } named_buffer;
 
 static named_buffer *buffers;
@@ -68,9 +69,11 @@ static cvp_device_place find(const void *data, bool is_for_plugin) {
     cvp_device_place place = {0};
     pthread_mutex_lock(&lock);
     named_buffer *found = *link_to(data);
-    if (found) {
+    if (found)
         place = (cvp_device_place){found->handle, (const uint8_t *)data - (const uint8_t *)found->data};
-        found->is_located |= is_for_plugin;
+    if (found && is_for_plugin) {
+        found->is_located = true;
+        found->located_offset = place.offset;
     }
     pthread_mutex_unlock(&lock);
     return place;
@@ -93,7 +96,7 @@ cvp_status buffers_touch(const plugin_device *d) {
         if (b->owner != d->table || !b->is_located)
             continue;
         places = grow(places, count, sizeof *places);
-        places[count++] = (cvp_device_place){b->handle, 0};
+        places[count++] = (cvp_device_place){b->handle, cvp_min(b->located_offset, (int64_t)b->bytes - 1)};
     }
     pthread_mutex_unlock(&lock);
     cvp_status status = cvp_ok();

@@ -14,7 +14,8 @@ cvp_device_place buffer_place(const void *data);
 /* The same, for the plug-in. */
 cvp_device_place buffer_locate(const void *data);
 
-/* Reads a byte of each of the device's buffers that the plug-in has located, and so waits for the work on them. */
+/* Reads a byte of each of the device's buffers, where the plug-in has located a view, and so waits for the work on it.
+ * A driver that tracks ranges would not wait for a byte of a guard band. */
 cvp_status buffers_touch(const plugin_device *d);
 
 #endif
