@@ -113,6 +113,22 @@ TEST(positions_in_f32_pass_and_those_a_thousandth_off_do_not) {
     }
 }
 
+TEST(a_position_that_f32_loses_must_still_give_a_value_of_the_source) {
+    for (int32_t way = CVP_INTERPOLATION_NEAREST; way <= CVP_INTERPOLATION_CUBIC; way++) {
+        cvp_warp_args args = warp_of((double[]){1, 0, 5e9 + 0.5, 0, 1, 0.5, 0, 0, 1}, 3);
+        args.inverse = 1, args.border = CVP_BORDER_WRAP, args.interpolation = (cvp_interpolation)way;
+        warp_in_f32(&args, 0);
+        assert_true(PASSES(judge_warp, &args, PROFILE_STRICT));
+        assert_ok(cvp_ref_warp(&args));
+        assert_true(PASSES(judge_warp, &args, PROFILE_STRICT));
+        const float strays[] = {NAN, -0.5F, (float)args.border_value[0]};
+        for (int32_t i = 0; i < CVP_COUNT(strays); i++) {
+            ((float *)args.dst.data)[SIDE] = strays[i];
+            assert_false(PASSES(judge_warp, &args, PROFILE_PORTABLE));
+        }
+    }
+}
+
 /* The codes are rounded, so a bar comes back within one level. */
 static void expect_bar(cvp_encoding encoding, uint8_t y, uint8_t cb, uint8_t cr, const uint8_t rgb[3]) {
     uint8_t frame[] = {y, y, y, y, cb, cr}, got[4][3];
@@ -152,10 +168,12 @@ TEST(grey_weighs_the_channel_that_is_red) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(resize_has_its_centres_and_its_ties),
-                                       cmocka_unit_test(a_matrix_takes_the_source_to_the_destination),
-                                       cmocka_unit_test(positions_in_f32_pass_and_those_a_thousandth_off_do_not),
-                                       cmocka_unit_test(colour_bars_are_decoded),
-                                       cmocka_unit_test(grey_weighs_the_channel_that_is_red)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(resize_has_its_centres_and_its_ties),
+        cmocka_unit_test(a_matrix_takes_the_source_to_the_destination),
+        cmocka_unit_test(positions_in_f32_pass_and_those_a_thousandth_off_do_not),
+        cmocka_unit_test(a_position_that_f32_loses_must_still_give_a_value_of_the_source),
+        cmocka_unit_test(colour_bars_are_decoded),
+        cmocka_unit_test(grey_weighs_the_channel_that_is_red)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

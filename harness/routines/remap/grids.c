@@ -98,6 +98,10 @@ static void list_quick_warps(grid *g) {
     list_formats(g, "rows=41/cols=131/height=19/width=69/kind=perspective/inverse=1", 1);
     grid_add(g,
              "rows=11/cols=23/transform=copies,far/" BOTH_KINDS "/" ALL_INTERPOLATIONS "/" ALL_BORDERS "/" SOME_VALUE);
+    /* Where f32 loses the position, only a source of few values shows that a sample is not from it. */
+    grid_add(
+        g,
+        "type=u8,f32/rows=5/cols=7,8,9/transform=far/fill=bright/border=reflect,reflect101,wrap/" ALL_INTERPOLATIONS);
     grid_add(g, "cn=3/rows=21/cols=70/transform=identity,shift,scale,mirror,nudge/inverse=0,1/" ALL_INTERPOLATIONS);
     grid_add(g, "type=f32/rows=21/cols=70/transform=turn,shift/fill=whole,wide,tiny,edges/" ALL_INTERPOLATIONS);
     grid_add(g, "rows=21/cols=70/transform=horizon,singular,not_finite/" BOTH_KINDS

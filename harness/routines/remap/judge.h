@@ -11,4 +11,7 @@
 void judge_remap(const cvp_remap_args *call, profile rules, finding *f);
 void judge_warp(const cvp_warp_args *call, profile rules, finding *f);
 
+/* Whether a valid `matrix` of warp is finite and, if it must be inverted, not singular. */
+bool is_transform(const cvp_mat *matrix, bool is_inverse);
+
 #endif

@@ -7,27 +7,42 @@ enum {
     POSITION_ROUNDINGS = 5, /* an entry, a coordinate, their product, and two sums */
     DIVISION_ROUNDINGS = 6, /* a reciprocal that is right to 2 units in the last place, and a product */
     INVERSION_ROUNDINGS = 8,
-    WIDEST_SPAN = 4, /* in pixels; a position that is known less well is not judged */
+    WIDEST_SPAN = 4, /* in pixels; a position that is known less well may be anywhere */
     EXACT_PLACES = 8,
     OUTSIDE = 3 /* from so far outside, no tap reaches the image */
 };
 
-#define MOST_TERMS 0x1p100   /* beyond that, or below its reciprocal, f32 may overflow or underflow */
-#define CUBIC_CURVATURE 16.5 /* the most that the second derivative is of the largest tap */
+#define MOST_TERMS 0x1p100         /* beyond that, or below its reciprocal, f32 may overflow or underflow */
+#define CUBIC_CURVATURE 16.5       /* the most that the second derivative is of the largest tap */
+#define CUBIC_GAIN (1.375 * 1.375) /* the most that the magnitudes of its weights add up to */
 #define FIXED_POINT_SLACK 0x1p-9
 #define TABLE_SLACK 0x1p-6
+
+typedef struct value_range {
+    double least, most, largest;
+    bool has_pixel, may_be_non_finite, may_be_finite; /* the first: `got` is one of the values */
+} value_range;
+
+static const value_range no_values = {.least = HUGE_VAL, .most = -HUGE_VAL};
+
+/* By channel. Few calls need them, so they are found at the first use. */
+typedef struct source_ranges {
+    bool are_known;
+    value_range of[4];
+} source_ranges;
 
 typedef struct warp_trial {
     remap_trial sampling;
     double m[3][3], error[3][3]; /* from `dst` to `src`, and by how much inversion may change each entry */
     bool is_perspective, gives_constant;
     double exact_below; /* the magnitude of a position's terms up to which f32 holds every step, or 0 */
+    source_ranges *whole;
 } warp_trial;
 
 /* Where a position may lie on one axis. */
 typedef struct interval {
     double middle, low, high; /* the last two are no further outside than can matter */
-    bool is_exact;
+    bool is_exact, may_overflow;
 } interval;
 
 /* The fewest binary places that hold every entry, or more than EXACT_PLACES. */
@@ -64,21 +79,27 @@ static void invert(warp_trial *t) {
     }
 }
 
-static void read_matrix(const cvp_warp_args *call, warp_trial *t) {
+static void read_matrix(const cvp_mat *matrix, bool is_inverse, warp_trial *t) {
     t->m[2][2] = 1;
-    t->is_perspective = call->matrix.rows == 3;
-    for (int64_t row = 0; row < call->matrix.rows; row++)
-        read_piece(&call->matrix, (cvp_piece){row, 0, 3}, t->m[row]);
+    t->is_perspective = matrix->rows == 3;
+    for (int64_t row = 0; row < matrix->rows; row++)
+        read_piece(matrix, (cvp_piece){row, 0, 3}, t->m[row]);
     for (int32_t i = 0; i < 9; i++)
         t->gives_constant |= !isfinite(t->m[i / 3][i % 3]);
     if (t->gives_constant)
         return;
     const int32_t given_places = places_of(t);
-    if (!call->inverse)
+    if (!is_inverse)
         invert(t);
     const int32_t places = places_of(t);
     if (cvp_max(given_places, places) <= EXACT_PLACES && !t->is_perspective)
         t->exact_below = ldexp(1, FLT_MANT_DIG - places);
+}
+
+bool is_transform(const cvp_mat *matrix, bool is_inverse) {
+    warp_trial t = {0};
+    read_matrix(matrix, is_inverse, &t);
+    return !t.gives_constant;
 }
 
 typedef struct linear_form {
@@ -110,22 +131,24 @@ static inline double brought_within(double position, double low, double high) {
 }
 
 static inline interval interval_of(const warp_trial *t, linear_form form, linear_form divisor, int64_t length) {
+    const interval unbounded = {0, -HUGE_VAL, HUGE_VAL, .may_overflow = true};
     double position = form.value, error = form.error;
     if (t->is_perspective) {
         const double least_divisor = fabs(divisor.value) - divisor.error;
         if (!(least_divisor > 0))
-            return (interval){0, -HUGE_VAL, HUGE_VAL, false};
+            return unbounded;
         position /= divisor.value;
         error = (error + fabs(position) * divisor.error) / least_divisor;
         error += gamma_of(DIVISION_ROUNDINGS, F32_ROUNDOFF) * (fabs(position) + error);
     }
     error += portable_slack(&t->sampling);
+    const bool is_exact = error == 0, may_overflow = !(fabs(position) + error < (double)FLT_MAX);
     const cvp_border border = t->sampling.call.border;
     if (border != CVP_BORDER_CONSTANT && border != CVP_BORDER_REPLICATE)
-        return (interval){position, position - error, position + error, error == 0};
+        return (interval){position, position - error, position + error, is_exact, may_overflow};
     const double end = (double)(length - 1 + OUTSIDE);
     return (interval){position, brought_within(position - error, -OUTSIDE, end),
-                      brought_within(position + error, -OUTSIDE, end), error == 0};
+                      brought_within(position + error, -OUTSIDE, end), is_exact, may_overflow};
 }
 
 /* An interval's ends, and the whole numbers between them. Past the last it gives infinity. */
@@ -133,15 +156,29 @@ static double next_stop(interval span, double stop) {
     return stop >= span.high ? HUGE_VAL : fmin(floor(stop) + 1, span.high);
 }
 
-typedef struct value_range {
-    double least, most, largest;
-    bool has_pixel, may_be_non_finite, may_be_finite; /* the first: `got` is one of the values */
-} value_range;
+static inline void include(value_range *range, wanted_value wanted) {
+    range->may_be_non_finite |= wanted.may_be_non_finite || !(2 * wanted.largest <= (double)FLT_MAX);
+    if (!isfinite(wanted.truth))
+        return;
+    range->may_be_finite |= wanted.may_be_finite;
+    range->least = fmin(range->least, wanted.truth), range->most = fmax(range->most, wanted.truth);
+    range->largest = fmax(range->largest, wanted.largest);
+}
+
+/* Anything within the range, or up to `slack` outside it but for rounding. */
+static wanted_value any_of(const remap_trial *trial, value_range range, double slack) {
+    const double rounding = trial->share_of_largest * range.largest + 32 * (double)FLT_TRUE_MIN;
+    return (wanted_value){.truth = (range.least + range.most) / 2,
+                          .bound = (range.most - range.least) / 2 + slack + rounding,
+                          .may_be_non_finite = range.may_be_non_finite,
+                          .may_be_finite = range.may_be_finite,
+                          .largest = range.largest};
+}
 
 /* Between two stops a linear sample is monotonic on each axis, and a cubic one strays by its curvature at most. */
 static value_range range_within(const remap_trial *trial, interval x, interval y, int32_t channel, double got) {
     const cvp_remap_args *call = &trial->call;
-    value_range range = {.least = HUGE_VAL, .most = -HUGE_VAL};
+    value_range range = no_values;
     remap_axis rows, cols;
     /* NOLINTBEGIN(cert-flp30-c,clang-analyzer-security.FloatLoopCounter): the stops are exact */
     for (double down = y.low; down <= y.high; down = next_stop(y, down))
@@ -150,12 +187,7 @@ static value_range range_within(const remap_trial *trial, interval x, interval y
             find_remap_axis(across, call->src.cols, call->interpolation, call->border, &cols);
             const wanted_value wanted = work_out(trial, &rows, &cols, channel);
             range.has_pixel |= same_values(&got, &wanted.truth, 1) && wanted.may_be_finite;
-            range.may_be_non_finite |= wanted.may_be_non_finite || !(2 * wanted.largest <= (double)FLT_MAX);
-            if (!isfinite(wanted.truth))
-                continue;
-            range.may_be_finite |= wanted.may_be_finite;
-            range.least = fmin(range.least, wanted.truth), range.most = fmax(range.most, wanted.truth);
-            range.largest = fmax(range.largest, wanted.largest);
+            include(&range, wanted);
         }
     /* NOLINTEND(cert-flp30-c,clang-analyzer-security.FloatLoopCounter) */
     return range;
@@ -166,23 +198,47 @@ static bool is_within(const remap_trial *trial, interval x, interval y, int32_t 
     if (trial->call.interpolation == CVP_INTERPOLATION_NEAREST)
         return range.has_pixel;
     const double wide = fmin(x.high - x.low, 1), tall = fmin(y.high - y.low, 1);
-    double share = trial->share_of_largest;
-    if (trial->call.interpolation == CVP_INTERPOLATION_CUBIC)
-        share += CUBIC_CURVATURE * (wide * wide + tall * tall) / 8;
-    const wanted_value wanted = {.truth = (range.least + range.most) / 2,
-                                 .bound =
-                                     (range.most - range.least) / 2 + share * range.largest + 32 * (double)FLT_TRUE_MIN,
-                                 .may_be_non_finite = range.may_be_non_finite,
-                                 .may_be_finite = range.may_be_finite,
-                                 .largest = range.largest};
-    return admits_weighted(trial->call.dst.type, wanted, got, f);
+    const double curvature = trial->call.interpolation == CVP_INTERPOLATION_CUBIC ? CUBIC_CURVATURE : 0;
+    const double stray = curvature * range.largest * (wide * wide + tall * tall) / 8;
+    return admits_weighted(trial->call.dst.type, any_of(trial, range, stray), got, f);
+}
+
+static void find_ranges(const cvp_mat *src, source_ranges *whole) {
+    double values[CVP_PIECE_VALUES];
+    *whole = (source_ranges){true, {no_values, no_values, no_values, no_values}};
+    for (int64_t index = 0; index < cvp_piece_count(src); index++) {
+        const cvp_piece piece = cvp_piece_at(src, index);
+        read_piece(src, piece, values);
+        for (int64_t i = 0; i < piece.pixels * src->channels; i++)
+            include(&whole->of[i % src->channels], single_value(values[i]));
+    }
+}
+
+/* Wherever it lies, a sample is a mean of the source's values, which only a cubic overshoots. */
+static void judge_anywhere(const warp_trial *t, cvp_piece piece, int64_t pixel, bool may_overflow, const double *got,
+                           finding *f) {
+    const cvp_remap_args *call = &t->sampling.call;
+#pragma omp critical(warp_source_ranges)
+    if (!t->whole->are_known)
+        find_ranges(&call->src, t->whole);
+    const double gain = call->interpolation == CVP_INTERPOLATION_CUBIC ? CUBIC_GAIN : 1;
+    for (int32_t channel = 0; channel < call->dst.channels && !f->wrong; channel++) {
+        value_range range = t->whole->of[channel];
+        if (may_overflow || call->border == CVP_BORDER_CONSTANT)
+            include(&range, single_value(call->border_value[channel]));
+        const double overshoot = (gain - 1) * (range.most - range.least) / 2;
+        const wanted_value wanted = any_of(&t->sampling, range, overshoot);
+        if (!admits_weighted(call->dst.type, wanted, got[channel], f))
+            finding_object(f, fabs(got[channel] - wanted.truth), wanted.bound,
+                           "%s: is %.9g, which no place gives: the source's values are %.9g to %.9g",
+                           place_of("dst", &call->dst, piece, pixel * call->dst.channels + channel).text, got[channel],
+                           range.least, range.most);
+    }
 }
 
 /* The first channel that is wrong, or -1. */
 static int32_t wrong_within(const remap_trial *trial, interval x, interval y, const double *got, wanted_value *wanted,
                             finding *f) {
-    if (!(x.high - x.low <= WIDEST_SPAN && y.high - y.low <= WIDEST_SPAN))
-        return -1;
     int32_t channel = wrong_channel(trial, x.middle, y.middle, got, wanted, f);
     if (channel < 0 || (x.is_exact && y.is_exact))
         return channel;
@@ -201,20 +257,22 @@ static void judge_piece(const warp_trial *t, cvp_piece piece, finding *f) {
     const cvp_mat *src = &t->sampling.call.src, *dst = &t->sampling.call.dst;
     double values[CVP_PIECE_VALUES];
     read_piece(dst, piece, values);
-    for (int64_t i = 0; i < piece.pixels; i++) {
+    for (int64_t i = 0; i < piece.pixels && !f->wrong; i++) {
         const double col = (double)(piece.col + i), row = (double)piece.row, *got = &values[i * dst->channels];
-        interval x = {(double)NAN, 0, 0, true}, y = x;
+        interval x = {.middle = (double)NAN, .is_exact = true}, y = x;
         if (!t->gives_constant) {
             const linear_form divisor = form_at(t, 2, col, row);
             x = interval_of(t, form_at(t, 0, col, row), divisor, src->cols);
             y = interval_of(t, form_at(t, 1, col, row), divisor, src->rows);
         }
+        if (!(x.high - x.low <= WIDEST_SPAN && y.high - y.low <= WIDEST_SPAN)) {
+            judge_anywhere(t, piece, i, x.may_overflow || y.may_overflow, got, f);
+            continue;
+        }
         wanted_value wanted = {0};
         const int32_t channel = wrong_within(&t->sampling, x, y, got, &wanted, f);
-        if (channel >= 0) {
+        if (channel >= 0)
             object_to_sample(dst, piece, i * dst->channels + channel, got[channel], wanted, x.middle, y.middle, f);
-            return;
-        }
     }
 }
 
@@ -229,7 +287,7 @@ void judge_warp(const cvp_warp_args *call, profile rules, finding *f) {
         .interpolation = call->interpolation, .src = call->src, .dst = call->dst, .border = call->border};
     for (int32_t channel = 0; channel < CVP_COUNT(call->border_value); channel++)
         sampling.border_value[channel] = call->border_value[channel];
-    warp_trial t = {.sampling = remap_trial_of(&sampling, rules)};
-    read_matrix(call, &t);
+    warp_trial t = {.sampling = remap_trial_of(&sampling, rules), .whole = &(source_ranges){0}};
+    read_matrix(&call->matrix, call->inverse, &t);
     judge_in_parts(judge_part, &t, cvp_piece_count(&call->dst), 16 * (double)cvp_span_bytes(&call->dst), f);
 }
