@@ -8,6 +8,11 @@
 
 namespace cvp {
 
+/* Whether every row starts at a multiple of so many bytes. */
+inline bool is_aligned_to(const cvp_mat &view, int64_t bytes) {
+    return (int64_t(reinterpret_cast<uintptr_t>(view.data)) | view.pitch) % bytes == 0;
+}
+
 /* Calls `use` with a value of the type that holds u8, f32, or either type of 16 bits. */
 template <typename Use>
 void with_frame_type(cvp_type type, Use use) {

@@ -143,10 +143,6 @@ inline uint32_t inner_count(int64_t length, int32_t taps, int64_t margin) {
     return uint32_t(cvp_max(cvp_min(length, int64_t(WHOLE_SHIFTER)) - 2 * margin - taps + 1, 0));
 }
 
-inline bool is_aligned_to(const cvp_mat &view, int64_t bytes) {
-    return (int64_t(reinterpret_cast<uintptr_t>(view.data)) | view.pitch) % bytes == 0;
-}
-
 inline plane plane_of(const cvp_mat &view) {
     return {static_cast<uint8_t *>(view.data), uint32_t(view.pitch)};
 }

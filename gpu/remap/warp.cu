@@ -78,7 +78,8 @@ struct warped_positions {
 #pragma unroll
             for (int i = 0; i < COUNT; i++) {
                 const float reciprocal = __fdividef(1, divisors[i]);
-                x[i] *= reciprocal, y[i] *= reciprocal;
+                /* Not fused into the sampler's subtraction, whose fraction could then be negative. */
+                x[i] = __fmul_rn(x[i], reciprocal), y[i] = __fmul_rn(y[i], reciprocal);
             }
         }
     }

@@ -137,8 +137,7 @@ uint32_t tile_cols_of(const cvp_mat &src, const cvp_mat &dst) {
 void cvp_launch_areas(cudaStream_t stream, const cvp_resize_args *call, cvp_scale scale, uint32_t threads) {
     constexpr int64_t TALLEST_GRID = 65535;
     const cvp_mat &src = call->src, &dst = call->dst;
-    const int64_t quad_bytes = QUAD * cvp_type_size(src.type);
-    const bool has_quads = (int64_t(reinterpret_cast<uintptr_t>(src.data)) | src.pitch) % quad_bytes == 0;
+    const bool has_quads = is_aligned_to(src, QUAD * cvp_type_size(src.type));
     const bool is_long = src.rows / dst.rows + src.cols / dst.cols > MOST_F32_SUMS;
     area_job job = {src, dst, scale, tile_cols_of(src, dst), 0, has_quads};
     for (; job.first_row < dst.rows; job.first_row += TALLEST_GRID) {
