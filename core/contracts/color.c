@@ -13,6 +13,8 @@ static cvp_status check_settings(const cvp_convert_color_args *call) {
     if (call->encoding < CVP_ENCODING_BT601_LIMITED || call->encoding > CVP_ENCODING_BT709_FULL)
         return cvp_fail(CVP_BAD_ARGUMENT, "encoding: is %d, and must be BT.601 or BT.709, in limited or full range",
                         (int32_t)call->encoding);
+    if (call->encoding != CVP_ENCODING_BT601_LIMITED && call->from != CVP_COLOR_NV12)
+        return cvp_fail(CVP_BAD_ARGUMENT, "encoding: is for nv12; gray from colour always has BT.601's weights");
     return cvp_ok();
 }
 

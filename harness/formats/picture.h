@@ -18,7 +18,9 @@ typedef enum picture_colours {
     PICTURE_RGB,
     PICTURE_BGR,
     PICTURE_RGBA, /* opaque if the file has no alpha */
-    PICTURE_BGRA
+    PICTURE_BGRA,
+    PICTURE_RGB_OR_RGBA, /* as the file has alpha or not */
+    PICTURE_BGR_OR_BGRA
 } picture_colours;
 
 /* Any of those formats, told by its contents, or a u8 .npy, as a contiguous 8-bit grey host matrix; free its data. */

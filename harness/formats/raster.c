@@ -26,6 +26,9 @@ static int32_t channels_wanted(const raster *r) {
     case PICTURE_RGB:
     case PICTURE_BGR:
         return 3;
+    case PICTURE_RGB_OR_RGBA:
+    case PICTURE_BGR_OR_BGRA:
+        return r->channels % 2 == 0 ? 4 : 3;
     default:
         return 4;
     }
@@ -56,9 +59,12 @@ static uint32_t grey_of(uint32_t red, uint32_t green, uint32_t blue) {
 }
 
 static void put_colour(const raster *r, int64_t row, int64_t col, const uint32_t *values) {
-    const bool is_colour = r->channels >= 3, is_blue_first = r->colours == PICTURE_BGR || r->colours == PICTURE_BGRA;
+    const bool is_colour = r->channels >= 3;
+    const bool is_blue_first =
+        r->colours == PICTURE_BGR || r->colours == PICTURE_BGRA || r->colours == PICTURE_BGR_OR_BGRA;
     const uint32_t red = values[0], green = values[is_colour ? 1 : 0], blue = values[is_colour ? 2 : 0];
-    const uint32_t alpha = r->channels % 2 == 0 ? values[r->channels - 1] : r->white;
+    const uint32_t opaque = r->image.type == CVP_U16 ? UINT16_MAX : r->white;
+    const uint32_t alpha = r->channels % 2 == 0 ? values[r->channels - 1] : opaque;
     const uint32_t pixel[] = {is_blue_first ? blue : red, green, is_blue_first ? red : blue, alpha};
     for (int32_t channel = 0; channel < r->image.channels && channel < CVP_COUNT(pixel); channel++) {
         const int64_t index = col * r->image.channels + channel;

@@ -31,7 +31,7 @@ typedef struct cvp_convert_color_args {
     uint32_t size;
     cvp_color from;
     cvp_color to;
-    cvp_encoding encoding; /* of NV12 */
+    cvp_encoding encoding; /* of NV12; other sources must leave the default */
     cvp_mat src;           /* u8, u16 or f32, with the channels of `from`; NV12 has one */
     cvp_mat chroma;        /* optional, for NV12: Cb and Cr as two channels, with half of each side, rounded up */
     cvp_mat dst;           /* the frame's size, the type of `src` and the channels of `to`; apart from the inputs */

@@ -32,6 +32,15 @@ printf '1,0,0\n0,1,-1.00000000001\n' >up.csv
 exits 0 run warp src=rgba-read/dst.png matrix=up.csv value=9 value_step=1 --backend ref --out warped
 has output '2 x 3 f64$'
 ends_with warped/dst.npy 9 10 11 12
+for from in '' from=rgb; do
+    exits 0 run convert_color src=warped/dst.png $from to=rgba --backend ref --out with-alpha
+    ends_with with-alpha/dst.npy 9 10 11 12
+done
+exits 0 run convert_color src=bgr/dst.png to=rgba --backend ref --out with-alpha
+ends_with with-alpha/dst.npy 192 192 1 255
+printf 'P2 1 1 1023 256\n' >ten-bits.pgm
+exits 0 run convert_color src=ten-bits.pgm from=rgba to=rgba --backend ref --out with-alpha
+ends_with with-alpha/dst.npy 0 1 255 255
 exits 0 bench warp src=rgba-read/dst.png matrix=up.csv --backend ref --seconds 0.001
 exits 0 bench convert_color src=frame.pgm from=nv12 to=rgb --backend ref --seconds 0.001
 
@@ -45,3 +54,10 @@ exits 2 run convert_color src=grey/dst.npy from=nv12 --backend ref --out never
 has output 'a height that 3 divides'
 exits 2 run convert_color src=rgba-read/dst.npy --backend ref --out never
 has output 'has 4 channels'
+exits 2 run convert_color src=bgr/dst.png encoding=bt709 --backend ref --out never
+has output 'encoding: is for nv12'
+for entry in 0 nan; do
+    printf '1,0,0\n0,%s,0\n' $entry >blank.csv
+    exits 2 run warp src=bgr/dst.png matrix=blank.csv --backend ref --out never
+    has output 'is singular, or has an entry that is not finite'
+done

@@ -263,5 +263,6 @@ cvp_status load_inputs(problem *p, input *inputs, int32_t count, bool type_is_gi
     const cvp_status status = read_and_convert(&p->c, inputs, count, type_is_given);
     for (const input *in = inputs; in < inputs + count; in++)
         problem_adopt(p, in->field->name, ROLE_INPUT, in->values.mat);
-    return status;
+    CVP_TRY(status);
+    return p->c.suite->take_files ? p->c.suite->take_files(p) : cvp_ok();
 }

@@ -103,6 +103,8 @@ typedef struct suite {
     const struct division *division;
     /* Optional. The channels in which a picture is read for the first operand. Without it pictures are made grey. */
     picture_colours (*picture_colours)(const test_case *c);
+    /* Optional. Once the user's files are read: fits the case to them, or refuses those that leave nothing to do. */
+    cvp_status (*take_files)(problem *p);
     /* Optional. Whether the call sees the inputs as packed bits, so that their sign and width may change. */
     bool (*counts_bits)(const test_case *c);
     /* Optional. Prints what the user of `cvparity run` should know of a result, such as a short capacity. */

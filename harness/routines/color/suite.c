@@ -43,16 +43,20 @@ static bool is_video(const test_case *c) {
 static cvp_status refuse(const test_case *c) {
     if (is_video(c) && case_depth(c, "type") != CVP_U8)
         return cvp_fail(CVP_BAD_ARGUMENT, "type: nv12 is u8");
+    if (!is_video(c) && case_integer(c, "encoding") != 0)
+        return cvp_fail(CVP_BAD_ARGUMENT, "encoding: is for nv12");
     if (case_integer(c, "stacked") && (!is_video(c) || (case_integer(c, "rows") | case_integer(c, "cols")) % 2 != 0))
         return cvp_fail(CVP_BAD_ARGUMENT, "stacked: is for nv12 with even sides");
     return cvp_ok();
 }
 
 static void settle(test_case *c) {
-    if (is_video(c))
+    if (is_video(c)) {
         case_set(c, "type", 0);
-    else
+    } else {
+        case_set(c, "encoding", 0);
         case_set(c, "stacked", 0);
+    }
     if (case_integer(c, "stacked")) {
         case_set(c, "rows", (double)cvp_round_up(case_integer(c, "rows"), 2));
         case_set(c, "cols", (double)cvp_round_up(case_integer(c, "cols"), 2));
@@ -149,11 +153,25 @@ static double extra_ns(const test_case *c) {
            (cvp_color_channels(color_of(c, "from")) + cvp_color_channels(color_of(c, "to")));
 }
 
+static bool would_replace_alpha(const test_case *c) {
+    return cvp_color_channels(color_of(c, "from")) == 3 && cvp_color_channels(color_of(c, "to")) == 4;
+}
+
 /* A picture says what its colours are, so it is read in the format that the call expects. */
 static picture_colours colours_of_source(const test_case *c) {
     static const picture_colours colours[] = {PICTURE_GREY, PICTURE_BGR,  PICTURE_RGB,
                                               PICTURE_BGRA, PICTURE_RGBA, PICTURE_OWN_COLOURS};
+    if (would_replace_alpha(c))
+        return color_of(c, "from") == CVP_COLOR_BGR ? PICTURE_BGR_OR_BGRA : PICTURE_RGB_OR_RGBA;
     return colours[case_integer(c, "from")];
+}
+
+static cvp_status keep_alpha(problem *p) {
+    if (would_replace_alpha(&p->c) && view_of(p, NULL, "src").channels == 4) {
+        const cvp_color with_alpha = color_of(&p->c, "from") == CVP_COLOR_BGR ? CVP_COLOR_BGRA : CVP_COLOR_RGBA;
+        case_set(&p->c, "from", with_alpha - 1);
+    }
+    return cvp_ok();
 }
 
 static cvp_status save(const problem *p, const cvp_mat *got, output_files *out) {
@@ -177,5 +195,6 @@ const suite convert_color_suite = {
     .judge = judge,
     .estimate = estimate,
     .picture_colours = colours_of_source,
+    .take_files = keep_alpha,
     .save = save,
 };

@@ -82,6 +82,15 @@ static double extra_ns(const test_case *c) {
     return (PIXEL_NS + sample_ns[case_integer(c, "interp")] * dst.channels) * (double)dst.rows * (double)dst.cols;
 }
 
+/* The call would give a blank image. Other faults of the matrix are the contract's to name. */
+static cvp_status refuse_blank(problem *p) {
+    const cvp_mat matrix = view_of(p, NULL, "matrix");
+    const bool has_shape = (matrix.rows == 2 || matrix.rows == 3) && matrix.cols == 3 && matrix.channels == 1;
+    if (has_shape && !is_transform(&matrix, case_integer(&p->c, "inverse")))
+        return cvp_fail(CVP_BAD_ARGUMENT, "matrix: is singular, or has an entry that is not finite");
+    return cvp_ok();
+}
+
 const suite warp_suite = {
     SUITE_OF(warp),
     .summary = "an affine or perspective transform of an image",
@@ -99,5 +108,6 @@ const suite warp_suite = {
     .judge = judge,
     .estimate = estimate,
     .picture_colours = own_colours,
+    .take_files = refuse_blank,
     .save = save_in_own_colours,
 };
