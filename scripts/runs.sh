@@ -14,12 +14,5 @@ table_cases() {
     LC_ALL=C awk -F, 'NR > 1 && !quoted { print $1 } { quoted = (quoted + gsub(/"/, "")) % 2 }' <"$1"
 }
 
-# set_attempt_aside RUN: for a run that cannot be resumed where it is now.
-set_attempt_aside() {
-    local earlier
-    earlier=$(mktemp -d "$1.earlier-XXXXXX") && mv -T -- "$1" "$earlier" &&
-        echo "an earlier attempt is set aside in $earlier"
-}
-
 # has_finished RUN COMMAND. Exit code 1 does not tell: a run that finds a fault and then breaks off has it too.
 has_finished() { [[ $(run_fact "$1" "$2.finished") == yes ]]; }

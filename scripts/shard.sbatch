@@ -34,12 +34,23 @@ run_commands() {
     ending="finished $status"
 }
 
+# It goes where merge looks for faults. No table is ever without its run.csv, so a kill here hides none.
+set_attempt_aside() {
+    local earlier
+    mkdir -p -- "$out/earlier"
+    earlier=$(mktemp -d "$out/earlier/attempt-XXXXXX")
+    cp -- "$out/run.csv" "$earlier"
+    find "$out" -mindepth 1 -maxdepth 1 ! -name earlier ! -name run.csv -exec mv -t "$earlier" -- {} +
+    rm -- "$out/run.csv"
+    echo "an earlier attempt is set aside in $earlier"
+}
+
 has_run_before=
-[[ ! -e $out ]] || has_run_before=yes
+[[ ! -e $out/run.csv ]] || has_run_before=yes
 run_commands "$@"
 # The folder is refused if its other commands had another kind of node.
 if [[ $ending == 'stopped 2' && -n $has_run_before ]]; then
-    set_attempt_aside "$out"
+    set_attempt_aside
     run_commands "$@"
 fi
 echo "$ending" >"$out.status"

@@ -2,15 +2,19 @@
 
 #include <stdlib.h>
 
+#include "harness/cli/common/display.h"
 #include "harness/cli/common/options.h"
 #include "harness/results/results.h"
 
 static exit_code summarise(const merger *m, const char *folder, const run_verdict *judged) {
     printf("Merged into %s\n", folder);
-    for (const merged_command *c = m->commands; c < m->commands + MERGED_COMMANDS; c++)
+    for (const merged_command *c = m->commands; c < m->commands + MERGED_COMMANDS; c++) {
+        for (int32_t i = 0; i < c->attempt_count; i++)
+            print_line(stdout, "The faults of an earlier attempt count: %s", c->attempts[i].run.folder);
         if (c->count > 0)
             printf("%s, %d shard%s: %s\n", c->name, c->count, c->count == 1 ? "" : "s",
                    table_tally(judged, table_of_command(c->name)).text);
+    }
     return announce(judged);
 }
 

@@ -92,7 +92,38 @@ task
 has 0.log '^Resuming: 2 of 2'
 task SIMULATED_DRIVER=25.0
 has 0/run.csv '^driver,25.0'
-has 0.earlier-*/run.csv '^driver,24.1.3'
+has 0/earlier/attempt-*/run.csv '^driver,24.1.3'
+
+# A card fails its shard and the task is lost. The card that takes over passes, which undoes nothing.
+halves=(--backend ./mine.so --repeats 0)
+timed=(bench 'transpose/cols=2/rows=1,2' --backend ./mine.so --seconds 0.001)
+half() { exits "$1" check --must-pass turns.txt "${halves[@]}" --shard "$2/2" --out "half$2" "${@:3}"; }
+SIMULATED_FLAW=wrong half 1 0
+cp -r half0/faults saved
+cut_short half0 lost "$(($(head -n 2 half0/check.csv | wc -c) + 9))"
+rm -r half0 && mv lost half0 && mv saved half0/faults
+half 0 0 --device 1
+SIMULATED_FLAW=wrong SIMULATED_DRIVER=23.0 half 1 1
+half 0 1
+exits 1 merge half0 half1 --out joined
+has output '^The faults of an earlier attempt count: half0/earlier/check-1$'
+has output '^check, 2 shards: 4 passed, 1 failed'
+has joined/check.csv ',fail,.*in an earlier attempt on .*, SIM-0: '
+has joined/faults/1-transpose/fault.txt '^card: +SIM-0'
+exits 1 verify joined --must-pass turns.txt
+lacks output DAMAGED
+head -c 100 /dev/zero >>half0/earlier/check-1/check.csv
+exits 2 merge half0 half1 --out unread
+has output 'earlier attempt may have found a fault'
+mv half0/earlier/check-1 void
+exits 0 merge half0 half1 --out cleared
+
+# So too for times. A fault that came again is counted once.
+SIMULATED_FLAW=wrong exits 1 "${timed[@]}" --out times
+SIMULATED_FLAW=wrong exits 1 "${timed[@]}" --out times
+exits 0 "${timed[@]}" --out times
+exits 1 merge times --out timed
+has output '^bench, 1 shard: 2 passed, 2 failed'
 
 # A night that was killed. Its check hangs at length 4.
 echo "$cases" >night.txt

@@ -34,16 +34,16 @@ static const agreement of_shards[] = {{"seed", "seeds"},
                                       {"timing", "timing methods"},
                                       {"must_pass_digest", "must-pass lists"}};
 
-static cvp_status agree(const merge_input *a, const merge_input *b, const char *key, const char *what) {
-    const char *first = run_file_value(&a->run.facts, key), *second = run_file_value(&b->run.facts, key);
+static cvp_status agree(const stored_run *a, const stored_run *b, const char *key, const char *what) {
+    const char *first = run_file_value(&a->facts, key), *second = run_file_value(&b->facts, key);
     return strcmp(first, second) == 0
                ? cvp_ok()
                : cvp_fail(CVP_BAD_ARGUMENT, "the runs come from different %s: %s is '%s' in '%s', and '%s' in '%s'",
-                          what, key, first, a->run.folder, second, b->run.folder);
+                          what, key, first, a->folder, second, b->folder);
 }
 
-static cvp_status check_shard(const merged_command *c, const merge_input *other) {
-    const merge_input *first = c->parts[0].input;
+cvp_status merge_check_shard(const merged_command *c, const stored_run *other) {
+    const stored_run *first = &c->parts[0].input->run;
     for (int32_t i = 0; i < CVP_COUNT(of_runs); i++)
         CVP_TRY(agree(first, other, of_runs[i].key, of_runs[i].what));
     for (int32_t i = 0; i < CVP_COUNT(of_shards); i++) {
@@ -52,7 +52,7 @@ static cvp_status check_shard(const merged_command *c, const merge_input *other)
         CVP_TRY(agree(first, other, key, of_shards[i].what));
     }
     /* Without a card, the processor is what was timed. */
-    if (*part_value(c, 0, "timing") && !*run_file_value(&first->run.facts, "device")) {
+    if (*part_value(c, 0, "timing") && !*run_file_value(&first->facts, "device")) {
         CVP_TRY(agree(first, other, "cpu", "processors"));
         CVP_TRY(agree(first, other, "threads", "numbers of threads"));
     }
@@ -62,14 +62,14 @@ static cvp_status check_shard(const merged_command *c, const merge_input *other)
 cvp_status merge_check_facts(const merger *m) {
     for (const merged_command *c = m->commands; c < m->commands + MERGED_COMMANDS; c++)
         for (int32_t i = 1; i < c->count; i++)
-            CVP_TRY(check_shard(c, c->parts[i].input));
+            CVP_TRY(merge_check_shard(c, &c->parts[i].input->run));
     /* One command may have used a card and another none, as in a shared folder. */
     for (int32_t k = 0; k < CVP_COUNT(of_runs); k++) {
         for (int32_t i = 0, first = -1; i < m->count; i++) {
             if (!*run_file_value(&m->inputs[i].run.facts, of_runs[k].key))
                 continue;
             first = first < 0 ? i : first;
-            CVP_TRY(agree(&m->inputs[first], &m->inputs[i], of_runs[k].key, of_runs[k].what));
+            CVP_TRY(agree(&m->inputs[first].run, &m->inputs[i].run, of_runs[k].key, of_runs[k].what));
         }
     }
     return cvp_ok();
@@ -148,7 +148,7 @@ static void merge_own_key(run_file *out, const merged_command *c, const char *ke
     }
 }
 
-static void merge_command_keys(run_file *out, const merged_command *c) {
+static void merge_command_keys(run_file *out, const merged_command *c, const stored_run *written) {
     out->command = c->name;
     const size_t length = strlen(c->name);
     for (int32_t i = 0; i < c->count; i++) {
@@ -159,10 +159,7 @@ static void merge_command_keys(run_file *out, const merged_command *c) {
                 !is_per_command(entry->key, "request") && !strstr(entry->key, ".digest."))
                 merge_own_key(out, c, entry->key + length + 1);
     }
-    int64_t rows = 0;
-    for (int32_t i = 0; i < c->count; i++)
-        rows += c->parts[i].input->run.tables[table_of_command(c->name)].count;
-    run_file_set_own(out, "rows", "%" PRId64, rows);
+    run_file_set_own(out, "rows", "%" PRId64, written->tables[table_of_command(c->name)].count);
     if (c->count > 1)
         run_file_set_own(out, "merged", "%d", c->count);
 }
@@ -207,7 +204,7 @@ cvp_status merge_write_facts(const merger *m, const char *folder) {
     merge_plain_keys(&out, m);
     for (const merged_command *c = m->commands; c < m->commands + MERGED_COMMANDS; c++) {
         if (c->count > 0)
-            merge_command_keys(&out, c);
+            merge_command_keys(&out, c, &written);
         if (has_sealed_parts(c))
             seal_command(&out, &written);
     }

@@ -80,6 +80,8 @@ static cvp_status read_all(merger *m, const char *const *folders, int32_t count)
     CVP_TRY(merge_check_facts(m));
     for (int32_t i = 0; i < count; i++)
         CVP_TRY(merge_read_tables(&m->inputs[i].run));
+    for (int32_t i = 0; i < MERGED_COMMANDS; i++)
+        CVP_TRY(merge_read_attempts(&m->commands[i]));
     return cvp_ok();
 }
 
@@ -93,8 +95,12 @@ cvp_status merge_read(merger *m, const char *const *folders, int32_t count) {
 }
 
 void merge_free(merger *m) {
-    for (int32_t i = 0; i < MERGED_COMMANDS; i++)
-        free(m->commands[i].parts);
+    for (merged_command *c = m->commands; c < m->commands + MERGED_COMMANDS; c++) {
+        for (int32_t i = 0; i < c->attempt_count; i++)
+            merge_attempt_free(&c->attempts[i]);
+        free(c->attempts);
+        free(c->parts);
+    }
     for (int32_t i = 0; i < m->count; i++) {
         stored_run_free(&m->inputs[i].run);
         folder_unlock(m->inputs[i].lock);

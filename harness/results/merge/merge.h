@@ -20,10 +20,19 @@ typedef struct merge_part {
     shard shard;
 } merge_part;
 
+/* An earlier attempt at a shard, in the same setting, with faults that the shard itself does not show. */
+typedef struct merge_attempt {
+    stored_run run;
+    int64_t *faults; /* rows of the command's main table */
+    int64_t fault_count;
+} merge_attempt;
+
 typedef struct merged_command {
     const char *name;
     merge_part *parts; /* by shard */
     int32_t count;
+    merge_attempt *attempts;
+    int32_t attempt_count;
 } merged_command;
 
 typedef struct merger {
@@ -42,6 +51,9 @@ void merge_free(merger *m);
 
 /* The steps of those. */
 cvp_status merge_check_facts(const merger *m);
+cvp_status merge_check_shard(const merged_command *c, const stored_run *other);
+cvp_status merge_read_attempts(merged_command *c);
+void merge_attempt_free(merge_attempt *attempt);
 cvp_status merge_write_facts(const merger *m, const char *folder);
 cvp_status merge_read_tables(stored_run *run);
 cvp_status merge_write_tables(const merged_command *c, const char *folder);

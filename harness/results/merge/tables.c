@@ -67,6 +67,22 @@ static void put_cell(csv_row *line, const csv_table *table, int64_t row, const c
         csv_put_text(line, cell);
 }
 
+/* The detail says where it was found, since the merged run.csv does not know that card. */
+static void put_earlier_fault(csv_row *line, const stored_run *run, table_id id, int64_t row,
+                              const text_pool *columns) {
+    const char *command = table_specs[id].command, *uuid = run_file_value_of(&run->facts, command, "uuid");
+    char *detail = format_text("in an earlier attempt on %s%s%s: %s", run_file_value_of(&run->facts, command, "host"),
+                               *uuid ? ", " : "", uuid, run->tables[id].rows[row].detail);
+    for (int64_t col = 0; col < columns->count; col++) {
+        if (strcmp(columns->texts[col], "detail") == 0)
+            csv_put_text(line, detail);
+        else
+            put_cell(line, &run->tables[id].cells, row, columns->texts[col]);
+    }
+    csv_end_row(line);
+    free(detail);
+}
+
 static cvp_status write_table(const merged_command *c, table_id id, const text_pool *columns, const char *path) {
     new_file file;
     CVP_TRY(new_file_open(&file, path));
@@ -82,6 +98,9 @@ static cvp_status write_table(const merged_command *c, table_id id, const text_p
             csv_end_row(&line);
         }
     }
+    for (int32_t i = 0; i < c->attempt_count && is_main_table(id); i++)
+        for (int64_t fault = 0; fault < c->attempts[i].fault_count; fault++)
+            put_earlier_fault(&line, &c->attempts[i].run, id, c->attempts[i].faults[fault], columns);
     return commit_synced(&file);
 }
 

@@ -70,6 +70,8 @@ static cvp_status fill(const merger *m, const char *hidden, run_verdict *judged)
     int64_t faults = 0;
     for (int32_t i = 0; i < check->count; i++)
         CVP_TRY(copy_faults(check->parts[i].input->run.folder, hidden, &faults));
+    for (int32_t i = 0; i < check->attempt_count; i++)
+        CVP_TRY(copy_faults(check->attempts[i].run.folder, hidden, &faults));
     CVP_TRY(merge_write_facts(m, hidden));
     stored_run merged;
     cvp_status status = stored_run_read(hidden, STORED_WHOLE, &merged);
