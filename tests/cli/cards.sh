@@ -30,6 +30,8 @@ SIMULATED_FLAW=broken SIMULATED_FLAWED=0 exits 3 check "$cases" "${quick[@]}" --
 has output '^device 0: INCOMPLETE: it has fallen off the bus'
 has output '^device 2, SIM-2: PASSED'
 exits 3 trend "$awkward"
+exits 0 soak "${cases/1..4/2}" --backend "$steered" --minutes 0.001 --device=0,1 --out "$awkward"
+exits 3 trend "$awkward"
 exits 0 check "$cases" "${quick[@]}" --device all --out "$awkward"
 exits 0 trend "$awkward"
 exits 3 check "$cases" "${quick[@]}" --device 2,3
@@ -88,6 +90,18 @@ has output 'SIM-0: nothing is slower'
 holds 4 '2*'
 ends 1 '^nightly FAILED: .*SIM-1: 4 slower' nightly SIMULATED_FLAW=slow SIMULATED_FLAWED=1 "${night[@]}"
 has "$history"/2*/again/run.csv '^uuid,SIM-1$'
+
+# A card that the driver no longer lists is lost until it is back or accepted.
+history=$PWD/dwindling
+ends 0 '^nightly PASSED' nightly "${night[@]}"
+ends 1 '^nightly FAILED: .*the history has .* lost.*SIM-1' nightly SIMULATED_DEVICES=1 "${night[@]:1}"
+has "$history-report/latest/index.html" '<h1>.*Coverage lost'
+has "$history-report/latest/index.html" 'not tested since.* on Simulated X1 .SIM-1'
+printf '%s\n' case,until,card,reason '*,2999-01-01,SIM-1,Sent back' >"$history/accepted.csv"
+exits 0 trend "$history"
+rm "$history/accepted.csv"
+ends 0 '^nightly PASSED' nightly "${night[@]}"
+
 history=$PWD/short
 ends 3 '^nightly INCOMPLETE: .*lost a card' nightly SIMULATED_FLAW=broken SIMULATED_FLAWED=1 "${night[@]}"
 holds 1 '2*'

@@ -11,6 +11,7 @@
 #include "harness/cli/cards/summary.h"
 #include "harness/report/export/export.h"
 #include "harness/results/run_file.h"
+#include "harness/tracking/history/history.h"
 
 typedef struct outing {
     const options *options;
@@ -89,9 +90,10 @@ static cvp_status start_card(const outing *t, const found_card *card, child *pro
     return status;
 }
 
-/* A card that cannot be opened leaves an unfinished run, so that the folder is no pass to its readers. */
+/* A card that cannot be opened leaves an unfinished run, so that the folder is no pass to its readers until that
+ * command has run on it. */
 static cvp_status mark_card(const outing *t, const found_card *card) {
-    char *folder = format_text("%s/%s", t->folder, unusable_name(card->device).text);
+    char *folder = format_text("%s/" UNUSABLE_PREFIX "%d-%s", t->folder, card->device, t->options->command->name);
     run_file mark = run_file_new(folder, t->options->command->name);
     cvp_status status = cvp_ok();
     if (card->opening.code == CVP_OK) {

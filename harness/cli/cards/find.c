@@ -13,12 +13,6 @@
 /* Only a card that opens tells how many there are. */
 enum { MOST_TRIED_BLINDLY = 8 };
 
-short_text unusable_name(int32_t device) {
-    short_text name = {""};
-    append_text(name.text, sizeof name.text, "unusable-%d", device);
-    return name;
-}
-
 /* A plug-in's UUID may be any text, or the same for two devices. */
 static short_text folder_name(const card_list *earlier, const found_card *card) {
     const cvp_device_info *info = &card->info;
@@ -59,9 +53,10 @@ static cvp_status open_card(const card_list *list, found_card *card, run_plan *p
     if (card->opening.code == CVP_OK && !runner.setting.backends[0].on_device)
         return cvp_fail(CVP_BAD_ARGUMENT, "--device names several cards, and %s runs on the host",
                         runner.setting.backends[0].name);
-    if (card->opening.code == CVP_OK)
-        card->info = runner.setting.device;
-    card->name = card->opening.code == CVP_OK ? folder_name(list, card) : unusable_name(card->device);
+    if (card->opening.code != CVP_OK)
+        return cvp_ok();
+    card->info = runner.setting.device;
+    card->name = folder_name(list, card);
     return cvp_ok();
 }
 

@@ -22,7 +22,4 @@ typedef struct card_list {
 /* Opens each card in a worker, since one may crash or hang whoever does. Free the items whatever this returns. */
 cvp_status find_cards(const options *o, card_list *list);
 
-/* The folder of a device that cannot be opened. */
-short_text unusable_name(int32_t device);
-
 #endif

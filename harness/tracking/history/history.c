@@ -1,6 +1,7 @@
 #include "harness/tracking/history/history.h"
 
 #include <dirent.h>
+#include <fnmatch.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -115,7 +116,8 @@ static void place_nameless_runs(history *h, const listing *l, bool ends_nameless
     for (history_card *card = h->cards; card < h->cards + h->card_count; card++) {
         if (*card->model || card->run_count > 0)
             continue;
-        newest->later_run = ends_nameless ? card->later_run : newest->later_run;
+        const bool is_unusable = card->later_run && fnmatch(UNUSABLE_PREFIX "*", card->later_run, 0) == 0;
+        newest->later_run = ends_nameless || is_unusable ? card->later_run : newest->later_run;
         card->later_run = NULL;
     }
     if (!l->newest && strverscmp(l->last_unreadable, h->runs[h->run_count - 1].name) > 0)

@@ -5,6 +5,10 @@
 #include "harness/results/verdict/verdict.h"
 #include "harness/tracking/history/trouble.h"
 
+/* Starts the name of the run that stands for a card which a command could not open. Later runs do not make up for it.
+ */
+#define UNUSABLE_PREFIX "unusable-"
+
 typedef struct history_point {
     int32_t run; /* its place in history.runs */
     double ns;

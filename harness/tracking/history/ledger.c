@@ -91,6 +91,8 @@ void ledger_add(ledger *l, ledger_entry entry) {
 
 void ledger_close(ledger *l) {
     history *h = l->history;
+    for (int32_t card = 0; l->records && card < h->card_count; card++)
+        note_absent_card(l, card);
     for (int64_t i = 0; i < h->trouble_count; i++) {
         trouble *t = &h->troubles[i];
         if (t->is_loss)

@@ -113,3 +113,29 @@ void note_absent_table(const table_visit *v) {
         open_trouble(&first, true, command_setting(v->table).text, record->backend)->detail = "left out";
     }
 }
+
+/* Whether the node that made the run has had a later night. scripts/nightly writes these keys. */
+static bool has_later_night(const history *h, int32_t run) {
+    const char *node = run_file_value(&h->runs[run].facts, "node");
+    const char *night = run_file_value(&h->runs[run].facts, "node_night");
+    for (const stored_run *later = &h->runs[run + 1]; *night && later < h->runs + h->run_count; later++)
+        if (strcmp(run_file_value(&later->facts, "node"), node) == 0 &&
+            strcmp(run_file_value(&later->facts, "node_night"), night) != 0)
+            return true;
+    return false;
+}
+
+/* The card has no later run in which the loss could begin, so it dates from its last. */
+void note_absent_card(ledger *l, int32_t card) {
+    const int32_t last_run = l->history->cards[card].last_run;
+    if (last_run < 0 || !has_later_night(l->history, last_run))
+        return;
+    const card_record *of_card = &l->records[card];
+    for (int32_t i = 0; i < of_card->coverage_count; i++) {
+        const coverage_record *record = &of_card->coverage[i];
+        const table_visit last = {l, .table = record->table, .run = last_run, .card = card, .before_run = last_run};
+        if (record->run == last_run)
+            open_trouble(&last, true, command_setting(record->table).text, record->backend)->detail =
+                "the others of its node have run without this card";
+    }
+}

@@ -59,6 +59,7 @@ trouble *open_trouble(const table_visit *v, bool is_loss, const char *id, const 
 /* The first sets `before_run` and the marks, which follow_faults reads. */
 void follow_coverage(table_visit *v);
 void note_absent_table(const table_visit *v);
+void note_absent_card(ledger *l, int32_t card); /* after the last run */
 void follow_faults(const table_visit *v);
 void follow_reasons(const table_visit *v);
 
