@@ -17,6 +17,7 @@ open_work_folder() {
     local folder held kept
     for folder in "$1"/.night-??????; do
         flock --nonblock "$folder/lock" true || continue
+        publish_failed_checks "$folder" "$1"
         if [[ -d $folder/run ]]; then
             kept=$1/.unfinished/${folder##*/.}
             { mkdir -p -- "$1/.unfinished" && mv -T -- "$folder/run" "$kept"; } || continue
@@ -55,6 +56,16 @@ publish() {
     # After a power cut, the name must not stand for files that never reached the disk.
     { find "$1" -exec sync {} + && mv -T "$1" "$target"; } || die 3 "cannot add the run to '$2'"
     published+=("$target")
+}
+
+# publish_failed_checks WORK HISTORY: those of runs that broke off afterwards. Call it with the history locked.
+publish_failed_checks() {
+    local check published
+    for check in "$1"/failed-*; do
+        published=()
+        publish "$check" "$2"
+        note "a check that failed before its night broke off is added as ${published[0]}"
+    done
 }
 
 # What runs must share to be compared: the card's model, or else the processor's, and the backends without versions.

@@ -102,6 +102,21 @@ exits 0 trend "$history"
 rm "$history/accepted.csv"
 ends 0 '^nightly PASSED' nightly "${night[@]}"
 
+# The faults of a night whose bench breaks off reach the history, on one card as on several.
+cat >dying <<END
+#!/bin/sh
+case "\$*" in bench*--out*) exit 9 ;; esac
+exec "$CVPARITY" "\$@"
+END
+chmod +x dying
+for devices in all 1; do
+    history=$PWD/dying-$devices
+    CVPARITY=$PWD/dying ends 1 'bench broke off' \
+        nightly SIMULATED_FLAW=wrong SIMULATED_FLAWED=1 "${night[@]}" --device "$devices"
+    ends 0 '^nightly PASSED' nightly "${night[@]}" --device "$devices"
+    has output '^4 cases fixed in '
+done
+
 history=$PWD/short
 ends 3 '^nightly INCOMPLETE: .*lost a card' nightly SIMULATED_FLAW=broken SIMULATED_FLAWED=1 "${night[@]}"
 holds 1 '2*'
