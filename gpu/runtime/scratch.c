@@ -40,8 +40,7 @@ static void free_blocks(scratch_block **link, bool keep_captured) {
     }
 }
 
-/* The old blocks go only once the new one exists, so a failure leaves earlier reservations standing. */
-static cvp_status grow(cvp_gpu_context *context, int64_t bytes, bool capturing) {
+static cvp_status add_block(cvp_gpu_context *context, int64_t bytes) {
     scratch_block *block = malloc(sizeof *block);
     if (!block)
         return cvp_fail(CVP_OUT_OF_MEMORY, "no host memory to record a scratch block");
@@ -54,14 +53,45 @@ static cvp_status grow(cvp_gpu_context *context, int64_t bytes, bool capturing) 
         return cvp_cuda_status(error, doing);
     }
     context->scratch = block;
-
-    /* Earlier calls may still be using the old blocks. A capturing stream cannot be waited for, so there they stay
-     * until the next growth. */
-    if (block->older && !capturing) {
-        CVP_TRY(cvp_cuda_status(cudaStreamSynchronize(context->stream), "waiting to free scratch memory"));
-        free_blocks(&block->older, true);
-    }
     return cvp_ok();
+}
+
+/* Earlier calls may still be using them. */
+static cvp_status free_uncaptured(const cvp_gpu_context *context, scratch_block **link) {
+    CVP_TRY(cvp_cuda_status(cudaStreamSynchronize(context->stream), "waiting to free scratch memory"));
+    free_blocks(link, true);
+    return cvp_ok();
+}
+
+static bool would_fit_instead(const cvp_gpu_context *context, int64_t bytes) {
+    int64_t freed = 0;
+    for (const scratch_block *block = context->scratch; block; block = block->older)
+        freed += block->captured ? 0 : block->bytes;
+    size_t available = 0, total = 0;
+    return freed > 0 && cvp_cuda_status(cudaMemGetInfo(&available, &total), "measuring free memory").code == CVP_OK &&
+           bytes <= (int64_t)available + freed;
+}
+
+/* After a failure it takes the old size again, on which earlier reservations rest. */
+static cvp_status replace_blocks(cvp_gpu_context *context, int64_t bytes) {
+    const int64_t old_bytes = context->scratch->bytes;
+    CVP_TRY(free_uncaptured(context, &context->scratch));
+    const cvp_status status = add_block(context, bytes);
+    if (status.code != CVP_OK && (!context->scratch || context->scratch->bytes < old_bytes))
+        (void)add_block(context, old_bytes);
+    return status;
+}
+
+/* The old blocks go once the new one exists, and before it only if that makes the room. A capturing stream cannot be
+ * waited for, so there they stay until the next growth. */
+static cvp_status grow(cvp_gpu_context *context, int64_t bytes, bool capturing) {
+    const bool can_free = context->scratch && !capturing;
+    const cvp_status status = add_block(context, bytes);
+    if (can_free && status.code == CVP_OK)
+        return free_uncaptured(context, &context->scratch->older);
+    if (can_free && status.code == CVP_OUT_OF_MEMORY && would_fit_instead(context, bytes))
+        return replace_blocks(context, bytes);
+    return status;
 }
 
 cvp_status cvp_gpu_scratch(cvp_gpu_context *context, int64_t bytes, void **data) {

@@ -5,13 +5,15 @@
 #include "tests/gpu/gpu_test.h"
 
 static int64_t free_bytes = INT64_MAX;
+static const cvp_gpu_context *charged; /* its scratch counts against them */
 
 /* The linker sends cudaMalloc here, so that the test need not take the card from others. */
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names */
 cudaError_t __real_cudaMalloc(void **data, size_t bytes);
 cudaError_t __wrap_cudaMalloc(void **data, size_t bytes);
 cudaError_t __wrap_cudaMalloc(void **data, size_t bytes) {
-    return (int64_t)bytes > free_bytes ? cudaErrorMemoryAllocation : __real_cudaMalloc(data, bytes);
+    const int64_t left = free_bytes - cvp_gpu_scratch_bytes(charged);
+    return (int64_t)bytes > left ? cudaErrorMemoryAllocation : __real_cudaMalloc(data, bytes);
 }
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 
@@ -21,6 +23,7 @@ static void leave_only(int64_t bytes) {
 
 static void leave_all(void) {
     free_bytes = INT64_MAX;
+    charged = NULL;
 }
 
 typedef struct crowded {
@@ -179,6 +182,33 @@ static void a_call_keeps_to_what_it_reserved_until_it_reserves_again(void **stat
     close_crowded(&c);
 }
 
+static void old_scratch_makes_room_and_returns_if_that_is_too_little(void **state) {
+    (void)state;
+    const char *variant = "tiled-16x128", *id = "knn/type=f16/len=33/nq=1/nt=150";
+    const int64_t whole = wanted_bytes(id, variant);
+    crowded large = open_crowded(id, variant), small = open_crowded("knn/type=f16/len=33/nq=5/nt=60", variant);
+    cvp_gpu_destroy(small.context);
+    small.context = large.context;
+    assert_ok(call(&small));
+    const int64_t held = cvp_gpu_scratch_bytes(large.context);
+
+    charged = large.context;
+    leave_only(whole - 1);
+    const cvp_status refused = call(&large);
+    const int64_t kept = cvp_gpu_scratch_bytes(large.context);
+    leave_only(whole);
+    const cvp_status status = call(&large);
+    leave_all();
+    assert_refused(refused, CVP_OUT_OF_MEMORY, "scratch memory");
+    assert_int_equal(kept, held);
+    assert_ok(status);
+    assert_solved(&small);
+    assert_solved(&large);
+    small.context = NULL;
+    close_crowded(&small);
+    close_crowded(&large);
+}
+
 static void the_filter_takes_no_more_memory_beyond_a_million_queries(void **state) {
     (void)state;
     crowded c = open_crowded("knn/len=8/nq=2200000/nt=2", "tensor-256x64");
@@ -196,6 +226,7 @@ int main(void) {
                                        cmocka_unit_test(rows_that_classic_reads_in_place_need_nothing),
                                        cmocka_unit_test(a_forced_variant_is_not_replaced),
                                        cmocka_unit_test(a_call_keeps_to_what_it_reserved_until_it_reserves_again),
+                                       cmocka_unit_test(old_scratch_makes_room_and_returns_if_that_is_too_little),
                                        cmocka_unit_test(the_filter_takes_no_more_memory_beyond_a_million_queries)};
     return device_is_absent() ? EXIT_SKIPPED : cmocka_run_group_tests(tests, NULL, NULL);
 }
