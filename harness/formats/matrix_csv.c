@@ -64,7 +64,8 @@ static cvp_status find_header(sheet *s) {
     for (; top < s->csv.rows && !may_be_data(s, top); top++)
         s->first = cvp_csv_row(&s->csv, top).count > 0 ? top + 1 : s->first;
     if (top == s->csv.rows)
-        return cvp_fail(CVP_BAD_ARGUMENT, "'%s' has no row of numbers", s->csv.source);
+        return cvp_fail(CVP_BAD_ARGUMENT, "'%s' has no row of numbers%s", s->csv.source,
+                        s->keys->holds_pairs ? "; images go by their places, counted from 0, and not by name" : "");
     const cvp_csv_span numbers = cvp_csv_row(&s->csv, top);
     for (int64_t row = 0; row < s->first && s->header < 0; row++) {
         const int64_t lack = numbers.count - cvp_csv_row(&s->csv, row).count;

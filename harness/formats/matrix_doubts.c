@@ -66,7 +66,9 @@ cvp_status doubt_row(const sheet *s, int64_t row) {
     const bool is_top = row == s->first && s->header < 0;
     const bool starts_again = row > s->first && strcmp(cvp_csv_at(&s->csv, row, 1), "1") == 0 && counts_columns(s, row);
     bool may_be_names = is_top && !*cvp_csv_at(&s->csv, row, 0) && cvp_csv_row(&s->csv, row).count > 0;
-    if (is_top || starts_again) {
+    if (s->keys->holds_pairs) {
+        may_be_names |= is_top && counts_columns(s, row);
+    } else if (is_top || starts_again) {
         const tally own = tally_of(s, row, 1, 0, s->width);
         const tally beside = is_top ? tally_of(s, row + 1, BESIDE, 0, s->width) : tally_of(s, row - 1, 1, 0, s->width);
         const bool is_chance = !is_top && own.count < FEW && !beside.marked && beside.most < OTHER_SCALE * own.most;
@@ -88,7 +90,7 @@ cvp_status doubt_row(const sheet *s, int64_t row) {
 /* Whether every row may be one number, such as 3,5 or 12 500. */
 cvp_status doubt_separator(const sheet *s) {
     const bool is_comma = s->csv.separator == ',' && !s->keys->decimal_mark;
-    if (s->keys->separator || *sheet_name(s, 1) || !(is_comma || s->csv.separator == ' '))
+    if (s->keys->holds_pairs || s->keys->separator || *sheet_name(s, 1) || !(is_comma || s->csv.separator == ' '))
         return cvp_ok();
     bool is_parted = false, has_last_zero = false, lengths_differ = false, is_tiny = is_comma && s->csv.rows <= 2;
     for (int64_t row = s->first; row < s->csv.rows; row++) {
@@ -155,8 +157,19 @@ static bool holds_labels(const sheet *s, int64_t col, int64_t other_end) {
     return (is_telling || (is_count(own) && stem_length(s, col) < 0)) && stands_out(s, own, beside);
 }
 
+static cvp_status doubt_pair_columns(const sheet *s, int64_t row) {
+    if (s->width - s->has_index > 2)
+        return sheet_ask(s, row, "a pair takes only two of the columns", "columns=1,2", "columns=2,3, for example");
+    if (strcasestr(sheet_name(s, s->has_index + 1), "query") && !strcasestr(sheet_name(s, s->has_index), "query"))
+        return sheet_ask(s, row, "a pair has its query first", s->has_index ? "columns=3,2" : "columns=2,1",
+                         "columns=all");
+    return cvp_ok();
+}
+
 cvp_status doubt_columns(const sheet *s) {
     const int64_t row = s->header >= 0 ? s->header : s->first;
+    if (s->keys->holds_pairs)
+        return doubt_pair_columns(s, row);
     int64_t numbered = 0, left = s->has_index, right = s->width - 1;
     for (int64_t col = left; col <= right; col++)
         numbered += stem_length(s, col) >= 0;

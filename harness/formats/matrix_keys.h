@@ -21,6 +21,7 @@ typedef struct matrix_keys {
     empty_key empty;
     char separator, decimal_mark;
     const char *columns, *skip; /* lists, which point into the user's words */
+    bool holds_pairs;           /* of indices, which may well count; the operand says this, not a key */
 } matrix_keys;
 
 /* A word's place among words that spaces part, in any case; -1 if it has none. */

@@ -89,6 +89,10 @@ expect query=q.npy train=t.npy norm=hamming
 agrees query=q.csv train=t.bvecs norm=hamming
 agrees query=<(data orb_query 640 | npy '|i1' '20, 32') train=t.npy norm=hamming
 agrees query=<(data orb_query 640 | npy '<u8' '20, 4') train=<(data orb_train 960 | npy '<i8' '30, 4') norm=hamming
+exits 0 run match_pairs descriptors=q.npy descriptors=t.npy norm=hamming ratio=1 --backend ref --out bytes
+exits 0 run match_pairs descriptors=<(data orb_query 640 | npy '<u8' '20, 4') norm=hamming ratio=1 --backend ref \
+    descriptors=<(data orb_train 960 | npy '<u8' '30, 4') descriptors=<(: | npy '<f8' '0,') --out words
+cmp bytes/matches.npy words/matches.npy || fail "an image without keypoints changed how words are read"
 data orb_query 640 | csv d1 32 >signed.csv
 agrees query=signed.csv train=<(data orb_train 960 | csv d1 32) norm=hamming
 refused 'would change as' knn query=signed.csv train=t.npy norm=hamming

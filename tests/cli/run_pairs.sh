@@ -44,6 +44,29 @@ printf '2 1\n0 0\n' >listed.txt
 pairs 0 "${three[@]}" pairs=listed.txt
 holds out/matches.npy d4 '0 0 0 1 0 0 1 1 1 1 2 2 1 3 3'
 [ ! -e out/pairs.npy ] || fail "the pairs of an earlier call are left"
+
+# Real lists count, as labels do. Only a first row of 0, 1 is in doubt, since pandas names columns so.
+for list in '0 2\n1 0\n2 1' '0,2,\n,,\n1,0,\n2,1,' 'query_image,train_image\n0,2\n1,0\n2,1' ',0,1\n0,0,2\n1,1,0\n2,2,1' \
+    '0,0;2,0\n1,0;0,0\n2,0;1,0' '0.0e+00 2.0e+00\n1.0e+00 0.0e+00\n2.0e+00 1.0e+00'; do
+    printf '%b\n' "$list" >counting.csv
+    pairs 0 "${three[@]}" pairs=counting.csv ratio=1 max_distance=1
+    holds out/matches.npy d4 '0 0 0 1 0 0 2 0 0'
+    holds out/distance.npy f4 '1 0 1'
+done
+printf '0 1\n1 2\n2 0\n' >chain.txt
+pairs 2 "${three[@]}" pairs=chain.txt
+has output 'add pairs.header=yes or pairs.header=no'
+pairs 0 "${three[@]}" pairs=chain.txt pairs.header=no
+holds out/counts.npy d4 '2 0 0'
+printf 'train,query\n1,0\n' >turned.csv
+pairs 2 "${three[@]}" pairs=turned.csv
+has output 'add pairs.columns=2,1 or'
+printf '0 2 0.9\n1 2 0.7\n' >scored.txt
+pairs 2 "${three[@]}" pairs=scored.txt
+has output 'add pairs.columns=1,2 or'
+printf 'db/1.jpg db/2.jpg\n' >names.txt
+pairs 2 "${three[@]}" pairs=names.txt
+has output 'images go by their places, counted from 0'
 printf '1,0\n1,3\n' >beyond.csv
 pairs 2 "${three[@]}" pairs=beyond.csv
 has output 'pairs: row 1 names image 3, and there are 3'
@@ -52,7 +75,7 @@ pairs 2 "${three[@]}" pairs=half.csv type=f32
 has output "pairs: 'half.csv' has 0.5 at row 1, column 1 .*no index"
 printf '1 2 3\n' >long.csv
 pairs 2 descriptors={a,long}.csv
-has output 'descriptors\[1\]: is 1 x 3, and must be 1 x 2'
+has output "'long.csv' has 3 columns, and 'a.csv' has 2"
 pairs 2 "${three[@]}" ratio=0
 has output 'ratio: is 0'
 

@@ -78,9 +78,11 @@ static bool view_as_words(const typing *t) {
     int32_t size = 0;
     for (const input *in = t->inputs; in < t->inputs + t->count; in++) {
         const cvp_traits *traits = cvp_traits_of(in->values.mat.type);
-        if (is_main(in) && (traits->is_float || (size != 0 && traits->size != size)))
+        if (!is_main(in) || in->values.mat.cols == 0) /* numpy.array([]) is of floats */
+            continue;
+        if (traits->is_float || (size != 0 && traits->size != size))
             return false;
-        size = is_main(in) ? traits->size : size;
+        size = traits->size;
     }
     const cvp_type word = size == 1 ? CVP_U8 : size == 2 ? CVP_U16 : CVP_S32;
     for (input *in = t->inputs; in < t->inputs + t->count; in++) {
@@ -231,8 +233,9 @@ static picture_use picture_use_of(const typing *t, const input *in) {
 }
 
 static cvp_status read_input(const test_case *c, const typing *t, input *in) {
-    if (is_indices(in) && !in->keys.decimal_mark) /* they are whole, so a comma parts them */
-        in->keys.decimal_mark = '.';
+    in->keys.holds_pairs = is_indices(in);
+    if (is_indices(in) && in->keys.empty == EMPTY_UNSAID) /* no index is NaN */
+        in->keys.empty = EMPTY_SKIP;
     const suite *routine = c->suite;
     const bool has_colours = routine->picture_colours && in->field == routine->contract->fields;
     const reading how = {picture_use_of(t, in), in->keys, has_colours ? routine->picture_colours(c) : PICTURE_GREY};
@@ -248,6 +251,22 @@ static cvp_status read_input(const test_case *c, const typing *t, input *in) {
     return cvp_ok();
 }
 
+/* The routine would tell them by number, which is little help among thousands. */
+static cvp_status check_listed_lengths(const typing *t) {
+    const input *first = NULL;
+    for (const input *in = t->inputs; in < t->inputs + t->count; in++) {
+        const cvp_mat *own = &in->values.mat;
+        if (!(in->field->flags & CVP_LISTED) || (own->rows == 0 && own->cols == 0))
+            continue;
+        first = first ? first : in;
+        if (own->cols != first->values.mat.cols)
+            return cvp_fail(CVP_BAD_ARGUMENT,
+                            "%s: '%s' has %" PRId64 " columns, and '%s' has %" PRId64 "; each row is one descriptor",
+                            in->field->name, in->path, own->cols, first->path, first->values.mat.cols);
+    }
+    return cvp_ok();
+}
+
 static cvp_status read_and_convert(const test_case *c, input *inputs, int32_t count, bool type_is_given) {
     typing t = {.inputs = inputs,
                 .count = count,
@@ -256,6 +275,7 @@ static cvp_status read_and_convert(const test_case *c, input *inputs, int32_t co
     find_taken_types(c, &t);
     for (input *in = inputs; in < inputs + count; in++)
         CVP_TRY(read_input(c, &t, in));
+    CVP_TRY(check_listed_lengths(&t));
     return c->suite->load ? cvp_ok() : convert_inputs(&t);
 }
 
