@@ -38,8 +38,9 @@ static bool read_format(const dl_tensor *t, const cvp_field *field, held_array *
 
     const bool is_row = t->dimensions == 1;
     void *data = t->data ? (uint8_t *)t->data + t->byte_offset : NULL;
-    held->view = cvp_mat_view(data, is_row ? 1 : t->shape[0], t->shape[is_row ? 0 : 1], (int32_t)channels, type,
-                              on_host ? CVP_HOST : CVP_DEVICE);
+    const bool is_empty_list = is_row && t->shape[0] == 0 && field->flags & (CVP_LISTED | CVP_ON_HOST);
+    held->view = cvp_mat_view(data, is_row ? !is_empty_list : t->shape[0], t->shape[is_row ? 0 : 1], (int32_t)channels,
+                              type, on_host ? CVP_HOST : CVP_DEVICE);
     held->device = t->device;
     return true;
 }

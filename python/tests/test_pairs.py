@@ -41,6 +41,9 @@ def test_listed_pairs_agree_with_numpy(dtype: type) -> None:
         assert (matches[counts.sum() :] == -1).all()
         assert np.isinf(distance[counts.sum() :]).all()
     assert len(cvparity.match_pairs(images, np.zeros((0, 0))).counts) == 0
+    assert len(cvparity.match_pairs(images, np.array([])).counts) == 0
+    with_blank = cvparity.match_pairs([np.array([]), images[0], images[4]], norm="l1")
+    assert with_blank.counts.tolist() == [[0], [0], [len(by_numpy(images[0], images[4], 0.8))]]
     with pytest.raises(ValueError, match="names image 5, and there are 5"):
         cvparity.match_pairs(images, np.array([[0, 5]], dtype))
 
