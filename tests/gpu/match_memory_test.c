@@ -1,4 +1,5 @@
 /* The matchers on a card that is nearly full. */
+#include "cvparity/pairs.h"
 #include "tests/judges/match_fixture.h"
 
 /* Second, since its assert_ok is a macro. */
@@ -209,6 +210,30 @@ static void old_scratch_makes_room_and_returns_if_that_is_too_little(void **stat
     close_crowded(&large);
 }
 
+static void a_graph_of_reserved_pairs_needs_no_memory_of_the_host(void **state) {
+    (void)state;
+    crowded c = open_crowded("match_pairs/type=u8/len=20/n=40/images=4/list=random/mutual=ratio", "auto");
+    cvp_match_pairs_args *args = c.args;
+    const cvp_mat listed = c.x.got[problem_find(&c.x.p, "pairs", 0)];
+    assert_ok(host_matrix("pairs", listed, &args->pairs));
+    copy(args->pairs, listed);
+    assert_ok(reserve(&c));
+    cudaStream_t stream = cvp_gpu_stream(c.context);
+    assert_cuda(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+    leave_only(0);
+    const cvp_status status = cvp_gpu_match_pairs(c.context, args);
+    leave_all();
+    cudaGraphExec_t graph = finish_capture(stream, status);
+    memset(args->pairs.data, 0, (size_t)cvp_span_bytes(&args->pairs));
+    for (int32_t replay = 0; replay < 2; replay++) {
+        assert_cuda(cudaGraphLaunch(graph, stream));
+        assert_solved(&c);
+    }
+    assert_cuda(cudaGraphExecDestroy(graph));
+    free(args->pairs.data);
+    close_crowded(&c);
+}
+
 static void the_filter_takes_no_more_memory_beyond_a_million_queries(void **state) {
     (void)state;
     crowded c = open_crowded("knn/len=8/nq=2200000/nt=2", "tensor-256x64");
@@ -227,6 +252,7 @@ int main(void) {
                                        cmocka_unit_test(a_forced_variant_is_not_replaced),
                                        cmocka_unit_test(a_call_keeps_to_what_it_reserved_until_it_reserves_again),
                                        cmocka_unit_test(old_scratch_makes_room_and_returns_if_that_is_too_little),
+                                       cmocka_unit_test(a_graph_of_reserved_pairs_needs_no_memory_of_the_host),
                                        cmocka_unit_test(the_filter_takes_no_more_memory_beyond_a_million_queries)};
     return device_is_absent() ? EXIT_SKIPPED : cmocka_run_group_tests(tests, NULL, NULL);
 }

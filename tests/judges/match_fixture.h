@@ -13,6 +13,7 @@
 #include <cmocka.h>
 
 #include "harness/base/memory.h"
+#include "harness/engine/calls/backend.h"
 #include "harness/routines/match/operands.h"
 #include "harness/routines/match/suites.h"
 
@@ -38,11 +39,8 @@ static inline cvp_mat *views_with_outputs(const problem *p) {
 
 static inline void run_reference(const problem *p, const cvp_mat *views) {
     void *args = problem_bind(p, views);
-    const matcher routine = matcher_of(p->c.suite);
-    assert_ok(routine == MATCHER_MATCH    ? cvp_ref_match(args)
-              : routine == MATCHER_KNN    ? cvp_ref_knn(args)
-              : routine == MATCHER_RADIUS ? cvp_ref_radius(args)
-                                          : cvp_ref_distances(args));
+    const cvp_call call = {.size = sizeof call, .routine = p->c.suite->name};
+    assert_ok(backend_routine(cvp_ref_backend(), call.routine).run(&call, args));
     free(args);
 }
 
