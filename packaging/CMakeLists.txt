@@ -42,8 +42,9 @@ if(CVP_PROGRAM)
   configure_file(installed.sh.in installed.sh @ONLY)
   install(PROGRAMS ${root}/scripts/nightly ${root}/scripts/fleet ${root}/scripts/shard.sbatch
     DESTINATION ${data}/scripts COMPONENT program)
-  install(FILES ${root}/scripts/setup.sh ${root}/scripts/runs.sh ${root}/scripts/history.sh ${built}/installed.sh
+  install(FILES ${root}/scripts/setup.sh ${root}/scripts/runs.sh ${built}/installed.sh
     DESTINATION ${data}/scripts COMPONENT program)
+  install(DIRECTORY ${root}/scripts/night DESTINATION ${data}/scripts COMPONENT program)
 
   if(CMAKE_CROSSCOMPILING)
     message(STATUS "Leaving out the man page, because it is written by running the program")

@@ -7,6 +7,7 @@
 #include "harness/cli/common/display.h"
 #include "harness/cli/common/session.h"
 #include "harness/engine/calls/backend.h"
+#include "harness/results/tally.h"
 
 typedef struct figure {
     case_id id;

@@ -8,6 +8,7 @@
 #include "harness/cli/tested.h"
 #include "harness/engine/calls/mode.h"
 #include "harness/engine/workers/interrupt.h"
+#include "harness/results/tally.h"
 
 typedef struct tally {
     int64_t verdicts[VERDICT_COUNT];

@@ -8,6 +8,7 @@
 #include "harness/engine/calls/host_platform.h"
 #include "harness/engine/calls/mode.h"
 #include "harness/engine/cases/fresh.h"
+#include "harness/results/tally.h"
 #include "harness/results/telemetry.h"
 #include "harness/results/verdict/page.h"
 

@@ -4,7 +4,7 @@
 
 #include "harness/report/changes.h"
 #include "harness/report/history_marks.h"
-#include "harness/results/results.h"
+#include "harness/results/tally.h"
 
 typedef struct judgement {
     page_verdict first;

@@ -1,4 +1,4 @@
-/* The tables of a run. Rows are flushed as they come, so an interrupted run stays readable. */
+/* Writes the tables of a run. Rows are flushed as they come, so an interrupted run stays readable. */
 #ifndef HARNESS_RESULTS_RESULTS_H
 #define HARNESS_RESULTS_RESULTS_H
 
@@ -7,6 +7,7 @@
 #include "harness/base/text.h"
 #include "harness/engine/calls/ceiling.h"
 #include "harness/engine/calls/outcome.h"
+#include "harness/formats/csv.h"
 #include "harness/results/steadiness.h"
 #include "harness/results/tables.h"
 
@@ -29,36 +30,22 @@ typedef struct result_row {
 /* Creates FOLDER/NAME.csv. Close the table whatever this returns. */
 cvp_status result_table_open(result_table *table, const char *folder, table_id id);
 
-/* False if another program has saved the table. */
-bool result_table_can_resume(const char *folder, table_id id);
-
-/* Like result_table_open, but keeps the whole rows that are there. A sweep loses those of its last case, which may lack
- * some, unless that has a fault. */
-cvp_status result_table_resume(result_table *table, const char *folder, table_id id);
+cvp_status result_table_write_header(const result_table *table);
 
 cvp_status result_table_add(result_table *table, const result_row *row);
 
 /* Returns once the disk has the rows, so that the run may then be marked finished. */
 cvp_status result_table_close(result_table *table);
 
-typedef struct repeated_row {
-    int64_t number;
-    repeat_tally again;
-} repeated_row;
+/* The last cells of a row of check.csv. */
+enum { REPEAT_COLUMNS = 3 };
+void put_repeats(csv_row *row, repeat_tally again);
 
-/* Closes a check's table, and replaces it by one in which these rows, which are in order, have their repeats. */
-cvp_status result_table_close_with_repeats(result_table *table, const repeated_row *rows, int64_t count);
-
-static inline int64_t count_faults(const int64_t verdicts[VERDICT_COUNT]) {
-    return verdicts[VERDICT_FAIL] + verdicts[VERDICT_CRASH] + verdicts[VERDICT_TIMEOUT];
+/* Whether a line ends within a quoted cell, given whether it starts in one. */
+static inline bool ends_quoted(const char *line, bool quoted) {
+    for (const char *c = line; *c; c++)
+        quoted ^= *c == '"';
+    return quoted;
 }
-
-int64_t count_results(const int64_t verdicts[VERDICT_COUNT]);
-
-/* "12 passed, 0 failed, 3 waived" */
-short_text tally_text(const int64_t verdicts[VERDICT_COUNT]);
-
-/* "worst error 0.0002 beyond the usual bound, recall 0.9985". */
-short_text inexactness_text(inexactness seen);
 
 #endif

@@ -6,7 +6,7 @@
 #include "harness/base/memory.h"
 #include "harness/base/quote.h"
 #include "harness/cli/common/display.h"
-#include "harness/results/results.h"
+#include "harness/results/resume/reopen.h"
 #include "harness/results/seal.h"
 
 char *request_line(const options *o) {

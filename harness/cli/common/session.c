@@ -18,6 +18,8 @@
 #include "harness/engine/workers/interrupt.h"
 #include "harness/engine/workers/series.h"
 #include "harness/results/machine.h"
+#include "harness/results/resume/reopen.h"
+#include "harness/results/tally.h"
 #include "harness/results/verdict/page.h"
 
 /* A broken backend fails thousands of cases; the table has them all. */

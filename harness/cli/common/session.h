@@ -8,8 +8,8 @@
 #include "harness/cli/common/run_record.h"
 #include "harness/engine/workers/fit.h"
 #include "harness/engine/workers/supervisor.h"
-#include "harness/results/kept_rows.h"
 #include "harness/results/results.h"
+#include "harness/results/resume/kept_rows.h"
 #include "harness/results/waivers.h"
 
 typedef struct session {

@@ -11,6 +11,8 @@
 #include "harness/engine/calls/host_platform.h"
 #include "harness/engine/calls/python_host.h"
 #include "harness/engine/workers/interrupt.h"
+#include "harness/results/repeats.h"
+#include "harness/results/tally.h"
 
 /* Each repeat costs a new worker, and a library such as PyTorch takes seconds to load. */
 static const double LEAST_SECONDS = 30, LEAST_SECONDS_IN_PYTHON = 90, SHARE_OF_RUN = 0.1;

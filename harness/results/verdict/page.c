@@ -8,6 +8,7 @@
 #include "harness/base/memory.h"
 #include "harness/results/digest.h"
 #include "harness/results/stored_names.h"
+#include "harness/results/tally.h"
 
 enum { MOST_WAIVERS_SHOWN = 20, MOST_FAULTS_SHOWN = 20 };
 

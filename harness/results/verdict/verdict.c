@@ -6,9 +6,9 @@
 
 #include "harness/engine/cases/suite.h"
 #include "harness/results/rerun.h"
-#include "harness/results/results.h"
 #include "harness/results/seal.h"
 #include "harness/results/stored_names.h"
+#include "harness/results/tally.h"
 
 typedef struct judgement {
     const stored_run *run;

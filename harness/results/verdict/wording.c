@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "harness/base/memory.h"
-#include "harness/results/results.h"
+#include "harness/results/tally.h"
 #include "harness/results/verdict/verdict.h"
 
 static const struct {

@@ -1,6 +1,6 @@
 /* The rows that a resumed check has already, and which of its cases they leave to run. */
-#ifndef HARNESS_RESULTS_KEPT_ROWS_H
-#define HARNESS_RESULTS_KEPT_ROWS_H
+#ifndef HARNESS_RESULTS_RESUME_KEPT_ROWS_H
+#define HARNESS_RESULTS_RESUME_KEPT_ROWS_H
 
 #include "harness/results/results.h"
 #include "harness/results/stored_run.h"

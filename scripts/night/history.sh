@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Sourced by scripts/nightly: how a run enters a history, and what it is compared with.
+# Sourced by scripts/nightly: how a run enters a history.
 
 # locked FOLDER COMMAND...: one at a time. The kernel frees the lock when its holder dies.
 locked() {
@@ -66,62 +66,4 @@ publish_failed_checks() {
         publish "$check" "$2"
         note "a check that failed before its night broke off is added as ${published[0]}"
     done
-}
-
-# What runs must share to be compared: the card's model, or else the processor's, and the backends without versions.
-series_of() {
-    local machine
-    machine=$(run_fact "$1" device)
-    echo "${machine:-$(run_fact "$1" cpu)}"
-    run_fact "$1" bench.backends | sed -E 's/"//g; s/(^|; )([^ ]*)[^;]*/\1\2/g'
-}
-
-# choose_baselines HISTORY RUN: sets `baselines` to the last three finished runs of its series, the latest first.
-# They are those of its own card, if that has any.
-choose_baselines() {
-    choose_runs "$1" "$2" "$(run_fact "$2" uuid)"
-    ((${#baselines[@]})) || choose_runs "$1" "$2" ''
-}
-
-# choose_runs HISTORY RUN UUID: an empty UUID stands for any card.
-choose_runs() {
-    local series started folder
-    series=$(series_of "$2")
-    baselines=()
-    while ((${#baselines[@]} < 3)) && IFS= read -r -d '' folder; do
-        folder=${folder#* }
-        if [[ $(run_fact "$folder" finished) == yes && -z $(run_fact "$folder" shard) &&
-            (-z $3 || $(run_fact "$folder" uuid) == "$3") &&
-            $(series_of "$folder") == "$series" ]]; then
-            baselines+=("$folder")
-        fi
-    done < <(
-        for folder in "$1"/*; do
-            [[ ! -L $folder ]] && started=$(run_fact "$folder" started) && printf '%s %s\0' "$started" "$folder"
-        done | LC_ALL=C sort -rzV
-    )
-}
-
-# verdicts TABLE...: prints "CASE VERDICT RATIO" for each row of each compare.csv.
-verdicts() {
-    local table
-    for table; do
-        LC_ALL=C awk -F, '
-            { gsub(/"[^"]*"/, "") } # quoted text may hold commas, and is never an id or a verdict
-            NR == 1 { for (i = 1; i <= NF; i++) column[$i] = i; next }
-            { print $column["case"], $column["verdict"], $column["ratio"] }' <"$table"
-    done
-}
-
-# cases_with_verdict VERDICT TABLE
-cases_with_verdict() { verdicts "$2" | awk -v wanted="$1" '$2 == wanted { print $1 }' | LC_ALL=C sort -u; }
-
-# count_timed TABLE...: how many cases had two times to compare.
-count_timed() { verdicts "$@" | awk 'NF == 3 && !seen[$1]++ { count++ } END { print count + 0 }'; }
-
-# cases_mostly_slower TABLE...: slower than on most of the nights that timed them, so one odd night decides nothing.
-cases_mostly_slower() {
-    verdicts "$@" | awk '
-        NF == 3 { votes[$1] += $2 == "slower" ? 1 : -1 }
-        END { for (id in votes) if (votes[id] > 0) print id }' | LC_ALL=C sort
 }

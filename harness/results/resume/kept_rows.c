@@ -1,4 +1,4 @@
-#include "harness/results/kept_rows.h"
+#include "harness/results/resume/kept_rows.h"
 
 #include <inttypes.h>
 
