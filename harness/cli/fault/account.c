@@ -110,9 +110,9 @@ static void put_program(FILE *out, const session *s, const char *folder, const f
     free(library);
 }
 
-cvp_status write_account(const session *s, const char *folder, const fault_report *original, const fault_report *saved,
-                         bool recurred) {
-    char *path = format_text("%s/fault.txt", folder);
+cvp_status write_account(const session *s, const char *draft, const char *folder, const fault_report *original,
+                         const fault_report *saved, bool recurred) {
+    char *path = format_text("%s/fault.txt", draft);
     new_file file;
     const cvp_status opened = new_file_open(&file, path);
     free(path);
@@ -124,7 +124,7 @@ cvp_status write_account(const session *s, const char *folder, const fault_repor
     const short_text steadiness = steadiness_text(original->again);
     fprintf(file.stream, "%s%s", steadiness.text, *steadiness.text ? "\n" : "");
     put_machine(file.stream, s);
-    put_program(file.stream, s, folder, saved);
+    put_program(file.stream, s, draft, saved);
     printf("%s%s\n  %s\n  repeat: %s\n  matrices: %s\n",
            recurred ? "smallest: " : "did not recur: ", case_format(&saved->c).text, saved->outcome.finding.detail,
            repro, folder);

@@ -4,8 +4,9 @@
 
 #include "harness/cli/fault/minimise.h"
 
-/* Also prints the gist. `recurred` says whether the saved case failed as its files were written. */
-cvp_status write_account(const session *s, const char *folder, const fault_report *original, const fault_report *saved,
-                         bool recurred);
+/* Writes into `draft`, which is to become `folder`, and prints the gist. `recurred` says whether the saved case failed
+ * as its files were written. */
+cvp_status write_account(const session *s, const char *draft, const char *folder, const fault_report *original,
+                         const fault_report *saved, bool recurred);
 
 #endif

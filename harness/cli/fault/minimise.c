@@ -87,40 +87,66 @@ static cvp_status confirm(run_plan plan, const char *folder, fault_report *small
 
 /* One worker serves all attempts. If a failure spoilt it for the later ones, the smallest case does not fail alone, and
  * the search is made again with a new worker after each failure. */
-static cvp_status shrink_and_save(const session *s, const fault_report *fault, const char *folder) {
+static cvp_status shrink_and_save(const session *s, const fault_report *fault, const char *draft, const char *folder) {
     run_plan plan = s->supervisor.plan;
     plan.mode = fault->mode;
     plan.outlives_failures = fault->outcome.verdict == VERDICT_FAIL && !backend_is_built_in(plan.backends[0]);
     fault_report small = *fault;
     bool recurred = false;
     CVP_TRY(shrink(&plan, fault, &small.c));
-    CVP_TRY(confirm(plan, folder, &small, &recurred));
+    CVP_TRY(confirm(plan, draft, &small, &recurred));
     if (!recurred && plan.outlives_failures) {
         plan.outlives_failures = false;
-        remove_tree(folder);
+        remove_tree(draft);
         CVP_TRY(shrink(&plan, fault, &small.c));
-        CVP_TRY(confirm(plan, folder, &small, &recurred));
+        CVP_TRY(confirm(plan, draft, &small, &recurred));
     }
-    return write_account(s, folder, fault, &small, recurred);
+    return write_account(s, draft, folder, fault, &small, recurred);
 }
 
-/* A folder that is there already is not this run's. */
+static bool holds_fault(const char *folder, const fault_report *fault) {
+    char *path = format_text("%s/fault.txt", folder),
+         *mark = format_text("found in: %s\n", case_format(&fault->c).text);
+    const bool holds = file_has_mark(path, mark);
+    free(mark);
+    free(path);
+    return holds;
+}
+
+/* NULL if the run saved the fault before it was resumed. Any other folder that is there already is not this run's. */
 static char *vacant_folder(const session *s, const fault_report *fault, int64_t number) {
     for (;; number++) {
         char *folder = format_text("%s/faults/%" PRId64 "-%s", s->record.folder, number, fault->c.suite->name);
         struct stat found;
         if (lstat(folder, &found) != 0)
             return folder;
+        const bool is_saved = s->record.file.continues && holds_fault(folder, fault);
+        if (is_saved)
+            printf("saved before: %s\n", folder);
         free(folder);
+        if (is_saved)
+            return NULL;
     }
 }
 
+static cvp_status move_draft(const session *s, const char *draft, const char *folder) {
+    char *parent = format_text("%s/faults", s->record.folder);
+    const cvp_status made = make_folder(parent);
+    free(parent);
+    CVP_TRY(made);
+    return rename(draft, folder) == 0 ? cvp_ok() : io_failure("write", folder);
+}
+
+/* The folder gets its name once it is whole, so a kill leaves no half of one. */
 cvp_status minimise_fault(const session *s, const fault_report *fault, int64_t number) {
-    char *folder = vacant_folder(s, fault, number);
-    const cvp_status status = shrink_and_save(s, fault, folder);
-    /* Every case has its verdict by now, so an interruption costs the run only this extra. */
-    if (is_interrupted())
-        remove_tree(folder);
+    char *folder = vacant_folder(s, fault, number), *draft = format_text("%s/.fault-draft", s->record.folder);
+    remove_tree(draft);
+    cvp_status status = folder ? shrink_and_save(s, fault, draft, folder) : cvp_ok();
+    if (folder && status.code == CVP_OK)
+        status = move_draft(s, draft, folder);
+    remove_tree(draft);
+    free(draft);
     free(folder);
+    /* Every case has its verdict by now, so an interruption costs the run only this extra. */
     return is_interrupted() ? cvp_ok() : status;
 }
