@@ -13,6 +13,7 @@
 #include "harness/cli/common/options.h"
 #include "harness/cli/common/tracking.h"
 #include "harness/formats/csv.h"
+#include "harness/report/wording.h"
 #include "harness/results/set_aside.h"
 #include "harness/tracking/fleet.h"
 
@@ -169,6 +170,18 @@ static exit_code exit_code_for(run_outcome worst, int64_t open_slowdowns) {
     return worst == RUN_PASSED ? EXIT_WELL : EXIT_INCOMPLETE;
 }
 
+/* The last line, which agrees with the exit code. CSV has it on standard error, unless it is a pass. */
+static void print_verdict(const fleet_summary *fleet, int64_t open_slowdowns, bool is_csv) {
+    const bool is_of_speed = open_slowdowns > 0 && fleet->outcome <= RUN_INCOMPLETE;
+    short_text headline = is_of_speed ? (short_text){"FAILED: "} : fleet->headline;
+    if (is_of_speed)
+        append_text(headline.text, sizeof headline.text, "%s", counted_text(open_slowdowns, "open slowdown").text);
+    if (!is_csv)
+        printf("%s %s\n", is_of_speed ? "speed" : "verdicts", headline.text);
+    else if (is_of_speed || fleet->outcome != RUN_PASSED)
+        fprintf(stderr, "cvparity: %s\n", headline.text);
+}
+
 static exit_code show(const options *o, const history *h, id_filter *chosen) {
     /* Of all series, since together they tell a bad night from a change. */
     trend t = trend_of(h);
@@ -182,25 +195,23 @@ static exit_code show(const options *o, const history *h, id_filter *chosen) {
     int64_t open = 0;
     for (int64_t i = 0; i < t.count; i++)
         open += t.changes[i].is_open;
+    if (t.judged < h->series_count)
+        fprintf(stderr, "cvparity: %" PRId64 " of %" PRId64 " series have under %d runs, too few to show a change\n",
+                h->series_count - t.judged, h->series_count, FEWEST_TREND_RUNS);
     fleet_summary fleet = summarise_fleet(h);
     if (o->given[OPTION_CSV]) {
         write_csv(stdout, h, &t, false);
-        if (fleet.outcome != RUN_PASSED)
-            fprintf(stderr, "cvparity: %s\n", fleet.headline.text);
     } else {
         print_changes(h, &t);
         print_troubles(stdout, h, false);
         print_fleet(stdout, h, &fleet);
         printf("runs: %d, series: %" PRId64 ", changes: %" PRId64 ", open slowdowns: %" PRId64 "\n", h->run_count,
                h->series_count, t.count, open);
-        printf("verdicts %s\n", fleet.headline.text);
     }
+    print_verdict(&fleet, open, o->given[OPTION_CSV]);
     const exit_code found_code = exit_code_for(fleet.outcome, open);
     fleet_summary_free(&fleet);
     cvp_status status = flush_output();
-    if (t.judged < h->series_count)
-        fprintf(stderr, "cvparity: %" PRId64 " of %" PRId64 " series have under %d runs, too few to show a change\n",
-                h->series_count - t.judged, h->series_count, FEWEST_TREND_RUNS);
     if (status.code == CVP_OK && o->given[OPTION_OUT])
         status = write_files(o->given[OPTION_OUT], h, &t);
     trend_free(&t);

@@ -17,11 +17,14 @@ static bool has_file(const char *folder, const char *name) {
     return exists;
 }
 
-static cvp_status add_page(site *s, const char *folder) {
+enum { SHOWN_TABLES = STORED_CHECKS | STORED_TIMES | STORED_SOAK };
+
+/* The `needed` tables must be readable. */
+static cvp_status add_page(site *s, const char *folder, uint32_t needed) {
     s->pages = grow(s->pages, s->count, sizeof(page));
     page *p = &s->pages[s->count];
     *p = (page){.number = s->count++};
-    CVP_TRY(stored_run_read(folder, STORED_WHOLE | STORED_CHECKS | STORED_TIMES | STORED_SOAK, &p->run));
+    CVP_TRY(stored_run_read(folder, STORED_WHOLE | needed, &p->run));
     p->verdict = judge_run(&p->run, (verdict_request){0});
     p->subject = subject_of(&p->run, TABLE_BENCH);
     if (p->run.sweep.exists)
@@ -42,7 +45,7 @@ static cvp_status add_card_pages(site *s, const char *folder) {
     for (int32_t run = h->run_count - 1; run >= 0; run--) {
         if (h->cards[h->standings[run].card].last_run != run)
             continue;
-        CVP_TRY(add_page(s, h->runs[run].folder));
+        CVP_TRY(add_page(s, h->runs[run].folder, h->standings[run].is_broken ? 0 : SHOWN_TABLES));
         s->pages[s->count - 1].card = h->standings[run].card;
     }
     return cvp_ok();
@@ -54,7 +57,8 @@ static const char *folder_before(const page *p) {
     const char *of_model = NULL;
     for (int32_t run = h->run_count - 1; run >= 0; run--) {
         const stored_run *other = &h->runs[run];
-        if (stored_run_order(other, &p->run) >= 0 || is_same_file(other->folder, p->run.folder))
+        if (h->standings[run].is_broken || stored_run_order(other, &p->run) >= 0 ||
+            is_same_file(other->folder, p->run.folder))
             continue;
         if (h->standings[run].card == p->card)
             return other->folder;
@@ -79,7 +83,7 @@ static cvp_status compare(page *p, const site_request *request) {
 }
 
 static cvp_status add_foreign_page(site *s, const char *folder) {
-    CVP_TRY(add_page(s, folder));
+    CVP_TRY(add_page(s, folder, SHOWN_TABLES));
     page *p = &s->pages[s->count - 1];
     p->is_foreign = true;
     const char *key = *page_fact(p, "device") || *page_fact(&s->pages[0], "device") ? "device" : "cpu";
@@ -110,7 +114,7 @@ static void put_worst_first(site *s) {
 
 static cvp_status read_own_pages(const site_request *request, site *s) {
     if (!s->is_of_history)
-        CVP_TRY(add_page(s, request->source));
+        CVP_TRY(add_page(s, request->source, SHOWN_TABLES));
     const char *runs = s->is_of_history ? request->source : request->history;
     if (!runs)
         return compare(&s->pages[0], request);

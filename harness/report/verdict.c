@@ -56,9 +56,9 @@ static void add_troubles(judgement *j, const page *p) {
 static void add_later_runs(judgement *j, const page *p) {
     const history *h = p->history;
     for (int32_t card = 0; card < h->card_count && h->own_card < 0; card++)
-        if (h->cards[card].later_run && (card == p->card || h->cards[card].run_count == 0))
+        if (h->cards[card].later_run && (card == p->card || h->cards[card].last_run < 0))
             add_line(j, TONE_CAUTION, "Out of date", "A later run, ", h->cards[card].later_run,
-                     ", is unfinished or unreadable. This is the last whole one.");
+                     ", is unfinished or unreadable. This page shows the one before.");
 }
 
 /* The run's own verdict, and what its history and its scope add. The gravest comes first, and gives the headline. */

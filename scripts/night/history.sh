@@ -3,21 +3,26 @@
 
 # locked FOLDER COMMAND...: one at a time. The kernel frees the lock when its holder dies.
 locked() {
-    local lock
-    { exec {lock}>>"$1/.lock" && flock "$lock"; } || die 3 "cannot lock '$1'"
+    { exec {folder_lock}>>"$1/.lock" && flock "$folder_lock"; } || die 3 "cannot lock '$1'"
     "${@:2}"
-    flock --unlock "$lock"
-    exec {lock}>&-
+    unlock
+}
+
+unlock() {
+    [[ -n ${folder_lock:-} ]] || return 0
+    flock --unlock "$folder_lock"
+    exec {folder_lock}>&-
+    folder_lock=
 }
 
 # open_work_folder HISTORY: sets `work` to a new hidden folder, and clears away those of nights that have died; their
 # runs go to HISTORY/.unfinished. A night and all that it starts hold their folder's lock. Call it with the history
 # locked, so that none is seen before its lock.
 open_work_folder() {
-    local folder held kept
+    local folder held kept published=()
     for folder in "$1"/.night-??????; do
         flock --nonblock "$folder/lock" true || continue
-        publish_failed_checks "$folder" "$1"
+        publish_faults "$folder" "$1"
         if [[ -d $folder/run ]]; then
             kept=$1/.unfinished/${folder##*/.}
             { mkdir -p -- "$1/.unfinished" && mv -T -- "$folder/run" "$kept"; } || continue
@@ -25,6 +30,9 @@ open_work_folder() {
             note "the run of a night that broke off is set aside in $kept"
         fi
         rm -rf -- "$folder" || note "cannot remove $folder"
+    done
+    for kept in "${published[@]}"; do
+        note "the faults of a night that broke off are added as $kept"
     done
     { work=$(mktemp -d "$1/.night-XXXXXX") && exec {held}>"$work/lock" && flock "$held"; } ||
         die 3 "cannot write to '$1'"
@@ -56,14 +64,4 @@ publish() {
     # After a power cut, the name must not stand for files that never reached the disk.
     { find "$1" -exec sync {} + && mv -T "$1" "$target"; } || die 3 "cannot add the run to '$2'"
     published+=("$target")
-}
-
-# publish_failed_checks WORK HISTORY: those of runs that broke off afterwards. Call it with the history locked.
-publish_failed_checks() {
-    local check published
-    for check in "$1"/failed-*; do
-        published=()
-        publish "$check" "$2"
-        note "a check that failed before its night broke off is added as ${published[0]}"
-    done
 }

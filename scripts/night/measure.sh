@@ -18,19 +18,6 @@ name_node() {
         mv -- "$work/run.csv" "$1/run.csv"; } || die 3 "cannot write to '$1'"
 }
 
-# A card that fails often breaks bench off too. Then these copies take its faults into the history.
-copy_failed_checks() {
-    local runs one
-    ((code == 1)) || return 0
-    finished_runs "$run" check
-    for one in "${runs[@]}"; do
-        step "$program" verify "$one" >/dev/null
-        ((code == 1)) || continue
-        { cp -a -- "$one" "$work/copy" && name_node "$work/copy" && mv -T -- "$work/copy" "$work/failed-${one##*/}"; } ||
-            die 3 "cannot write to '$work'"
-    done
-}
-
 check_and_bench() {
     if [[ -n $shards ]]; then
         say "Checking and benchmarking"
@@ -38,7 +25,6 @@ check_and_bench() {
     else
         say Checking
         here "$run" "${check[@]}" ${resumed:+--keep-finished} || return
-        copy_failed_checks
         say Benchmarking
         here "$run" "${bench[@]}"
     fi
@@ -61,10 +47,10 @@ resume_or_begin() {
         done
         check_and_bench && return
         ((code == 2)) || return 1
-        rm -rf -- "$work"/failed-*
+        locked "$history" publish_faults "$work" "$history"
         mv -T -- "$run" "$resumed" || die 3 "cannot set '$run' aside"
         note "that night does not fit this one, and stays in $resumed"
-        resumed='' status=0 findings=()
+        resumed='' status=0 findings=() published=()
     fi
     check_and_bench
 }

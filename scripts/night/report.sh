@@ -3,15 +3,17 @@
 
 # What stands on any card of the history fails the night, whenever it began.
 follow_history() {
-    local told=$work/trend.txt verdicts oldest slow
+    local told=$work/trend.txt verdict oldest gap slow
     step "$program" trend "$history" >"$told"
     cat -- "$told"
-    verdicts=$(sed -n 's/^verdicts //p' "$told")
+    verdict=$(tail -n 1 -- "$told")
     oldest=$(grep -m 1 -E '^[0-9]+ (case|setting|verdict)s? ' "$told" || true)
-    case $code,$verdicts in
-    1,FAILED:*) record 1 "the history has${verdicts#FAILED:}: $oldest" ;;
-    [13],INCOMPLETE:*) record 3 "the history is $(grep -m 1 '^incomplete ' "$told")" ;;
-    [01],PASSED:*) ;;
+    gap=$(grep -m 1 '^incomplete ' "$told" || true)
+    case $code,$verdict in
+    '1,verdicts FAILED:'*) record 1 "the history has${verdict#*FAILED:}: $oldest" ;;
+    '3,verdicts INCOMPLETE:'*) record 3 "the history is $gap" ;;
+    '1,speed FAILED:'*) [[ -z $gap ]] || record 3 "the history is $gap" ;;
+    '0,verdicts PASSED:'*) ;;
     *) record 3 "trend failed" ;;
     esac
     ! grep -q '^runs: .*open slowdowns: [1-9]' "$told" || record 0 "trend shows an open slowdown"
@@ -29,7 +31,7 @@ write_report() {
     for old in "$report"/.site-*; do
         [[ $old -ef $report/latest ]] || rm -rf -- "$old"
     done
-    site=.site-${work##*-}
+    site=.site-${work##*-}${is_ending:+-end} # an interrupted night may have written one already
     step "$program" report "$history" "${compare_options[@]}" "${report_options[@]}" --out "$report/$site"
     if ((code == 0)) && [[ -s $report/$site/index.html ]] && ln -s "$site" "$report/$site-link" &&
         mv -T "$report/$site-link" "$report/latest"; then

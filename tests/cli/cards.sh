@@ -102,6 +102,10 @@ exits 0 trend "$history"
 rm "$history/accepted.csv"
 ends 0 '^nightly PASSED' nightly "${night[@]}"
 
+# Nor does the report stay green when all are gone.
+ends 77 '^nightly NO GPU' nightly SIMULATED_DEVICES=0 "${night[@]:1}"
+has "$history-report/latest/index.html" '<h1>.*Out of date'
+
 # The faults of a night whose bench breaks off reach the history, on one card as on several.
 cat >dying <<END
 #!/bin/sh

@@ -13,6 +13,8 @@ cvp_common_flags(steered_clock)
 foreach(name nightly nightly_mishaps nightly_full_disk fleet thirty_nights)
   cvp_script_test(cli_${name} ${name}.sh $<TARGET_FILE:steered_backend> $<TARGET_FILE:steered_clock>)
 endforeach()
+cvp_script_test(cli_nightly_broken nightly_broken.sh $<TARGET_FILE:steered_backend> $<TARGET_FILE:steered_clock>
+  $<TARGET_FILE:simulated_backend>)
 cvp_script_test(cli_cards cards.sh $<TARGET_FILE:simulated_backend> $<TARGET_FILE:steered_clock>)
 cvp_script_test(cli_resume resume.sh $<TARGET_FILE:steered_backend> $<TARGET_FILE:steered_clock>
   $<TARGET_FILE:paced_backend> $<TARGET_FILE:simulated_backend> $<TARGET_FILE:moody_backend>)

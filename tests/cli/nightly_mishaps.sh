@@ -40,7 +40,7 @@ finish() {
 
 start_held stopped
 kill "$night"
-ends 3 '^nightly INCOMPLETE: interrupted; nothing was added' finish stopped "$night"
+ends 3 '^nightly INCOMPLETE: interrupted; report .*; nothing was added' finish stopped "$night"
 [ ! -e "/proc/$checker" ] || fail "the check outlived its night"
 
 start_held crashed
@@ -67,7 +67,7 @@ for run in "$history"/.night-*/run; do
     taken=$history/$(sed -n 's/^started,//p' "$run/run.csv" | tr : -)
     [ -e "$taken" ] || cp -r "${first[0]}" "$taken"
 done
-earlier=("$history"/*)
+earlier=("$history"/2*)
 all_before=$(digest "${earlier[@]}")
 truncate -s 0 one two
 ends 0 'PASSED.*Z_[0-9]+$' finish one "$one"

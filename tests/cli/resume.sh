@@ -44,6 +44,17 @@ exits 1 "${once[@]}" --out kept
 has kept/check.csv ',rare,4,0$'
 has kept/faults/1-knn/fault.txt 'found in: .*/len=1/'
 
+# A kill while faults are saved leaves some whole, and a draft.
+cut_short kept saving 100000
+cp -r kept/faults saving
+exits 1 "${once[@]}" --out saving
+[ "$(ls saving/faults)" = 1-knn ] || fail "a fault was saved twice"
+cut_short kept saving 100000
+mkdir saving/.fault-draft && touch saving/.fault-draft/half
+exits 1 "${once[@]}" --out saving
+has saving/faults/1-knn/fault.txt 'found in: '
+[ -z "$(find saving -name half -o -name .fault-draft)" ] || fail "the draft was kept"
+
 # A finished run is kept only on request, and only if it is intact.
 cp kept/check.csv before.csv
 exits 1 "${once[@]}" --keep-finished --out kept
@@ -112,11 +123,15 @@ has joined/check.csv ',fail,.*in an earlier attempt on .*, SIM-0: '
 has joined/faults/1-transpose/fault.txt '^card: +SIM-0'
 exits 1 verify joined --must-pass turns.txt
 lacks output DAMAGED
+mkdir fleets && cp -r joined fleets/1
 head -c 100 /dev/zero >>half0/earlier/check-1/check.csv
 exits 2 merge half0 half1 --out unread
 has output 'earlier attempt may have found a fault'
 mv half0/earlier/check-1 void
 exits 0 merge half0 half1 --out cleared
+cp -r cleared fleets/2
+exits 1 trend fleets
+has output '^verdicts FAILED: 1 flaky$'
 
 # So too for times. A fault that came again is counted once.
 SIMULATED_FLAW=wrong exits 1 "${timed[@]}" --out times

@@ -40,6 +40,25 @@ has output "'damaged' is left out .*line 2"
 has output "'site' is left out .*not a run"
 lacks output 'partial|notes|latest'
 
+# The last line agrees with the exit code, also after a remark on standard error.
+for day in {1..8}; do
+    medians step=$((day > 4 ? 20000 : 10000)) | made_run "slowed/$day" "$day"
+done
+medians step=20000 new=1 | made_run slowed/9 9
+exits 1 trend slowed
+[ "$(tail -n 1 output)" = 'speed FAILED: 1 open slowdown' ] || fail "the last line hides the slowdown"
+lacks output PASSED
+exits 1 trend slowed --csv
+has output '^cvparity: FAILED: 1 open slowdown$'
+
+# An unfinished run keeps its faults, and its passes mend nothing.
+printf '%s\n' case,backend,verdict,median_ns a,gpu,fail, b,gpu,pass,1 | made_run cut/1 1 finished,no
+printf '%s\n' case,backend,verdict,median_ns a,gpu,pass,1 b,gpu,fail, | made_run cut/2 2 finished,no
+exits 1 trend cut
+has output '^verdicts FAILED: 1 failing, 1 not rerun$'
+medians a=1 b=1 | made_run cut/3 3
+exits 0 trend cut
+
 medians step=1 | made_run young/only 1
 exits 0 trend young
 has output 'too few to show a change'

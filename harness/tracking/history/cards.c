@@ -8,6 +8,35 @@ const char *uuid_of(const stored_run *run) {
     return strchr(uuid, ';') ? "" : uuid;
 }
 
+bool is_stray_shard(const stored_run *run) {
+    return !run->is_finished && *run_file_value(&run->facts, "shard");
+}
+
+static bool is_fleet_of(const stored_run *run, const stored_run *shard_run) {
+    const bool is_merged = *run_file_value(&run->facts, "check.merged") || *run_file_value(&run->facts, "bench.merged");
+    return is_merged && strcmp(device_of(run), device_of(shard_run)) == 0;
+}
+
+/* The next merged run of the shard's model, or else the last; without any, the shard. */
+static const stored_run *fleet_of(const stored_run *runs, int32_t count, const stored_run *shard_run) {
+    const stored_run *found = shard_run;
+    for (const stored_run *run = runs; run < runs + count && found <= shard_run; run++)
+        if (is_fleet_of(run, shard_run))
+            found = run;
+    return found;
+}
+
+/* Shallow copies, in which a stray shard has the facts of its fleet; free the array alone. */
+static stored_run *with_fleets(const stored_run *runs, int32_t count) {
+    stored_run *copies = allocate(count, sizeof(stored_run));
+    for (int32_t run = 0; run < count; run++) {
+        copies[run] = runs[run];
+        if (is_stray_shard(&runs[run]))
+            copies[run].facts = fleet_of(runs, count, &runs[run])->facts;
+    }
+    return copies;
+}
+
 /* Such as "node3, device 2"; empty if the run does not tell. */
 static short_text seat_of(const stored_run *run) {
     short_text seat = {""};
@@ -91,11 +120,12 @@ static void describe_cards(history *h, const assignment *a) {
 }
 
 int32_t *assign_cards(history *h, const stored_run *runs, int32_t count) {
-    const assignment a = {runs, allocate(count, sizeof(int64_t)), allocate(count, sizeof(int32_t)),
+    stored_run *seated = with_fleets(runs, count);
+    const assignment a = {seated, allocate(count, sizeof(int64_t)), allocate(count, sizeof(int32_t)),
                           allocate(count, sizeof(int32_t))};
     text_pool identities = {0};
     for (int32_t run = 0; run < count; run++) {
-        char *identity = identity_of(&runs[run]);
+        char *identity = identity_of(&seated[run]);
         a.identities[run] = text_pool_number(&identities, identity);
         a.final_runs[a.identities[run]] = run;
         free(identity);
@@ -115,6 +145,7 @@ int32_t *assign_cards(history *h, const stored_run *runs, int32_t count) {
     free(a.latest_runs);
     free(a.final_runs);
     free(a.identities);
+    free(seated);
     return cards;
 }
 

@@ -11,6 +11,9 @@
 /* Empty unless the run names exactly one. */
 const char *uuid_of(const stored_run *run);
 
+/* A shard of a fleet that broke off. Its card may never get that shard again, so the fleet answers for its faults. */
+bool is_stray_shard(const stored_run *run);
+
 /* Makes the history's cards, and returns that of each of the runs, which are oldest first. Free the numbers. */
 int32_t *assign_cards(history *h, const stored_run *runs, int32_t count);
 

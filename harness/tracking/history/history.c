@@ -33,6 +33,14 @@ run_standing *history_append(history *h, stored_run run, int32_t card) {
     return &h->standings[h->run_count++];
 }
 
+run_standing *history_append_broken(history *h, stored_run run, int32_t card) {
+    run_standing *standing = history_append(h, run, card);
+    standing->is_broken = true;
+    standing->place--;
+    h->cards[card].run_count--;
+    return standing;
+}
+
 /* A link such as `latest` must not count its run twice. */
 static bool is_alias(const char *path, const char *folder) {
     struct stat found;
@@ -114,7 +122,7 @@ static void place_nameless_runs(history *h, const listing *l, bool ends_nameless
         return;
     history_card *newest = &h->cards[h->standings[h->run_count - 1].card];
     for (history_card *card = h->cards; card < h->cards + h->card_count; card++) {
-        if (*card->model || card->run_count > 0)
+        if (*card->model || card->last_run >= 0)
             continue;
         const bool is_unusable = card->later_run && fnmatch(UNUSABLE_PREFIX "*", card->later_run, 0) == 0;
         newest->later_run = ends_nameless || is_unusable ? card->later_run : newest->later_run;

@@ -24,13 +24,15 @@ typedef struct history_series {
 /* A card, with those that it replaced; see cards.h. */
 typedef struct history_card {
     const char *name, *model;
-    int32_t run_count, last_run; /* -1 if none finished */
-    const char *later_run;       /* the name of one that came after that and cannot be used, or NULL */
+    int32_t run_count;     /* without the broken ones, so that those make nothing older */
+    int32_t last_run;      /* -1 if it has none */
+    const char *later_run; /* the name of one that came after that and cannot be used, or NULL */
 } history_card;
 
 typedef struct run_standing {
     int32_t card, night;
-    int32_t place, previous; /* among the card's runs; and the one before it in history.runs, or -1 */
+    int32_t place, previous; /* among the card's whole runs; and the one before it in history.runs, or -1 */
+    bool is_broken;          /* it is unfinished or lost rows, and is there only for its faults */
     run_outcome outcome;
     const char *reason; /* the gravest; empty for a pass */
 } run_standing;
@@ -40,7 +42,7 @@ typedef struct left_out_run {
 } left_out_run;
 
 typedef struct history {
-    stored_run *runs;        /* the finished ones, oldest first, without their tables */
+    stored_run *runs;        /* the finished and the failed ones, oldest first, without their tables */
     run_standing *standings; /* of each */
     int32_t run_count, night_count;
     history_card *cards;
@@ -65,9 +67,12 @@ cvp_status history_read(const char *folder, const stored_run *newest, history *h
 /* Appends a run of a card, and takes it over. Runs must come oldest first, and `runs` and `standings` have room. */
 run_standing *history_append(history *h, stored_run run, int32_t card);
 
+/* Likewise. It shares the place of the whole run before it. */
+run_standing *history_append_broken(history *h, stored_run run, int32_t card);
+
 /* Whether the card is to be shown. */
 static inline bool has_runs(const history_card *card) {
-    return card->run_count > 0 || card->later_run;
+    return card->last_run >= 0 || card->later_run;
 }
 
 void history_free(history *h);

@@ -22,6 +22,7 @@ typedef struct run_finding {
 typedef struct read_run {
     read_depth depth;
     cvp_status status;
+    bool is_broken;
     stored_run whole;
     run_verdict verdict;
     run_finding of_all, of_checks;
@@ -108,6 +109,16 @@ static void read_one(const char *folder, read_depth depth, read_run *r) {
     }
 }
 
+/* For a run that cannot be used as a whole. It is taken if it found a fault. */
+static void read_faults(const char *folder, read_run *r) {
+    stored_run_free(&r->whole);
+    if (stored_run_read(folder, STORED_WHOLE, &r->whole).code != CVP_OK)
+        return;
+    r->verdict = judge_run(&r->whole, (verdict_request){0});
+    r->of_all = finding_of(&r->verdict, true);
+    r->is_broken = r->of_all.outcome > RUN_INCOMPLETE;
+}
+
 static void add_time(reader *all, int32_t card, const stored_row *row) {
     history *h = all->history;
     char digits[16];
@@ -150,11 +161,18 @@ static void add_run(reader *all, const found_runs *found, int32_t index, const r
     ledger_add(&all->ledger, (ledger_entry){&r->whole, &r->verdict, repeats, .may_lose = !is_outside});
 }
 
-/* The run before may have been left out, or its check.csv damaged. */
+static void add_broken_run(reader *all, const found_runs *found, int32_t index, const read_run *r) {
+    run_standing *standing = history_append_broken(all->history, found->runs[index], found->cards[index]);
+    standing->outcome = r->of_all.outcome;
+    standing->reason = text_pool_keep(&all->history->texts, r->of_all.reason.text);
+    ledger_add(&all->ledger, (ledger_entry){&r->whole, &r->verdict, .is_broken = true});
+}
+
+/* The run before may have been left out or broken, or its check.csv damaged. */
 static bool can_repeat(const reader *all, int32_t card, const stored_run *run) {
     const int32_t before = all->history->cards[card].last_run;
-    return before >= 0 && all->last_checks[card].outcome != RUN_INCOMPLETE &&
-           has_same_checks(&all->history->runs[before], run);
+    return before >= 0 && !all->history->standings[before].is_broken &&
+           all->last_checks[card].outcome != RUN_INCOMPLETE && has_same_checks(&all->history->runs[before], run);
 }
 
 static void take_run(reader *all, const found_runs *found, int32_t index, read_run *r) {
@@ -166,6 +184,12 @@ static void take_run(reader *all, const found_runs *found, int32_t index, read_r
     }
     if (r->status.code == CVP_OK) {
         add_run(all, found, index, r);
+        return;
+    }
+    if (h->own_card < 0 || found->cards[index] == h->own_card)
+        read_faults(run->folder, r);
+    if (r->is_broken) {
+        add_broken_run(all, found, index, r);
         return;
     }
     leave_out(h, run->name, r->status.message);

@@ -79,7 +79,7 @@ void ledger_add(ledger *l, ledger_entry entry) {
         }
         /* Of the times, an old run is read only for its medians, which have no digest. */
         const bool has_digest = entry.whole->tables[id].digest != 0 || !entry.whole->tables[id].rows;
-        v.is_intact = !has_digest || table_integrity(entry.whole, id).code == CVP_OK;
+        v.is_intact = !entry.is_broken && (!has_digest || table_integrity(entry.whole, id).code == CVP_OK);
         v.tolerance = recorded_tolerance(&entry.whole->facts, table_specs[id].command);
         if (id == TABLE_CHECK || id == TABLE_BENCH)
             follow_coverage(&v);

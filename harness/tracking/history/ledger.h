@@ -25,6 +25,7 @@ typedef struct ledger_entry {
     const run_verdict *verdict;
     bool repeats_checks; /* check.csv was not read, as it equals that of the card's last run to have one */
     bool may_lose;       /* whether what it lacks is lost */
+    bool is_broken;      /* only its faults count */
 } ledger_entry;
 
 void ledger_add(ledger *l, ledger_entry entry);

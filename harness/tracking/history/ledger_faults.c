@@ -12,7 +12,8 @@ static fault_spots *spots_of(const ledger *l, const trouble *t) {
 
 static fault_spot spot_of(const table_visit *v, const stored_row *row) {
     text_pool *texts = &v->ledger->history->texts;
-    return (fault_spot){.uuid = text_pool_keep(texts, uuid_of(v->entry.whole)),
+    const char *uuid = is_stray_shard(v->entry.whole) ? "" : uuid_of(v->entry.whole);
+    return (fault_spot){.uuid = text_pool_keep(texts, uuid),
                         .variant = text_pool_keep(texts, own_variant(row->variant)),
                         .mode = text_pool_keep(texts, has_own_mode(row) ? row->mode : ""),
                         .tolerance = v->tolerance,
@@ -67,8 +68,10 @@ static void add_fault(const table_visit *v, const stored_row *row) {
         t->detail = text_pool_keep(texts, *row->detail ? row->detail : verdict_name(row->verdict));
     }
     const bool is_steadier = row->again.made > 0 && (t->again.made == 0 || !is_unsteady(row->again));
-    if (is_first || is_steadier)
+    const bool was_cut_short = v->entry.is_broken && v->table == TABLE_CHECK && row->again.made == 0;
+    if ((is_first && !was_cut_short) || is_steadier)
         t->again = row->again;
+    t->is_untried = was_cut_short && t->again.made == 0;
     t->last_run = v->run;
     t->is_live = has_unwaived || !now.is_waived;
     int32_t place = 0;
@@ -110,9 +113,14 @@ static void add_pass(const table_visit *v, const stored_row *row, bool ran_every
         return;
     const fault_spot now = spot_of(v, row);
     fault_spots *spots = spots_of(v->ledger, t);
-    for (int32_t i = spots->count - 1; i >= 0; i--)
-        if (spots->items[i].run != v->run && answers_for(now, spots->items[i], ran_every_variant))
+    for (int32_t i = spots->count - 1; i >= 0; i--) {
+        const fault_spot old = spots->items[i];
+        if (old.run != v->run && answers_for(now, old, ran_every_variant))
             spots->items[i] = spots->items[--spots->count];
+        /* A merged run has the faults of a shard's earlier attempt beside the passes of its last. */
+        if (old.run == v->run && v->table == TABLE_CHECK && answers_for(now, old, false))
+            t->is_untried |= t->again.made == 0;
+    }
     if (spots->count == 0)
         t->end_run = v->run;
 }
@@ -176,10 +184,11 @@ void settle_fault(const ledger *l, trouble *t) {
     for (int32_t i = 0; i < spots->count; i++)
         is_waived &= spots->items[i].is_waived;
     const bool is_flaky = (t->relapses > 0 || is_unsteady(t->again)) && t->is_live;
+    const bool may_be_flaky = is_flaky || (t->is_untried && t->is_live);
     t->is_live &= t->last_run == newest;
     if (t->end_run >= 0) {
         const bool is_quiet = runs_between(h, t->end_run, newest) + 1 >= QUIET_RUNS;
-        t->state = is_flaky && !is_quiet ? TROUBLE_FLAKY : TROUBLE_FIXED;
+        t->state = may_be_flaky && !is_quiet ? TROUBLE_FLAKY : TROUBLE_FIXED;
     } else if (is_waived) {
         t->state = TROUBLE_ACCEPTED;
         t->excuse = "a waiver covers it";

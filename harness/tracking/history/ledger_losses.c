@@ -127,7 +127,9 @@ static bool has_later_night(const history *h, int32_t run) {
 
 /* The card has no later run in which the loss could begin, so it dates from its last. */
 void note_absent_card(ledger *l, int32_t card) {
-    const int32_t last_run = l->history->cards[card].last_run;
+    int32_t last_run = l->history->cards[card].last_run;
+    while (last_run >= 0 && l->history->standings[last_run].is_broken)
+        last_run = l->history->standings[last_run].previous;
     if (last_run < 0 || !has_later_night(l->history, last_run))
         return;
     const card_record *of_card = &l->records[card];

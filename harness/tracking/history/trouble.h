@@ -44,6 +44,7 @@ typedef struct trouble {
     int32_t first_run, last_run;                   /* with the fault; for a loss, both are where it began */
     int32_t end_run;                               /* in which it was well again */
     int32_t relapses;
+    bool is_untried;    /* its check broke off before it was run again, so it may be flaky */
     repeat_tally again; /* in the latest run with the fault; the steadiest, if it failed in several ways */
 } trouble;
 
