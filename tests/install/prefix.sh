@@ -40,25 +40,6 @@ while IFS=: read -r page link; do
     succeeds test -e "$doc/$(dirname "$page")/${link#](}"
 done < <(cd "$doc" && grep -roE --include='*.md' '\]\([^):#]+[)#]' . | sed 's/.$//')
 
-# blocks LANGUAGE PAGE [NUMBER]: the page's fenced code in that language, or one block of it.
-blocks() {
-    awk -v fence='```'"$1" -v wanted="${3:-0}" '
-        /^```/ { inside = $0 == fence && (++count == wanted || !wanted); next } inside' "$doc/docs/$2"
-}
-
-# The examples work as they are printed.
-blocks c c-api.md 1 >nearest.c
-succeeds bash -c 'pkg-config --cflags --libs cvparity | xargs cc -Wall -Werror nearest.c && ./a.out'
-succeeds diff <(./a.out) <(blocks console c-api.md 1 | tail -n +2)
-
-ln -s "$data/datasets" datasets
-cvparity() { succeeds "$CVPARITY" "$@" --backend ref; }
-for page in "$doc"/docs/routines/[a-z]*.md; do
-    [[ $page != */cascade.md || -d /usr/share/opencv4/haarcascades ]] || continue
-    eval "$(blocks sh "routines/${page##*/}")"
-done
-succeeds test -s d/keypoints.csv
-
 # The man page has each command with each of its options.
 sed 's/\\-/-/g; s/\\f[BIR]//g' "$prefix/share/man/man1/cvparity.1" >manual
 lacks manual '@[A-Z]+@'

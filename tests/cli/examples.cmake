@@ -1,0 +1,13 @@
+# The examples link to an installation, which a sanitized one does not allow.
+if(CVP_INSTALL AND NOT CVP_SANITIZE)
+  add_library(examples_backend MODULE examples_backend.c)
+  cvp_common_flags(examples_backend)
+  target_link_libraries(examples_backend PRIVATE cvparity_library)
+  foreach(backend ref gpu)
+    cvp_script_test(examples_${backend} examples.sh ${backend} ${PROJECT_BINARY_DIR} $<TARGET_FILE:examples_backend>)
+  endforeach()
+  if(CVP_HAVE_CUDA)
+    cmake_path(GET CMAKE_CUDA_COMPILER PARENT_PATH toolkit_programs)
+    set_tests_properties(examples_gpu PROPERTIES ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${toolkit_programs})
+  endif()
+endif()
