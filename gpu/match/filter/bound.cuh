@@ -1,9 +1,10 @@
-/* Between a pair's affinity and its distance as an f32 sum gives it. docs/kernels/tensor-bound.md derives each line.
+/* Between a pair's affinity and its distance as a direct sum gives it. docs/kernels/tensor-bound.md derives each line.
  * Distances are in the frame's units, and every operation rounds towards the safe side. */
 #ifndef GPU_MATCH_FILTER_BOUND_CUH
 #define GPU_MATCH_FILTER_BOUND_CUH
 
-#include "gpu/match/filter/passes.h"
+#include <math.h>
+#include <stdint.h>
 
 constexpr float LARGEST_HALF = 65504.0f, SMALLEST_NORMAL_HALF = 0x1p-14f;
 
@@ -15,13 +16,18 @@ constexpr float GIVEN_UP = INFINITY;
 
 class query_bound {
   public:
-    __device__ query_bound(const cvp_filter &filter, int32_t query)
-        : scale(filter.frame->scale), squared_norm(-2 * filter.query.terms[query]) {
-        const float length = float(filter.pitch / 2), squared_norm_above = __fmul_ru(squared_norm, 1 + 0x1p-16f);
-        product_error = 5 * (length / 16 + 1) * 0x1p-18f;
-        product_offset = __fmul_ru(product_error, squared_norm_above);
-        const float underflow = __fmaf_ru(scale, 0x1p-70f, __fmul_ru(__fsqrt_ru(length), 0x1.01p-13f));
-        rounding_offset = __fmaf_ru(__fsqrt_ru(squared_norm_above), 0x1.01p-10f, underflow);
+    /* For rows that were rounded to f16. */
+    __device__ query_bound(float frame_scale, float query_term, int32_t padded_length)
+        : query_bound(query_term, float(padded_length / 16 + 1) * 0x1p-18f) {
+        is_rounded = true;
+        scale = frame_scale;
+        const float underflow = __fmaf_ru(scale, 0x1p-68f, __fmul_ru(__fsqrt_ru(float(padded_length)), 0x1.01p-13f));
+        rounding_offset = __fmaf_ru(__fsqrt_ru(squared_norm_above()), 0x1.01p-10f, underflow);
+    }
+
+    /* Integer products are exact until they become floats. */
+    static __device__ query_bound of_integers(float query_term) {
+        return {query_term, 0x1p-19f};
     }
 
     /* The squared distance of the rounded rows, as far as the product tells. Always positive. */
@@ -35,27 +41,38 @@ class query_bound {
         return rounded <= TRUSTED_DISTANCE ? threshold_within(widen(rounded)) : GIVEN_UP;
     }
 
-    /* Every pair whose f32 sum is below the one with these bits reaches the result. */
-    __device__ float threshold_below(uint32_t cutoff) const {
-        return threshold_within(__fmul_ru(__fsqrt_ru(__uint_as_float(cutoff)), scale));
+    /* Every pair whose direct sum has at most this score reaches the result. */
+    __device__ float threshold_below(uint32_t score) const {
+        const float sum = is_rounded ? __uint_as_float(score) : __uint2float_ru(score);
+        return threshold_within(__fmul_ru(__fsqrt_ru(sum), scale));
     }
 
   private:
     /* Together less than LARGEST_HALF, so a row this near to such a query was not clamped. */
     static constexpr float TRUSTED_NORM = 0x1p14f, TRUSTED_DISTANCE = 0x1p15f;
 
-    float scale, squared_norm;
-    float product_error, product_offset, rounding_offset;
+    bool is_rounded = false;
+    float scale = 1, rounding_offset = 0;
+    float squared_norm, product_error, product_offset;
 
-    /* From the distance of the rounded rows to the most that the f32 sum can give, and the other way round. */
+    __device__ query_bound(float query_term, float gamma) : squared_norm(-2 * query_term) {
+        product_error = 1.125f * gamma;
+        product_offset = __fmul_ru(3.25f * gamma, squared_norm_above());
+    }
+
+    __device__ float squared_norm_above() const {
+        return __fmul_ru(squared_norm, 1 + 0x1p-13f);
+    }
+
+    /* From the distance of the rounded rows to the most that the direct sum can give, and the other way round. */
     __device__ float widen(float distance) const {
-        return __fmul_ru(__fadd_ru(distance, rounding_offset), 1 + 0x1p-11f + 0x1p-13f);
+        return is_rounded ? __fmul_ru(__fadd_ru(distance, rounding_offset), 1 + 0x1p-11f + 0x1p-13f) : distance;
     }
 
     __device__ float threshold_within(float distance) const {
         const float rounded = widen(distance);
         const float estimated = __fmaf_ru(__fmul_ru(rounded, rounded), 1 + product_error, product_offset);
-        const bool holds = squared_norm <= TRUSTED_NORM * TRUSTED_NORM && estimated < INFINITY;
+        const bool holds = (!is_rounded || squared_norm <= TRUSTED_NORM * TRUSTED_NORM) && estimated < INFINITY;
         return holds ? __fmul_rd(__fsub_rd(squared_norm, estimated), 0.5f) : GIVEN_UP;
     }
 };

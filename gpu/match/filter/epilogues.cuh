@@ -3,6 +3,7 @@
 #define GPU_MATCH_FILTER_EPILOGUES_CUH
 
 #include "gpu/match/filter/bound.cuh"
+#include "gpu/match/filter/passes.h"
 #include "gpu/match/images.cuh"
 #include "gpu/match/tensor/product.cuh"
 

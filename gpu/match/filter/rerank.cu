@@ -1,16 +1,21 @@
 /* The filter's decisions, each by a warp per query: which pairs are hits, and which hits are the neighbours. No result
  * depends on the order in which the hits arrived. */
-#include "gpu/match/filter/bound.cuh"
+#include "gpu/match/filter/passes.h"
+#include "gpu/match/filter/rounding.cuh"
 #include "gpu/match/metrics.cuh"
 #include "gpu/match/sinks.cuh"
 
 namespace {
 
 constexpr int32_t WARPS = 4;
-constexpr int32_t ROW_LANES = 8, ROWS_AT_ONCE = WARP / ROW_LANES;
+constexpr int32_t ROWS_AT_ONCE = WARP / ROW_LANES;
 
 /* A hit costs about as much to rank here as this many train rows cost the tiled kernel. */
 constexpr int32_t ROWS_PER_RANKED_HIT = 64;
+
+__device__ query_bound bound_of(const cvp_filter &filter, int32_t query) {
+    return {filter.frame->scale, filter.query.terms[query], filter.pitch / 2};
+}
 
 __device__ int32_t warp_query() {
     return int32_t(blockIdx.x * WARPS + threadIdx.x / WARP);
@@ -51,7 +56,7 @@ __global__ void __launch_bounds__(WARPS *WARP)
     const int32_t query = warp_query();
     if (query >= job.queries)
         return;
-    const query_bound bound(filter, query);
+    const query_bound bound = bound_of(filter, query);
     float threshold;
     if (filter.classes == 0) {
         threshold = bound.threshold_below(uint32_t(job.cutoff));
@@ -143,7 +148,7 @@ __global__ void __launch_bounds__(WARPS *WARP)
     const auto affinity_at = [hits](int32_t at) { return hits[at].affinity; };
 
     const float threshold =
-        filter.classes == 0 ? -INFINITY : neighbour_threshold(job, query_bound(filter, query), count, affinity_at);
+        filter.classes == 0 ? -INFINITY : neighbour_threshold(job, bound_of(filter, query), count, affinity_at);
     const int32_t affordable = max(job.train_rows / ROWS_PER_RANKED_HIT, 2 * job.keep + WARP);
     if (threshold == GIVEN_UP || (count > affordable && count_reaching(threshold, count, affinity_at) > affordable))
         return leave_over(job, filter.left_over, query);

@@ -1,102 +1,20 @@
-/* Moves the rows to where f16 holds them well, and rounds them. Any frame gives right results; a good one gives few
- * hits. Medians of a few train rows choose it, so that outliers and rows that are not finite do not. */
-#include <cuda_fp16.h>
-
-#include "gpu/common/warp.cuh"
-#include "gpu/match/filter/bound.cuh"
+/* Makes the rows that the filter multiplies, and their terms. */
+#include "gpu/match/filter/passes.h"
+#include "gpu/match/filter/rounding.cuh"
 
 namespace {
 
-constexpr int32_t PROBES = 15;
-constexpr int32_t TYPICAL_EXPONENT = 3; /* of a typical row's largest element, once scaled */
-constexpr int32_t THREADS = 256, ROW_LANES = 8;
+constexpr int32_t THREADS = 256, MOST_FRAME_THREADS = 512;
 
-/* The median of the values that are not NaN, or 0 if there are none. */
-__device__ float median(const float (&values)[PROBES]) {
-    int32_t present = 0;
-#pragma unroll
-    for (int32_t i = 0; i < PROBES; i++)
-        present += !isnan(values[i]);
-    float found = present > 0 ? -INFINITY : 0;
-#pragma unroll
-    for (int32_t i = 0; i < PROBES; i++) {
-        int32_t below = 0;
-#pragma unroll
-        for (int32_t j = 0; j < PROBES; j++)
-            below += values[j] < values[i];
-        if (2 * below < present)
-            found = fmaxf(found, values[i]);
-    }
-    return found;
-}
-
-/* One block, with a thread for each column. */
-__global__ void __launch_bounds__(CVP_FILTER_LENGTH)
-    choose_frame(const __grid_constant__ cvp_match_job job, cvp_frame *frame, int32_t *left_over_count) {
-    __shared__ uint32_t reaches[PROBES];
-    const int32_t column = threadIdx.x;
-    if (column < PROBES)
-        reaches[column] = 0;
-    __syncthreads();
-
-    float values[PROBES];
-#pragma unroll
-    for (int32_t i = 0; i < PROBES; i++) {
-        /* Steps of the golden ratio fall in with no period of the data. */
-        const int64_t row = int64_t(uint64_t(uint32_t(i + 1) * 0x9e3779b9u) * job.train_rows >> 32);
-        const bool exists = column < job.row_bytes / 4 && job.train_rows > 0;
-        const float value =
-            exists ? reinterpret_cast<const float *>(job.train.data + row * job.train.pitch)[column] : 0;
-        values[i] = isfinite(value) ? value : NAN;
-    }
-    const float centre = median(values);
-    frame->centre[column] = centre;
-#pragma unroll
-    for (int32_t i = 0; i < PROBES; i++) {
-        const uint32_t reach = ~warp_min(~__float_as_uint(isnan(values[i]) ? 0 : fabsf(values[i] - centre)));
-        if (lane_id() == 0)
-            atomicMax(&reaches[i], reach);
-    }
-    __syncthreads();
-
-    if (column == 0) {
-#pragma unroll
-        for (int32_t i = 0; i < PROBES; i++)
-            values[i] = reaches[i] ? __uint_as_float(reaches[i]) : NAN;
-        const float reach = median(values);
-        const int32_t exponent = reach > 0 ? TYPICAL_EXPONENT + 127 - int32_t(__float_as_uint(reach) >> 23) : 0;
-        frame->scale = __uint_as_float((min(max(exponent, LOWEST_SCALE_EXPONENT), HIGHEST_SCALE_EXPONENT) + 127) << 23);
+__global__ void __launch_bounds__(MOST_FRAME_THREADS)
+    frame_train_rows(const __grid_constant__ cvp_match_job job, cvp_frame *frame, int32_t *left_over_count) {
+    const auto element = [&job](int32_t probe, int32_t column) {
+        const uint8_t *row = job.train.data + probed_row(probe, job.train_rows) * job.train.pitch;
+        return job.train_rows > 0 ? reinterpret_cast<const float *>(row)[column] : 0.0f;
+    };
+    choose_frame(job.row_bytes / 4, element, frame->centre, &frame->scale);
+    if (threadIdx.x == 0)
         *left_over_count = 0;
-    }
-}
-
-/* Rounds a lane's share of a row. */
-struct row_rounder {
-    float scale;
-    float squared_norm = 0;
-    bool finite = true;
-
-    /* The result is finite, even for NaN, and never subnormal. */
-    __device__ uint32_t round_one(float value, float centre) {
-        finite = finite && isfinite(value);
-        const float moved = (value - centre) * scale;
-        const __half rounded = __float2half_rn(
-            fabsf(moved) >= SMALLEST_NORMAL_HALF ? fminf(fmaxf(moved, -LARGEST_HALF), LARGEST_HALF) : 0);
-        squared_norm = fmaf(__half2float(rounded), __half2float(rounded), squared_norm);
-        return __half_as_ushort(rounded);
-    }
-
-    __device__ uint2 round_four(float4 values, float4 centre) {
-        const uint32_t x = round_one(values.x, centre.x), y = round_one(values.y, centre.y);
-        const uint32_t z = round_one(values.z, centre.z), w = round_one(values.w, centre.w);
-        return {x | y << 16, z | w << 16};
-    }
-};
-
-/* Of a row that is aligned only to its elements. Those beyond it read as zero. */
-__device__ float4 gather_four(const float *row, int32_t first, int32_t length) {
-    const auto element = [=](int32_t i) { return first + i < length ? __ldg(row + first + i) : 0.0f; };
-    return {element(0), element(1), element(2), element(3)};
 }
 
 /* The queries come first in the count of rows, then the train rows, then the sample. */
@@ -145,8 +63,8 @@ __global__ void __launch_bounds__(THREADS) round_rows(const __grid_constant__ cv
 } // namespace
 
 void cvp_launch_rounding(cudaStream_t stream, const cvp_match_job *job, const cvp_filter *filter, cvp_packing packing) {
-    const uint32_t columns = uint32_t(cvp_round_up(job->row_bytes / 4, WARP));
-    choose_frame<<<1, columns, 0, stream>>>(*job, filter->frame, filter->left_over.count);
+    const uint32_t columns = uint32_t(cvp_min(cvp_round_up(job->row_bytes / 4, WARP), MOST_FRAME_THREADS));
+    frame_train_rows<<<1, columns, 0, stream>>>(*job, filter->frame, filter->left_over.count);
     /* Padded counts are whole blocks. */
     const int64_t rows = int64_t(filter->query.padded_rows) + filter->train.padded_rows + filter->sample.padded_rows;
     const auto kernel = packing.query || packing.train ? round_rows<true> : round_rows<false>;

@@ -1,0 +1,106 @@
+/* Moves rows to where f16 holds them well, and rounds them. Any frame gives right results; a good one gives few hits.
+ * Medians of a few rows choose it, so that outliers and rows that are not finite do not. */
+#ifndef GPU_MATCH_FILTER_ROUNDING_CUH
+#define GPU_MATCH_FILTER_ROUNDING_CUH
+
+#include <cuda_fp16.h>
+
+#include "gpu/common/warp.cuh"
+#include "gpu/match/filter/bound.cuh"
+
+constexpr int32_t PROBES = 15;
+
+/* The bound counts on at least this many lanes sharing the sums over a row. */
+constexpr int32_t ROW_LANES = 8;
+
+/* The median of the values that are not NaN, or 0 if there are none. */
+__device__ inline float median(const float (&values)[PROBES]) {
+    int32_t present = 0;
+#pragma unroll
+    for (int32_t i = 0; i < PROBES; i++)
+        present += !isnan(values[i]);
+    float found = present > 0 ? -INFINITY : 0;
+#pragma unroll
+    for (int32_t i = 0; i < PROBES; i++) {
+        int32_t below = 0;
+#pragma unroll
+        for (int32_t j = 0; j < PROBES; j++)
+            below += values[j] < values[i];
+        if (2 * below < present)
+            found = fmaxf(found, values[i]);
+    }
+    return found;
+}
+
+/* Steps of the golden ratio fall in with no period of the data. */
+__device__ inline int64_t probed_row(int32_t probe, int32_t rows) {
+    return int64_t(uint64_t(uint32_t(probe + 1) * 0x9e3779b9u) * rows >> 32);
+}
+
+/* From all threads of one block. `element(probe, column)` reads one of PROBES rows. `centre` is filled up to whole
+ * warps. */
+template <typename Reader>
+__device__ void choose_frame(int32_t length, Reader element, float *centre, float *scale) {
+    constexpr int32_t TYPICAL_EXPONENT = 3; /* of a typical row's largest element, once scaled */
+    __shared__ uint32_t reaches[PROBES];
+    if (threadIdx.x < PROBES)
+        reaches[threadIdx.x] = 0;
+    __syncthreads();
+
+    float values[PROBES];
+    for (int32_t column = threadIdx.x; column - lane_id() < length; column += blockDim.x) {
+#pragma unroll
+        for (int32_t i = 0; i < PROBES; i++) {
+            const float value = column < length ? element(i, column) : 0;
+            values[i] = isfinite(value) ? value : NAN;
+        }
+        const float middle = centre[column] = median(values);
+#pragma unroll
+        for (int32_t i = 0; i < PROBES; i++) {
+            const uint32_t reach = ~warp_min(~__float_as_uint(isnan(values[i]) ? 0 : fabsf(values[i] - middle)));
+            if (lane_id() == 0)
+                atomicMax(&reaches[i], reach);
+        }
+    }
+    __syncthreads();
+
+    if (threadIdx.x == 0) {
+#pragma unroll
+        for (int32_t i = 0; i < PROBES; i++)
+            values[i] = reaches[i] ? __uint_as_float(reaches[i]) : NAN;
+        const float reach = median(values);
+        const int32_t exponent = reach > 0 ? TYPICAL_EXPONENT + 127 - int32_t(__float_as_uint(reach) >> 23) : 0;
+        *scale = __uint_as_float((min(max(exponent, LOWEST_SCALE_EXPONENT), HIGHEST_SCALE_EXPONENT) + 127) << 23);
+    }
+}
+
+/* Rounds a lane's share of a row. */
+struct row_rounder {
+    float scale;
+    float squared_norm = 0;
+    bool finite = true;
+
+    /* The result is finite, even for NaN, and never subnormal. */
+    __device__ uint32_t round_one(float value, float centre) {
+        finite = finite && isfinite(value);
+        const float moved = (value - centre) * scale;
+        const __half rounded = __float2half_rn(
+            fabsf(moved) >= SMALLEST_NORMAL_HALF ? fminf(fmaxf(moved, -LARGEST_HALF), LARGEST_HALF) : 0);
+        squared_norm = fmaf(__half2float(rounded), __half2float(rounded), squared_norm);
+        return __half_as_ushort(rounded);
+    }
+
+    __device__ uint2 round_four(float4 values, float4 centre) {
+        const uint32_t x = round_one(values.x, centre.x), y = round_one(values.y, centre.y);
+        const uint32_t z = round_one(values.z, centre.z), w = round_one(values.w, centre.w);
+        return {x | y << 16, z | w << 16};
+    }
+};
+
+/* Of a row that is aligned only to its elements. Those beyond it read as zero. */
+__device__ inline float4 gather_four(const float *row, int32_t first, int32_t length) {
+    const auto element = [=](int32_t i) { return first + i < length ? __ldg(row + first + i) : 0.0f; };
+    return {element(0), element(1), element(2), element(3)};
+}
+
+#endif
