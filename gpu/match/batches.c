@@ -83,8 +83,9 @@ static cvp_status try_shape(const fitting *f, const cvp_match_shape *shape, int6
     }
 }
 
-static cvp_status try_all(const fitting *f) {
+static cvp_status try_all(const void *untyped) {
     static const int64_t fewest[] = {BUSY_BATCH, 1};
+    const fitting *f = untyped;
     cvp_status status = cvp_ok();
     for (int32_t round = 0; round < CVP_COUNT(fewest); round++) {
         for (int32_t i = 0; i < f->shape_count; i++) {
@@ -96,23 +97,6 @@ static cvp_status try_all(const fitting *f) {
     return f->is_forced ? status : try_shape(f, cvp_shape_named("match", "in-place"), 1);
 }
 
-/* Asks for no size that is known to be refused, so a call that has run or been reserved allocates nothing again. */
-static cvp_status try_below(const fitting *f, int64_t *refused_bytes) {
-    f->context->refusals = refused_bytes;
-    const cvp_status status = try_all(f);
-    f->context->refusals = NULL;
-    return status;
-}
-
-/* Memory may have come free since it was refused. */
-static cvp_status try_afresh(const fitting *f) {
-    int64_t refused_bytes = 0, *remembered = &f->context->refused_bytes;
-    const cvp_status status = try_below(f, &refused_bytes);
-    if (refused_bytes > 0 && (*remembered == 0 || refused_bytes < *remembered))
-        *remembered = refused_bytes;
-    return status;
-}
-
 cvp_status cvp_enqueue_fitted(cvp_gpu_context *context, const cvp_match_call *call, cvp_match_problem problem,
                               cvp_card card, const cvp_match_shape *shape) {
     static const char *const leaner[MOST_SHAPES - 1] = {"tiled-64x128", "classic-16x16"};
@@ -122,10 +106,5 @@ cvp_status cvp_enqueue_fitted(cvp_gpu_context *context, const cvp_match_call *ca
         if (other->family != shape->family && cvp_match_shared_bytes(other) <= card.shared_bytes_per_block)
             f.shapes[f.shape_count++] = other;
     }
-    if (context->refused_bytes > 0 && !context->reserving) {
-        const cvp_status status = try_below(&f, &context->refused_bytes);
-        if (status.code != CVP_OUT_OF_MEMORY)
-            return status;
-    }
-    return try_afresh(&f);
+    return cvp_gpu_fit(context, try_all, &f);
 }

@@ -43,6 +43,13 @@ CVP_INTERNAL cvp_status cvp_gpu_choose(cvp_gpu_context *context, cvp_features fe
 /* At least `bytes` of device memory, aligned to 256, with any contents, for this call's kernels. Ask once per call. */
 CVP_INTERNAL cvp_status cvp_gpu_scratch(cvp_gpu_context *context, int64_t bytes, void **data);
 
+/* Tries ever leaner ways to enqueue a call, until one gets its scratch memory. */
+typedef cvp_status cvp_attempts(const void *call);
+
+/* Runs the attempts, at first without asking for a size that is known to be refused. So a call that has run or been
+ * reserved allocates nothing again. */
+CVP_INTERNAL cvp_status cvp_gpu_fit(cvp_gpu_context *context, cvp_attempts *attempts, const void *call);
+
 /* A CUDA error as a status. It also clears the runtime's pending error, so that the next call starts clean. */
 CVP_INTERNAL cvp_status cvp_cuda_status(cudaError_t error, const char *doing);
 

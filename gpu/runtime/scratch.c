@@ -119,6 +119,29 @@ cvp_status cvp_gpu_scratch(cvp_gpu_context *context, int64_t bytes, void **data)
     return cvp_ok();
 }
 
+static cvp_status try_below(cvp_gpu_context *context, int64_t *refused_bytes, cvp_attempts *attempts,
+                            const void *call) {
+    context->refusals = refused_bytes;
+    const cvp_status status = attempts(call);
+    context->refusals = NULL;
+    return status;
+}
+
+cvp_status cvp_gpu_fit(cvp_gpu_context *context, cvp_attempts *attempts, const void *call) {
+    int64_t *remembered = &context->refused_bytes;
+    if (*remembered > 0 && !context->reserving) {
+        const cvp_status status = try_below(context, remembered, attempts, call);
+        if (status.code != CVP_OUT_OF_MEMORY)
+            return status;
+    }
+    /* Memory may have come free since it was refused. */
+    int64_t refused_bytes = 0;
+    const cvp_status status = try_below(context, &refused_bytes, attempts, call);
+    if (refused_bytes > 0 && (*remembered == 0 || refused_bytes < *remembered))
+        *remembered = refused_bytes;
+    return status;
+}
+
 int64_t cvp_gpu_scratch_bytes(const cvp_gpu_context *context) {
     int64_t bytes = 0;
     for (const scratch_block *block = context ? context->scratch : NULL; block; block = block->older)
