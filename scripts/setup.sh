@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Sourced by the scripts: finds or installs dependencies, configures and builds.
 
-root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+root=$(realpath -- "$(dirname "${BASH_SOURCE[0]}")/..")
 build=$root/build
 cmake_options=()
 # shellcheck disable=SC2034

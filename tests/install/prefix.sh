@@ -17,6 +17,19 @@ PATH=$prefix/bin:$PATH succeeds "${night[@]}" --program cvparity --history by_na
 if "${night[@]}" -DCVP_CUDA=OFF >output 2>&1; then fail "an installed script took an option for CMake"; fi
 has output 'WRONG CALL: .*need a checkout'
 
+# The scripts find the program through a link to their folder or to themselves, and with share/ on another disk.
+ln -s "$data/scripts" tools
+ln -s "$data/scripts/nightly" linked_nightly
+CDPATH=. succeeds tools/nightly "${night[@]:1}" --history by_folder
+succeeds ./linked_nightly "${night[@]:1}" --history by_file
+ln -s "$data/scripts/fleet" linked_fleet
+PATH=$PWD/stand_in:$PATH succeeds ./linked_fleet --shards 1 --out by_link -- check sum/rows=40/cols=50 --backend ref
+mv "$prefix/share" "$scratch/disk"
+ln -s "$scratch/disk" "$prefix/share"
+succeeds "${night[@]}" --history by_share
+rm "$prefix/share"
+mv "$scratch/disk" "$prefix/share"
+
 exits 0 --version
 has output "^cvparity $(pkg-config --modversion cvparity) "
 if cmake "$consumer/build" -DWANTED_VERSION=99 >output 2>&1; then fail "the package passes for version 99"; fi
