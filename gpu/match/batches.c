@@ -4,9 +4,11 @@
 
 #include "gpu/dispatch/variants.h"
 
+/* The filter takes as many queries at a time as have room for this many hits, of 8 bytes each. */
+#define HIT_BUDGET (INT64_C(1) << 28)
+
 enum {
-    MOST_FILTERED = 1 << 20, /* queries at a time, since the filter keeps 2 to 4 KB of hits for each */
-    BUSY_BATCH = 1024,       /* with fewer queries, a leaner variant is the smaller loss */
+    BUSY_BATCH = 1024, /* with fewer queries, a leaner variant is the smaller loss */
     MOST_SHAPES = 3
 };
 
@@ -75,7 +77,9 @@ static cvp_status enqueue_in_batches(const fitting *f, const cvp_match_shape *sh
 /* Halves the batches until they fit, or would have under `fewest` queries. */
 static cvp_status try_shape(const fitting *f, const cvp_match_shape *shape, int64_t fewest) {
     const int64_t queries = f->call->query.rows;
-    const int64_t batches = cvp_filters(shape, f->problem) ? cvp_ceil_div(queries, MOST_FILTERED) : 1;
+    const int64_t most =
+        cvp_filters(shape, f->problem) ? HIT_BUDGET / cvp_filter_sizes_of(f->problem).capacity : queries;
+    const int64_t batches = cvp_ceil_div(queries, most);
     for (int64_t batch = cvp_ceil_div(queries, batches);; batch = cvp_ceil_div(batch, 2)) {
         const cvp_status status = enqueue_in_batches(f, shape, batch);
         if (status.code != CVP_OUT_OF_MEMORY || batch < 2 * fewest)

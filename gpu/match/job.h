@@ -2,10 +2,7 @@
 #ifndef GPU_MATCH_JOB_H
 #define GPU_MATCH_JOB_H
 
-#include "gpu/match/score.h"
-
-/* Up to this many neighbours per query stay in a warp's registers. */
-enum { CVP_SHORT_LIST = 32 };
+#include "gpu/match/variants.h"
 
 typedef struct cvp_input_rows {
     const uint8_t *data;
@@ -58,6 +55,7 @@ typedef struct cvp_query_subset {
     uint8_t *rows;    /* copies, padded to whole vectors */
     int64_t pitch;
     int32_t *slices; /* of the train rows, as the tiled kernel chose them */
+    int32_t lists;   /* that the slices have room for; at least two for each of the job's queries */
 } cvp_query_subset;
 
 #endif

@@ -66,9 +66,8 @@ CVP_INTERNAL void cvp_launch_merge(cudaStream_t stream, const cvp_match_job *job
 CVP_INTERNAL void cvp_launch_select(cudaStream_t stream, const cvp_match_job *job, const void *scores, int32_t queries,
                                     cvp_match_lists final);
 
-/* Exact f32 L2 matching in which the matrix units only filter: takes its scratch and enqueues the whole call. Needs
- * sm_80, rows of at most 512 elements, and a call that ranks and keeps at most 32 neighbours. */
+/* Exact matching in which the matrix units only rule rows out: takes its scratch and enqueues the whole call. */
 CVP_INTERNAL cvp_status cvp_enqueue_filtered(cvp_gpu_context *context, const struct cvp_match_call *call,
-                                             const cvp_match_shape *shape);
+                                             cvp_filter_sizes sizes, const cvp_match_shape *shape);
 
 #endif

@@ -87,12 +87,12 @@ __global__ void select_neighbours(const __grid_constant__ cvp_match_job job, con
         select_row<Score, Sink>({job, final, final.first_query + row, 0}, source, row);
 }
 
+template <typename Sink>
 __global__ void merge_subset(const __grid_constant__ cvp_match_job job, const cvp_query_subset subset,
                              cvp_match_lists partial, const __grid_constant__ cvp_match_lists final) {
     for (int64_t row = blockIdx.x * WARPS + threadIdx.x / WARP; row < *subset.count; row += gridDim.x * WARPS) {
         partial.slices = *subset.slices;
-        select_row<uint32_t, short_list<uint32_t>>({job, final, subset.numbers[row], 0}, slice_lists<uint32_t>{partial},
-                                                   int32_t(row));
+        select_row<uint32_t, Sink>({job, final, subset.numbers[row], 0}, slice_lists<uint32_t>{partial}, int32_t(row));
     }
 }
 
@@ -113,11 +113,12 @@ void cvp_launch_merge(cudaStream_t stream, const cvp_match_job *job, cvp_match_l
 }
 
 void cvp_launch_merge_subset(cudaStream_t stream, const cvp_match_job *job, cvp_query_subset subset,
-                             cvp_match_lists partial, int32_t multiprocessors) {
+                             cvp_match_lists partial, cvp_match_lists final, int32_t multiprocessors) {
     constexpr int64_t BLOCKS_PER_MULTIPROCESSOR = 8;
     const int64_t blocks = cvp_min(cvp_ceil_div(job->queries, WARPS), BLOCKS_PER_MULTIPROCESSOR * multiprocessors);
-    const cvp_match_lists final = {0, 1, nullptr, nullptr};
-    merge_subset<<<uint32_t(blocks), WARPS * WARP, 0, stream>>>(*job, subset, partial, final);
+    const auto kernel =
+        job->keep > CVP_SHORT_LIST ? merge_subset<long_list<uint32_t>> : merge_subset<short_list<uint32_t>>;
+    kernel<<<uint32_t(blocks), WARPS * WARP, 0, stream>>>(*job, subset, partial, final);
 }
 
 void cvp_launch_select(cudaStream_t stream, const cvp_match_job *job, const void *scores, int32_t queries,

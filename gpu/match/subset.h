@@ -1,5 +1,4 @@
-/* The tiled matcher for some of a job's queries, when only the device knows which. It serves f32 L2 with short lists.
- */
+/* The tiled matcher for some of a job's queries, when only the device knows which. It serves the filter's metrics. */
 #ifndef GPU_MATCH_SUBSET_H
 #define GPU_MATCH_SUBSET_H
 
@@ -12,13 +11,14 @@ enum {
 };
 
 /* How many of the kernel's blocks run at once. */
-CVP_INTERNAL cvp_status cvp_prepare_tiled_subset(const cvp_gpu_limits *limits, int32_t *resident_blocks);
+CVP_INTERNAL cvp_status cvp_prepare_tiled_subset(const cvp_gpu_limits *limits, const cvp_match_job *job,
+                                                 int32_t *resident_blocks);
 
-/* Chooses the number of slices on the device, so `partial` needs room for the most that there can be. */
+/* Chooses the number of slices on the device. */
 CVP_INTERNAL void cvp_launch_tiled_subset(cudaStream_t stream, const cvp_match_job *job, cvp_query_subset subset,
                                           cvp_match_lists partial, int32_t resident_blocks);
 
 CVP_INTERNAL void cvp_launch_merge_subset(cudaStream_t stream, const cvp_match_job *job, cvp_query_subset subset,
-                                          cvp_match_lists partial, int32_t multiprocessors);
+                                          cvp_match_lists partial, cvp_match_lists final, int32_t multiprocessors);
 
 #endif

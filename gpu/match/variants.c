@@ -62,13 +62,11 @@ int32_t cvp_match_shared_bytes(const cvp_match_shape *shape) {
 }
 
 const char *cvp_tensor_obstacle(cvp_match_problem problem, cvp_match_limits limits) {
-    enum { MOST_ELEMENTS = 512, MOST_KEPT = 32, LEAST_SHARED_BYTES = 99 << 10 };
+    enum { MOST_KEPT = 1024, LEAST_SHARED_BYTES = 99 << 10 };
     if (problem.unit == CVP_UNIT_NONE)
         return "only serves match, knn and radius, with hamming, or with l2 on u8, s8, f16 or f32";
-    if (problem.row_bytes > (problem.unit == CVP_UNIT_HALVES ? 4 * MOST_ELEMENTS : MOST_ELEMENTS))
-        return "takes rows of at most 512 elements (bytes, for hamming)";
     if (problem.keep > MOST_KEPT)
-        return "keeps at most 32 neighbours";
+        return "keeps at most 1024 neighbours";
     if (cvp_min(limits.architecture, limits.compiled_architecture) < 80)
         return "needs a device and a build of sm_80 or later";
     if (limits.shared_bytes_per_block < LEAST_SHARED_BYTES)

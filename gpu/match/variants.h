@@ -6,9 +6,12 @@
 #include "gpu/match/score.h"
 
 enum {
-    CVP_VECTOR_BYTES = 16, /* the tiled kernels move rows in pieces of this size */
-    CVP_TILE_ROWS = 128,   /* train rows in a tile */
-    CVP_WARP_QUERIES = 8   /* queries that one warp of a tiled kernel owns */
+    CVP_VECTOR_BYTES = 16,     /* the tiled kernels move rows in pieces of this size */
+    CVP_TILE_ROWS = 128,       /* train rows in a tile */
+    CVP_WARP_QUERIES = 8,      /* queries that one warp of a tiled kernel owns */
+    CVP_SHORT_LIST = 32,       /* up to this many neighbours per query stay in a warp's registers */
+    CVP_RESIDENT_LENGTH = 512, /* elements of the longest query that a tensor kernel holds in registers */
+    CVP_STREAMED_CLASSES = 32  /* in each slice of a sample that is streamed */
 };
 
 typedef enum cvp_match_family {
@@ -49,12 +52,22 @@ typedef struct cvp_tensor_grid {
     int64_t block_queries, resident_blocks;
 } cvp_tensor_grid;
 
+typedef struct cvp_filter_sizes {
+    bool streams, streams_sample; /* the queries pass through shared memory, in the collection and in the sampling */
+    bool ranks_by_blocks;
+    int32_t stride, classes; /* one train row in `stride` is sampled, into this many classes or more; 0 for no sample */
+    int32_t capacity;        /* hits per query */
+} cvp_filter_sizes;
+
 CVP_INTERNAL cvp_match_problem cvp_match_problem_of(const cvp_features *features);
 
 /* Whether the matrix units would only rule rows out. */
 static inline bool cvp_filters(const cvp_match_shape *shape, cvp_match_problem problem) {
-    return shape->family == CVP_FAMILY_TENSOR && problem.unit == CVP_UNIT_HALVES;
+    const bool is_wide = problem.length > CVP_RESIDENT_LENGTH || problem.keep > CVP_SHORT_LIST;
+    return shape->family == CVP_FAMILY_TENSOR && (problem.unit == CVP_UNIT_HALVES || is_wide);
 }
+
+CVP_INTERNAL cvp_filter_sizes cvp_filter_sizes_of(cvp_match_problem problem);
 
 /* Dynamic shared memory per block of a tiled kernel, else 0. */
 CVP_INTERNAL int32_t cvp_match_shared_bytes(const cvp_match_shape *shape);

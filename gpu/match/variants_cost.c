@@ -220,8 +220,8 @@ static void integer_tensor(const cvp_match_shape *shape, job_size job, cvp_terms
 
 /* Its several launches dominate until the problem is large. */
 static void filter(const cvp_match_shape *shape, job_size job, cvp_terms *terms) {
-    enum { PRODUCT_ELEMENTS = 16 };
-    const double products = pieces((double)job.problem.length, PRODUCT_ELEMENTS);
+    enum { PRODUCT_BYTES = 32 };
+    const double products = pieces(job.problem.unit == CVP_UNIT_HALVES ? job.bytes / 2 : job.bytes, PRODUCT_BYTES);
     const double pairs = pieces(job.queries, shape->queries) * shape->queries * job.rows / job.multiprocessors;
     const kernel reranking = {terms, CVP_PASS_SECOND, 1, job.queries / job.multiprocessors / SCHEDULERS};
     count_serial(terms, CVP_OP_filter_start, 1);
@@ -229,7 +229,8 @@ static void filter(const cvp_match_shape *shape, job_size job, cvp_terms *terms)
     count_serial(terms, CVP_OP_filter_column, products);
     count_serial(terms, CVP_OP_filter_rounding, (job.queries + job.rows) * products / job.multiprocessors);
     count_serial(terms, CVP_OP_filter_product, pairs * products);
-    count_serial(terms, CVP_OP_filter_hit, pairs * job.sorted);
+    /* The hits of a long list come many at a time, so they interrupt the products no more often. */
+    count_serial(terms, CVP_OP_filter_hit, pairs * fmin(job.sorted, CVP_SHORT_LIST));
     packing(job, false, terms);
     count(reranking, CVP_OP_filter_query, 1);
     count(reranking, CVP_OP_filter_kept, job.keep);

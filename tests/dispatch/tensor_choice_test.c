@@ -23,6 +23,12 @@ static cvp_match_problem nearest(cvp_match_unit unit, int64_t queries, int64_t t
                                .ranks = true};
 }
 
+static cvp_match_problem keeping(int64_t keep, cvp_match_problem problem) {
+    problem.keep = keep;
+    problem.nearest_two = keep <= 2;
+    return problem;
+}
+
 static bool takes_tensor(cvp_match_problem problem, cvp_match_limits limits) {
     cvp_features features = {.routine = "knn"};
     const char *const norms[] = {
@@ -55,21 +61,40 @@ TEST(large_problems_take_tensor_and_small_ones_do_not) {
     assert_false(takes_tensor(nearest(CVP_UNIT_BYTES, 1000, 16, 128), limits));
 }
 
+TEST(long_rows_and_long_lists_take_tensor) {
+    const cvp_match_limits limits = device(90, 90);
+    for (int64_t length = 512; length <= 8192; length += length == 512 ? 1 : 1097) {
+        assert_true(takes_tensor(nearest(CVP_UNIT_BYTES, 16384, 16384, length), limits));
+        assert_true(takes_tensor(nearest(CVP_UNIT_HALVES, 16384, 16384, 4 * length), limits));
+    }
+    for (int64_t keep = 32; keep <= 1024; keep += keep == 32 ? 1 : 99) {
+        assert_true(takes_tensor(keeping(keep, nearest(CVP_UNIT_BITS, 16384, 16384, 32)), limits));
+        assert_true(takes_tensor(keeping(keep, nearest(CVP_UNIT_HALVES, 1024, 1 << 20, 512)), limits));
+    }
+}
+
 TEST(what_tensor_does_not_cover_goes_elsewhere) {
     const cvp_match_limits limits = device(90, 90);
     assert_false(takes_tensor(nearest(CVP_UNIT_NONE, 16384, 16384, 128), limits));
-    assert_true(takes_tensor(nearest(CVP_UNIT_BYTES, 16384, 16384, 512), limits));
-    assert_false(takes_tensor(nearest(CVP_UNIT_BYTES, 16384, 16384, 513), limits));
-    assert_true(takes_tensor(nearest(CVP_UNIT_HALVES, 16384, 16384, 2048), limits));
-    assert_false(takes_tensor(nearest(CVP_UNIT_HALVES, 16384, 16384, 2052), limits));
+    const cvp_match_problem many = nearest(CVP_UNIT_BITS, 16384, 16384, 32);
+    assert_true(takes_tensor(keeping(1024, many), limits));
+    assert_false(takes_tensor(keeping(1025, many), limits));
+    assert_contains(cvp_tensor_obstacle(keeping(1025, many), limits), "1024 neighbours");
+}
 
-    cvp_match_problem many = nearest(CVP_UNIT_BITS, 16384, 16384, 32);
-    many.nearest_two = false;
-    many.keep = 32;
-    assert_true(takes_tensor(many, limits));
-    many.keep++;
-    assert_false(takes_tensor(many, limits));
-    assert_contains(cvp_tensor_obstacle(many, limits), "32 neighbours");
+/* The kernels select the k-th best class, and without a sample store every row. */
+TEST(the_filter_has_a_class_and_a_hit_for_each_neighbour) {
+    for (int64_t keep = 1; keep <= 1024; keep++) {
+        for (int64_t rows = keep; rows < 100000000; rows += rows / 2 + 1) {
+            const cvp_match_problem problem = keeping(keep, nearest(CVP_UNIT_HALVES, 100, rows, 4 * (1 + rows % 8192)));
+            const cvp_filter_sizes sizes = cvp_filter_sizes_of(problem);
+            assert_in_range(sizes.capacity, sizes.stride > 0 ? keep : rows, 32768);
+            if (keep <= CVP_SHORT_LIST || sizes.stride > 0)
+                assert_true(sizes.stride > 0 && sizes.classes >= keep);
+            if (keep > CVP_SHORT_LIST && sizes.stride > 0)
+                assert_true(cvp_ceil_div(rows / sizes.stride, CVP_TILE_ROWS) * CVP_STREAMED_CLASSES >= 2 * keep);
+        }
+    }
 }
 
 TEST(the_device_and_the_build_must_both_have_the_instruction) {
@@ -101,7 +126,9 @@ TEST(slices_are_never_empty_and_their_lists_do_not_grow_with_the_train_rows) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(large_problems_take_tensor_and_small_ones_do_not),
+        cmocka_unit_test(long_rows_and_long_lists_take_tensor),
         cmocka_unit_test(what_tensor_does_not_cover_goes_elsewhere),
+        cmocka_unit_test(the_filter_has_a_class_and_a_hit_for_each_neighbour),
         cmocka_unit_test(the_device_and_the_build_must_both_have_the_instruction),
         cmocka_unit_test(slices_are_never_empty_and_their_lists_do_not_grow_with_the_train_rows),
     };

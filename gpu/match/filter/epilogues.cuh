@@ -10,6 +10,10 @@
 /* The train rows that a lane sees in one step. */
 constexpr int32_t LANE_ROWS = 8;
 
+__device__ inline int32_t slice_start(const cvp_rounded_rows &rows, uint32_t slice, uint32_t slices) {
+    return int32_t(int64_t(rows.padded_rows / CVP_TILE_ROWS) * slice / slices) * CVP_TILE_ROWS;
+}
+
 /* Bit `LANE_ROWS * i + j` is set if this lane's i-th query may not match its j-th sample row. */
 template <int32_t Queries>
 __device__ __noinline__ uint64_t masked_samples(const cvp_match_job &job, const cvp_filter &filter, int32_t first_query,
@@ -26,20 +30,21 @@ __device__ __noinline__ uint64_t masked_samples(const cvp_match_job &job, const 
     return masked;
 }
 
-/* A class is the rows of one slice that are equal modulo 8, so a lane owns two classes of each of its queries. */
-template <int32_t Queries, bool Masked>
+/* A class is the rows of one slice that are equal modulo `Classes`, so each of a query's four lanes owns a quarter of
+ * them. */
+template <int32_t Queries, int32_t Classes, bool Masked>
 struct class_maxima {
-    static constexpr int32_t STEP_ROWS = 4 * LANE_ROWS, UNROLLED_STEPS = 1;
+    static constexpr int32_t STEP_ROWS = 4 * LANE_ROWS, UNROLLED_STEPS = 1, LANE_CLASSES = Classes / 4;
 
     const cvp_match_job &job;
     const cvp_filter &filter;
     const int32_t first_query;
-    float best[Queries][2];
+    float best[Queries][LANE_CLASSES];
 
     __device__ void start() {
 #pragma unroll
-        for (int32_t i = 0; i < Queries; i++)
-            best[i][0] = best[i][1] = -INFINITY;
+        for (int32_t own = 0; own < Queries * LANE_CLASSES; own++)
+            best[own / LANE_CLASSES][own % LANE_CLASSES] = -INFINITY;
     }
 
     __device__ __forceinline__ void take(int32_t position, float (&sums)[Queries][LANE_ROWS],
@@ -54,19 +59,21 @@ struct class_maxima {
 #pragma unroll
         for (int32_t pair = 0; pair < Queries * LANE_ROWS; pair++) {
             const int32_t i = pair / LANE_ROWS, j = pair % LANE_ROWS;
-            best[i][j % 2] = fmaxf(best[i][j % 2], sums[i][j] + __uint_as_float(terms[j]));
+            best[i][j % LANE_CLASSES] = fmaxf(best[i][j % LANE_CLASSES], sums[i][j] + __uint_as_float(terms[j]));
         }
     }
 
     __device__ void end_tile(int32_t) const {}
 
-    __device__ void finish() const {
+    __device__ void finish(int32_t slice) const {
 #pragma unroll
         for (int32_t i = 0; i < Queries; i++) {
             const int64_t query = first_query + lane_query(i);
-            const int64_t at = query * filter.classes + blockIdx.y * CVP_SLICE_CLASSES + lane_row(0);
-            if (query < job.queries)
-                *reinterpret_cast<float2 *>(filter.class_best + at) = {best[i][0], best[i][1]};
+            const int64_t at = query * filter.classes + slice * Classes;
+#pragma unroll
+            for (int32_t j = 0; j < LANE_CLASSES; j += 2)
+                if (query < job.queries)
+                    *reinterpret_cast<float2 *>(filter.class_best + at + lane_row(j)) = {best[i][j], best[i][j + 1]};
         }
     }
 };

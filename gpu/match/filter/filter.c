@@ -6,49 +6,61 @@
 typedef struct plan {
     cvp_match_job job;
     cvp_packing packing;
+    cvp_filter_sizes sizes;
     cvp_filter filter;
     int32_t tiled_blocks; /* that run at once */
-    cvp_match_lists partial;
+    cvp_match_lists partial, final;
 } plan;
 
-static cvp_rounded_rows rounded_rows(int32_t rows) {
-    return (cvp_rounded_rows){.rows = rows, .padded_rows = (int32_t)cvp_round_up(rows, CVP_TILE_ROWS)};
+static cvp_rounded_rows rounded_rows(int32_t rows, int32_t block_rows) {
+    return (cvp_rounded_rows){.rows = rows, .padded_rows = (int32_t)cvp_round_up(rows, block_rows)};
 }
 
-/* A slice of either pass costs about as little to start as one that keeps two neighbours. */
-static int32_t slices_for(const cvp_match_job *job, int32_t rows, cvp_tensor_grid grid) {
-    return cvp_tensor_slices((cvp_match_problem){.queries = job->queries, .train_rows = rows, .nearest_two = true},
-                             grid);
+static int64_t tiles_of(cvp_rounded_rows rows) {
+    return rows.padded_rows / CVP_TILE_ROWS;
 }
 
-/* A query gets a little over keep x stride hits, if the classes are many enough that its nearest sample rows seldom
- * share one. */
-static void choose_sample(const cvp_match_job *job, cvp_tensor_grid grid, cvp_filter *filter) {
-    enum { FEWEST_ROWS = 1024, FEWEST_CLASSES = 16, ENOUGH_CLASSES = 2 * CVP_SHORT_LIST };
-    filter->stride = (int32_t)cvp_max(cvp_min(job->train_rows / FEWEST_ROWS, job->keep <= 4 ? 8 : 4), 1);
-    filter->sample = rounded_rows(job->train_rows / filter->stride);
-    const int64_t classes = cvp_min(cvp_max(INT64_C(4) * job->keep, FEWEST_CLASSES), ENOUGH_CLASSES);
-    const int64_t wanted =
-        cvp_min(cvp_ceil_div(classes, CVP_SLICE_CLASSES), filter->sample.padded_rows / CVP_TILE_ROWS);
-    filter->classes = CVP_SLICE_CLASSES * (int32_t)cvp_max(slices_for(job, filter->sample.rows, grid), wanted);
+/* A slice of either pass costs about as little to start as one that keeps two neighbours. Streamed queries are read
+ * again for every tile, so if they outgrow the cache, more slices keep fewer of them in use at once. */
+static int32_t slices_for(const cvp_filter *filter, cvp_rounded_rows rows, cvp_tensor_grid grid, bool streams) {
+    enum { CACHED_BYTES = 8 << 20, FEWEST_SLICES = 16 };
+    const cvp_match_problem problem = {.queries = filter->query.rows, .train_rows = rows.rows, .nearest_two = true};
+    const int32_t slices = cvp_tensor_slices(problem, grid);
+    if (!streams || problem.queries * filter->pitch <= CACHED_BYTES)
+        return slices;
+    return (int32_t)cvp_max(cvp_min(cvp_round_up(FEWEST_SLICES, slices), tiles_of(rows)), slices);
 }
 
-static cvp_status divide_work(const cvp_gpu_context *context, const cvp_match_call *call, plan *work) {
-    const cvp_match_job *job = &work->job;
+static void choose_sample(plan *work, cvp_tensor_grid grid) {
     cvp_filter *filter = &work->filter;
-    const int32_t rounded_bytes = job->row_bytes / 2;
+    const int32_t slice_classes = work->sizes.streams_sample ? CVP_STREAMED_CLASSES : CVP_SLICE_CLASSES;
+    filter->stride = work->sizes.stride;
+    filter->sample = rounded_rows(work->job.train_rows / filter->stride, CVP_TILE_ROWS);
+    const int64_t wanted = cvp_min(cvp_ceil_div(work->sizes.classes, slice_classes), tiles_of(filter->sample));
+    const int64_t to_fill_device = slices_for(filter, filter->sample, grid, work->sizes.streams_sample);
+    filter->classes = slice_classes * (int32_t)cvp_max(to_fill_device, wanted);
+}
+
+static cvp_status divide_work(const cvp_gpu_context *context, plan *work) {
+    const cvp_match_job *job = &work->job;
+    const cvp_filter_sizes *sizes = &work->sizes;
+    cvp_filter *filter = &work->filter;
+    const int32_t rounded_bytes = job->metric == CVP_L2_F32 ? job->row_bytes / 2 : job->row_bytes;
     filter->pitch = rounded_bytes <= CVP_SHORTEST_ROUNDED_ROW ? CVP_SHORTEST_ROUNDED_ROW
                                                               : (int32_t)cvp_round_up(rounded_bytes, CVP_ROUNDED_LINE);
-    filter->query = rounded_rows(job->queries);
-    filter->train = rounded_rows(job->train_rows);
-    filter->capacity = job->keep <= 8 ? 256 : 512;
+    filter->query = rounded_rows(job->queries, sizes->streams_sample ? CVP_STREAMED_QUERIES : CVP_TILE_ROWS);
+    filter->train = rounded_rows(job->train_rows, CVP_TILE_ROWS);
+    filter->capacity = sizes->capacity;
 
     cvp_tensor_grid grid;
-    CVP_TRY(cvp_prepare_filter(&context->limits, job, filter, &grid));
-    filter->slices = slices_for(job, job->train_rows, grid);
-    if (call->goal != CVP_GOAL_WITHIN)
-        choose_sample(job, grid, filter);
-    return cvp_prepare_tiled_subset(&context->limits, &work->tiled_blocks);
+    CVP_TRY((sizes->streams ? cvp_prepare_streamed : cvp_prepare_resident)(&context->limits, job, filter, &grid));
+    filter->slices = slices_for(filter, filter->train, grid, sizes->streams);
+    if (sizes->stride > 0) {
+        if (sizes->streams_sample != sizes->streams)
+            CVP_TRY(cvp_prepare_streamed(&context->limits, job, filter, &grid));
+        choose_sample(work, grid);
+    }
+    return cvp_prepare_tiled_subset(&context->limits, job, &work->tiled_blocks);
 }
 
 static void lay_out_rounded(cvp_rounded_rows *rows, int32_t pitch, cvp_arena *scratch) {
@@ -65,18 +77,23 @@ static void lay_out_left_over(plan *work, cvp_arena *scratch) {
     subset->pitch = work->packing.pitch;
     subset->rows = cvp_take(scratch, job->queries, subset->pitch);
 
+    const int64_t entry_bytes = INT64_C(2) * cvp_score_bytes(job->metric);
     const int64_t to_fill_device = (int64_t)CVP_SUBSET_WAVES * work->tiled_blocks * CVP_SUBSET_QUERIES;
-    const int64_t one_per_tile = job->queries * cvp_ceil_div(job->train_rows, CVP_TILE_ROWS);
-    const int64_t lists = cvp_max(cvp_min(to_fill_device, one_per_tile), INT64_C(2) * job->queries);
-    work->partial.entries = cvp_take(scratch, lists * job->keep, INT64_C(2) * cvp_score_bytes(job->metric));
-    work->partial.counts = cvp_take(scratch, lists, sizeof(int32_t));
+    const int64_t one_per_tile = job->queries * tiles_of(work->filter.train);
+    const int64_t useful = cvp_min(to_fill_device / cvp_max(cvp_ceil_div(job->keep, CVP_SHORT_LIST), 1), one_per_tile);
+    subset->lists = (int32_t)cvp_max(useful, INT64_C(2) * job->queries);
+    work->partial.entries = cvp_take(scratch, (int64_t)subset->lists * job->keep, entry_bytes);
+    work->partial.counts = cvp_take(scratch, subset->lists, sizeof(int32_t));
+    if (job->keep > CVP_SHORT_LIST)
+        work->final.entries = cvp_take(scratch, (int64_t)job->queries * job->keep, entry_bytes);
 }
 
 static void lay_out(const cvp_match_call *call, plan *work, cvp_arena *scratch) {
     cvp_filter *filter = &work->filter;
     const int64_t queries = work->job.queries;
     work->packing = cvp_lay_out_inputs(call, &work->job, true, scratch);
-    filter->frame = cvp_take(scratch, 1, sizeof(cvp_frame));
+    filter->frame.centre = cvp_take(scratch, filter->pitch / 2, sizeof(float));
+    filter->frame.scale = cvp_take(scratch, 1, sizeof(float));
     lay_out_rounded(&filter->query, filter->pitch, scratch);
     lay_out_rounded(&filter->train, filter->pitch, scratch);
     lay_out_rounded(&filter->sample, filter->pitch, scratch);
@@ -88,11 +105,11 @@ static void lay_out(const cvp_match_call *call, plan *work, cvp_arena *scratch) 
 }
 
 /* The rounding reads every row anyway, so it packs them too and saves a launch, unless they lie in several images or
- * are f16. */
+ * are not f32. */
 static void pack_and_round(cudaStream_t stream, const cvp_match_call *call, plan *work) {
     cvp_match_job *job = &work->job;
     cvp_packing packing = work->packing;
-    if (job->images.count > 1 || packing.widens) {
+    if (job->images.count > 1 || packing.widens || job->metric != CVP_L2_F32) {
         cvp_enqueue_inputs(stream, call, job, packing);
         packing.query = packing.train = NULL;
     }
@@ -106,18 +123,26 @@ static void pack_and_round(cudaStream_t stream, const cvp_match_call *call, plan
 static void run(const cvp_gpu_context *context, const plan *work) {
     const cvp_match_job *job = &work->job;
     const cvp_filter *filter = &work->filter;
+    const cvp_filter_sizes *sizes = &work->sizes;
+    cudaStream_t stream = context->stream;
+    const bool selects_many = job->keep > CVP_SHORT_LIST && !filter->is_radius;
     if (filter->classes > 0)
-        cvp_launch_sampling(context->stream, job, filter);
-    cvp_launch_thresholds(context->stream, job, filter);
-    cvp_launch_collection(context->stream, job, filter);
-    cvp_launch_reranking(context->stream, job, filter);
-    cvp_launch_tiled_subset(context->stream, job, filter->left_over, work->partial, work->tiled_blocks);
-    cvp_launch_merge_subset(context->stream, job, filter->left_over, work->partial, context->limits.multiprocessors);
+        (sizes->streams_sample ? cvp_launch_streamed_sampling : cvp_launch_resident_sampling)(stream, job, filter);
+    (selects_many ? cvp_launch_long_thresholds : cvp_launch_thresholds)(stream, job, filter);
+    (sizes->streams ? cvp_launch_streamed_collection : cvp_launch_resident_collection)(stream, job, filter);
+    (sizes->ranks_by_blocks ? cvp_launch_block_reranking : cvp_launch_warp_reranking)(stream, job, filter);
+    cvp_launch_tiled_subset(stream, job, filter->left_over, work->partial, work->tiled_blocks);
+    cvp_launch_merge_subset(stream, job, filter->left_over, work->partial, work->final,
+                            context->limits.multiprocessors);
 }
 
-cvp_status cvp_enqueue_filtered(cvp_gpu_context *context, const cvp_match_call *call, const cvp_match_shape *shape) {
-    plan work = {.job = cvp_match_job_of(call), .filter.warps = shape->warps};
-    CVP_TRY(divide_work(context, call, &work));
+cvp_status cvp_enqueue_filtered(cvp_gpu_context *context, const cvp_match_call *call, cvp_filter_sizes sizes,
+                                const cvp_match_shape *shape) {
+    plan work = {.job = cvp_match_job_of(call),
+                 .sizes = sizes,
+                 .filter = {.warps = shape->warps, .is_radius = call->goal == CVP_GOAL_WITHIN},
+                 .final.slices = 1};
+    CVP_TRY(divide_work(context, &work));
 
     cvp_arena measured = {NULL, 0};
     lay_out(call, &work, &measured);

@@ -10,19 +10,18 @@
 #include "gpu/runtime/context.h"
 
 enum {
-    CVP_FILTER_LENGTH = 512,       /* elements in the longest row */
+    CVP_STREAMED_QUERIES = 256,    /* in a block, at most */
     CVP_SHORTEST_ROUNDED_ROW = 64, /* bytes */
     CVP_ROUNDED_LINE = 128,        /* bytes; longer rows take whole lines */
-    CVP_SLICE_CLASSES = 8          /* classes in each slice of the sample */
+    CVP_SLICE_CLASSES = 8          /* in each slice of a sample that is not streamed */
 };
 
-/* The filter sees a row x as (x - centre) * scale, rounded to f16. */
+/* The filter sees a row x of floats as (x - centre) * scale, rounded to f16, and a row of integers as it is. */
 typedef struct cvp_frame {
-    float centre[CVP_FILTER_LENGTH];
-    float scale;
+    float *centre, *scale;
 } cvp_frame;
 
-/* Rows of f16, and for each minus half its squared norm: -inf if the row is not finite, or only fills the last tile. */
+/* Those rows, and for each minus half its squared norm: -inf if the row is not finite, or only fills the last tile. */
 typedef struct cvp_rounded_rows {
     uint8_t *data;
     float *terms;
@@ -38,10 +37,11 @@ typedef struct cvp_hit {
 typedef struct cvp_filter {
     int32_t warps, slices; /* in a block of either product, and of the train rows */
     int32_t pitch;         /* of all rounded rows */
-    cvp_frame *frame;
+    bool is_radius;
+    cvp_frame frame;
     cvp_rounded_rows query, train;
     cvp_rounded_rows sample; /* copies of one train row in `stride` */
-    int32_t stride, classes; /* radius has no sample and no classes */
+    int32_t stride, classes; /* 0 without a sample */
     float *class_best;       /* per query, the highest affinity in each class of sample rows */
     float *thresholds;       /* per query, the affinity that makes a hit; +inf if the filter gives the query up */
     int32_t capacity;
@@ -56,22 +56,30 @@ static inline CVP_HOST_DEVICE int32_t cvp_sample_position(int32_t row, int32_t s
 }
 
 /* Lets the products use the shared memory that they need, and says how they fill the device. */
-CVP_INTERNAL cvp_status cvp_prepare_filter(const cvp_gpu_limits *limits, const cvp_match_job *job,
-                                           const cvp_filter *filter, cvp_tensor_grid *grid);
+CVP_INTERNAL cvp_status cvp_prepare_resident(const cvp_gpu_limits *limits, const cvp_match_job *job,
+                                             const cvp_filter *filter, cvp_tensor_grid *grid);
+CVP_INTERNAL cvp_status cvp_prepare_streamed(const cvp_gpu_limits *limits, const cvp_match_job *job,
+                                             const cvp_filter *filter, cvp_tensor_grid *grid);
 
-/* Chooses the frame, fills the rounded rows, and empties `left_over`. It also makes the copies that `packing` names,
- * and only those rows may lack alignment and padding. */
+/* Chooses the frame, fills the rounded rows, and empties `left_over`. For f32 it also makes the copies that `packing`
+ * names, and only those rows may lack alignment and padding. */
 CVP_INTERNAL void cvp_launch_rounding(cudaStream_t stream, const cvp_match_job *job, const cvp_filter *filter,
                                       cvp_packing packing);
 
-CVP_INTERNAL void cvp_launch_sampling(cudaStream_t stream, const cvp_match_job *job, const cvp_filter *filter);
+CVP_INTERNAL void cvp_launch_resident_sampling(cudaStream_t stream, const cvp_match_job *job, const cvp_filter *filter);
+CVP_INTERNAL void cvp_launch_streamed_sampling(cudaStream_t stream, const cvp_match_job *job, const cvp_filter *filter);
 
-/* Sets each query's threshold and starts its count of hits. */
+/* Sets each query's threshold and starts its count of hits. The second is for a long list of the nearest. */
 CVP_INTERNAL void cvp_launch_thresholds(cudaStream_t stream, const cvp_match_job *job, const cvp_filter *filter);
+CVP_INTERNAL void cvp_launch_long_thresholds(cudaStream_t stream, const cvp_match_job *job, const cvp_filter *filter);
 
-CVP_INTERNAL void cvp_launch_collection(cudaStream_t stream, const cvp_match_job *job, const cvp_filter *filter);
+CVP_INTERNAL void cvp_launch_resident_collection(cudaStream_t stream, const cvp_match_job *job,
+                                                 const cvp_filter *filter);
+CVP_INTERNAL void cvp_launch_streamed_collection(cudaStream_t stream, const cvp_match_job *job,
+                                                 const cvp_filter *filter);
 
 /* Writes a query's outputs, or adds it to `left_over`. */
-CVP_INTERNAL void cvp_launch_reranking(cudaStream_t stream, const cvp_match_job *job, const cvp_filter *filter);
+CVP_INTERNAL void cvp_launch_warp_reranking(cudaStream_t stream, const cvp_match_job *job, const cvp_filter *filter);
+CVP_INTERNAL void cvp_launch_block_reranking(cudaStream_t stream, const cvp_match_job *job, const cvp_filter *filter);
 
 #endif

@@ -11,6 +11,17 @@
 /* Later architectures only emulate the 1-bit product. */
 #define CVP_HAS_BIT_PRODUCTS (__CUDA_ARCH__ >= 800 && __CUDA_ARCH__ <= 900)
 
+#if CVP_HAS_MATRIX_UNITS
+constexpr bool MATRIX_UNITS_COMPILED = true;
+#else
+constexpr bool MATRIX_UNITS_COMPILED = false;
+#endif
+#if CVP_HAS_BIT_PRODUCTS
+constexpr bool BIT_PRODUCTS_COMPILED = true;
+#else
+constexpr bool BIT_PRODUCTS_COMPILED = false;
+#endif
+
 struct f16_product {
     using Sum = float;
 

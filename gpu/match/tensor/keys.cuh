@@ -8,17 +8,6 @@
 #include "gpu/match/sinks.cuh"
 #include "gpu/match/tensor/product.cuh"
 
-#if CVP_HAS_MATRIX_UNITS
-constexpr bool MATRIX_UNITS_COMPILED = true;
-#else
-constexpr bool MATRIX_UNITS_COMPILED = false;
-#endif
-#if CVP_HAS_BIT_PRODUCTS
-constexpr bool BIT_PRODUCTS_COMPILED = true;
-#else
-constexpr bool BIT_PRODUCTS_COMPILED = false;
-#endif
-
 struct bit_metric {
     using Instruction = bit_product;
     static constexpr bool COMPILED = BIT_PRODUCTS_COMPILED;

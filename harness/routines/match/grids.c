@@ -67,6 +67,17 @@ static const struct {
     {GRID_FULL, MATCHER_RADIUS, "type=f32/norm=l2/len=64/nq=2100/nt=4500/fill=holes,reversed"},
     {GRID_FULL, MATCHER_RADIUS, "type=s8/norm=l2,hamming/len=32/nq=2100/nt=4500/fill=ties"},
 
+    /* Rows and lists too long for registers, with enough train rows to sample. */
+    {GRID_QUICK, MATCHER_KNN, "type=f32,u8/norm=l2,hamming/len=520/nq=9/nt=2100/k=2,33"},
+    {GRID_QUICK, MATCHER_KNN, "type=f32,u8/norm=l2/len=16/nq=5/nt=9001/k=1024"},
+    {GRID_FULL, MATCHER_KNN, "type=f32,u8/norm=l2,hamming/len=513/nq=300/nt=2100/k=3,40/images=5/mask=random"},
+    {GRID_FULL, MATCHER_KNN, "type=f32,s8/norm=l2,hamming/len=768/nq=70/nt=2100/k=8,100/fill=copies,equal"},
+    {GRID_FULL, MATCHER_KNN, "type=f32/norm=l2/len=1024/nq=70/nt=2100/k=10/" FILTER_FILLS},
+    {GRID_FULL, MATCHER_KNN, "type=f32/norm=l2/len=32/nq=70/nt=20001/k=100/" FILTER_FILLS},
+    {GRID_FULL, MATCHER_KNN, "type=f32,f16,u8/norm=l2/len=2049,8192/nq=33/nt=700/k=20"},
+    {GRID_FULL, MATCHER_KNN, "type=f32,u8/norm=l2,hamming/len=32/nq=40/nt=8191,8192,40000/k=1023,1024"},
+    {GRID_FULL, MATCHER_RADIUS, "type=f32,u8/norm=l2,hamming/len=32,600/nq=70/nt=4500/hits=300/capacity=33,1024"},
+
     /* Past 2^32 pairs, or past 2^31 or 2^32 bytes in one matrix. */
     {GRID_HUGE, MATCHER_KNN, "type=f32/norm=l2/len=64/nq=66000/nt=66000/fill=uniform,small"},
     {GRID_HUGE, MATCHER_KNN, "type=f32/norm=l2/len=128/nq=100000/nt=1000000"},
@@ -89,7 +100,8 @@ static const struct {
     {GRID_BENCH, MATCHER_KNN, "type=f32,u8/norm=l1,l2/len=128/nq=16384/nt=16384"},
     {GRID_BENCH, MATCHER_KNN, "type=f32/norm=l2/len=64/nq=16384/nt=16384"},
     {GRID_BENCH, MATCHER_KNN, "type=f32/norm=l2/len=128/nq=16384/nt=16384/k=8,32"},
-    {GRID_BENCH, MATCHER_KNN, "type=f32/norm=l2/len=256,512/nq=16384/nt=16384"},
+    {GRID_BENCH, MATCHER_KNN, "type=f32/norm=l2/len=128/nq=4096/nt=16384/k=100,1024"},
+    {GRID_BENCH, MATCHER_KNN, "type=f32/norm=l2/len=256,512,768/nq=16384/nt=16384"},
     {GRID_BENCH, MATCHER_KNN, "type=f32/norm=l2/len=128/nq=16384/nt=16384/" FILTER_FILLS},
     {GRID_BENCH, MATCHER_KNN, "type=f32/norm=l2/len=64/nq=16384/nt=16384/fill=warped_surf"},
     {GRID_BENCH, MATCHER_KNN, "type=f32,u8/norm=l2/len=128/nq=16384/nt=16384/fill=ties,equal,descending"},

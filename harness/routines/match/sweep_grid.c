@@ -63,6 +63,8 @@ void match_list_sweep(matcher routine, grid *g) {
     if (routine == MATCHER_KNN) {
         grid_add(g, "type=f32/norm=l2/" LENGTHS "/nq=4096/nt=4096");
         grid_add(g, "type=u8/norm=l1,l2,hamming/" LENGTHS "/nq=4096/nt=4096");
+        grid_add(g, "type=f32,u8/norm=l2/len=1024,1025,2048,4096/nq=1024/nt=2048");
+        grid_add(g, "type=f32,u8/norm=l2/len=128/nq=512/nt=16384/k=16,32,33,64,128,256,1024");
         grid_add(g, "type=f32/norm=l2/len=128/" COUNTS);
         grid_add(g, "type=u8/norm=hamming/len=32/" COUNTS);
         grid_add(g, "type=f32/norm=l2/len=128/nq=4,16/nt=262144,1000000");

@@ -1,5 +1,5 @@
-/* The filter's two passes on the matrix units: over the sample, to bound each query's neighbours, and over all train
- * rows, to collect the hits. A block owns a group of queries and one slice of the rows. */
+/* The filter's two passes with the queries in registers: over the sample, to bound each query's neighbours, and over
+ * all train rows, to collect the hits. A block owns a group of queries and one slice of the rows. */
 #include <initializer_list>
 
 #include "gpu/match/filter/epilogues.cuh"
@@ -10,7 +10,7 @@ constexpr int32_t MOST_WARPS = 8;
 
 /* The row classes, in elements. They include every multiple of 64, so a class has the pitch of the rows that it takes.
  * Halving a warp's queries costs time, so the step in length is short where that happens. */
-constexpr int32_t LENGTHS[] = {32, 64, 96, 128, 160, 192, 256, 320, 336, 384, 448, CVP_FILTER_LENGTH};
+constexpr int32_t LENGTHS[] = {32, 64, 96, 128, 160, 192, 256, 320, 336, 384, 448, CVP_RESIDENT_LENGTH};
 
 /* The queries take at most 160 registers. */
 template <int32_t Length>
@@ -30,24 +30,22 @@ template <int32_t Length, typename Epilogue>
 __device__ __forceinline__ void multiply_slice(const cvp_rounded_rows &query, const cvp_rounded_rows &train,
                                                Epilogue &epilogue) {
     extern __shared__ uint4 stages[];
-    const auto slice_start = [&train](uint32_t slice) {
-        return int32_t(int64_t(train.padded_rows / CVP_TILE_ROWS) * slice / gridDim.y) * CVP_TILE_ROWS;
-    };
     constexpr int32_t PITCH = half_product<Length>::PITCH;
     half_product<Length> warp;
     warp.load_queries({{query.data, PITCH}, query.rows, 2 * Length}, epilogue.first_query);
-    warp.run(stages, {{train.data, PITCH}, train.padded_rows, 2 * Length}, train.terms, slice_start(blockIdx.y),
-             slice_start(blockIdx.y + 1), epilogue);
+    warp.run(stages, {{train.data, PITCH}, train.padded_rows, 2 * Length}, train.terms,
+             slice_start(train, blockIdx.y, gridDim.y), slice_start(train, blockIdx.y + 1, gridDim.y), epilogue);
 }
 
 template <int32_t Length, bool Masked>
 __global__ void __launch_bounds__(MOST_WARPS *WARP)
     sample_classes(const __grid_constant__ cvp_match_job job, const __grid_constant__ cvp_filter filter) {
 #if CVP_HAS_MATRIX_UNITS
-    class_maxima<half_product<Length>::LANE_QUERIES, Masked> maxima = {job, filter, first_warp_query<Length>(), {}};
+    class_maxima<half_product<Length>::LANE_QUERIES, CVP_SLICE_CLASSES, Masked> maxima = {
+        job, filter, first_warp_query<Length>(), {}};
     maxima.start();
     multiply_slice<Length>(filter.query, filter.sample, maxima);
-    maxima.finish();
+    maxima.finish(blockIdx.y);
 #endif
 }
 
@@ -75,7 +73,7 @@ struct pass_kernels {
 template <int32_t Class = 0>
 pass_kernels kernels_for(const cvp_match_job &job) {
     constexpr int32_t LENGTH = LENGTHS[Class];
-    if constexpr (LENGTH < CVP_FILTER_LENGTH) {
+    if constexpr (LENGTH < CVP_RESIDENT_LENGTH) {
         if (job.row_bytes / 4 > LENGTH)
             return kernels_for<Class + 1>(job);
     }
@@ -89,8 +87,8 @@ dim3 grid_of(const cvp_match_job &job, const cvp_filter &filter, int32_t slices)
 
 } // namespace
 
-cvp_status cvp_prepare_filter(const cvp_gpu_limits *limits, const cvp_match_job *job, const cvp_filter *filter,
-                              cvp_tensor_grid *grid) {
+cvp_status cvp_prepare_resident(const cvp_gpu_limits *limits, const cvp_match_job *job, const cvp_filter *filter,
+                                cvp_tensor_grid *grid) {
     const pass_kernels kernels = kernels_for(*job);
     if (kernels.shared_bytes > limits->shared_bytes_per_block)
         return cvp_fail(CVP_UNSUPPORTED, "variant: the filter needs %d bytes of shared memory, and the device has %d",
@@ -107,14 +105,14 @@ cvp_status cvp_prepare_filter(const cvp_gpu_limits *limits, const cvp_match_job 
     return cvp_ok();
 }
 
-void cvp_launch_sampling(cudaStream_t stream, const cvp_match_job *job, const cvp_filter *filter) {
+void cvp_launch_resident_sampling(cudaStream_t stream, const cvp_match_job *job, const cvp_filter *filter) {
     const pass_kernels kernels = kernels_for(*job);
     const dim3 grid = grid_of(*job, *filter, filter->classes / CVP_SLICE_CLASSES);
     const auto kernel = job->images.masked ? kernels.sample_masked : kernels.sample;
     kernel<<<grid, filter->warps * WARP, kernels.shared_bytes, stream>>>(*job, *filter);
 }
 
-void cvp_launch_collection(cudaStream_t stream, const cvp_match_job *job, const cvp_filter *filter) {
+void cvp_launch_resident_collection(cudaStream_t stream, const cvp_match_job *job, const cvp_filter *filter) {
     const pass_kernels kernels = kernels_for(*job);
     const dim3 grid = grid_of(*job, *filter, filter->slices);
     kernels.collect<<<grid, filter->warps * WARP, kernels.shared_bytes, stream>>>(*job, *filter);

@@ -1,21 +1,11 @@
 /* The filter's decisions, each by a warp per query: which pairs are hits, and which hits are the neighbours. No result
  * depends on the order in which the hits arrived. */
-#include "gpu/match/filter/passes.h"
-#include "gpu/match/filter/rounding.cuh"
-#include "gpu/match/metrics.cuh"
-#include "gpu/match/sinks.cuh"
+#include "gpu/match/filter/rerank.cuh"
 
 namespace {
 
 constexpr int32_t WARPS = 4;
 constexpr int32_t ROWS_AT_ONCE = WARP / ROW_LANES;
-
-/* A hit costs about as much to rank here as this many train rows cost the tiled kernel. */
-constexpr int32_t ROWS_PER_RANKED_HIT = 64;
-
-__device__ query_bound bound_of(const cvp_filter &filter, int32_t query) {
-    return {filter.frame->scale, filter.query.terms[query], filter.pitch / 2};
-}
 
 __device__ int32_t warp_query() {
     return int32_t(blockIdx.x * WARPS + threadIdx.x / WARP);
@@ -51,14 +41,15 @@ __device__ int32_t count_reaching(float threshold, int32_t count, Reader affinit
     return lanes_sum(reaching);
 }
 
+template <typename Metric>
 __global__ void __launch_bounds__(WARPS *WARP)
     set_thresholds(const __grid_constant__ cvp_match_job job, const __grid_constant__ cvp_filter filter) {
     const int32_t query = warp_query();
     if (query >= job.queries)
         return;
-    const query_bound bound = bound_of(filter, query);
+    const query_bound bound = bound_of<Metric>(filter, query);
     float threshold;
-    if (filter.classes == 0) {
+    if (filter.is_radius) {
         threshold = bound.threshold_below(uint32_t(job.cutoff));
     } else {
         const float *best = filter.class_best + int64_t(query) * filter.classes;
@@ -68,13 +59,12 @@ __global__ void __launch_bounds__(WARPS *WARP)
         if (filter.classes >= job.keep + 12 && count_reaching(threshold, filter.classes, affinity_at) == filter.classes)
             threshold = GIVEN_UP;
     }
-    if (lane_id() == 0) {
-        filter.thresholds[query] = threshold;
-        filter.hit_counts[query] = threshold == GIVEN_UP ? filter.capacity + 1 : 0;
-    }
+    if (lane_id() == 0)
+        start_hits(filter, query, threshold);
 }
 
 /* Lane l holds the l-th nearest row so far, as its score above its position. */
+template <typename Metric>
 class exact_ranking {
   public:
     /* Ranks the `position` of each lane in `lanes`. */
@@ -85,7 +75,8 @@ class exact_ranking {
             for (int32_t row = 0; row < ROWS_AT_ONCE; row++, lanes &= lanes - 1)
                 source = row == lane_id() / ROW_LANES ? __ffs(lanes) - 1 : source;
             const uint32_t own_position = __shfl_sync(ALL_LANES, position, max(source, 0));
-            const uint32_t score = l2_f32::score(lanes_sum<ROW_LANES>(source < 0 ? 0 : sum(job, query, own_position)));
+            const uint32_t score =
+                Metric::score(lanes_sum<ROW_LANES>(source < 0 ? 0 : direct_sum<Metric>(job, query, own_position)));
             const bool is_candidate = source >= 0 && score < job.cutoff;
             count += is_candidate && lane_id() % ROW_LANES == 0;
             const uint64_t key = is_candidate ? uint64_t(score) << 32 | own_position : NO_SCORE<uint64_t>;
@@ -105,17 +96,6 @@ class exact_ranking {
     uint64_t own = NO_SCORE<uint64_t>;
     int32_t count = 0;
 
-    /* This lane's share. Every row is summed in the same order, so equal rows tie. */
-    static __device__ float sum(const cvp_match_job &job, int32_t query, uint32_t position) {
-        const uint4 *a = reinterpret_cast<const uint4 *>(job.query.data + query * job.query.pitch);
-        const uint4 *b = reinterpret_cast<const uint4 *>(job.train.data + position * job.train.pitch);
-        float total = 0;
-#pragma unroll 4
-        for (int32_t vector = lane_id() % ROW_LANES; vector < (job.row_bytes + 15) / 16; vector += ROW_LANES)
-            total = add_vector<l2_f32>(total, a[vector], b[vector]);
-        return total;
-    }
-
     __device__ void insert(uint64_t key) {
         const uint64_t before = __shfl_up_sync(ALL_LANES, own, 1);
         if (key < own)
@@ -123,19 +103,7 @@ class exact_ranking {
     }
 };
 
-__device__ void leave_over(const cvp_match_job &job, const cvp_query_subset &subset, int32_t query) {
-    int32_t slot = 0;
-    if (lane_id() == 0) {
-        slot = atomicAdd(subset.count, 1);
-        subset.numbers[slot] = query;
-    }
-    slot = __shfl_sync(ALL_LANES, slot, 0);
-    const uint4 *from = reinterpret_cast<const uint4 *>(job.query.data + query * job.query.pitch);
-    uint4 *to = reinterpret_cast<uint4 *>(subset.rows + slot * subset.pitch);
-    for (int32_t vector = lane_id(); vector < subset.pitch / 16; vector += WARP)
-        to[vector] = from[vector];
-}
-
+template <typename Metric>
 __global__ void __launch_bounds__(WARPS *WARP)
     rerank(const __grid_constant__ cvp_match_job job, const __grid_constant__ cvp_filter filter) {
     const int32_t query = warp_query();
@@ -148,12 +116,12 @@ __global__ void __launch_bounds__(WARPS *WARP)
     const auto affinity_at = [hits](int32_t at) { return hits[at].affinity; };
 
     const float threshold =
-        filter.classes == 0 ? -INFINITY : neighbour_threshold(job, bound_of(filter, query), count, affinity_at);
+        filter.is_radius ? -INFINITY : neighbour_threshold(job, bound_of<Metric>(filter, query), count, affinity_at);
     const int32_t affordable = max(job.train_rows / ROWS_PER_RANKED_HIT, 2 * job.keep + WARP);
     if (threshold == GIVEN_UP || (count > affordable && count_reaching(threshold, count, affinity_at) > affordable))
         return leave_over(job, filter.left_over, query);
 
-    exact_ranking ranking;
+    exact_ranking<Metric> ranking;
     for (int32_t first = 0; first < count; first += WARP) {
         const bool exists = first + lane_id() < count;
         const cvp_hit hit = exists ? hits[first + lane_id()] : cvp_hit{};
@@ -165,9 +133,12 @@ __global__ void __launch_bounds__(WARPS *WARP)
 } // namespace
 
 void cvp_launch_thresholds(cudaStream_t stream, const cvp_match_job *job, const cvp_filter *filter) {
-    set_thresholds<<<uint32_t(cvp_ceil_div(job->queries, WARPS)), WARPS * WARP, 0, stream>>>(*job, *filter);
+    const auto kernel =
+        with_filtered_metric(job->metric, [](auto metric) { return &set_thresholds<decltype(metric)>; });
+    kernel<<<uint32_t(cvp_ceil_div(job->queries, WARPS)), WARPS * WARP, 0, stream>>>(*job, *filter);
 }
 
-void cvp_launch_reranking(cudaStream_t stream, const cvp_match_job *job, const cvp_filter *filter) {
-    rerank<<<uint32_t(cvp_ceil_div(job->queries, WARPS)), WARPS * WARP, 0, stream>>>(*job, *filter);
+void cvp_launch_warp_reranking(cudaStream_t stream, const cvp_match_job *job, const cvp_filter *filter) {
+    const auto kernel = with_filtered_metric(job->metric, [](auto metric) { return &rerank<decltype(metric)>; });
+    kernel<<<uint32_t(cvp_ceil_div(job->queries, WARPS)), WARPS * WARP, 0, stream>>>(*job, *filter);
 }

@@ -1,0 +1,52 @@
+/* How the filter serves a problem: which kernels it takes, how much it samples, and how many hits it has room for. */
+#include <math.h>
+
+#include "gpu/match/variants.h"
+
+enum { LONGEST_STRIDE = 8, FEWEST_HITS = 256, MOST_HITS = 32768 };
+
+/* A query gets a little over keep x stride hits, if the classes are many enough that its nearest sample rows seldom
+ * share one. */
+static void sample_for_short_list(cvp_match_problem problem, cvp_filter_sizes *sizes) {
+    enum { FEWEST_ROWS = 1024, FEWEST_CLASSES = 16, ENOUGH_CLASSES = 2 * CVP_SHORT_LIST };
+    const int64_t longest = problem.keep <= 4 ? LONGEST_STRIDE : LONGEST_STRIDE / 2;
+    sizes->stride = (int32_t)cvp_max(cvp_min(problem.train_rows / FEWEST_ROWS, longest), 1);
+    sizes->classes = (int32_t)cvp_min(cvp_max(4 * problem.keep, FEWEST_CLASSES), ENOUGH_CLASSES);
+}
+
+/* The stride makes the sample's products cost what its hits do. With too few rows for twice `keep` classes there is no
+ * sample, and every row is a hit. */
+static void sample_for_long_list(cvp_match_problem problem, cvp_filter_sizes *sizes) {
+    enum { PRODUCTS_PER_HIT = 32, SMALLEST_CLASS = CVP_TILE_ROWS / CVP_STREAMED_CLASSES };
+    const int64_t rows_per_kept = problem.train_rows / problem.keep;
+    if (rows_per_kept / SMALLEST_CLASS < 2)
+        return;
+    sizes->stride = (int32_t)fmin(fmax(sqrt((double)rows_per_kept / PRODUCTS_PER_HIT), 1), LONGEST_STRIDE);
+    sizes->classes = (int32_t)(3 * problem.keep);
+}
+
+static int32_t room_for_hits(cvp_match_problem problem, int32_t stride) {
+    enum { SPARE_FACTOR = 4 }; /* for chance, for ties and for the bound's slack */
+    const int64_t all_rows = cvp_max(problem.train_rows, FEWEST_HITS);
+    if (stride == 0 && !problem.counts)
+        return (int32_t)all_rows;
+    int64_t room = problem.keep <= 8 ? FEWEST_HITS : 2 * FEWEST_HITS;
+    if (problem.keep > CVP_SHORT_LIST)
+        room = cvp_max(SPARE_FACTOR * problem.keep * cvp_max(stride, 1), room);
+    /* The bound's slack grows with the length, while the distances of random rows draw together. */
+    if (problem.unit == CVP_UNIT_HALVES)
+        room *= cvp_ceil_div(problem.length, CVP_RESIDENT_LENGTH);
+    return (int32_t)cvp_min(room, cvp_min(all_rows, MOST_HITS));
+}
+
+cvp_filter_sizes cvp_filter_sizes_of(cvp_match_problem problem) {
+    enum { LONGEST_FOR_WARP = 8192 }; /* bytes */
+    const bool has_long_list = problem.keep > CVP_SHORT_LIST;
+    cvp_filter_sizes sizes = {.streams = problem.unit != CVP_UNIT_HALVES || problem.length > CVP_RESIDENT_LENGTH,
+                              .ranks_by_blocks = has_long_list || problem.row_bytes > LONGEST_FOR_WARP};
+    sizes.streams_sample = sizes.streams || has_long_list;
+    if (!problem.counts)
+        (has_long_list ? sample_for_long_list : sample_for_short_list)(problem, &sizes);
+    sizes.capacity = room_for_hits(problem, sizes.stride);
+    return sizes;
+}
