@@ -39,13 +39,39 @@ static bool has_unrolled_window(const cvp_filter_job *job) {
            job->anchor_y == side / 2;
 }
 
-static void lay_out_unrolled(cvp_filter_job *job, bool is_byte_box) {
-    job->tile_rows = is_byte_box ? CVP_BYTE_BOX_TILE_ROWS : job->threads / WARP * CVP_FILTER_WARP_ROWS;
-    job->halo = (int32_t)cvp_round_up((int64_t)job->anchor_x * job->src.channels, is_byte_box ? VECTOR_BYTES : 4);
-    job->stride = (is_byte_box ? CVP_BYTE_BOX_TILE_VALUES : CVP_FILTER_TILE_VALUES) + 2 * job->halo;
+/* The kernels for centred squares load their tiles alike, as bytes or as floats. */
+typedef struct square_kernel {
+    void (*launch)(cudaStream_t stream, const cvp_filter_job *job);
+    int32_t tile_rows, tile_values, value_bytes;
+} square_kernel;
+
+/* Tall tiles repeat fewer rows, but the device must have several rounds of them. */
+static int32_t rolling_tile_rows(const cvp_filter_job *job, int32_t multiprocessors) {
+    enum { LOWEST = 32, TALLEST = 128, TILES_PER_MULTIPROCESSOR = 12 };
+    const int64_t across = cvp_ceil_div(job->src.cols * job->src.channels, CVP_ROLLING_TILE_VALUES);
+    int32_t rows = TALLEST;
+    while (rows > LOWEST && across * (job->src.rows / rows) < (int64_t)TILES_PER_MULTIPROCESSOR * multiprocessors)
+        rows /= 2;
+    return rows;
+}
+
+static square_kernel square_kernel_for(const cvp_filter_job *job, bool rolls, int32_t multiprocessors) {
+    if (job->dst.type == CVP_U8 && job->kind == CVP_FILTER_BOX)
+        return (square_kernel){cvp_launch_byte_box, CVP_BYTE_BOX_TILE_ROWS, CVP_BYTE_BOX_TILE_VALUES, 1};
+    if (job->dst.type == CVP_U8 && job->kind == CVP_FILTER_SEPARABLE && rolls)
+        return (square_kernel){cvp_launch_rolling_filter, rolling_tile_rows(job, multiprocessors),
+                               CVP_ROLLING_TILE_VALUES, 1};
+    return (square_kernel){cvp_launch_unrolled_filter, job->threads / WARP * CVP_FILTER_WARP_ROWS,
+                           CVP_FILTER_TILE_VALUES, FLOAT_BYTES};
+}
+
+static void lay_out_square(cvp_filter_job *job, square_kernel kernel) {
+    job->tile_rows = kernel.tile_rows;
+    job->halo = (int32_t)cvp_round_up((int64_t)job->anchor_x * job->src.channels, VECTOR_BYTES / kernel.value_bytes);
+    job->stride = kernel.tile_values + 2 * job->halo;
     job->quads = job->stride / 4;
-    job->shared_bytes = (job->tile_rows + job->height - 1) * job->stride * (is_byte_box ? 1 : FLOAT_BYTES) +
-                        job->threads * VECTOR_BYTES;
+    job->shared_bytes =
+        (job->tile_rows + job->height - 1) * job->stride * kernel.value_bytes + job->threads * VECTOR_BYTES;
 }
 
 /* The stride is odd, so that lanes in different rows read different banks. Tiles are made lower until one fits. */
@@ -97,10 +123,10 @@ static cvp_status enqueue(cvp_gpu_context *context, const void *validated) {
         CVP_TRY(count_tiles(&job, CVP_FILTER_TILE_VALUES));
         return cvp_cuda_status(cvp_launch_sliding_filter(context->stream, &job, limit), "asking for shared memory");
     }
-    const bool is_byte_box = call->kind == CVP_FILTER_BOX && call->dst.type == CVP_U8;
-    lay_out_unrolled(&job, is_byte_box);
-    CVP_TRY(count_tiles(&job, is_byte_box ? CVP_BYTE_BOX_TILE_VALUES : CVP_FILTER_TILE_VALUES));
-    (is_byte_box ? cvp_launch_byte_box : cvp_launch_unrolled_filter)(context->stream, &job);
+    const square_kernel kernel = square_kernel_for(&job, shape->rolls, context->limits.multiprocessors);
+    lay_out_square(&job, kernel);
+    CVP_TRY(count_tiles(&job, kernel.tile_values));
+    kernel.launch(context->stream, &job);
     return cvp_ok();
 }
 

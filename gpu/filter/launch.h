@@ -5,6 +5,7 @@
 #include <cuda_runtime_api.h>
 
 #include "core/contracts/filter.h"
+#include "gpu/filter/variants.h"
 
 enum {
     CVP_FILTER_MOST_THREADS = 256,
@@ -12,7 +13,8 @@ enum {
     CVP_FILTER_TILE_VALUES = 128, /* the width of such a tile */
     CVP_FILTER_RUN_VALUES = 144,  /* that width in whole runs of 8 pixels, for any channel count */
     CVP_BYTE_BOX_TILE_ROWS = 32,
-    CVP_BYTE_BOX_TILE_VALUES = 512
+    CVP_BYTE_BOX_TILE_VALUES = 512,
+    CVP_ROLLING_TILE_VALUES = 256
 };
 
 typedef struct cvp_filter_job {
@@ -33,9 +35,10 @@ typedef struct cvp_filter_job {
     int32_t stride; /* of the loaded rows, in values */
 } cvp_filter_job;
 
-/* A centred square of 3, 5 or 7: the box from u8 to u8, and all else. Shared memory holds the loaded rows, then 16
- * bytes for each thread. */
+/* A centred square of 3, 5 or 7: the box from u8 to u8, the separable filter from u8 to u8, and any filter. Shared
+ * memory holds the loaded rows, then 16 bytes for each thread. */
 CVP_INTERNAL void cvp_launch_byte_box(cudaStream_t stream, const cvp_filter_job *job);
+CVP_INTERNAL void cvp_launch_rolling_filter(cudaStream_t stream, const cvp_filter_job *job);
 CVP_INTERNAL void cvp_launch_unrolled_filter(cudaStream_t stream, const cvp_filter_job *job);
 
 /* Any window. Shared memory holds the loaded rows, then the taps, then unless the filter is dense as many rows of

@@ -2,32 +2,10 @@
  * each row that they need once, by vectors from the tile, and adds it to every sum that it belongs to; the taps stay in
  * registers. Channels are only a step between the values of a window, and a box is a separable filter of ones. */
 #include "gpu/filter/tiles.cuh"
+#include "gpu/filter/window_taps.cuh"
 
 namespace cvp::filter {
 namespace {
-
-template <int32_t SIDE, bool IS_DENSE>
-struct window_taps {
-    float at[IS_DENSE ? SIDE : 2][SIDE]; /* a separable filter's are along rows, then along columns */
-
-    __device__ explicit window_taps(const cvp_filter_job &job) {
-#pragma unroll
-        for (int32_t y = 0; y < (IS_DENSE ? SIDE : 2); y++) {
-            const float *line = IS_DENSE ? job.taps + y * job.taps_stride : y ? job.taps_y : job.taps;
-#pragma unroll
-            for (int32_t x = 0; x < SIDE; x++)
-                at[y][x] = IS_DENSE || job.kind != CVP_FILTER_BOX ? __ldg(line + x) : 1;
-        }
-    }
-};
-
-template <int32_t SIDE, int32_t CHANNELS>
-__device__ float along_row(const float (&taps)[SIDE], const float *values, float sum) {
-#pragma unroll
-    for (int32_t x = 0; x < SIDE; x++)
-        sum = fmaf(taps[x], values[x * CHANNELS], sum);
-    return sum;
-}
 
 template <int32_t CHANNELS, int32_t SIDE, bool IS_DENSE, int32_t ROWS>
 __device__ void correlate(const window_taps<SIDE, IS_DENSE> &taps, int32_t first_row, float (&sums)[ROWS][4]) {

@@ -99,6 +99,8 @@ static void list_full(const filter_grid *f) {
     grid_add(f->g, "%s/rows=1031/cols=2053/layout=contiguous,roi", f->headline);
     grid_add(f->g, "type=f32/rows=1031/cols=2052/size=5/fill=whole%s", f->exact);
     list_offsets(f->g, "type=s16/cn=3/size=3");
+    if (f->is_separable) /* enough tiles that a kernel makes them taller */
+        grid_add(f->g, "type=u8/cn=3/rows=110001,220001/cols=5/size=5,7");
 }
 
 static void list_bench(const filter_grid *f) {
@@ -106,6 +108,8 @@ static void list_bench(const filter_grid *f) {
     grid_add(f->g, "%s/" LARGEST_IMAGE "/layout=roi", f->headline);
     grid_add(f->g, "type=u8,f32/" ULTRA_HD "/size=3,7,15");
     grid_add(f->g, "type=u8/cn=3,4/" ULTRA_HD "/size=5");
+    if (f->is_separable)
+        grid_add(f->g, "type=u8/cn=3/" LARGEST_IMAGE "/size=7");
     grid_add(f->g, "type=u16/" ULTRA_HD "/size=5");
     grid_add(f->g, "type=f32/cn=4/" FULL_HD "/size=5");
     grid_add(f->g, "type=u8/" FULL_HD "/size=31");
