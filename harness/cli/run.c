@@ -185,5 +185,6 @@ const command run_command = {
         "A CSV file that can be read in two ways is refused with the key that settles it: header=, columns=,\n"
         "skip=, empty=, separator= or decimal=. query.header=yes or train.2.header=yes is for one file.\n",
     .takes = BACKEND_OPTIONS,
+    .help = {[OPTION_VARIANT] = "one variant's name (default: auto, the backend's own choice)"},
     .run = run,
 };
