@@ -68,7 +68,7 @@ const command verify_command = {
                "Exits with 0 only for an intact pass: with 1 if the run failed or does not conform, and with 3\n"
                "if it is incomplete or was changed. It says what cannot be checked in a run of release 1.0.\n",
     .takes = TAKES(OPTION_MUST_PASS),
-    .help = {[OPTION_MUST_PASS] = "the run must conform to this list too; 1 is the shipped list",
+    .help = {[OPTION_MUST_PASS] = "the run must conform to this list too; 1 and 2 are the shipped lists",
              [OPTION_OUT] = WRITES_NO_FILES},
     .run = run,
 };

@@ -4,7 +4,7 @@
 
 #include "harness/base/text_pool.h"
 
-/* A filter a line, where # starts a comment. */
+/* A filter a line, where # starts a comment. A number stands for the cases of that shipped list. */
 cvp_status filters_read(const char *path, text_pool *filters);
 
 /* A number is the version of a shipped list, whose lines are canonical ids. Any other name is a path. */

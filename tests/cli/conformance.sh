@@ -121,8 +121,34 @@ echo knn/len=8192/nq=2000000000 >>list.txt
 exits 3 check --must-pass list.txt --backend ref
 has output '^NOT CONFORMANT'
 
-# The shipped lists are frozen: every id must still be valid, and mean what it did.
-for list in "$DATASETS"/must-pass/*.txt; do
-    exits 0 list --cases "$list"
-    grep -v '^#' "$list" | cmp - output || fail "$list is not in canonical form"
+# The shipped lists are frozen: every id must still be valid, and mean what it did. List 2 starts with list 1.
+grep -h '^[a-z]' "$DATASETS"/must-pass/{1,2}.txt >ids.txt
+exits 0 list --cases "$DATASETS/must-pass/2.txt"
+cmp ids.txt output || fail "the lists are not in canonical form"
+
+# A run of a later list answers for an earlier one, and not the other way round. Its shards resume and merge.
+mkdir -p thin/must-pass
+printf '%s\n' sum/type=u8/cn=1/rows={1,2}/cols=9 >thin/must-pass/1.txt
+printf '%s\n' 1 sum/type=u8/cn=1/rows={3,4}/cols=9 >thin/must-pass/2.txt
+export CVPARITY_DATASETS=thin
+for part in 0 1 1; do
+    exits 0 check --must-pass 2 --backend ref --shard $part/2 --keep-finished --out later$part
 done
+has later1/run.csv '^check.first_started,'
+exits 0 merge later0 later1 --out later
+has later/verdict.txt '^Must-pass list 2 .*: 4 cases; 4 passed'
+exits 0 verify later --must-pass 1
+exits 0 verify later --must-pass 2
+exits 0 check --must-pass 1 --backend ref --out older
+exits 1 verify older --must-pass 2
+has output '2 must-pass cases did not run'
+
+printf '%s\n' 2 "$small" >own.txt
+exits 0 check --must-pass own.txt --backend ref
+has output ': 5 cases; 5 passed|, 5 cases,'
+echo 3 >>own.txt
+exits 2 check --must-pass own.txt --backend ref
+has output 'must-pass/3.txt'
+echo 2 >>thin/must-pass/1.txt
+exits 2 check --must-pass 2 --backend ref
+has output 'cannot include list 2'

@@ -1,6 +1,9 @@
-# The tests of docs/compatibility.md. 1.0/ holds that release's frozen files.
-set(frozen ${CMAKE_CURRENT_SOURCE_DIR}/1.0)
-target_compile_definitions(released_cases_test PRIVATE FROZEN="${frozen}")
+# The tests of docs/compatibility.md. A numbered folder holds that release's frozen files.
+target_compile_definitions(released_cases_test PRIVATE FROZEN="${CMAKE_CURRENT_SOURCE_DIR}")
+
+add_executable(next_list next_list.c)
+cvp_common_flags(next_list)
+target_link_libraries(next_list PRIVATE cvp_harness)
 
 # Unoptimised to save time, and unseen by clang-tidy.
 function(build_frozen target library)
@@ -21,7 +24,7 @@ add_executable(released_abi 1.0/abi.c)
 build_frozen(released_abi cvparity::cvparity)
 cvp_add_test(compat_abi $<TARGET_FILE:released_abi>)
 
-foreach(name commands frozen plugin stored)
+foreach(name commands frozen next_list plugin stored)
   cvp_script_test(compat_${name} ${name}.sh ${CMAKE_CURRENT_BINARY_DIR})
 endforeach()
 cvp_script_test(compat_headers headers.sh ${CMAKE_C_COMPILER})

@@ -1,33 +1,12 @@
-/* A released id keeps its spelling, its defaults and its data, or stored runs would be compared with something else. */
+/* A released id keeps its spelling, its defaults and its data, or stored runs would be compared with something else.
+ * frozen.sh sees that the files themselves stay whole. */
 #include <inttypes.h>
 #include <stdio.h>
 
 #include "harness/base/memory.h"
-#include "harness/base/paths.h"
-#include "harness/engine/cases/suite.h"
+#include "harness/results/case_lists.h"
+#include "tests/compat/input_digest.h"
 #include "tests/testing.h"
-
-/* FNV-1a, written here so that no change to the product can change it. */
-static uint64_t digest_bytes(uint64_t digest, const void *bytes, int64_t count) {
-    for (int64_t i = 0; i < count; i++)
-        digest = (digest ^ ((const uint8_t *)bytes)[i]) * UINT64_C(0x100000001b3);
-    return digest;
-}
-
-static uint64_t digest_inputs(const test_case *c) {
-    problem p = {.c = *c};
-    assert_ok(c->suite->generate(&p));
-    uint64_t digest = UINT64_C(0xcbf29ce484222325);
-    for (const operand *o = p.operands; o < p.operands + p.count; o++) {
-        const int64_t shape[] = {o->mat.rows, o->mat.cols, o->mat.channels, o->mat.type};
-        uint8_t bytes[sizeof shape];
-        digest = digest_bytes(digest, memcpy(bytes, shape, sizeof shape), sizeof shape);
-        if (o->mat.data)
-            digest = digest_bytes(digest, o->mat.data, cvp_span_bytes(&o->mat));
-    }
-    problem_free(&p);
-    return digest;
-}
 
 static test_case parse_canonical(const char *id) {
     test_case c;
@@ -62,28 +41,31 @@ static void check_defaults(const char *id, const char *spelled_out) {
 
 static void check_data(const char *id, const char *wanted) {
     const test_case c = parse_canonical(id);
-    const uint64_t digest = digest_inputs(&c);
+    uint64_t digest = 0;
+    assert_ok(digest_inputs(&c, &digest));
     if (digest != strtoull(wanted, NULL, 16))
         fail_msg("the inputs of %s have the digest %016" PRIx64 ", not %s", id, digest, wanted);
 }
 
-static void check_spelling(const char *id, const char *second) {
-    (void)second;
-    parse_canonical(id);
-}
-
 TEST(defaults_stay) {
-    assert_int_equal(each_line(FROZEN "/defaults.txt", check_defaults), 41);
+    assert_int_equal(each_line(FROZEN "/1.0/defaults.txt", check_defaults), 41);
+    assert_true(each_line(FROZEN "/1.1/defaults.txt", check_defaults) > 41);
 }
 
 TEST(data_stay) {
-    assert_int_equal(each_line(FROZEN "/data.txt", check_data), 493);
+    assert_int_equal(each_line(FROZEN "/1.0/data.txt", check_data), 493);
+    assert_true(each_line(FROZEN "/1.1/data.txt", check_data) > 493);
 }
 
 TEST(must_pass_ids_stay_canonical) {
-    char *path = dataset_path("must-pass/1.txt");
-    assert_int_equal(each_line(path, check_spelling), 16092);
-    free(path);
+    text_pool ids = {0};
+    assert_ok(must_pass_read("1", &ids));
+    assert_int_equal(ids.count, 16092);
+    assert_ok(must_pass_read("2", &ids));
+    assert_true(ids.count > 16092);
+    for (int64_t i = 0; i < ids.count; i++)
+        parse_canonical(ids.texts[i]);
+    text_pool_free(&ids);
 }
 
 int main(void) {

@@ -1,17 +1,15 @@
 /* What the GPU backend's host code does on cards, and with builds, that are not at hand. */
-#include <stdio.h>
-
 #include "core/dispatch/table_rules.h"
 #include "cvparity/cvparity.h"
 #include "gpu/runtime/context.h"
 #include "gpu/runtime/pool.h"
 #include "gpu/runtime/scratch.h"
 #include "gpu/runtime/timer.h"
-#include "harness/base/paths.h"
 #include "harness/engine/calls/backend.h"
 #include "harness/engine/calls/stage.h"
 #include "harness/engine/cases/binding.h"
 #include "harness/engine/cases/select.h"
+#include "harness/results/case_lists.h"
 #include "tests/gpu/pretended_card.h"
 #include "tests/testing.h"
 
@@ -111,25 +109,16 @@ static void enqueue_written_cases(const suite *routine) {
     free(written.cases);
 }
 
-/* A routine that is younger than the list brings its quick cases. */
+/* A routine that is younger than the newest list brings its quick cases. */
 TEST(every_must_pass_case_has_a_variant_on_every_card) {
-    char *path = dataset_path("must-pass/1.txt");
-    FILE *file = fopen(path, "r");
-    assert_non_null(file);
-    int64_t count = 0;
+    text_pool ids = {0};
+    assert_ok(must_pass_read("2", &ids));
     uint64_t listed = 0; /* a bit for each routine */
     pretended.launches = 0;
-    for (char id[1024]; fgets(id, sizeof id, file);) {
-        id[strcspn(id, "\n")] = '\0';
-        if (*id == '#')
-            continue;
-        listed |= UINT64_C(1) << cvp_routine_index(enqueue_id(id)->name);
-        count++;
-    }
-    assert_int_equal(count, 16092);
-    assert_true(pretended.launches > count * CVP_COUNT(machines));
-    fclose(file);
-    free(path);
+    for (int64_t i = 0; i < ids.count; i++)
+        listed |= UINT64_C(1) << cvp_routine_index(enqueue_id(ids.texts[i])->name);
+    assert_true(pretended.launches > ids.count * CVP_COUNT(machines));
+    text_pool_free(&ids);
     for (const suite *const *routine = all_suites; *routine; routine++)
         if (!(listed >> cvp_routine_index((*routine)->name) & 1))
             enqueue_written_cases(*routine);

@@ -59,7 +59,7 @@ static const option_spec specs[OPTION_COUNT] = {
     [OPTION_WAIVERS] = {"--waivers", "LIST",
                         .help = "CSV files of known faults to count apart, with commas between them"},
     [OPTION_MUST_PASS] = {"--must-pass", "FILE",
-                          .help = "judge conformance by this list of cases; 1 is the shipped list"},
+                          .help = "judge conformance by this list of cases; 1 and 2 are the shipped lists"},
     [OPTION_KEEP_FINISHED] = {"--keep-finished", .help = "keep the must-pass run in --out even if it is finished"},
     [OPTION_JOBS] = {"--jobs", "N", "cases at once (default: one a core for ref and gpu, and 1 for a plug-in)",
                      WHOLE(1000)},
