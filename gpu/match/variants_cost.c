@@ -50,6 +50,11 @@ static double replacements(double candidates, double batch) {
     return log(fmax(candidates / batch, 1));
 }
 
+/* An insertion moves half of a long list, a warp's width at a time. */
+static double insertion_steps(job_size job) {
+    return fmax(job.keep / 2 / WARP_LANES, 1);
+}
+
 static void packing(job_size job, bool needs_whole_vectors, cvp_terms *terms) {
     if (job.problem.converts || (needs_whole_vectors && job.problem.row_bytes % CVP_VECTOR_BYTES != 0)) {
         count_serial(terms, CVP_OP_pack_start, 1);
@@ -61,7 +66,7 @@ static void packing(job_size job, bool needs_whole_vectors, cvp_terms *terms) {
 static void selection(job_size job, double candidates, cvp_terms *terms) {
     enum { BATCH = 256 };
     const kernel k = {terms, CVP_PASS_SECOND, 1, job.queries / job.multiprocessors / SCHEDULERS};
-    const double later = job.sorted * replacements(candidates, BATCH);
+    const double later = job.sorted * replacements(candidates, BATCH) * insertion_steps(job);
     count_serial(terms, CVP_OP_select_start, 1);
     count(k, CVP_OP_select_batch, fmax(pieces(candidates, BATCH), 1));
     count(k, CVP_OP_select_fill, job.sorted);
@@ -150,7 +155,7 @@ static void tiled(const cvp_match_shape *shape, job_size job, cvp_terms *terms) 
     const double slices = cvp_tiled_slices(shape, job.problem, job.problem.keep, grid.resident_blocks);
     const division d = divide(job, grid, slices, CVP_WARP_QUERIES, terms);
     const double lists = fmin(job.queries, CVP_WARP_QUERIES), steps = d.tiles * pieces(job.bytes, shape->depth);
-    const double first = lists * job.sorted, later = first * replacements(d.tiles, 1);
+    const double first = lists * job.sorted, later = first * replacements(d.tiles, 1) * insertion_steps(job);
     const double block_warps = (double)shape->queries / CVP_WARP_QUERIES;
     const double fetches = steps * shape->depth * fmin(job.rows, CVP_TILE_ROWS) / block_warps;
     packing(job, true, terms);

@@ -1,6 +1,7 @@
 /* How the filter serves a problem: which kernels it takes, how much it samples, and how many hits it has room for. */
 #include <math.h>
 
+#include "gpu/match/sample.h"
 #include "gpu/match/variants.h"
 
 enum { LONGEST_STRIDE = 8, FEWEST_HITS = 256, MOST_HITS = 32768 };
@@ -49,4 +50,25 @@ cvp_filter_sizes cvp_filter_sizes_of(cvp_match_problem problem) {
         (has_long_list ? sample_for_long_list : sample_for_short_list)(problem, &sizes);
     sizes.capacity = room_for_hits(problem, sizes.stride);
     return sizes;
+}
+
+/* 0 if there is none. */
+static int64_t inverse_modulo(int64_t number, int64_t modulus) {
+    int64_t remainders[2] = {modulus, number}, factors[2] = {0, 1};
+    for (int32_t i = 0; remainders[!i] != 0; i = !i) {
+        const int64_t quotient = remainders[i] / remainders[!i];
+        remainders[i] -= quotient * remainders[!i];
+        factors[i] -= quotient * factors[!i];
+    }
+    const int32_t last = remainders[0] == 0;
+    return remainders[last] == 1 ? (factors[last] + modulus) % modulus : 0;
+}
+
+/* Successive runs of train rows lie a golden share of the sample apart, which spreads any number of them evenly. */
+cvp_sample_order cvp_sample_order_of(int32_t train_rows, int32_t stride) {
+    const int64_t runs = train_rows / stride / CVP_SAMPLE_RUN;
+    int64_t multiplier = 0;
+    for (int64_t apart = llround((double)runs * (sqrt(5) - 1) / 2); runs > 1 && multiplier == 0; apart++)
+        multiplier = inverse_modulo(apart, runs);
+    return (cvp_sample_order){stride, (uint32_t)runs, (uint32_t)multiplier};
 }

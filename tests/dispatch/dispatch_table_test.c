@@ -136,7 +136,7 @@ TEST(a_rule_that_cannot_run_is_passed_over) {
     const cvp_features features = features_of("knn");
     assert_string_equal(cvp_choose(&dispatch, &features, &first).variant, "tiled-128x128");
     expect(&dispatch, "knn/norm=l1", "tiled-128x128", CVP_FROM_USER);
-    expect(&dispatch, "knn/k=100", "tiled-128x128", CVP_FROM_USER);
+    expect(&dispatch, "knn/type=s16", "tiled-128x128", CVP_FROM_USER);
     dispatch.card = (cvp_card){20, 48 << 10, 61, 61};
     expect(&dispatch, "knn", "legacy", CVP_FROM_USER);
     cvp_table_free(user);

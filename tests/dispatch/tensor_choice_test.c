@@ -1,5 +1,8 @@
 #include "tests/testing.h"
 
+#include <stdlib.h>
+
+#include "gpu/match/sample.h"
 #include "gpu/match/variants.h"
 
 static cvp_match_limits device(int32_t architecture, int32_t compiled_architecture) {
@@ -97,6 +100,48 @@ TEST(the_filter_has_a_class_and_a_hit_for_each_neighbour) {
     }
 }
 
+static int32_t sampled(cvp_sample_order order, int32_t row) {
+    return cvp_sample_position(order, cvp_sampled_run(order, (uint32_t)row / CVP_SAMPLE_RUN), row);
+}
+
+/* The bound needs k different rows. */
+TEST(no_train_row_is_sampled_twice) {
+    for (int32_t rows = 0; rows < 200000; rows += 1 + rows / 40) {
+        const int32_t stride = 1 + rows % 8;
+        const cvp_sample_order order = cvp_sample_order_of(rows, stride);
+        bool *seen = calloc((size_t)rows + 1, sizeof *seen);
+        for (int32_t row = 0; row < rows / stride; row++) {
+            const int32_t position = sampled(order, row);
+            assert_in_range(position, 0, rows - 1);
+            assert_false(seen[position]);
+            seen[position] = true;
+        }
+        free(seen);
+    }
+}
+
+/* A query has room for four times the hits that it would get if no two shared a class. */
+TEST(rows_that_follow_each_other_or_recur_fall_in_many_classes) {
+    enum { SLICES = 96, ALIKE = 1024, STRIDE = 2 };
+    for (int32_t rows = 300000; rows < 1200000; rows += rows / 7) {
+        const cvp_sample_order order = cvp_sample_order_of(rows, STRIDE);
+        const int32_t period = rows / ALIKE / 64 * 64 / STRIDE;
+        bool of_stretch[SLICES * CVP_STREAMED_CLASSES] = {0}, of_period[SLICES * CVP_STREAMED_CLASSES] = {0};
+        int32_t stretch_classes = 0, period_classes = 0;
+        for (int32_t row = 0; row < rows / STRIDE; row++) {
+            const int32_t slot = sampled(order, row) / STRIDE;
+            const int32_t class =
+                row / (rows / STRIDE / SLICES + 1) * CVP_STREAMED_CLASSES + row % CVP_STREAMED_CLASSES;
+            if (slot / ALIKE == 5 && !of_stretch[class])
+                of_stretch[class] = ++stretch_classes;
+            if (slot % period == 5 && slot / period < ALIKE && !of_period[class])
+                of_period[class] = ++period_classes;
+        }
+        assert_in_range(stretch_classes, ALIKE / 2, ALIKE);
+        assert_in_range(period_classes, ALIKE / 4, ALIKE);
+    }
+}
+
 TEST(the_device_and_the_build_must_both_have_the_instruction) {
     static const struct {
         int32_t device, build;
@@ -129,6 +174,8 @@ int main(void) {
         cmocka_unit_test(long_rows_and_long_lists_take_tensor),
         cmocka_unit_test(what_tensor_does_not_cover_goes_elsewhere),
         cmocka_unit_test(the_filter_has_a_class_and_a_hit_for_each_neighbour),
+        cmocka_unit_test(no_train_row_is_sampled_twice),
+        cmocka_unit_test(rows_that_follow_each_other_or_recur_fall_in_many_classes),
         cmocka_unit_test(the_device_and_the_build_must_both_have_the_instruction),
         cmocka_unit_test(slices_are_never_empty_and_their_lists_do_not_grow_with_the_train_rows),
     };

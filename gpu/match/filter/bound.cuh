@@ -27,7 +27,7 @@ class query_bound {
 
     /* Integer products are exact until they become floats. */
     static __device__ query_bound of_integers(float query_term) {
-        return {query_term, 0x1p-19f};
+        return {query_term, 0x1p-22f};
     }
 
     /* The squared distance of the rounded rows, as far as the product tells. Always positive. */

@@ -18,11 +18,14 @@ __device__ inline int32_t slice_start(const cvp_rounded_rows &rows, uint32_t sli
 template <int32_t Queries>
 __device__ __noinline__ uint64_t masked_samples(const cvp_match_job &job, const cvp_filter &filter, int32_t first_query,
                                                 int32_t first_row) {
+    static_assert(4 * LANE_ROWS == CVP_SAMPLE_RUN);
+    const int32_t last_row = filter.sample.rows - 1;
+    const uint32_t run = cvp_sampled_run(filter.order, min(first_row, last_row) / CVP_SAMPLE_RUN);
     uint64_t masked = 0;
 #pragma unroll 2
     for (int32_t j = 0; j < LANE_ROWS; j++) {
-        const int32_t row = min(first_row + lane_row(j), filter.sample.rows - 1);
-        const mask_column mask(job.images, cvp_sample_position(row, filter.stride));
+        const int32_t row = min(first_row + lane_row(j), last_row);
+        const mask_column mask(job.images, cvp_sample_position(filter.order, run, row));
 #pragma unroll
         for (int32_t i = 0; i < Queries; i++)
             masked |= uint64_t(!mask.allows(min(first_query + lane_query(i), job.queries - 1))) << (LANE_ROWS * i + j);

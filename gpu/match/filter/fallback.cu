@@ -39,7 +39,9 @@ __global__ void __launch_bounds__(SUBSET_THREADS)
         return;
     if (threadIdx.x == 0) {
         const int32_t tile_count = (whole.train_rows + CVP_TILE_ROWS - 1) / CVP_TILE_ROWS;
-        const int32_t slices = subset_slices(groups, tile_count, subset.lists / queries, whole.keep);
+        /* A slice that keeps much of its rows only moves the work to the merge. */
+        const int32_t useful = tile_count / max(whole.keep / CVP_SHORT_LIST, 1);
+        const int32_t slices = subset_slices(groups, tile_count, min(subset.lists / queries, useful), whole.keep);
         job = whole;
         job.queries = queries;
         job.query = {subset.rows, subset.pitch};

@@ -34,8 +34,8 @@ static int32_t slices_for(const cvp_filter *filter, cvp_rounded_rows rows, cvp_t
 static void choose_sample(plan *work, cvp_tensor_grid grid) {
     cvp_filter *filter = &work->filter;
     const int32_t slice_classes = work->sizes.streams_sample ? CVP_STREAMED_CLASSES : CVP_SLICE_CLASSES;
-    filter->stride = work->sizes.stride;
-    filter->sample = rounded_rows(work->job.train_rows / filter->stride, CVP_TILE_ROWS);
+    filter->order = cvp_sample_order_of(work->job.train_rows, work->sizes.stride);
+    filter->sample = rounded_rows(work->job.train_rows / work->sizes.stride, CVP_TILE_ROWS);
     const int64_t wanted = cvp_min(cvp_ceil_div(work->sizes.classes, slice_classes), tiles_of(filter->sample));
     const int64_t to_fill_device = slices_for(filter, filter->sample, grid, work->sizes.streams_sample);
     filter->classes = slice_classes * (int32_t)cvp_max(to_fill_device, wanted);
@@ -78,10 +78,10 @@ static void lay_out_left_over(plan *work, cvp_arena *scratch) {
     subset->rows = cvp_take(scratch, job->queries, subset->pitch);
 
     const int64_t entry_bytes = INT64_C(2) * cvp_score_bytes(job->metric);
-    const int64_t to_fill_device = (int64_t)CVP_SUBSET_WAVES * work->tiled_blocks * CVP_SUBSET_QUERIES;
+    const int64_t waves = cvp_ceil_div(CVP_SUBSET_WAVES * CVP_SHORT_LIST, cvp_max(job->keep, CVP_SHORT_LIST));
+    const int64_t to_fill_device = waves * work->tiled_blocks * CVP_SUBSET_QUERIES;
     const int64_t one_per_tile = job->queries * tiles_of(work->filter.train);
-    const int64_t useful = cvp_min(to_fill_device / cvp_max(cvp_ceil_div(job->keep, CVP_SHORT_LIST), 1), one_per_tile);
-    subset->lists = (int32_t)cvp_max(useful, INT64_C(2) * job->queries);
+    subset->lists = (int32_t)cvp_max(cvp_min(to_fill_device, one_per_tile), INT64_C(2) * job->queries);
     work->partial.entries = cvp_take(scratch, (int64_t)subset->lists * job->keep, entry_bytes);
     work->partial.counts = cvp_take(scratch, subset->lists, sizeof(int32_t));
     if (job->keep > CVP_SHORT_LIST)

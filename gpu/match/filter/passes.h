@@ -6,6 +6,7 @@
 #include <stdalign.h>
 
 #include "gpu/match/launch.h"
+#include "gpu/match/sample.h"
 #include "gpu/match/variants.h"
 #include "gpu/runtime/context.h"
 
@@ -40,20 +41,16 @@ typedef struct cvp_filter {
     bool is_radius;
     cvp_frame frame;
     cvp_rounded_rows query, train;
-    cvp_rounded_rows sample; /* copies of one train row in `stride` */
-    int32_t stride, classes; /* 0 without a sample */
-    float *class_best;       /* per query, the highest affinity in each class of sample rows */
-    float *thresholds;       /* per query, the affinity that makes a hit; +inf if the filter gives the query up */
+    cvp_rounded_rows sample; /* copies of some train rows */
+    cvp_sample_order order;
+    int32_t classes;   /* 0 without a sample */
+    float *class_best; /* per query, the highest affinity in each class of sample rows */
+    float *thresholds; /* per query, the affinity that makes a hit; +inf if the filter gives the query up */
     int32_t capacity;
     uint32_t *hit_counts; /* per query; above `capacity` if the filter gives the query up */
     cvp_hit *hits;        /* `capacity` per query, in any order */
     cvp_query_subset left_over;
 } cvp_filter;
-
-/* Its place within the stride varies, so that periodic data is sampled evenly too. */
-static inline CVP_HOST_DEVICE int32_t cvp_sample_position(int32_t row, int32_t stride) {
-    return row * stride + (int32_t)(((uint32_t)row * 0x9e3779b9U >> 16) * (uint32_t)stride >> 16);
-}
 
 /* Lets the products use the shared memory that they need, and says how they fill the device. */
 CVP_INTERNAL cvp_status cvp_prepare_resident(const cvp_gpu_limits *limits, const cvp_match_job *job,

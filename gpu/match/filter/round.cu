@@ -26,7 +26,7 @@ struct row_task {
     __device__ __forceinline__ row_task(const cvp_match_job &job, const cvp_filter &filter,
                                         const cvp_packing &packing) {
         int64_t row = int64_t(blockIdx.x) * (THREADS / ROW_LANES) + threadIdx.x / ROW_LANES;
-        int32_t stride = 1;
+        cvp_sample_order order = {1, 0, 0};
         cvp_input_rows source = job.query;
         cvp_rounded_rows target = filter.query;
         packed = packing.query;
@@ -37,12 +37,13 @@ struct row_task {
             packed = packing.train;
             if (row >= target.padded_rows) {
                 row -= target.padded_rows;
-                stride = filter.stride;
+                order = filter.order;
                 target = filter.sample;
                 packed = nullptr;
             }
         }
-        from = source.data + cvp_sample_position(int32_t(row), stride) * source.pitch;
+        const uint32_t run = cvp_sampled_run(order, uint32_t(row) / CVP_SAMPLE_RUN);
+        from = source.data + cvp_sample_position(order, run, int32_t(row)) * source.pitch;
         to = target.data + row * filter.pitch;
         packed = packed ? packed + row * packing.pitch : nullptr;
         term = target.terms + row;

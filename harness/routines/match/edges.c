@@ -117,7 +117,7 @@ static void set_offset_length(draft *d, int64_t length) {
     d->data.fill = FILL_OFFSET;
 }
 
-/* The tensor family lists at most 32 neighbours. Enough rows compete that its filter must drop most. */
+/* Up to 32 neighbours fit in a warp. Enough rows compete that a filter must drop most. */
 static void set_filter_fill(draft *d, int64_t fill) {
     static const int64_t neighbours[] = {2, 8, 32, 33};
     d->data.fill = (match_fill)fill;
