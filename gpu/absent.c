@@ -6,7 +6,8 @@
 #include "gpu/dispatch/variants.h"
 
 static cvp_status no_cuda(void) {
-    return cvp_fail(CVP_NO_DEVICE, "this build has no CUDA: nvcc was not found, it or the card is too old, or CVP_CUDA was off");
+    return cvp_fail(CVP_NO_DEVICE,
+                    "this build has no CUDA: nvcc was not found, it or the card is too old, or CVP_CUDA was off");
 }
 
 cvp_status cvp_open_cuda_platform(int32_t device, cvp_mode mode, cvp_platform **platform) {

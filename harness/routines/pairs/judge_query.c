@@ -69,7 +69,7 @@ static void consider(pair_search *s, outlook *o, candidate next) {
         return;
     o->lows = with_value(o->lows, reportable(&next).low);
     o->highs = with_value(o->highs, reportable(&next).high);
-    for (int64_t place = 0; place < cvp_min(o->count, 2); place++) {
+    for (int64_t place = 0; place < o->count && place < 2; place++) {
         const candidate held = o->contenders[place];
         if (next.pair.score < held.pair.score || (next.pair.score == held.pair.score && next.row < held.row)) {
             o->contenders[place] = next;
