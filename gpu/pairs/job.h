@@ -11,7 +11,7 @@
 #include "gpu/match/job.h"
 #include "gpu/runtime/context.h"
 
-enum { CVP_BATCH_PAIRS = 120, CVP_BATCH_IMAGES = 2 * CVP_BATCH_PAIRS, CVP_PARAMETER_BYTES = 4096 };
+enum { CVP_BATCH_PAIRS = 112, CVP_BATCH_IMAGES = 2 * CVP_BATCH_PAIRS, CVP_PARAMETER_BYTES = 4096 };
 
 typedef struct cvp_pair_side {
     int32_t first_row, rows; /* among the rows of all images */
@@ -36,12 +36,38 @@ typedef enum cvp_way_back {
     CVP_SECOND_SEARCH /* for the claimed train rows alone: those of queries that passed the other tests */
 } cvp_way_back;
 
+/* A class is the rows of an image that one lane of the matrix units sees. */
+enum { CVP_ROW_CLASSES = 4, CVP_CLASS_KEEPS = 2 };
+
+/* What the filter's product leaves of a class, for one seeking row. */
+typedef struct cvp_shortlist {
+    float affinity[CVP_CLASS_KEEPS]; /* the highest; -inf if there is no such finite row */
+    int32_t row[CVP_CLASS_KEEPS];
+    float dropped; /* no other row of the class has more */
+} cvp_shortlist;
+
+typedef struct __attribute__((aligned(16))) cvp_shortlists {
+    cvp_shortlist of_class[CVP_ROW_CLASSES];
+} cvp_shortlists;
+
+/* All NULL unless the matrix units filter floats. */
+typedef struct cvp_pairs_filter {
+    float *centre, *scale;
+    uint8_t *rounded; /* (row - centre) * scale as f16, for all images */
+    int32_t pitch;
+    float *terms;               /* of the rounded rows, with every image filled up to whole tiles */
+    cvp_shortlists *shortlists; /* by slot */
+    int32_t *left_over;         /* by slot: the seeking rows that the plain search must take, in any order */
+    int32_t *left_over_counts;  /* for each pair of the batch */
+} cvp_pairs_filter;
+
 typedef struct cvp_pairs_job {
     cvp_metric metric;
     int32_t row_bytes;
     uint64_t cutoff;     /* a row is a candidate if its score is below this */
     cvp_input_rows rows; /* of all images, aligned and padded to whole vectors */
-    int32_t *terms;      /* for the matrix units: a word for each row, with every image filled up to whole tiles */
+    int32_t *terms;      /* for integer products: a word for each row, with every image filled up to whole tiles */
+    cvp_pairs_filter filter;
     cvp_way_back way_back;
     double ratio, ratio_back, max_distance;
 
@@ -69,13 +95,27 @@ typedef struct cvp_image_sides {
     cvp_pair_side images[CVP_BATCH_IMAGES];
 } cvp_image_sides;
 
-/* The two searches fill `nearest` for the queries, or `backward` for the claimed train rows, of which no pair has more
+/* The searches fill `nearest` for the queries, or `backward` for the claimed train rows, of which no pair has more
  * than `most_rows`. */
 CVP_INTERNAL void cvp_launch_plain_search(cudaStream_t stream, const cvp_pairs_batch *batch, bool backward,
                                           int32_t most_rows);
 CVP_INTERNAL void cvp_launch_tensor_search(cudaStream_t stream, const cvp_pairs_batch *batch, bool backward,
                                            int32_t most_rows, int32_t warps);
 
+/* This one fills `nearest` or `left_over` for each row, so the plain search must follow. Its two rows may not be the
+ * nearest, but the tests make the same of them. */
+CVP_INTERNAL void cvp_launch_filtered_search(cudaStream_t stream, const cvp_pairs_batch *batch, bool backward,
+                                             int32_t most_rows, int32_t warps);
+
+/* Lets the filter's product use the shared memory that it needs. */
+CVP_INTERNAL cvp_status cvp_prepare_filtered_search(const cvp_pairs_job *job);
+
+/* Chooses the filter's frame from the `rows` of all images. */
+CVP_INTERNAL void cvp_launch_pair_frame(cudaStream_t stream, const cvp_pairs_job *job, int32_t rows);
+
+/* Once for each image: the rounding before filtered searches, and the terms before those on integer products. */
+CVP_INTERNAL void cvp_launch_pair_rounding(cudaStream_t stream, const cvp_pairs_job *job,
+                                           const cvp_image_sides *images);
 CVP_INTERNAL void cvp_launch_pair_terms(cudaStream_t stream, const cvp_pairs_job *job, const cvp_image_sides *images);
 
 /* Lists the claimed train rows, after the forward search. */

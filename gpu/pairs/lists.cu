@@ -1,6 +1,5 @@
 /* From each row's nearest two to the compact list of matches. A block takes one pair, and walks its rows in order. */
-#include "gpu/common/warp.cuh"
-#include "gpu/pairs/job.h"
+#include "gpu/pairs/nearest_two.cuh"
 
 namespace {
 
@@ -47,10 +46,6 @@ __device__ int32_t compact(int32_t rows, Choose is_chosen, Take take) {
 template <typename Value>
 __device__ Value &row_of(const cvp_output_rows &output, int64_t row) {
     return *reinterpret_cast<Value *>(output.data + row * output.pitch);
-}
-
-__device__ bool passes_ratio(const cvp_nearest_two &found, double ratio) {
-    return ratio >= 1 || (found.row[1] >= 0 && double(found.distance[0]) < ratio * double(found.distance[1]));
 }
 
 /* The block's pair. */

@@ -9,25 +9,27 @@
 #include "gpu/pairs/variants.h"
 
 /* A batch has no more slots, unless one pair does. That is work enough for any card. */
-enum { BATCH_SLOTS = 1 << 22 };
+enum { BATCH_SLOTS = 1 << 22, FILTERED_BATCH_SLOTS = 1 << 20 };
 
 typedef struct plan {
+    cvp_gpu_context *context;
     const cvp_pairs_call *call;
     const cvp_pairs_shape *shape;
     cvp_mat *images;      /* those that no pair needs are left out */
     cvp_pair_side *sides; /* for each image */
-    int64_t tiles, slots;
-    cvp_match_call collection; /* the images, as the train rows of a matcher without queries */
+    int64_t tiles;
+    int64_t largest_pair, slots; /* in rows; a batch has room for any one pair */
+    cvp_match_call collection;   /* the images, as the train rows of a matcher without queries */
     cvp_match_job packed;
     cvp_packing packing;
     cvp_pairs_job job;
     int64_t *totals; /* two, which the batches read and write in turn */
 } plan;
 
-static cvp_status choose_shape(cvp_gpu_context *context, plan *work) {
+static cvp_status choose_shape(plan *work) {
     const cvp_features features = cvp_features_of(&cvp_match_pairs_contract, &work->call->args);
     cvp_dispatch dispatch;
-    CVP_TRY(cvp_gpu_dispatch(context, &dispatch));
+    CVP_TRY(cvp_gpu_dispatch(work->context, &dispatch));
     CVP_TRY(cvp_compiled_architecture(&dispatch.card.compiled_architecture));
     const char *variant = cvp_choose(&dispatch, &features, NULL).variant;
     work->shape = cvp_shape_named(features.routine, variant);
@@ -42,19 +44,20 @@ static bool has_rows(const cvp_pairs_call *call, cvp_image_pair pair) {
     return !cvp_is_empty(&images[pair.query]) && !cvp_is_empty(&images[pair.train]);
 }
 
+static bool filters(const plan *work) {
+    return work->shape->tensor_warps > 0 && cvp_metric_of(work->call->format.type, work->call->args.norm) == CVP_L2_F32;
+}
+
 static void take_images(plan *work) {
     const cvp_mat_list *given = &work->call->args.descriptors;
-    int64_t largest_pair = 0;
     for (int64_t number = 0; number < work->call->pair_count; number++) {
         const cvp_image_pair pair = cvp_pair_at(work->call, number);
         if (!has_rows(work->call, pair))
             continue;
         work->images[pair.query] = given->items[pair.query];
         work->images[pair.train] = given->items[pair.train];
-        largest_pair = cvp_max(largest_pair, given->items[pair.query].rows + given->items[pair.train].rows);
+        work->largest_pair = cvp_max(work->largest_pair, work->images[pair.query].rows + work->images[pair.train].rows);
     }
-    const int64_t batch_pairs = cvp_min(work->call->pair_count, CVP_BATCH_PAIRS);
-    work->slots = cvp_max(cvp_min(batch_pairs * largest_pair, BATCH_SLOTS), largest_pair);
 
     int64_t rows = 0;
     for (int64_t image = 0; image < given->count; image++) {
@@ -95,12 +98,26 @@ static void describe(plan *work) {
                                 .capacity = args->matches.rows};
 }
 
+static void lay_out_filter(plan *work, cvp_arena *scratch) {
+    cvp_pairs_filter *filter = &work->job.filter;
+    filter->centre = cvp_take(scratch, CVP_LONGEST_PAIR_PRODUCT, sizeof *filter->centre);
+    filter->scale = cvp_take(scratch, 1, sizeof *filter->scale);
+    filter->pitch = (int32_t)cvp_round_up(work->job.row_bytes / 2, CVP_VECTOR_BYTES);
+    filter->rounded = cvp_take(scratch, work->collection.train_rows, filter->pitch);
+    filter->terms = cvp_take(scratch, work->tiles * CVP_TILE_ROWS, sizeof *filter->terms);
+    filter->shortlists = cvp_take(scratch, work->slots, sizeof *filter->shortlists);
+    filter->left_over = cvp_take(scratch, work->slots, sizeof *filter->left_over);
+    filter->left_over_counts = cvp_take(scratch, CVP_BATCH_PAIRS, sizeof *filter->left_over_counts);
+}
+
 static void lay_out(plan *work, cvp_arena *scratch) {
     cvp_pairs_job *job = &work->job;
     work->packing = cvp_lay_out_inputs(&work->collection, &work->packed, true, scratch);
     work->totals = cvp_take(scratch, 2, sizeof *work->totals);
     job->nearest = cvp_take(scratch, work->slots, sizeof *job->nearest);
-    if (work->shape->tensor_warps > 0)
+    if (filters(work))
+        lay_out_filter(work, scratch);
+    else if (work->shape->tensor_warps > 0)
         job->terms = cvp_take(scratch, work->tiles * CVP_TILE_ROWS, sizeof *job->terms);
     if (job->way_back == CVP_SAME_SEARCH)
         job->nearest_query = cvp_take(scratch, work->slots, sizeof *job->nearest_query);
@@ -111,14 +128,15 @@ static void lay_out(plan *work, cvp_arena *scratch) {
     }
 }
 
-static void enqueue_terms(cudaStream_t stream, const plan *work) {
+static void launch_for_images(cudaStream_t stream, const plan *work,
+                              void (*launch)(cudaStream_t, const cvp_pairs_job *, const cvp_image_sides *)) {
     const int64_t images = work->call->args.descriptors.count;
     cvp_image_sides batch = {0};
     for (int64_t image = 0; image < images; image++) {
         if (work->sides[image].rows > 0)
             batch.images[batch.count++] = work->sides[image];
         if (batch.count == CVP_BATCH_IMAGES || (batch.count > 0 && image == images - 1)) {
-            cvp_launch_pair_terms(stream, &work->job, &batch);
+            launch(stream, &work->job, &batch);
             batch.count = 0;
         }
     }
@@ -155,10 +173,15 @@ static batch_size gather_batch(const plan *work, cvp_pairs_batch *batch) {
 }
 
 static void search(cudaStream_t stream, const plan *work, const cvp_pairs_batch *batch, bool backward, int32_t rows) {
-    if (work->shape->tensor_warps > 0)
-        cvp_launch_tensor_search(stream, batch, backward, rows, work->shape->tensor_warps);
-    else
+    const int32_t warps = work->shape->tensor_warps;
+    if (filters(work)) {
+        cvp_launch_filtered_search(stream, batch, backward, rows, warps);
         cvp_launch_plain_search(stream, batch, backward, rows);
+    } else if (warps > 0) {
+        cvp_launch_tensor_search(stream, batch, backward, rows, warps);
+    } else {
+        cvp_launch_plain_search(stream, batch, backward, rows);
+    }
 }
 
 static cvp_status enqueue_searches(cudaStream_t stream, const plan *work, const cvp_pairs_batch *batch,
@@ -192,10 +215,11 @@ static cvp_status enqueue_batches(cudaStream_t stream, const plan *work) {
     return cvp_ok();
 }
 
-static cvp_status enqueue_plan(cvp_gpu_context *context, plan *work) {
-    CVP_TRY(choose_shape(context, work));
-    take_images(work);
+static cvp_status enqueue_plan(plan *work) {
+    cvp_gpu_context *context = work->context;
     describe(work);
+    if (filters(work))
+        CVP_TRY(cvp_prepare_filtered_search(&work->job));
     cvp_arena measured = {NULL, 0};
     lay_out(work, &measured);
     void *scratch = NULL;
@@ -206,18 +230,51 @@ static cvp_status enqueue_plan(cvp_gpu_context *context, plan *work) {
 
     cvp_enqueue_inputs(context->stream, &work->collection, &work->packed, work->packing);
     work->job.rows = work->packed.train;
-    if (work->job.terms)
-        enqueue_terms(context->stream, work);
+    if (filters(work) && work->tiles > 0) {
+        cvp_launch_pair_frame(context->stream, &work->job, work->packed.train_rows);
+        launch_for_images(context->stream, work, cvp_launch_pair_rounding);
+    } else if (work->shape->tensor_warps > 0) {
+        launch_for_images(context->stream, work, cvp_launch_pair_terms);
+    }
     return enqueue_batches(context->stream, work);
 }
 
+/* Halves the batches until they fit, or have room for just the largest pair. */
+static cvp_status try_shape(plan work) {
+    const int64_t batch_pairs = cvp_min(work.call->pair_count, CVP_BATCH_PAIRS);
+    const int64_t most_slots = filters(&work) ? FILTERED_BATCH_SLOTS : BATCH_SLOTS;
+    for (int64_t slots = cvp_min(batch_pairs * work.largest_pair, most_slots);; slots /= 2) {
+        work.slots = cvp_max(slots, work.largest_pair);
+        const cvp_status status = enqueue_plan(&work);
+        if (status.code != CVP_OUT_OF_MEMORY || work.slots == work.largest_pair)
+            return status;
+    }
+}
+
+/* The plain search needs the least, and gives the same bits. */
+static cvp_status try_all(const void *untyped) {
+    plan work = *(const plan *)untyped;
+    const cvp_status status = try_shape(work);
+    const bool is_forced = work.context->variant[0] != '\0';
+    if (status.code != CVP_OUT_OF_MEMORY || is_forced || work.shape->tensor_warps == 0)
+        return status;
+    work.shape = cvp_shape_named("match_pairs", "pairs-plain");
+    return try_shape(work);
+}
+
+static cvp_status enqueue_fitted(plan *work) {
+    CVP_TRY(choose_shape(work));
+    take_images(work);
+    return cvp_gpu_fit(work->context, try_all, work);
+}
+
 static cvp_status enqueue(cvp_gpu_context *context, const void *validated) {
-    plan work = {.call = validated};
+    plan work = {.context = context, .call = validated};
     const size_t images = (size_t)work.call->args.descriptors.count + 1;
     work.images = calloc(images, sizeof *work.images);
     work.sides = calloc(images, sizeof *work.sides);
     const cvp_status status = work.images && work.sides
-                                  ? enqueue_plan(context, &work)
+                                  ? enqueue_fitted(&work)
                                   : cvp_fail(CVP_OUT_OF_MEMORY, "no host memory for the table of images");
     free(work.images);
     free(work.sides);

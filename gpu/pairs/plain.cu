@@ -2,11 +2,12 @@
  *
  * A warp owns 8 of the 64 and a lane 4 of the 128, so 12 shared loads feed 32 distances. Each lane keeps the two lowest
  * scores that it has seen, and the lanes meet once, at the end. Where a score fits 32 bits, the same distances also
- * give each train row its nearest query, by an atomic minimum whose result does not depend on the order. */
-#include "gpu/common/warp.cuh"
+ * give each train row its nearest query, by an atomic minimum whose result does not depend on the order.
+ *
+ * After the filter, it takes only the rows that were left over. */
 #include "gpu/match/metrics.cuh"
-#include "gpu/match/output.cuh"
 #include "gpu/match/variants.h"
+#include "gpu/pairs/nearest_two.cuh"
 #include "gpu/pairs/task.cuh"
 
 namespace {
@@ -22,34 +23,13 @@ struct step_memory {
     uint4 queries[BLOCK_QUERIES][DEPTH];
 };
 
-template <typename Score>
-struct lowest_two {
-    Score best = NO_SCORE<Score>, second = NO_SCORE<Score>;
-    uint32_t row = NO_POSITION;
-
-    /* Rows come in rising order. */
-    __device__ void offer(Score score, uint32_t its_row) {
-        second = min(second, max(best, score));
-        row = score < best ? its_row : row;
-        best = min(best, score);
-    }
-
-    __device__ lowest_two of_all_lanes() const {
-        lowest_two all;
-        all.best = warp_min(best);
-        all.row = warp_min(best == all.best ? row : NO_POSITION);
-        all.second = warp_min(row == all.row ? second : best);
-        return all;
-    }
-};
-
 /* Rows that do not exist repeat the last one. */
 __device__ void fetch_step(step_memory &step, const cvp_pairs_job &job, const search_task &task, int32_t first_row,
                            int32_t first_vector, bool with_queries) {
     const int32_t vector = threadIdx.x % DEPTH, offset = (first_vector + vector) * CVP_VECTOR_BYTES;
     if (offset >= job.row_bytes)
         return;
-    const cvp_input_rows train = task.candidates(job);
+    const cvp_input_rows train = task.candidates(job.rows);
 #pragma unroll
     for (int32_t i = 0; i < CVP_TILE_ROWS / ROWS_AT_ONCE; i++) {
         const int32_t row = i * ROWS_AT_ONCE + threadIdx.x / DEPTH;
@@ -59,7 +39,7 @@ __device__ void fetch_step(step_memory &step, const cvp_pairs_job &job, const se
 #pragma unroll
     for (int32_t i = 0; i < BLOCK_QUERIES / ROWS_AT_ONCE && with_queries; i++) {
         const int32_t query = i * ROWS_AT_ONCE + threadIdx.x / DEPTH;
-        const uint8_t *from = task.seeker(job, blockIdx.x * BLOCK_QUERIES + query);
+        const uint8_t *from = task.seeker(job.rows, blockIdx.x * BLOCK_QUERIES + query);
         step.queries[query][vector] = *reinterpret_cast<const uint4 *>(from + offset);
     }
 }
@@ -104,13 +84,6 @@ __device__ void offer_queries(const typename Metric::Sum (&sums)[QUERIES][LANE_R
     atomicMin(reinterpret_cast<unsigned long long *>(nearest_query + threadIdx.x), lowest);
 }
 
-template <typename Metric>
-__device__ cvp_nearest_two as_reported(lowest_two<typename Metric::Score> found, uint64_t cutoff) {
-    const auto distance = [](uint64_t score) { return cvp_reported_distance(Metric::id, score); };
-    return {{found.best < cutoff ? int32_t(found.row) : -1, found.second < cutoff ? 0 : -1},
-            {distance(found.best), distance(found.second)}};
-}
-
 /* Narrow sums leave registers for a second block, which computes while the first one fetches. */
 template <typename Metric>
 __global__ void __launch_bounds__(THREADS, sizeof(typename Metric::Sum) == 4 ? 2 : 1)
@@ -118,7 +91,9 @@ __global__ void __launch_bounds__(THREADS, sizeof(typename Metric::Sum) == 4 ? 2
     using Score = typename Metric::Score;
     __shared__ step_memory step;
     const cvp_pairs_job &job = batch.job;
-    const search_task task(batch, backward);
+    search_task task(batch, backward);
+    if (job.filter.left_over)
+        task.narrow_to_left_over(job);
     if (int32_t(blockIdx.x) * BLOCK_QUERIES >= task.count)
         return;
     const int32_t first_query = blockIdx.x * BLOCK_QUERIES + threadIdx.x / WARP * QUERIES;
@@ -149,7 +124,7 @@ __global__ void __launch_bounds__(THREADS, sizeof(typename Metric::Sum) == 4 ? 2
     for (int32_t q = 0; q < QUERIES; q++) {
         const lowest_two<Score> found = lowest[q].of_all_lanes();
         if (lane_id() == 0 && first_query + q < task.count)
-            task.results(job)[first_query + q] = as_reported<Metric>(found, job.cutoff);
+            task.results(job)[task.place(first_query + q)] = as_reported<Metric>(found, job.cutoff);
     }
 }
 

@@ -5,10 +5,9 @@
  * a second search instead, for the few train rows that are still claimed after the ratio test. */
 #include "gpu/match/tensor/best_two.cuh"
 #include "gpu/pairs/task.cuh"
+#include "gpu/pairs/variants.h"
 
 namespace {
-
-constexpr int32_t MOST_TERM_BLOCKS = 256; /* for each image */
 
 /* A block takes a tile at a time, and a thread a row of it. */
 template <typename Keys>
@@ -23,21 +22,7 @@ __global__ void make_pair_terms(const __grid_constant__ cvp_image_sides sides, c
             const uint4 words = *reinterpret_cast<const uint4 *>(from);
             norm += Keys::norm(words.x) + Keys::norm(words.y) + Keys::norm(words.z) + Keys::norm(words.w);
         }
-        terms[int64_t(image.first_tile) * CVP_TILE_ROWS + row] = row < image.rows ? Keys::term(norm, row) : INT32_MAX;
-    }
-}
-
-template <typename Keys, typename Product>
-__device__ __forceinline__ void load_seekers(Product &warp, const cvp_pairs_job &job, const search_task &task,
-                                             int32_t first) {
-#pragma unroll
-    for (int32_t i = 0; i < Product::LANE_QUERIES; i++) {
-        const uint32_t *words = reinterpret_cast<const uint32_t *>(task.seeker(job, first + lane_query(i)));
-#pragma unroll
-        for (int32_t vector = 0; vector < Keys::ROW_BYTES / CVP_VECTOR_BYTES; vector++) {
-            const bool exists = vector * CVP_VECTOR_BYTES < job.row_bytes;
-            warp.query_word(i, vector) = exists ? words[4 * vector + lane_id() % 4] : 0;
-        }
+        terms[first_term(image) + row] = row < image.rows ? Keys::term(norm, row) : INT32_MAX;
     }
 }
 
@@ -68,12 +53,11 @@ __global__ void __launch_bounds__(best_two<Keys>::RESIDENT_THREADS)
         const int32_t first = block_first + threadIdx.x / WARP * Epilogue::WARP_QUERIES;
 
         typename Epilogue::Product warp;
-        load_seekers<Keys>(warp, job, task, first);
+        task.load_seekers<Keys::ROW_BYTES>(warp, job.rows, job.row_bytes, first);
         const cvp_match_job knn = as_knn(job, task);
         const cvp_match_lists one_slice = {0, 1, nullptr, nullptr};
         Epilogue epilogue({knn, one_slice, first, 0}, warp, nullptr);
-        const int32_t *terms = job.terms + int64_t(task.among.first_tile) * CVP_TILE_ROWS;
-        warp.run(shared, {task.candidates(job), task.among.rows, job.row_bytes}, terms, 0, task.among.rows, epilogue);
+        task.multiply(warp, shared, job.rows, job.row_bytes, job.terms, epilogue);
         epilogue.finish(warp);
     } else {
         __trap();
@@ -88,7 +72,7 @@ struct kernels {
 
 template <typename Metric, int32_t RowBytes = 32>
 kernels kernels_of(const cvp_pairs_job &job) {
-    if constexpr (RowBytes < 512)
+    if constexpr (RowBytes < CVP_LONGEST_PAIR_PRODUCT)
         if (job.row_bytes > RowBytes)
             return kernels_of<Metric, 2 * RowBytes>(job);
     using Keys = key_format<Metric, RowBytes>;
@@ -104,12 +88,9 @@ kernels kernels_for(const cvp_pairs_job &job) {
 } // namespace
 
 void cvp_launch_pair_terms(cudaStream_t stream, const cvp_pairs_job *job, const cvp_image_sides *images) {
-    int64_t most_rows = 0;
-    for (int32_t i = 0; i < images->count; i++)
-        most_rows = cvp_max(most_rows, images->images[i].rows);
-    const dim3 grid(uint32_t(cvp_min(cvp_ceil_div(most_rows, CVP_TILE_ROWS), MOST_TERM_BLOCKS)), images->count);
     const kernels chosen = kernels_for(*job);
-    chosen.terms<<<grid, CVP_TILE_ROWS, 0, stream>>>(*images, job->rows, job->row_bytes, job->terms);
+    chosen.terms<<<grid_of_images(*images, CVP_TILE_ROWS), CVP_TILE_ROWS, 0, stream>>>(*images, job->rows,
+                                                                                       job->row_bytes, job->terms);
 }
 
 void cvp_launch_tensor_search(cudaStream_t stream, const cvp_pairs_batch *batch, bool backward, int32_t most_rows,

@@ -12,8 +12,11 @@ const char *cvp_pairs_obstacle(const cvp_pairs_shape *shape, const cvp_features 
     if (shape->tensor_warps == 0)
         return NULL;
     const cvp_match_problem problem = cvp_match_problem_of(features);
-    if (problem.unit != CVP_UNIT_BITS && problem.unit != CVP_UNIT_BYTES)
-        return "only serves hamming, and l2 on u8 or s8";
+    if (problem.unit == CVP_UNIT_NONE)
+        return "only serves hamming, and l2 on u8, s8, f16 or f32";
+    const int64_t element_bytes = problem.unit == CVP_UNIT_HALVES ? sizeof(float) : 1;
+    if (problem.row_bytes > CVP_LONGEST_PAIR_PRODUCT * element_bytes)
+        return "takes rows of at most 512 elements (bytes, for hamming)";
     return cvp_tensor_obstacle(problem, card);
 }
 
@@ -22,7 +25,10 @@ static bool can_run(const void *shape, const cvp_features *features, cvp_card ca
 }
 
 static const void *choose(const cvp_features *features, cvp_card card) {
-    return &shapes[can_run(&shapes[TENSOR], features, card) ? TENSOR : PLAIN];
+    enum { SHORTEST_FILTERED = 32 }; /* a shorter row's direct sum takes few more steps than the filter's ranking */
+    const cvp_match_problem problem = cvp_match_problem_of(features);
+    const bool pays = problem.unit != CVP_UNIT_HALVES || problem.length >= SHORTEST_FILTERED;
+    return &shapes[pays && can_run(&shapes[TENSOR], features, card) ? TENSOR : PLAIN];
 }
 
 CVP_VARIANTS(pairs, CVP_SHAPES(shapes), .choose = choose, .can_run = can_run);

@@ -4,6 +4,9 @@
 
 #include "core/dispatch/choice.h"
 
+/* The longest row that the matrix units take, in elements, or bytes for Hamming. */
+enum { CVP_LONGEST_PAIR_PRODUCT = 512 };
+
 typedef struct cvp_pairs_shape {
     const char *name;
     int32_t tensor_warps; /* in a block of the search on the matrix units; 0 for the plain search */

@@ -5,7 +5,7 @@ target_link_libraries(gpu_api_test PRIVATE CUDA::cudart_static Threads::Threads)
 set_tests_properties(gpu_api_test PROPERTIES LABELS gpu RESOURCE_LOCK gpu)
 
 foreach(name IN ITEMS platform_test modes_test owned_test matrix_test surf_test match_scale_test match_memory_test
-    variants_test)
+    pairs_filter_test variants_test)
   cvp_test(gpu_${name} ${name}.c)
   target_link_libraries(gpu_${name} PRIVATE CUDA::cudart_static)
   set_tests_properties(gpu_${name} PROPERTIES LABELS gpu RESOURCE_LOCK gpu)

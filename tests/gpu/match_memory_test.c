@@ -69,6 +69,8 @@ static void close_crowded(crowded *c) {
 }
 
 static cvp_status call(const crowded *c) {
+    if (strcmp(c->x.p.c.suite->name, "match_pairs") == 0)
+        return cvp_gpu_match_pairs(c->context, c->args);
     const matcher routine = matcher_of(c->x.p.c.suite);
     if (routine == MATCHER_KNN)
         return cvp_gpu_knn(c->context, c->args);
@@ -234,6 +236,29 @@ static void a_graph_of_reserved_pairs_needs_no_memory_of_the_host(void **state) 
     close_crowded(&c);
 }
 
+static void pairs_take_smaller_batches(void **state) {
+    (void)state;
+    static const char *const ids[] = {"match_pairs/type=u8/len=16/n=40/m=70/images=9/sizes=uneven",
+                                      "match_pairs/type=f32/len=32/n=40/images=9/mutual=ratio/capacity=200",
+                                      "match_pairs/type=s16/norm=l1/len=8/n=40/images=9"};
+    for (int32_t i = 0; i < CVP_COUNT(ids); i++)
+        solve_within(ids[i], "auto", wanted_bytes(ids[i], "auto") / 3);
+}
+
+static void pairs_do_without_the_filter_unless_it_is_forced(void **state) {
+    (void)state;
+    const char *id = "match_pairs/type=f32/len=64/n=40/m=70/images=2";
+    const int64_t plain = wanted_bytes(id, "pairs-plain");
+    solve_within(id, "auto", plain);
+    crowded c = open_crowded(id, "pairs-tensor-4");
+    leave_only(plain);
+    const cvp_status status = call(&c);
+    leave_all();
+    if (status.code != CVP_UNSUPPORTED) /* it needs sm_80 */
+        assert_refused(status, CVP_OUT_OF_MEMORY, "scratch memory");
+    close_crowded(&c);
+}
+
 static void the_filter_takes_no_more_memory_beyond_a_million_queries(void **state) {
     (void)state;
     crowded c = open_crowded("knn/len=8/nq=2200000/nt=2", "tensor-256x64");
@@ -253,6 +278,8 @@ int main(void) {
                                        cmocka_unit_test(a_call_keeps_to_what_it_reserved_until_it_reserves_again),
                                        cmocka_unit_test(old_scratch_makes_room_and_returns_if_that_is_too_little),
                                        cmocka_unit_test(a_graph_of_reserved_pairs_needs_no_memory_of_the_host),
+                                       cmocka_unit_test(pairs_take_smaller_batches),
+                                       cmocka_unit_test(pairs_do_without_the_filter_unless_it_is_forced),
                                        cmocka_unit_test(the_filter_takes_no_more_memory_beyond_a_million_queries)};
     return device_is_absent() ? EXIT_SKIPPED : cmocka_run_group_tests(tests, NULL, NULL);
 }
