@@ -33,9 +33,16 @@ static void list_tiles(grid *g, const char *format) {
     grid_add(g, "%s/n=300/m=400/images=2/fill=real", format);
 }
 
+/* For kernels that rule rows out by a product in lower precision, and must fall back where it cannot tell. */
+static void list_filters(grid *g) {
+    grid_add(g, "type=f32/len=40/n=70/m=150/images=2/ratio=0.8,1/fill=offset,near,ties,clusters,holes,reversed");
+    grid_add(g, "type=f32,f16/len=32,33,65,129,257,512,513/n=20/m=70/images=2");
+}
+
 static void list_quick(grid *g) {
     list_rules(g);
     list_lists(g);
+    list_filters(g);
     list_tiles(g, ORB);
     list_tiles(g, SIFT);
     list_tiles(g, SURF);
@@ -52,6 +59,7 @@ static void list_full(grid *g) {
         grid_add(g, "%s/n=1000/m=1100/images=3/" EVERY_TEST "/fill=views,real", formats[i]);
         grid_add(g, "%s/n=300/images=20/sizes=uneven/list=all,random", formats[i]);
     }
+    grid_add(g, SURF "/n=600/m=700/images=3/ratio=0.99,1/mutual=ratio/fill=uniform,twins,clusters,holes,reversed");
     grid_add(g, "type=u8/len=8/n=3/images=370"); /* more than 65,535 pairs */
     grid_add(g, "type=u8,f32/len=4/n=2/m=2200000/images=3/ratio=1");
 }
@@ -73,5 +81,6 @@ void pairs_list_cases(const suite *self, grid_kind kind, grid *g) {
         grid_add(g, ORB "/n=2048/images=32/ratio=0.8,1");
     } else if (kind == GRID_SWEEP) {
         grid_add(g, "type=u8/norm=l2,hamming/len=32,64,128/n=512,2048/images=16");
+        grid_add(g, "type=f32/norm=l2/len=16,32,64,256/n=512,2048/images=16");
     }
 }

@@ -7,9 +7,10 @@
 #include "harness/routines/common/suites.h"
 
 /* All but the first are the matchers'. */
-const char *const pairs_fill_names[] = {"views",    "uniform", "small",  "ties",     "extremes", "nonfinite", "offset",
-                                        "tiny",     "close",   "near",   "overflow", "planted",  "equal",     "real",
-                                        "opposite", "unit",    "sparse", "twins",    NULL};
+const char *const pairs_fill_names[] = {"views",    "uniform", "small",    "ties", "extremes", "nonfinite",
+                                        "offset",   "tiny",    "close",    "near", "overflow", "planted",
+                                        "equal",    "real",    "opposite", "unit", "sparse",   "twins",
+                                        "clusters", "holes",   "reversed", NULL};
 const char *const pairs_size_names[] = {"equal", "uneven", NULL};
 const char *const pair_list_names[] = {"all", "chain", "random", "random_s64", NULL};
 
