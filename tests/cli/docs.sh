@@ -61,7 +61,7 @@ check_mentions() {
 
 list_problems() (
     cd "$1"
-    mapfile -t pages < <(find README.md docs datasets -name '*.md')
+    mapfile -t pages < <(find -- *.md docs datasets -name '*.md')
     while read -r kind page first second; do
         case $kind in
         anchor) anchors[$page#$first]=1 ;;
