@@ -11,6 +11,7 @@ enum {
     CVP_WARP_QUERIES = 8,      /* queries that one warp of a tiled kernel owns */
     CVP_SHORT_LIST = 32,       /* up to this many neighbours per query stay in a warp's registers */
     CVP_RESIDENT_LENGTH = 512, /* elements of the longest query that a tensor kernel holds in registers */
+    CVP_ROWS_PER_HIT = 64,     /* cost the tiled kernel about what the filter pays to rank one */
     CVP_STREAMED_CLASSES = 32  /* in each slice of a sample that is streamed */
 };
 

@@ -27,7 +27,8 @@ static void sample_for_long_list(cvp_match_problem problem, cvp_filter_sizes *si
 }
 
 static int32_t room_for_hits(cvp_match_problem problem, int32_t stride) {
-    enum { SPARE_FACTOR = 4 }; /* for chance, for ties and for the bound's slack */
+    enum { SPARE_FACTOR = 4 };     /* for chance, for ties and for the bound's slack */
+    enum { MOST_ALIKE = 1 << 25 }; /* hits of all queries together */
     const int64_t all_rows = cvp_max(problem.train_rows, FEWEST_HITS);
     if (stride == 0 && !problem.counts)
         return (int32_t)all_rows;
@@ -37,6 +38,8 @@ static int32_t room_for_hits(cvp_match_problem problem, int32_t stride) {
     /* The bound's slack grows with the length, while the distances of random rows draw together. */
     if (problem.unit == CVP_UNIT_HALVES)
         room *= cvp_ceil_div(problem.length, CVP_RESIDENT_LENGTH);
+    /* Video shows a landmark many times, in rows that the bound cannot tell apart. */
+    room = cvp_max(room, cvp_min(problem.train_rows / CVP_ROWS_PER_HIT, MOST_ALIKE / cvp_max(problem.queries, 1)));
     return (int32_t)cvp_min(room, cvp_min(all_rows, MOST_HITS));
 }
 

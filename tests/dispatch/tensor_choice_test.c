@@ -100,6 +100,11 @@ TEST(the_filter_has_a_class_and_a_hit_for_each_neighbour) {
     }
 }
 
+TEST(near_duplicates_have_room_until_it_takes_too_much_memory) {
+    assert_true(cvp_filter_sizes_of(nearest(CVP_UNIT_HALVES, 16384, 65536, 512)).capacity >= 2 * 65536 / 200);
+    assert_true(cvp_filter_sizes_of(nearest(CVP_UNIT_HALVES, 100000, 1000000, 512)).capacity * 100000 <= 1 << 25);
+}
+
 static int32_t sampled(cvp_sample_order order, int32_t row) {
     return cvp_sample_position(order, cvp_sampled_run(order, (uint32_t)row / CVP_SAMPLE_RUN), row);
 }
@@ -174,6 +179,7 @@ int main(void) {
         cmocka_unit_test(long_rows_and_long_lists_take_tensor),
         cmocka_unit_test(what_tensor_does_not_cover_goes_elsewhere),
         cmocka_unit_test(the_filter_has_a_class_and_a_hit_for_each_neighbour),
+        cmocka_unit_test(near_duplicates_have_room_until_it_takes_too_much_memory),
         cmocka_unit_test(no_train_row_is_sampled_twice),
         cmocka_unit_test(rows_that_follow_each_other_or_recur_fall_in_many_classes),
         cmocka_unit_test(the_device_and_the_build_must_both_have_the_instruction),

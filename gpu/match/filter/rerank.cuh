@@ -6,9 +6,6 @@
 #include "gpu/match/filter/rounding.cuh"
 #include "gpu/match/sinks.cuh"
 
-/* A hit costs about as much to rank as this many train rows cost the tiled kernel. */
-constexpr int32_t ROWS_PER_RANKED_HIT = 64;
-
 /* This lane's share of ROW_LANES. Every row is summed in the same order, so equal rows tie. */
 template <typename Metric>
 __device__ typename Metric::Sum direct_sum(const cvp_match_job &job, int32_t query, uint32_t position) {

@@ -109,7 +109,7 @@ class block_ranking {
   public:
     __device__ block_ranking(const cvp_match_job &job, int32_t query, uint64_t *keys, list_totals &totals)
         : job(job), query(query), keys(keys), totals(totals), room(list_room(job.keep)),
-          affordable(max(job.train_rows / ROWS_PER_RANKED_HIT, 4 * job.keep + THREADS)) {
+          affordable(max(job.train_rows / CVP_ROWS_PER_HIT, 4 * job.keep + THREADS)) {
         if (threadIdx.x == 0)
             totals = {};
         __syncthreads();

@@ -117,7 +117,7 @@ __global__ void __launch_bounds__(WARPS *WARP)
 
     const float threshold =
         filter.is_radius ? -INFINITY : neighbour_threshold(job, bound_of<Metric>(filter, query), count, affinity_at);
-    const int32_t affordable = max(job.train_rows / ROWS_PER_RANKED_HIT, 2 * job.keep + WARP);
+    const int32_t affordable = max(job.train_rows / CVP_ROWS_PER_HIT, 2 * job.keep + WARP);
     if (threshold == GIVEN_UP || (count > affordable && count_reaching(threshold, count, affinity_at) > affordable))
         return leave_over(job, filter.left_over, query);
 
