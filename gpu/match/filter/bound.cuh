@@ -37,7 +37,7 @@ class query_bound {
 
     /* Every pair that may rank before one with this estimate, or tie with it, reaches the result. */
     __device__ float threshold_to_rival(float estimated) const {
-        const float rounded = __fsqrt_ru(__fdiv_ru(__fadd_ru(estimated, product_offset), 1 - product_error));
+        const float rounded = __fsqrt_ru(__fdiv_ru(__fadd_ru(estimated, product_offset), __fsub_rd(1, product_error)));
         return rounded <= TRUSTED_DISTANCE ? threshold_within(widen(rounded)) : GIVEN_UP;
     }
 
@@ -71,7 +71,7 @@ class query_bound {
 
     __device__ float threshold_within(float distance) const {
         const float rounded = widen(distance);
-        const float estimated = __fmaf_ru(__fmul_ru(rounded, rounded), 1 + product_error, product_offset);
+        const float estimated = __fmaf_ru(__fmul_ru(rounded, rounded), __fadd_ru(1, product_error), product_offset);
         const bool holds = (!is_rounded || squared_norm <= TRUSTED_NORM * TRUSTED_NORM) && estimated < INFINITY;
         return holds ? __fmul_rd(__fsub_rd(squared_norm, estimated), 0.5f) : GIVEN_UP;
     }

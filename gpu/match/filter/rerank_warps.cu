@@ -53,11 +53,7 @@ __global__ void __launch_bounds__(WARPS *WARP)
         threshold = bound.threshold_below(uint32_t(job.cutoff));
     } else {
         const float *best = filter.class_best + int64_t(query) * filter.classes;
-        const auto affinity_at = [best](int32_t at) { return best[at]; };
-        threshold = neighbour_threshold(job, bound, filter.classes, affinity_at);
-        /* If the bound tells none of many classes apart, collecting the hits would only waste time. */
-        if (filter.classes >= job.keep + 12 && count_reaching(threshold, filter.classes, affinity_at) == filter.classes)
-            threshold = GIVEN_UP;
+        threshold = neighbour_threshold(job, bound, filter.classes, [best](int32_t at) { return best[at]; });
     }
     if (lane_id() == 0)
         start_hits(filter, query, threshold);
