@@ -174,9 +174,12 @@ static double card(const test_case *c, int32_t variant) {
 TEST(the_table_holds_on_unseen_shapes) {
     enum { SWEPT = 1000, UNSEEN = 200 };
     case_list shapes;
-    assert_ok(draw_unseen(
-        (unseen_request){.seed = 1, .count = SWEPT + UNSEEN, .words = &(const char *){"knn"}, .word_count = 1},
-        &shapes));
+    assert_ok(draw_unseen((unseen_request){.seed = 1,
+                                           .count = SWEPT + UNSEEN,
+                                           .words = &(const char *){"knn"},
+                                           .word_count = 1,
+                                           .ranges = "len=1..1024,k=1..32"},
+                          &shapes));
     simulation s = {0};
     for (int64_t i = 0; i < SWEPT; i++)
         sweep_case(&s, &shapes.cases[i], card, 0.015);

@@ -99,8 +99,10 @@ static void list_full(const filter_grid *f) {
     grid_add(f->g, "%s/rows=1031/cols=2053/layout=contiguous,roi", f->headline);
     grid_add(f->g, "type=f32/rows=1031/cols=2052/size=5/fill=whole%s", f->exact);
     list_offsets(f->g, "type=s16/cn=3/size=3");
-    if (f->is_separable) /* enough tiles that a kernel makes them taller */
+    if (f->is_separable) { /* enough tiles that a kernel makes them taller */
         grid_add(f->g, "type=u8/cn=3/rows=110001,220001/cols=5/size=5,7");
+        grid_add(f->g, "type=u8/cn=3/rows=4400/cols=4096/size=7");
+    }
 }
 
 static void list_bench(const filter_grid *f) {
