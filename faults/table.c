@@ -65,6 +65,11 @@ static const fault *const sets[] = {nearest_faults,
                                     match_mishaps,
                                     surf_mishaps,
                                     pairs_faults,
+                                    resize_blunders,
+                                    warp_blunders,
+                                    pairs_blunders,
+                                    color_blunders,
+                                    f16_blunders,
                                     device_faults};
 
 const fault *fault_at(int32_t index) {
