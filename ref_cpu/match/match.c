@@ -11,6 +11,9 @@
 /* This many queries visit a block of train rows while it is in the cache. */
 enum { BATCH = 32 };
 
+/* Fewer elements are compared in less time than it takes to wake the threads. */
+enum { LEAST_PARALLEL_ELEMENTS = 1 << 14 };
+
 typedef struct search {
     const cvp_match_call *call;
     int64_t slices;
@@ -110,7 +113,8 @@ static cvp_status find_matches(const cvp_match_call *call) {
     const int64_t queries = call->query.rows, batches = cvp_ceil_div(queries, BATCH);
     if (queries == 0)
         return cvp_ok();
-    const int32_t threads = omp_get_max_threads();
+    const double elements = (double)queries * (double)(call->train_rows * call->query.cols + call->slots);
+    const int32_t threads = elements < LEAST_PARALLEL_ELEMENTS ? 1 : omp_get_max_threads();
     const int64_t slices = cvp_min(cvp_ceil_div(INT64_C(4) * threads, batches), call->train_rows / CVP_SCORE_ROWS + 1);
     const int64_t list_count = call->goal == CVP_GOAL_ALL ? 0 : queries * slices;
     const int64_t capacity = cvp_min(call->slots, call->train_rows);
