@@ -72,6 +72,10 @@ static void list_quick(grid *g) {
     grid_add(g, "rows=6/cols=64/from=bgr,nv12/to=gray,rgb/" MIXED_LAYOUTS);
     list_small_shapes(g, "from=bgr,nv12/to=gray,rgba");
     grid_add(g, "rows=70002/cols=2/from=bgr,nv12/to=rgb/layout=roi");
+    /* The common calls are drawn on small frames, but video has paths and defaults that begin at high definition. */
+    grid_add(g, FULL_HD "/from=nv12/to=bgr");
+    grid_add(g, FULL_HD "/from=bgr/to=gray");
+    grid_add(g, "rows=720/cols=1280/from=nv12/to=rgb/stacked=1");
 }
 
 static void list_full(grid *g) {

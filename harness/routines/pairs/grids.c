@@ -24,6 +24,8 @@ static void list_lists(grid *g) {
     grid_add(g, "type=u8,f32/len=8/n=9/images=17,24/sizes=uneven");
     grid_add(g, "type=u8/len=8/n=9/images=24/capacity=300");
     grid_add(g, "type=u8/len=8/n=5/images=97,400/list=chain");
+    /* More pairs than a block has threads, and than a grid has rows. With no test, each has a match. */
+    grid_add(g, "type=u8/len=16/n=2/m=1/images=364/ratio=1/mutual=none");
 }
 
 static void list_tiles(grid *g, const char *format) {
@@ -61,6 +63,7 @@ static void list_full(grid *g) {
     }
     grid_add(g, SURF "/n=600/m=700/images=3/ratio=0.99,1/mutual=ratio/fill=uniform,twins,clusters,holes,reversed");
     grid_add(g, "type=u8/len=8/n=3/images=370"); /* more than 65,535 pairs */
+    grid_add(g, SURF "/n=2/m=1/images=364/ratio=1");
     grid_add(g, "type=u8,f32/len=4/n=2/m=2200000/images=3/ratio=1");
 }
 

@@ -7,8 +7,9 @@
 #include "harness/base/random.h"
 #include "harness/routines/remap/maps.h"
 
-const char *const transform_names[] = {"turn",   "random", "identity", "shift",    "scale",      "mirror", "nudge",
-                                       "copies", "far",    "horizon",  "singular", "not_finite", NULL};
+const char *const transform_names[] = {"turn",     "random",     "identity", "shift",  "scale",
+                                       "mirror",   "nudge",      "copies",   "far",    "horizon",
+                                       "singular", "not_finite", "moved",    "almost", NULL};
 
 /* From `dst` to `src`. */
 typedef struct transform {
@@ -28,16 +29,22 @@ static transform about_centres(const cvp_warp_args *call, double cosine, double 
     return t;
 }
 
-/* Any symmetry of a square but the identity. */
-static transform mirrored(const cvp_mat *src, uint64_t key) {
-    const int64_t symmetry = 1 + random_below(key, 0, 7), lengths[] = {src->cols, src->rows};
+/* A symmetry of a square has a bit for each axis that it reverses, and this one. */
+enum { SWAPS_AXES = 4 };
+
+static transform symmetric(const cvp_mat *src, int64_t symmetry) {
+    const int64_t lengths[] = {src->cols, src->rows};
     transform t = {.m[2][2] = 1};
     for (int32_t axis = 0; axis < 2; axis++) {
         const bool is_reversed = symmetry >> axis & 1;
-        t.m[axis][symmetry & 4 ? 1 - axis : axis] = is_reversed ? -1 : 1;
+        t.m[axis][symmetry & SWAPS_AXES ? 1 - axis : axis] = is_reversed ? -1 : 1;
         t.m[axis][2] = is_reversed ? (double)(lengths[axis] - 1) : 0;
     }
     return t;
+}
+
+static transform mirrored(const cvp_mat *src, uint64_t key) {
+    return symmetric(src, 1 + random_below(key, 0, 7));
 }
 
 static transform upright(transform_recipe recipe, uint64_t key) {
@@ -55,6 +62,46 @@ static transform upright(transform_recipe recipe, uint64_t key) {
     return t;
 }
 
+/* A flip or a right angle, but not the one that fills `dst`. Where the sides are swapped, so are the axes. */
+static transform moved(const cvp_warp_args *call, uint64_t key) {
+    const bool swaps_sides = call->dst.rows == call->src.cols && call->dst.rows != call->src.rows;
+    transform t = swaps_sides ? symmetric(&call->src, SWAPS_AXES + random_below(key, 0, 4)) : mirrored(&call->src, key);
+    const transform shift = upright(TRANSFORM_SHIFT, random_key(key, "shift"));
+    t.m[0][2] += shift.m[0][2], t.m[1][2] += shift.m[1][2];
+    return t;
+}
+
+/* One for which libraries have a kernel that copies or scales. */
+static transform special(const cvp_mat *src, uint64_t key) {
+    const uint64_t own = random_key(key, "special");
+    switch (random_below(key, 0, 4)) {
+    case 0:
+        return mirrored(src, own);
+    case 1:
+        return upright(TRANSFORM_SCALE, own);
+    default:
+        return (transform){
+            {{1, 0, (double)random_below(own, 0, 3)}, {0, 1, -(double)random_below(own, 1, 3)}, {0, 0, 1}}};
+    }
+}
+
+/* Changes the last row of a perspective matrix, and else the shift or the linear part, so that pixels move by up to
+ * 2^-7 to 2^-11. A test for a special matrix may overlook that, but f32 does not. */
+static void disturb(transform *t, const cvp_warp_args *call, uint64_t key) {
+    const double side = (double)cvp_max(cvp_max(call->dst.rows, call->dst.cols), 1);
+    const double reach = ldexp(1, -7 - (int32_t)random_below(key, 0, 5));
+    const bool shifts = random_below(key, 1, 2);
+    for (uint64_t axis = 0; axis < 2; axis++) {
+        const double step = reach * signed_unit(key, 2 + axis);
+        if (call->matrix.rows == 3)
+            t->m[2][axis] += step / (side * side);
+        else if (shifts)
+            t->m[axis][2] += step;
+        else
+            t->m[axis][random_below(key, 4, 2) ? axis : 1 - axis] += step / side;
+    }
+}
+
 static transform affine_part(const cvp_warp_args *call, transform_recipe recipe, uint64_t key) {
     switch (recipe) {
     case TRANSFORM_TURN:
@@ -69,6 +116,10 @@ static transform affine_part(const cvp_warp_args *call, transform_recipe recipe,
         return about_centres(call, 9 * TURN_COSINE, 9 * TURN_SINE, signed_unit(key, 0));
     case TRANSFORM_MIRROR:
         return mirrored(&call->src, key);
+    case TRANSFORM_MOVED:
+        return moved(call, key);
+    case TRANSFORM_ALMOST:
+        return special(&call->src, key);
     case TRANSFORM_SINGULAR:
         return (transform){{{0.1, 0.7, 1}, {0.3, 2.1, 3}, {0, 0, 1}}};
     default:
@@ -108,10 +159,12 @@ static transform inverse_of(const transform *t) {
 void fill_transform(const cvp_warp_args *call, transform_recipe recipe, uint64_t key) {
     const cvp_mat *matrix = &call->matrix;
     transform t = affine_part(call, recipe, key);
-    if (matrix->rows == 3)
+    if (matrix->rows == 3 && recipe != TRANSFORM_MOVED && recipe != TRANSFORM_ALMOST)
         add_perspective(&t, &call->dst, recipe, random_key(key, "perspective"));
     if (!call->inverse && recipe != TRANSFORM_SINGULAR)
         t = inverse_of(&t);
+    if (recipe == TRANSFORM_ALMOST)
+        disturb(&t, call, random_key(key, "disturbance"));
     if (recipe == TRANSFORM_NOT_FINITE)
         t.m[random_below(key, 0, matrix->rows)][random_below(key, 1, 3)] =
             random_below(key, 2, 2) ? HUGE_VAL : (double)NAN;

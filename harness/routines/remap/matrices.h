@@ -16,7 +16,9 @@ typedef enum transform_recipe {
     TRANSFORM_FAR,
     TRANSFORM_HORIZON,
     TRANSFORM_SINGULAR,
-    TRANSFORM_NOT_FINITE
+    TRANSFORM_NOT_FINITE,
+    TRANSFORM_MOVED,
+    TRANSFORM_ALMOST
 } transform_recipe;
 
 extern const char *const transform_names[];

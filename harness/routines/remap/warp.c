@@ -42,6 +42,19 @@ static cvp_status generate(problem *p) {
     return cvp_ok();
 }
 
+/* Callers who turn an image by a right angle swap its sides, and half of these draws do. A long row would become as
+ * many rows, which are dear. */
+static void settle(test_case *c) {
+    enum { WIDEST_TURNED = 2100 };
+    const int64_t rows = case_integer(c, "rows"), cols = case_integer(c, "cols");
+    const transform_recipe recipe = (transform_recipe)case_integer(c, "transform");
+    const bool may_turn = recipe == TRANSFORM_MIRROR || recipe == TRANSFORM_MOVED;
+    if (may_turn && cols <= WIDEST_TURNED && random_below((uint64_t)rows, (uint64_t)cols, 2)) {
+        case_set(c, "height", (double)cols);
+        case_set(c, "width", (double)rows);
+    }
+}
+
 static void finish_args(const problem *p, const cvp_mat *inputs, void *untyped) {
     (void)inputs;
     cvp_warp_args *args = untyped;
@@ -100,6 +113,7 @@ const suite warp_suite = {
     .refuse = refuse_target,
     .common_calls = common_frames,
     .usual = USUAL_DEPTHS USUAL_FILL "/height=1..300/width=1..600/" USUAL_BORDER_VALUES,
+    .settle = settle,
     .extra_ns = extra_ns,
     .list_cases = list_warp_cases,
     .generate = generate,

@@ -41,6 +41,8 @@ static void list_quick(grid *g) {
     grid_add(g, "cn=1,3,4/rows=16/cols=64/height=8/width=32/" MIXED_LAYOUTS);
     grid_add(g, "type=f32/rows=2/cols=70001/height=1/width=3,50021/" ALL_WAYS);
     grid_add(g, "rows=9/cols=2/height=70001/width=1/" ALL_WAYS);
+    /* A frame of video as a network's input; the common calls are drawn on small frames. */
+    grid_add(g, "cn=3/" FULL_HD "/height=224/width=224");
 }
 
 static void list_full(grid *g) {
