@@ -58,7 +58,7 @@ endif()
 
 # The pages keep their places relative to each other and to their pictures, so that their links hold.
 file(GLOB_RECURSE pages CONFIGURE_DEPENDS RELATIVE ${root} ${root}/docs/* ${root}/examples/* ${root}/results/*.svg)
-foreach(file IN LISTS pages ITEMS README.md CHANGELOG.md LICENSE datasets/README.md)
+foreach(file IN LISTS pages ITEMS README.md CHANGELOG.md CONTRIBUTING.md LICENSE datasets/README.md)
   cmake_path(GET file PARENT_PATH folder)
   install(FILES ${root}/${file} DESTINATION ${doc}/${folder} COMPONENT docs)
 endforeach()
