@@ -70,6 +70,11 @@ static const fault *const sets[] = {nearest_faults,
                                     pairs_blunders,
                                     color_blunders,
                                     f16_blunders,
+                                    resize_lapses,
+                                    warp_lapses,
+                                    pairs_lapses,
+                                    color_lapses,
+                                    f16_lapses,
                                     device_faults};
 
 const fault *fault_at(int32_t index) {

@@ -23,5 +23,6 @@ extern const fault elementwise_slips[], reduce_slips[], geometry_slips[], filter
 extern const fault element_mishaps[], reduce_mishaps[], geometry_mishaps[], filter_mishaps[], detection_mishaps[],
     match_mishaps[], surf_mishaps[];
 extern const fault resize_blunders[], warp_blunders[], pairs_blunders[], color_blunders[], f16_blunders[];
+extern const fault resize_lapses[], warp_lapses[], pairs_lapses[], color_lapses[], f16_lapses[];
 
 #endif

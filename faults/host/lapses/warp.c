@@ -1,0 +1,252 @@
+/* Lapses of warp. */
+#include "faults/host/mishaps.h"
+
+static const subject warp = SUBJECT(warp, src, dst);
+
+typedef struct transform {
+    double m[9];
+} transform;
+
+static transform given(const planted *p) {
+    const cvp_mat *matrix = &((const cvp_warp_args *)p->args)->matrix;
+    transform t = {.m[8] = 1};
+    for (int64_t i = 0; i < 3 * matrix->rows; i++)
+        t.m[i] = value_at(matrix, i / 3, i % 3);
+    return t;
+}
+
+static void replace(planted *p, transform t) {
+    cvp_mat *matrix = &((cvp_warp_args *)p->args)->matrix;
+    *matrix = scratch_matrix(p, 3, 3, 1, CVP_F64);
+    memcpy(matrix->data, t.m, sizeof t.m);
+}
+
+static double cofactor(const transform *t, int32_t row, int32_t col) {
+    const int32_t next = (row + 1) % 3 * 3, last = (row + 2) % 3 * 3;
+    return t->m[next + (col + 1) % 3] * t->m[last + (col + 2) % 3] -
+           t->m[next + (col + 2) % 3] * t->m[last + (col + 1) % 3];
+}
+
+static double determinant(const transform *t) {
+    return t->m[0] * cofactor(t, 0, 0) + t->m[1] * cofactor(t, 0, 1) + t->m[2] * cofactor(t, 0, 2);
+}
+
+static bool is_inverse(const planted *p) {
+    return ((const cvp_warp_args *)p->args)->inverse != 0;
+}
+
+static transform backward(const planted *p) {
+    const transform forward = given(p);
+    transform t = forward;
+    for (int32_t i = 0; i < 9 && !is_inverse(p); i++)
+        t.m[i] = cofactor(&forward, i % 3, i / 3) / determinant(&forward);
+    return t;
+}
+
+static double term(const transform *t, int64_t axis, int64_t row, int64_t col) {
+    return t->m[3 * axis] * (double)col + t->m[3 * axis + 1] * (double)row + t->m[3 * axis + 2];
+}
+
+/* Neither empty nor near a matrix that gives only the border. */
+static bool is_ordinary(const planted *p) {
+    const transform t = given(p);
+    double total = 0;
+    for (int32_t i = 0; i < 9; i++)
+        total += fabs(t.m[i]);
+    return !cvp_is_empty(p->output) && total < 1e6 && fabs(determinant(&t)) > 1e-4;
+}
+
+static bool is_affine(const planted *p) {
+    return ((const cvp_warp_args *)p->args)->matrix.rows == 2 && is_ordinary(p);
+}
+
+static void gives_border(planted *p) {
+    replace(p, (transform){{(double)NAN}});
+}
+
+static void write_border(const planted *p, int64_t row, int64_t col) {
+    for (int32_t channel = 0; channel < p->output->channels; channel++)
+        set_value(p->output, row, col * p->output->channels + channel,
+                  ((const cvp_warp_args *)p->args)->border_value[channel]);
+}
+
+static void drops_faint_perspective(planted *p) {
+    transform t = given(p);
+    if (t.m[8] != 1 || !(fabs(t.m[6]) < 1e-6 && fabs(t.m[7]) < 1e-6))
+        return;
+    t.m[6] = t.m[7] = 0;
+    replace(p, t);
+}
+
+static void skips_constant_divisor(planted *p) {
+    transform t = given(p);
+    if (t.m[6] != 0 || t.m[7] != 0 || t.m[8] == 1)
+        return;
+    t.m[8] = 1;
+    replace(p, t);
+}
+
+static void scales_like_resize(planted *p) {
+    const transform t = given(p);
+    if (t.m[1] == 0 && t.m[3] == 0 && t.m[2] == 0 && t.m[5] == 0 && t.m[0] > 1 && t.m[4] > 1)
+        ((cvp_warp_args *)p->args)->border = CVP_BORDER_REPLICATE;
+}
+
+static bool has_small_determinant(const planted *p) {
+    const transform t = given(p);
+    return !is_inverse(p) && fabs(determinant(&t)) < 0x1p-23;
+}
+
+static bool has_zero_corner(const planted *p) {
+    return given(p).m[8] == 0;
+}
+
+static void transposes_near_rotation(planted *p) {
+    const transform t = given(p);
+    const double a = t.m[0], b = t.m[1];
+    if (is_inverse(p) || a != t.m[4] || b != -t.m[3] || fabs(a * a + b * b - 1) > 1e-2)
+        return;
+    replace(p, (transform){{a, -b, b * t.m[5] - a * t.m[2], b, a, -b * t.m[2] - a * t.m[5], 0, 0, 1}});
+    ((cvp_warp_args *)p->args)->inverse = 1;
+}
+
+static void fills_shift_by_memset(planted *p) {
+    const transform t = given(p);
+    double *value = ((cvp_warp_args *)p->args)->border_value;
+    if (input_is_u8(p) && t.m[0] == 1 && t.m[4] == 1 && t.m[1] == 0 && t.m[3] == 0 && t.m[2] == rint(t.m[2]) &&
+        t.m[5] == rint(t.m[5]))
+        value[1] = value[2] = value[3] = value[0];
+}
+
+static void turns_about_corners(planted *p) {
+    transform t = backward(p);
+    if (t.m[0] != 0 || t.m[4] != 0 || fabs(t.m[1]) != 1 || t.m[3] != -t.m[1] || p->input->rows != p->output->cols ||
+        p->input->cols != p->output->rows)
+        return;
+    t.m[2] = t.m[1] < 0 ? (double)(p->input->cols - 1) : 0;
+    t.m[5] = t.m[3] < 0 ? (double)(p->input->rows - 1) : 0;
+    replace(p, t);
+    ((cvp_warp_args *)p->args)->inverse = 1;
+}
+
+static void skips_near_identity(planted *p) {
+    const transform t = given(p), identity = {{1, 0, 0, 0, 1, 0, 0, 0, 1}};
+    for (int32_t i = 0; i < 6; i++)
+        if (fabs(t.m[i] - identity.m[i]) > 1e-3)
+            return;
+    replace(p, identity);
+}
+
+static void culls_tiles_by_corners(planted *p) {
+    enum { TILE = 32 };
+    if (((const cvp_warp_args *)p->args)->border != CVP_BORDER_CONSTANT)
+        return;
+    const transform t = backward(p);
+    for (int64_t row = 0; row < p->output->rows; row++)
+        for (int64_t col = 0; col < p->output->cols; col++) {
+            bool meets_source = false;
+            for (int64_t corner = 0; corner < 4; corner++) {
+                const int64_t y = (row / TILE + corner / 2) * TILE, x = (col / TILE + corner % 2) * TILE;
+                const double across = term(&t, 0, y, x), down = term(&t, 1, y, x);
+                meets_source |=
+                    across > -2 && down > -2 && across <= (double)p->input->cols && down <= (double)p->input->rows;
+            }
+            if (!meets_source)
+                write_border(p, row, col);
+        }
+}
+
+static void blanks_negative_divisor(planted *p) {
+    const transform t = backward(p);
+    for (int64_t row = 0; row < p->output->rows; row++)
+        for (int64_t col = 0; col < p->output->cols; col++)
+            if (term(&t, 2, row, col) < 0)
+                write_border(p, row, col);
+}
+
+static void saturates_rows_to_s16(planted *p) {
+    *p->input = rows_of(p->input, 0, INT16_MAX + 1);
+}
+
+static cvp_status samples_affine(planted *p, bool is_stepped) {
+    const cvp_warp_args *args = p->args;
+    const transform t = backward(p);
+    cvp_remap_args sample = CVP_REMAP_DEFAULTS;
+    sample.src = args->src, sample.dst = args->dst;
+    sample.interpolation = args->interpolation, sample.border = args->border;
+    memcpy(sample.border_value, args->border_value, sizeof args->border_value);
+    for (int64_t axis = 0; axis < 2; axis++) {
+        const cvp_mat map = scratch_matrix(p, args->dst.rows, args->dst.cols, 1, CVP_F32);
+        for (int64_t row = 0; row < map.rows; row++) {
+            float *at = cvp_row(&map, row);
+            for (int64_t col = 0; col < map.cols; col++) {
+                const double exact = term(&t, axis, row, col);
+                if (!is_stepped)
+                    at[col] = (float)(rint(exact * 256) / 256);
+                else
+                    at[col] = col ? at[col - 1] + (float)t.m[3 * axis] : (float)exact;
+            }
+        }
+        *(axis ? &sample.map_y : &sample.map_x) = map;
+    }
+    return cvp_ref_remap(&sample);
+}
+
+static bool is_nearest_affine(const planted *p) {
+    return is_affine(p) && ((const cvp_warp_args *)p->args)->interpolation == CVP_INTERPOLATION_NEAREST;
+}
+
+static cvp_status steps_along_row(planted *p) {
+    return samples_affine(p, true);
+}
+
+static bool suits_texture(const planted *p) {
+    const cvp_warp_args *args = p->args;
+    return is_affine(p) && input_is_u8(p) && args->src.channels == 4 && args->src.pitch % 32 == 0 &&
+           args->interpolation == CVP_INTERPOLATION_LINEAR && args->border == CVP_BORDER_REPLICATE;
+}
+
+static cvp_status samples_texture(planted *p) {
+    return samples_affine(p, false);
+}
+
+static void reads_matrix_as_dense(planted *p) {
+    cvp_mat *matrix = &((cvp_warp_args *)p->args)->matrix;
+    if (matrix->type == CVP_F64)
+        matrix->pitch = cvp_row_bytes(matrix);
+}
+
+/* clang-format off */
+const fault warp_lapses[] = {
+    {"warp-faint-perspective", &warp, SPECIAL_VALUES, "takes perspective terms below 1e-6 for 0",
+     .when = is_ordinary, .before = drops_faint_perspective},
+    {"warp-divisor-ignored", &warp, SPECIAL_VALUES, "does not divide if the last row is (0, 0, w)",
+     .when = is_ordinary, .before = skips_constant_divisor},
+    {"warp-zoom-as-resize", &warp, SHAPE_EDGE, "repeats the edges for a pure enlargement, whatever the border",
+     .when = is_affine, .before = scales_like_resize},
+    {"warp-small-determinant", &warp, SPECIAL_VALUES, "calls a determinant below f32's epsilon singular",
+     .when = has_small_determinant, .before = gives_border},
+    {"warp-divided-by-corner", &warp, SPECIAL_VALUES, "divides the matrix by its last entry, even by 0",
+     .when = has_zero_corner, .before = gives_border},
+    {"warp-rotation-transposed", &warp, PRECISION, "inverts what is nearly a rotation by transposing it",
+     .when = is_affine, .before = transposes_near_rotation},
+    {"warp-shift-memset", &warp, SPECIAL_VALUES, "fills the border of a whole shift of u8 with one byte",
+     .when = is_affine, .before = fills_shift_by_memset},
+    {"warp-quarter-turn-shift", &warp, SPECIAL_VALUES, "ignores the shift of a quarter turn into the turned size",
+     .when = is_affine, .before = turns_about_corners},
+    {"warp-near-identity", &warp, PRECISION, "copies if the matrix is within 1e-3 of the identity",
+     .when = is_affine, .before = skips_near_identity},
+    {"warp-tile-culled", &warp, SHAPE_EDGE, "blanks a tile whose corners all miss the source",
+     .when = is_affine, .after = culls_tiles_by_corners},
+    {"warp-negative-divisor", &warp, CPU_DIVERGENCE, "gives the border where the divisor is negative",
+     .when = is_ordinary, .after = blanks_negative_divisor},
+    {"warp-rows-in-s16", &warp, SIZE_LIMIT, "reaches only the first 32,768 rows of the source",
+     .before = saturates_rows_to_s16},
+    {"warp-nearest-stepped", &warp, PRECISION, "adds an f32 step along the row for the nearest pixel",
+     .when = is_nearest_affine, .instead = steps_along_row},
+    {"warp-rgba-texture", &warp, PRECISION, "samples aligned RGBA with a texture's fractions of 8 places",
+     .when = suits_texture, .instead = samples_texture},
+    {"warp-f64-matrix-dense", &warp, ROI_PITCH, "ignores the pitch of an f64 matrix", .before = reads_matrix_as_dense},
+    {0},
+};
+/* clang-format on */
