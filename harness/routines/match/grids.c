@@ -168,6 +168,7 @@ void match_list_cases(const suite *self, grid_kind kind, grid *g) {
     if (kind == GRID_QUICK) {
         list_limits(routine, g);
         list_arrangements(routine, g);
+        grid_add(g, LEARNED_DESCRIPTORS "/nq=5/nt=20");
     }
     if (kind == GRID_SWEEP)
         match_list_sweep(routine, g);

@@ -1,5 +1,7 @@
 #include "harness/routines/pairs/grids.h"
 
+#include "harness/routines/match/grids.h"
+
 #define ORB "type=u8/norm=hamming/len=32"
 #define SIFT "type=u8/norm=l2/len=128"
 #define SURF "type=f32/norm=l2/len=64"
@@ -39,6 +41,7 @@ static void list_tiles(grid *g, const char *format) {
 static void list_filters(grid *g) {
     grid_add(g, "type=f32/len=40/n=70/m=150/images=2/ratio=0.8,1/fill=offset,near,ties,clusters,holes,reversed");
     grid_add(g, "type=f32,f16/len=32,33,65,129,257,512,513/n=20/m=70/images=2");
+    grid_add(g, LEARNED_DESCRIPTORS "/n=9/m=20/images=2/ratio=1");
 }
 
 static void list_quick(grid *g) {

@@ -103,9 +103,11 @@ static void list_quick_warps(grid *g) {
         g,
         "type=u8,f32/rows=5/cols=7,8,9/transform=far/fill=bright/border=reflect,reflect101,wrap/" ALL_INTERPOLATIONS);
     grid_add(g, "cn=3/rows=21/cols=70/transform=identity,shift,scale,mirror,nudge/inverse=0,1/" ALL_INTERPOLATIONS);
+    /* A texture serves only some formats, interpolations and borders, and needs aligned rows. */
+    grid_add(g, "type=u8,f32/cn=1,4/rows=12/cols=32/layout=pitched/" ALL_INTERPOLATIONS "/" ALL_BORDERS);
     /* Near the matrices that have kernels of their own. */
     grid_add(g, "cn=1,3,4/rows=12/cols=35/height=35/width=12/transform=mirror,moved/inverse=0,1/interp=nearest,linear");
-    grid_add(g, "type=u8,f32/cn=1,3/rows=12/cols=35/transform=almost/" BOTH_KINDS "/inverse=0,1");
+    grid_add(g, "type=u8,f32/cn=1,3/rows=12/cols=35/transform=almost,still,pivot/" BOTH_KINDS "/inverse=0,1");
     grid_add(g, "type=f32/rows=21/cols=70/transform=turn,shift/fill=whole,wide,tiny,edges/" ALL_INTERPOLATIONS);
     grid_add(g, "rows=21/cols=70/transform=horizon,singular,not_finite/" BOTH_KINDS
                 "/inverse=0,1/single=0,1/border=constant,wrap/" SOME_VALUE);

@@ -7,9 +7,9 @@
 #include "harness/base/random.h"
 #include "harness/routines/remap/maps.h"
 
-const char *const transform_names[] = {"turn",     "random",     "identity", "shift",  "scale",
-                                       "mirror",   "nudge",      "copies",   "far",    "horizon",
-                                       "singular", "not_finite", "moved",    "almost", NULL};
+const char *const transform_names[] = {"turn",  "random", "identity", "shift",   "scale",    "mirror",
+                                       "nudge", "copies", "far",      "horizon", "singular", "not_finite",
+                                       "moved", "almost", "still",    "pivot",   NULL};
 
 /* From `dst` to `src`. */
 typedef struct transform {
@@ -109,6 +109,7 @@ static transform affine_part(const cvp_warp_args *call, transform_recipe recipe,
     case TRANSFORM_NOT_FINITE:
         return about_centres(call, TURN_COSINE, TURN_SINE, 0);
     case TRANSFORM_RANDOM:
+    case TRANSFORM_PIVOT:
         return about_centres(call, 1.5 * signed_unit(key, 0), signed_unit(key, 1), signed_unit(key, 2) / 4);
     case TRANSFORM_NUDGE:
         return about_centres(call, 1 + signed_unit(key, 0) / 1024, signed_unit(key, 1) / 1024, 0);
@@ -158,13 +159,18 @@ static transform inverse_of(const transform *t) {
 
 void fill_transform(const cvp_warp_args *call, transform_recipe recipe, uint64_t key) {
     const cvp_mat *matrix = &call->matrix;
+    const bool is_disturbed = recipe == TRANSFORM_ALMOST || recipe == TRANSFORM_STILL;
     transform t = affine_part(call, recipe, key);
-    if (matrix->rows == 3 && recipe != TRANSFORM_MOVED && recipe != TRANSFORM_ALMOST)
+    if (matrix->rows == 3 && recipe != TRANSFORM_MOVED && !is_disturbed)
         add_perspective(&t, &call->dst, recipe, random_key(key, "perspective"));
     if (!call->inverse && recipe != TRANSFORM_SINGULAR)
         t = inverse_of(&t);
-    if (recipe == TRANSFORM_ALMOST)
+    if (is_disturbed)
         disturb(&t, call, random_key(key, "disturbance"));
+    if (recipe == TRANSFORM_PIVOT) { /* elimination divides by these, and normalising by the last */
+        const int64_t place = random_below(random_key(key, "pivot"), 0, matrix->rows);
+        t.m[place][place] = 0;
+    }
     if (recipe == TRANSFORM_NOT_FINITE)
         t.m[random_below(key, 0, matrix->rows)][random_below(key, 1, 3)] =
             random_below(key, 2, 2) ? HUGE_VAL : (double)NAN;

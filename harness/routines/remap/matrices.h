@@ -18,7 +18,9 @@ typedef enum transform_recipe {
     TRANSFORM_SINGULAR,
     TRANSFORM_NOT_FINITE,
     TRANSFORM_MOVED,
-    TRANSFORM_ALMOST
+    TRANSFORM_ALMOST,
+    TRANSFORM_STILL,
+    TRANSFORM_PIVOT
 } transform_recipe;
 
 extern const char *const transform_names[];

@@ -24,7 +24,19 @@ static const param params[] = {
     {0},
 };
 
+/* Each factor that may have a kernel of its own meets each interpolation in each common format. */
+static void list_factors(grid *g) {
+    enum { ROWS = 2, COLS = 8 };
+    static const int32_t from_to[][2] = {{1, 2}, {1, 3}, {1, 4}, {2, 3}, {3, 4}, {3, 2}, {4, 3}, {8, 3}, {8, 1}};
+    static const char *const formats[] = {"type=u8/cn=1,3,4", "type=f32/cn=1"};
+    for (int32_t i = 0; i < CVP_COUNT(from_to); i++)
+        for (int32_t j = 0; j < CVP_COUNT(formats); j++)
+            grid_add(g, "%s/rows=%d/cols=%d/height=%d/width=%d/" ALL_WAYS, formats[j], ROWS * from_to[i][0],
+                     COLS * from_to[i][0], ROWS * from_to[i][1], COLS * from_to[i][1]);
+}
+
 static void list_quick(grid *g) {
+    list_factors(g);
     grid_add(g, ALL_FORMATS "/rows=23/cols=211/height=13/width=139/" ALL_WAYS "/layout=roi");
     grid_add(g, ALL_FORMATS "/rows=7/cols=41/height=19/width=132/" ALL_WAYS "/layout=pitched");
     /* Whole factors, for which libraries have kernels of their own, and where ties are judged. */
@@ -41,6 +53,9 @@ static void list_quick(grid *g) {
     grid_add(g, "cn=1,3,4/rows=16/cols=64/height=8/width=32/" MIXED_LAYOUTS);
     grid_add(g, "type=f32/rows=2/cols=70001/height=1/width=3,50021/" ALL_WAYS);
     grid_add(g, "rows=9/cols=2/height=70001/width=1/" ALL_WAYS);
+    /* Tables of weights end somewhere, and draws seldom give `dst` a long side. */
+    grid_add(g, "cn=1,3/rows=2/cols=3001/height=3/width=8200/" ALL_WAYS);
+    grid_add(g, "rows=3001/cols=2/height=8200/width=3/" ALL_WAYS);
     /* A frame of video as a network's input; the common calls are drawn on small frames. */
     grid_add(g, "cn=3/" FULL_HD "/height=224/width=224");
 }
