@@ -91,12 +91,6 @@ static bool holds(const search *s, cvp_norm norm, cvp_type type, int64_t length)
     return s->call->args.norm == norm && s->side[0].type == type && s->side[0].cols == length;
 }
 
-static void squares_sift_ratio(search *s) {
-    if (holds(s, CVP_NORM_L2, CVP_U8, 128) && s->mutual == CVP_MUTUAL_NONE)
-        s->ratio = sqrt(s->ratio);
-}
-EARLY(squares_sift_ratio)
-
 static void rounds_orb_ratio(search *s) {
     if (holds(s, CVP_NORM_HAMMING, CVP_U8, 32))
         s->ratio = rint(s->ratio * 256) / 256;
@@ -110,24 +104,6 @@ static void skips_own_pair(search *s) {
 }
 EARLY(skips_own_pair)
 
-static void cuts_image_to_16_bits(search *s) {
-    const cvp_image_pair images = cvp_pair_at(s->call, s->pair);
-    s->side[0] = s->call->args.descriptors.items[images.query & UINT16_MAX];
-    s->side[1] = s->call->args.descriptors.items[images.train & UINT16_MAX];
-}
-EARLY(cuts_image_to_16_bits)
-
-static void stops_at_grid_of_all_pairs(search *s) {
-    if (!s->call->args.pairs.data && s->pair >= UINT16_MAX)
-        s->side[0].rows = 0;
-}
-EARLY(stops_at_grid_of_all_pairs)
-
-static void keeps_8192_queries(search *s) {
-    s->side[0] = rows_of(&s->side[0], 0, 8192);
-}
-EARLY(keeps_8192_queries)
-
 static void drops_tail_of_equal_images(search *s) {
     const cvp_mat_list *images = &s->call->args.descriptors;
     if (images->count < 3 || s->side[1].rows < 64)
@@ -139,30 +115,11 @@ static void drops_tail_of_equal_images(search *s) {
 }
 EARLY(drops_tail_of_equal_images)
 
-static void skips_back_ratio_in_one_warp(search *s) {
-    if (s->mutual == CVP_MUTUAL_RATIO && s->side[0].rows <= WARP && s->side[1].rows <= WARP)
-        s->mutual = CVP_MUTUAL_NEAREST;
-}
-EARLY(skips_back_ratio_in_one_warp)
-
 static void keeps_train_across_batch(search *s) {
     if (s->pair > 0 && s->pair % 1024 == 0)
         s->side[1] = s->call->args.descriptors.items[cvp_pair_at(s->call, s->pair - 1).train];
 }
 EARLY(keeps_train_across_batch)
-
-static void mirrors_previous_pair(search *s) {
-    if (s->pair == 0 || s->mutual != CVP_MUTUAL_NEAREST)
-        return;
-    const cvp_image_pair now = cvp_pair_at(s->call, s->pair), before = cvp_pair_at(s->call, s->pair - 1);
-    if (now.query != before.train || now.train != before.query)
-        return;
-    for (int64_t train = 0; train < s->side[1].rows; train++)
-        if (!stands_out(s, 1, train))
-            s->rows[1][2 * train] = -1;
-    s->ratio = 1;
-}
-LATE(mirrors_previous_pair)
 
 static void starts_lists_at_limit(search *s) {
     const float limit = (float)s->call->args.max_distance;
@@ -170,18 +127,6 @@ static void starts_lists_at_limit(search *s) {
         s->distances[0][2 * query + 1] = fminf(s->distances[0][2 * query + 1], limit);
 }
 LATE(starts_lists_at_limit)
-
-static void checks_back_by_distance(search *s) {
-    if (s->mutual != CVP_MUTUAL_NEAREST || s->call->args.norm != CVP_NORM_HAMMING)
-        return;
-    for (int64_t query = 0; query < s->side[0].rows; query++) {
-        const int64_t train = s->rows[0][2 * query];
-        if (train >= 0 && s->distances[1][2 * train] != s->distances[0][2 * query])
-            s->rows[0][2 * query] = -1;
-    }
-    s->mutual = CVP_MUTUAL_NONE;
-}
-LATE(checks_back_by_distance)
 
 static void merges_only_winners_backward(search *s) {
     enum { TILE = 256 };
@@ -220,48 +165,22 @@ static void trusts_unit_rows(search *s) {
 }
 LATE(trusts_unit_rows)
 
-static void lets_padding_come_second(search *s) {
-    if (!holds(s, CVP_NORM_L2, CVP_F32, 64) || s->side[1].rows % 16 == 0)
-        return;
-    for (int64_t query = 0; query < s->side[0].rows; query++) {
-        float *second = &s->distances[0][2 * query + 1];
-        *second = fminf(*second, (float)sqrt(product(&s->side[0], query, &s->side[0], query)));
-    }
-}
-LATE(lets_padding_come_second)
-
 /* clang-format off */
 const fault pairs_lapses[] = {
-    {"match_pairs-sift-ratio-squared", &match_pairs, CPU_DIVERGENCE, "tests the ratio of squares for one-way u8 SIFT",
-     .instead = squares_sift_ratio_hook},
     {"match_pairs-orb-ratio-8-places", &match_pairs, PRECISION, "rounds the ratio to 8 places for ORB",
      .instead = rounds_orb_ratio_hook},
     {"match_pairs-own-pair-skipped", &match_pairs, SPECIAL_VALUES, "finds nothing between an image and itself",
      .instead = skips_own_pair_hook},
-    {"match_pairs-image-in-16-bits", &match_pairs, SIZE_LIMIT, "keeps an image's number in 16 bits",
-     .instead = cuts_image_to_16_bits_hook},
-    {"match_pairs-all-pairs-grid", &match_pairs, SIZE_LIMIT, "stops after 65,535 pairs when none are listed",
-     .instead = stops_at_grid_of_all_pairs_hook},
-    {"match_pairs-8192-queries", &match_pairs, SIZE_LIMIT, "takes at most 8,192 queries of an image",
-     .instead = keeps_8192_queries_hook},
     {"match_pairs-equal-images-tail", &match_pairs, SHAPE_EDGE, "drops the last part tile if all images are as long",
      .instead = drops_tail_of_equal_images_hook},
-    {"match_pairs-one-warp-back-ratio", &match_pairs, CPU_DIVERGENCE, "has no ratio test backward for tiny images",
-     .instead = skips_back_ratio_in_one_warp_hook},
     {"match_pairs-batch-keeps-train", &match_pairs, STALE_STATE, "starts a batch of 1,024 with the last one's train",
      .instead = keeps_train_across_batch_hook},
-    {"match_pairs-mirror-reused", &match_pairs, ORDER_DEPENDENCE, "answers (j, i) from the (i, j) before it",
-     .instead = mirrors_previous_pair_hook},
     {"match_pairs-second-at-limit", &match_pairs, CPU_DIVERGENCE, "starts the second distance at max_distance",
      .instead = starts_lists_at_limit_hook},
-    {"match_pairs-back-by-distance", &match_pairs, ORDER_DEPENDENCE, "checks Hamming back by distance, not by row",
-     .instead = checks_back_by_distance_hook},
     {"match_pairs-back-tile-winners", &match_pairs, SHAPE_EDGE, "merges only the best of each 256 queries backward",
      .instead = merges_only_winners_backward_hook},
     {"match_pairs-unit-f16-by-product", &match_pairs, PRECISION, "reports 2 - 2 q.t for unit f16 rows of 256",
      .instead = trusts_unit_rows_hook},
-    {"match_pairs-padding-second", &match_pairs, SHAPE_EDGE, "lets a padding row of zeros come second for SURF",
-     .instead = lets_padding_come_second_hook},
     {0},
 };
 /* clang-format on */

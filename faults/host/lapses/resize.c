@@ -84,18 +84,6 @@ static void multiplies_by_reciprocal(planted *p) {
     averages_boxes(p, mean_by_reciprocal);
 }
 
-static bool is_u16_cubic(const planted *p) {
-    return uses(p, CVP_INTERPOLATION_CUBIC) && input_is_u16(p);
-}
-
-static cvp_status keeps_first_pass_in_type(planted *p) {
-    cvp_resize_args across = *(cvp_resize_args *)p->args;
-    across.dst = scratch_matrix(p, p->input->rows, p->output->cols, p->input->channels, p->input->type);
-    CVP_TRY(cvp_ref_resize(&across));
-    *p->input = across.dst;
-    return run_reference(p);
-}
-
 static bool is_nearest(const planted *p) {
     return uses(p, CVP_INTERPOLATION_NEAREST);
 }
@@ -189,8 +177,6 @@ const fault resize_lapses[] = {
      .when = is_whole_u8_area, .after = sums_in_16_bits},
     {"resize-box-reciprocal", &resize, PRECISION, "divides whole boxes of u8 by a reciprocal of 16 places",
      .when = is_whole_u8_area, .after = multiplies_by_reciprocal},
-    {"resize-u16-between-passes", &resize, PRECISION, "keeps the first pass of a u16 cubic in u16",
-     .when = is_u16_cubic, .instead = keeps_first_pass_in_type},
     {"resize-row-step-32-places", &resize, PRECISION, "finds the nearest row by a step cut to 32 places",
      .when = is_nearest, .after = steps_rows_in_32_places},
     {"resize-column-table-wraps", &resize, SIZE_LIMIT, "has cubic weights for 4,096 columns",

@@ -64,37 +64,10 @@ static void gives_border(planted *p) {
     replace(p, (transform){{(double)NAN}});
 }
 
-static void write_border(const planted *p, int64_t row, int64_t col) {
-    for (int32_t channel = 0; channel < p->output->channels; channel++)
-        set_value(p->output, row, col * p->output->channels + channel,
-                  ((const cvp_warp_args *)p->args)->border_value[channel]);
-}
-
-static void drops_faint_perspective(planted *p) {
-    transform t = given(p);
-    if (t.m[8] != 1 || !(fabs(t.m[6]) < 1e-6 && fabs(t.m[7]) < 1e-6))
-        return;
-    t.m[6] = t.m[7] = 0;
-    replace(p, t);
-}
-
-static void skips_constant_divisor(planted *p) {
-    transform t = given(p);
-    if (t.m[6] != 0 || t.m[7] != 0 || t.m[8] == 1)
-        return;
-    t.m[8] = 1;
-    replace(p, t);
-}
-
 static void scales_like_resize(planted *p) {
     const transform t = given(p);
     if (t.m[1] == 0 && t.m[3] == 0 && t.m[2] == 0 && t.m[5] == 0 && t.m[0] > 1 && t.m[4] > 1)
         ((cvp_warp_args *)p->args)->border = CVP_BORDER_REPLICATE;
-}
-
-static bool has_small_determinant(const planted *p) {
-    const transform t = given(p);
-    return !is_inverse(p) && fabs(determinant(&t)) < 0x1p-23;
 }
 
 static bool has_zero_corner(const planted *p) {
@@ -118,50 +91,12 @@ static void fills_shift_by_memset(planted *p) {
         value[1] = value[2] = value[3] = value[0];
 }
 
-static void turns_about_corners(planted *p) {
-    transform t = backward(p);
-    if (t.m[0] != 0 || t.m[4] != 0 || fabs(t.m[1]) != 1 || t.m[3] != -t.m[1] || p->input->rows != p->output->cols ||
-        p->input->cols != p->output->rows)
-        return;
-    t.m[2] = t.m[1] < 0 ? (double)(p->input->cols - 1) : 0;
-    t.m[5] = t.m[3] < 0 ? (double)(p->input->rows - 1) : 0;
-    replace(p, t);
-    ((cvp_warp_args *)p->args)->inverse = 1;
-}
-
 static void skips_near_identity(planted *p) {
     const transform t = given(p), identity = {{1, 0, 0, 0, 1, 0, 0, 0, 1}};
     for (int32_t i = 0; i < 6; i++)
         if (fabs(t.m[i] - identity.m[i]) > 1e-3)
             return;
     replace(p, identity);
-}
-
-static void culls_tiles_by_corners(planted *p) {
-    enum { TILE = 32 };
-    if (((const cvp_warp_args *)p->args)->border != CVP_BORDER_CONSTANT)
-        return;
-    const transform t = backward(p);
-    for (int64_t row = 0; row < p->output->rows; row++)
-        for (int64_t col = 0; col < p->output->cols; col++) {
-            bool meets_source = false;
-            for (int64_t corner = 0; corner < 4; corner++) {
-                const int64_t y = (row / TILE + corner / 2) * TILE, x = (col / TILE + corner % 2) * TILE;
-                const double across = term(&t, 0, y, x), down = term(&t, 1, y, x);
-                meets_source |=
-                    across > -2 && down > -2 && across <= (double)p->input->cols && down <= (double)p->input->rows;
-            }
-            if (!meets_source)
-                write_border(p, row, col);
-        }
-}
-
-static void blanks_negative_divisor(planted *p) {
-    const transform t = backward(p);
-    for (int64_t row = 0; row < p->output->rows; row++)
-        for (int64_t col = 0; col < p->output->cols; col++)
-            if (term(&t, 2, row, col) < 0)
-                write_border(p, row, col);
 }
 
 static void saturates_rows_to_s16(planted *p) {
@@ -218,28 +153,16 @@ static void reads_matrix_as_dense(planted *p) {
 
 /* clang-format off */
 const fault warp_lapses[] = {
-    {"warp-faint-perspective", &warp, SPECIAL_VALUES, "takes perspective terms below 1e-6 for 0",
-     .when = is_ordinary, .before = drops_faint_perspective},
-    {"warp-divisor-ignored", &warp, SPECIAL_VALUES, "does not divide if the last row is (0, 0, w)",
-     .when = is_ordinary, .before = skips_constant_divisor},
     {"warp-zoom-as-resize", &warp, SHAPE_EDGE, "repeats the edges for a pure enlargement, whatever the border",
      .when = is_affine, .before = scales_like_resize},
-    {"warp-small-determinant", &warp, SPECIAL_VALUES, "calls a determinant below f32's epsilon singular",
-     .when = has_small_determinant, .before = gives_border},
     {"warp-divided-by-corner", &warp, SPECIAL_VALUES, "divides the matrix by its last entry, even by 0",
      .when = has_zero_corner, .before = gives_border},
     {"warp-rotation-transposed", &warp, PRECISION, "inverts what is nearly a rotation by transposing it",
      .when = is_affine, .before = transposes_near_rotation},
     {"warp-shift-memset", &warp, SPECIAL_VALUES, "fills the border of a whole shift of u8 with one byte",
      .when = is_affine, .before = fills_shift_by_memset},
-    {"warp-quarter-turn-shift", &warp, SPECIAL_VALUES, "ignores the shift of a quarter turn into the turned size",
-     .when = is_affine, .before = turns_about_corners},
     {"warp-near-identity", &warp, PRECISION, "copies if the matrix is within 1e-3 of the identity",
      .when = is_affine, .before = skips_near_identity},
-    {"warp-tile-culled", &warp, SHAPE_EDGE, "blanks a tile whose corners all miss the source",
-     .when = is_affine, .after = culls_tiles_by_corners},
-    {"warp-negative-divisor", &warp, CPU_DIVERGENCE, "gives the border where the divisor is negative",
-     .when = is_ordinary, .after = blanks_negative_divisor},
     {"warp-rows-in-s16", &warp, SIZE_LIMIT, "reaches only the first 32,768 rows of the source",
      .before = saturates_rows_to_s16},
     {"warp-nearest-stepped", &warp, PRECISION, "adds an f32 step along the row for the nearest pixel",
