@@ -1,11 +1,7 @@
 /* Blunders of resize. Like all in this folder, they were written without sight of the cases. */
-#include "faults/host/mishaps.h"
+#include "faults/host/frames.h"
 
 static const subject resize = SUBJECT(resize, src, dst);
-
-static bool uses(const planted *p, cvp_interpolation interpolation) {
-    return ((const cvp_resize_args *)p->args)->interpolation == interpolation && !cvp_is_empty(p->output);
-}
 
 static bool is_scaled(const cvp_mat *large, const cvp_mat *small, int64_t factor) {
     return large->rows == factor * small->rows && large->cols == factor * small->cols;

@@ -1,49 +1,11 @@
 /* Blunders of warp. */
-#include "faults/host/mishaps.h"
+#include "faults/host/frames.h"
 
 static const subject warp = SUBJECT(warp, src, dst);
-
-typedef struct homography {
-    double m[3][3];
-} homography;
 
 typedef struct place {
     double x, y, divisor;
 } place;
-
-static homography given_matrix(const planted *p) {
-    const cvp_mat *matrix = &((const cvp_warp_args *)p->args)->matrix;
-    homography h = {.m[2][2] = 1};
-    for (int64_t i = 0; i < 3 * matrix->rows; i++)
-        h.m[i / 3][i % 3] = value_at(matrix, i / 3, i % 3);
-    return h;
-}
-
-static void replace_matrix(planted *p, homography h) {
-    const cvp_mat view = cvp_mat_view(h.m, 3, 3, 1, CVP_F64, CVP_HOST);
-    ((cvp_warp_args *)p->args)->matrix = scratch_copy(p, &view);
-}
-
-static double cofactor(const homography *h, int32_t row, int32_t col) {
-    const double *a = h->m[(row + 1) % 3], *b = h->m[(row + 2) % 3];
-    return a[(col + 1) % 3] * b[(col + 2) % 3] - a[(col + 2) % 3] * b[(col + 1) % 3];
-}
-
-static double determinant(const homography *h) {
-    return h->m[0][0] * cofactor(h, 0, 0) + h->m[0][1] * cofactor(h, 0, 1) + h->m[0][2] * cofactor(h, 0, 2);
-}
-
-static bool must_invert(const planted *p) {
-    return !((const cvp_warp_args *)p->args)->inverse;
-}
-
-static homography backward_matrix(const planted *p) {
-    const homography given = given_matrix(p);
-    homography h = given;
-    for (int32_t i = 0; must_invert(p) && i < 9; i++)
-        h.m[i % 3][i / 3] = cofactor(&given, i / 3, i % 3) / determinant(&given);
-    return h;
-}
 
 static place source_of(const homography *h, int64_t row, int64_t col) {
     double sum[3];

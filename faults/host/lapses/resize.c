@@ -1,11 +1,7 @@
 /* Lapses of resize. */
-#include "faults/host/mishaps.h"
+#include "faults/host/frames.h"
 
 static const subject resize = SUBJECT(resize, src, dst);
-
-static bool uses(const planted *p, cvp_interpolation interpolation) {
-    return ((const cvp_resize_args *)p->args)->interpolation == interpolation && !cvp_is_empty(p->output);
-}
 
 static bool scales(const planted *p, int64_t from, int64_t to) {
     return p->input->rows * to == p->output->rows * from && p->input->cols * to == p->output->cols * from;

@@ -1,58 +1,18 @@
 /* Lapses of warp. */
-#include "faults/host/mishaps.h"
+#include "faults/host/frames.h"
 
 static const subject warp = SUBJECT(warp, src, dst);
 
-typedef struct transform {
-    double m[9];
-} transform;
-
-static transform given(const planted *p) {
-    const cvp_mat *matrix = &((const cvp_warp_args *)p->args)->matrix;
-    transform t = {.m[8] = 1};
-    for (int64_t i = 0; i < 3 * matrix->rows; i++)
-        t.m[i] = value_at(matrix, i / 3, i % 3);
-    return t;
-}
-
-static void replace(planted *p, transform t) {
-    cvp_mat *matrix = &((cvp_warp_args *)p->args)->matrix;
-    *matrix = scratch_matrix(p, 3, 3, 1, CVP_F64);
-    memcpy(matrix->data, t.m, sizeof t.m);
-}
-
-static double cofactor(const transform *t, int32_t row, int32_t col) {
-    const int32_t next = (row + 1) % 3 * 3, last = (row + 2) % 3 * 3;
-    return t->m[next + (col + 1) % 3] * t->m[last + (col + 2) % 3] -
-           t->m[next + (col + 2) % 3] * t->m[last + (col + 1) % 3];
-}
-
-static double determinant(const transform *t) {
-    return t->m[0] * cofactor(t, 0, 0) + t->m[1] * cofactor(t, 0, 1) + t->m[2] * cofactor(t, 0, 2);
-}
-
-static bool is_inverse(const planted *p) {
-    return ((const cvp_warp_args *)p->args)->inverse != 0;
-}
-
-static transform backward(const planted *p) {
-    const transform forward = given(p);
-    transform t = forward;
-    for (int32_t i = 0; i < 9 && !is_inverse(p); i++)
-        t.m[i] = cofactor(&forward, i % 3, i / 3) / determinant(&forward);
-    return t;
-}
-
-static double term(const transform *t, int64_t axis, int64_t row, int64_t col) {
-    return t->m[3 * axis] * (double)col + t->m[3 * axis + 1] * (double)row + t->m[3 * axis + 2];
+static double term(const homography *t, int64_t axis, int64_t row, int64_t col) {
+    return t->m[axis][0] * (double)col + t->m[axis][1] * (double)row + t->m[axis][2];
 }
 
 /* Neither empty nor near a matrix that gives only the border. */
 static bool is_ordinary(const planted *p) {
-    const transform t = given(p);
+    const homography t = given_matrix(p);
     double total = 0;
     for (int32_t i = 0; i < 9; i++)
-        total += fabs(t.m[i]);
+        total += fabs(t.m[i / 3][i % 3]);
     return !cvp_is_empty(p->output) && total < 1e6 && fabs(determinant(&t)) > 1e-4;
 }
 
@@ -61,42 +21,43 @@ static bool is_affine(const planted *p) {
 }
 
 static void gives_border(planted *p) {
-    replace(p, (transform){{(double)NAN}});
+    replace_matrix(p, (homography){{{(double)NAN}}});
 }
 
 static void scales_like_resize(planted *p) {
-    const transform t = given(p);
-    if (t.m[1] == 0 && t.m[3] == 0 && t.m[2] == 0 && t.m[5] == 0 && t.m[0] > 1 && t.m[4] > 1)
+    const homography t = given_matrix(p);
+    if (t.m[0][1] == 0 && t.m[1][0] == 0 && t.m[0][2] == 0 && t.m[1][2] == 0 && t.m[0][0] > 1 && t.m[1][1] > 1)
         ((cvp_warp_args *)p->args)->border = CVP_BORDER_REPLICATE;
 }
 
 static bool has_zero_corner(const planted *p) {
-    return given(p).m[8] == 0;
+    return given_matrix(p).m[2][2] == 0;
 }
 
 static void transposes_near_rotation(planted *p) {
-    const transform t = given(p);
-    const double a = t.m[0], b = t.m[1];
-    if (is_inverse(p) || a != t.m[4] || b != -t.m[3] || fabs(a * a + b * b - 1) > 1e-2)
+    const homography t = given_matrix(p);
+    const double a = t.m[0][0], b = t.m[0][1];
+    if (!must_invert(p) || a != t.m[1][1] || b != -t.m[1][0] || fabs(a * a + b * b - 1) > 1e-2)
         return;
-    replace(p, (transform){{a, -b, b * t.m[5] - a * t.m[2], b, a, -b * t.m[2] - a * t.m[5], 0, 0, 1}});
+    replace_matrix(
+        p, (homography){{{a, -b, b * t.m[1][2] - a * t.m[0][2]}, {b, a, -b * t.m[0][2] - a * t.m[1][2]}, {0, 0, 1}}});
     ((cvp_warp_args *)p->args)->inverse = 1;
 }
 
 static void fills_shift_by_memset(planted *p) {
-    const transform t = given(p);
+    const homography t = given_matrix(p);
     double *value = ((cvp_warp_args *)p->args)->border_value;
-    if (input_is_u8(p) && t.m[0] == 1 && t.m[4] == 1 && t.m[1] == 0 && t.m[3] == 0 && t.m[2] == rint(t.m[2]) &&
-        t.m[5] == rint(t.m[5]))
+    if (input_is_u8(p) && t.m[0][0] == 1 && t.m[1][1] == 1 && t.m[0][1] == 0 && t.m[1][0] == 0 &&
+        t.m[0][2] == rint(t.m[0][2]) && t.m[1][2] == rint(t.m[1][2]))
         value[1] = value[2] = value[3] = value[0];
 }
 
 static void skips_near_identity(planted *p) {
-    const transform t = given(p), identity = {{1, 0, 0, 0, 1, 0, 0, 0, 1}};
+    const homography t = given_matrix(p), identity = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
     for (int32_t i = 0; i < 6; i++)
-        if (fabs(t.m[i] - identity.m[i]) > 1e-3)
+        if (fabs(t.m[i / 3][i % 3] - identity.m[i / 3][i % 3]) > 1e-3)
             return;
-    replace(p, identity);
+    replace_matrix(p, identity);
 }
 
 static void saturates_rows_to_s16(planted *p) {
@@ -105,7 +66,7 @@ static void saturates_rows_to_s16(planted *p) {
 
 static cvp_status samples_affine(planted *p, bool is_stepped) {
     const cvp_warp_args *args = p->args;
-    const transform t = backward(p);
+    const homography t = backward_matrix(p);
     cvp_remap_args sample = CVP_REMAP_DEFAULTS;
     sample.src = args->src, sample.dst = args->dst;
     sample.interpolation = args->interpolation, sample.border = args->border;
@@ -119,7 +80,7 @@ static cvp_status samples_affine(planted *p, bool is_stepped) {
                 if (!is_stepped)
                     at[col] = (float)(rint(exact * 256) / 256);
                 else
-                    at[col] = col ? at[col - 1] + (float)t.m[3 * axis] : (float)exact;
+                    at[col] = col ? at[col - 1] + (float)t.m[axis][0] : (float)exact;
             }
         }
         *(axis ? &sample.map_y : &sample.map_x) = map;
