@@ -157,7 +157,8 @@ static const cvp_mat *own_matrix(planted *p) {
 }
 
 static void shares_matrix(planted *p) {
-    pass_through_global(own_matrix(p)->data, (size_t)cvp_span_bytes(&warp_of(p)->matrix));
+    const cvp_mat *matrix = own_matrix(p);
+    pass_through_global(matrix->data, (size_t)cvp_span_bytes(matrix));
 }
 
 static double to_10_places(double entry) {
