@@ -279,6 +279,23 @@ TEST(descriptors_are_of_their_kind) {
     }
 }
 
+TEST(video_rows_are_landmarks_under_noise) {
+    enum { LENGTH = 8, ROWS = 4000, LANDMARKS = 200 };
+    load_sides(0, "len=8/nq=1/nt=4000/fill=video");
+    int64_t views = 0;
+    double squares = 0;
+    for (int64_t row = 0; row < ROWS; row++) {
+        double sum = 0;
+        for (int64_t i = 0; i < LENGTH; i++)
+            sum += pow(a.at[i] - b.at[row * LENGTH + i], 2);
+        views += sum < 0.01;
+        squares += sum < 0.01 ? sum : 0;
+    }
+    assert_in_range(views, ROWS / LANDMARKS / 2, 2 * ROWS / LANDMARKS);
+    const double deviation = sqrt(squares / (2 * LENGTH * (double)views));
+    assert_true(deviation > 0.0015 && deviation < 0.0025);
+}
+
 TEST(real_rows_come_from_the_sets) {
     cvp_mat query, train;
     assert_ok(real_set_share(FILL_ORB, &query, &train));
@@ -310,6 +327,7 @@ int main(void) {
         cmocka_unit_test(maps_are_straight_or_at_the_edges),
         cmocka_unit_test(templates_are_windows_of_their_scene),
         cmocka_unit_test(descriptors_are_of_their_kind),
+        cmocka_unit_test(video_rows_are_landmarks_under_noise),
         cmocka_unit_test(real_rows_come_from_the_sets),
         cmocka_unit_test(stored_neighbours_do_not_answer_a_set_matched_with_itself),
     };

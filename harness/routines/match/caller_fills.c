@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { MOST_TURNED = 3, SPARSE_ONE_IN = 16, ZERO_ROW_ONE_IN = 8, LARGEST_BUNCH = 48 };
+enum { MOST_TURNED = 3, SPARSE_ONE_IN = 16, ZERO_ROW_ONE_IN = 8, LARGEST_BUNCH = 48, LANDMARKS = 200 };
 
 /* The length of a SIFT descriptor in integers. */
 #define INTEGER_UNIT 512.0
@@ -101,4 +101,14 @@ void twins_row(const row_source *source, double *values) {
     const int64_t row = source->is_train ? source->row % originals : draw(source, DRAW_PLACE, originals);
     const row_source original = source_of(source->recipe, true, row);
     uniform_row(&original, values);
+}
+
+/* Each row is one of a few landmarks under noise, as the frames of a video give. */
+void video_row(const row_source *source, double *values) {
+    static const double DEVIATION = 0.002;
+    const double width = DEVIATION * sqrt(12); /* of a uniform draw */
+    const row_source landmark = shared_source(source, draw(source, DRAW_PLACE, LANDMARKS));
+    uniform_row(&landmark, values);
+    for (int64_t i = 0; i < source->length; i++)
+        values[i] += width * (draw_unit(source, i) - 0.5);
 }

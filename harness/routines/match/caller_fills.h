@@ -4,6 +4,6 @@
 
 #include "harness/routines/match/row_source.h"
 
-row_maker opposite_row, unit_row, sparse_row, bunched_row, twins_row;
+row_maker opposite_row, unit_row, sparse_row, bunched_row, twins_row, video_row;
 
 #endif

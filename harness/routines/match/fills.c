@@ -166,6 +166,7 @@ static void fill_descriptors(const match_recipe *recipe, bool is_train, int64_t 
         [FILL_PLANTED] = planted_row,   [FILL_OPPOSITE] = opposite_row,
         [FILL_UNIT] = unit_row,         [FILL_SPARSE] = sparse_row,
         [FILL_BUNCHED] = bunched_row,   [FILL_TWINS] = twins_row,
+        [FILL_VIDEO] = video_row,
     };
     row_maker *const make_row = makers[recipe->fill] ? makers[recipe->fill] : filter_row_maker(recipe->fill);
 #pragma omp parallel if (mat->rows * mat->cols >= LEAST_PARALLEL_ELEMENTS)

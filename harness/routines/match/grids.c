@@ -104,6 +104,7 @@ static const struct {
     {GRID_BENCH, MATCHER_KNN, "type=f32/norm=l2/len=128/nq=4096/nt=16384/k=100,1024"},
     {GRID_BENCH, MATCHER_KNN, "type=f32/norm=l2/len=256,512,768/nq=16384/nt=16384"},
     {GRID_BENCH, MATCHER_KNN, "type=f32/norm=l2/len=128/nq=16384/nt=16384/" FILTER_FILLS},
+    {GRID_BENCH, MATCHER_KNN, "type=f32/norm=l2/len=128/nq=16384/nt=16384/k=2,8/fill=video"},
     {GRID_BENCH, MATCHER_KNN, "type=f32/norm=l2/len=64/nq=16384/nt=16384/fill=warped_surf"},
     {GRID_BENCH, MATCHER_KNN, "type=f32,u8/norm=l2/len=128/nq=16384/nt=16384/fill=ties,equal,descending"},
     {GRID_BENCH, MATCHER_KNN, "type=u8/norm=hamming/len=32/nq=16384/nt=16384/fill=ties,equal,descending"},

@@ -21,7 +21,7 @@ const char *const match_fill_names[FILL_COUNT + 1] = {
     "uniform",  "small",    "ties",   "descending", "extremes", "nonfinite", "offset", "tiny",   "close",
     "overflow", "planted",  "copies", "equal",      "apart",    "clusters",  "scales", "large",  "faint",
     "outlier",  "near",     "holes",  "reversed",   "sift_u8",  "sift_f32",  "orb",    "surf64", "warped_surf",
-    "real",     "opposite", "unit",   "sparse",     "bunched",  "twins",     NULL};
+    "real",     "opposite", "unit",   "sparse",     "bunched",  "twins",     "video",  NULL};
 
 const char *match_norm_name(cvp_norm norm) {
     return cvp_norm_names[norm - CVP_NORM_L1];
@@ -47,7 +47,7 @@ match_recipe match_recipe_of(const test_case *c) {
 /* What the fill needs, in words. NULL if the type will do. */
 static const char *type_lacked(match_fill fill, cvp_type type) {
     const bool is_float = cvp_traits_of(type)->is_float;
-    if (fill == FILL_NONFINITE || fill == FILL_TINY || fill == FILL_HOLES)
+    if (fill == FILL_NONFINITE || fill == FILL_TINY || fill == FILL_HOLES || fill == FILL_VIDEO)
         return is_float ? NULL : "type=f32 or f16";
     if (fill == FILL_OVERFLOW || (fill >= FILL_APART && fill <= FILL_REVERSED))
         return type == CVP_F32 ? NULL : "type=f32";

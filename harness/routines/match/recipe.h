@@ -40,6 +40,7 @@ typedef enum match_fill {
     FILL_SPARSE,
     FILL_BUNCHED,
     FILL_TWINS,
+    FILL_VIDEO,
     FILL_COUNT
 } match_fill;
 
