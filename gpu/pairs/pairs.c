@@ -233,7 +233,7 @@ static cvp_status enqueue_plan(plan *work) {
     if (filters(work) && work->tiles > 0) {
         cvp_launch_pair_frame(context->stream, &work->job, work->packed.train_rows);
         launch_for_images(context->stream, work, cvp_launch_pair_rounding);
-    } else if (work->shape->tensor_warps > 0) {
+    } else if (work->job.terms) {
         launch_for_images(context->stream, work, cvp_launch_pair_terms);
     }
     return enqueue_batches(context->stream, work);

@@ -33,10 +33,9 @@ __global__ void __launch_bounds__(THREADS)
                 to[vector] = exists ? rounder.round_four(__ldg(from + vector), __ldg(centre + vector)) : uint2{0, 0};
             }
         }
-        const bool counts = row < image.rows && rounder.finite;
-        const float squared_norm = lanes_sum<ROW_LANES>(counts ? rounder.squared_norm : INFINITY);
+        const float term = rounder.term(row < image.rows);
         if (threadIdx.x % ROW_LANES == 0)
-            filter.terms[first_term(image) + row] = -0.5f * squared_norm;
+            filter.terms[first_term(image) + row] = term;
     }
 }
 

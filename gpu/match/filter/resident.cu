@@ -1,8 +1,7 @@
 /* The filter's two passes with the queries in registers: over the sample, to bound each query's neighbours, and over
  * all train rows, to collect the hits. A block owns a group of queries and one slice of the rows. */
-#include <initializer_list>
-
 #include "gpu/match/filter/epilogues.cuh"
+#include "gpu/match/filter/pass_kernels.cuh"
 
 namespace {
 
@@ -63,13 +62,6 @@ __global__ void __launch_bounds__(MOST_WARPS *WARP)
 #endif
 }
 
-struct pass_kernels {
-    using kernel = void (*)(cvp_match_job, cvp_filter);
-
-    kernel sample, sample_masked, collect;
-    int32_t warp_queries, shared_bytes;
-};
-
 template <int32_t Class = 0>
 pass_kernels kernels_for(const cvp_match_job &job) {
     constexpr int32_t LENGTH = LENGTHS[Class];
@@ -90,30 +82,21 @@ dim3 grid_of(const cvp_match_job &job, const cvp_filter &filter, int32_t slices)
 cvp_status cvp_prepare_resident(const cvp_gpu_limits *limits, const cvp_match_job *job, const cvp_filter *filter,
                                 cvp_tensor_grid *grid) {
     const pass_kernels kernels = kernels_for(*job);
-    if (kernels.shared_bytes > limits->shared_bytes_per_block)
+    if (kernels.most_shared_bytes > limits->shared_bytes_per_block)
         return cvp_fail(CVP_UNSUPPORTED, "variant: the filter needs %d bytes of shared memory, and the device has %d",
-                        kernels.shared_bytes, limits->shared_bytes_per_block);
-    for (const auto kernel : {kernels.sample, kernels.sample_masked, kernels.collect})
-        CVP_TRY(cvp_cuda_status(
-            cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, kernels.shared_bytes),
-            "raising the filter's shared memory limit"));
-    int32_t blocks = 0;
-    CVP_TRY(cvp_cuda_status(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernels.collect,
-                                                                          filter->warps * WARP, kernels.shared_bytes),
-                            "asking for the filter's occupancy"));
-    *grid = {filter->warps * kernels.warp_queries, cvp_max(blocks, 1) * limits->multiprocessors};
-    return cvp_ok();
+                        kernels.most_shared_bytes, limits->shared_bytes_per_block);
+    return kernels.prepare(*limits, filter->warps, kernels.most_shared_bytes, grid);
 }
 
 void cvp_launch_resident_sampling(cudaStream_t stream, const cvp_match_job *job, const cvp_filter *filter) {
     const pass_kernels kernels = kernels_for(*job);
     const dim3 grid = grid_of(*job, *filter, filter->classes / CVP_SLICE_CLASSES);
-    const auto kernel = job->images.masked ? kernels.sample_masked : kernels.sample;
-    kernel<<<grid, filter->warps * WARP, kernels.shared_bytes, stream>>>(*job, *filter);
+    const auto kernel = kernels.sampler_for(*job);
+    kernel<<<grid, filter->warps * WARP, kernels.most_shared_bytes, stream>>>(*job, *filter);
 }
 
 void cvp_launch_resident_collection(cudaStream_t stream, const cvp_match_job *job, const cvp_filter *filter) {
     const pass_kernels kernels = kernels_for(*job);
     const dim3 grid = grid_of(*job, *filter, filter->slices);
-    kernels.collect<<<grid, filter->warps * WARP, kernels.shared_bytes, stream>>>(*job, *filter);
+    kernels.collect<<<grid, filter->warps * WARP, kernels.most_shared_bytes, stream>>>(*job, *filter);
 }

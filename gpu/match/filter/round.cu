@@ -74,10 +74,9 @@ __global__ void __launch_bounds__(THREADS) round_rows(const __grid_constant__ cv
 #pragma unroll 4
     for (int32_t vector = threadIdx.x % ROW_LANES; vector < filter.pitch / 8; vector += ROW_LANES)
         reinterpret_cast<uint2 *>(row.to)[vector] = vector < row.vectors ? round_vector(vector) : uint2{0, 0};
-    const float squared_norm =
-        lanes_sum<ROW_LANES>(rounder.finite && row.vectors > 0 ? rounder.squared_norm : INFINITY);
+    const float term = rounder.term(row.vectors > 0);
     if (threadIdx.x % ROW_LANES == 0)
-        *row.term = -0.5f * squared_norm;
+        *row.term = term;
     empty_left_over(filter);
 }
 

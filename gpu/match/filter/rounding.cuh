@@ -95,6 +95,11 @@ struct row_rounder {
         const uint32_t z = round_one(values.z, centre.z), w = round_one(values.w, centre.w);
         return {x | y << 16, z | w << 16};
     }
+
+    /* From all lanes: minus half the row's squared norm, or -inf if it is not finite or only fills a tile. */
+    __device__ float term(bool row_exists) const {
+        return -0.5f * lanes_sum<ROW_LANES>(finite && row_exists ? squared_norm : INFINITY);
+    }
 };
 
 /* Of a row that is aligned only to its elements. Those beyond it read as zero. */

@@ -1,11 +1,10 @@
 /* The filter's two passes for rows that are long, or integers, and the sampling for long lists. The blocks of one group
  * of queries run side by side, so that the queries in use stay in the cache. */
-#include <initializer_list>
-
 #include "gpu/match/tensor/streamed.cuh"
 
 #include "gpu/match/filter/epilogues.cuh"
 #include "gpu/match/filter/kinds.cuh"
+#include "gpu/match/filter/pass_kernels.cuh"
 
 namespace {
 
@@ -64,16 +63,11 @@ __global__ void __launch_bounds__(MOST_WARPS *WARP)
     }
 }
 
-struct pass_kernels {
-    using kernel = void (*)(cvp_match_job, cvp_filter);
-
-    kernel sample, sample_masked, collect;
-};
-
 pass_kernels kernels_for(const cvp_match_job &job) {
     return with_filtered_metric(job.metric, [](auto metric) -> pass_kernels {
         using Metric = decltype(metric);
-        return {sample_streamed<Metric, false>, sample_streamed<Metric, true>, collect_streamed<Metric>};
+        return {sample_streamed<Metric, false>, sample_streamed<Metric, true>, collect_streamed<Metric>, WARP_QUERIES,
+                streamed_sizes::shared_bytes(MOST_WARPS)};
     });
 }
 
@@ -93,25 +87,12 @@ void launch(pass_kernels::kernel kernel, cudaStream_t stream, const cvp_match_jo
 
 cvp_status cvp_prepare_streamed(const cvp_gpu_limits *limits, const cvp_match_job *job, const cvp_filter *filter,
                                 cvp_tensor_grid *grid) {
-    const pass_kernels kernels = kernels_for(*job);
-    /* Always the most, so that threads which run different shapes cannot lower it for each other. */
-    for (const auto kernel : {kernels.sample, kernels.sample_masked, kernels.collect})
-        CVP_TRY(cvp_cuda_status(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                                     streamed_sizes::shared_bytes(MOST_WARPS)),
-                                "raising the filter's shared memory limit"));
     const int32_t warps = warps_of(*filter);
-    int32_t blocks = 0;
-    CVP_TRY(cvp_cuda_status(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernels.collect, warps * WARP,
-                                                                          streamed_sizes::shared_bytes(warps)),
-                            "asking for the filter's occupancy"));
-    *grid = {warps * WARP_QUERIES, cvp_max(blocks, 1) * limits->multiprocessors};
-    return cvp_ok();
+    return kernels_for(*job).prepare(*limits, warps, streamed_sizes::shared_bytes(warps), grid);
 }
 
 void cvp_launch_streamed_sampling(cudaStream_t stream, const cvp_match_job *job, const cvp_filter *filter) {
-    const pass_kernels kernels = kernels_for(*job);
-    launch(job->images.masked ? kernels.sample_masked : kernels.sample, stream, *job, *filter,
-           filter->classes / CVP_STREAMED_CLASSES);
+    launch(kernels_for(*job).sampler_for(*job), stream, *job, *filter, filter->classes / CVP_STREAMED_CLASSES);
 }
 
 void cvp_launch_streamed_collection(cudaStream_t stream, const cvp_match_job *job, const cvp_filter *filter) {
