@@ -75,6 +75,18 @@ static const fault *const sets[] = {nearest_faults,
                                     pairs_lapses,
                                     color_lapses,
                                     f16_lapses,
+                                    pairs_oversights,
+                                    mutual_oversights,
+                                    resize_oversights,
+                                    tap_oversights,
+                                    warp_oversights,
+                                    color_oversights,
+                                    match_oversights,
+                                    detection_oversights,
+                                    element_oversights,
+                                    reduce_oversights,
+                                    geometry_oversights,
+                                    filter_oversights,
                                     device_faults};
 
 const fault *fault_at(int32_t index) {

@@ -24,5 +24,8 @@ extern const fault element_mishaps[], reduce_mishaps[], geometry_mishaps[], filt
     match_mishaps[], surf_mishaps[];
 extern const fault resize_blunders[], warp_blunders[], pairs_blunders[], color_blunders[], f16_blunders[];
 extern const fault resize_lapses[], warp_lapses[], pairs_lapses[], color_lapses[], f16_lapses[];
+extern const fault pairs_oversights[], mutual_oversights[], resize_oversights[], tap_oversights[], warp_oversights[],
+    color_oversights[], match_oversights[], detection_oversights[], element_oversights[], reduce_oversights[],
+    geometry_oversights[], filter_oversights[];
 
 #endif
