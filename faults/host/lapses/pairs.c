@@ -97,6 +97,14 @@ static void rounds_orb_ratio(search *s) {
 }
 EARLY(rounds_orb_ratio)
 
+static void tests_ratio_in_f32(search *s) {
+    for (int64_t query = 0; query < s->side[0].rows && s->call->args.norm == CVP_NORM_HAMMING; query++) {
+        float *two = &s->distances[0][2 * query];
+        two[1] = two[0] < (float)s->ratio * two[1] ? INFINITY : 0;
+    }
+}
+LATE(tests_ratio_in_f32)
+
 static void skips_own_pair(search *s) {
     const cvp_image_pair images = cvp_pair_at(s->call, s->pair);
     if (images.query == images.train)
@@ -169,6 +177,8 @@ LATE(trusts_unit_rows)
 const fault pairs_lapses[] = {
     {"match_pairs-orb-ratio-8-places", &match_pairs, PRECISION, "rounds the ratio to 8 places for ORB",
      .instead = rounds_orb_ratio_hook},
+    {"match_pairs-ratio-in-f32", &match_pairs, PRECISION, "multiplies Hamming distances by the ratio in f32",
+     .instead = tests_ratio_in_f32_hook},
     {"match_pairs-own-pair-skipped", &match_pairs, SPECIAL_VALUES, "finds nothing between an image and itself",
      .instead = skips_own_pair_hook},
     {"match_pairs-equal-images-tail", &match_pairs, SHAPE_EDGE, "drops the last part tile if all images are as long",

@@ -78,7 +78,7 @@ static void keeps_ratio_in_256ths(planted *p) {
 const fault pairs_oversights[] = {
     {"match_pairs-triangle-by-f32-root", &match_pairs, SIZE_LIMIT,
      "finds the images of an unlisted pair with an f32 root",
-     .when = lists_all_pairs, .before = finds_pairs_by_f32_root},
+     .when = lists_all_pairs, .before = finds_pairs_by_f32_root, .needs_huge = true},
     {"match_pairs-skipped-pair-counts-as-loaded", &match_pairs, STALE_STATE,
      "keeps an older image loaded after skipping a pair with an empty side",
      .when = has_empty_image, .before = counts_skipped_pair_as_loaded},

@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "cvparity/border.h"
+#include "harness/engine/cases/suite.h"
 #include "harness/routines/common/params.h"
 
 extern const char *const border_names[]; /* a choice's index + 1 is its cvp_border */
@@ -25,5 +26,8 @@ cvp_border case_border(const test_case *c, const char *key);
 
 /* From BORDER_VALUE_PARAM, not yet converted to the image's type. */
 void case_border_value(const test_case *c, double value[4]);
+
+/* Every border where one side, or both, can be wrapped with a bit mask. `fixed` is the part of an id that all have. */
+void list_power_of_two_sides(grid *g, const char *fixed);
 
 #endif

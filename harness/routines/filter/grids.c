@@ -67,6 +67,7 @@ static void list_quick(const filter_grid *f) {
     list_edges(f);
     list_small_windows(f);
     list_small_shapes(f->g, f->headline);
+    list_power_of_two_sides(f->g, "type=u8,f32/size=5");
     list_offsets(f->g, "type=u8/size=5");
     grid_add(f->g, "type=u8/rows=1048583/cols=1/size=3/layout=roi");
     grid_add(f->g, "%s/" WIDE_VIEW, f->headline);
@@ -77,6 +78,8 @@ static void list_quick(const filter_grid *f) {
     if (!f->is_box) {
         grid_add(f->g, FILTER_DEPTHS "/rows=37/cols=131/size=3,6/fill=edges/taps=sparse,large");
         grid_add(f->g, "type=f32/" TINY_IMAGE "/size=3,6/taps=faint");
+        for (int32_t cols = 8; cols < 32; cols++)
+            grid_add(f->g, "type=u8/rows=7/cols=%d/size=3/to=same,f32/taps=limit", cols);
     }
 }
 

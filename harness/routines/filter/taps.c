@@ -17,16 +17,17 @@ typedef enum tap_recipe {
     TAPS_BYTES,
     TAPS_LAPLACIAN,
     TAPS_SHARPEN,
-    TAPS_SMOOTH, /* from here, a dense kernel is the product of two axes */
+    TAPS_SMOOTH, /* from here to TAPS_MIXED, a dense kernel is the product of two axes */
     TAPS_EQUAL,
     TAPS_UNIT,
     TAPS_DERIVATIVE,
-    TAPS_MIXED
+    TAPS_MIXED,
+    TAPS_LIMIT
 } tap_recipe;
 
 const char *const tap_names[] = {"uniform", "dyadic", "sparse",     "large",     "faint",   "symmetric",
                                  "skewed",  "whole",  "bytes",      "laplacian", "sharpen", "smooth",
-                                 "equal",   "unit",   "derivative", "mixed",     NULL};
+                                 "equal",   "unit",   "derivative", "mixed",     "limit",   NULL};
 
 /* Beyond this side, the usual whole taps would saturate nearly every output, so they are scaled by a power of two. */
 enum { LONGEST_WHOLE_SIDE = 5, SIDE = CVP_FILTER_MAX_SIDE };
@@ -153,7 +154,16 @@ static void fill_unit(kernel line, uint64_t key) {
         line.taps[i] = i == place ? 1 : 0;
 }
 
-/* From TAPS_SMOOTH on, the kernel must be one row. */
+/* Whole taps, of which one just fails to fit a narrow type: s8, u8, f16, s16 or u16. */
+static void fill_past_limit(kernel k, uint64_t key) {
+    static const float limits[] = {128, 255, -129, 256, 2049, 32768, 65536};
+    const int32_t count = k.width * k.height;
+    for (int32_t i = 0; i < count; i++)
+        k.taps[i] = (float)drawn_tap(TAPS_WHOLE, key, i, count);
+    k.taps[choose(key, "place", count)] = limits[choose(key, "limit", CVP_COUNT(limits))];
+}
+
+/* For a dense kernel that is a product of axes, `k` must be one row. */
 static void fill_kernel(kernel k, tap_recipe recipe, uint64_t key) {
     switch (recipe) {
     case TAPS_SYMMETRIC:
@@ -180,6 +190,9 @@ static void fill_kernel(kernel k, tap_recipe recipe, uint64_t key) {
         break;
     case TAPS_DERIVATIVE:
         fill_derivative(k);
+        break;
+    case TAPS_LIMIT:
+        fill_past_limit(k, key);
         break;
     default:
         for (int32_t i = 0; i < k.width * k.height; i++)
@@ -220,7 +233,7 @@ cvp_status add_dense_taps(problem *p, int32_t width, int32_t height) {
     const tap_recipe recipe = (tap_recipe)case_integer(&p->c, "taps");
     kernel k = {NULL, width, height};
     CVP_TRY(add_kernel(p, "kernel", &k));
-    if (recipe < TAPS_SMOOTH) {
+    if (recipe < TAPS_SMOOTH || recipe == TAPS_LIMIT) {
         fill_kernel(k, recipe, random_key(case_data_key(&p->c), "kernel"));
         return cvp_ok();
     }

@@ -15,6 +15,9 @@ static void list_rules(grid *g) {
     grid_add(g, "type=u8,f32/len=16/n=70/m=140/images=3/ratio=1/mutual=none,nearest/fill=ties,twins,equal");
     grid_add(g, "type=u8,f32/len=24/n=50/images=3/ratio=0.8,1/capped=1");
     grid_add(g, "type=f32/norm=l1,l2/len=5/n=20/m=3/images=4/" EVERY_TEST "/fill=nonfinite,overflow");
+    /* Of the usual ratios, 0.6 alone has products with whole distances that f32 rounds to the other side. */
+    grid_add(g, ORB "/n=700/m=2/images=16/ratio=0.6/mutual=none/list=chain/fill=sparse");
+    grid_add(g, "type=u8,f32/norm=l1/len=8/n=700/m=2/images=8/ratio=0.6/mutual=none/list=chain/fill=small");
     /* No candidate, a lone one, and two, on either side. */
     grid_add(g, "type=u8/len=8/n=0,1,2/m=1,2,9/images=3/" EVERY_TEST);
 }
@@ -22,6 +25,7 @@ static void list_rules(grid *g) {
 static void list_lists(grid *g) {
     grid_add(g, "type=u8,f32/len=12/n=20/images=1,2,9/sizes=equal,uneven/list=all,chain,random,random_s64");
     grid_add(g, "type=u8,f32/len=16/n=40/images=4/capacity=0,1,7,32,50");
+    grid_add(g, "type=u8,f32/len=12/n=20/m=9,20/images=9/ratio=1/sizes=equal,uneven/shared=1");
     /* More pairs and images than a launch's parameters, or a byte, can hold. */
     grid_add(g, "type=u8,f32/len=8/n=9/images=17,24/sizes=uneven");
     grid_add(g, "type=u8/len=8/n=9/images=24/capacity=300");
@@ -77,8 +81,9 @@ void pairs_list_cases(const suite *self, grid_kind kind, grid *g) {
     } else if (kind == GRID_FULL) {
         list_full(g);
     } else if (kind == GRID_HUGE) {
-        grid_add(g, ORB "/n=70000/images=2");                    /* over 2^32 distances in one pair */
-        grid_add(g, SIFT "/n=4/m=17000000/images=3/list=chain"); /* over 2 GiB in one image */
+        grid_add(g, "type=u8/len=4/n=1/images=4700/ratio=1/mutual=none"); /* too many pairs to number in f32 */
+        grid_add(g, ORB "/n=70000/images=2");                             /* over 2^32 distances in one pair */
+        grid_add(g, SIFT "/n=4/m=17000000/images=3/list=chain");          /* over 2 GiB in one image */
     } else if (kind == GRID_BENCH) {
         grid_add(g, SIFT "/n=2048/images=32");
         grid_add(g, SIFT "/n=8192/images=16");

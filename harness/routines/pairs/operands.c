@@ -8,11 +8,24 @@
 #include "harness/routines/common/lists.h"
 #include "harness/routines/common/operands.h"
 
+void pairs_share_rows(const test_case *c, cvp_mat *images, int64_t count) {
+    for (int64_t odd = 1; odd < count && case_integer(c, "shared"); odd += 2) {
+        cvp_mat *view = &images[odd];
+        const cvp_mat *whole = view - 1;
+        const bool fits = view->rows == 0 || (view->rows <= whole->rows && cvp_row_bytes(view) == cvp_row_bytes(whole));
+        if (fits && view->type == whole->type) {
+            view->data = whole->data;
+            view->pitch = whole->pitch;
+        }
+    }
+}
+
 static pairs_inputs images_of(const problem *p) {
     pairs_inputs inputs = {.images = allocate(p->count, sizeof(cvp_mat))};
     for (const operand *o = p->operands; o < p->operands + p->count; o++)
         if (strcmp(o->name, "descriptors") == 0)
             inputs.images[inputs.image_count++] = o->mat;
+    pairs_share_rows(&p->c, inputs.images, inputs.image_count);
     const cvp_mat list = view_of(p, NULL, "pairs");
     inputs.pair_count = cvp_is_given(&list) ? list.rows : inputs.image_count * (inputs.image_count - 1) / 2;
     return inputs;

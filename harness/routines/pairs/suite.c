@@ -27,6 +27,7 @@ static const param params[] = {
     {"capped", PARAM_INTEGER, PARAM_RECIPE, "0", 0, 1, NULL, "1: max_distance is some query's nearest distance"},
     {"sizes", PARAM_CHOICE, PARAM_RECIPE, "equal", 0, 0, pairs_size_names, "uneven: some images are smaller or empty"},
     {"list", PARAM_CHOICE, PARAM_RECIPE, "all", 0, 0, pair_list_names, "which pairs are matched"},
+    {"shared", PARAM_INTEGER, PARAM_RECIPE, "0", 0, 1, NULL, "1: each odd image that fits is a view of the one before"},
     {"fill", PARAM_CHOICE, PARAM_RECIPE, "views", 0, 0, pairs_fill_names, "how descriptors are made"},
     {0},
 };
@@ -87,6 +88,12 @@ static void settle(test_case *c) {
     }
 }
 
+static void finish_args(const problem *p, const cvp_mat *inputs, void *untyped) {
+    (void)inputs;
+    cvp_match_pairs_args *args = untyped;
+    pairs_share_rows(&p->c, (cvp_mat *)(args + 1), args->descriptors.count); /* the list is behind the struct */
+}
+
 static bool counts_bits(const test_case *c) {
     return match_norm_of(c) == CVP_NORM_HAMMING;
 }
@@ -101,13 +108,14 @@ const suite match_pairs_suite = {
     .sweep_axis = "len",
     .refuse = pairs_refuse,
     .list_cases = pairs_list_cases,
-    .usual = "type=u8,f32/len=128,32,64,256,61,16,8,512,1,3,33,5..300/images=2,3,4,5,8,17/ratio=1,0.7,0.9,0.5,0.75/"
+    .usual = "type=u8,f32/len=128,32,64,256,61,16,8,512,1,3,33,5..300/images=2,3,4,5,8,17/ratio=1,0.7,0.9,0.5,0.75,0.6/"
              "capacity=10,0,1,100/fill=views,real",
     .common_calls = common_calls,
     .settle = settle,
     .extra_ns = extra_ns,
     .generate = pairs_generate,
     .add_outputs = pairs_add_outputs,
+    .finish_args = finish_args,
     .judge = judge_pairs,
     .estimate = estimate,
     .counts_bits = counts_bits,

@@ -38,6 +38,7 @@ static void list_quick(grid *g) {
     grid_add(g, "cn=3/rows=66/cols=132/layout=contiguous,pitched,roi");
     grid_add(g, "cn=3/rows=9/cols=47/map_rows=64/map_cols=320/map=rim");
     list_small_shapes(g, "type=u8/map=eighths");
+    list_power_of_two_sides(g, "map=copies/" ALL_INTERPOLATIONS);
     grid_add(g, "rows=9/cols=9/map_rows=70001/map_cols=1/map=random/interp=nearest");
     grid_add(g, "rows=70001/cols=3/map_rows=9/map_cols=33/map=random");
 }
@@ -108,6 +109,8 @@ static void list_quick_warps(grid *g) {
     /* Near the matrices that have kernels of their own. */
     grid_add(g, "cn=1,3,4/rows=12/cols=35/height=35/width=12/transform=mirror,moved/inverse=0,1/interp=nearest,linear");
     grid_add(g, "type=u8,f32/cn=1,3/rows=12/cols=35/transform=almost,still,pivot/" BOTH_KINDS "/inverse=0,1");
+    grid_add(g, "cn=1,3/rows=12/cols=33,34,35,36/transform=partial/" BOTH_KINDS "/inverse=0,1/interp=nearest,linear");
+    list_power_of_two_sides(g, "transform=copies/" ALL_INTERPOLATIONS);
     grid_add(g, "type=f32/rows=21/cols=70/transform=turn,shift/fill=whole,wide,tiny,edges/" ALL_INTERPOLATIONS);
     grid_add(g, "rows=21/cols=70/transform=horizon,singular,not_finite/" BOTH_KINDS
                 "/inverse=0,1/single=0,1/border=constant,wrap/" SOME_VALUE);

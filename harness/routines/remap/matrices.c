@@ -9,7 +9,7 @@
 
 const char *const transform_names[] = {"turn",  "random", "identity", "shift",   "scale",    "mirror",
                                        "nudge", "copies", "far",      "horizon", "singular", "not_finite",
-                                       "moved", "almost", "still",    "pivot",   NULL};
+                                       "moved", "almost", "still",    "pivot",   "partial",  NULL};
 
 /* From `dst` to `src`. */
 typedef struct transform {
@@ -102,6 +102,17 @@ static void disturb(transform *t, const cvp_warp_args *call, uint64_t key) {
     }
 }
 
+/* Each entry is the identity's or not, so a test for a special matrix cannot leave one out. */
+static transform partial(const cvp_warp_args *call, uint64_t key) {
+    const double side = (double)cvp_max(cvp_max(call->dst.rows, call->dst.cols), 1);
+    const double reach[3][3] = {{0.4, 0.4, 3}, {0.4, 0.4, 3}, {0.1 / side, 0.1 / side, 0.4}};
+    transform t = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+    for (uint64_t i = 0; i < 3 * (uint64_t)call->matrix.rows; i++)
+        if (random_below(random_key(key, "changed"), i, 3) == 0)
+            t.m[i / 3][i % 3] += reach[i / 3][i % 3] * signed_unit(key, i);
+    return t;
+}
+
 static transform affine_part(const cvp_warp_args *call, transform_recipe recipe, uint64_t key) {
     switch (recipe) {
     case TRANSFORM_TURN:
@@ -121,6 +132,8 @@ static transform affine_part(const cvp_warp_args *call, transform_recipe recipe,
         return moved(call, key);
     case TRANSFORM_ALMOST:
         return special(&call->src, key);
+    case TRANSFORM_PARTIAL:
+        return partial(call, key);
     case TRANSFORM_SINGULAR:
         return (transform){{{0.1, 0.7, 1}, {0.3, 2.1, 3}, {0, 0, 1}}};
     default:
@@ -161,7 +174,7 @@ void fill_transform(const cvp_warp_args *call, transform_recipe recipe, uint64_t
     const cvp_mat *matrix = &call->matrix;
     const bool is_disturbed = recipe == TRANSFORM_ALMOST || recipe == TRANSFORM_STILL;
     transform t = affine_part(call, recipe, key);
-    if (matrix->rows == 3 && recipe != TRANSFORM_MOVED && !is_disturbed)
+    if (matrix->rows == 3 && recipe != TRANSFORM_MOVED && recipe != TRANSFORM_PARTIAL && !is_disturbed)
         add_perspective(&t, &call->dst, recipe, random_key(key, "perspective"));
     if (!call->inverse && recipe != TRANSFORM_SINGULAR)
         t = inverse_of(&t);

@@ -20,7 +20,8 @@ typedef enum transform_recipe {
     TRANSFORM_MOVED,
     TRANSFORM_ALMOST,
     TRANSFORM_STILL,
-    TRANSFORM_PIVOT
+    TRANSFORM_PIVOT,
+    TRANSFORM_PARTIAL
 } transform_recipe;
 
 extern const char *const transform_names[];

@@ -35,8 +35,22 @@ static void list_factors(grid *g) {
                      COLS * from_to[i][0], ROWS * from_to[i][1], COLS * from_to[i][1]);
 }
 
+/* One axis has a whole factor, and the other misses it by a pixel, which is under a hundredth. */
+static void list_missed_factors(grid *g) {
+    enum { SHORT_SIDE = 3, LONG_SIDE = 132 };
+    static const int32_t from_to[][2] = {{1, 1}, {2, 1}, {3, 1}, {4, 1}, {1, 2}};
+    for (int32_t i = 0; i < CVP_COUNT(from_to); i++) {
+        const int32_t from = from_to[i][0], to = from_to[i][1], side = LONG_SIDE * from;
+        grid_add(g, "rows=%d/cols=%d,%d/height=%d/width=%d/" ALL_WAYS, SHORT_SIDE * from, side - 1, side + 1,
+                 SHORT_SIDE * to, LONG_SIDE * to);
+        grid_add(g, "cn=3/rows=%d,%d/cols=%d/height=%d/width=%d/" ALL_WAYS, side - 1, side + 1, SHORT_SIDE * from,
+                 LONG_SIDE * to, SHORT_SIDE * to);
+    }
+}
+
 static void list_quick(grid *g) {
     list_factors(g);
+    list_missed_factors(g);
     grid_add(g, ALL_FORMATS "/rows=23/cols=211/height=13/width=139/" ALL_WAYS "/layout=roi");
     grid_add(g, ALL_FORMATS "/rows=7/cols=41/height=19/width=132/" ALL_WAYS "/layout=pitched");
     /* Whole factors, for which libraries have kernels of their own, and where ties are judged. */
@@ -100,17 +114,20 @@ static void list_cases(const suite *self, grid_kind kind, grid *g) {
     }
 }
 
-/* The drawn height and width choose among the common factors, and are otherwise kept, up to a few times the source. */
+/* The drawn height and width choose among the common factors, and are otherwise kept, up to a few times the source.
+ * Callers round a scaled side either way. */
 static void settle(test_case *c) {
     enum { KINDS = 16, MOST_GROWTH = 3, FREE_SIDE = 40 };
     static const double factors[] = {0.5, 0.5, 0.5, 2, 1, 0.25, 1.0 / 3, 1.5, 2.0 / 3};
     const cvp_mat drawn = target_shape(c);
     const int64_t kind = (drawn.rows + drawn.cols) % KINDS;
+    double (*const rounded)(double) = (drawn.rows + drawn.cols) / KINDS % 2 ? floor : ceil;
     const char *const keys[][2] = {{"rows", "height"}, {"cols", "width"}};
     for (int32_t axis = 0; axis < 2; axis++) {
         const int64_t side = case_integer(c, keys[axis][0]), most = side > 0 ? MOST_GROWTH * side + FREE_SIDE : 0;
         const int64_t free_side = (axis == 0 ? drawn.rows : drawn.cols) % (most + 1);
-        case_set(c, keys[axis][1], kind < CVP_COUNT(factors) ? ceil((double)side * factors[kind]) : (double)free_side);
+        const double target = kind < CVP_COUNT(factors) ? rounded((double)side * factors[kind]) : (double)free_side;
+        case_set(c, keys[axis][1], fmax(target, side > 0 && kind < CVP_COUNT(factors)));
     }
 }
 

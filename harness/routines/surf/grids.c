@@ -7,7 +7,7 @@
 #define SMALL "rows=131/cols=173"
 #define MEDIUM "rows=389/cols=517"
 #define PATTERNS "image=flat,noise,periodic,scales"
-#define MASKS "mask=drawn,random,stripes,zero,full,empty"
+#define MASKS "mask=drawn,random,stripes,zero,full,empty,box"
 #define MADE_UP "given=random,borders,multiples,invalid"
 /* Over 65,535 keypoints. */
 #define CROWDED "image=noise/rows=1700/cols=2000/threshold=0/octaves=1"
@@ -115,6 +115,7 @@ static void list_whole(grid_kind kind, grid *g) {
         list_octave_starts(g, "image=noise/threshold=0", 23, 0, 1);
         grid_add(g, SMALL "/len=64,128/upright=0,1/sampling=fast");
         grid_add(g, SMALL "/" MASKS);
+        grid_add(g, MEDIUM "/upright=0,1/mask=box");
         grid_add(g, SMALL "/" MADE_UP ",empty");
         grid_add(g, "image=flat,black/" SMALL "/given=random");
         grid_add(g, SMALL "/upright=1/given=invalid/capacity=0,7,100");

@@ -8,7 +8,7 @@ enum { PIXELS_PER_ROW = 100, SPARE_ROWS = 64 };
 
 const char *const sampling_names[] = {"area", "fast", NULL};
 const char *const length_names[] = {"64", "128", NULL};
-const char *const scene_mask_names[] = {"none", "drawn", "random", "stripes", "zero", "full", "empty", NULL};
+const char *const scene_mask_names[] = {"none", "drawn", "random", "stripes", "zero", "full", "empty", "box", NULL};
 
 int32_t choice_of(const test_case *c, const char *key) {
     return case_has(c, key) ? (int32_t)case_integer(c, key) : 0;
@@ -55,8 +55,20 @@ int64_t usual_capacity(const cvp_mat *image) {
     return image->rows * image->cols / PIXELS_PER_ROW + SPARE_ROWS;
 }
 
+/* A region of interest, whose keypoints need pixels from far outside it. */
+static cvp_status add_box_mask(problem *p) {
+    cvp_mat mask;
+    CVP_TRY(problem_add(p, "mask", ROLE_INPUT, scene_shape(&p->c), &mask));
+    for (int64_t y = 0; y < mask.rows; y++)
+        for (int64_t x = 0; x < mask.cols; x++)
+            ((uint8_t *)cvp_row(&mask, y))[x] = 3 * y / mask.rows == 1 && 3 * x / mask.cols == 1 ? UINT8_MAX : 0;
+    return cvp_ok();
+}
+
 cvp_status add_scene_mask(problem *p) {
     const int32_t kind = choice_of(&p->c, "mask");
+    if (kind == SCENE_MASK_BOX)
+        return add_box_mask(p);
     if (kind == SCENE_MASK_EMPTY)
         add_empty_mask(p);
     if (kind == SCENE_MASK_NONE || kind == SCENE_MASK_EMPTY)

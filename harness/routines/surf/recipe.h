@@ -58,7 +58,8 @@ typedef enum scene_mask {
     SCENE_MASK_STRIPES,
     SCENE_MASK_ZERO,
     SCENE_MASK_FULL,
-    SCENE_MASK_EMPTY
+    SCENE_MASK_EMPTY,
+    SCENE_MASK_BOX
 } scene_mask;
 
 /* Adds the input "mask", unless the case has none. */
