@@ -174,10 +174,24 @@ static cvp_status reset(trial *t, const cvp_backend *backend, poison kind) {
     return stage_reset(&t->stage);
 }
 
+cvp_status unless_harmful(cvp_status answer, finding *f) {
+    if (answer.code != CVP_UNSUPPORTED || !f->wrong)
+        return answer;
+    append_text(f->detail, sizeof f->detail, ", in a call that was then declined: %s", answer.message);
+    return cvp_ok();
+}
+
 /* Collects the outputs, unless every buffer is just as it is after a call that gave the mirror's answer. */
 static cvp_status call_and_collect(trial *t, const invocation *v, bool *is_answer, finding *f) {
     *is_answer = false;
-    CVP_TRY(invocation_run(v));
+    const cvp_status answer = invocation_run(v);
+    if (answer.code == CVP_UNSUPPORTED) {
+        CVP_TRY(wait_unless_on_stream(t, v->backend));
+        CVP_TRY(t->mirror.stage ? mirror_collect(&t->mirror, f) : stage_collect(&t->stage, f));
+        CVP_TRY(build_check_scratch(v->backend, v->call.state, f));
+        return unless_harmful(answer, f);
+    }
+    CVP_TRY(answer);
     if (!t->mirror.stage)
         return stage_collect(&t->stage, f);
     CVP_TRY(wait_unless_on_stream(t, v->backend));

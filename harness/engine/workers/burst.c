@@ -66,8 +66,12 @@ static cvp_status judge_then_repeat(burst *b, double seconds, outcome *result) {
     CVP_TRY(repeater_open(&b->repeater, &b->stage));
     CVP_TRY(invocation_open(&b->invocation, &who->backend, who->platform, &who->table, case_features(&p->c),
                             result->variant, b->stage.args));
-    CVP_TRY(invocation_run(&b->invocation));
-    CVP_TRY(collect_and_judge(b, f));
+    const cvp_status answer = invocation_run(&b->invocation);
+    if (answer.code == CVP_UNSUPPORTED)
+        CVP_TRY(stage_collect(&b->stage, f));
+    CVP_TRY(unless_harmful(answer, f));
+    if (!f->wrong)
+        CVP_TRY(collect_and_judge(b, f));
     b->tally->calls++;
     b->tally->mismatches += f->wrong;
     if (f->wrong)
