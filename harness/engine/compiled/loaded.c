@@ -52,7 +52,7 @@ static bool has_failed(const loaded_build *b, int32_t combination) {
     return strcmp(b->libraries[combination], BUILD_FAILED) == 0;
 }
 
-/* On first use, since a worker that replaces a crashed one may need only one of hundreds. It is never unloaded. */
+/* It is never unloaded. */
 static cvp_status open_library(const loaded_build *b, int32_t combination, void **library) {
     if (has_failed(b, combination))
         return cvp_fail(CVP_BAD_ARGUMENT, "the variant %s does not compile", variant_name(combination));
@@ -161,20 +161,21 @@ static cvp_status run_kernel(const cvp_call *call, const void *args) {
     return answer;
 }
 
-/* The routines are those of the first combination that compiled. */
-static cvp_status list_routines(loaded_build *b) {
-    int32_t first = 0;
-    while (first + 1 < tunables_combinations(shared_tunables) && has_failed(b, first))
-        first++;
+static bool has_row(const cvp_backend *table, const char *routine) {
+    for (int32_t i = 0; i < table->routine_count; i++)
+        if (strcmp(table->routines[i].name, routine) == 0)
+            return true;
+    return false;
+}
+
+static cvp_status add_routines(loaded_build *b, int32_t combination, cvp_backend_routine *rows) {
     void *library = NULL;
-    CVP_TRY(open_library(b, first, &library));
+    CVP_TRY(open_library(b, combination, &library));
     const cvp_backend *reference = cvp_ref_backend();
-    cvp_backend_routine *rows = allocate(reference->routine_count, sizeof *rows);
-    b->table.routines = rows;
     b->table.memory = find_function(library, "cvp_glue_", "enter", NULL) ? CVP_DEVICE : CVP_HOST;
     for (int32_t i = 0; i < reference->routine_count; i++) {
         const cvp_backend_routine *known = &reference->routines[i];
-        if (find_function(library, "cvp_kernel_", known->name, NULL))
+        if (!has_row(&b->table, known->name) && find_function(library, "cvp_kernel_", known->name, NULL))
             rows[b->table.routine_count++] = (cvp_backend_routine){
                 .name = known->name,
                 .args_size = known->args_size,
@@ -184,6 +185,16 @@ static cvp_status list_routines(loaded_build *b) {
                 .run = run_kernel,
             };
     }
+    return cvp_ok();
+}
+
+/* A tunable may decide whether a routine is defined, so every combination is asked. */
+static cvp_status list_routines(loaded_build *b) {
+    cvp_backend_routine *rows = allocate(cvp_ref_backend()->routine_count, sizeof *rows);
+    b->table.routines = rows;
+    for (int32_t i = 0; i < tunables_combinations(shared_tunables); i++)
+        if (!has_failed(b, i))
+            CVP_TRY(add_routines(b, i, rows));
     if (b->table.routine_count > 0)
         return cvp_ok();
     return cvp_fail(CVP_BAD_ARGUMENT,
