@@ -114,6 +114,20 @@ static cvp_status require_default(const tune_set *set) {
     return cvp_ok();
 }
 
+/* A source file's `auto` is its first combination, which gets every call that no rule covers. */
+static cvp_status require_sound_default(const tune_job *job, const tune_set *set, const bool *failed) {
+    if (job->tuned.count == 0)
+        return cvp_ok();
+    const short_text first = tunables_variant(&job->tuned, 0);
+    for (int32_t v = 0; v < set->variant_count; v++)
+        if (failed[v] && (v == TUNE_DEFAULT || strcmp(set->variants[v], first.text) == 0))
+            return cvp_fail(CVP_BAD_ARGUMENT,
+                            "%s failed in %s, and as the first combination it would get every call that no rule "
+                            "covers; mend it or put sound values first, and sweep into a new folder",
+                            first.text, set->family);
+    return cvp_ok();
+}
+
 static cvp_status open_probe(tune_job *job) {
     if (job->options->given[OPTION_NO_CONFIRM])
         return cvp_ok();
@@ -169,6 +183,7 @@ static cvp_status tune_one(tune_job *job, const tune_set *set) {
     if (job->confirms && t->count > 0) {
         const referee judge = {measure_afresh, job};
         CVP_TRY(tuning_confirm(t, &judge, &checked));
+        CVP_TRY(require_sound_default(job, set, checked.failed));
         printf("  measured afresh: %" PRId64 " held, %" PRId64 " replaced, %" PRId64 " dropped\n", checked.held,
                checked.replaced, checked.dropped);
     }
@@ -248,6 +263,7 @@ static cvp_status conduct(tune_job *job) {
     int64_t points = 0;
     for (tune_set *set = job->sets.items; set < job->sets.items + job->sets.count; set++) {
         tune_set_prepare(set, is_built_in(job));
+        CVP_TRY(require_sound_default(job, set, set->failed));
         CVP_TRY(require_default(set));
         points += set->count;
     }

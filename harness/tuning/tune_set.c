@@ -54,7 +54,7 @@ cvp_status tune_sets_add(tune_sets *sets, const test_case *c, const char *varian
 
 void tune_sets_bar(tune_sets *sets, const suite *routine, const char *variant) {
     for (tune_set *set = sets->items; set < sets->items + sets->count; set++)
-        for (int32_t v = TUNE_DEFAULT + 1; v < set->variant_count; v++)
+        for (int32_t v = 0; v < set->variant_count; v++)
             set->failed[v] |= strcmp(set->family, tuned_as(routine)) == 0 && strcmp(set->variants[v], variant) == 0;
 }
 

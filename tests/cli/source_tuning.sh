@@ -56,6 +56,18 @@ echo 'my own' >confirmed/table.h
 exits 2 tune swept --no-confirm --emit c --out confirmed
 has confirmed/table.h 'my own'
 
+# The first combination gets the calls that no rule covers, so it must not have failed anywhere.
+sed 's/x < left + WIDTH/x < left + WIDTH - (WIDTH == 16 \&\& a->src.cols > 64)/' mine.c >wide.c
+for order in 16,4 4,16; do
+    exits 0 sweep transpose/type=f32/rows=8/cols=16,32 --backend wide.c --define WIDTH=$order --seconds 0.0001 --out $order
+    exits 1 check transpose/type=f32/rows=8/cols=70 --backend wide.c --define WIDTH=$order --shrink 0 --out $order
+done
+exits 2 tune 16,4 --no-confirm --emit c
+has output 'WIDTH=16 failed in transpose'
+[ ! -e 16,4/table.h ] || fail "a header names a variant that failed"
+exits 0 tune 4,16 --no-confirm --emit c
+lacks 4,16/table.h WIDTH=16
+
 # The matchers have words among their keys, and other derived ones.
 cat >distances.c <<'END'
 #include <math.h>
