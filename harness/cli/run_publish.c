@@ -63,10 +63,18 @@ static short_text opening_of(const char *path) {
 }
 
 /* Release 1.0 kept no ledger, so its results are known only by their names and their form. */
-static bool is_like_an_output(const output_files *out, const char *name, const char *path) {
-    for (int32_t i = 0; i < out->count; i++)
-        if (strcmp(out->files[i].name, name) == 0)
-            return strcmp(opening_of(out->files[i].staged_path).text, opening_of(path).text) == 0;
+static bool has_form_of(const output_files *out, const output_file *file) {
+    char *path = format_text("%s/%s", out->folder, file->name);
+    const bool is_alike = strcmp(opening_of(file->staged_path).text, opening_of(path).text) == 0;
+    free(path);
+    return is_alike;
+}
+
+/* Any picture has the form of any other, so one counts only beside the data that it shows. */
+static bool is_like_an_output(const output_files *out, const char *name) {
+    for (const output_file *file = out->files; file < out->files + out->count; file++)
+        if (strcmp(file->name, name) == 0)
+            return has_form_of(out, file) && (!strstr(name, ".png") || has_form_of(out, out->files));
     return false;
 }
 
@@ -78,7 +86,7 @@ static occupant occupant_of(const publication *p, const char *name) {
     struct stat file;
     if (lstat(path, &file) == 0)
         found = A_STRANGER;
-    if (found == A_STRANGER && S_ISREG(file.st_mode) && (is_listed(p, name) || is_like_an_output(p->out, name, path)))
+    if (found == A_STRANGER && S_ISREG(file.st_mode) && (is_listed(p, name) || is_like_an_output(p->out, name)))
         found = A_RESULT;
     for (int32_t i = 0; i < p->call->input_count; i++)
         if (is_same_file(path, p->call->inputs[i].path))
@@ -98,12 +106,19 @@ static cvp_status check_room(const publication *p, const char *name) {
     return status;
 }
 
-/* All that the routine wrote before goes, lest a file which this call lacks pass for one of its results. */
+static bool is_superseded(const publication *p, const char *routine) {
+    for (const entry *e = p->earlier; e < p->earlier + p->earlier_count; e++)
+        if (strcmp(e->routine, routine) == 0 && is_output(p->out, e->name))
+            return true;
+    return strcmp(routine, p->call->problem.c.suite->name) == 0;
+}
+
+/* An earlier call's files go together, lest one which this call lacks pass for one of its results. */
 static cvp_status make_room(publication *p, FILE *ledger) {
     const char *routine = p->call->problem.c.suite->name;
     for (const entry *e = p->earlier; e < p->earlier + p->earlier_count; e++) {
         const occupant found = occupant_of(p, e->name);
-        if (found == A_RESULT && (is_output(p->out, e->name) || strcmp(e->routine, routine) == 0))
+        if (found == A_RESULT && is_superseded(p, e->routine))
             CVP_TRY(set_aside_move(&p->aside, e->name));
         else if (found == A_RESULT || found == AN_INPUT)
             fprintf(ledger, "%s %s\n", e->name, e->routine);

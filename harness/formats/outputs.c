@@ -43,7 +43,9 @@ const char *outputs_add(output_files *out, const char *format, ...) {
 
 cvp_status outputs_write_npy(output_files *out, const char *path, const cvp_mat *mat) {
     short_text *shape = &out->files[out->count - 1].shape;
-    append_text(shape->text, sizeof shape->text, ": %" PRId64 " x %" PRId64 " %s", mat->rows, mat->cols,
-                cvp_type_name(mat->type));
+    append_text(shape->text, sizeof shape->text, ": %" PRId64 " x %" PRId64, mat->rows, mat->cols);
+    if (mat->channels > 1)
+        append_text(shape->text, sizeof shape->text, " x %d", mat->channels);
+    append_text(shape->text, sizeof shape->text, " %s", cvp_type_name(mat->type));
     return npy_write(path, mat);
 }

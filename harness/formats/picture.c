@@ -59,6 +59,11 @@ static void remark_on_changes(const raster *r, array *a) {
         append_text(scaled.text, sizeof scaled.text, "its values from 0 to %u are scaled to 8 bits", r->white);
         array_remark(a, r->white == UINT16_MAX ? "of its 16 bits the upper 8 are kept" : scaled.text);
     }
+    if (r->image.type == CVP_U16 && r->white != UINT16_MAX) {
+        short_text kept = {""};
+        append_text(kept.text, sizeof kept.text, "its values from 0 to %u are kept unscaled in 16 bits", r->white);
+        array_remark(a, kept.text);
+    }
     if (r->orientation > 1)
         array_remark(a, "it is turned as its EXIF data say");
 }

@@ -41,12 +41,21 @@ ends_with with-alpha/dst.npy 192 192 1 255
 printf 'P2 1 1 1023 256\n' >ten-bits.pgm
 exits 0 run convert_color src=ten-bits.pgm from=rgba to=rgba --backend ref --out with-alpha
 ends_with with-alpha/dst.npy 0 1 255 255
+has output '0 to 1023 are kept unscaled'
 exits 0 bench warp src=rgba-read/dst.png matrix=up.csv --backend ref --seconds 0.001
 exits 0 bench convert_color src=frame.pgm from=nv12 to=rgb --backend ref --seconds 0.001
 
 # No picture of an earlier call is left beside a result that has none.
 exits 0 run resize src=bgr/dst.png type=f32 --backend ref --out resized
 [ ! -e resized/dst.png ] || fail "a picture was left"
+exits 0 run resize src=resized/dst.npy --backend ref --out warped
+has output 'dst.npy: 2 x 2 x 3 f32$'
+[ ! -e warped/dst.png ] || fail "another routine's picture was left"
+
+# A picture of the user's own is no earlier result.
+mkdir own && cp bgr/dst.png own
+exits 2 run resize src=bgr/dst.png --backend ref --out own
+cmp bgr/dst.png own/dst.png
 
 exits 2 run warp src=bgr/dst.png matrix=frame.pgm --backend ref --out never
 has output 'must be 2 x 3 or 3 x 3'

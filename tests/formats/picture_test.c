@@ -212,7 +212,7 @@ static array read_as(picture_use use, const char *remarks) {
 
 TEST(more_than_8_bits_are_kept_on_request) {
     WRITE_LITERAL("P2 2 1 1023 1 1023");
-    array a = read_as(PICTURE_ANY_DEPTH, "");
+    array a = read_as(PICTURE_ANY_DEPTH, "its values from 0 to 1023 are kept unscaled in 16 bits");
     assert_true(a.mat.type == CVP_U16);
     assert_memory_equal(a.mat.data, ((uint16_t[]){1, 1023}), 4);
     free(a.mat.data);
