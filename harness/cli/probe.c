@@ -32,7 +32,7 @@ static void take_outcome(void *context, const test_case *c, const outcome *resul
     if (is_fault(result->verdict) || result->verdict == VERDICT_SKIPPED) {
         progress_clear();
         printf("%s: %s (%s)\n  %s\n", verdict_name(result->verdict), case_format(c).text, result->variant,
-               result->finding.detail);
+               printable(result->finding).detail);
     }
 }
 

@@ -32,7 +32,7 @@ static void print_mishap(soak *k, const result_row *row) {
     if (++k->printed <= MOST_PRINTED) {
         char *repro = repro_command(&k->session, row->c, o, MODE_DEFAULT);
         printf("%s: %s (%s, %s)\n  %s\n  repeat: %s %s %g\n", verdict_name(o->verdict), case_format(row->c).text,
-               row->backend, o->variant, o->finding.detail, repro, option_name(OPTION_MINUTES),
+               row->backend, o->variant, printable(o->finding).detail, repro, option_name(OPTION_MINUTES),
                fmin(1, option_number(k->session.options, OPTION_MINUTES, DEFAULT_MINUTES)));
         free(repro);
     } else if (k->printed == MOST_PRINTED + 1) {

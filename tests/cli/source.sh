@@ -97,6 +97,28 @@ has output '^3 passed, 2 failed'
 has output 'scratch memory: byte 2400 was written, outside the 2400 asked for'
 has output 'scratch memory: byte -1 was written'
 
+# A decline excuses no stray write, and its reason stays one line.
+cat >declines.c <<'END'
+int64_t cvp_scratch_transpose(const cvp_transpose_args *a) { return 8; }
+cvp_status cvp_kernel_transpose(const cvp_call *call, const cvp_transpose_args *a) {
+    char *const places[] = {a->dst.data, a->src.data, (char *)a->dst.data - 1, (char *)call->state + 8};
+    *places[AT] = (char)~*places[AT];
+    return cvp_decline("a tail\n::error::\033[2J");
+}
+END
+exits 1 check $one --backend declines.c --define AT=0,1,2,3 --shrink 0
+has output '^0 passed, 3 failed, 2 unsupported'
+has output 'src: is an input, and was changed .* then declined: a tail\?::error::\?\[2J$'
+has output 'dst: written to 1 bytes before its start'
+has output 'scratch memory: byte 8'
+exits 1 soak $one --backend declines.c --define AT=1 --minutes 0.002
+
+# A routine that only a later variant defines is tested too.
+printf '#if FLIP\ncvp_status cvp_kernel_flip(const cvp_call *c, const cvp_flip_args *a) { return cvp_done(); }\n#endif\n' |
+    cat mine.c - >later.c
+exits 1 check $one flip/rows=8/cols=8 --backend later.c --define FLIP=0,1 --shrink 0
+has output '^fail: flip/.*FLIP=1'
+
 # Slips that would otherwise pass.
 sed 's/return cvp_done();//' scratch.c >no_return.c
 exits 2 check $counted --backend no_return.c --define KEEPS=0

@@ -21,6 +21,11 @@ void print_line(FILE *stream, const char *format, ...) {
     free(text);
 }
 
+finding printable(finding f) {
+    hide_controls(f.detail);
+    return f;
+}
+
 cvp_status flush_output(void) {
     return fflush(stdout) == 0 && !ferror(stdout) ? cvp_ok() : io_failure("write", "standard output");
 }

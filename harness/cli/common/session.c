@@ -44,7 +44,7 @@ static void print_finding(session *s, const result_row *row) {
     }
     const bool has_mode = s->supervisor.plan.mode != MODE_DEFAULT;
     printf("%s: %s (%s, %s%s%s)\n  %s\n", verdict_name(o->verdict), case_format(row->c).text, row->backend, o->variant,
-           has_mode ? ", " : "", has_mode ? row->mode : "", o->finding.detail);
+           has_mode ? ", " : "", has_mode ? row->mode : "", printable(o->finding).detail);
     if (o->verdict == VERDICT_PASS)
         return;
     if (o->verdict == VERDICT_FAIL && o->finding.error != 0)

@@ -1,4 +1,5 @@
 #include "harness/cli/fault/account.h"
+#include "harness/cli/common/display.h"
 
 #include <libgen.h>
 #include <stdlib.h>
@@ -126,8 +127,8 @@ cvp_status write_account(const session *s, const char *draft, const char *folder
     put_machine(file.stream, s);
     put_program(file.stream, s, draft, saved);
     printf("%s%s\n  %s\n  repeat: %s\n  matrices: %s\n",
-           recurred ? "smallest: " : "did not recur: ", case_format(&saved->c).text, saved->outcome.finding.detail,
-           repro, folder);
+           recurred ? "smallest: " : "did not recur: ", case_format(&saved->c).text,
+           printable(saved->outcome.finding).detail, repro, folder);
     if (*steadiness.text)
         printf("  the case as found is %s\n", steadiness.text);
     free(repro);

@@ -145,7 +145,7 @@ static void judge_weighted(const resize_trial *trial, cvp_piece piece, finding *
                     continue;
             }
             const double truth = wanted.may_be_finite ? wanted.truth : (double)NAN;
-            finding_object(f, fabs(values[index] - truth), wanted.bound, "%s: is %.9g, and must be %.9g",
+            finding_object(f, fabs(values[index] - truth), wanted.bound, "%s: is %.9g, and the exact value is %.9g",
                            place_of("dst", dst, piece, index).text, values[index], truth);
             return;
         }
