@@ -87,6 +87,16 @@ static const fault *const sets[] = {nearest_faults,
                                     reduce_oversights,
                                     geometry_oversights,
                                     filter_oversights,
+                                    pairs_flaws,
+                                    resize_flaws,
+                                    warp_flaws,
+                                    color_flaws,
+                                    match_flaws,
+                                    detection_flaws,
+                                    element_flaws,
+                                    reduce_flaws,
+                                    geometry_flaws,
+                                    filter_flaws,
                                     device_faults};
 
 const fault *fault_at(int32_t index) {

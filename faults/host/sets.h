@@ -27,5 +27,7 @@ extern const fault resize_lapses[], warp_lapses[], pairs_lapses[], color_lapses[
 extern const fault pairs_oversights[], mutual_oversights[], resize_oversights[], tap_oversights[], warp_oversights[],
     color_oversights[], match_oversights[], detection_oversights[], element_oversights[], reduce_oversights[],
     geometry_oversights[], filter_oversights[];
+extern const fault pairs_flaws[], resize_flaws[], warp_flaws[], color_flaws[], match_flaws[], detection_flaws[],
+    element_flaws[], reduce_flaws[], geometry_flaws[], filter_flaws[];
 
 #endif
