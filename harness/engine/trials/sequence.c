@@ -1,12 +1,15 @@
 /* Calls that follow each other on one opened state. Each partner differs from the case in one respect and takes over
  * its buffers where they fit, so a cache whose key leaves that respect out gives a stale answer. */
 #include "harness/base/random.h"
+#include "harness/engine/cases/draw.h"
 #include "harness/engine/cases/suite.h"
 #include "harness/engine/cases/vary.h"
 #include "harness/engine/trials/lane.h"
 
 /* More than a counter of one byte holds. */
 enum { REPEATED_CALLS = 300 };
+
+static const double MOST_DOUBLED_NS = 2e7;
 
 static void add_changed(const drill_run *d, int32_t index, variation direction) {
     const param *p = &d->trial->asked.suite->params[index];
@@ -27,6 +30,16 @@ static void add_swapped(const drill_run *d, int32_t first, int32_t second) {
         add_partner(d, other, false);
 }
 
+/* A plan for the first call's size often depends on the shorter side, which no single change lengthens much. */
+static void add_doubled(const drill_run *d) {
+    test_case other = d->trial->asked;
+    for (int32_t i = 0; other.suite->params[i].key; i++)
+        if (other.suite->params[i].flags & PARAM_SIDE)
+            other.values[i] *= 2;
+    if (check_cost(&other) <= MOST_DOUBLED_NS && case_parse(case_format(&other).text, &other).code == CVP_OK)
+        add_partner(d, other, false);
+}
+
 static void make_partners(const drill_run *d) {
     const test_case *c = &d->trial->asked;
     add_partner(d, case_vary_by(c, VARY_DATA, d->key), false);
@@ -38,6 +51,7 @@ static void make_partners(const drill_run *d) {
         if (i > 0 && param_is_dimension(&params[i - 1]) && param_is_dimension(&params[i]))
             add_swapped(d, i - 1, i);
     }
+    add_doubled(d);
     test_case relaid = case_vary_by(c, VARY_DATA, d->key);
     relaid.layout = c->layout == LAYOUT_ROI ? LAYOUT_PITCHED : LAYOUT_ROI;
     add_partner(d, relaid, false);

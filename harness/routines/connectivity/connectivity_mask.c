@@ -15,6 +15,7 @@ static const param params[] = {
     {"lo", PARAM_REAL, PARAM_CHANNELS, "0", -HUGE_VAL, HUGE_VAL, NULL, "how far a pixel may be below its neighbour"},
     {"hi", PARAM_REAL, PARAM_CHANNELS, "0", -HUGE_VAL, HUGE_VAL, NULL, "how far it may be above"},
     {"step", PARAM_REAL, PARAM_CHANNELS, "0", -1e30, 1e30, NULL, "what each further channel adds to both"},
+    {"hi_step", PARAM_REAL, PARAM_CHANNELS, "0", -1e30, 1e30, NULL, "what it adds to hi besides"},
     IMAGE_FILL_PARAM,
     IMAGE_OFFSET_PARAM,
     {0},
@@ -45,6 +46,8 @@ static void list_quick(grid *g) {
     grid_add(g, "type=u8,u16,s32,f32/rows=19/cols=131/lo=0,inf/hi=1,1e300/fill=edges");
     grid_add(g, "type=s32/rows=19/cols=131/lo=4294967294/hi=2147483647/fill=edges");
     grid_add(g, "type=s32/rows=19/cols=131/lo=1e9/hi=3e9");
+    /* The first channel's limits are equal, or 0, and the others' are not. */
+    grid_add(g, "type=u8,u16,s32,f32/cn=3,4/rows=19/cols=64/lo=0,20/hi=0,20/step=0,9/hi_step=-9,9/fill=planted");
     list_formats(g, "rows=5/cols=64/layout=roi_first,roi_second");
     grid_add(g, "type=f32/rows=19/cols=131/lo=0,1e-43/fill=tiny,zeros,holes");
 }
@@ -91,7 +94,7 @@ static void finish_args(const problem *p, const cvp_mat *inputs, void *untyped) 
     cvp_connectivity_mask_args *args = untyped;
     for (int32_t channel = 0; channel < CVP_COUNT(args->lo); channel++) {
         args->lo[channel] = case_real(&p->c, "lo") + channel * case_real(&p->c, "step");
-        args->hi[channel] = case_real(&p->c, "hi") + channel * case_real(&p->c, "step");
+        args->hi[channel] = case_real(&p->c, "hi") + channel * (case_real(&p->c, "step") + case_real(&p->c, "hi_step"));
     }
 }
 
@@ -116,7 +119,8 @@ const suite connectivity_mask_suite = {
     .sweep_axis = "cols",
     .refuse = refuse,
     .common_calls = common_formats,
-    .usual = USUAL_DEPTHS USUAL_FILL "/lo=20,1,0.2,100,255,256,20000,-3/hi=20,1,0.4,100,255,256,20000,-3/step=1,7",
+    .usual = USUAL_DEPTHS USUAL_FILL
+    "/lo=20,1,0.2,100,255,256,20000,-3/hi=20,1,0.4,100,255,256,20000,-3/step=1,7/hi_step=9,-9",
     .list_cases = list_cases,
     .generate = generate_source,
     .add_outputs = add_outputs,

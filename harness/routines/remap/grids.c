@@ -24,6 +24,8 @@ static void list_formats(grid *g, const char *fixed, int32_t turn) {
 static void list_quick(grid *g) {
     list_formats(g, "rows=23/cols=41/map=random", 0);
     list_formats(g, "rows=29/cols=83/map_rows=19/map_cols=69/map=inside", 1);
+    list_formats(g, "rows=7/cols=21/map=halves", 2);
+    grid_add(g, "cn=1,3/rows=12/cols=32/map_rows=32/map_cols=12/map=identity,inside");
     grid_add(g, "type=u8/rows=11/cols=23/map_rows=19/map=copies,far,special/" ALL_INTERPOLATIONS "/" ALL_BORDERS
                 "/" SOME_VALUE);
     grid_add(g, "type=u8,s16/cn=3/rows=21/cols=70/map=halves,eighths/" ALL_INTERPOLATIONS);
@@ -97,6 +99,7 @@ void list_remap_cases(const suite *self, grid_kind kind, grid *g) {
 static void list_quick_warps(grid *g) {
     list_formats(g, "rows=29/cols=83/transform=random", 0);
     list_formats(g, "rows=41/cols=131/height=19/width=69/kind=perspective/inverse=1", 1);
+    list_formats(g, "rows=7/cols=21/transform=halves", 2);
     grid_add(g,
              "rows=11/cols=23/transform=copies,far/" BOTH_KINDS "/" ALL_INTERPOLATIONS "/" ALL_BORDERS "/" SOME_VALUE);
     /* Where f32 loses the position, only a source of few values shows that a sample is not from it. */

@@ -7,9 +7,9 @@
 #include "harness/base/random.h"
 #include "harness/routines/remap/maps.h"
 
-const char *const transform_names[] = {"turn",  "random", "identity", "shift",   "scale",    "mirror",
-                                       "nudge", "copies", "far",      "horizon", "singular", "not_finite",
-                                       "moved", "almost", "still",    "pivot",   "partial",  NULL};
+const char *const transform_names[] = {"turn",   "random", "identity", "shift",    "scale",      "mirror", "nudge",
+                                       "copies", "far",    "horizon",  "singular", "not_finite", "moved",  "almost",
+                                       "still",  "pivot",  "partial",  "halves",   NULL};
 
 /* From `dst` to `src`. */
 typedef struct transform {
@@ -134,6 +134,8 @@ static transform affine_part(const cvp_warp_args *call, transform_recipe recipe,
         return special(&call->src, key);
     case TRANSFORM_PARTIAL:
         return partial(call, key);
+    case TRANSFORM_HALVES:
+        return (transform){{{0.5, 0, -2}, {0, 0.5, -2}, {0, 0, 1}}};
     case TRANSFORM_SINGULAR:
         return (transform){{{0.1, 0.7, 1}, {0.3, 2.1, 3}, {0, 0, 1}}};
     default:
@@ -145,7 +147,7 @@ static transform affine_part(const cvp_warp_args *call, transform_recipe recipe,
  * The whole matrix may then have any scale. */
 static void add_perspective(transform *t, const cvp_mat *dst, transform_recipe recipe, uint64_t key) {
     static const double scales[] = {1, 1, -1, 0.25, 1e-3, 700};
-    const bool is_straight = recipe >= TRANSFORM_IDENTITY && recipe <= TRANSFORM_MIRROR;
+    const bool is_straight = (recipe >= TRANSFORM_IDENTITY && recipe <= TRANSFORM_MIRROR) || recipe == TRANSFORM_HALVES;
     const double tilt = recipe == TRANSFORM_HORIZON ? -1.7 : 0.2;
     for (uint64_t axis = 0; axis < 2 && !is_straight; axis++) {
         const double share = recipe == TRANSFORM_TURN || recipe == TRANSFORM_HORIZON ? 0.5 : signed_unit(key, axis);

@@ -21,7 +21,8 @@ typedef enum transform_recipe {
     TRANSFORM_ALMOST,
     TRANSFORM_STILL,
     TRANSFORM_PIVOT,
-    TRANSFORM_PARTIAL
+    TRANSFORM_PARTIAL,
+    TRANSFORM_HALVES
 } transform_recipe;
 
 extern const char *const transform_names[];

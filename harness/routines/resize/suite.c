@@ -63,6 +63,9 @@ static void list_quick(grid *g) {
     grid_add(g, "type=u8,u16/rows=21/cols=70/height=8,32/width=51/fill=highest,areas/interp=linear,cubic,area");
     grid_add(g, "rows=1,2,3/cols=1,2,3/height=9/width=11/" ALL_WAYS);
     grid_add(g, "type=u8,u16,f32/rows=300/cols=401/height=1,3/width=1/fill=bright/interp=area");
+    /* As many pixels in another shape, and the factors of the two axes differing. */
+    grid_add(g, "cn=1,3/rows=12/cols=32/height=32/width=12/" ALL_WAYS);
+    grid_add(g, "type=u8,f32/rows=12/cols=32/height=6,12,24/width=16,32,64/" ALL_WAYS);
     grid_add(g, "rows=0,7/cols=0,9/height=0,1/width=0,1");
     grid_add(g, "cn=1,3,4/rows=16/cols=64/height=8/width=32/" MIXED_LAYOUTS);
     grid_add(g, "type=f32/rows=2/cols=70001/height=1/width=3,50021/" ALL_WAYS);
