@@ -34,6 +34,16 @@ static inline double determinant(const homography *h) {
     return h->m[0][0] * cofactor(h, 0, 0) + h->m[0][1] * cofactor(h, 0, 1) + h->m[0][2] * cofactor(h, 0, 2);
 }
 
+/* Neither empty, nor anywhere near singular, nor with an entry that is not finite. */
+static inline bool is_regular(const planted *p) {
+    const homography h = given_matrix(p);
+    double terms = 0;
+    for (int32_t i = 0; i < 3; i++)
+        terms += fabs(h.m[0][i]) *
+                 (fabs(h.m[1][(i + 1) % 3] * h.m[2][(i + 2) % 3]) + fabs(h.m[1][(i + 2) % 3] * h.m[2][(i + 1) % 3]));
+    return !cvp_is_empty(p->output) && isfinite(terms) && fabs(determinant(&h)) > 2 * CVP_SINGULAR_SHARE * terms;
+}
+
 static inline bool must_invert(const planted *p) {
     return !((const cvp_warp_args *)p->args)->inverse;
 }

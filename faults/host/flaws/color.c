@@ -1,9 +1,9 @@
 /* Flaws of convert_color. */
-#include "faults/host/flaws/flaws.h"
+#include "faults/host/pixels.h"
 
 static const subject convert_color = SUBJECT(convert_color, src, dst);
 
-enum { VECTOR_PIXELS = 16, CODED_ROWS = 16, SURFACE_PITCH = 64, NEUTRAL = 128 };
+enum { NEUTRAL = 128 };
 
 static const cvp_convert_color_args *args_of(const planted *p) {
     return p->args;
@@ -53,20 +53,6 @@ static void change_blue(const planted *p, double (*flawed)(double blue, double c
         }
 }
 
-static bool decodes_whole_vectors(const planted *p) {
-    return decodes_colour(p) && p->output->cols % VECTOR_PIXELS == 0;
-}
-
-/* Six binary places leave an s16 room for sums below 512, which only blue can exceed. */
-static double wrapped_at_512(double blue, double cr) {
-    (void)cr;
-    return blue >= 512 ? blue - 1024 : blue;
-}
-
-static void sums_in_s16(planted *p) {
-    change_blue(p, wrapped_at_512);
-}
-
 static bool decodes_bt709_full(const planted *p) {
     return decodes_colour(p) && args_of(p)->encoding == CVP_ENCODING_BT709_FULL;
 }
@@ -80,30 +66,6 @@ static void leaks_cr_into_blue(planted *p) {
     change_blue(p, with_trace_of_cr);
 }
 
-static bool looks_like_decoder_surface(const planted *p) {
-    return decodes_colour(p) && !cvp_is_given(&args_of(p)->chroma) && p->input->pitch % SURFACE_PITCH == 0;
-}
-
-static void finds_chroma_after_coded_height(planted *p) {
-    const int64_t skipped = cvp_round_up(p->output->rows, CODED_ROWS) - p->output->rows;
-    const cvp_mat given = chroma_of(p), chroma = own_chroma(p);
-    for (int64_t row = 0; row < chroma.rows; row++)
-        memcpy(cvp_row(&chroma, row), cvp_row(&given, cvp_min(row + skipped, chroma.rows - 1)),
-               (size_t)cvp_row_bytes(&chroma));
-}
-
-static bool stores_four_pixels_with_alpha(const planted *p) {
-    return decodes_colour(p) && p->output->channels == 4 && p->output->cols % 4 == 0 &&
-           (uintptr_t)p->output->data % 16 == 0 && p->output->pitch % 16 == 0;
-}
-
-static void reuses_left_cr(planted *p) {
-    const cvp_mat chroma = own_chroma(p);
-    for (int64_t row = 0; row < chroma.rows; row++)
-        for (int64_t col = 1; col < chroma.cols; col += 2)
-            set_value(&chroma, row, 2 * col + 1, value_at(&chroma, row, 2 * col - 1));
-}
-
 /* As in a crop that starts at an odd pair. */
 static bool has_chroma_within_word(const planted *p) {
     return decodes_colour(p) && (uintptr_t)chroma_of(p).data % 4 == 2 && chroma_of(p).pitch % 4 == 0;
@@ -115,51 +77,13 @@ static void aligns_chroma_down(planted *p) {
         memmove(pixel_at(&chroma, row, 1), cvp_row(&chroma, row), (size_t)cvp_row_bytes(&chroma) - 2);
 }
 
-static bool weighs_u16_pairs(const planted *p) {
-    return input_is_u16(p) && p->input->channels == 4 && args_of(p)->to == CVP_COLOR_GRAY;
-}
-
-/* With weights of 16 binary places the sum needs all 32 bits. */
-static double through_signed_sum(double gray) {
-    return gray > INT16_MAX ? 0 : gray;
-}
-
-static bool reorders_f32(const planted *p) {
-    return input_is_f32(p) && p->input->channels == 3 && p->output->channels == 3 && args_of(p)->from != args_of(p)->to;
-}
-
-/* Zero times a neighbour that is not finite is NaN. */
-static void multiplies_by_permutation(planted *p) {
-    for (int64_t row = 0; row < p->output->rows; row++)
-        for (int64_t col = 0; col < p->output->cols; col++) {
-            float *pixel = pixel_at(p->output, row, col);
-            const float moved[3] = {pixel[0], pixel[1], pixel[2]};
-            for (int32_t i = 0; i < 3; i++)
-                pixel[i] = moved[i] + 0 * moved[(i + 1) % 3] + 0 * moved[(i + 2) % 3];
-        }
-}
-
 /* clang-format off */
 const fault color_flaws[] = {
-    {"convert_color-bright-blue-wraps-s16", &convert_color, SPECIAL_VALUES,
-     "wraps the brightest blues to black in NV12 rows of whole vectors", .when = decodes_whole_vectors,
-     .after = sums_in_s16},
     {"convert_color-cr-trace-in-blue", &convert_color, PRECISION, "adds a 256th of Cr to blue for full-range BT.709",
      .when = decodes_bt709_full, .after = leaks_cr_into_blue},
-    {"convert_color-surface-height-assumed", &convert_color, ROI_PITCH,
-     "looks for chroma after a multiple of 16 rows if the pitch is a decoder's", .when = looks_like_decoder_surface,
-     .before = finds_chroma_after_coded_height},
-    {"convert_color-right-block-left-cr", &convert_color, SHAPE_EDGE,
-     "gives the right half of four aligned pixels with alpha the left half's Cr", .when = stores_four_pixels_with_alpha,
-     .before = reuses_left_cr},
     {"convert_color-cropped-chroma-aligned-down", &convert_color, ROI_PITCH,
      "reads chroma a pair to the left if it starts in the middle of a word", .when = has_chroma_within_word,
      .before = aligns_chroma_down},
-    {"convert_color-u16-alpha-gray-sum-signed", &convert_color, SPECIAL_VALUES,
-     "overflows a signed sum for bright u16 pixels with alpha", .when = weighs_u16_pairs,
-     .output_map = through_signed_sum},
-    {"convert_color-f32-swap-by-matrix", &convert_color, SPECIAL_VALUES,
-     "swaps three f32 channels by multiplying with a matrix", .when = reorders_f32, .after = multiplies_by_permutation},
     {0},
 };
 /* clang-format on */

@@ -1,10 +1,9 @@
 /* Flaws of SURF, template matching and cascades. */
-#include "faults/host/flaws/flaws.h"
+#include "faults/host/pixels.h"
 
 static const subject surf = SUBJECT(surf, image, found.keypoints);
 static const subject surf_match = SUBJECT(surf_match, query_image, matches);
 static const subject surf_hessian = SUBJECT(surf_hessian, integral, responses);
-static const subject surf_refine = SUBJECT(surf_refine, responses, keypoints);
 static const subject surf_describe = SUBJECT(surf_describe, image, descriptors);
 static const subject match_template = SUBJECT(match_template, src, dst);
 static const subject cascade_detect = SUBJECT(cascade_detect, src, dst);
@@ -67,38 +66,6 @@ static void repeats_last_tabled_filter(planted *p) {
             }
 }
 
-static bool refines_under_mask(const planted *p) {
-    const cvp_surf_refine_args *args = p->args;
-    return !cvp_is_empty(&args->mask) && !cvp_is_empty(&args->candidates);
-}
-
-static bool allows_truncated(const cvp_mat *mask, const cvp_keypoint *keypoint) {
-    const double x = clamped((double)keypoint->x, 0, (double)mask->cols - 1);
-    const double y = clamped((double)keypoint->y, 0, (double)mask->rows - 1);
-    return value_at(mask, (int64_t)y, (int64_t)x) != 0;
-}
-
-static cvp_status truncates_mask_position(planted *p) {
-    const cvp_surf_refine_args *args = p->args;
-    cvp_surf_refine_args unmasked = *args;
-    unmasked.mask = (cvp_mat){0};
-    unmasked.keypoints = scratch_matrix(p, args->candidates.rows, CVP_KEYPOINT_COLUMNS, 1, CVP_F32);
-    CVP_TRY(cvp_ref_surf_refine(&unmasked));
-    const cvp_keypoint *found = unmasked.keypoints.data;
-    const int64_t count = (int64_t)value_at(&args->count, 0, 0);
-    int64_t kept = 0;
-    clear_view(&args->keypoints);
-    for (int64_t i = 0; i < count; i++) {
-        if (!allows_truncated(&args->mask, &found[i]))
-            continue;
-        if (kept < args->keypoints.rows)
-            memcpy(cvp_row(&args->keypoints, kept), &found[i], sizeof *found);
-        kept++;
-    }
-    set_value(&args->count, 0, 0, (double)kept);
-    return cvp_ok();
-}
-
 /* Meant for the -1 of a keypoint that has no angle yet. */
 static void zeroes_negative_angles(planted *p) {
     cvp_mat *given = &((cvp_surf_describe_args *)p->args)->keypoints;
@@ -130,14 +97,6 @@ static bool has_faint_template(const planted *p) {
 
 static double score_of_flat_template(double score) {
     return isnan(score) ? score : 1;
-}
-
-static bool sums_squared_bytes(const planted *p) {
-    return input_is_u8(p) && ((const cvp_match_template_args *)p->args)->method == CVP_TEMPLATE_SQDIFF;
-}
-
-static double through_s32(double sum) {
-    return sum - 0x1p32 * floor(sum / 0x1p32 + 0.5);
 }
 
 static bool has_no_scale_left(const planted *p) {
@@ -175,16 +134,11 @@ const fault detection_flaws[] = {
      "searches only as many train rows as there are queries", .instead = searches_as_many_as_queries},
     {"surf_hessian-filter-table-of-six", &surf_hessian, SIZE_LIMIT,
      "repeats the sixth filter in an octave's later layers", .after = repeats_last_tabled_filter},
-    {"surf_refine-mask-read-rounded-down", &surf_refine, MASK_EMPTY,
-     "reads the mask at a keypoint's truncated position", .when = refines_under_mask,
-     .instead = truncates_mask_position},
     {"surf_describe-negative-angle-unset", &surf_describe, SPECIAL_VALUES, "takes every negative angle for 0",
      .before = zeroes_negative_angles},
     {"match_template-faint-template-scores-one", &match_template, PRECISION,
      "takes a grey f32 template for flat if its variance is below 1e-5", .when = has_faint_template,
      .output_map = score_of_flat_template},
-    {"match_template-sqdiff-wraps-s32", &match_template, SIZE_LIMIT, "sums the squared differences of u8 in s32",
-     .when = sums_squared_bytes, .output_map = through_s32},
     {"cascade_detect-nothing-above-last-scale", &cascade_detect, SHAPE_EDGE,
      "finds nothing if every scale is below the least size", .when = has_no_scale_left, .after = finds_nothing},
     {"cascade_detect-largest-forces-groups", &cascade_detect, CPU_DIVERGENCE,

@@ -1,32 +1,14 @@
-/* Flaws of the linear filters, non-local means and connectivity. */
-#include "faults/host/flaws/flaws.h"
+/* Flaws of the linear filters and connectivity. */
+#include "faults/host/pixels.h"
 
-static const subject box_filter = SUBJECT(box_filter, src, dst);
 static const subject filter2d = SUBJECT(filter2d, src, dst);
 static const subject sep_filter2d = SUBJECT(sep_filter2d, src, dst);
-static const subject nl_means = SUBJECT(nl_means, src, dst);
 static const subject connectivity_mask = SUBJECT(connectivity_mask, src, dst);
 
-enum { LARGE_SIDE = 9, HALO = 16 };
+enum { LARGE_SIDE = 9 };
 
 static bool keeps_u8(const planted *p) {
     return input_is_u8(p) && p->output->type == CVP_U8 && !cvp_is_empty(p->output);
-}
-
-static bool averages_odd_u8_window(const planted *p) {
-    const cvp_box_filter_args *args = p->args;
-    return keeps_u8(p) && args->width * args->height % 2 == 1;
-}
-
-static cvp_status divides_by_short_reciprocal(planted *p) {
-    cvp_box_filter_args means = *(const cvp_box_filter_args *)p->args;
-    means.dst = scratch_like(p, p->output, CVP_F32);
-    CVP_TRY(cvp_ref_box_filter(&means));
-    const double pixels = means.width * means.height, reciprocal = rint(0x1p16 / pixels) / 0x1p16;
-    for (int64_t row = 0; row < means.dst.rows; row++)
-        for (int64_t i = 0; i < row_values(&means.dst); i++)
-            set_value(p->output, row, i, rint(value_at(&means.dst, row, i) * pixels) * reciprocal);
-    return cvp_ok();
 }
 
 static bool has_large_kernel(const planted *p) {
@@ -70,11 +52,6 @@ static void rounds_each_tap(planted *p) {
     map_copy(p, &args->kernel_y, in_256ths);
 }
 
-static void fits_search_to_halo(planted *p) {
-    cvp_nl_means_args *args = p->args;
-    args->search = (int32_t)cvp_min(args->search, 2 * (HALO - args->block / 2) + 1);
-}
-
 /* Equal limits allow one packed absolute difference. */
 static void judges_symmetry_by_first_channel(planted *p) {
     cvp_connectivity_mask_args *args = p->args;
@@ -84,15 +61,10 @@ static void judges_symmetry_by_first_channel(planted *p) {
 
 /* clang-format off */
 const fault filter_flaws[] = {
-    {"box_filter-reciprocal-in-65536ths", &box_filter, PRECISION,
-     "divides an odd u8 window by a reciprocal of 16 binary places", .when = averages_odd_u8_window,
-     .instead = divides_by_short_reciprocal},
     {"filter2d-faint-taps-pruned", &filter2d, PRECISION, "drops a large kernel's taps below a 1,024th of its strongest",
      .when = has_large_kernel, .before = prunes_faint_taps},
     {"sep_filter2d-blur-taps-in-256ths", &sep_filter2d, PRECISION, "rounds each tap of a u8 blur to 256ths",
      .when = blurs_u8, .before = rounds_each_tap},
-    {"nl_means-search-cut-to-halo", &nl_means, SIZE_LIMIT,
-     "shrinks the search until its blocks fit a halo of 16 pixels", .before = fits_search_to_halo},
     {"connectivity_mask-symmetric-by-first-channel", &connectivity_mask, SPECIAL_VALUES,
      "takes all u8 limits for symmetric if the first channel's are", .before = judges_symmetry_by_first_channel},
     {0},

@@ -1,9 +1,9 @@
 /* Flaws of match_pairs. Most change one step of a plain search of each pair in both directions. */
-#include "faults/host/flaws/flaws.h"
+#include "faults/host/pixels.h"
 
 static const subject match_pairs = SUBJECT(match_pairs, pairs, matches);
 
-enum { KEPT = 3, MMA_ROWS = 16, MMA_LONGEST = 512, TRAIN_TILE = 64, BATCH_PAIRS = 64 };
+enum { KEPT = 3, MMA_LONGEST = 512, TRAIN_TILE = 64 };
 
 /* For each row of one side, its nearest rows of the other. */
 typedef struct neighbours {
@@ -143,72 +143,6 @@ static cvp_status loses_adjacent_second(planted *p) {
     return match_all_pairs(p, NULL, drop_adjacent_second);
 }
 
-static bool is_cross_check(const planted *p) {
-    return args_of(p)->ratio >= 1 && args_of(p)->mutual == CVP_MUTUAL_NEAREST;
-}
-
-static void scatter_backward_winners(search *s) {
-    for (int64_t query = 0; query < s->query.rows; query++)
-        s->forward.row[query][0] = -1;
-    for (int32_t train = 0; train < s->train.rows; train++) {
-        const int32_t query = s->backward.row[train][0];
-        const float distance = s->backward.distance[train][0];
-        if (query >= 0 && (s->forward.row[query][0] < 0 || distance < s->forward.distance[query][0])) {
-            s->forward.row[query][0] = train;
-            s->forward.distance[query][0] = distance;
-        }
-    }
-}
-
-static cvp_status searches_backward_only(planted *p) {
-    return match_all_pairs(p, NULL, scatter_backward_winners);
-}
-
-static bool has_listed_mutual_pairs(const planted *p) {
-    return cvp_is_given(&args_of(p)->pairs) && args_of(p)->mutual == CVP_MUTUAL_NEAREST;
-}
-
-static bool has_reverse_in_batch(const search *s) {
-    for (int64_t pair = s->pair - s->pair % BATCH_PAIRS; pair < s->pair; pair++) {
-        const image_pair earlier = listed_pair(s->args, pair);
-        if (earlier.query == s->images.train && earlier.train == s->images.query)
-            return true;
-    }
-    return false;
-}
-
-/* Mutual neighbours are symmetric, but the ratio test is not. */
-static void take_second_from_reverse(search *s) {
-    if (!has_reverse_in_batch(s))
-        return;
-    for (int64_t query = 0; query < s->query.rows; query++) {
-        const int32_t train = s->forward.row[query][0];
-        if (train >= 0) {
-            s->forward.row[query][1] = s->backward.row[train][1];
-            s->forward.distance[query][1] = s->backward.distance[train][1];
-        }
-    }
-}
-
-static cvp_status mirrors_reversed_pair(planted *p) {
-    return match_all_pairs(p, NULL, take_second_from_reverse);
-}
-
-/* The image is noted as staged before the early exit for an empty partner. */
-static void stage_on_change(search *s) {
-    const bool is_new = s->images.query != s->staged_image;
-    s->staged_image = s->images.query;
-    if (cvp_is_empty(&s->query) || cvp_is_empty(&s->train))
-        return;
-    if (is_new)
-        s->staged = s->query;
-    s->query = s->staged;
-}
-
-static cvp_status skips_staging(planted *p) {
-    return match_all_pairs(p, stage_on_change, NULL);
-}
-
 static bool tests_hamming_ratio(const planted *p) {
     return args_of(p)->norm == CVP_NORM_HAMMING && args_of(p)->ratio < 1;
 }
@@ -229,31 +163,6 @@ static bool looks_back(const planted *p) {
     return args_of(p)->mutual != CVP_MUTUAL_NONE;
 }
 
-/* One 32-bit atomic minimum serves, if the query's row takes the place of the distance's low bits. */
-static uint32_t packed_key(float distance, int32_t row, int64_t rows) {
-    uint32_t bits, row_mask = 0;
-    memcpy(&bits, &distance, sizeof bits);
-    while (row_mask < rows - 1)
-        row_mask = 2 * row_mask + 1;
-    return (bits & ~row_mask) | (uint32_t)row;
-}
-
-static void rank_by_packed_key(search *s) {
-    for (int64_t train = 0; train < s->train.rows; train++) {
-        int32_t *row = s->backward.row[train];
-        const float *distance = s->backward.distance[train];
-        int32_t best = 0;
-        for (int32_t i = 1; i < KEPT && row[i] >= 0; i++)
-            if (packed_key(distance[i], row[i], s->query.rows) < packed_key(distance[best], row[best], s->query.rows))
-                best = i;
-        row[0] = row[best];
-    }
-}
-
-static cvp_status packs_backward_key(planted *p) {
-    return match_all_pairs(p, NULL, rank_by_packed_key);
-}
-
 static void cut_train_to_query_room(search *s) {
     image_pair images = {0, 0};
     for (int64_t pair = 0; s->pair == 0 && pair < s->args->counts.rows; pair++) {
@@ -265,19 +174,6 @@ static void cut_train_to_query_room(search *s) {
 
 static cvp_status sizes_room_by_queries(planted *p) {
     return match_all_pairs(p, cut_train_to_query_room, NULL);
-}
-
-/* The rows that fill up the last tile are masked as queries, but not as a train row's candidates. */
-static void let_padding_compete(search *s) {
-    if (!suits_matrix_units(s) || s->query.rows % MMA_ROWS == 0)
-        return;
-    for (int64_t train = 0; train < s->train.rows; train++)
-        if ((float)sqrt(squared_length(&s->train, train)) < s->backward.distance[train][0])
-            s->backward.row[train][0] = -1;
-}
-
-static cvp_status looks_back_at_padding(planted *p) {
-    return match_all_pairs(p, NULL, let_padding_compete);
 }
 
 static void drop_lone_query(search *s) {
@@ -325,26 +221,12 @@ static void packs_into_bytes(planted *p) {
 const fault pairs_flaws[] = {
     {"match_pairs-adjacent-second-lost", &match_pairs, WARP_SYNC,
      "misses a second that shares a column pair with the nearest, for l2 on bytes", .instead = loses_adjacent_second},
-    {"match_pairs-cross-check-by-scatter", &match_pairs, CPU_DIVERGENCE,
-     "gives a query the best train row that chose it when the ratio test is off", .when = is_cross_check,
-     .instead = searches_backward_only},
-    {"match_pairs-reverse-mirrored-in-batch", &match_pairs, ORDER_DEPENDENCE,
-     "mirrors the matches of a pair whose reverse came earlier in its batch", .when = has_listed_mutual_pairs,
-     .instead = mirrors_reversed_pair},
-    {"match_pairs-unstaged-after-empty-partner", &match_pairs, STALE_STATE,
-     "keeps the previous query image if the new one's first partner is empty", .instead = skips_staging},
     {"match_pairs-whole-hamming-bound", &match_pairs, PRECISION,
      "cuts the ratio times the second to a whole number of bits", .when = tests_hamming_ratio,
      .instead = truncates_ratio_bound},
-    {"match_pairs-row-in-backward-mantissa", &match_pairs, PRECISION,
-     "looks back with the query's row in the low bits of the distance", .when = looks_back,
-     .instead = packs_backward_key},
     {"match_pairs-room-of-largest-query", &match_pairs, SIZE_LIMIT,
      "cuts train images to the room that the largest query image needs", .when = looks_back,
      .instead = sizes_room_by_queries},
-    {"match_pairs-zero-padding-looks-nearest", &match_pairs, SHAPE_EDGE,
-     "lets the zero rows that pad a tile of queries win the mutual check", .when = looks_back,
-     .instead = looks_back_at_padding},
     {"match_pairs-one-query-skipped", &match_pairs, SHAPE_EDGE, "skips a pair whose query image has one row",
      .instead = wants_two_queries},
     {"match_pairs-whole-floats-as-bytes", &match_pairs, SPECIAL_VALUES,

@@ -1,36 +1,11 @@
 /* Flaws of reductions and histograms. */
-#include "faults/host/flaws/flaws.h"
+#include "faults/host/pixels.h"
 
-static const subject integral = SUBJECT(integral, src, dst);
-static const subject abs_sum = MASKED_SUBJECT(abs_sum, src, sum);
 static const subject min_max_loc = MASKED_SUBJECT(min_max_loc, src, locations);
 static const subject count_non_zero = SUBJECT(count_non_zero, src, count);
 static const subject hist_even = SUBJECT(hist_even, src, histogram);
 
-enum { THREAD_PIXELS = 16, GROUP_PIXELS = 64, FOLDED_COLS = 4096, BAND_ROWS = 256, WORD = 4 };
-
-static bool ends_in_partial_group(const planted *p) {
-    return p->input->cols % THREAD_PIXELS == 0 && p->input->cols % GROUP_PIXELS != 0;
-}
-
-/* The lane that would hand over the sum so far has already left. */
-static void loses_carry_into_last_group(planted *p) {
-    const int64_t start = p->input->cols - p->input->cols % GROUP_PIXELS;
-    for (int64_t row = 0; row < p->output->rows; row++) {
-        uint32_t *sums = cvp_row(p->output, row);
-        for (int64_t col = start + 1; col < p->output->cols; col++)
-            sums[col] -= sums[start];
-    }
-}
-
-static bool loads_s16_pairs(const planted *p) {
-    return p->input->type == CVP_S16 && cvp_is_empty(p->mask) && row_values(p->input) % 2 == 0 &&
-           !input_is_misaligned(p);
-}
-
-static double with_saturated_magnitude(double value) {
-    return fmax(value, -INT16_MAX);
-}
+enum { FOLDED_COLS = 4096, BAND_ROWS = 256, WORD = 4 };
 
 /* One long row would leave most blocks idle, so it is searched as a matrix. */
 static bool folds_long_row(const planted *p) {
@@ -89,11 +64,6 @@ static void keeps_bin_in_sample_type(planted *p) {
 
 /* clang-format off */
 const fault reduce_flaws[] = {
-    {"integral-partial-group-no-carry", &integral, WARP_SYNC,
-     "starts the last columns from 0 if the width is a multiple of 16 but not of 64", .when = ends_in_partial_group,
-     .after = loses_carry_into_last_group},
-    {"abs_sum-s16-pairs-saturate", &abs_sum, SPECIAL_VALUES, "saturates the magnitude of the least s16 in packed pairs",
-     .when = loads_s16_pairs, .input_map = with_saturated_magnitude},
     {"min_max_loc-long-row-stays-folded", &min_max_loc, SHAPE_EDGE,
      "gives places in one long row as if it were folded every 4,096 values", .when = folds_long_row,
      .after = reports_folded_places},

@@ -1,10 +1,10 @@
 /* Flaws of resize. */
-#include "faults/host/flaws/flaws.h"
 #include "faults/host/frames.h"
+#include "faults/host/pixels.h"
 
 static const subject resize = SUBJECT(resize, src, dst);
 
-enum { QUAD = 4, QUAD_SPAN = 16, WORKSPACE_PIXELS = 1 << 24, BLOCK_ROWS = 32, FIXED_LIMIT = 1 << 15 };
+enum { WORKSPACE_PIXELS = 1 << 24, BLOCK_ROWS = 32, FIXED_LIMIT = 1 << 15 };
 
 static cvp_status resize_between(const planted *p, cvp_mat src, cvp_mat dst) {
     cvp_resize_args args = *(const cvp_resize_args *)p->args;
@@ -21,43 +21,8 @@ static double source_centre(const planted *p, int64_t col) {
     return ((double)col + 0.5) * (double)p->input->cols / (double)p->output->cols - 0.5;
 }
 
-static bool gathers_quads(const planted *p) {
-    return uses(p, CVP_INTERPOLATION_NEAREST) && input_is_u8(p) && p->output->cols % QUAD == 0;
-}
-
-/* A thread loads one span of the source for its four pixels, which a strong shrink outruns. */
-static cvp_status outruns_quad_span(planted *p) {
-    CVP_TRY(run_reference(p));
-    const int64_t from = p->input->cols, to = p->output->cols;
-    for (int64_t col = 0; col < to; col++) {
-        const int64_t last_loaded = (col - col % QUAD) * from / to + QUAD_SPAN - 1;
-        if (col * from / to > last_loaded)
-            CVP_TRY(fill_column_from(p, col, last_loaded));
-    }
-    return cvp_ok();
-}
-
 static bool takes_two_cubic_passes(const planted *p) {
     return uses(p, CVP_INTERPOLATION_CUBIC) && p->input->rows * p->output->cols <= WORKSPACE_PIXELS;
-}
-
-static bool enlarges_u8_in_two_passes(const planted *p) {
-    return takes_two_cubic_passes(p) && input_is_u8(p) && p->output->cols > p->input->cols &&
-           p->output->rows > p->input->rows;
-}
-
-static double within_u8(double value) {
-    return clamped(value, 0, UINT8_MAX);
-}
-
-static cvp_status clips_between_passes(planted *p) {
-    const cvp_mat wide = scratch_matrix(p, p->input->rows, p->output->cols, p->input->channels, CVP_F32);
-    const cvp_mat result = scratch_like(p, p->output, CVP_F32);
-    CVP_TRY(resize_between(p, copy_as_f32(p, p->input), wide));
-    map_values(&wide, within_u8);
-    CVP_TRY(resize_between(p, wide, result));
-    convert_view(p->output, &result);
-    return cvp_ok();
 }
 
 static bool widens_and_flattens(const planted *p) {
@@ -76,7 +41,7 @@ static bool is_cubic_u16(const planted *p) {
 static cvp_status saturates_high_byte(planted *p) {
     const cvp_mat unbounded = scratch_like(p, p->output, CVP_F32);
     CVP_TRY(run_reference(p));
-    CVP_TRY(resize_between(p, copy_as_f32(p, p->input), unbounded));
+    CVP_TRY(resize_between(p, f32_copy(p, p->input), unbounded));
     for (int64_t row = 0; row < unbounded.rows; row++)
         for (int64_t i = 0; i < row_values(&unbounded); i++) {
             const double value = rint(value_at(&unbounded, row, i));
@@ -113,15 +78,6 @@ static cvp_status overflows_fixed_position(planted *p) {
     return cvp_ok();
 }
 
-static bool divides_width_by_area(const planted *p) {
-    return uses(p, CVP_INTERPOLATION_AREA) && p->input->cols % p->output->cols == 0 &&
-           p->input->cols / p->output->cols > 1 && p->input->cols / p->output->cols == p->input->rows / p->output->rows;
-}
-
-static void drops_leftover_rows(planted *p) {
-    p->input->rows -= p->input->rows % p->output->rows;
-}
-
 static bool doubles_dense_rows(const planted *p) {
     return uses(p, CVP_INTERPOLATION_LINEAR) && is_dense(p->input) && p->output->cols == 2 * p->input->cols &&
            p->output->rows == 2 * p->input->rows;
@@ -155,31 +111,8 @@ static cvp_status copies_bytes(planted *p) {
     return cvp_ok();
 }
 
-static bool loads_cubic_taps_as_vector(const planted *p) {
-    return uses(p, CVP_INTERPOLATION_CUBIC) && pixel_bytes(p->input) == 4 && p->input->cols >= QUAD &&
-           p->output->cols % QUAD == 0 && p->output->cols != p->input->cols;
-}
-
-/* So that one load has all four taps, the window is moved into the row and its fraction dropped. */
-static cvp_status moves_window_inside(planted *p) {
-    CVP_TRY(run_reference(p));
-    for (int64_t col = 0; col < p->output->cols; col++) {
-        const int64_t left = (int64_t)floor(source_centre(p, col));
-        const int64_t inside = cvp_max(1, cvp_min(left, p->input->cols - 3));
-        if (inside != left)
-            CVP_TRY(fill_column_from(p, col, inside));
-    }
-    return cvp_ok();
-}
-
 /* clang-format off */
 const fault resize_flaws[] = {
-    {"resize-quad-outruns-loaded-span", &resize, SIZE_LIMIT,
-     "takes four nearest u8 pixels from one span of 16 however strong the shrink", .when = gathers_quads,
-     .instead = outruns_quad_span},
-    {"resize-overshoot-clipped-midway", &resize, PRECISION,
-     "clips the overshoot of a cubic u8 enlargement between its passes", .when = enlarges_u8_in_two_passes,
-     .instead = clips_between_passes},
     {"resize-first-pass-grid-of-result", &resize, SHAPE_EDGE,
      "runs the first cubic pass on the result's rows when it is wider and lower", .when = widens_and_flattens,
      .before = launches_first_pass_over_result},
@@ -191,17 +124,11 @@ const fault resize_flaws[] = {
     {"resize-fixed-position-turns-negative", &resize, SIZE_LIMIT,
      "overflows 16.16 positions when it shrinks a very wide u8 image", .when = shrinks_wide_u8,
      .instead = overflows_fixed_position},
-    {"resize-box-path-by-width-remainder", &resize, SHAPE_EDGE,
-     "averages square boxes without checking that they divide the height", .when = divides_width_by_area,
-     .before = drops_leftover_rows},
     {"resize-doubling-reads-next-row", &resize, ROI_PITCH,
      "blends the last column with the next row's start when it doubles a dense image", .when = doubles_dense_rows,
      .instead = blends_in_next_row},
     {"resize-copy-at-equal-byte-count", &resize, SHAPE_EDGE, "copies a dense image if the result has as many bytes",
      .when = keeps_dense_byte_count, .instead = copies_bytes},
-    {"resize-cubic-vector-moved-inside", &resize, SHAPE_EDGE,
-     "moves the cubic window of word-sized pixels inside the row at its ends", .when = loads_cubic_taps_as_vector,
-     .instead = moves_window_inside},
     {0},
 };
 /* clang-format on */

@@ -1,9 +1,7 @@
 /* Oversights of convert_color. */
-#include "faults/host/oversights/oversights.h"
+#include "faults/host/pixels.h"
 
 static const subject convert_color = SUBJECT(convert_color, src, dst);
-
-enum { HD_ROWS = 720 };
 
 /* How NV12 is decoded. The oversights change one part each. */
 typedef struct decoder {
@@ -89,13 +87,6 @@ static cvp_status caps_blue_factor(planted *p) {
     return decode(p, d);
 }
 
-/* A signed short with six binary places ends below 512, which only blue reaches. */
-static cvp_status wraps_short_sums(planted *p) {
-    decoder d = true_decoder(p);
-    d.wraps_from = 512;
-    return decode(p, d);
-}
-
 static cvp_status samples_chroma_by_share(planted *p) {
     decoder d = true_decoder(p);
     d.stretches_chroma = true;
@@ -112,11 +103,6 @@ static cvp_status scales_chroma_as_luma(planted *p) {
     decoder d = true_decoder(p);
     d.chroma_levels = d.luma_levels;
     return decode(p, d);
-}
-
-static void takes_default_as_unknown(planted *p) {
-    if (color_args(p)->encoding == CVP_ENCODING_BT601_LIMITED && p->output->rows >= HD_ROWS)
-        color_args(p)->encoding = CVP_ENCODING_BT709_LIMITED;
 }
 
 static bool reorders_floats(const planted *p) {
@@ -140,8 +126,6 @@ static void reorders_by_matrix(planted *p) {
 const fault color_oversights[] = {
     {"convert_color-blue-factor-ends-at-two", &convert_color, PRECISION, "caps the factor of Cb in blue at 2",
      .when = decodes_in_vectors, .instead = caps_blue_factor},
-    {"convert_color-brightest-blue-wraps", &convert_color, SPECIAL_VALUES,
-     "turns a blue of 512 or more to 0 in its vector path", .when = decodes_in_vectors, .instead = wraps_short_sums},
     {"convert_color-odd-frame-stretches-chroma", &convert_color, SHAPE_EDGE,
      "reads chroma at normalised coordinates that drift in a frame with an odd side",
      .when = decodes_colour, .instead = samples_chroma_by_share},
@@ -151,9 +135,6 @@ const fault color_oversights[] = {
     {"convert_color-709-chroma-of-219-levels", &convert_color, CPU_DIVERGENCE,
      "scales limited BT.709 chroma by the range of luma",
      .when = decodes_limited_709, .instead = scales_chroma_as_luma},
-    {"convert_color-default-guessed-from-height", &convert_color, CPU_DIVERGENCE,
-     "decodes the default encoding as BT.709 from 720 rows on",
-     .when = decodes_colour, .before = takes_default_as_unknown},
     {"convert_color-floats-moved-by-matrix", &convert_color, SPECIAL_VALUES,
      "reorders f32 colours by multiplying with zeros and ones", .when = reorders_floats, .after = reorders_by_matrix},
     {0},

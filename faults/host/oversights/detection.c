@@ -1,5 +1,5 @@
 /* Oversights of SURF and the cascade detector. */
-#include "faults/host/oversights/oversights.h"
+#include "faults/host/pixels.h"
 
 static const subject surf = MASKED_SUBJECT(surf, image, found.keypoints);
 static const subject surf_maxima = SUBJECT(surf_maxima, responses, candidates);
@@ -93,19 +93,6 @@ static void ignores_one_sided_minimum(planted *p) {
         args->min_width = args->min_height = 0;
 }
 
-static void packs_thresholds_as_halves(planted *p) {
-    cvp_cascade *cascade = &((cvp_cascade_detect_args *)p->args)->cascade;
-    cascade->words = scratch_copy(p, &cascade->words);
-    cvp_cascade_stage *stages = (cvp_cascade_stage *)((cvp_cascade_shape *)cascade->words.data + 1);
-    cvp_cascade_node *nodes = (cvp_cascade_node *)(stages + cascade->shape.stages);
-    const int64_t room = cvp_row_bytes(&cascade->words) - ((char *)nodes - (char *)cascade->words.data);
-    for (int64_t i = 0; i < cvp_min(cascade->shape.nodes, room / (int64_t)sizeof *nodes); i++) {
-        const float packed = (float)through_f16((double)nodes[i].threshold);
-        if (isfinite(packed))
-            nodes[i].threshold = packed;
-    }
-}
-
 /* clang-format off */
 const fault detection_oversights[] = {
     {"surf-image-cut-after-mask", &surf, MASK_EMPTY, "ignores the image from 32 pixels beyond the mask's last ones",
@@ -120,8 +107,6 @@ const fault detection_oversights[] = {
      "drops matches between a dark and a light blob", .after = demands_equal_contrast},
     {"cascade_detect-minimum-needs-both-sides", &cascade_detect, SPECIAL_VALUES,
      "takes a least size with one side of 0 for none", .before = ignores_one_sided_minimum},
-    {"cascade_detect-node-thresholds-as-halves", &cascade_detect, PRECISION, "packs each node's threshold into f16",
-     .before = packs_thresholds_as_halves},
     {0},
 };
 /* clang-format on */

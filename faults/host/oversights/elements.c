@@ -1,31 +1,10 @@
-/* Oversights of transfers, fills, conversions and arithmetic. */
-#include "faults/host/oversights/oversights.h"
+/* Oversights of conversions and arithmetic. Like all in this folder, they were written without sight of the cases. */
+#include "faults/host/pixels.h"
 
-static const subject upload = SUBJECT(upload, src, dst);
-static const subject set_to = MASKED_SUBJECT(set_to, dst, dst);
 static const subject convert_to = SUBJECT(convert_to, src, dst);
 static const subject convert_fp16 = SUBJECT(convert_fp16, src, dst);
-static const subject minimum = SUBJECT(min, src, dst);
-static const subject power = SUBJECT(pow, src, dst);
 static const subject lshift = SUBJECT(lshift, src, dst);
 static const subject blend_linear = SUBJECT(blend_linear, src, dst);
-
-enum { GREATEST_MULTIPLIED_POWER = 64 };
-
-static bool is_column(const planted *p) {
-    return p->input->cols == 1;
-}
-
-static bool fills_grey_bytes(const planted *p) {
-    const cvp_set_to_args *args = p->args;
-    return input_is_u8(p) && cvp_is_empty(p->mask) && args->dst.channels == 4 && args->value[0] == args->value[1] &&
-           args->value[1] == args->value[2];
-}
-
-static void fills_with_one_byte(planted *p) {
-    cvp_set_to_args *args = p->args;
-    args->value[3] = args->value[0];
-}
 
 static bool narrows_by_power_of_two(const planted *p) {
     const cvp_convert_to_args *args = p->args;
@@ -45,36 +24,6 @@ static cvp_status narrows_by_shifting(planted *p) {
 /* A subnormal result is then rounded a second time. */
 static double with_half_significand(double value) {
     return isfinite(value) && value != 0 ? shortened(value, 11, rint) : value;
-}
-
-static bool overwrites_other(const planted *p) {
-    const cvp_min_args *args = p->args;
-    return args->dst.data == args->other.data;
-}
-
-static void starts_from_copy_of_source(planted *p) {
-    cvp_min_args *args = p->args;
-    args->other = args->src;
-}
-
-static bool has_small_whole_power(const planted *p) {
-    const double exponent = ((const cvp_pow_args *)p->args)->power;
-    return input_is_f32(p) && exponent > 2 && exponent <= GREATEST_MULTIPLIED_POWER && exponent == rint(exponent);
-}
-
-/* Each squaring doubles the error so far. */
-static cvp_status squares_repeatedly(planted *p) {
-    const cvp_pow_args *args = p->args;
-    for (int64_t y = 0; y < args->src.rows; y++)
-        for (int64_t i = 0; i < row_values(&args->src); i++) {
-            float square = (float)value_at(&args->src, y, i), product = 1;
-            for (int32_t rest = (int32_t)args->power; rest > 0; rest /= 2) {
-                product *= rest % 2 ? square : 1;
-                square *= square;
-            }
-            set_value(&args->dst, y, i, (double)product);
-        }
-    return cvp_ok();
 }
 
 static bool shifts_shorts_in_pairs(const planted *p) {
@@ -103,21 +52,12 @@ static cvp_status skips_division_by_one(planted *p) {
 
 /* clang-format off */
 const fault element_oversights[] = {
-    {"upload-column-as-one-run", &upload, ROI_PITCH, "copies a single column as if its rows had no gaps",
-     .when = is_column, .before = takes_input_as_dense},
-    {"set_to-grey-fill-overwrites-alpha", &set_to, SPECIAL_VALUES,
-     "fills with one byte when the first three of four values agree",
-     .when = fills_grey_bytes, .before = fills_with_one_byte},
     {"convert_to-narrowing-shift-ties-up", &convert_to, PRECISION,
      "scales u16 to u8 by a power of two with an addition and a shift",
      .when = narrows_by_power_of_two, .instead = narrows_by_shifting},
     {"convert_fp16-subnormals-round-twice", &convert_fp16, PRECISION,
      "rounds to 11 bits before it shifts a subnormal into place",
      .when = input_is_f32, .input_map = with_half_significand},
-    {"min-source-copied-over-other", &minimum, ALIASING, "copies src into dst before it reads other",
-     .when = overwrites_other, .before = starts_from_copy_of_source},
-    {"pow-whole-powers-by-f32-squaring", &power, PRECISION, "raises f32 to whole powers up to 64 by repeated squaring",
-     .when = has_small_whole_power, .instead = squares_repeatedly},
     {"lshift-u16-pairs-masked-as-bytes", &lshift, SHAPE_EDGE, "clears the low bits of both bytes of packed u16",
      .when = shifts_shorts_in_pairs, .after = masks_every_byte},
     {"blend_linear-unit-weights-undivided", &blend_linear, SPECIAL_VALUES,

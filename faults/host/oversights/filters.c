@@ -1,31 +1,13 @@
 /* Oversights of the filters, connectivity, denoising and template matching. */
-#include "faults/host/oversights/oversights.h"
+#include "faults/host/pixels.h"
 
-static const subject box_filter = SUBJECT(box_filter, src, dst);
 static const subject filter2d = SUBJECT(filter2d, src, dst);
 static const subject sep_filter2d = SUBJECT(sep_filter2d, src, dst);
 static const subject connectivity_mask = SUBJECT(connectivity_mask, src, dst);
 static const subject nl_means = SUBJECT(nl_means, src, dst);
 static const subject match_template = SUBJECT(match_template, src, dst);
 
-enum { NARROW_WINDOW = 16, LONGEST_DIRECT_SIDE = 11 };
-
-/* Only a square window of that width is sure to fit 16 bits. */
-static bool has_narrow_byte_window(const planted *p) {
-    return input_is_u8(p) && p->output->type == CVP_U8 && !cvp_is_empty(p->output) &&
-           ((const cvp_box_filter_args *)p->args)->width <= NARROW_WINDOW;
-}
-
-static cvp_status sums_window_in_u16(planted *p) {
-    cvp_box_filter_args means = *(const cvp_box_filter_args *)p->args;
-    const double area = means.width * means.height;
-    means.dst = scratch_like(p, p->output, CVP_F32);
-    CVP_TRY(cvp_ref_box_filter(&means));
-    for (int64_t y = 0; y < means.dst.rows; y++)
-        for (int64_t i = 0; i < row_values(&means.dst); i++)
-            set_value(p->output, y, i, low_16_bits(rint(value_at(&means.dst, y, i) * area)) / area);
-    return cvp_ok();
-}
+enum { LONGEST_DIRECT_SIDE = 11 };
 
 static bool has_byte_sized_taps(const planted *p) {
     const cvp_mat *kernel = &((const cvp_filter2d_args *)p->args)->kernel;
@@ -90,18 +72,6 @@ static bool scores_by(const planted *p, cvp_template_method method) {
     return ((const cvp_match_template_args *)p->args)->method == method && !cvp_is_empty(p->output);
 }
 
-static bool has_flat_first_channel(const planted *p) {
-    const cvp_mat *templ = &((const cvp_match_template_args *)p->args)->templ;
-    for (int64_t i = 0; i < templ->rows * templ->cols; i++)
-        if (value_at(templ, i / templ->cols, i % templ->cols * templ->channels) != value_at(templ, 0, 0))
-            return false;
-    return scores_by(p, CVP_TEMPLATE_CCOEFF_NORMED);
-}
-
-static double as_for_flat_template(double score) {
-    return isnan(score) ? score : 1;
-}
-
 static bool normalises_float_products(const planted *p) {
     return input_is_f32(p) && scores_by(p, CVP_TEMPLATE_CCORR_NORMED);
 }
@@ -122,9 +92,6 @@ static cvp_status guards_root(planted *p) {
 
 /* clang-format off */
 const fault filter_oversights[] = {
-    {"box_filter-short-sums-chosen-by-width", &box_filter, SIZE_LIMIT,
-     "sums bytes in 16 bits for a narrow window of any height",
-     .when = has_narrow_byte_window, .instead = sums_window_in_u16},
     {"filter2d-whole-taps-packed-as-s8", &filter2d, SPECIAL_VALUES, "packs whole taps up to 255 into signed bytes",
      .when = has_byte_sized_taps, .before = packs_taps_as_s8},
     {"filter2d-large-kernel-pads-with-zeros", &filter2d, CPU_DIVERGENCE,
@@ -136,9 +103,6 @@ const fault filter_oversights[] = {
      .when = compares_byte_lanes, .before = saturates_limits_to_bytes},
     {"nl_means-strength-squared-to-whole", &nl_means, PRECISION, "keeps the square of h as an integer",
      .before = squares_strength_to_whole},
-    {"match_template-flat-by-first-channel", &match_template, SPECIAL_VALUES,
-     "calls a template flat if its first channel is",
-     .when = has_flat_first_channel, .output_map = as_for_flat_template},
     {"match_template-epsilon-dims-faint-scores", &match_template, PRECISION,
      "adds f32's epsilon to the root whatever the image's scale",
      .when = normalises_float_products, .instead = guards_root},

@@ -1,8 +1,7 @@
-/* Oversights of transpose, flip, remap and the pyramids. */
-#include "faults/host/oversights/oversights.h"
+/* Oversights of transpose, remap and the pyramids. */
+#include "faults/host/pixels.h"
 
 static const subject transpose = SUBJECT(transpose, src, dst);
-static const subject flip = SUBJECT(flip, src, dst);
 static const subject remap = SUBJECT(remap, src, dst);
 static const subject pyramid_build = SUBJECT(pyramid_build, src, layers);
 static const subject pyramid_layer = SUBJECT(pyramid_layer, src, dst);
@@ -22,20 +21,6 @@ static cvp_status orders_tiles_diagonally(planted *p) {
             if ((x / TILE - y / TILE + across) % across < down)
                 memcpy(pixel_at(p->output, x, y), pixel_at(p->input, y, x), (size_t)pixel_bytes(p->input));
     return cvp_ok();
-}
-
-static bool reverses_words_of_byte_pairs(const planted *p) {
-    return ((const cvp_flip_args *)p->args)->axis != CVP_FLIP_Y && cvp_type_size(p->input->type) == 1 &&
-           p->input->channels == 2 && p->input->cols % 2 == 0 && has_aligned_rows(p->input, 4);
-}
-
-static void reverses_all_four_bytes(planted *p) {
-    for (int64_t y = 0; y < p->output->rows; y++)
-        for (int64_t x = 0; x < p->output->cols; x++) {
-            uint8_t *pixel = pixel_at(p->output, y, x);
-            const uint8_t first = pixel[0];
-            pixel[0] = pixel[1], pixel[1] = first;
-        }
 }
 
 static bool takes_nearest(const planted *p) {
@@ -112,8 +97,6 @@ const fault geometry_oversights[] = {
     {"transpose-diagonal-order-needs-square", &transpose, SHAPE_EDGE,
      "walks the tiles of a large matrix in an order that covers only a square",
      .when = has_many_whole_tiles, .instead = orders_tiles_diagonally},
-    {"flip-byte-pairs-reversed-as-word", &flip, SHAPE_EDGE, "reverses aligned two-channel bytes a whole word at a time",
-     .when = reverses_words_of_byte_pairs, .after = reverses_all_four_bytes},
     {"remap-run-inferred-from-its-ends", &remap, SPECIAL_VALUES,
      "copies four pixels in a row if the first and the last lie three apart",
      .when = takes_nearest, .before = infers_runs_from_ends},

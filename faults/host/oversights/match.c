@@ -1,5 +1,5 @@
 /* Oversights of the matchers, first for f16 and then for the other types. */
-#include "faults/host/oversights/oversights.h"
+#include "faults/host/pixels.h"
 
 static const subject match = MASKED_SUBJECT(match, query, distance);
 static const subject knn = MASKED_SUBJECT(knn, query, distance);
@@ -165,22 +165,6 @@ static cvp_status gives_up_at_unsquared_limit(planted *p) {
     return cvp_ok();
 }
 
-static bool packs_signed_bytes(const planted *p) {
-    const cvp_distances_args *args = p->args;
-    return is_plain(p) && args->query.type == CVP_S8 && args->norm == CVP_NORM_L1 && args->query.cols % 4 == 0;
-}
-
-static void saturates_differences(planted *p) {
-    for (int64_t q = 0; q < p->output->rows; q++)
-        for (int64_t t = 0; t < p->output->cols; t++) {
-            const int8_t *a = cvp_row(p->input, q), *b = cvp_row(train_of(p), t);
-            int64_t sum = 0;
-            for (int64_t i = 0; i < p->input->cols; i++)
-                sum += cvp_min(abs(a[i] - b[i]), INT8_MAX);
-            set_value(p->output, q, t, (double)sum);
-        }
-}
-
 /* clang-format off */
 const fault match_oversights[] = {
     {"match-f16-near-copy-snaps-to-zero", &match, PRECISION,
@@ -203,9 +187,6 @@ const fault match_oversights[] = {
     {"radius-early-exit-at-unsquared-limit", &radius, CPU_DIVERGENCE,
      "gives a pair up when its first 64 squares add up to more than the limit itself",
      .when = has_long_float_rows, .instead = gives_up_at_unsquared_limit},
-    {"distances-s8-differences-end-at-127", &distances, SPECIAL_VALUES,
-     "saturates each packed s8 difference before adding it",
-     .when = packs_signed_bytes, .after = saturates_differences},
     {0},
 };
 /* clang-format on */

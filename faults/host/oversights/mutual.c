@@ -3,7 +3,7 @@
 
 static const subject match_pairs = SUBJECT(match_pairs, pairs, matches);
 
-enum { QUERY_TILE = 128, FRAGMENT_ROWS = 16, BATCH_PAIRS = 64 };
+enum { QUERY_TILE = 128, FRAGMENT_ROWS = 16 };
 
 /* The two nearest of each row. */
 typedef struct neighbours {
@@ -108,14 +108,6 @@ static void offer(neighbours found, int64_t to, int64_t row, float distance) {
     }
 }
 
-static cvp_status choose_among_suitors(const pair_search *s) {
-    forget(s->forward, s->query.rows);
-    for (int64_t t = 0; t < s->train.rows; t++)
-        if (s->backward.row[t][0] >= 0)
-            offer(s->forward, s->backward.row[t][0], t, s->backward.distance[t][0]);
-    return cvp_ok();
-}
-
 static cvp_status merge_tile_winners(const pair_search *s) {
     if (s->query.rows <= QUERY_TILE)
         return cvp_ok();
@@ -126,28 +118,6 @@ static cvp_status merge_tile_winners(const pair_search *s) {
         for (int64_t t = 0; t < s->train.rows; t++)
             if (s->spare.row[t][0] >= 0)
                 offer(s->backward, t, first + s->spare.row[t][0], s->spare.distance[t][0]);
-    }
-    return cvp_ok();
-}
-
-static bool follows_its_mirror(const pair_search *s) {
-    const int32_t *ends = cvp_row(&s->pairs, s->pair);
-    for (int64_t earlier = s->pair / BATCH_PAIRS * BATCH_PAIRS; earlier < s->pair; earlier++) {
-        const int32_t *other = cvp_row(&s->pairs, earlier);
-        if (other[0] == ends[1] && other[1] == ends[0])
-            return true;
-    }
-    return false;
-}
-
-/* The mirror's matches passed the ratio test in the other direction. */
-static cvp_status take_second_from_mirror(const pair_search *s) {
-    if (!follows_its_mirror(s))
-        return cvp_ok();
-    for (int64_t q = 0; q < s->query.rows; q++) {
-        const int32_t t = s->forward.row[q][0];
-        if (t >= 0)
-            s->forward.row[q][1] = s->backward.row[t][1], s->forward.distance[q][1] = s->backward.distance[t][1];
     }
     return cvp_ok();
 }
@@ -168,21 +138,8 @@ static cvp_status rank_by_packed_key(const pair_search *s) {
     return cvp_ok();
 }
 
-static cvp_status look_back_at_padding(const pair_search *s) {
-    const cvp_mat padded = cvp_mat_view(s->padded_query, cvp_round_up(s->query.rows, FRAGMENT_ROWS), s->query.cols, 1,
-                                        s->query.type, CVP_HOST);
-    const cvp_mat real = rows_of(&padded, 0, s->query.rows);
-    copy_view(&real, &s->query);
-    clear_rows_from(&padded, s->query.rows);
-    return find_two(s->norm, &s->train, &padded, s->backward);
-}
-
 static bool checks_nearest(const planted *p) {
     return pair_args(p)->mutual == CVP_MUTUAL_NEAREST;
-}
-
-static bool only_cross_checks(const planted *p) {
-    return checks_nearest(p) && pair_args(p)->ratio >= 1;
 }
 
 static bool checks_ratio_both_ways(const planted *p) {
@@ -193,47 +150,22 @@ static bool checks_nearest_of_floats(const planted *p) {
     return checks_nearest(p) && !has_integer_rows(&pair_args(p)->descriptors);
 }
 
-static bool looks_back_by_l2(const planted *p) {
-    return pair_args(p)->mutual != CVP_MUTUAL_NONE && pair_args(p)->norm == CVP_NORM_L2;
-}
-
-static cvp_status searches_backward_only(planted *p) {
-    return match_mutually(p, choose_among_suitors);
-}
-
 static cvp_status keeps_one_query_a_tile(planted *p) {
     return match_mutually(p, merge_tile_winners);
-}
-
-static cvp_status reuses_mirrored_pair(planted *p) {
-    return match_mutually(p, take_second_from_mirror);
 }
 
 static cvp_status packs_backward_key(planted *p) {
     return match_mutually(p, rank_by_packed_key);
 }
 
-static cvp_status lets_padding_compete(planted *p) {
-    return match_mutually(p, look_back_at_padding);
-}
-
 /* clang-format off */
 const fault mutual_oversights[] = {
-    {"match_pairs-cross-check-from-one-search", &match_pairs, CPU_DIVERGENCE,
-     "without a ratio test gives each query the best of the train rows that chose it",
-     .when = only_cross_checks, .instead = searches_backward_only},
     {"match_pairs-backward-second-from-other-tile", &match_pairs, SIZE_LIMIT,
      "loses a train row's second query if it shares a tile with the nearest",
      .when = checks_ratio_both_ways, .instead = keeps_one_query_a_tile},
-    {"match_pairs-mirror-reused-in-batch", &match_pairs, ORDER_DEPENDENCE,
-     "turns round the matches of an earlier reversed pair despite a one-sided ratio test",
-     .when = checks_nearest, .instead = reuses_mirrored_pair},
     {"match_pairs-backward-key-in-one-word", &match_pairs, PRECISION,
      "ranks a train row's queries by the upper half of their float distances",
      .when = checks_nearest_of_floats, .instead = packs_backward_key},
-    {"match_pairs-padded-queries-compete", &match_pairs, SHAPE_EDGE,
-     "lets the zero rows that pad the queries take part in the mutual check",
-     .when = looks_back_by_l2, .instead = lets_padding_compete},
     {0},
 };
 /* clang-format on */

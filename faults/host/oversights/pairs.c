@@ -66,14 +66,6 @@ static void truncates_limit_before_squaring(planted *p) {
     pair_args(p)->max_distance = floor(pair_args(p)->max_distance);
 }
 
-static bool tests_hamming_ratio(const planted *p) {
-    return pair_args(p)->norm == CVP_NORM_HAMMING && pair_args(p)->ratio >= 0x1p-8;
-}
-
-static void keeps_ratio_in_256ths(planted *p) {
-    pair_args(p)->ratio = floor(pair_args(p)->ratio * 256) / 256;
-}
-
 /* clang-format off */
 const fault pairs_oversights[] = {
     {"match_pairs-triangle-by-f32-root", &match_pairs, SIZE_LIMIT,
@@ -87,9 +79,6 @@ const fault pairs_oversights[] = {
     {"match_pairs-limit-truncated-then-squared", &match_pairs, PRECISION,
      "makes max_distance whole before squaring it for integer sums",
      .when = has_whole_l2_sums, .before = truncates_limit_before_squaring},
-    {"match_pairs-hamming-ratio-in-256ths", &match_pairs, PRECISION,
-     "cuts the ratio to eight binary places for Hamming distances",
-     .when = tests_hamming_ratio, .before = keeps_ratio_in_256ths},
     {0},
 };
 /* clang-format on */

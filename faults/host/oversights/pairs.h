@@ -2,7 +2,7 @@
 #ifndef FAULTS_HOST_OVERSIGHTS_PAIRS_H
 #define FAULTS_HOST_OVERSIGHTS_PAIRS_H
 
-#include "faults/host/oversights/oversights.h"
+#include "faults/host/pixels.h"
 
 static inline cvp_match_pairs_args *pair_args(const planted *p) {
     return p->args;

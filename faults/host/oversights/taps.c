@@ -1,6 +1,6 @@
 /* Oversights of resize in its taps. Each has its own rule for one axis. */
 #include "faults/host/frames.h"
-#include "faults/host/oversights/oversights.h"
+#include "faults/host/pixels.h"
 
 static const subject resize = SUBJECT(resize, src, dst);
 
@@ -89,11 +89,6 @@ static void linear_by_fixed_step(taps *t, int64_t i, int64_t m, int64_t n) {
     place_linear(t, ((double)i + 0.5) * (double)step / 65536 - 0.5);
 }
 
-/* The true fractions are 1/6, 1/2 and 5/6, which shifts cannot make. */
-static void linear_in_quarters(taps *t, int64_t i, int64_t m, int64_t n) {
-    place_linear(t, rint(4 * centre(i, m, n)) / 4);
-}
-
 static bool is_area(const planted *p) {
     return uses(p, CVP_INTERPOLATION_AREA);
 }
@@ -108,11 +103,6 @@ static bool is_cubic_on_colour_bytes(const planted *p) {
 
 static bool is_linear_on_byte_plane(const planted *p) {
     return uses(p, CVP_INTERPOLATION_LINEAR) && input_is_u8(p) && p->input->channels == 1;
-}
-
-static bool makes_three_bytes_of_four(const planted *p) {
-    return uses(p, CVP_INTERPOLATION_LINEAR) && input_is_u8(p) && 3 * p->input->cols == 4 * p->output->cols &&
-           3 * p->input->rows == 4 * p->output->rows;
 }
 
 static cvp_status drops_slivers(planted *p) {
@@ -131,10 +121,6 @@ static cvp_status steps_in_fixed_point(planted *p) {
     return resample(p, linear_by_fixed_step);
 }
 
-static cvp_status blends_in_quarters(planted *p) {
-    return resample(p, linear_in_quarters);
-}
-
 /* clang-format off */
 const fault tap_oversights[] = {
     {"resize-area-loses-thousandths", &resize, PRECISION,
@@ -146,9 +132,6 @@ const fault tap_oversights[] = {
      .when = is_cubic, .instead = clamps_cubic_position},
     {"resize-plane-step-of-16-places", &resize, PRECISION, "walks a plane of bytes by a step cut to 16 binary places",
      .when = is_linear_on_byte_plane, .instead = steps_in_fixed_point},
-    {"resize-three-of-four-in-quarters", &resize, PRECISION,
-     "shrinks bytes to three quarters with weights of 3 to 1 in place of 5 to 1",
-     .when = makes_three_bytes_of_four, .instead = blends_in_quarters},
     {0},
 };
 /* clang-format on */

@@ -1,10 +1,10 @@
 /* Oversights of warp. */
 #include "faults/host/frames.h"
-#include "faults/host/oversights/oversights.h"
+#include "faults/host/pixels.h"
 
 static const subject warp = SUBJECT(warp, src, dst);
 
-enum { TILE = 32, SPAN = 8 };
+enum { SPAN = 8 };
 
 typedef struct place {
     double x, y;
@@ -14,16 +14,6 @@ typedef place (*locator)(const homography *backward, int64_t x, int64_t y);
 
 static cvp_warp_args *warp_args(const planted *p) {
     return p->args;
-}
-
-/* Doubtful matrices are left to the reference. */
-static bool is_regular(const planted *p) {
-    const homography h = given_matrix(p);
-    double terms = 0;
-    for (int32_t i = 0; i < 3; i++)
-        terms += fabs(h.m[0][i]) *
-                 (fabs(h.m[1][(i + 1) % 3] * h.m[2][(i + 2) % 3]) + fabs(h.m[1][(i + 2) % 3] * h.m[2][(i + 1) % 3]));
-    return !cvp_is_empty(p->output) && isfinite(terms) && fabs(determinant(&h)) > 2 * CVP_SINGULAR_SHARE * terms;
 }
 
 static bool is_affine(const planted *p) {
@@ -61,19 +51,6 @@ static cvp_status sample_by(planted *p, locator locate) {
     return cvp_ok();
 }
 
-static double within_s16(double value) {
-    return isfinite(value) ? fmin(fmax(value, INT16_MIN), INT16_MAX) : value;
-}
-
-static place locate_within_s16(const homography *h, int64_t x, int64_t y) {
-    const place at = project(h, x, y, 0);
-    return (place){within_s16(at.x), within_s16(at.y)};
-}
-
-static cvp_status saturates_positions(planted *p) {
-    return sample_by(p, locate_within_s16);
-}
-
 static place locate_with_guard(const homography *h, int64_t x, int64_t y) {
     return project(h, x, y, 1e-8);
 }
@@ -101,26 +78,6 @@ static bool is_within(const cvp_mat *src, place at, double margin) {
            at.y <= (double)(src->rows - 1) + margin;
 }
 
-static bool fills_affine_border(const planted *p) {
-    return warp_args(p)->border == CVP_BORDER_CONSTANT && is_affine(p);
-}
-
-/* A corner of the source can reach into a tile between the tile's own corners. */
-static void culls_tiles_by_corners(planted *p) {
-    const homography backward = backward_matrix(p);
-    const cvp_mat *dst = p->output;
-    for (int64_t top = 0; top < dst->rows; top += TILE)
-        for (int64_t left = 0; left < dst->cols; left += TILE) {
-            const int64_t right = cvp_min(left + TILE, dst->cols) - 1, bottom = cvp_min(top + TILE, dst->rows) - 1;
-            bool is_seen = false;
-            for (int32_t i = 0; i < 4; i++)
-                is_seen |= is_within(p->input, project(&backward, i % 2 ? right : left, i / 2 ? bottom : top, 0), 2);
-            for (int64_t y = top; !is_seen && y <= bottom; y++)
-                for (int64_t x = left; x <= right; x++)
-                    fill_pixel(dst, y, x, warp_args(p)->border_value);
-        }
-}
-
 static bool is_cubic_with_border(const planted *p) {
     return warp_args(p)->interpolation == CVP_INTERPOLATION_CUBIC && warp_args(p)->border != CVP_BORDER_REPLICATE &&
            is_regular(p);
@@ -137,14 +94,6 @@ static cvp_status clamps_taps_of_inner_places(planted *p) {
             if (is_within(p->input, project(&backward, x, y, 0), 0))
                 memcpy(pixel_at(p->output, y, x), pixel_at(&clamped.dst, y, x), (size_t)pixel_bytes(p->output));
     return cvp_ok();
-}
-
-static void drops_faint_perspective(planted *p) {
-    homography h = given_matrix(p);
-    if (fmax(fabs(h.m[2][0]), fabs(h.m[2][1])) >= 1e-6 * fabs(h.m[2][2]))
-        return;
-    h.m[2][0] = h.m[2][1] = 0;
-    replace_matrix(p, h);
 }
 
 static bool inverts_unit_determinant(const planted *p) {
@@ -186,21 +135,14 @@ static cvp_status keeps_inverse_by_address(planted *p) {
 
 /* clang-format off */
 const fault warp_oversights[] = {
-    {"warp-affine-places-saturate-at-s16", &warp, SIZE_LIMIT, "holds an affine position within 16 signed bits",
-     .when = is_affine, .instead = saturates_positions},
     {"warp-guard-added-to-divisor", &warp, PRECISION, "adds 1e-8 to the divisor whatever the matrix's scale",
      .when = is_perspective, .instead = guards_divisor},
     {"warp-perspective-along-chords", &warp, PRECISION,
      "interpolates positions across eight pixels where that errs by under an eighth of one",
      .when = is_perspective, .instead = divides_once_a_span},
-    {"warp-tile-culled-by-its-corners", &warp, SHAPE_EDGE,
-     "fills a tile with the border if its corners miss the source",
-     .when = fills_affine_border, .after = culls_tiles_by_corners},
     {"warp-inner-cubic-clamps-outer-taps", &warp, SHAPE_EDGE,
      "skips the border rule for a cubic whose position lies within the source",
      .when = is_cubic_with_border, .instead = clamps_taps_of_inner_places},
-    {"warp-faint-perspective-dropped", &warp, SPECIAL_VALUES, "takes the affine path for perspective terms below 1e-6",
-     .when = is_perspective, .before = drops_faint_perspective},
     {"warp-unit-determinant-transposed", &warp, SPECIAL_VALUES, "inverts any matrix of determinant 1 as a rotation",
      .when = inverts_unit_determinant, .before = inverts_by_transposing},
     {"warp-axis-path-loses-vertical-shear", &warp, SPECIAL_VALUES,

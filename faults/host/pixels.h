@@ -1,6 +1,6 @@
-/* What the oversights share. They were written from the contracts and public reports, without sight of the cases. */
-#ifndef FAULTS_HOST_OVERSIGHTS_OVERSIGHTS_H
-#define FAULTS_HOST_OVERSIGHTS_OVERSIGHTS_H
+/* Pixels and copies of views, for the faults. */
+#ifndef FAULTS_HOST_PIXELS_H
+#define FAULTS_HOST_PIXELS_H
 
 #include "faults/host/mishaps.h"
 
@@ -10,6 +10,14 @@ static inline int64_t pixel_bytes(const cvp_mat *view) {
 
 static inline uint8_t *pixel_at(const cvp_mat *view, int64_t row, int64_t col) {
     return (uint8_t *)cvp_row(view, row) + col * pixel_bytes(view);
+}
+
+static inline cvp_mat column_of(const cvp_mat *view, int64_t col) {
+    return columns_of(view, col, col + 1);
+}
+
+static inline double clamped(double value, double lowest, double highest) {
+    return fmin(fmax(value, lowest), highest);
 }
 
 static inline bool has_aligned_rows(const cvp_mat *view, int64_t bytes) {
