@@ -67,6 +67,8 @@ static void list_quick(const filter_grid *f) {
     list_edges(f);
     list_small_windows(f);
     list_small_shapes(f->g, f->headline);
+    /* Long kernels outgrow a launch's parameters, and tend to go through constant memory. */
+    grid_add(f->g, "type=u8,f32/" TINY_IMAGE "/size=19/drill=sequence,threads");
     list_power_of_two_sides(f->g, "type=u8,f32/size=5");
     list_offsets(f->g, "type=u8/size=5");
     grid_add(f->g, "type=u8/rows=1048583/cols=1/size=3/layout=roi");

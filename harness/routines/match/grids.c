@@ -139,6 +139,9 @@ static void list_limits(matcher routine, grid *g) {
     grid_add(g, "len=8/nq=9/nt=45/images=0,3/mask=empty");
     /* Indices, counts and launch grids past 16 bits. */
     grid_add(g, "type=f32/len=4/nq=70001/nt=3%s", all);
+    /* A mask must follow its queries and train rows from batch to batch. */
+    grid_add(g, "type=u8,f32/len=4/nq=9001/nt=5/mask=random%s", all);
+    grid_add(g, "type=u8,f32/len=4/nq=5/nt=9001/mask=random%s", all);
     grid_add(g, "type=u8/norm=l1/len=4/nq=2/nt=70001/fill=descending,planted%s", all);
     if (routine == MATCHER_KNN) /* a long list whose rows all come from one slice of a split search */
         grid_add(g, "type=u8,f32/len=8/nq=9/nt=9001/k=40,100/fill=bunched");
