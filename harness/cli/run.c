@@ -7,6 +7,7 @@
 #include "harness/cli/common/display.h"
 #include "harness/cli/common/loading.h"
 #include "harness/cli/run_publish.h"
+#include "harness/engine/calls/aftermath.h"
 #include "harness/engine/calls/host_platform.h"
 #include "harness/engine/calls/invocation.h"
 #include "harness/engine/calls/mode.h"
@@ -55,8 +56,7 @@ static cvp_status call_routine(const options *o, job *j, const problem *p, findi
     const cvp_features features = cvp_features_of(contract, j->stage.args);
     CVP_TRY(invocation_open(&j->invocation, &j->backend, j->platform, &j->table, features,
                             option_text(o, OPTION_VARIANT, AUTO_VARIANT), j->stage.args));
-    CVP_TRY(invocation_run(&j->invocation));
-    return stage_collect(&j->stage, f);
+    return collect_answer(&j->stage, &j->invocation, invocation_run(&j->invocation), f);
 }
 
 static void end_call(job *j) {

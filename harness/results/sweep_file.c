@@ -5,7 +5,9 @@
 #include <string.h>
 
 #include "harness/base/memory.h"
+#include "harness/engine/calls/backend.h"
 #include "harness/engine/cases/suite.h"
+#include "harness/results/rerun.h"
 #include "harness/results/stored_names.h"
 
 static cvp_status parse_row(const stored_row *stored, sweep_row *row) {
@@ -50,7 +52,7 @@ static void group_by_case(sweep_file *file) {
 }
 
 /* A case of a routine that this build lacks cannot bear on the sweep. Any other stands for its routine. */
-static void add_other_faults(const stored_table *table, sweep_file *file) {
+static void add_other_faults(const stored_table *table, const char *auto_name, sweep_file *file) {
     for (int64_t i = 0; i < table->count; i++) {
         const stored_row *row = &table->rows[i];
         if ((!is_fault(row->verdict) && row->verdict != VERDICT_WAIVED) ||
@@ -62,10 +64,20 @@ static void add_other_faults(const stored_table *table, sweep_file *file) {
             file->other_faults = grow(file->other_faults, file->other_fault_count, sizeof(sweep_row));
             sweep_row *fault = &file->other_faults[file->other_fault_count++];
             *fault = (sweep_row){.c = case_defaults(routine), .verdict = VERDICT_FAIL};
-            snprintf(fault->variant, sizeof fault->variant, "%s", row->variant);
+            append_text(fault->variant, sizeof fault->variant, "%s",
+                        strcmp(row->variant, AUTO_VARIANT) == 0 ? auto_name : row->variant);
         }
         free(name);
     }
+}
+
+/* For a source file it is the first combination of that command, which need not be the sweep's. */
+static short_text meaning_of_auto(const stored_run *run, table_id id) {
+    recorded_call call = rerun_read(&run->facts, table_specs[id].command);
+    tunables tuned;
+    rerun_tunables(&call, &tuned);
+    rerun_free(&call);
+    return tuned.count > 0 ? tunables_variant(&tuned, 0) : (short_text){AUTO_VARIANT};
 }
 
 cvp_status sweep_file_read(stored_run *run, sweep_file *file) {
@@ -80,7 +92,7 @@ cvp_status sweep_file_read(stored_run *run, sweep_file *file) {
     group_by_case(file);
     for (table_id id = 0; id < TABLE_COUNT && file->count > 0; id++)
         if (id != TABLE_SWEEP && has_verdicts(id))
-            add_other_faults(&run->tables[id], file);
+            add_other_faults(&run->tables[id], meaning_of_auto(run, id).text, file);
     return cvp_ok();
 }
 

@@ -96,6 +96,11 @@ exits 1 check $counted --backend overrun.c --define KEEPS=0 --define AT=0,2399,2
 has output '^3 passed, 2 failed'
 has output 'scratch memory: byte 2400 was written, outside the 2400 asked for'
 has output 'scratch memory: byte -1 was written'
+exits 1 soak $counted --backend overrun.c --define KEEPS=0 --define AT=2400 --minutes 0.002
+sed 's/a->src.type != CVP_U8/& || AT == 1/' overrun.c >passed_on.c
+printf 'routine,variant\ncount_non_zero,KEEPS=0+AT=1\ncount_non_zero,KEEPS=0+AT=2400\n' >passed_on.csv
+exits 1 bench $counted --backend passed_on.c --define KEEPS=0 --define AT=0,1,2400 --table passed_on.csv --seconds 0.001
+has output 'scratch memory: byte 2400'
 
 # A decline excuses no stray write, and its reason stays one line.
 cat >declines.c <<'END'
@@ -111,7 +116,23 @@ has output '^0 passed, 3 failed, 2 unsupported'
 has output 'src: is an input, and was changed .* then declined: a tail\?::error::\?\[2J$'
 has output 'dst: written to 1 bytes before its start'
 has output 'scratch memory: byte 8'
-exits 1 soak $one --backend declines.c --define AT=1 --minutes 0.002
+printf '1,2\n3,4.5\n' >square.csv
+for at in 1 3; do
+    exits 1 soak $one --backend declines.c --define AT=$at --minutes 0.002
+    exits 1 run transpose src=square.csv type=f32 --backend declines.c --define AT=$at
+done
+
+# Nor does it in a drill's other calls, or for the repeat of a call that was taken.
+sed 's/^    for (int64_t top/    if (a->src.cols > 70)\n        return ((char *)a->dst.data)[-1] ^= 1, cvp_decline("wide");\n&/' \
+    mine.c >wide.c
+exits 1 check $one/drill=none,sequence,threads --backend wide.c --shrink 0
+has output '^1 passed, 2 failed'
+exits 1 check transpose/type=f32/rows=1/cols=71 --backend wide.c --out harmed
+(cd harmed/faults/1-transpose && cc -I. -o repro repro.c -ldl && { ./repro ./kernel.so || [ $? = 1 ]; }) >output
+has output 'dst: written to at byte -1'
+sed 's/^    for (int64_t top/    static int calls;\n    if (calls++ % 2)\n        return cvp_decline("busy");\n&/' mine.c >busy.c
+exits 1 check $one --backend busy.c --shrink 0
+has output 'accepted once, and then declined: busy'
 
 # A routine that only a later variant defines is tested too.
 printf '#if FLIP\ncvp_status cvp_kernel_flip(const cvp_call *c, const cvp_flip_args *a) { return cvp_done(); }\n#endif\n' |

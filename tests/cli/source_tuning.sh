@@ -65,6 +65,7 @@ done
 exits 2 tune 16,4 --no-confirm --emit c
 has output 'WIDTH=16 failed in transpose'
 [ ! -e 16,4/table.h ] || fail "a header names a variant that failed"
+exits 1 check transpose/type=f32/rows=8/cols=70 --backend wide.c --define WIDTH=16,4 --variant auto --shrink 0 --out 4,16
 exits 0 tune 4,16 --no-confirm --emit c
 lacks 4,16/table.h WIDTH=16
 

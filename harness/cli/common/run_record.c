@@ -146,6 +146,8 @@ static exit_code end_after_start(run_record *r, cvp_status ending) {
         broken = EXIT_INCOMPLETE;
     show(r, &run, &own, &whole);
     stored_run_free(&run);
+    if (r->options->given[OPTION_MUST_PASS] && whole.outcome > RUN_INCOMPLETE) /* the folder's page was printed */
+        return exit_code_of(&whole);
     return broken == EXIT_WELL || own.outcome > RUN_INCOMPLETE ? exit_code_of(&own) : broken;
 }
 

@@ -19,15 +19,17 @@ static layout layout_of_operand(layout shape, int32_t ordinal) {
     return ordinal % 3 == (int32_t)(shape - LAYOUT_ROI_FIRST) ? LAYOUT_ROI : LAYOUT_CONTIGUOUS;
 }
 
-enum { STRIP_PARENT_BYTES = 1 << 16, MOST_STRIP_ROWS = 24 };
+enum { STRIP_PARENT_BYTES = 1 << 16, MOST_STRIP_ROWS = 24, SURFACE_ALIGNMENT = 512, MOST_SURFACE_ROWS = 2200 };
 
 static int64_t pitch_for(const cvp_mat *mat, int64_t ordinal, layout shape) {
     const int64_t row = cvp_row_bytes(mat);
     if (shape == LAYOUT_SAME_PITCH)
         return cvp_round_up(row + 1, 64);
-    const int64_t parent = shape == LAYOUT_STRIP && mat->rows <= MOST_STRIP_ROWS ? STRIP_PARENT_BYTES : 0;
+    const int64_t parent = mat->rows <= MOST_STRIP_ROWS ? STRIP_PARENT_BYTES : 0;
+    if (shape == LAYOUT_STRIP && mat->rows <= MOST_SURFACE_ROWS)
+        return parent + cvp_round_up(row + 1, SURFACE_ALIGNMENT) + SURFACE_ALIGNMENT * (ordinal % 3);
     if (shape == LAYOUT_PITCHED || shape == LAYOUT_STRIP)
-        return parent + cvp_round_up(row + 1, 32) + 32 * (ordinal % 7);
+        return cvp_round_up(row + 1, 32) + 32 * (ordinal % 7);
     return shape == LAYOUT_ROI ? row + cvp_type_size(mat->type) * (1 + 2 * (ordinal % 7)) : row;
 }
 

@@ -5,6 +5,7 @@
 
 #include "cvparity/gpu.h"
 #include "harness/base/memory.h"
+#include "harness/engine/compiled/loaded.h"
 #include "harness/engine/devices/device.h"
 
 /* A variant may decline as late as in `run`. The table's next choice then takes its place. */
@@ -106,6 +107,13 @@ cvp_status invocation_run(const invocation *v) {
     CVP_TRY(open_by_table(&f->next, v->backend, search, v->args));
     f->has_taken_over = true;
     return invocation_run(&f->next);
+}
+
+cvp_status invocation_check_scratch(const invocation *v, finding *f) {
+    if (!v->opened)
+        return cvp_ok();
+    CVP_TRY(build_check_scratch(v->backend, v->call.state, f));
+    return v->fallback ? invocation_check_scratch(&v->fallback->next, f) : cvp_ok();
 }
 
 void invocation_close(invocation *v) {

@@ -2,6 +2,7 @@
 #ifndef HARNESS_ENGINE_CALLS_INVOCATION_H
 #define HARNESS_ENGINE_CALLS_INVOCATION_H
 
+#include "harness/base/finding.h"
 #include "harness/engine/calls/backend.h"
 #include "harness/engine/calls/replay.h"
 #include "harness/engine/calls/user_table.h"
@@ -27,6 +28,10 @@ cvp_status invocation_rebind(invocation *v, const void *args);
 
 /* On a platform that captures, the backend is called only when the arguments have changed or were rebound. */
 cvp_status invocation_run(const invocation *v);
+
+/* Objects to a write just outside the scratch memory of a source file's kernel, whichever variant took the call. */
+cvp_status invocation_check_scratch(const invocation *v, finding *f);
+
 void invocation_close(invocation *v);
 
 #endif

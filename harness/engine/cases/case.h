@@ -33,7 +33,7 @@ typedef enum layout {
     LAYOUT_ROI_SECOND,
     LAYOUT_ROI_THIRD,
     LAYOUT_SAME_PITCH, /* rows of one length get one pitch, as from a pitched allocator */
-    LAYOUT_STRIP,      /* of a parent so wide that its pitch exceeds 16 bits; tall operands are as in LAYOUT_PITCHED */
+    LAYOUT_STRIP, /* pitches aligned as an allocator's or a decoder's, and beyond 16 bits for operands of few rows */
     LAYOUT_COUNT
 } layout;
 

@@ -1,5 +1,7 @@
 #include "harness/engine/trials/lane.h"
 
+#include "harness/engine/calls/aftermath.h"
+
 /* Both streams are held until both calls are queued. The second hold is enqueued a few microseconds after the first, so
  * it is shortened by various amounts to let the two calls start together. */
 enum { STREAM_ROUNDS = 4, HOLD_MICROSECONDS = 300, SHORTENING_MICROSECONDS = 2 };
@@ -11,8 +13,10 @@ static cvp_status open_and_call(lane *l, const drill_run *d, partner *other, fin
     CVP_TRY(d->who->platform->open_sibling(d->who->platform, &l->platform));
     CVP_TRY(stage_open(&l->stage, p, l->platform, false));
     CVP_TRY(stage_reset(&l->stage));
-    CVP_TRY(invocation_open(&l->invocation, &d->who->backend, l->platform, &d->who->table, case_features(&p->c),
-                            d->variant, l->stage.args));
+    const cvp_status answer = invocation_open(&l->invocation, &d->who->backend, l->platform, &d->who->table,
+                                              case_features(&p->c), d->variant, l->stage.args);
+    if (answer.code != CVP_OK)
+        return collect_answer(&l->stage, &l->invocation, answer, f);
     return subject_call(&l->subject, &l->invocation, f);
 }
 

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "harness/base/memory.h"
+#include "harness/engine/calls/aftermath.h"
 
 bool keep_partner(const drill_run *d, partner *added, cvp_status opened) {
     if (opened.code != CVP_OK) {
@@ -41,8 +42,7 @@ void subject_judge(subject *s, const cvp_backend *backend, finding *f) {
 
 cvp_status subject_call(subject *s, const invocation *v, finding *f) {
     CVP_TRY(stage_reset(s->stage));
-    CVP_TRY(invocation_run(v));
-    CVP_TRY(stage_collect(s->stage, f));
+    CVP_TRY(collect_answer(s->stage, v, invocation_run(v), f));
     subject_judge(s, v->backend, f);
     return cvp_ok();
 }
@@ -51,9 +51,8 @@ cvp_status subject_call(subject *s, const invocation *v, finding *f) {
 cvp_status subject_switch_to(subject *s, invocation *v, finding *f) {
     s->stage->inputs_intact = false;
     CVP_TRY(stage_reset(s->stage));
-    CVP_TRY(invocation_rebind(v, s->stage->args));
-    CVP_TRY(invocation_run(v));
-    CVP_TRY(stage_collect(s->stage, f));
+    const cvp_status prepared = invocation_rebind(v, s->stage->args);
+    CVP_TRY(collect_answer(s->stage, v, prepared.code == CVP_OK ? invocation_run(v) : prepared, f));
     subject_judge(s, v->backend, f);
     return cvp_ok();
 }

@@ -7,11 +7,11 @@
 
 #include "harness/base/memory.h"
 #include "harness/base/text.h"
+#include "harness/engine/calls/aftermath.h"
 #include "harness/engine/calls/host_platform.h"
 #include "harness/engine/calls/mode.h"
 #include "harness/engine/cases/given.h"
 #include "harness/engine/cases/suite.h"
-#include "harness/engine/compiled/loaded.h"
 #include "harness/engine/trials/drill.h"
 #include "harness/engine/trials/timed.h"
 
@@ -174,23 +174,18 @@ static cvp_status reset(trial *t, const cvp_backend *backend, poison kind) {
     return stage_reset(&t->stage);
 }
 
-cvp_status unless_harmful(cvp_status answer, finding *f) {
-    if (answer.code != CVP_UNSUPPORTED || !f->wrong)
-        return answer;
-    append_text(f->detail, sizeof f->detail, ", in a call that was then declined: %s", answer.message);
-    return cvp_ok();
+static cvp_status collect_decline(trial *t, const invocation *v, cvp_status answer, finding *f) {
+    CVP_TRY(wait_unless_on_stream(t, v->backend));
+    CVP_TRY(t->mirror.stage ? mirror_collect(&t->mirror, f) : stage_collect(&t->stage, f));
+    return settle_answer(v, answer, f);
 }
 
 /* Collects the outputs, unless every buffer is just as it is after a call that gave the mirror's answer. */
 static cvp_status call_and_collect(trial *t, const invocation *v, bool *is_answer, finding *f) {
     *is_answer = false;
     const cvp_status answer = invocation_run(v);
-    if (answer.code == CVP_UNSUPPORTED) {
-        CVP_TRY(wait_unless_on_stream(t, v->backend));
-        CVP_TRY(t->mirror.stage ? mirror_collect(&t->mirror, f) : stage_collect(&t->stage, f));
-        CVP_TRY(build_check_scratch(v->backend, v->call.state, f));
-        return unless_harmful(answer, f);
-    }
+    if (answer.code == CVP_UNSUPPORTED)
+        return collect_decline(t, v, answer, f);
     CVP_TRY(answer);
     if (!t->mirror.stage)
         return stage_collect(&t->stage, f);
@@ -204,7 +199,10 @@ static cvp_status repeat(trial *t, const invocation *v, uint64_t first, outcome 
     CVP_TRY(reset(t, v->backend, POISON_SECOND));
     finding again = {0};
     bool is_answer;
-    CVP_TRY(call_and_collect(t, v, &is_answer, &again));
+    const cvp_status answer = call_and_collect(t, v, &is_answer, &again);
+    if (answer.code == CVP_UNSUPPORTED)
+        return cvp_fail(CVP_BAD_ARGUMENT, "it was accepted once, and then declined: %s", answer.message);
+    CVP_TRY(answer);
     if (is_answer)
         return cvp_ok();
     trial_judge_again(t, &t->stage, v->backend, first, &again);
@@ -254,12 +252,22 @@ static cvp_status open_invocation(const trial *t, invocation *v, const contestan
                            t->stage.args);
 }
 
+/* Putting the data back would hide a change to an input, so the backend is asked again once they are there. */
+static cvp_status ask_again_with_data(trial *t, invocation *v, cvp_status decline, finding *f) {
+    CVP_TRY(show_data(t, v->backend));
+    (void)invocation_rebind(v, t->stage.args);
+    return collect_decline(t, v, decline, f);
+}
+
 /* `supports` and `prepare` see zeros for the data, so nothing that they work out from them is right. */
-static cvp_status open_without_data(trial *t, invocation *v, const contestant *who, const char *variant) {
+static cvp_status open_without_data(trial *t, invocation *v, const contestant *who, const char *variant, finding *f) {
     const cvp_backend_routine routine = backend_routine(&who->backend, t->problem.c.suite->name);
     const bool may_look = routine.supports || routine.prepare;
     CVP_TRY(may_look ? reset_without_data(t, &who->backend) : reset(t, &who->backend, POISON_FIRST));
-    CVP_TRY(open_invocation(t, v, who, variant));
+    const cvp_status answer = open_invocation(t, v, who, variant);
+    if (answer.code == CVP_UNSUPPORTED && v->opened && !is_gpu_backend(&who->backend))
+        return ask_again_with_data(t, v, answer, f);
+    CVP_TRY(answer);
     return may_look ? show_data(t, &who->backend) : cvp_ok();
 }
 
@@ -287,7 +295,9 @@ static cvp_status run_variant(trial *t, invocation *v, outcome *result) {
     CVP_TRY(stage_for(t, result->backend));
     if (t->plan->asks_only && is_gpu_backend(&who->backend)) /* it declines in `prepare`, and reads no operand there */
         return open_invocation(t, v, who, result->variant);
-    CVP_TRY(open_without_data(t, v, who, result->variant));
+    CVP_TRY(open_without_data(t, v, who, result->variant, &result->finding));
+    if (result->finding.wrong)
+        return cvp_ok();
     if (!t->plan->asks_only)
         CVP_TRY(expect_if_deferred(t));
     uint64_t first = 0;
@@ -316,8 +326,8 @@ void trial_run(trial *t, outcome *result) {
     finding *f = &result->finding;
     invocation v = {0};
     cvp_status status = t->readiness.code == CVP_OK ? run_variant(t, &v, result) : t->readiness;
-    if (status.code == CVP_OK && v.opened)
-        status = build_check_scratch(v.backend, v.call.state, f);
+    if (status.code == CVP_OK)
+        status = invocation_check_scratch(&v, f);
     invocation_close(&v);
 
     if (t->readiness.code != CVP_OK) {

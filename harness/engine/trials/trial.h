@@ -82,7 +82,4 @@ void trial_run(trial *t, outcome *result);
 
 void trial_close(trial *t);
 
-/* A backend's answer, but CVP_OK for a decline of which `f` has found a stray write, so that the case fails. */
-cvp_status unless_harmful(cvp_status answer, finding *f);
-
 #endif

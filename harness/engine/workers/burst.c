@@ -1,6 +1,7 @@
 #include "harness/engine/workers/burst.h"
 
 #include "harness/base/text.h"
+#include "harness/engine/calls/aftermath.h"
 #include "harness/engine/calls/host_platform.h"
 #include "harness/engine/calls/repeater.h"
 #include "harness/engine/cases/suite.h"
@@ -64,14 +65,11 @@ static cvp_status judge_then_repeat(burst *b, double seconds, outcome *result) {
     CVP_TRY(stage_open(&b->stage, p, who->platform, false));
     CVP_TRY(stage_reset(&b->stage));
     CVP_TRY(repeater_open(&b->repeater, &b->stage));
-    CVP_TRY(invocation_open(&b->invocation, &who->backend, who->platform, &who->table, case_features(&p->c),
-                            result->variant, b->stage.args));
-    const cvp_status answer = invocation_run(&b->invocation);
-    if (answer.code == CVP_UNSUPPORTED)
-        CVP_TRY(stage_collect(&b->stage, f));
-    CVP_TRY(unless_harmful(answer, f));
-    if (!f->wrong)
-        CVP_TRY(collect_and_judge(b, f));
+    cvp_status answer = invocation_open(&b->invocation, &who->backend, who->platform, &who->table, case_features(&p->c),
+                                        result->variant, b->stage.args);
+    if (answer.code == CVP_OK)
+        answer = invocation_run(&b->invocation);
+    CVP_TRY(answer.code == CVP_OK ? collect_and_judge(b, f) : collect_answer(&b->stage, &b->invocation, answer, f));
     b->tally->calls++;
     b->tally->mismatches += f->wrong;
     if (f->wrong)
@@ -81,7 +79,7 @@ static cvp_status judge_then_repeat(burst *b, double seconds, outcome *result) {
     CVP_TRY(repeat_for(b, seconds, f));
     /* The inputs were not watched, and a change in one may be the cause of a mismatch. */
     finding damage = {0};
-    CVP_TRY(stage_collect(&b->stage, &damage));
+    CVP_TRY(collect_answer(&b->stage, &b->invocation, cvp_ok(), &damage));
     if (damage.wrong && f->wrong)
         append_text(f->detail, sizeof f->detail, "; %s", damage.detail);
     b->tally->mismatches += damage.wrong && !f->wrong;

@@ -5,7 +5,7 @@
 #include "harness/engine/cases/suite.h"
 
 /* Those in which the operands differ in kind, or agree in pitch. */
-#define MIXED_LAYOUTS "layout=roi_first,roi_second,roi_third,same_pitch"
+#define MIXED_LAYOUTS "layout=roi_first,roi_second,roi_third,same_pitch,strip"
 #define ALL_LAYOUTS MIXED_LAYOUTS ",contiguous,pitched,roi"
 
 /* Those that treat all operands alike, by their `layout`. */

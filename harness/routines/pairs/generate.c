@@ -78,6 +78,17 @@ static cvp_status add_images(problem *p, const pairs_recipe *recipe, const cvp_m
     return cvp_ok();
 }
 
+/* A saved fault has the operands, so those of shared images must hold the rows that the call sees. */
+static void copy_shared_rows(const problem *p) {
+    pairs_inputs inputs = pairs_inputs_of(p);
+    for (int64_t image = 0; image < inputs.image_count; image++) {
+        const cvp_mat *own = &p->operands[image].mat;
+        if (own->data != inputs.images[image].data && !cvp_is_empty(own))
+            memcpy(own->data, inputs.images[image].data, (size_t)cvp_span_bytes(own));
+    }
+    pairs_inputs_free(&inputs);
+}
+
 static cvp_status add_list(problem *p, const pairs_recipe *recipe) {
     const cvp_type type = recipe->list == LIST_RANDOM_S64 ? CVP_S64 : CVP_S32;
     const uint64_t key = random_key(recipe->rows.key, "pairs");
@@ -128,6 +139,8 @@ cvp_status pairs_generate(problem *p) {
     CVP_TRY(status);
     if (recipe.list != LIST_ALL)
         CVP_TRY(add_list(p, &recipe));
+    if (case_integer(&p->c, "shared"))
+        copy_shared_rows(p);
     if (case_integer(&p->c, "capped") && !case_has(&p->c, "max_distance"))
         case_set(&p->c, "max_distance", low_nearest_distance(p));
     return cvp_ok();

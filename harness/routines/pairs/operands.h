@@ -27,7 +27,7 @@ cvp_status pairs_add_outputs(problem *p);
 /* The same with that many rows. */
 cvp_status pairs_add_lists(problem *p, int64_t capacity, int64_t pair_count);
 
-/* With `shared`, makes each odd image that fits a view of the first rows of the one before. Its own rows go unused. */
+/* With `shared`, makes each odd image that fits a view of the first rows of the one before. */
 void pairs_share_rows(const test_case *c, cvp_mat *images, int64_t count);
 
 #endif

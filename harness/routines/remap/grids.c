@@ -117,6 +117,10 @@ static void list_quick_warps(grid *g) {
     grid_add(g, "type=f32/rows=21/cols=70/transform=turn,shift/fill=whole,wide,tiny,edges/" ALL_INTERPOLATIONS);
     grid_add(g, "rows=21/cols=70/transform=horizon,singular,not_finite/" BOTH_KINDS
                 "/inverse=0,1/single=0,1/border=constant,wrap/" SOME_VALUE);
+    grid_add(g, "cn=1,3/rows=21/cols=35/kind=perspective/transform=steep/" ALL_INTERPOLATIONS);
+    /* The seed picks the entry that is not finite, and the scale of the whole matrix. */
+    for (int32_t seed = 1; seed <= 12; seed++)
+        grid_add(g, "rows=9/cols=21/kind=perspective/inverse=0,1/transform=not_finite,random/seed=%d", seed);
     grid_add(g, "cn=1,3,4/rows=16/cols=64/" MIXED_LAYOUTS);
     grid_add(g, "rows=1,2/cols=1,2/height=9/width=9/interp=cubic/" ALL_BORDERS);
     grid_add(g, "rows=0,7/cols=0,9/height=0,1/width=0,1");

@@ -9,7 +9,7 @@
 
 const char *const transform_names[] = {"turn",   "random", "identity", "shift",    "scale",      "mirror", "nudge",
                                        "copies", "far",    "horizon",  "singular", "not_finite", "moved",  "almost",
-                                       "still",  "pivot",  "partial",  "halves",   NULL};
+                                       "still",  "pivot",  "partial",  "halves",   "steep",      NULL};
 
 /* From `dst` to `src`. */
 typedef struct transform {
@@ -136,6 +136,8 @@ static transform affine_part(const cvp_warp_args *call, transform_recipe recipe,
         return partial(call, key);
     case TRANSFORM_HALVES:
         return (transform){{{0.5, 0, -2}, {0, 0.5, -2}, {0, 0, 1}}};
+    case TRANSFORM_STEEP: /* in perspective, x = 8 / (column - 7.5) - 4 */
+        return (transform){{{-4, 0, 38}, {0, 0.25, 1}, {1, 0, -7.5}}};
     case TRANSFORM_SINGULAR:
         return (transform){{{0.1, 0.7, 1}, {0.3, 2.1, 3}, {0, 0, 1}}};
     default:
@@ -146,7 +148,7 @@ static transform affine_part(const cvp_warp_args *call, transform_recipe recipe,
 /* The divisor changes over `dst` by up to a fifth for each axis, or passes through 0. Straight recipes stay straight.
  * The whole matrix may then have any scale. */
 static void add_perspective(transform *t, const cvp_mat *dst, transform_recipe recipe, uint64_t key) {
-    static const double scales[] = {1, 1, -1, 0.25, 1e-3, 700};
+    static const double scales[] = {1, 1, -1, 0.25, 1e-3, 700, 1e-8, 1e8};
     const bool is_straight = (recipe >= TRANSFORM_IDENTITY && recipe <= TRANSFORM_MIRROR) || recipe == TRANSFORM_HALVES;
     const double tilt = recipe == TRANSFORM_HORIZON ? -1.7 : 0.2;
     for (uint64_t axis = 0; axis < 2 && !is_straight; axis++) {
@@ -176,7 +178,10 @@ void fill_transform(const cvp_warp_args *call, transform_recipe recipe, uint64_t
     const cvp_mat *matrix = &call->matrix;
     const bool is_disturbed = recipe == TRANSFORM_ALMOST || recipe == TRANSFORM_STILL;
     transform t = affine_part(call, recipe, key);
-    if (matrix->rows == 3 && recipe != TRANSFORM_MOVED && recipe != TRANSFORM_PARTIAL && !is_disturbed)
+    const bool has_last_row = recipe == TRANSFORM_MOVED || recipe == TRANSFORM_PARTIAL || recipe == TRANSFORM_STEEP;
+    if (matrix->rows == 2)
+        t.m[2][0] = t.m[2][1] = 0, t.m[2][2] = 1;
+    else if (!has_last_row && !is_disturbed)
         add_perspective(&t, &call->dst, recipe, random_key(key, "perspective"));
     if (!call->inverse && recipe != TRANSFORM_SINGULAR)
         t = inverse_of(&t);

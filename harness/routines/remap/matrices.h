@@ -22,7 +22,8 @@ typedef enum transform_recipe {
     TRANSFORM_STILL,
     TRANSFORM_PIVOT,
     TRANSFORM_PARTIAL,
-    TRANSFORM_HALVES
+    TRANSFORM_HALVES,
+    TRANSFORM_STEEP
 } transform_recipe;
 
 extern const char *const transform_names[];
