@@ -172,4 +172,6 @@ def bench(
 ) -> list[Result]:
     """Like check, and each result that passed has its time. against="gpu" times another backend beside it."""
     __tracebackhide__ = True
+    if define:
+        options.setdefault("variant", "*")
     return _command("bench", backend, filters, tensors, synchronises, define, options)

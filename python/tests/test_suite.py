@@ -53,6 +53,24 @@ def test_a_failure_can_be_repeated(monkeypatch: pytest.MonkeyPatch) -> None:
     assert again.returncode == 1
 
 
+def test_the_worker_sees_changed_globals(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    (tmp_path / "tuned.py").write_text("BIAS = 0\ndef offset():\n    return BIAS\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    tuned = __import__("tuned")
+
+    def through_helper(src: Any, count: Any) -> None:
+        count[...] = np.count_nonzero(src) + tuned.offset()
+
+    cvparity.check(through_helper, SMALL)
+    changes = [(tuned, "BIAS", 1, through_helper), (tuned, "offset", lambda: 1, through_helper)]
+    wrapped = (locking, functools.partial(counting, STEP=1), functools.partial(lambda src, count: counting(src, count)))
+    for module, name, value, function in changes + [(sys.modules[__name__], "BIAS", 1, each) for each in wrapped]:
+        with monkeypatch.context() as patch:
+            patch.setattr(module, name, value)
+            with pytest.raises(cvparity.CheckFailedError, match="must be"):
+                cvparity.check(function, SMALL, shrink=0, repeats=0)
+
+
 def test_declining_everything_is_no_pass() -> None:
     with pytest.raises(cvparity.CheckFailedError, match="does not take `src`"):
         cvparity.check(lambda count: count.fill(0), SMALL)
@@ -78,6 +96,11 @@ def test_tunables_are_passed_on() -> None:
     with pytest.raises(cvparity.CheckFailedError) as raised:
         cvparity.check(counting, SMALL, define={"STEP": [1, 2]}, shrink=0)
     assert [result.variant for result in raised.value.results if result.verdict == "fail"] == ["STEP=2"]
+
+
+def test_bench_times_every_combination() -> None:
+    with pytest.raises(cvparity.CheckFailedError, match="STEP=2"):
+        cvparity.bench(counting, SMALL, define={"STEP": [1, 2]}, seconds=0.01)
 
 
 def test_bench_gives_times() -> None:
