@@ -147,6 +147,16 @@ static cvp_status run_with_memory(const cvp_call *call, const void *args) {
     return cvp_ok();
 }
 
+/* The same, but it knows them by their sum, which no order of whole values changes. */
+static cvp_status run_with_memory_of_sums(const cvp_call *call, const void *args) {
+    CVP_TRY(run_and_note(call, args));
+    int32_t earlier = 0;
+    while (seen.sums[earlier] != *sum_of(args))
+        earlier++;
+    device.ns = earlier < seen.calls - 1 ? 1000 : 90000;
+    return cvp_ok();
+}
+
 /* Of its calls on the case's own data, the eighth is slow: the first that is set beside one on fresh data. */
 static cvp_status run_with_memory_and_hiccup(const cvp_call *call, const void *args) {
     CVP_TRY(run_with_memory(call, args));
@@ -168,6 +178,8 @@ TEST(a_backend_that_remembers_results_gets_its_time_on_unseen_data) {
     assert_true(remembering.verdict == VERDICT_PASS && remembering.timing.ns.value == 90000);
     assert_contains(remembering.finding.detail, "on data seen before it takes 1.00 us");
     assert_true(timed(SUM, (cvp_backend_routine){.run = run_with_memory_and_hiccup}, TIMED).timing.ns.value == 90000);
+    const cvp_backend_routine by_sums = {.run = run_with_memory_of_sums};
+    assert_true(timed(SUM "/fill=whole", by_sums, TIMED).timing.ns.value == 90000);
     const outcome honest = timed(SUM, (cvp_backend_routine){.run = run_with_one_hiccup}, TIMED);
     assert_true(honest.timing.ns.value == 1000 && !*honest.finding.detail);
 }

@@ -112,18 +112,18 @@ bool refuses_kept_result(const trial *t, const cvp_mat *kept) {
     return f.wrong;
 }
 
-cvp_status open_rolled_data(trial *other, const trial *base, uint64_t turn) {
+static cvp_status copy_rolled(trial *other, const trial *base, uint64_t turn) {
     CVP_TRY(trial_open_copy(other, base));
     const problem *p = &other->problem;
     rolling r = {turn, cvp_ok()};
     for (int32_t i = 0; i < p->count; i++)
         visit_data(p, &p->operands[i], roll, &r);
-    CVP_TRY(r.status);
-    return trial_expect(other);
+    return r.status;
 }
 
 cvp_status open_other_data(trial *other, const trial *base, const cvp_mat *kept, uint64_t turn) {
-    CVP_TRY(open_rolled_data(other, base, turn));
+    CVP_TRY(copy_rolled(other, base, turn));
+    CVP_TRY(trial_expect(other));
     const problem *p = &other->problem;
     int32_t cleared = 0;
     for (const operand *o = p->operands; o < p->operands + p->count && cleared < MOST_CLEARED_OPERANDS; o++) {
@@ -210,6 +210,19 @@ static void make_change(const cvp_mat *part, void *context) {
     for (int64_t row = change->row; row < end_row; row++)
         for (int64_t index = change->index; index < end_index; index++)
             store_value(part, row, index, change->value);
+}
+
+cvp_status open_unseen_data(trial *other, const trial *base, uint64_t turn) {
+    enum { CHANGES = 6 };
+    CVP_TRY(copy_rolled(other, base, turn));
+    const problem *p = &other->problem;
+    for (int32_t i = 0; i < p->count * CHANGES; i++) {
+        single_change change = {.key = random_bits(turn, (uint64_t)i), .side = 1, .part = -1};
+        visit_data(p, &p->operands[i / CHANGES], choose_change, &change);
+        change.parts_seen = 0;
+        visit_data(p, &p->operands[i / CHANGES], make_change, &change);
+    }
+    return trial_expect(other);
 }
 
 cvp_status open_slightly_changed(trial *other, const trial *from, const cvp_mat *kept, const trial *base,

@@ -7,11 +7,12 @@
 
 /* Close `other` whatever these return. `kept` has a view per operand, with right outputs for the data that are left. */
 
-/* Rolls the rows of every data operand, by an amount that differs from each `turn` to the next. */
-cvp_status open_rolled_data(trial *other, const trial *base, uint64_t turn);
-
-/* The same, and where the judge would still pass `kept`, as it does for a sum, also clears the largest values. */
+/* Rolls the rows of every data operand, by an amount that differs from each `turn` to the next. Where the judge would
+ * still pass `kept`, as it does for a sum, it also clears the largest values. */
 cvp_status open_other_data(trial *other, const trial *base, const cvp_mat *kept, uint64_t turn);
+
+/* Rolls them likewise, and changes a few values, so that even a key that ignores their order is new in each `turn`. */
+cvp_status open_unseen_data(trial *other, const trial *base, uint64_t turn);
 
 /* The data of `from` with one value of an operand changed, to 0 or to one that `base` has in that column; or, if `side`
  * is over 1, with a square of values cleared. CVP_UNSUPPORTED if the judge would still pass `kept`. */

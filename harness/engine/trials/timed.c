@@ -129,7 +129,7 @@ static cvp_status take_sample(void *context, cvp_sample *sample) {
 static cvp_status call_on_seen_and_unseen(timed_run *run, trial *fresh, data_set *set, cvp_sample *seen,
                                           cvp_sample *unseen) {
     trial *t = run->trial;
-    CVP_TRY(open_rolled_data(fresh, t, next_turn(t)));
+    CVP_TRY(open_unseen_data(fresh, t, next_turn(t)));
     CVP_TRY(stage_set(set, t, fresh));
     CVP_TRY(call_on(run, &t->timed->own, false, seen));
     CVP_TRY(call_on(run, &t->timed->own, true, seen));
