@@ -59,6 +59,10 @@ static cvp_status take_rows(tune_job *job, const sweep_file *file) {
 
 /* A sweep may be thinned out by hand. Any other table is read only for its faults, so it must have them all. */
 static cvp_status require_known_faults(const stored_run *run) {
+    if (strtoll(run_file_value(&run->facts, "audit.faults"), NULL, 10) > 0)
+        return cvp_fail(CVP_BAD_ARGUMENT,
+                        "an audit in this folder met a wrong variant, which could win again; mend it or "
+                        "leave it out, and sweep into a new folder");
     for (table_id id = 0; id < TABLE_COUNT; id++) {
         const cvp_status status = has_verdicts(id) && stored_run_has(run, id) ? table_integrity(run, id) : cvp_ok();
         if (status.code != CVP_OK && id != TABLE_SWEEP)

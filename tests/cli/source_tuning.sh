@@ -68,6 +68,9 @@ has output 'WIDTH=16 failed in transpose'
 exits 1 check transpose/type=f32/rows=8/cols=70 --backend wide.c --define WIDTH=16,4 --variant auto --shrink 0 --out 4,16
 exits 0 tune 4,16 --no-confirm --emit c
 lacks 4,16/table.h WIDTH=16
+exits 1 audit --backend wide.c --define WIDTH=4,16 --shapes 4 --fix rows=5..9,cols=70..90 --seconds 0.0001 --out 4,16
+exits 2 tune 4,16 --no-confirm
+has output 'an audit in this folder met a wrong variant'
 
 # The matchers have words among their keys, and other derived ones.
 cat >distances.c <<'END'
