@@ -152,3 +152,12 @@ has output 'must-pass/3.txt'
 echo 2 >>thin/must-pass/1.txt
 exits 2 check --must-pass 2 --backend ref
 has output 'cannot include list 2'
+
+# The page that a must-pass run prints is the whole folder's, and so is its exit code.
+printf 'cvp_status cvp_kernel_flip(const cvp_call *c, const cvp_flip_args *a) {
+    return a->src.rows > 2 ? cvp_done() : (*(char *)a->dst.data = *(char *)a->src.data, cvp_done());
+}\n' >lone.c
+echo flip/rows=1/cols=1 >lone.txt
+XDG_CACHE_HOME=$PWD/cache exits 1 soak flip/rows=3/cols=3 --backend lone.c --minutes 0.002 --out soaked
+XDG_CACHE_HOME=$PWD/cache exits 1 check --must-pass lone.txt --backend lone.c --out soaked
+XDG_CACHE_HOME=$PWD/cache exits 0 check --must-pass lone.txt --backend lone.c --out unsoaked
