@@ -14,7 +14,7 @@ typedef struct export_format {
     const char *name, *file;
     const char *mark; /* by which a file of that name is known as an earlier export */
     uint32_t parts;   /* besides the checks and the times */
-    bool holds_only_times, needs_finished_run, compares;
+    bool holds_only_times, needs_finished_run, compares, follows_history;
     void (*write)(FILE *out, const exported_run *e);
 } export_format;
 
@@ -22,10 +22,10 @@ static const export_format formats[] = {
     {"gbench", "gbench.json", "\"executable\": \"cvparity\"", .parts = STORED_SAMPLES, .holds_only_times = true,
      .write = export_gbench},
     {"gha", "gha.json", "/backend=", .holds_only_times = true, .needs_finished_run = true, .write = export_gha},
-    {"prometheus", "cvparity.prom", "# HELP cvparity_run_info", .write = export_prometheus},
+    {"prometheus", "cvparity.prom", "# HELP cvparity_run_info", .follows_history = true, .write = export_prometheus},
     {"junit", "junit.xml", JUNIT_MARK, .write = export_junit},
     {"junit-all", "junit.xml", JUNIT_MARK, .write = export_junit_all},
-    {"markdown", "summary.md", "### cvparity ", .compares = true, .write = export_markdown},
+    {"markdown", "summary.md", "### cvparity ", .compares = true, .follows_history = true, .write = export_markdown},
 };
 
 typedef struct export_job {
@@ -49,8 +49,10 @@ static cvp_status check_call(export_job *job) {
     int32_t index = 0;
     CVP_TRY(choice_parse(option_name(OPTION_FORMAT), names, o->given[OPTION_FORMAT], &index));
     job->format = &formats[index];
-    if ((o->given[OPTION_BASELINE] || o->given[OPTION_HISTORY]) && !job->format->compares)
-        return cvp_fail(CVP_BAD_ARGUMENT, "--baseline and --history go only with --format markdown");
+    if (o->given[OPTION_BASELINE] && !job->format->compares)
+        return cvp_fail(CVP_BAD_ARGUMENT, "--baseline goes only with --format markdown");
+    if (o->given[OPTION_HISTORY] && !job->format->follows_history)
+        return cvp_fail(CVP_BAD_ARGUMENT, "--history goes only with --format markdown or prometheus");
     if (o->given[OPTION_NOISE] && !o->given[OPTION_BASELINE])
         return cvp_fail(CVP_BAD_ARGUMENT, "--noise needs --baseline");
     return cvp_ok();

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/text/text_file.h"
 #include "harness/base/memory.h"
 
 static bool is_cleared(const compared_case *c, const comparison *second) {
@@ -45,4 +46,15 @@ void take_second_look(const comparison_request *request, comparison *first) {
     }
     stored_run_free(&again);
     free(folder);
+}
+
+int64_t confirmed_slowdowns(const stored_run *run) {
+    char *path = format_text("%s/slower.txt", run->folder), *ids = NULL;
+    int64_t count = 0;
+    if (cvp_text_read(path, CVP_MOST_LIST_MIB, &ids).code == CVP_OK)
+        for (const char *at = ids; *at; at++)
+            count += *at == '\n';
+    free(ids);
+    free(path);
+    return count;
 }

@@ -118,7 +118,9 @@ static cvp_status read_own_pages(const site_request *request, site *s) {
     const char *runs = s->is_of_history ? request->source : request->history;
     if (!runs)
         return compare(&s->pages[0], request);
-    CVP_TRY(history_read(runs, s->is_of_history ? NULL : &s->pages[0].run, &s->history));
+    const cvp_status read = history_read(runs, s->is_of_history ? NULL : &s->pages[0].run, &s->history);
+    if (s->history.accepting.code == CVP_OK) /* else the page says so, lest yesterday's stay in its place */
+        CVP_TRY(read);
     s->trend = trend_of(&s->history);
     s->slow_siblings = compare_siblings(&s->history);
     if (s->is_of_history)

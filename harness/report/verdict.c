@@ -4,6 +4,7 @@
 
 #include "harness/report/changes.h"
 #include "harness/report/history_marks.h"
+#include "harness/report/second_look.h"
 #include "harness/results/tally.h"
 
 typedef struct judgement {
@@ -69,6 +70,11 @@ static page_verdict judge(const page *p, FILE *out) {
     add_run_reasons(&j, v, RUN_NOT_CONFORMANT);
     add_count(&j, TONE_BAD, "Regressed", regression_count(&p->comparison), "case",
               " broke, slowed down or went missing since the earlier run.");
+    if (regression_count(&p->comparison) == 0)
+        add_count(&j, TONE_BAD, "Regressed", confirmed_slowdowns(&p->run), "case",
+                  " took longer than on most of the nights before, in two measurements.");
+    if (p->history && p->history->accepting.code != CVP_OK)
+        add_line(&j, TONE_BAD, "Faulty list", "", p->history->accepting.message, "");
     if (p->history)
         add_troubles(&j, p);
     add_run_reasons(&j, v, RUN_INCOMPLETE);

@@ -10,23 +10,33 @@ series_of() {
 }
 
 # choose_baselines HISTORY RUN: sets `baselines` to the last three finished runs of its series, the latest first.
-# They are those of its own card, if that has any.
+# They are those of its own card, if that has any. Older ones follow for the cases that those three did not time.
 choose_baselines() {
     choose_runs "$1" "$2" "$(run_fact "$2" uuid)"
     ((${#baselines[@]})) || choose_runs "$1" "$2" ''
 }
 
+# timed_cases RUN: sorted.
+timed_cases() {
+    [[ ! -f $1/bench.csv ]] || LC_ALL=C awk -F, '$4 == "pass" { print $1 }' <"$1/bench.csv" | LC_ALL=C sort -u
+}
+
 # choose_runs HISTORY RUN UUID: an empty UUID stands for any card.
 choose_runs() {
-    local series started folder
+    local series started folder unmatched left
     series=$(series_of "$2")
+    unmatched=$(timed_cases "$2")
     baselines=()
-    while ((${#baselines[@]} < 3)) && IFS= read -r -d '' folder; do
+    while ((${#baselines[@]} < 3 || (${#unmatched} > 0 && ${#baselines[@]} < 6))) && IFS= read -r -d '' folder; do
         folder=${folder#* }
         if [[ $(run_fact "$folder" finished) == yes && -z $(run_fact "$folder" shard) &&
             (-z $3 || $(run_fact "$folder" uuid) == "$3") &&
             $(series_of "$folder") == "$series" ]]; then
-            baselines+=("$folder")
+            left=$(LC_ALL=C comm -23 <(echo "$unmatched") <(timed_cases "$folder"))
+            if ((${#baselines[@]} < 3)) || [[ $left != "$unmatched" ]]; then
+                baselines+=("$folder")
+            fi
+            unmatched=$left
         fi
     done < <(
         for folder in "$1"/*; do

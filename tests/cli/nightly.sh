@@ -45,6 +45,14 @@ night 0 'no earlier night'
 night 1 "check found a fault.*1 broken \($steered_case\)" STEER=wrong
 night 1 '1 slower' STEER=slow
 
+# So do the nights before a longer break.
+history=$PWD/long-broken
+night 0 'no earlier night'
+for _ in 1 2 3; do
+    night 1 'check found a fault' STEER=wrong
+done
+night 1 '1 slower' STEER=slow
+
 # A regression fails two nights, and then is the baseline.
 history=$PWD/lasting
 mkdir "$history"
@@ -53,11 +61,26 @@ for copy in a b c; do
 done
 night 1 '1 slower' STEER=slow
 night 1 '1 slower' STEER=slow
+has "$history-report/latest/index.html" Regressed
+for source in "$history" "$run"; do
+    exits 0 export "$source" --format markdown
+    has output '^### cvparity FAILED: 1 '
+done
+exits 0 export "$run" --format prometheus
+has output '^cvparity_slower_cases.* 1$'
 night 0 'nothing is slower.*open slowdown' STEER=slow
 night 1 '^nightly FAILED: 1 broken' STEER=decline
 
 # Lost coverage stays red until the case runs again, which under a waiver it does.
 night 1 '^nightly FAILED: .*the history has 1 lost: 1 case not tested since' STEER=decline
+exits 0 export "$run" --format prometheus --history "$history"
+has output '^cvparity_standing_troubles.* [1-9]$'
+
+# A slip in the list of what is accepted leaves no older report in place.
+printf 'case,until,reason\nknn,31/12/2999,Later\n' >"$history/accepted.csv"
+night 3 'trend failed' STEER=decline
+has "$history-report/latest/index.html" 'until is .*31/12/2999'
+rm "$history/accepted.csv"
 printf 'case,backend,reason\nknn,*,Known\n' >"$awkward.csv"
 night 0 PASSED STEER=wrong --waivers "$awkward.csv"
 

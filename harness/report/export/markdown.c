@@ -6,6 +6,7 @@
 #include "harness/base/duration.h"
 #include "harness/base/quote.h"
 #include "harness/report/export/export.h"
+#include "harness/report/second_look.h"
 
 enum { MOST_FAULTS = 10, MOST_REGRESSIONS = 20, MOST_GAINS = 5, MOST_TIMES = 10, MOST_GROUPS = 2, MOST_SHIFTS = 3 };
 enum {
@@ -32,7 +33,7 @@ static int64_t row_faults(const run_verdict *v) {
 /* A baseline or a history can only make the run's verdict worse. */
 static void put_verdict(FILE *out, const exported_run *e) {
     const run_verdict *v = &e->verdict;
-    const int64_t regressions = regression_count(&e->comparison);
+    const int64_t regressions = e->baseline ? regression_count(&e->comparison) : confirmed_slowdowns(e->run);
     const short_text standing = e->history ? standing_tally(e->history, -1) : (short_text){""};
     const bool has_failed = v->outcome > RUN_INCOMPLETE || regressions > 0 || *standing.text;
     if (!has_failed && v->outcome == RUN_PASSED) {

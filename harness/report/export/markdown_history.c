@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "harness/report/export/export.h"
+#include "harness/report/second_look.h"
+#include "harness/tracking/history/cards.h"
 
 static void put_spans(FILE *out, const char *before, const char *text) {
     fputs(before, out);
@@ -47,11 +49,24 @@ void put_markdown_troubles(FILE *out, const history *h, int32_t most) {
         fprintf(out, "\n%" PRId64 " more are in the output of `cvparity trend`.\n", shown - most);
 }
 
+static int64_t newest_slowdowns(const history *h) {
+    int64_t count = 0;
+    for (const history_card *card = h->cards; card < h->cards + h->card_count; card++)
+        if (card->last_run >= 0 && nights_missed(h, card) == 0)
+            count += confirmed_slowdowns(&h->runs[card->last_run]);
+    return count;
+}
+
 void export_history_markdown(FILE *out, const history *h) {
     enum { MOST_CARDS = 32, MOST_GROUPS = 12, MOST_CARD_BYTES = 2 * MOST_MARKDOWN_SPAN + 50 };
     _Static_assert(MOST_CARDS * MOST_CARD_BYTES + MOST_GROUPS * MOST_GROUP_BYTES + 1000 < GITHUB_LIMIT, "too long");
     fleet_summary fleet = summarise_fleet(h);
-    fprintf(out, "### cvparity %s\n\n| card | verdict | remarks |\n|---|---|---|\n", fleet.headline.text);
+    const int64_t slower = newest_slowdowns(h);
+    if (slower > 0 && fleet.outcome != RUN_FAILED)
+        fprintf(out, "### cvparity FAILED: %" PRId64 " slower in the newest night\n\n", slower);
+    else
+        fprintf(out, "### cvparity %s\n\n", fleet.headline.text);
+    fputs("| card | verdict | remarks |\n|---|---|---|\n", out);
     for (int32_t i = 0; i < cvp_min(fleet.count, MOST_CARDS); i++) {
         fputs("| ", out);
         put_markdown_cell(out, h->cards[fleet.cards[i].card].name);

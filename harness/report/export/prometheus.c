@@ -6,6 +6,7 @@
 #include "harness/base/memory.h"
 #include "harness/base/quote.h"
 #include "harness/report/export/export.h"
+#include "harness/report/second_look.h"
 #include "harness/results/stored_names.h"
 
 static void put_family(FILE *out, const char *name, const char *help) {
@@ -32,6 +33,13 @@ static void put_run_gauge(FILE *out, const exported_run *e, const char *name, co
     fprintf(out, "} %.15g\n", value);
 }
 
+static int64_t count_standing(const history *h) {
+    int64_t count = 0;
+    for (int64_t i = 0; i < h->trouble_count; i++)
+        count += is_standing(h->troubles[i].state);
+    return count;
+}
+
 static void put_run(FILE *out, const exported_run *e) {
     static const char *const keys[] = {"driver", "toolkit", "cpu", "version", "commit"};
     put_family(out, "cvparity_run_info", "Where and from which build the run was made.");
@@ -44,6 +52,11 @@ static void put_run(FILE *out, const exported_run *e) {
     put_run_gauge(out, e, "cvparity_run_start_time_seconds", "When the run started, since 1970.", e->run->started);
     put_run_gauge(out, e, "cvparity_faults", "Results with a fault, and all else that fails a run or its conformance.",
                   (double)verdict_faults(&e->verdict));
+    put_run_gauge(out, e, "cvparity_slower_cases", "Cases for whose time scripts/nightly failed the night.",
+                  (double)confirmed_slowdowns(e->run));
+    if (e->history)
+        put_run_gauge(out, e, "cvparity_standing_troubles", "Failures and losses of coverage that stand on this card.",
+                      (double)count_standing(e->history));
     put_family(out, "cvparity_verdict", "1 for the run's verdict, and 0 for the others.");
     for (run_outcome which = 0; which < RUN_OUTCOMES; which++) {
         fputs("cvparity_verdict{", out);

@@ -155,9 +155,9 @@ cvp_status history_read(const char *folder, const stored_run *newest, history *h
     place_nameless_runs(h, &l, ends_nameless);
     if (h->left_out)
         qsort(h->left_out, (size_t)h->left_out_count, sizeof(left_out_run), by_name);
-    const cvp_status status = apply_accepted(folder, h);
+    h->accepting = apply_accepted(folder, h);
     sort_troubles(h->troubles, h->trouble_count);
-    return status;
+    return h->accepting;
 }
 
 void history_free(history *h) {

@@ -55,6 +55,7 @@ typedef struct history {
     text_pool judged_ids;   /* all that a check or a bench had */
     left_out_run *left_out; /* folders that are unfinished, unreadable or no runs, by name; tell the user */
     int32_t left_out_count;
+    cvp_status accepting; /* of ACCEPTED_FILE; the history is whole even if that is faulty */
     text_pool texts;
 } history;
 
