@@ -1,5 +1,4 @@
 #include "harness/cli/fault/account.h"
-#include "harness/cli/common/display.h"
 
 #include <libgen.h>
 #include <stdlib.h>
@@ -9,6 +8,7 @@
 #include "harness/base/folder.h"
 #include "harness/base/memory.h"
 #include "harness/base/quote.h"
+#include "harness/cli/common/display.h"
 #include "harness/cli/common/repro.h"
 #include "harness/engine/calls/backend.h"
 #include "harness/engine/calls/mode.h"
