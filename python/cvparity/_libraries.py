@@ -109,6 +109,18 @@ def _cupy(cupy: Any) -> Library:
     return Library(operator.methodcaller("__dlpack__", stream=-1), lambda array: array.copy("C"), allocate, context)
 
 
+def _refuse_masked(kind: type) -> None:
+    masked = sys.modules.get("numpy.ma")
+    if masked and issubclass(kind, masked.MaskedArray):
+        raise TypeError("a masked array would lose its mask; pass its data, and mask= where the routine has one")
+
+
+def _refuse_masked_within(item: object) -> None:
+    _refuse_masked(type(item))
+    for inner in item if isinstance(item, (list, tuple)) else ():
+        _refuse_masked_within(inner)
+
+
 def _other(host: Library) -> Library:
     """Whatever has __dlpack__, and what NumPy can make an array of. The GPU works on the default stream."""
 
@@ -123,6 +135,7 @@ def _other(host: Library) -> Library:
     def pack(array: Any) -> object:
         if is_on_device(array):
             return array
+        _refuse_masked_within(array)
         return host.pack(np.from_dlpack(array) if hasattr(array, "__dlpack__") else array)
 
     def allocate(like: Any, device: int, shape: tuple[int, ...], name: str, is_zeroed: bool) -> Any:
@@ -139,9 +152,8 @@ _torch_once, _cupy_once = functools.cache(_torch), functools.cache(_cupy)
 
 
 def _library_of(kind: type) -> Library:
-    masked, torch, cupy = (sys.modules.get(name) for name in ("numpy.ma", "torch", "cupy"))
-    if masked and issubclass(kind, masked.MaskedArray):
-        raise TypeError("a masked array would lose its mask; pass its data, and mask= where the routine has one")
+    _refuse_masked(kind)
+    torch, cupy = (sys.modules.get(name) for name in ("torch", "cupy"))
     if issubclass(kind, np.ndarray):
         return _NUMPY
     if torch and issubclass(kind, torch.Tensor):

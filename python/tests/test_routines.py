@@ -205,6 +205,7 @@ def test_results_have_names() -> None:
         (lambda: cvparity.flip(ROWS > 0), TypeError, "dtype"),
         (lambda: cvparity.flip("picture.png"), TypeError, "no array of numbers"),
         (lambda: cvparity.flip(np.ma.masked_less(ROWS, 0.5)), TypeError, "mask"),
+        (lambda: cvparity.flip(list(np.ma.masked_less(ROWS, 0.5))), TypeError, "mask"),
         (lambda: cvparity.flip(IMAGE[None]), ValueError, "4 dimensions"),
         (lambda: cvparity.flip(IMAGE.transpose(2, 0, 1)), ValueError, "10 channels"),
         (lambda: cvparity.flip(ROWS, out=ROWS.copy()[::-1]), ValueError, "in place"),
