@@ -56,4 +56,16 @@ static inline homography backward_matrix(const planted *p) {
     return h;
 }
 
+/* A place in the source, before the division. */
+typedef struct projection {
+    double x, y, divisor;
+} projection;
+
+static inline projection projected(const homography *h, int64_t col, int64_t row) {
+    double sums[3];
+    for (int32_t i = 0; i < 3; i++)
+        sums[i] = h->m[i][0] * (double)col + h->m[i][1] * (double)row + h->m[i][2];
+    return (projection){sums[0], sums[1], sums[2]};
+}
+
 #endif

@@ -8,10 +8,8 @@ typedef struct place {
 } place;
 
 static place source_of(const homography *h, int64_t row, int64_t col) {
-    double sum[3];
-    for (int32_t i = 0; i < 3; i++)
-        sum[i] = h->m[i][0] * (double)col + h->m[i][1] * (double)row + h->m[i][2];
-    return (place){sum[0] / sum[2], sum[1] / sum[2], sum[2]};
+    const projection at = projected(h, col, row);
+    return (place){at.x / at.divisor, at.y / at.divisor, at.divisor};
 }
 
 /* Fills a square of the output with the sample at one position; NaN gives `border_value`. */

@@ -28,10 +28,8 @@ static bool is_affine(const planted *p) {
 }
 
 static position source_of(const homography *h, int64_t col, int64_t row) {
-    double sums[3];
-    for (int32_t i = 0; i < 3; i++)
-        sums[i] = h->m[i][0] * (double)col + h->m[i][1] * (double)row + h->m[i][2];
-    return (position){sums[0] / sums[2], sums[1] / sums[2]};
+    const projection at = projected(h, col, row);
+    return (position){at.x / at.divisor, at.y / at.divisor};
 }
 
 /* Up to RUN pixels from `at` on. `sampled` has room for them. */

@@ -28,6 +28,23 @@ static bool has_empty_image(const planted *p) {
     return false;
 }
 
+/* The call's pairs as s32 rows in scratch memory, whether it lists them or not. */
+static cvp_mat listed_pairs(planted *p) {
+    const cvp_match_pairs_args *args = p->args;
+    const cvp_mat list = scratch_matrix(p, args->counts.rows, 2, 1, CVP_S32);
+    if (cvp_is_given(&args->pairs)) {
+        copy_values(&list, &args->pairs);
+        return list;
+    }
+    int32_t *next = list.data;
+    for (int32_t query = 0; query < args->descriptors.count; query++)
+        for (int32_t train = query + 1; train < args->descriptors.count; train++) {
+            *next++ = query;
+            *next++ = train;
+        }
+    return list;
+}
+
 /* An image is loaded only if the pair before named another on that side, but a skipped pair loads nothing. */
 static void counts_skipped_pair_as_loaded(planted *p) {
     const cvp_mat *images = pair_args(p)->descriptors.items;

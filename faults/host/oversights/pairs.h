@@ -15,21 +15,4 @@ static inline bool has_integer_rows(const cvp_mat_list *images) {
     return false;
 }
 
-/* The call's pairs as s32 rows in scratch memory, whether it lists them or not. */
-static inline cvp_mat listed_pairs(planted *p) {
-    const cvp_match_pairs_args *args = p->args;
-    const cvp_mat list = scratch_matrix(p, args->counts.rows, 2, 1, CVP_S32);
-    if (cvp_is_given(&args->pairs)) {
-        copy_values(&list, &args->pairs);
-        return list;
-    }
-    int32_t *next = list.data;
-    for (int32_t query = 0; query < args->descriptors.count; query++)
-        for (int32_t train = query + 1; train < args->descriptors.count; train++) {
-            *next++ = query;
-            *next++ = train;
-        }
-    return list;
-}
-
 #endif

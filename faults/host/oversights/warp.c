@@ -25,10 +25,8 @@ static bool is_perspective(const planted *p) {
 }
 
 static place project(const homography *h, int64_t x, int64_t y, double guard) {
-    double sums[3];
-    for (int32_t i = 0; i < 3; i++)
-        sums[i] = h->m[i][0] * (double)x + h->m[i][1] * (double)y + h->m[i][2];
-    return (place){sums[0] / (sums[2] + guard), sums[1] / (sums[2] + guard)};
+    const projection at = projected(h, x, y);
+    return (place){at.x / (at.divisor + guard), at.y / (at.divisor + guard)};
 }
 
 static cvp_status sample_by(planted *p, locator locate) {
