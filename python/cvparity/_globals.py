@@ -56,10 +56,12 @@ def _parts_of(item: object) -> Iterator[object]:
 
 
 def _uses_of(function: FunctionType) -> Iterator[tuple[ModuleType, str]]:
-    names = _names_in(function.__code__)
     home = sys.modules.get(function.__globals__.get("__name__", ""))
+    if not _is_users(home):
+        return
+    names = _names_in(function.__code__)
     pending, seen = [home, *_parts_of(function), *map(sys.modules.get, names)], set()
-    while pending and _is_users(home):
+    while pending:
         module = pending.pop()
         if isinstance(module, ModuleType) and module not in seen and _is_users(module):
             seen.add(module)

@@ -115,10 +115,16 @@ def _refuse_masked(kind: type) -> None:
         raise TypeError("a masked array would lose its mask; pass its data, and mask= where the routine has one")
 
 
-def _refuse_masked_within(item: object) -> None:
-    _refuse_masked(type(item))
-    for inner in item if isinstance(item, (list, tuple)) else ():
-        _refuse_masked_within(inner)
+def _refuse_masked_within(items: object) -> None:
+    """Each type is looked at once, since a row of numbers is long."""
+    if not isinstance(items, (list, tuple)):
+        return
+    kinds = set(map(type, items))
+    for kind in kinds:
+        _refuse_masked(kind)
+    if any(issubclass(kind, (list, tuple)) for kind in kinds):
+        for item in items:
+            _refuse_masked_within(item)
 
 
 def _other(host: Library) -> Library:
