@@ -41,7 +41,7 @@
     X(sep_filter2d, filter)                                                                                            \
     X(remap, remap)                                                                                                    \
     X(resize, resize)                                                                                                  \
-    X(warp, remap)                                                                                                     \
+    X(warp, warp)                                                                                                      \
     X(convert_color, color)                                                                                            \
     X(connectivity_mask, connectivity)                                                                                 \
     X(match_template, template)                                                                                        \

@@ -4,8 +4,9 @@
 #include "cvparity/warp.h"
 #include "gpu/runtime/stream.h"
 
-enum { CVP_REMAP_MOST_THREADS = 256 };
+enum { CVP_REMAP_MOST_THREADS = 256, CVP_WARP_TILE_COLS = 64 };
 
+/* For warp, these are a tile's pixels instead: CVP_WARP_TILE_COLS across, and a multiple of 16 down. */
 typedef struct cvp_remap_shape {
     const char *name;
     uint32_t across, down; /* threads, in whole warps; `across` is a multiple of 4 */
@@ -17,7 +18,7 @@ typedef struct cvp_slab {
     cvp_mat dst;
 } cvp_slab;
 
-/* One launch of the kernel in tiles.cuh. */
+/* One launch of a kernel that samples. */
 typedef struct cvp_sampling {
     cudaStream_t stream;
     const cvp_remap_shape *shape;
@@ -35,13 +36,6 @@ CVP_INTERNAL bool cvp_next_slab(cvp_sampling *call, const cvp_mat *dst, int64_t 
 /* The maps are the whole ones. */
 CVP_INTERNAL void cvp_launch_remap(const cvp_sampling *call, const cvp_mat *map_x, const cvp_mat *map_y);
 
-/* From `dst` to `src`, a row for each of x, y and the divisor. The fourth column makes a row one vector. */
-typedef struct cvp_backward {
-    float rows[3][4];
-} cvp_backward;
-
-/* The first makes `backward`, in device memory, from the call's matrix. */
-CVP_INTERNAL void cvp_launch_backward(cudaStream_t stream, const cvp_warp_args *call, cvp_backward *backward);
-CVP_INTERNAL void cvp_launch_warp(const cvp_sampling *call, const cvp_backward *backward, bool is_perspective);
+CVP_INTERNAL void cvp_launch_warp(const cvp_sampling *call, const cvp_mat *matrix, bool is_backward);
 
 #endif

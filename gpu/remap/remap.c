@@ -40,14 +40,9 @@ static cvp_status enqueue_warp(cvp_gpu_context *context, const void *validated) 
     const cvp_warp_args *call = validated;
     const cvp_remap_shape *shape = NULL;
     CVP_TRY(cvp_gpu_choose(context, cvp_features_of(&cvp_warp_contract, call), (const void **)&shape));
-    void *backward = NULL;
-    CVP_TRY(cvp_gpu_scratch(context, sizeof(cvp_backward), &backward));
-    if (context->reserving || cvp_is_empty(&call->dst))
-        return cvp_ok();
-    cvp_launch_backward(context->stream, call, backward);
     cvp_sampling part = {context->stream, shape, call->src, call->interpolation, call->border, call->border_value, {0}};
-    while (cvp_next_slab(&part, &call->dst, call->dst.pitch))
-        cvp_launch_warp(&part, backward, call->matrix.rows == 3);
+    while (!context->reserving && cvp_next_slab(&part, &call->dst, call->dst.pitch))
+        cvp_launch_warp(&part, &call->matrix, call->inverse != 0);
     return cvp_ok();
 }
 

@@ -92,13 +92,8 @@ struct sampler {
         const cvp_mat &image = source.image;
         const any_place col = any_place_of<TAPS>(x, image.cols, source.border);
         const any_place row = any_place_of<TAPS>(y, image.rows, source.border);
-        if (!col.touches_image || !row.touches_image) {
-            result constant;
-#pragma unroll
-            for (int c = 0; c < CN; c++)
-                constant.set(c, stored<blended>(source.value[c]));
-            return constant;
-        }
+        if (!col.touches_image || !row.touches_image)
+            return constant<blended>(source);
         int64_t cols[TAPS];
 #pragma unroll
         for (int j = 0; j < TAPS; j++)
@@ -108,6 +103,46 @@ struct sampler {
         for (int i = 0; i < TAPS; i++)
             rows[i] = gather(source, border_index(row.first + i, image.rows, source.border), cols);
         return blend(rows, col.fraction, row.fraction, is_signed(source));
+    }
+
+    template <typename To>
+    static __device__ pack<To, CN> constant(const remap_source &source) {
+        pack<To, CN> pixel;
+#pragma unroll
+        for (int c = 0; c < CN; c++)
+            pixel.set(c, stored<To>(source.value[c]));
+        return pixel;
+    }
+
+    /* A row has TAPS pixels, which may be padded. */
+    template <int N>
+    static __device__ result blend(const pack<T, N> (&rows)[TAPS], float across, float down, bool has_sign) {
+        if constexpr (TAPS == 1) {
+            result pixel;
+#pragma unroll
+            for (int i = 0; i < result::WORDS; i++)
+                pixel.words[i] = rows[0].words[i];
+            return pixel;
+        } else {
+            float col_weights[TAPS], row_weights[TAPS];
+            find_weights(across, sizeof(T) == 1 ? 0x1p100f : 1, col_weights);
+            find_weights(down, sizeof(T) == 1 ? 0x1p49f : 1, row_weights);
+            result pixel;
+#pragma unroll
+            for (int c = 0; c < CN; c++) {
+                float total = 0;
+#pragma unroll
+                for (int i = 0; i < TAPS; i++) {
+                    float sum = 0;
+#pragma unroll
+                    for (int j = 0; j < TAPS; j++)
+                        sum = fmaf(col_weights[j], tap(rows[i], j * (N / TAPS) + c, has_sign), sum);
+                    total = fmaf(row_weights[i], sum, total);
+                }
+                pixel.set(c, total);
+            }
+            return pixel;
+        }
     }
 
   private:
@@ -135,36 +170,12 @@ struct sampler {
     }
 
     /* A byte is not converted but read as a subnormal, which is 2^-149 of it. The weights make up for that exactly. */
-    static __device__ float tap(const tap_row &row, int i, bool has_sign) {
+    template <int N>
+    static __device__ float tap(const pack<T, N> &row, int i, bool has_sign) {
         if constexpr (sizeof(T) == 1)
             return __uint_as_float(number_at(row, i, false));
         else
             return real_at<float>(row, i, has_sign);
-    }
-
-    static __device__ result blend(const tap_row (&rows)[TAPS], float across, float down, bool has_sign) {
-        if constexpr (TAPS == 1) {
-            return rows[0];
-        } else {
-            float col_weights[TAPS], row_weights[TAPS];
-            find_weights(across, sizeof(T) == 1 ? 0x1p100f : 1, col_weights);
-            find_weights(down, sizeof(T) == 1 ? 0x1p49f : 1, row_weights);
-            result pixel;
-#pragma unroll
-            for (int c = 0; c < CN; c++) {
-                float total = 0;
-#pragma unroll
-                for (int i = 0; i < TAPS; i++) {
-                    float sum = 0;
-#pragma unroll
-                    for (int j = 0; j < TAPS; j++)
-                        sum = fmaf(col_weights[j], tap(rows[i], j * CN + c, has_sign), sum);
-                    total = fmaf(row_weights[i], sum, total);
-                }
-                pixel.set(c, total);
-            }
-            return pixel;
-        }
     }
 };
 

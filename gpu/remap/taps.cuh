@@ -25,6 +25,19 @@ __device__ near_place near_place_of(float position, uint32_t margin) {
             position - (shifted - WHOLE_SHIFTER)};
 }
 
+constexpr uint32_t SIGNED_RANGE = 1 << 22;
+
+template <int TAPS>
+constexpr uint32_t TAP_BIAS = WHOLE_SHIFTER_BITS + SIGNED_RANGE + TAPS_BEFORE<TAPS>;
+
+/* For a position within SIGNED_RANGE of 0. The first tap has TAP_BIAS added, for the caller to fold into an offset. */
+template <int TAPS>
+__device__ near_place biased_place_of(float position) {
+    constexpr float SHIFTER = WHOLE_SHIFTER + SIGNED_RANGE;
+    const float shifted = TAPS == 1 ? __fadd_rn(position, SHIFTER) : __fadd_rd(position, SHIFTER);
+    return {__float_as_uint(shifted), position - (shifted - SHIFTER)};
+}
+
 constexpr float FAR_POSITION = 0x1p62f;
 
 /* A position beyond FAR_POSITION as an index that the border treats alike. It is a 24-bit integer times a power of two,

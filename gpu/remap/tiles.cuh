@@ -1,4 +1,4 @@
-/* The kernel of remap, warp and resize. A block takes a compact tile of the output, so that L1 serves most taps.
+/* The kernel of remap and resize. A block takes a compact tile of the output, so that L1 serves most taps.
  * Neighbouring lanes take neighbouring pixels, which keeps a warp's load to few cache lines, and a thread takes several
  * rows, which keeps many loads in flight. A warp whose positions are all well inside the source skips the border rule.
  *
@@ -49,6 +49,12 @@ template <typename To, typename From, int CN>
 __device__ pack<To, CN> converted(const pack<From, CN> &pixel, bool is_signed) {
     if constexpr (std::is_same_v<To, From>) {
         return pixel;
+    } else if constexpr (CN * sizeof(To) == 3) {
+        /* One instruction rounds and packs two bytes, but it takes two for a byte on its own. */
+        const float numbers[] = {pixel.get(0), pixel.get(1), pixel.get(2), pixel.get(2)};
+        pack<To, 4> padded;
+        pack_numbers(padded, numbers, is_signed);
+        return {padded.words[0]};
     } else {
         float numbers[CN];
 #pragma unroll
@@ -75,31 +81,33 @@ __device__ void store_pixel(uint8_t *to, const pack<To, CN> &pixel, bool is_alig
 template <typename To, typename From, int CN, int COUNT>
 __device__ void store_column(const remap_job &job, uint32_t row, uint32_t col, const pack<From, CN> (&pixels)[COUNT],
                              bool is_signed) {
+    const uint64_t step = uint64_t{blockDim.y} * job.dst.pitch;
+    uint8_t *to = job.dst.at(row, col, CN * sizeof(To));
     if constexpr (CN * sizeof(To) == 3) {
         if (job.is_aligned && __all_sync(ALL_LANES, (col | 3) < job.cols)) {
             const uint32_t place = col % 4, nibbles = 0x654210 >> 4 * place, rows = place < 3 ? job.rows : 0;
+            to += place;
 #pragma unroll
-            for (int i = 0; i < COUNT; i++, row += blockDim.y) {
+            for (int i = 0; i < COUNT; i++, row += blockDim.y, to += step) {
                 const uint32_t own = converted<To>(pixels[i], is_signed).words[0];
                 const uint32_t word = permute(own, __shfl_down_sync(ALL_LANES, own, 1), nibbles);
                 if (row < rows)
-                    *reinterpret_cast<uint32_t *>(job.dst.at(row, 3 * col + place, 1)) = word;
+                    *reinterpret_cast<uint32_t *>(to) = word;
             }
             return;
         }
     }
 #pragma unroll
-    for (int i = 0; i < COUNT; i++, row += blockDim.y)
+    for (int i = 0; i < COUNT; i++, row += blockDim.y, to += step)
         if (row < job.rows && col < job.cols)
-            store_pixel(job.dst.at(row, col, CN * sizeof(To)), converted<To>(pixels[i], is_signed), job.is_aligned);
+            store_pixel(to, converted<To>(pixels[i], is_signed), job.is_aligned);
 }
 
+/* Makes a thread's ITEMS pixels. The whole warp calls this. */
 template <typename T, int CN, int TAPS, bool VECTORS, typename Positions>
-__global__ void __launch_bounds__(CVP_REMAP_MOST_THREADS, LEAST_BLOCKS<TAPS>)
-    remap_tiles(const remap_job job, const Positions positions) {
+__device__ void gather_column(const remap_job &job, const Positions &positions, uint32_t row, uint32_t col) {
     using pixels_of = sampler<T, CN, TAPS, VECTORS>;
     constexpr int COUNT = ITEMS<T, CN, TAPS, VECTORS>;
-    const uint32_t row = blockIdx.y * COUNT * blockDim.y + threadIdx.y, col = blockIdx.x * blockDim.x + threadIdx.x;
     /* Beyond the output a thread repeats its edge, and stores nothing. */
     uint32_t rows[COUNT];
 #pragma unroll
@@ -138,6 +146,13 @@ __global__ void __launch_bounds__(CVP_REMAP_MOST_THREADS, LEAST_BLOCKS<TAPS>)
         store_column<T>(job, row, col, pixels, pixels_of::is_signed(job.source));
 }
 
+template <typename T, int CN, int TAPS, bool VECTORS, typename Positions>
+__global__ void __launch_bounds__(CVP_REMAP_MOST_THREADS, LEAST_BLOCKS<TAPS>)
+    remap_tiles(const remap_job job, const Positions positions) {
+    const uint32_t row = blockIdx.y * ITEMS<T, CN, TAPS, VECTORS> * blockDim.y + threadIdx.y;
+    gather_column<T, CN, TAPS, VECTORS>(job, positions, row, blockIdx.x * blockDim.x + threadIdx.x);
+}
+
 /* near_place_of tells the places below 2^23 from all other positions. */
 inline uint32_t inner_count(int64_t length, int32_t taps, int64_t margin) {
     return uint32_t(cvp_max(cvp_min(length, int64_t(WHOLE_SHIFTER)) - 2 * margin - taps + 1, 0));
@@ -147,8 +162,8 @@ inline plane plane_of(const cvp_mat &view) {
     return {static_cast<uint8_t *>(view.data), uint32_t(view.pitch)};
 }
 
-template <typename T, int CN, int TAPS, bool VECTORS = false, typename Positions>
-void launch_tiles_of(const cvp_sampling &call, const Positions &positions) {
+template <typename T, int CN, int TAPS, bool VECTORS>
+remap_job remap_job_of(const cvp_sampling &call) {
     const cvp_mat &src = call.src, &dst = call.slab.dst;
     remap_job job = {{src, call.border, {}, 0, 0}, plane_of(dst),
                      uint32_t(dst.rows),           uint32_t(dst.cols),
@@ -157,23 +172,35 @@ void launch_tiles_of(const cvp_sampling &call, const Positions &positions) {
         job.source.value[c] = float(call.border_value[c]);
     job.source.inner_rows = src.pitch <= UINT32_MAX ? inner_count(src.rows, TAPS, 0) : 0;
     job.source.inner_cols = inner_count(src.cols, TAPS, sampler<T, CN, TAPS, VECTORS>::MARGIN);
+    return job;
+}
+
+template <typename T, int CN, int TAPS, bool VECTORS = false, typename Positions>
+void launch_tiles_of(const cvp_sampling &call, const Positions &positions) {
+    const remap_job job = remap_job_of<T, CN, TAPS, VECTORS>(call);
     const dim3 block(call.shape->across, call.shape->down);
     const dim3 grid(uint32_t(cvp_ceil_div(job.cols, block.x)),
                     uint32_t(cvp_ceil_div(job.rows, block.y * ITEMS<T, CN, TAPS, VECTORS>)));
     remap_tiles<T, CN, TAPS, VECTORS, Positions><<<grid, block, 0, call.stream>>>(job, positions);
 }
 
+/* Calls `use` as with_frame_format does, and with the taps on an axis as a further integral_constant. */
+template <typename Use>
+void with_sampling(const cvp_sampling &call, Use use) {
+    with_frame_format(call.src, [&](auto value, auto channels) {
+        if (call.interpolation == CVP_INTERPOLATION_NEAREST)
+            use(value, channels, std::integral_constant<int, 1>{});
+        else if (call.interpolation == CVP_INTERPOLATION_LINEAR)
+            use(value, channels, std::integral_constant<int, 2>{});
+        else
+            use(value, channels, std::integral_constant<int, 4>{});
+    });
+}
+
 template <typename Positions>
 void launch_tiles(const cvp_sampling &call, const Positions &positions) {
-    with_frame_format(call.src, [&](auto value, auto channels) {
-        using T = decltype(value);
-        constexpr int CN = decltype(channels)::value;
-        if (call.interpolation == CVP_INTERPOLATION_NEAREST)
-            launch_tiles_of<T, CN, 1>(call, positions);
-        else if (call.interpolation == CVP_INTERPOLATION_LINEAR)
-            launch_tiles_of<T, CN, 2>(call, positions);
-        else
-            launch_tiles_of<T, CN, 4>(call, positions);
+    with_sampling(call, [&](auto value, auto channels, auto taps) {
+        launch_tiles_of<decltype(value), decltype(channels)::value, decltype(taps)::value>(call, positions);
     });
 }
 

@@ -5,3 +5,21 @@ static const cvp_remap_shape shapes[] = {
     {"remap-32x4", 32, 4}, {"remap-32x8", 32, 8}, {"remap-16x8", 16, 8}, {"remap-128x2", 128, 2}};
 
 CVP_VARIANTS(remap, CVP_SHAPES(shapes));
+
+enum { LOW, MIDDLE, TALL };
+
+static const cvp_remap_shape tiles[] = {[LOW] = {"warp-64x16", CVP_WARP_TILE_COLS, 16},
+                                        [MIDDLE] = {"warp-64x32", CVP_WARP_TILE_COLS, 32},
+                                        [TALL] = {"warp-64x64", CVP_WARP_TILE_COLS, 64}};
+
+/* Tall tiles load less of the source twice, but the device must have enough of them. */
+static const void *choose_tile(const cvp_features *features, cvp_card card) {
+    (void)card;
+    enum { FEWEST_MIDDLE = 1 << 19, FEWEST_TALL = 1 << 21 };
+    const int64_t pixels = cvp_feature_count(features, "rows") * cvp_feature_count(features, "cols");
+    if (pixels >= FEWEST_TALL)
+        return &tiles[TALL];
+    return &tiles[pixels >= FEWEST_MIDDLE ? MIDDLE : LOW];
+}
+
+CVP_VARIANTS(warp, CVP_SHAPES(tiles), .choose = choose_tile);
