@@ -3,7 +3,7 @@
 #ifndef GPU_REMAP_SAMPLER_CUH
 #define GPU_REMAP_SAMPLER_CUH
 
-#include "cvparity/mat.h"
+#include "gpu/common/frames.cuh"
 #include "gpu/common/numbers.cuh"
 #include "gpu/common/span.cuh"
 #include "gpu/remap/taps.cuh"
@@ -15,12 +15,13 @@ struct remap_source {
     cvp_border border;
     float value[4];
     uint32_t inner_rows, inner_cols; /* how many first taps are well inside; 0 if the pitch outgrows 32 bits */
+    uint32_t margin;                 /* pixels at each end of a row, from which a load could reach beyond it */
 };
 
 /* A span that is known to be whole, aligned vectors. It needs no spare vector and no shift. */
 template <typename T, int N>
 struct aligned_span {
-    static constexpr int OVERHANG = 0, CHUNKS = N * sizeof(T) / sizeof(uint4);
+    static constexpr int CHUNK = sizeof(uint4), OVERHANG = 0, CHUNKS = N * sizeof(T) / CHUNK;
     uint4 chunks[CHUNKS];
 
     __device__ void load(const uint8_t *from) {
@@ -48,7 +49,13 @@ struct sampler {
     using blended = std::conditional_t<TAPS == 1, T, float>;
     using result = pack<blended, CN>;
 
-    static constexpr uint32_t PIXEL_BYTES = CN * sizeof(T), MARGIN = (line::OVERHANG + CN - 1) / CN;
+    static constexpr uint32_t PIXEL_BYTES = CN * sizeof(T);
+
+    /* No load reaches beyond a row of whole, aligned chunks. */
+    static uint32_t margin_of(const cvp_mat &image) {
+        const bool is_whole = is_aligned_to(image, line::CHUNK) && image.cols * PIXEL_BYTES % line::CHUNK == 0;
+        return is_whole ? 0 : (line::OVERHANG + CN - 1) / CN;
+    }
 
     /* The taps of an inner position, on their way from memory. */
     struct fetched {
@@ -62,15 +69,16 @@ struct sampler {
 
     template <typename Position>
     static __device__ bool is_inner(const remap_source &source, Position x, Position y) {
-        return (near_place_of<TAPS>(x, MARGIN).first < source.inner_cols) &
+        return (near_place_of<TAPS>(x, source.margin).first < source.inner_cols) &
                (near_place_of<TAPS>(y, 0).first < source.inner_rows);
     }
 
     template <typename Position>
     static __device__ fetched fetch_inner(const remap_source &source, Position x, Position y) {
-        const near_place col = near_place_of<TAPS>(x, MARGIN), row = near_place_of<TAPS>(y, 0);
+        const near_place col = near_place_of<TAPS>(x, source.margin), row = near_place_of<TAPS>(y, 0);
         const uint32_t pitch = static_cast<uint32_t>(source.image.pitch);
-        const uint8_t *corner = static_cast<const uint8_t *>(source.image.data) + (col.first + MARGIN) * PIXEL_BYTES;
+        const uint8_t *corner =
+            static_cast<const uint8_t *>(source.image.data) + (col.first + source.margin) * PIXEL_BYTES;
         fetched taps;
         taps.across = col.fraction, taps.down = row.fraction;
 #pragma unroll

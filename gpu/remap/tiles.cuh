@@ -165,13 +165,16 @@ inline plane plane_of(const cvp_mat &view) {
 template <typename T, int CN, int TAPS, bool VECTORS>
 remap_job remap_job_of(const cvp_sampling &call) {
     const cvp_mat &src = call.src, &dst = call.slab.dst;
-    remap_job job = {{src, call.border, {}, 0, 0}, plane_of(dst),
-                     uint32_t(dst.rows),           uint32_t(dst.cols),
-                     dst.type == CVP_F32,          is_aligned_to(dst, 4 * cvp_type_size(dst.type))};
+    remap_job job = {{src, call.border, {}, 0, 0, sampler<T, CN, TAPS, VECTORS>::margin_of(src)},
+                     plane_of(dst),
+                     uint32_t(dst.rows),
+                     uint32_t(dst.cols),
+                     dst.type == CVP_F32,
+                     is_aligned_to(dst, 4 * cvp_type_size(dst.type))};
     for (int c = 0; c < 4 && call.border_value; c++)
         job.source.value[c] = float(call.border_value[c]);
     job.source.inner_rows = src.pitch <= UINT32_MAX ? inner_count(src.rows, TAPS, 0) : 0;
-    job.source.inner_cols = inner_count(src.cols, TAPS, sampler<T, CN, TAPS, VECTORS>::MARGIN);
+    job.source.inner_cols = inner_count(src.cols, TAPS, job.source.margin);
     return job;
 }
 
