@@ -1,6 +1,6 @@
 /* The mean over each output pixel's area. A block takes a tile of one output row. First its threads sum down the
- * source's columns, four neighbouring values each, into shared memory; then a thread sums across for each value of the
- * tile. So loads are contiguous at any factor and with any number of channels. */
+ * source's columns, in quads of neighbouring values, into shared memory; then a thread sums across for each pixel of
+ * the tile. So loads are contiguous at any factor and with any number of channels. */
 #include "gpu/common/frames.cuh"
 #include "gpu/common/numbers.cuh"
 #include "gpu/common/stretches.cuh"
@@ -10,13 +10,29 @@ namespace {
 
 using namespace cvp;
 
-constexpr int QUAD = 4;
-constexpr int BAND = 2048;         /* column sums that shared memory holds */
-constexpr int MOST_F32_SUMS = 512; /* down and across together; longer sums are made in f64 */
+constexpr int THREADS = 128, QUAD = 4, OWN_QUADS = 4, MOST_CHANNELS = 4;
+constexpr int BAND = THREADS * OWN_QUADS * QUAD; /* column sums that shared memory holds */
+constexpr int MOST_F32_SUMS = 512;               /* down and across together; longer sums are made in f64 */
 
+/* An axis that goes from `from` pixels to `to`. Lengths on it are in 1 / `to` of a source pixel. */
+template <typename Sum>
+struct axis {
+    cvp_half_step step;
+    uint32_t from, to;
+    Sum reciprocal, whole_share; /* of `from`; of a source pixel */
+
+    /* The second step makes the quotient exact wherever Sum can hold it, in far less time than a division. */
+    __device__ Sum share_of(uint32_t length) const {
+        const Sum rough = Sum(length) * reciprocal;
+        return fma(fma(-rough, Sum(from), Sum(length)), reciprocal, rough);
+    }
+};
+
+template <typename Sum>
 struct area_job {
     cvp_mat src, dst;
-    cvp_scale scale;
+    axis<Sum> across, down;
+    uint32_t band_cols; /* of the source; a multiple of 4, so that every band starts with a quad */
     uint32_t tile_cols; /* their area fits a band, unless there is just one */
     uint32_t first_row;
     bool has_quads; /* every row of `src` starts at a multiple of four values */
@@ -28,127 +44,165 @@ struct cover {
     int32_t first, last;
     Sum head, inner, tail;
 
-    /* Lengths are in 1 / `to` of a source pixel. */
-    __device__ cover(cvp_half_step step, uint32_t index, int64_t from, int64_t to) {
-        const int64_t begin = index * from, end = begin + from, after = length_of(step, 2 * index + 2) >> 32;
-        first = static_cast<int32_t>(length_of(step, 2 * index) >> 32);
-        last = static_cast<int32_t>(after * to == end ? after - 1 : after);
-        head = Sum(min((first + 1) * to, end) - begin) / Sum(from);
-        inner = Sum(to) / Sum(from);
-        tail = Sum(end - last * to) / Sum(from);
+    /* The remainders are below `to`, so their products may wrap. */
+    __device__ cover(const axis<Sum> &along, uint32_t index) {
+        first = static_cast<int32_t>(length_of(along.step, 2 * index) >> 32);
+        const auto after = static_cast<int32_t>(length_of(along.step, 2 * index + 2) >> 32);
+        const uint32_t before = index * along.from - first * along.to;
+        const uint32_t beyond = (index + 1) * along.from - after * along.to;
+        last = beyond > 0 ? after : after - 1;
+        head = along.share_of(min(along.to - before, along.from));
+        inner = along.whole_share;
+        tail = beyond > 0 ? along.share_of(beyond) : inner;
     }
 
     __device__ Sum share_of(int32_t place) const {
-        if (place == first)
-            return head;
-        return place == last ? tail : inner;
+        const Sum later = place == last ? tail : inner;
+        return place == first ? head : later;
     }
 };
 
-/* Values past the row's end read as its last. */
-template <typename T>
-__device__ pack<T, QUAD> quad_at(const area_job &job, int32_t row, int64_t index, bool is_vector) {
+/* Past `count` values the last one is repeated, or with vectors the last quad. */
+template <typename T, bool IS_VECTOR>
+__device__ pack<T, QUAD> quad_at(const T *values, uint32_t place, uint32_t count) {
     pack<T, QUAD> quad;
-    const T *values = reinterpret_cast<const T *>(byte_at(job.src, row, 0));
-    if (is_vector) {
-        quad.load(reinterpret_cast<const uint8_t *>(values + index));
+    if constexpr (IS_VECTOR) {
+        quad.load(reinterpret_cast<const uint8_t *>(values + min(place, count - QUAD)));
     } else {
 #pragma unroll
         for (int i = 0; i < QUAD; i++)
-            quad.set(i, values[min(index + i, job.src.cols * job.src.channels - 1)]);
+            quad.set(i, values[min(place + i, count - 1)]);
     }
     return quad;
 }
 
-template <typename T, typename Sum, bool IS_VECTOR>
-__device__ void sum_down(const area_job &job, const cover<Sum> &rows, int64_t index, Sum *sums) {
-    Sum totals[QUAD] = {};
-#pragma unroll 4
-    for (int32_t row = rows.first; row <= rows.last; row++) {
-        const pack<T, QUAD> quad = quad_at<T>(job, row, index, IS_VECTOR);
+/* Fills the band with the sums of `count` columns of values, from `start` on. */
+template <typename T, bool IS_VECTOR, typename Sum>
+__device__ void sum_down(const cvp_mat &src, const cover<Sum> &rows, int64_t start, uint32_t count, Sum *band) {
+    constexpr int IN_FLIGHT = IS_VECTOR ? sizeof(uint32_t) / sizeof(T) : 1;
+    Sum totals[OWN_QUADS * QUAD] = {};
+#pragma unroll 1
+    for (uint32_t row = rows.first; row <= uint32_t(rows.last); row += IN_FLIGHT) {
+        pack<T, QUAD> quads[IN_FLIGHT][OWN_QUADS];
 #pragma unroll
-        for (int i = 0; i < QUAD; i++)
-            totals[i] += rows.share_of(row) * real_at<Sum>(quad, i, false);
+        for (int r = 0; r < IN_FLIGHT; r++) {
+            const T *values = reinterpret_cast<const T *>(byte_at(src, min(row + r, uint32_t(rows.last)), 0)) + start;
+#pragma unroll
+            for (int q = 0; q < OWN_QUADS; q++)
+                quads[r][q] = quad_at<T, IS_VECTOR>(values, (q * THREADS + threadIdx.x) * QUAD, count);
+        }
+        /* Only integers have several rows in flight, so a repeated row times 0 adds nothing. */
+#pragma unroll
+        for (int r = 0; r < IN_FLIGHT; r++) {
+            const Sum share = row + r <= uint32_t(rows.last) ? rows.share_of(row + r) : 0;
+#pragma unroll
+            for (int i = 0; i < OWN_QUADS * QUAD; i++)
+                totals[i] += share * real_at<Sum>(quads[r][i / QUAD], i % QUAD, false);
+        }
     }
 #pragma unroll
-    for (int i = 0; i < QUAD; i++)
-        sums[i] = totals[i];
+    for (int i = 0; i < OWN_QUADS * QUAD; i++)
+        band[(i / QUAD * THREADS + threadIdx.x) * QUAD + i % QUAD] = totals[i];
 }
 
-/* Of the value's columns, those whose sums are in the band. */
+/* Adds the columns from `first` to `last`, whose sums begin at `sums`. */
 template <typename Sum>
-__device__ Sum sum_across(const cover<Sum> &cols, uint32_t channel, int32_t channels, int64_t band_start,
-                          const Sum *band) {
-    int32_t col = cols.first;
-    int64_t start = int64_t{col} * channels + channel - band_start;
-    if (start < 0) {
-        const int64_t skipped = (channels - 1 - start) / channels;
-        col += static_cast<int32_t>(skipped), start += skipped * channels;
+__device__ void sum_across(const cover<Sum> &cols, int32_t first, int32_t last, int32_t channels, const Sum *sums,
+                           Sum (&means)[MOST_CHANNELS]) {
+#pragma unroll 1
+    for (int32_t col = first; col <= last; col++, sums += channels) {
+        const Sum share = cols.share_of(col);
+#pragma unroll
+        for (int c = 0; c < MOST_CHANNELS; c++)
+            if (c < channels)
+                means[c] += share * sums[c];
     }
-    Sum total = 0;
-    for (auto place = static_cast<int32_t>(start); col <= cols.last && place < BAND; col++, place += channels)
-        total += cols.share_of(col) * band[place];
-    return total;
 }
 
 template <typename T, typename Sum>
-__global__ void __launch_bounds__(MOST_STRETCH_THREADS) mean_areas(const area_job job) {
+__device__ void store_means(T *to, const Sum (&means)[MOST_CHANNELS], int32_t channels) {
+    pack<T, MOST_CHANNELS> rounded;
+    pack_numbers(rounded, means, false);
+#pragma unroll
+    for (int c = 0; c < MOST_CHANNELS; c++)
+        if (c < channels)
+            to[c] = rounded.get(c);
+}
+
+template <typename T, typename Sum>
+__global__ void __launch_bounds__(THREADS) mean_areas(const area_job<Sum> job) {
     __shared__ __align__(16) Sum band[BAND];
-    const cvp_mat &src = job.src, &dst = job.dst;
-    const uint32_t row = job.first_row + blockIdx.y, first_col = blockIdx.x * job.tile_cols, channels = src.channels;
-    const uint32_t cols = min(job.tile_cols, static_cast<uint32_t>(dst.cols) - first_col);
-    const cover<Sum> rows(job.scale.down, row, src.rows, dst.rows);
-    const int64_t row_values = src.cols * channels;
-    const int64_t begin = (length_of(job.scale.across, 2 * first_col) >> 32) * channels / QUAD * QUAD;
-    const int64_t end = min(((length_of(job.scale.across, 2 * (first_col + cols)) >> 32) + 1) * channels, row_values);
-    T *const out = reinterpret_cast<T *>(byte_at(dst, row, 0)) + int64_t{first_col} * channels;
-    Sum earlier = 0; /* with several bands, a thread has one value at most */
-    for (int64_t start = begin; start < end; start += BAND) {
-        for (int32_t place = threadIdx.x * QUAD; place < BAND && start + place < end; place += blockDim.x * QUAD) {
-            if (job.has_quads && start + place + QUAD <= row_values)
-                sum_down<T, Sum, true>(job, rows, start + place, band + place);
-            else
-                sum_down<T, Sum, false>(job, rows, start + place, band + place);
-        }
+    const int32_t channels = job.src.channels;
+    const uint32_t row = job.first_row + blockIdx.y, first_col = blockIdx.x * job.tile_cols;
+    const uint32_t end_col = min(first_col + job.tile_cols, job.across.to);
+    const cover<Sum> rows(job.down, row);
+    const uint32_t left = cover<Sum>(job.across, first_col).first / QUAD * QUAD;
+    const uint32_t right = cover<Sum>(job.across, end_col - 1).last + 1;
+    T *const out = reinterpret_cast<T *>(byte_at(job.dst, row, 0));
+    Sum means[MOST_CHANNELS] = {}; /* carried from band to band only in a tile of one pixel */
+    for (uint32_t start = left, end; start < right; start = end) {
+        end = min(start + job.band_cols, right);
+        const uint32_t whole_cols = (end - start + QUAD - 1) / QUAD * QUAD;
+        if (job.has_quads && start + whole_cols <= job.across.from)
+            sum_down<T, true>(job.src, rows, int64_t{start} * channels, whole_cols * channels, band);
+        else
+            sum_down<T, false>(job.src, rows, int64_t{start} * channels, (end - start) * channels, band);
         __syncthreads();
-        for (uint32_t value = threadIdx.x; value < cols * channels; value += blockDim.x) {
-            const cover<Sum> across(job.scale.across, first_col + value / channels, src.cols, dst.cols);
-            const Sum mean[1] = {earlier + sum_across(across, value % channels, channels, start, band)};
-            if (start + BAND < end) {
-                earlier = mean[0];
-            } else {
-                pack<T, 1> rounded;
-                pack_numbers(rounded, mean, false);
-                out[value] = rounded.get(0);
+        for (uint32_t col = first_col + threadIdx.x; col < end_col; col += THREADS) {
+            const cover<Sum> cols(job.across, col);
+            const int32_t first = max(cols.first, int32_t(start)), last = min(cols.last, int32_t(end - 1));
+            sum_across(cols, first, last, channels, band + (first - start) * channels, means);
+            if (end == right) {
+                store_means(out + int64_t{col} * channels, means, channels);
+#pragma unroll
+                for (int c = 0; c < MOST_CHANNELS; c++)
+                    means[c] = 0;
             }
         }
         __syncthreads();
     }
 }
 
-/* A tile's area may begin and end within a pixel, and its band a few values earlier. */
-uint32_t tile_cols_of(const cvp_mat &src, const cvp_mat &dst) {
-    const int64_t source_cols = (BAND - QUAD) / src.channels - 2;
-    return uint32_t(cvp_max(cvp_min(source_cols * dst.cols / src.cols, source_cols), 1));
+/* A tile's area may begin and end within a pixel, and its band up to three pixels earlier. Tiles are made equally wide,
+ * since a narrow one takes almost as long as a full one. */
+uint32_t tile_cols_of(const cvp_mat &src, const cvp_mat &dst, int64_t band_cols) {
+    const int64_t source_cols = band_cols - (QUAD - 1) - 2;
+    const int64_t most = cvp_max(cvp_min(source_cols * dst.cols / src.cols, source_cols), 1);
+    return uint32_t(cvp_ceil_div(dst.cols, cvp_ceil_div(dst.cols, most)));
+}
+
+template <typename Sum>
+axis<Sum> axis_of(cvp_half_step step, int64_t from, int64_t to) {
+    return {step, uint32_t(from), uint32_t(to), 1 / Sum(from), Sum(to) / Sum(from)};
+}
+
+template <typename T, typename Sum>
+void launch(cudaStream_t stream, const cvp_mat &src, const cvp_mat &dst, cvp_scale scale) {
+    constexpr int64_t TALLEST_GRID = 65535;
+    const uint32_t band_cols = BAND / src.channels / QUAD * QUAD;
+    area_job<Sum> job = {src,
+                         dst,
+                         axis_of<Sum>(scale.across, src.cols, dst.cols),
+                         axis_of<Sum>(scale.down, src.rows, dst.rows),
+                         band_cols,
+                         tile_cols_of(src, dst, band_cols),
+                         0,
+                         is_aligned_to(src, QUAD * sizeof(T))};
+    for (; job.first_row < dst.rows; job.first_row += TALLEST_GRID) {
+        const dim3 grid(uint32_t(cvp_ceil_div(dst.cols, job.tile_cols)),
+                        uint32_t(cvp_min(dst.rows - job.first_row, TALLEST_GRID)));
+        mean_areas<T, Sum><<<grid, THREADS, 0, stream>>>(job);
+    }
 }
 
 } // namespace
 
-void cvp_launch_areas(cudaStream_t stream, const cvp_resize_args *call, cvp_scale scale, uint32_t threads) {
-    constexpr int64_t TALLEST_GRID = 65535;
+void cvp_launch_areas(cudaStream_t stream, const cvp_resize_args *call, cvp_scale scale) {
     const cvp_mat &src = call->src, &dst = call->dst;
-    const bool has_quads = is_aligned_to(src, QUAD * cvp_type_size(src.type));
-    const bool is_long = src.rows / dst.rows + src.cols / dst.cols > MOST_F32_SUMS;
-    area_job job = {src, dst, scale, tile_cols_of(src, dst), 0, has_quads};
-    for (; job.first_row < dst.rows; job.first_row += TALLEST_GRID) {
-        const dim3 grid(uint32_t(cvp_ceil_div(dst.cols, job.tile_cols)),
-                        uint32_t(cvp_min(dst.rows - job.first_row, TALLEST_GRID)));
-        with_frame_type(src.type, [&](auto value) {
-            using T = decltype(value);
-            if (is_long)
-                mean_areas<T, double><<<grid, threads, 0, stream>>>(job);
-            else
-                mean_areas<T, float><<<grid, threads, 0, stream>>>(job);
-        });
-    }
+    with_frame_type(src.type, [&](auto value) {
+        if (src.rows / dst.rows + src.cols / dst.cols > MOST_F32_SUMS)
+            launch<decltype(value), double>(stream, src, dst, scale);
+        else
+            launch<decltype(value), float>(stream, src, dst, scale);
+    });
 }

@@ -18,9 +18,8 @@ typedef struct cvp_scale {
 /* For nearest, linear and cubic. */
 CVP_INTERNAL void cvp_launch_interpolated(const cvp_sampling *call, cvp_scale scale);
 
-/* These take a valid call whose `dst` is not empty, and whole warps, up to 256 threads. Halving is the mean of 2 x 2.
- */
+/* These take a valid call whose `dst` is not empty. Halving is the mean of 2 x 2, by whole warps up to 256 threads. */
 CVP_INTERNAL void cvp_launch_halved(cudaStream_t stream, const cvp_resize_args *call, uint32_t threads);
-CVP_INTERNAL void cvp_launch_areas(cudaStream_t stream, const cvp_resize_args *call, cvp_scale scale, uint32_t threads);
+CVP_INTERNAL void cvp_launch_areas(cudaStream_t stream, const cvp_resize_args *call, cvp_scale scale);
 
 #endif

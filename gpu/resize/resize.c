@@ -27,7 +27,7 @@ static cvp_status enqueue(cvp_gpu_context *context, const void *validated) {
     if (halves(call)) {
         cvp_launch_halved(context->stream, call, shape->across * shape->down);
     } else if (call->interpolation == CVP_INTERPOLATION_AREA) {
-        cvp_launch_areas(context->stream, call, scale, shape->across * shape->down);
+        cvp_launch_areas(context->stream, call, scale);
     } else {
         cvp_sampling part = {context->stream, shape, call->src, call->interpolation, CVP_BORDER_REPLICATE, NULL, {0}};
         while (cvp_next_slab(&part, &call->dst, call->dst.pitch))
