@@ -24,7 +24,7 @@ constexpr primaries BT601 = {0.299, 0.114}, BT709 = {0.2126, 0.0722};
 template <typename T, int FROM, int TO>
 struct repacking {
     using type = T;
-    static constexpr int CHANNELS = TO, MOST_VECTORS = FROM > TO ? FROM : TO;
+    static constexpr int CHANNELS = TO, MOST_VECTORS = FROM > TO ? FROM : TO, PERIOD = 1;
     cvp_mat src;
     float weights[3]; /* of the source's channels in grey */
     bool swaps;
@@ -33,8 +33,9 @@ struct repacking {
         return starts_aligned(src, row);
     }
 
+    template <bool IS_ALIGNED>
     __device__ pack<T, GROUP<T> * TO> group(const row_stretch &at) const {
-        warp_vectors<T, FROM> pixels;
+        warp_vectors<T, FROM, IS_ALIGNED> pixels;
         pixels.load(at, byte_at(src, at.row, at.col * FROM * int64_t{sizeof(T)}));
         return converted<GROUP<T>>(pixels.take(at));
     }
@@ -81,7 +82,7 @@ struct repacking {
 template <int TO>
 struct decoding {
     using type = uint8_t;
-    static constexpr int CHANNELS = TO, MOST_VECTORS = TO;
+    static constexpr int CHANNELS = TO, MOST_VECTORS = TO, PERIOD = TO > 1 ? 2 : 1;
     cvp_mat luma, chroma;
     float luma_step, cb_steps[3], cr_steps[3], offsets[3]; /* for each channel of the output */
 
@@ -89,8 +90,9 @@ struct decoding {
         return starts_aligned(luma, row) && (TO == 1 || starts_aligned(chroma, row / 2));
     }
 
+    template <bool IS_ALIGNED>
     __device__ pack<uint8_t, GROUP<uint8_t> * TO> group(const row_stretch &at) const {
-        warp_vectors<uint8_t, 1> lumas, pairs = {};
+        warp_vectors<uint8_t, 1, IS_ALIGNED> lumas, pairs = {};
         lumas.load(at, byte_at(luma, at.row, at.col));
         if (TO > 1)
             pairs.load(at, byte_at(chroma, at.row / 2, at.col));

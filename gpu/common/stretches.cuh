@@ -1,19 +1,20 @@
 /* The kernel for routines whose pixels change size. A warp takes a stretch of one output row, and a lane a group of 16
  * bytes' worth of pixels in it, which is whole vectors with any number of channels. Vectors cross the bus in lane
- * order, and reach their owners through shared memory. Rows that are not aligned, and a row's last few pixels, go one
- * pixel at a time.
+ * order, and reach their owners through shared memory. A row that is not aligned begins with single pixels until its
+ * output is, and its inputs are then read by words and shifted. A row's last few pixels go one at a time too.
  *
- * A routine supplies a Rule, with `type`, the output's CHANNELS, and the MOST_VECTORS that a lane has of any one row:
+ * A routine supplies a Rule, with `type`, the output's CHANNELS, the MOST_VECTORS that a lane has of any one row, and a
+ * PERIOD of which a group's first column is a multiple:
  *
  *     __device__ bool is_aligned(int64_t row) const;        for the inputs of that output row
- *     __device__ pack<type, GROUP<type> * CHANNELS> group(const row_stretch &at) const;
+ *     template <bool IS_ALIGNED> __device__ pack<type, GROUP<type> * CHANNELS> group(const row_stretch &at) const;
  *     __device__ pack<type, CHANNELS> pixel(int64_t row, int64_t col) const;
  */
 #ifndef GPU_COMMON_STRETCHES_CUH
 #define GPU_COMMON_STRETCHES_CUH
 
 #include "cvparity/mat.h"
-#include "gpu/common/pack.cuh"
+#include "gpu/common/tile.cuh"
 #include "gpu/common/warp.cuh"
 #include "gpu/runtime/stream.h"
 
@@ -52,24 +53,53 @@ __device__ pack<T, N> values_at(const cvp_mat &view, int64_t row, int64_t index)
     return result;
 }
 
-/* VECTORS for each lane, in transit. The whole warp calls each step. */
-template <typename T, int VECTORS>
-struct warp_vectors {
-    using values = pack<T, VECTORS * GROUP<T>>;
-    uint4 vectors[VECTORS];
+template <int VECTORS>
+__device__ uint32_t slot_of(int i, bool is_owned) {
+    const uint32_t lane = lane_id(), on_bus = i * WARP + lane;
+    return is_owned ? lane * LANE_SLOTS<VECTORS> + i : on_bus / VECTORS * LANE_SLOTS<VECTORS> + on_bus % VECTORS;
+}
 
-    /* Apart from `take`, so that a caller can start many loads before it waits for the first. */
+/* From the order of the bus to each lane's own, or back. */
+template <bool TO_OWNERS, int VECTORS>
+__device__ void exchange(uint4 *slots, uint4 (&vectors)[VECTORS]) {
+    if constexpr (VECTORS > 1) {
+        __syncwarp();
+#pragma unroll
+        for (int i = 0; i < VECTORS; i++)
+            slots[slot_of<VECTORS>(i, !TO_OWNERS)] = vectors[i];
+        __syncwarp();
+#pragma unroll
+        for (int i = 0; i < VECTORS; i++)
+            vectors[i] = slots[slot_of<VECTORS>(i, TO_OWNERS)];
+    }
+}
+
+__device__ inline uint4 vector_of(const uint32_t *words) {
+    return make_uint4(words[0], words[1], words[2], words[3]);
+}
+
+/* VECTORS for each lane, on their way from memory. The whole warp calls each step. */
+template <typename T, int VECTORS, bool IS_ALIGNED>
+struct warp_vectors {
+    pending_pack<T, GROUP<T>> pending[VECTORS];
+
+    /* Apart from `take`, so that a caller can start many loads before it waits for the first. Lanes past the last
+     * vector repeat it. */
     __device__ void load(const row_stretch &at, const uint8_t *from) {
 #pragma unroll
         for (int i = 0; i < VECTORS; i++) {
-            const int32_t index = i * WARP + lane_id();
-            vectors[i] = index < at.groups * VECTORS ? __ldg(reinterpret_cast<const uint4 *>(from) + index) : uint4{};
+            const uint32_t index = min(i * WARP + lane_id(), at.groups * VECTORS - 1);
+            pending[i].request(from + index * sizeof(uint4), IS_ALIGNED);
         }
     }
 
-    __device__ values take(const row_stretch &at) {
-        exchange<true>(at.slots);
-        values own;
+    __device__ pack<T, VECTORS * GROUP<T>> take(const row_stretch &at) const {
+        uint4 vectors[VECTORS];
+#pragma unroll
+        for (int i = 0; i < VECTORS; i++)
+            vectors[i] = vector_of(pending[i].values().words);
+        exchange<true>(at.slots, vectors);
+        pack<T, VECTORS * GROUP<T>> own;
 #pragma unroll
         for (int i = 0; i < VECTORS; i++) {
             uint32_t *words = own.words + 4 * i;
@@ -77,55 +107,68 @@ struct warp_vectors {
         }
         return own;
     }
-
-    __device__ void store(const row_stretch &at, const values &own, uint8_t *to) {
-#pragma unroll
-        for (int i = 0; i < VECTORS; i++)
-            vectors[i] = make_uint4(own.words[4 * i], own.words[4 * i + 1], own.words[4 * i + 2], own.words[4 * i + 3]);
-        exchange<false>(at.slots);
-#pragma unroll
-        for (int i = 0; i < VECTORS; i++)
-            if (i * WARP + lane_id() < at.groups * VECTORS)
-                reinterpret_cast<uint4 *>(to)[i * WARP + lane_id()] = vectors[i];
-    }
-
-  private:
-    static __device__ uint32_t slot_of(int i, bool is_owned) {
-        const uint32_t lane = lane_id(), on_bus = i * WARP + lane;
-        return is_owned ? lane * LANE_SLOTS<VECTORS> + i : on_bus / VECTORS * LANE_SLOTS<VECTORS> + on_bus % VECTORS;
-    }
-
-    template <bool TO_OWNERS>
-    __device__ void exchange(uint4 *slots) {
-        if constexpr (VECTORS > 1) {
-            __syncwarp();
-#pragma unroll
-            for (int i = 0; i < VECTORS; i++)
-                slots[slot_of(i, !TO_OWNERS)] = vectors[i];
-            __syncwarp();
-#pragma unroll
-            for (int i = 0; i < VECTORS; i++)
-                vectors[i] = slots[slot_of(i, TO_OWNERS)];
-        }
-    }
 };
+
+template <typename T, int N>
+__device__ void store_groups(const row_stretch &at, const pack<T, N> &own, uint8_t *to) {
+    constexpr int VECTORS = N / GROUP<T>;
+    uint4 vectors[VECTORS];
+#pragma unroll
+    for (int i = 0; i < VECTORS; i++)
+        vectors[i] = vector_of(own.words + 4 * i);
+    exchange<false>(at.slots, vectors);
+#pragma unroll
+    for (int i = 0; i < VECTORS; i++)
+        if (i * WARP + lane_id() < at.groups * VECTORS)
+            reinterpret_cast<uint4 *>(to)[i * WARP + lane_id()] = vectors[i];
+}
+
+template <typename Rule>
+constexpr int PIXEL_BYTES_OF = Rule::CHANNELS * sizeof(typename Rule::type);
+
+/* Makes `count` pixels of a row from `first` on, one at a time. */
+template <int UNROLLED, typename Rule>
+__device__ void make_pixels(const Rule &rule, const cvp_mat &dst, int64_t row, int64_t first, int32_t count) {
+    uint8_t *const start = byte_at(dst, row, first * PIXEL_BYTES_OF<Rule>);
+#pragma unroll UNROLLED
+    for (int32_t i = lane_id(); i < count; i += WARP) {
+        const auto pixel = rule.pixel(row, first + i);
+#pragma unroll
+        for (int c = 0; c < Rule::CHANNELS; c++)
+            reinterpret_cast<typename Rule::type *>(start + i * PIXEL_BYTES_OF<Rule>)[c] = pixel.get(c);
+    }
+}
+
+/* Pixels at each end of a row, from which a load by words could reach beyond it. */
+constexpr int SHIFTED_MARGIN = sizeof(uint32_t);
+
+/* The first column past the margin at which a group is aligned in the output, or 0 if there is none. */
+template <typename Rule>
+__device__ int32_t first_aligned_col(const cvp_mat &dst, int64_t row) {
+    const int32_t col = SHIFTED_MARGIN + lane_id();
+    const auto address = reinterpret_cast<uintptr_t>(byte_at(dst, row, col * PIXEL_BYTES_OF<Rule>));
+    const uint32_t suitable = __ballot_sync(ALL_LANES, address % sizeof(uint4) == 0 && col % Rule::PERIOD == 0);
+    return suitable ? SHIFTED_MARGIN + __ffs(suitable) - 1 : 0;
+}
 
 template <typename Rule>
 __device__ void make_stretch(const Rule &rule, const cvp_mat &dst, row_stretch at) {
-    using T = typename Rule::type;
-    constexpr int PIXEL_BYTES = Rule::CHANNELS * sizeof(T);
-    const auto pixels = static_cast<int32_t>(min(dst.cols - at.col, int64_t{WARP * GROUP<T>}));
-    uint8_t *const start = byte_at(dst, at.row, at.col * PIXEL_BYTES);
-    at.groups = starts_aligned(dst, at.row) && rule.is_aligned(at.row) ? pixels / GROUP<T> : 0;
-    if (at.groups > 0)
-        warp_vectors<T, Rule::CHANNELS>().store(at, rule.group(at), start);
-#pragma unroll 4
-    for (int32_t i = at.groups * GROUP<T> + lane_id(); i < pixels; i += WARP) {
-        const pack<T, Rule::CHANNELS> pixel = rule.pixel(at.row, at.col + i);
-#pragma unroll
-        for (int c = 0; c < Rule::CHANNELS; c++)
-            reinterpret_cast<T *>(start + i * PIXEL_BYTES)[c] = pixel.get(c);
-    }
+    constexpr int32_t OWN = GROUP<typename Rule::type>, PIXELS = WARP * OWN;
+    const bool is_aligned = starts_aligned(dst, at.row) && rule.is_aligned(at.row), is_first = at.col == 0;
+    const int32_t head = is_aligned ? 0 : first_aligned_col<Rule>(dst, at.row);
+    at.col += head;
+    if (is_aligned || head > 0)
+        at.groups = clamp_to_tile(dst.cols - at.col - (is_aligned ? 0 : SHIFTED_MARGIN), 0, PIXELS) / OWN;
+    uint8_t *const start = byte_at(dst, at.row, at.col * PIXEL_BYTES_OF<Rule>);
+    if (at.groups > 0 && is_aligned)
+        store_groups(at, rule.template group<true>(at), start);
+    else if (at.groups > 0)
+        store_groups(at, rule.template group<false>(at), start);
+    if (is_first && head > 0)
+        make_pixels<1>(rule, dst, at.row, 0, clamp_to_tile(dst.cols, 0, head));
+    const int32_t done = at.groups * OWN;
+    if (done < PIXELS)
+        make_pixels<4>(rule, dst, at.row, at.col + done, clamp_to_tile(dst.cols - at.col, 0, PIXELS) - done);
 }
 
 /* Blocks are numbered through all rows, so that any shape fills them. */

@@ -35,16 +35,17 @@ __device__ T mean_of(const pack<T, N> &upper, const pack<T, N> &lower, int left,
 template <typename T, int CN>
 struct halving {
     using type = T;
-    static constexpr int CHANNELS = CN, MOST_VECTORS = 2 * CN;
+    static constexpr int CHANNELS = CN, MOST_VECTORS = 2 * CN, PERIOD = 1;
     cvp_mat src;
 
     __device__ bool is_aligned(int64_t row) const {
         return starts_aligned(src, 2 * row) && starts_aligned(src, 2 * row + 1);
     }
 
+    template <bool IS_ALIGNED>
     __device__ pack<T, GROUP<T> * CN> group(const row_stretch &at) const {
         const int64_t offset = 2 * at.col * CN * int64_t{sizeof(T)};
-        warp_vectors<T, 2 * CN> upper, lower;
+        warp_vectors<T, 2 * CN, IS_ALIGNED> upper, lower;
         upper.load(at, byte_at(src, 2 * at.row, offset));
         lower.load(at, byte_at(src, 2 * at.row + 1, offset));
         return halved(upper.take(at), lower.take(at));
