@@ -32,6 +32,7 @@ typedef struct problem {
     operand *operands;
     int32_t count;
     bool has_other_data; /* than the case's own, so no stored result applies */
+    bool is_only_asked;  /* whether a backend takes it, so what is derived from the data may be rough */
     bool is_uncopied;    /* the routine is called on the caller's own matrices, so the suite's memory limit is moot */
 } problem;
 

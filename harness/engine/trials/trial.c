@@ -61,7 +61,7 @@ static trial blank_trial(const run_plan *plan, const contestant *contestants, co
     return (trial){.plan = plan,
                    .contestants = contestants,
                    .asked = *c,
-                   .problem = {.profile = plan->profile, .c = *c},
+                   .problem = {.profile = plan->profile, .c = *c, .is_only_asked = plan->asks_only},
                    .staged_backend = -1,
                    .best_ns = HUGE_VAL};
 }

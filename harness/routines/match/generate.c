@@ -15,7 +15,7 @@
 #include "harness/routines/match/tiled_sets.h"
 #include "harness/routines/match/warped_surf.h"
 
-enum { LIMIT_SAMPLE_PAIRS = 1 << 18 };
+enum { ROUGH_SAMPLE_PAIRS = 64, LIMIT_SAMPLE_PAIRS = 1 << 18 };
 
 /* An image's share of the train rows. Of three or more images at least one is empty, and never are all. */
 static int64_t image_weight(const match_recipe *recipe, int64_t image) {
@@ -134,7 +134,8 @@ static float distance_of_rank(const float *distances, int64_t count, int64_t ran
 /* The limit is some pair's own distance, so that a matcher which includes the limit is caught. */
 static double limit_for_hits(const problem *p, uint64_t key, int64_t hits) {
     match_inputs inputs = match_inputs_of(p, NULL);
-    const int64_t drawn = cvp_min(inputs.query.rows * inputs.train_rows, LIMIT_SAMPLE_PAIRS);
+    const int64_t drawn =
+        cvp_min(inputs.query.rows * inputs.train_rows, p->is_only_asked ? ROUGH_SAMPLE_PAIRS : LIMIT_SAMPLE_PAIRS);
     float *distances = allocate(drawn, sizeof *distances);
     const int64_t count = sample_distances(&inputs, key, drawn, distances);
     double limit = 1;
