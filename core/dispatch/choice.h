@@ -11,6 +11,7 @@ typedef struct cvp_card {
     int32_t multiprocessors;
     int32_t shared_bytes_per_block;
     int32_t architecture, compiled_architecture; /* of the device, and of the code that it runs; 90 for sm_90 */
+    bool has_warpgroups;                         /* that code is machine code for sm_90a */
 } cvp_card;
 
 typedef enum cvp_origin { CVP_FROM_USER, CVP_FROM_BUILT_IN, CVP_FROM_DEFAULT, CVP_FROM_CALLER } cvp_origin;

@@ -27,6 +27,15 @@ __device__ inline uint64_t warp_min(uint64_t value) {
     return uint64_t(high) << 32 | warp_min(value >> 32 == high ? uint32_t(value) : UINT32_MAX);
 }
 
+/* Quick where all are 0. */
+template <typename Bits>
+__device__ Bits warp_or(Bits value) {
+    if (__any_sync(ALL_LANES, value != 0))
+        for (int32_t step = WARP / 2; step > 0; step /= 2)
+            value |= __shfl_xor_sync(ALL_LANES, value, step);
+    return value;
+}
+
 /* The sum over each run of `Lanes` lanes. */
 template <int32_t Lanes = WARP, typename Value>
 __device__ Value lanes_sum(Value value) {

@@ -33,13 +33,13 @@ cvp_status cvp_built_in_table(int32_t architecture, cvp_table **table) {
 
 cvp_status cvp_card_of_architecture(int32_t architecture, cvp_card *card) {
     static const cvp_card cards[] = {
-        {40, 64 << 10, 75, 75},     /* T4 */
-        {108, 163 << 10, 80, 80},   /* A100 */
-        {82, 99 << 10, 86, 86},     /* RTX 3090 */
-        {128, 99 << 10, 89, 89},    /* RTX 4090 */
-        {132, 227 << 10, 90, 90},   /* H100 SXM */
-        {148, 227 << 10, 100, 100}, /* B200 */
-        {170, 99 << 10, 120, 120},  /* RTX 5090 */
+        {40, 64 << 10, 75, 75, false},     /* T4 */
+        {108, 163 << 10, 80, 80, false},   /* A100 */
+        {82, 99 << 10, 86, 86, false},     /* RTX 3090 */
+        {128, 99 << 10, 89, 89, false},    /* RTX 4090 */
+        {132, 227 << 10, 90, 90, true},    /* H100 SXM */
+        {148, 227 << 10, 100, 100, false}, /* B200 */
+        {170, 99 << 10, 120, 120, false},  /* RTX 5090 */
     };
     for (int32_t i = 0; i < CVP_COUNT(cards); i++) {
         if (cards[i].architecture == architecture) {

@@ -2,6 +2,7 @@
 #ifndef GPU_MATCH_LAUNCH_H
 #define GPU_MATCH_LAUNCH_H
 
+#include "gpu/common/chain.h"
 #include "gpu/match/job.h"
 #include "gpu/match/variants.h"
 #include "gpu/runtime/context.h"
@@ -50,16 +51,28 @@ CVP_INTERNAL void cvp_launch_in_place(cudaStream_t stream, const cvp_match_job *
 /* The architecture that the current device's kernels were compiled for, which may be older than the device. */
 CVP_INTERNAL cvp_status cvp_compiled_architecture(int32_t *architecture);
 
+CVP_INTERNAL cvp_status cvp_runs_warpgroups(bool *runs);
+
 /* Lets the job's kernel use the device's shared memory, and says how it fills the device. */
 CVP_INTERNAL cvp_status cvp_prepare_tensor(const cvp_gpu_limits *limits, const cvp_match_job *job,
                                            const cvp_match_shape *shape, cvp_tensor_grid *grid);
 
 /* Needs rows that are aligned and padded to whole vectors. `terms` is scratch for a word per row of whole tiles. */
-CVP_INTERNAL void cvp_launch_tensor(cudaStream_t stream, const cvp_match_job *job, const cvp_match_shape *shape,
+CVP_INTERNAL void cvp_launch_tensor(cvp_chain chain, const cvp_match_job *job, const cvp_match_shape *shape,
                                     int32_t *terms, cvp_match_lists lists);
 
+/* The same for warpgroups, which rank one or two neighbours without masks. */
+CVP_INTERNAL cvp_status cvp_prepare_integer_groups(const cvp_gpu_limits *limits, const cvp_match_job *job,
+                                                   cvp_tensor_grid *grid);
+CVP_INTERNAL int64_t cvp_integer_groups_bytes(const cvp_match_job *job);
+CVP_INTERNAL void cvp_launch_integer_groups(cvp_chain chain, const cvp_match_job *job, void *scratch,
+                                            cvp_match_lists lists);
+
+/* Needs rows that are aligned and padded to whole vectors. */
+CVP_INTERNAL void cvp_launch_thin(cudaStream_t stream, const cvp_match_job *job, cvp_match_lists lists);
+
 /* Writes the outputs from the lists of several slices. `final` has one slice. */
-CVP_INTERNAL void cvp_launch_merge(cudaStream_t stream, const cvp_match_job *job, cvp_match_lists partial,
+CVP_INTERNAL void cvp_launch_merge(cvp_chain chain, const cvp_match_job *job, cvp_match_lists partial,
                                    cvp_match_lists final);
 
 /* Writes the outputs of `queries` queries, from final.first_query on, from their matrix of scores. */
@@ -67,7 +80,8 @@ CVP_INTERNAL void cvp_launch_select(cudaStream_t stream, const cvp_match_job *jo
                                     cvp_match_lists final);
 
 /* Exact matching in which the matrix units only rule rows out: takes its scratch and enqueues the whole call. */
-CVP_INTERNAL cvp_status cvp_enqueue_filtered(cvp_gpu_context *context, const struct cvp_match_call *call,
-                                             cvp_filter_sizes sizes, const cvp_match_shape *shape);
+CVP_INTERNAL cvp_status cvp_enqueue_filtered(cvp_gpu_context *context, cvp_chain chain,
+                                             const struct cvp_match_call *call, cvp_filter_sizes sizes,
+                                             const cvp_match_shape *shape);
 
 #endif

@@ -1,6 +1,7 @@
 /* The GPU matchers' entry points, and their choice of a variant. */
 #include "gpu/dispatch/variants.h"
 #include "gpu/match/batches.h"
+#include "gpu/match/describe.h"
 #include "gpu/match/launch.h"
 #include "gpu/runtime/device.h"
 
@@ -16,7 +17,7 @@ static cvp_status enqueue_variant(cvp_gpu_context *context, const cvp_match_call
     const cvp_match_shape *shape = cvp_shape_named("match", variant);
     if (!shape)
         return cvp_fail(CVP_UNSUPPORTED, "variant: the matchers have none named \"%s\"", variant);
-    const char *obstacle = shape->family == CVP_FAMILY_TENSOR ? cvp_tensor_obstacle(problem, card) : NULL;
+    const char *obstacle = cvp_shape_obstacle(shape, problem, card);
     if (obstacle)
         return cvp_fail(CVP_UNSUPPORTED, "variant: %s %s", shape->name, obstacle);
     const int32_t shared_bytes = cvp_match_shared_bytes(shape);
@@ -26,15 +27,22 @@ static cvp_status enqueue_variant(cvp_gpu_context *context, const cvp_match_call
     return call->query.rows > 0 ? cvp_enqueue_fitted(context, call, problem, card, shape) : cvp_ok();
 }
 
+static cvp_status describe_code(cvp_card *card) {
+    CVP_TRY(cvp_compiled_architecture(&card->compiled_architecture));
+    const bool is_whole_sm_90 = card->architecture == 90 && card->shared_bytes_per_block >= 227 << 10;
+    return is_whole_sm_90 ? cvp_runs_warpgroups(&card->has_warpgroups) : cvp_ok();
+}
+
 /* Only a tensor kernel knows its shared memory, so a rule can still turn out not to fit the card. */
 static cvp_status enqueue(cvp_gpu_context *context, const void *validated) {
     const request *asked = validated;
     const cvp_features features = cvp_features_of(asked->contract, asked->args);
-    const cvp_match_problem problem = cvp_match_problem_of(&features);
+    cvp_match_problem problem = cvp_match_problem_of(&features);
+    problem.is_masked = cvp_match_job_of(&asked->call).images.masked;
     cvp_dispatch dispatch;
     CVP_TRY(cvp_gpu_dispatch(context, &dispatch));
     if (problem.unit != CVP_UNIT_NONE)
-        CVP_TRY(cvp_compiled_architecture(&dispatch.card.compiled_architecture));
+        CVP_TRY(describe_code(&dispatch.card));
     cvp_choice choice = cvp_choose(&dispatch, &features, NULL);
     for (;;) {
         const cvp_status status = enqueue_variant(context, &asked->call, problem, dispatch.card, choice.variant);
@@ -45,17 +53,17 @@ static cvp_status enqueue(cvp_gpu_context *context, const void *validated) {
     }
 }
 
-static cvp_status ask_compiled_architecture(cvp_gpu_context *context, const void *card) {
+static cvp_status ask_about_code(cvp_gpu_context *context, const void *card) {
     (void)context;
-    return cvp_compiled_architecture(&(*(cvp_card *const *)card)->compiled_architecture);
+    return describe_code(*(cvp_card *const *)card);
 }
 
 cvp_status cvp_card_of_device(int32_t device, cvp_card *card) {
     cvp_gpu_context context = {.device = device};
     CVP_TRY(cvp_find_device(device, &context.limits));
     *card = (cvp_card){context.limits.multiprocessors, context.limits.shared_bytes_per_block,
-                       context.limits.architecture, 0};
-    return cvp_gpu_enter(&context, ask_compiled_architecture, (const void *)&card);
+                       context.limits.architecture, 0, false};
+    return cvp_gpu_enter(&context, ask_about_code, (const void *)&card);
 }
 
 cvp_status cvp_gpu_match(cvp_gpu_context *context, const cvp_match_args *args) {

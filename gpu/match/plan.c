@@ -14,6 +14,7 @@ typedef struct plan {
     bool stores_scores; /* for a second kernel to select from */
     void *scores;
     int32_t *terms; /* tensor: one per train row */
+    void *panels;   /* for warpgroups instead */
     cvp_match_lists partial, final;
 } plan;
 
@@ -27,8 +28,11 @@ static cvp_status divide_work(const cvp_gpu_context *context, plan *work) {
         work->partial.slices = cvp_tiled_slices(work->shape, work->problem, job->keep, resident_blocks);
     } else if (work->shape->family == CVP_FAMILY_TENSOR) {
         cvp_tensor_grid grid;
-        CVP_TRY(cvp_prepare_tensor(&context->limits, job, work->shape, &grid));
+        CVP_TRY(work->shape->by_warpgroups ? cvp_prepare_integer_groups(&context->limits, job, &grid)
+                                           : cvp_prepare_tensor(&context->limits, job, work->shape, &grid));
         work->partial.slices = cvp_tensor_slices(work->problem, grid);
+    } else if (work->shape->family == CVP_FAMILY_THIN) {
+        work->partial.slices = cvp_thin_slices(work->problem, context->limits.multiprocessors);
     } else if (work->shape->family == CVP_FAMILY_IN_PLACE ? job->ranks : job->keep > 2 || job->count.data) {
         const int64_t bytes_per_query = cvp_max(job->train_rows, 1) * cvp_score_bytes(job->metric);
         work->stores_scores = true;
@@ -43,7 +47,9 @@ static void lay_out(const cvp_match_call *call, plan *work, cvp_arena *scratch) 
         work->packing = cvp_lay_out_images(call, job, scratch);
     else
         work->packing = cvp_lay_out_inputs(call, job, work->shape->family != CVP_FAMILY_CLASSIC, scratch);
-    if (work->shape->family == CVP_FAMILY_TENSOR)
+    if (work->shape->by_warpgroups)
+        work->panels = cvp_take(scratch, cvp_integer_groups_bytes(job), 1);
+    else if (work->shape->family == CVP_FAMILY_TENSOR)
         work->terms = cvp_take(scratch, cvp_round_up(job->train_rows, CVP_TILE_ROWS), sizeof *work->terms);
     if (work->stores_scores)
         work->scores = cvp_take(scratch, (int64_t)work->batch * job->train_rows, cvp_score_bytes(job->metric));
@@ -58,15 +64,19 @@ static void lay_out(const cvp_match_call *call, plan *work, cvp_arena *scratch) 
         work->final.entries = cvp_take(scratch, work->batch, list_bytes);
 }
 
-static void run_slices(cudaStream_t stream, const plan *work) {
+static void run_slices(cvp_chain chain, const plan *work) {
     const bool sliced = work->partial.slices > 1;
     const cvp_match_lists lists = sliced ? work->partial : work->final;
-    if (work->shape->family == CVP_FAMILY_TENSOR)
-        cvp_launch_tensor(stream, &work->job, work->shape, work->terms, lists);
+    if (work->shape->by_warpgroups)
+        cvp_launch_integer_groups(chain, &work->job, work->panels, lists);
+    else if (work->shape->family == CVP_FAMILY_TENSOR)
+        cvp_launch_tensor(chain, &work->job, work->shape, work->terms, lists);
+    else if (work->shape->family == CVP_FAMILY_THIN)
+        cvp_launch_thin(chain.stream, &work->job, lists);
     else
-        cvp_launch_tiled(stream, &work->job, work->shape, lists);
+        cvp_launch_tiled(chain.stream, &work->job, work->shape, lists);
     if (sliced && work->job.ranks)
-        cvp_launch_merge(stream, &work->job, work->partial, work->final);
+        cvp_launch_merge(chain, &work->job, work->partial, work->final);
 }
 
 static void run_unsliced(cudaStream_t stream, const plan *work) {
@@ -84,10 +94,10 @@ static void run_unsliced(cudaStream_t stream, const plan *work) {
     }
 }
 
-cvp_status cvp_enqueue_batch(cvp_gpu_context *context, const cvp_match_call *call, cvp_match_problem problem,
-                             const cvp_match_shape *shape) {
+cvp_status cvp_enqueue_batch(cvp_gpu_context *context, cvp_chain chain, const cvp_match_call *call,
+                             cvp_match_problem problem, const cvp_match_shape *shape) {
     if (cvp_filters(shape, problem))
-        return cvp_enqueue_filtered(context, call, cvp_filter_sizes_of(problem), shape);
+        return cvp_enqueue_filtered(context, chain, call, cvp_filter_sizes_of(problem), shape);
     plan work = {.job = cvp_match_job_of(call), .problem = problem, .shape = shape};
     work.problem.queries = work.job.queries;
     CVP_TRY(divide_work(context, &work));
@@ -105,6 +115,6 @@ cvp_status cvp_enqueue_batch(cvp_gpu_context *context, const cvp_match_call *cal
     if (shape->family == CVP_FAMILY_CLASSIC || shape->family == CVP_FAMILY_IN_PLACE)
         run_unsliced(context->stream, &work);
     else
-        run_slices(context->stream, &work);
+        run_slices(chain, &work);
     return cvp_ok();
 }

@@ -1,6 +1,7 @@
 /* The second pass: a warp streams one query's candidates through a sink and writes its outputs. The candidates are the
  * lists of the train slices, one after the other, or a row of scores. Either way equal scores come in the order of
  * their positions. With few queries a lone warp waits on memory, so it loads each batch while it ranks the last. */
+#include "gpu/common/chain.cuh"
 #include "gpu/match/launch.h"
 #include "gpu/match/long_list.cuh"
 #include "gpu/match/subset.h"
@@ -82,6 +83,7 @@ __device__ void select_row(sink_site site, const Source &source, int32_t row) {
 template <typename Score, typename Sink, typename Source>
 __global__ void select_neighbours(const __grid_constant__ cvp_match_job job, const Source source, int32_t rows,
                                   const __grid_constant__ cvp_match_lists final) {
+    await_earlier_kernels();
     const int32_t row = int32_t(blockIdx.x * WARPS + threadIdx.x / WARP);
     if (row < rows)
         select_row<Score, Sink>({job, final, final.first_query + row, 0}, source, row);
@@ -90,6 +92,7 @@ __global__ void select_neighbours(const __grid_constant__ cvp_match_job job, con
 template <typename Sink>
 __global__ void merge_subset(const __grid_constant__ cvp_match_job job, const cvp_query_subset subset,
                              cvp_match_lists partial, const __grid_constant__ cvp_match_lists final) {
+    await_earlier_kernels();
     for (int64_t row = blockIdx.x * WARPS + threadIdx.x / WARP; row < *subset.count; row += gridDim.x * WARPS) {
         partial.slices = *subset.slices;
         select_row<uint32_t, Sink>({job, final, subset.numbers[row], 0}, slice_lists<uint32_t>{partial}, int32_t(row));
@@ -97,34 +100,34 @@ __global__ void merge_subset(const __grid_constant__ cvp_match_job job, const cv
 }
 
 template <typename Score, typename Source>
-void launch(cudaStream_t stream, const cvp_match_job &job, Source source, int32_t rows, cvp_match_lists final) {
+void launch(cvp_chain chain, const cvp_match_job &job, Source source, int32_t rows, cvp_match_lists final) {
     const auto kernel = job.keep > CVP_SHORT_LIST ? select_neighbours<Score, long_list<Score>, Source>
                                                   : select_neighbours<Score, short_list<Score>, Source>;
-    kernel<<<uint32_t(cvp_ceil_div(rows, WARPS)), WARPS * WARP, 0, stream>>>(job, source, rows, final);
+    launch_chained(chain, kernel, uint32_t(cvp_ceil_div(rows, WARPS)), WARPS * WARP, 0, job, source, rows, final);
 }
 
 } // namespace
 
-void cvp_launch_merge(cudaStream_t stream, const cvp_match_job *job, cvp_match_lists partial, cvp_match_lists final) {
+void cvp_launch_merge(cvp_chain chain, const cvp_match_job *job, cvp_match_lists partial, cvp_match_lists final) {
     if (cvp_score_bytes(job->metric) == 8)
-        launch<uint64_t>(stream, *job, slice_lists<uint64_t>{partial}, job->queries, final);
+        launch<uint64_t>(chain, *job, slice_lists<uint64_t>{partial}, job->queries, final);
     else
-        launch<uint32_t>(stream, *job, slice_lists<uint32_t>{partial}, job->queries, final);
+        launch<uint32_t>(chain, *job, slice_lists<uint32_t>{partial}, job->queries, final);
 }
 
-void cvp_launch_merge_subset(cudaStream_t stream, const cvp_match_job *job, cvp_query_subset subset,
+void cvp_launch_merge_subset(cvp_chain chain, const cvp_match_job *job, cvp_query_subset subset,
                              cvp_match_lists partial, cvp_match_lists final, int32_t multiprocessors) {
     constexpr int64_t BLOCKS_PER_MULTIPROCESSOR = 8;
     const int64_t blocks = cvp_min(cvp_ceil_div(job->queries, WARPS), BLOCKS_PER_MULTIPROCESSOR * multiprocessors);
     const auto kernel =
         job->keep > CVP_SHORT_LIST ? merge_subset<long_list<uint32_t>> : merge_subset<short_list<uint32_t>>;
-    kernel<<<uint32_t(blocks), WARPS * WARP, 0, stream>>>(*job, subset, partial, final);
+    launch_chained(chain, kernel, uint32_t(blocks), WARPS * WARP, 0, *job, subset, partial, final);
 }
 
 void cvp_launch_select(cudaStream_t stream, const cvp_match_job *job, const void *scores, int32_t queries,
                        cvp_match_lists final) {
     if (cvp_score_bytes(job->metric) == 8)
-        launch<uint64_t>(stream, *job, score_matrix<uint64_t>{scores}, queries, final);
+        launch<uint64_t>({stream, false}, *job, score_matrix<uint64_t>{scores}, queries, final);
     else
-        launch<uint32_t>(stream, *job, score_matrix<uint32_t>{scores}, queries, final);
+        launch<uint32_t>({stream, false}, *job, score_matrix<uint32_t>{scores}, queries, final);
 }

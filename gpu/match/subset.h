@@ -2,6 +2,7 @@
 #ifndef GPU_MATCH_SUBSET_H
 #define GPU_MATCH_SUBSET_H
 
+#include "gpu/common/chain.h"
 #include "gpu/match/job.h"
 #include "gpu/runtime/context.h"
 
@@ -15,10 +16,10 @@ CVP_INTERNAL cvp_status cvp_prepare_tiled_subset(const cvp_gpu_limits *limits, c
                                                  int32_t *resident_blocks);
 
 /* Chooses the number of slices on the device. */
-CVP_INTERNAL void cvp_launch_tiled_subset(cudaStream_t stream, const cvp_match_job *job, cvp_query_subset subset,
+CVP_INTERNAL void cvp_launch_tiled_subset(cvp_chain chain, const cvp_match_job *job, cvp_query_subset subset,
                                           cvp_match_lists partial, int32_t resident_blocks);
 
-CVP_INTERNAL void cvp_launch_merge_subset(cudaStream_t stream, const cvp_match_job *job, cvp_query_subset subset,
+CVP_INTERNAL void cvp_launch_merge_subset(cvp_chain chain, const cvp_match_job *job, cvp_query_subset subset,
                                           cvp_match_lists partial, cvp_match_lists final, int32_t multiprocessors);
 
 #endif

@@ -1,6 +1,7 @@
 /* The tiled kernels for all of a job's queries. */
 #include "gpu/match/tiled.cuh"
 
+#include "gpu/common/chain.cuh"
 #include "gpu/match/launch.h"
 
 namespace {
@@ -17,6 +18,7 @@ template <typename Metric, typename Sink, int32_t Depth>
 __global__ void __launch_bounds__(MOST_THREADS)
     tiled(const __grid_constant__ cvp_match_job job, const __grid_constant__ cvp_match_lists lists,
           const tiling tiles) {
+    admit_next_kernel();
     walk_slice<Metric, Sink, Depth>(job, lists, tiles, blockIdx.x, blockIdx.y, own_row{});
 }
 

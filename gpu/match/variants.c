@@ -7,17 +7,21 @@
 #define TILED(q, d) .name = "tiled-" #q "x" #d, .family = CVP_FAMILY_TILED, .queries = (q), .depth = (d)
 #define CLASSIC(l, r) .name = "classic-" #l "x" #r, .family = CVP_FAMILY_CLASSIC, .lanes = (l), .rows = (r)
 #define TENSOR(q) .name = "tensor-" #q "x64", .family = CVP_FAMILY_TENSOR, .queries = (q), .warps = (q) / 64
+#define WARPGROUPS .name = "tensor-warpgroups", .family = CVP_FAMILY_TENSOR, .queries = 256, .by_warpgroups = true
 /* The dispatch rule of 2011, as a baseline: this block shape for every problem. */
 #define LEGACY .name = "legacy", .family = CVP_FAMILY_CLASSIC, .lanes = 16, .rows = 16
 #define IN_PLACE .name = "in-place", .family = CVP_FAMILY_IN_PLACE
+#define THIN .name = "thin", .family = CVP_FAMILY_THIN
 #define SPARE .is_spare = true
 
 static const cvp_match_shape shapes[] = {
-    {TILED(16, 128)},       {TILED(32, 128)},       {TILED(64, 128)},        {TILED(128, 128), SPARE},
-    {TILED(16, 32), SPARE}, {TILED(64, 32), SPARE}, {TILED(128, 32), SPARE}, {CLASSIC(16, 16)},
-    {CLASSIC(16, 8)},       {CLASSIC(16, 32)},      {CLASSIC(32, 4)},        {CLASSIC(32, 8)},
-    {CLASSIC(32, 16)},      {TENSOR(128), SPARE},   {TENSOR(256)},           {TENSOR(512), SPARE},
-    {IN_PLACE, SPARE},      {LEGACY, SPARE},
+    {TILED(16, 128)},         {TILED(32, 128)},       {TILED(64, 128)},
+    {TILED(128, 128), SPARE}, {TILED(16, 32), SPARE}, {TILED(64, 32), SPARE},
+    {TILED(128, 32), SPARE},  {CLASSIC(16, 16)},      {CLASSIC(16, 8)},
+    {CLASSIC(16, 32)},        {CLASSIC(32, 4)},       {CLASSIC(32, 8)},
+    {CLASSIC(32, 16)},        {TENSOR(128), SPARE},   {TENSOR(256)},
+    {TENSOR(512), SPARE},     {WARPGROUPS},           {THIN},
+    {IN_PLACE, SPARE},        {LEGACY, SPARE},
 };
 
 static cvp_norm norm_of(const cvp_features *features) {
@@ -76,10 +80,20 @@ const char *cvp_tensor_obstacle(cvp_match_problem problem, cvp_match_limits limi
     return NULL;
 }
 
+const char *cvp_shape_obstacle(const cvp_match_shape *shape, cvp_match_problem problem, cvp_match_limits limits) {
+    if (shape->family != CVP_FAMILY_TENSOR && shape->family != CVP_FAMILY_THIN)
+        return NULL;
+    if (shape->family == CVP_FAMILY_THIN &&
+        (problem.unit != CVP_UNIT_BITS || !problem.nearest_two || problem.row_bytes > CVP_THIN_BYTES))
+        return "only serves match and knn, with hamming on up to 64 bytes and up to 2 neighbours";
+    if (shape->by_warpgroups && !limits.has_warpgroups)
+        return "needs a device of sm_90, and machine code for it";
+    return cvp_tensor_obstacle(problem, limits);
+}
+
 static bool fits(const cvp_match_shape *shape, cvp_match_problem problem, cvp_match_limits limits) {
-    if (shape->family == CVP_FAMILY_TENSOR)
-        return !cvp_tensor_obstacle(problem, limits);
-    return cvp_match_shared_bytes(shape) <= limits.shared_bytes_per_block;
+    return !cvp_shape_obstacle(shape, problem, limits) &&
+           cvp_match_shared_bytes(shape) <= limits.shared_bytes_per_block;
 }
 
 static bool count_operations(const void *untyped, const cvp_features *features, cvp_card card, cvp_terms *terms) {
@@ -131,4 +145,16 @@ int32_t cvp_tiled_slices(const cvp_match_shape *shape, cvp_match_problem problem
 int32_t cvp_tensor_slices(cvp_match_problem problem, cvp_tensor_grid grid) {
     const int64_t overhead = problem.nearest_two ? 2 : 2 + problem.keep;
     return cheapest_slices(problem, problem.keep, grid.block_queries, grid.resident_blocks, overhead);
+}
+
+/* A slice of either pass costs about as little to start as one that keeps two neighbours. */
+int32_t cvp_filter_slices(int64_t queries, int64_t rows, cvp_tensor_grid grid) {
+    return cvp_tensor_slices((cvp_match_problem){.queries = queries, .train_rows = rows, .nearest_two = true}, grid);
+}
+
+int32_t cvp_thin_slices(cvp_match_problem problem, int32_t multiprocessors) {
+    const int64_t groups = cvp_max(cvp_ceil_div(problem.queries, CVP_THIN_QUERIES), 1);
+    const int64_t to_fill_device = (int64_t)CVP_THIN_BLOCKS * multiprocessors / groups;
+    const int64_t useful = cvp_min(to_fill_device, problem.train_rows / CVP_THIN_STEP_ROWS);
+    return (int32_t)cvp_max(useful, problem.train_rows / CVP_THIN_SLICE_ROWS + 1);
 }

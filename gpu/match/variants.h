@@ -12,14 +12,22 @@ enum {
     CVP_SHORT_LIST = 32,       /* up to this many neighbours per query stay in a warp's registers */
     CVP_RESIDENT_LENGTH = 512, /* elements of the longest query that a tensor kernel holds in registers */
     CVP_ROWS_PER_HIT = 64,     /* cost the tiled kernel about what the filter pays to rank one */
-    CVP_STREAMED_CLASSES = 32  /* in each slice of a sample that is streamed */
+    CVP_KEPT_LINES = 4,        /* of 128 bytes, in the longest query that stays in a warpgroup's shared memory */
+    CVP_FEW_CLASSES = 8,       /* in a slice of the filter's sample */
+    CVP_MANY_CLASSES = 32
 };
+
+/* The thin kernel's block has so many queries and takes so many rows at a time, and so many blocks share a
+ * multiprocessor. Its rows and slices are no longer than this. */
+enum { CVP_THIN_QUERIES = 16, CVP_THIN_STEP_ROWS = 1024, CVP_THIN_BLOCKS = 2 };
+enum { CVP_THIN_BYTES = 64, CVP_THIN_SLICE_ROWS = 1 << 21 };
 
 typedef enum cvp_match_family {
     CVP_FAMILY_TILED = 1,
     CVP_FAMILY_CLASSIC = 2,
     CVP_FAMILY_TENSOR = 3,
-    CVP_FAMILY_IN_PLACE = 4
+    CVP_FAMILY_IN_PLACE = 4,
+    CVP_FAMILY_THIN = 5
 } cvp_match_family;
 
 /* The matrix instruction that could serve a call: for Hamming, for 8-bit L2, or for f32 L2. */
@@ -31,6 +39,7 @@ typedef struct cvp_match_shape {
     int32_t queries, depth; /* tiled: queries per block (16 or more), and bytes of a row per step (32 or 128) */
     int32_t lanes, rows;    /* classic: threads that share a train row, and rows per step */
     int32_t warps;          /* tensor: per block (2, 4 or 8); `queries` holds for warps that own 64 each */
+    bool by_warpgroups;     /* tensor: with the instructions of sm_90a, which have no heaps */
     bool is_spare;          /* the default leaves it out, since it seldom wins by more than the estimates err */
 } cvp_match_shape;
 
@@ -45,6 +54,7 @@ typedef struct cvp_match_problem {
     bool converts;  /* s8 and s16 are packed as unsigned first, and f16 as f32 */
     int64_t slots;  /* k, or the capacity */
     bool counts;    /* true for `radius` */
+    bool is_masked; /* no feature tells it, so it is false while a variant is chosen */
 } cvp_match_problem;
 
 typedef cvp_card cvp_match_limits;
@@ -65,7 +75,9 @@ CVP_INTERNAL cvp_match_problem cvp_match_problem_of(const cvp_features *features
 /* Whether the matrix units would only rule rows out. */
 static inline bool cvp_filters(const cvp_match_shape *shape, cvp_match_problem problem) {
     const bool is_wide = problem.length > CVP_RESIDENT_LENGTH || problem.keep > CVP_SHORT_LIST;
-    return shape->family == CVP_FAMILY_TENSOR && (problem.unit == CVP_UNIT_HALVES || is_wide);
+    const bool needs_heaps = !problem.nearest_two || problem.is_masked;
+    return shape->family == CVP_FAMILY_TENSOR &&
+           (problem.unit == CVP_UNIT_HALVES || is_wide || (shape->by_warpgroups && needs_heaps));
 }
 
 CVP_INTERNAL cvp_filter_sizes cvp_filter_sizes_of(cvp_match_problem problem);
@@ -75,6 +87,10 @@ CVP_INTERNAL int32_t cvp_match_shared_bytes(const cvp_match_shape *shape);
 
 /* Why the tensor family cannot run the problem, as words that follow a variant's name. NULL if it can. */
 CVP_INTERNAL const char *cvp_tensor_obstacle(cvp_match_problem problem, cvp_match_limits limits);
+
+/* The same for a shape of any family. */
+CVP_INTERNAL const char *cvp_shape_obstacle(const cvp_match_shape *shape, cvp_match_problem problem,
+                                            cvp_match_limits limits);
 
 CVP_INTERNAL void cvp_count_match(const cvp_match_shape *shape, cvp_match_problem problem, int32_t multiprocessors,
                                   cvp_terms *terms);
@@ -86,5 +102,8 @@ CVP_INTERNAL int32_t cvp_tiled_slices(const cvp_match_shape *shape, cvp_match_pr
 
 /* The same for a tensor kernel. Each slice has at least one tile of CVP_TILE_ROWS rows, if there are several. */
 CVP_INTERNAL int32_t cvp_tensor_slices(cvp_match_problem problem, cvp_tensor_grid grid);
+
+CVP_INTERNAL int32_t cvp_filter_slices(int64_t queries, int64_t rows, cvp_tensor_grid grid);
+CVP_INTERNAL int32_t cvp_thin_slices(cvp_match_problem problem, int32_t multiprocessors);
 
 #endif

@@ -5,7 +5,7 @@
 
 #include "gpu/match/variants.h"
 
-static const double WARP_LANES = 32, SCHEDULERS = 4;
+static const double WARP_LANES = 32, SCHEDULERS = 4, PRODUCT_BYTES = 32;
 
 /* The problem in the terms that the counts use. */
 typedef struct job_size {
@@ -194,7 +194,7 @@ static tensor_class tensor_class_of(cvp_match_problem problem) {
 }
 
 static void integer_tensor(const cvp_match_shape *shape, job_size job, cvp_terms *terms) {
-    enum { PRODUCT_BYTES = 32, STEP_ROWS = 32 };
+    enum { STEP_ROWS = 32 };
     const tensor_class class = tensor_class_of(job.problem);
     const cvp_tensor_grid grid = {(int64_t)shape->warps * class.warp_queries,
                                   (int64_t)job.multiprocessors * (class.resident_warps / shape->warps)};
@@ -223,22 +223,75 @@ static void integer_tensor(const cvp_match_shape *shape, job_size job, cvp_terms
         selection(job, slices * job.keep, terms);
 }
 
+static void integer_groups(const cvp_match_shape *shape, job_size job, cvp_terms *terms) {
+    enum { WARP_QUERIES = 16, LINE_BYTES = 128 };
+    const cvp_tensor_grid grid = {shape->queries, (int64_t)job.multiprocessors};
+    const double slices = cvp_tensor_slices(job.problem, grid);
+    const division d = divide(job, grid, slices, WARP_QUERIES, terms);
+    packing(job, true, terms);
+    count_serial(terms, CVP_OP_group_copy_start, 1);
+    count_serial(terms, CVP_OP_group_copied_line,
+                 (job.queries + job.rows) * pieces(job.bytes, LINE_BYTES) / job.multiprocessors);
+    count(d.k, CVP_OP_group_best_two, d.tiles);
+    count(d.k, CVP_OP_group_product, d.tiles * pieces(job.bytes, 2 * PRODUCT_BYTES));
+    if (slices > 1)
+        selection(job, slices * job.keep, terms);
+}
+
+static void thin(job_size job, cvp_terms *terms) {
+    enum { WARPS = 16 };
+    const double slices = cvp_thin_slices(job.problem, (int32_t)job.multiprocessors);
+    const double blocks = pieces(pieces(job.queries, CVP_THIN_QUERIES) * slices, job.multiprocessors);
+    const kernel k = {terms, CVP_PASS_MAIN, pieces(blocks, CVP_THIN_BLOCKS), blocks * WARPS / SCHEDULERS};
+    packing(job, true, terms);
+    count(k, CVP_OP_thin_warp, 1);
+    count(k, CVP_OP_thin_step, pieces(job.rows / slices, CVP_THIN_STEP_ROWS) * pieces(job.bytes, PRODUCT_BYTES));
+    count_apart(k, CVP_OP_thin_train_byte, 0, job.rows * job.bytes / job.multiprocessors);
+    if (slices > 1)
+        selection(job, slices * job.keep, terms);
+}
+
+/* In one row. */
+static double filter_products(job_size job) {
+    return pieces(job.problem.unit == CVP_UNIT_HALVES ? job.bytes / 2 : job.bytes, PRODUCT_BYTES);
+}
+
+static void products_by_warps(const cvp_match_shape *shape, job_size job, cvp_filter_sizes sizes, cvp_terms *terms) {
+    const double pairs = pieces(job.queries, shape->queries) * shape->queries * job.rows / job.multiprocessors;
+    count_serial(terms, CVP_OP_filter_start, 1);
+    count_serial(terms, sizes.streams ? CVP_OP_filter_streamed_product : CVP_OP_filter_product,
+                 pairs * filter_products(job));
+    /* The hits of a long list come many at a time, so they interrupt the products no more often. */
+    count_serial(terms, CVP_OP_filter_hit, pairs * fmin(job.sorted, CVP_SHORT_LIST));
+}
+
+static void products_by_warpgroups(const cvp_match_shape *shape, job_size job, cvp_filter_sizes sizes,
+                                   cvp_terms *terms) {
+    enum { WARP_QUERIES = 16, LINE_PRODUCTS = 4 };
+    const cvp_tensor_grid grid = {shape->queries, (int64_t)job.multiprocessors};
+    const double slices = cvp_filter_slices(job.problem.queries, job.problem.train_rows, grid);
+    const division d = divide(job, grid, slices, WARP_QUERIES, terms);
+    const double tiles = d.tiles + (sizes.stride > 0 ? pieces(d.tiles, sizes.stride) : 0);
+    const double lines = pieces(filter_products(job), LINE_PRODUCTS);
+    count_serial(terms, CVP_OP_group_start, 1);
+    count(d.k, CVP_OP_group_tile, tiles);
+    count(d.k, CVP_OP_group_product, tiles * pieces(filter_products(job), 2));
+    count(d.k, CVP_OP_group_streamed_line, (lines > CVP_KEPT_LINES) * tiles * lines);
+    count(d.k, CVP_OP_group_hit, fmin(job.keep * fmax(sizes.stride, 1), job.rows) / slices);
+}
+
 /* Its several launches dominate until the problem is large. */
 static void filter(const cvp_match_shape *shape, job_size job, cvp_terms *terms) {
-    enum { PRODUCT_BYTES = 32 };
-    const double products = pieces(job.problem.unit == CVP_UNIT_HALVES ? job.bytes / 2 : job.bytes, PRODUCT_BYTES);
-    const double pairs = pieces(job.queries, shape->queries) * shape->queries * job.rows / job.multiprocessors;
+    const cvp_filter_sizes sizes = cvp_filter_sizes_of(job.problem);
+    const double products = filter_products(job);
     const kernel reranking = {terms, CVP_PASS_SECOND, 1, job.queries / job.multiprocessors / SCHEDULERS};
-    count_serial(terms, CVP_OP_filter_start, 1);
+    (shape->by_warpgroups ? products_by_warpgroups : products_by_warps)(shape, job, sizes, terms);
     count_serial(terms, CVP_OP_filter_sampling, job.sorted > 0);
     count_serial(terms, CVP_OP_filter_column, products);
     count_serial(terms, CVP_OP_filter_rounding, (job.queries + job.rows) * products / job.multiprocessors);
-    count_serial(terms, CVP_OP_filter_product, pairs * products);
-    /* The hits of a long list come many at a time, so they interrupt the products no more often. */
-    count_serial(terms, CVP_OP_filter_hit, pairs * fmin(job.sorted, CVP_SHORT_LIST));
     packing(job, false, terms);
-    count(reranking, CVP_OP_filter_query, 1);
-    count(reranking, CVP_OP_filter_kept, job.keep);
+    count(reranking, sizes.ranks_by_blocks ? CVP_OP_filter_block_query : CVP_OP_filter_query, 1);
+    count(reranking, sizes.ranks_by_blocks ? CVP_OP_filter_block_kept : CVP_OP_filter_kept, job.keep);
     count(reranking, CVP_OP_filter_kept_column, job.sorted * products);
     count(reranking, CVP_OP_filter_match_column, job.matched * products * log2(job.rows + 1));
 }
@@ -261,8 +314,12 @@ void cvp_count_match(const cvp_match_shape *shape, cvp_match_problem problem, in
         classic(shape, job, terms);
     else if (shape->family == CVP_FAMILY_TILED)
         tiled(shape, job, terms);
+    else if (shape->family == CVP_FAMILY_THIN)
+        thin(job, terms);
     else if (cvp_filters(shape, problem))
         filter(shape, job, terms);
+    else if (shape->by_warpgroups)
+        integer_groups(shape, job, terms);
     else
         integer_tensor(shape, job, terms);
 }

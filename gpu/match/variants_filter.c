@@ -6,24 +6,28 @@
 
 enum { LONGEST_STRIDE = 8, FEWEST_HITS = 256, MOST_HITS = 32768 };
 
-/* A query gets a little over keep x stride hits, if the classes are many enough that its nearest sample rows seldom
- * share one. */
-static void sample_for_short_list(cvp_match_problem problem, cvp_filter_sizes *sizes) {
-    enum { FEWEST_ROWS = 1024, FEWEST_CLASSES = 16, ENOUGH_CLASSES = 2 * CVP_SHORT_LIST };
-    const int64_t longest = problem.keep <= 4 ? LONGEST_STRIDE : LONGEST_STRIDE / 2;
-    sizes->stride = (int32_t)cvp_max(cvp_min(problem.train_rows / FEWEST_ROWS, longest), 1);
-    sizes->classes = (int32_t)cvp_min(cvp_max(4 * problem.keep, FEWEST_CLASSES), ENOUGH_CLASSES);
+/* A query gets a little over keep x stride hits. This stride makes them cost what the sample's products do. */
+static int32_t stride_for(cvp_match_problem problem) {
+    enum { BYTES_PER_HIT = 1 << 16, SHORTEST_ROW = 128 }; /* of the rows that are multiplied in a hit's time */
+    const int64_t bytes = problem.unit == CVP_UNIT_HALVES ? problem.row_bytes / 2 : problem.row_bytes;
+    const int64_t rows_per_kept = problem.train_rows / cvp_max(problem.keep, 1);
+    const double balanced = sqrt((double)rows_per_kept * (double)cvp_max(bytes, SHORTEST_ROW) / BYTES_PER_HIT);
+    return (int32_t)fmin(fmax(round(balanced), 1), LONGEST_STRIDE);
 }
 
-/* The stride makes the sample's products cost what its hits do. With too few rows for twice `keep` classes there is no
- * sample, and every row is a hit. */
-static void sample_for_long_list(cvp_match_problem problem, cvp_filter_sizes *sizes) {
-    enum { PRODUCTS_PER_HIT = 32, SMALLEST_CLASS = CVP_TILE_ROWS / CVP_STREAMED_CLASSES };
-    const int64_t rows_per_kept = problem.train_rows / problem.keep;
-    if (rows_per_kept / SMALLEST_CLASS < 2)
-        return;
-    sizes->stride = (int32_t)fmin(fmax(sqrt((double)rows_per_kept / PRODUCTS_PER_HIT), 1), LONGEST_STRIDE);
-    sizes->classes = (int32_t)(3 * problem.keep);
+/* The classes must be many enough that a query's nearest sample rows seldom share one. With too few rows for twice
+ * `keep` classes a long list has no sample, and every row is a hit. */
+static void choose_sample(cvp_match_problem problem, cvp_filter_sizes *sizes) {
+    enum {
+        FEWEST_CLASSES = 16,
+        ENOUGH_CLASSES = 2 * CVP_SHORT_LIST,
+        SMALLEST_CLASS = CVP_TILE_ROWS / CVP_MANY_CLASSES
+    };
+    if (problem.keep <= CVP_SHORT_LIST)
+        sizes->classes = (int32_t)cvp_min(cvp_max(4 * problem.keep, FEWEST_CLASSES), ENOUGH_CLASSES);
+    else if (problem.train_rows / problem.keep / SMALLEST_CLASS >= 2)
+        sizes->classes = (int32_t)(3 * problem.keep);
+    sizes->stride = sizes->classes > 0 ? stride_for(problem) : 0;
 }
 
 static int32_t room_for_hits(cvp_match_problem problem, int32_t stride) {
@@ -33,8 +37,7 @@ static int32_t room_for_hits(cvp_match_problem problem, int32_t stride) {
     if (stride == 0 && !problem.counts)
         return (int32_t)all_rows;
     int64_t room = problem.keep <= 8 ? FEWEST_HITS : 2 * FEWEST_HITS;
-    if (problem.keep > CVP_SHORT_LIST)
-        room = cvp_max(SPARE_FACTOR * problem.keep * cvp_max(stride, 1), room);
+    room = cvp_max(SPARE_FACTOR * problem.keep * cvp_max(stride, 1), room);
     /* The bound's slack grows with the length, while the distances of random rows draw together. */
     if (problem.unit == CVP_UNIT_HALVES)
         room *= cvp_ceil_div(problem.length, CVP_RESIDENT_LENGTH);
@@ -50,7 +53,7 @@ cvp_filter_sizes cvp_filter_sizes_of(cvp_match_problem problem) {
                               .ranks_by_blocks = has_long_list || problem.row_bytes > LONGEST_FOR_WARP};
     sizes.streams_sample = sizes.streams || has_long_list;
     if (!problem.counts)
-        (has_long_list ? sample_for_long_list : sample_for_short_list)(problem, &sizes);
+        choose_sample(problem, &sizes);
     sizes.capacity = room_for_hits(problem, sizes.stride);
     return sizes;
 }

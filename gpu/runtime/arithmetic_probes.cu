@@ -59,9 +59,12 @@ void launch(cvp_launch_shape shape, int32_t rounds, Value operand, void *sink) {
     repeat<Instruction><<<shape.blocks, shape.threads, 0, shape.stream>>>(rounds, operand, static_cast<Value *>(sink));
 }
 
-} // namespace
+cudaError_t one_each(cvp_ceiling, int32_t *per_thread) {
+    *per_thread = 1;
+    return cudaSuccess;
+}
 
-void cvp_launch_arithmetic(cvp_launch_shape shape, cvp_ceiling ceiling, int32_t rounds, void *sink) {
+void launch_for(cvp_launch_shape shape, cvp_ceiling ceiling, int32_t rounds, void *sink) {
     constexpr uint32_t bits = 0x9e3779b1u;
     switch (ceiling) {
     case CVP_CEILING_F32:
@@ -78,3 +81,7 @@ void cvp_launch_arithmetic(cvp_launch_shape shape, cvp_ceiling ceiling, int32_t 
         return;
     }
 }
+
+} // namespace
+
+const cvp_arithmetic_probe cvp_thread_probe = {one_each, launch_for};

@@ -18,6 +18,7 @@ typedef struct workload {
     cvp_launch_shape shape;
     void *source, *target;
     int64_t bytes; /* of each buffer */
+    const cvp_arithmetic_probe *probe;
     int32_t rounds;
     int32_t operations; /* that a thread does in one instruction */
 } workload;
@@ -35,10 +36,7 @@ static double launch(const workload *work) {
         cvp_launch_write(work->shape, work->target, work->bytes);
         return (double)work->bytes;
     default:
-        if (work->ceiling >= CVP_CEILING_MATRIX_F16)
-            cvp_launch_matrix(work->shape, work->ceiling, work->rounds, work->target);
-        else
-            cvp_launch_arithmetic(work->shape, work->ceiling, work->rounds, work->target);
+        work->probe->launch(work->shape, work->ceiling, work->rounds, work->target);
         return (double)work->shape.blocks * work->shape.threads * work->rounds * CVP_INSTRUCTIONS_PER_ROUND *
                work->operations;
     }
@@ -71,10 +69,10 @@ static cvp_status measure_memory(cvp_gpu_timer *timer, workload work, double *ra
     return cvp_ok();
 }
 
-static cvp_status measure_arithmetic(cvp_gpu_timer *timer, workload work, uint32_t multiprocessors, double *rate) {
-    work.operations = 1;
-    if (work.ceiling >= CVP_CEILING_MATRIX_F16)
-        CVP_TRY(cvp_cuda_status(cvp_matrix_multiply_adds(work.ceiling, &work.operations), "loading a matrix probe"));
+static cvp_status try_probe(cvp_gpu_timer *timer, workload work, const cvp_arithmetic_probe *probe,
+                            uint32_t multiprocessors, double *rate) {
+    work.probe = probe;
+    CVP_TRY(cvp_cuda_status(probe->count(work.ceiling, &work.operations), "loading a probe"));
     if (work.operations == 0)
         return cvp_ok();
     for (uint32_t blocks_each = 2; blocks_each <= 8; blocks_each *= 2) {
@@ -86,6 +84,13 @@ static cvp_status measure_arithmetic(cvp_gpu_timer *timer, workload work, uint32
         CVP_TRY(improve(timer, &work, rate, &ns));
     }
     return cvp_ok();
+}
+
+static cvp_status measure_arithmetic(cvp_gpu_timer *timer, workload work, uint32_t multiprocessors, double *rate) {
+    if (work.ceiling < CVP_CEILING_MATRIX_F16)
+        return try_probe(timer, work, &cvp_thread_probe, multiprocessors, rate);
+    CVP_TRY(try_probe(timer, work, &cvp_warp_probe, multiprocessors, rate));
+    return try_probe(timer, work, &cvp_warpgroup_probe, multiprocessors, rate);
 }
 
 static cvp_status measure_all(cvp_gpu_timer *timer, workload work, uint32_t multiprocessors, double *ceilings) {

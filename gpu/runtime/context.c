@@ -121,11 +121,11 @@ cvp_status cvp_gpu_dispatch(cvp_gpu_context *context, cvp_dispatch *dispatch) {
     const cvp_gpu_limits *limits = &context->limits;
     if (!context->variant[0])
         CVP_TRY(cvp_tables_prepare(&context->tables, limits->architecture));
-    *dispatch =
-        (cvp_dispatch){.forced = context->variant,
-                       .user = context->tables.user,
-                       .built_in = context->tables.built_in,
-                       .card = {limits->multiprocessors, limits->shared_bytes_per_block, limits->architecture, 0}};
+    *dispatch = (cvp_dispatch){
+        .forced = context->variant,
+        .user = context->tables.user,
+        .built_in = context->tables.built_in,
+        .card = {limits->multiprocessors, limits->shared_bytes_per_block, limits->architecture, 0, false}};
     return cvp_ok();
 }
 

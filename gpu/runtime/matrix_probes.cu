@@ -1,5 +1,5 @@
-/* Each warp runs independent chains of one mma.sync instruction on operands in registers. Operands are pseudo-random,
- * since zeros draw less power and may be clocked faster. */
+/* Each warp runs independent chains of one mma.sync instruction on operands in registers. */
+#include "gpu/runtime/matrix_operand.cuh"
 #include "gpu/runtime/probes.h"
 
 namespace {
@@ -10,9 +10,6 @@ constexpr int32_t chains = 8, first_architecture = 80;
 struct f16_product {
     using sum = float;
     static constexpr int32_t depth = 16, last_architecture = INT32_MAX;
-    static __device__ uint32_t operand(uint32_t bits) {
-        return (bits & 0x83ff83ffu) | 0x38003800u; /* two values of either sign, from 1/2 to 1 */
-    }
     static __device__ void step(sum (&d)[4], const uint32_t (&x)[6]) {
 #if __CUDA_ARCH__ >= 800
         asm volatile(
@@ -23,14 +20,8 @@ struct f16_product {
     }
 };
 
-struct integer_product {
+struct u8_product {
     using sum = uint32_t;
-    static __device__ uint32_t operand(uint32_t bits) {
-        return bits;
-    }
-};
-
-struct u8_product : integer_product {
     static constexpr int32_t depth = 32, last_architecture = INT32_MAX;
     static __device__ void step(sum (&d)[4], const uint32_t (&x)[6]) {
 #if __CUDA_ARCH__ >= 800
@@ -43,7 +34,8 @@ struct u8_product : integer_product {
 };
 
 /* Later architectures accept this instruction, but emulate it. */
-struct b1_product : integer_product {
+struct b1_product {
+    using sum = uint32_t;
     static constexpr int32_t depth = 256, last_architecture = 90;
     static __device__ void step(sum (&d)[4], const uint32_t (&x)[6]) {
 #if __CUDA_ARCH__ >= 800 && __CUDA_ARCH__ <= 900
@@ -60,7 +52,7 @@ __global__ void repeat_product(int32_t rounds, void *sink) {
     using sum = typename Product::sum;
     uint32_t operands[6];
     for (uint32_t i = 0; i < 6; i++)
-        operands[i] = Product::operand((threadIdx.x * 6 + i + 1) * 0x9e3779b1u);
+        operands[i] = matrix_operand<sum>(threadIdx.x * 6 + i);
     sum sums[chains][4];
     for (int32_t i = 0; i < 4 * chains; i++)
         sums[i / 4][i % 4] = static_cast<sum>(threadIdx.x + i);
@@ -93,9 +85,7 @@ probe probe_for(cvp_ceiling ceiling) {
     return ceiling == CVP_CEILING_MATRIX_U8 ? probe_of<u8_product>() : probe_of<b1_product>();
 }
 
-} // namespace
-
-cudaError_t cvp_matrix_multiply_adds(cvp_ceiling ceiling, int32_t *per_thread) {
+cudaError_t multiply_adds(cvp_ceiling ceiling, int32_t *per_thread) {
     const probe chosen = probe_for(ceiling);
     cudaFuncAttributes loaded = {};
     const cudaError_t error = cudaFuncGetAttributes(&loaded, chosen.kernel);
@@ -105,6 +95,10 @@ cudaError_t cvp_matrix_multiply_adds(cvp_ceiling ceiling, int32_t *per_thread) {
     return error;
 }
 
-void cvp_launch_matrix(cvp_launch_shape shape, cvp_ceiling ceiling, int32_t rounds, void *sink) {
+void launch(cvp_launch_shape shape, cvp_ceiling ceiling, int32_t rounds, void *sink) {
     probe_for(ceiling).kernel<<<shape.blocks, shape.threads, 0, shape.stream>>>(rounds, sink);
 }
+
+} // namespace
+
+const cvp_arithmetic_probe cvp_warp_probe = {multiply_adds, launch};

@@ -31,14 +31,19 @@ CVP_INTERNAL void cvp_launch_write(cvp_launch_shape shape, void *data, int64_t b
 CVP_INTERNAL void cvp_launch_read(cvp_launch_shape shape, void *data, int64_t bytes);
 CVP_INTERNAL void cvp_launch_copy(cvp_launch_shape shape, void *to, const void *from, int64_t bytes);
 
-/* Each thread issues `rounds` times CVP_INSTRUCTIONS_PER_ROUND of the instruction that an arithmetic ceiling is about.
- * `sink` has room for 8 bytes. */
 #define CVP_INSTRUCTIONS_PER_ROUND 512
-CVP_INTERNAL void cvp_launch_arithmetic(cvp_launch_shape shape, cvp_ceiling ceiling, int32_t rounds, void *sink);
 
-/* The multiply-adds of one matrix instruction that fall to each thread; 0 if the current device, or the code that was
- * built for it, lacks the instruction. Otherwise it can be launched like an arithmetic probe, in whole warps. */
-CVP_INTERNAL cudaError_t cvp_matrix_multiply_adds(cvp_ceiling ceiling, int32_t *per_thread);
-CVP_INTERNAL void cvp_launch_matrix(cvp_launch_shape shape, cvp_ceiling ceiling, int32_t rounds, void *sink);
+/* An instruction that reaches for an arithmetic ceiling. */
+typedef struct cvp_arithmetic_probe {
+    /* The operations of one instruction that fall to each thread; 0 if the current device, or the code that was built
+     * for it, lacks the instruction. */
+    cudaError_t (*count)(cvp_ceiling ceiling, int32_t *per_thread);
+    /* Each thread issues `rounds` times CVP_INSTRUCTIONS_PER_ROUND of it. A block has a multiple of 128 threads, and
+     * `sink` has room for 8 bytes. */
+    void (*launch)(cvp_launch_shape shape, cvp_ceiling ceiling, int32_t rounds, void *sink);
+} cvp_arithmetic_probe;
+
+/* The last two are for the matrix ceilings. */
+extern const cvp_arithmetic_probe cvp_thread_probe, cvp_warp_probe, cvp_warpgroup_probe;
 
 #endif

@@ -30,6 +30,7 @@ cvp_status swept_card(const options *o, const run_file *facts, cvp_card *card) {
         return cvp_fail(CVP_BAD_ARGUMENT, "the sweep is of sm_%d, not sm_%d", card->architecture, asked);
     /* What the card or the build cannot run shows in the sweep's rows. */
     card->compiled_architecture = card->architecture;
+    card->has_warpgroups = true;
     card->shared_bytes_per_block = INT32_MAX;
     return cvp_ok();
 }

@@ -10,7 +10,7 @@
 #include "tests/testing.h"
 
 enum { SWEPT = 400, UNSEEN = 200 };
-static const cvp_card card = {40, 99 << 10, 86, 86};
+static const cvp_card card = {40, 99 << 10, 86, 86, false};
 
 /* Each cost is from a thirtieth to thirty times the H100's. */
 static cvp_costs imagined(cvp_costs costs) {

@@ -8,7 +8,7 @@
 #include "gpu/dispatch/table_set.h"
 #include "harness/engine/cases/case.h"
 
-static const cvp_card h100 = {132, 227 << 10, 90, 90};
+static const cvp_card h100 = {132, 227 << 10, 90, 90, true};
 
 static cvp_status parse(const char *text, cvp_table **table) {
     return cvp_table_parse(text, strlen(text), "t.csv", cvp_is_gpu_variant, NULL, table);
@@ -137,7 +137,7 @@ TEST(a_rule_that_cannot_run_is_passed_over) {
     assert_string_equal(cvp_choose(&dispatch, &features, &first).variant, "tiled-128x128");
     expect(&dispatch, "knn/norm=l1", "tiled-128x128", CVP_FROM_USER);
     expect(&dispatch, "knn/type=s16", "tiled-128x128", CVP_FROM_USER);
-    dispatch.card = (cvp_card){20, 48 << 10, 61, 61};
+    dispatch.card = (cvp_card){20, 48 << 10, 61, 61, false};
     expect(&dispatch, "knn", "legacy", CVP_FROM_USER);
     cvp_table_free(user);
 }

@@ -6,7 +6,8 @@
 #include "gpu/match/variants.h"
 
 static cvp_match_limits device(int32_t architecture, int32_t compiled_architecture) {
-    return (cvp_match_limits){132, 227 << 10, architecture, compiled_architecture};
+    return (cvp_match_limits){132, 227 << 10, architecture, compiled_architecture,
+                              architecture == 90 && compiled_architecture == 90};
 }
 
 static cvp_match_problem nearest(cvp_match_unit unit, int64_t queries, int64_t train_rows, int64_t row_bytes) {
@@ -95,7 +96,7 @@ TEST(the_filter_has_a_class_and_a_hit_for_each_neighbour) {
             if (keep <= CVP_SHORT_LIST || sizes.stride > 0)
                 assert_true(sizes.stride > 0 && sizes.classes >= keep);
             if (keep > CVP_SHORT_LIST && sizes.stride > 0)
-                assert_true(cvp_ceil_div(rows / sizes.stride, CVP_TILE_ROWS) * CVP_STREAMED_CLASSES >= 2 * keep);
+                assert_true(cvp_ceil_div(rows / sizes.stride, CVP_TILE_ROWS) * CVP_MANY_CLASSES >= 2 * keep);
         }
     }
 }
@@ -131,12 +132,11 @@ TEST(rows_that_follow_each_other_or_recur_fall_in_many_classes) {
     for (int32_t rows = 300000; rows < 1200000; rows += rows / 7) {
         const cvp_sample_order order = cvp_sample_order_of(rows, STRIDE);
         const int32_t period = rows / ALIKE / 64 * 64 / STRIDE;
-        bool of_stretch[SLICES * CVP_STREAMED_CLASSES] = {0}, of_period[SLICES * CVP_STREAMED_CLASSES] = {0};
+        bool of_stretch[SLICES * CVP_MANY_CLASSES] = {0}, of_period[SLICES * CVP_MANY_CLASSES] = {0};
         int32_t stretch_classes = 0, period_classes = 0;
         for (int32_t row = 0; row < rows / STRIDE; row++) {
             const int32_t slot = sampled(order, row) / STRIDE;
-            const int32_t class =
-                row / (rows / STRIDE / SLICES + 1) * CVP_STREAMED_CLASSES + row % CVP_STREAMED_CLASSES;
+            const int32_t class = row / (rows / STRIDE / SLICES + 1) * CVP_MANY_CLASSES + row % CVP_MANY_CLASSES;
             if (slot / ALIKE == 5 && !of_stretch[class])
                 of_stretch[class] = ++stretch_classes;
             if (slot % period == 5 && slot / period < ALIKE && !of_period[class])

@@ -10,10 +10,6 @@
 /* The train rows that a lane sees in one step. */
 constexpr int32_t LANE_ROWS = 8;
 
-__device__ inline int32_t slice_start(const cvp_rounded_rows &rows, uint32_t slice, uint32_t slices) {
-    return int32_t(int64_t(rows.padded_rows / CVP_TILE_ROWS) * slice / slices) * CVP_TILE_ROWS;
-}
-
 /* Bit `LANE_ROWS * i + j` is set if this lane's i-th query may not match its j-th sample row. */
 template <int32_t Queries>
 __device__ __noinline__ uint64_t masked_samples(const cvp_match_job &job, const cvp_filter &filter, int32_t first_query,
@@ -81,6 +77,43 @@ struct class_maxima {
     }
 };
 
+/* Some hits of one query, with room for them in its list. Bit j stands for a lane's j-th row from `first_position`. */
+class new_hits {
+  public:
+    __device__ new_hits(const cvp_match_job &job, const cvp_filter &filter, int32_t query, int32_t first_position,
+                        uint32_t reaching)
+        : query(query), first_position(first_position), hits(reaching) {
+        for (uint32_t unchecked = job.images.masked ? hits : 0; unchecked; unchecked &= unchecked - 1) {
+            const int32_t j = __ffs(unchecked) - 1;
+            if (!mask_column(job.images, position_of(j)).allows(query))
+                hits ^= 1u << j;
+        }
+        if (hits)
+            first_slot = atomicAdd(filter.hit_counts + query, uint32_t(__popc(hits)));
+    }
+
+    /* False if the list is too short. */
+    template <typename Reader>
+    __device__ bool store(const cvp_filter &filter, Reader affinity) const {
+        if (first_slot + __popc(hits) > uint32_t(filter.capacity))
+            return false;
+        cvp_hit *to = filter.hits + int64_t(query) * filter.capacity + first_slot;
+        for (uint32_t left = hits; left; left &= left - 1) {
+            const int32_t j = __ffs(left) - 1;
+            *to++ = {affinity(j), uint32_t(position_of(j))};
+        }
+        return true;
+    }
+
+  private:
+    int32_t query, first_position;
+    uint32_t hits, first_slot = 0;
+
+    __device__ int32_t position_of(int32_t j) const {
+        return first_position + lane_row(j) - lane_row(0);
+    }
+};
+
 /* Hits wait here, so that a warp waits for masks and atomics once for many of them. An entry is one lane's affinities
  * for one query in one step, of which at least one is a hit. */
 struct hit_queue {
@@ -103,10 +136,7 @@ struct hit_queue {
                 overflowed = uint64_t(1) << from.warp_query;
         }
         __syncwarp();
-        if (__any_sync(ALL_LANES, overflowed != 0))
-            for (int32_t step = WARP / 2; step > 0; step /= 2)
-                overflowed |= __shfl_xor_sync(ALL_LANES, overflowed, step);
-        return overflowed;
+        return warp_or(overflowed);
     }
 
   private:
@@ -115,26 +145,12 @@ struct hit_queue {
     }
 
     __device__ bool append(const cvp_match_job &job, const cvp_filter &filter, int32_t query, origin from) const {
-        const auto position_of = [from](int32_t j) { return from.position + lane_row(j) - lane_row(0); };
         uint32_t hits = 0;
 #pragma unroll
         for (int32_t j = 0; j < LANE_ROWS; j++)
             hits |= uint32_t(affinity(j) >= from.threshold) << j;
-        for (uint32_t unchecked = job.images.masked ? hits : 0; unchecked; unchecked &= unchecked - 1) {
-            const int32_t j = __ffs(unchecked) - 1;
-            if (!mask_column(job.images, position_of(j)).allows(query))
-                hits ^= 1u << j;
-        }
-        if (!hits)
-            return true;
-        const uint32_t first_slot = atomicAdd(filter.hit_counts + query, uint32_t(__popc(hits)));
-        if (first_slot + __popc(hits) > uint32_t(filter.capacity))
-            return false;
-        for (cvp_hit *to = filter.hits + int64_t(query) * filter.capacity + first_slot; hits; hits &= hits - 1) {
-            const int32_t j = __ffs(hits) - 1;
-            *to++ = {affinity(j), uint32_t(position_of(j))};
-        }
-        return true;
+        const new_hits taken(job, filter, query, from.position, hits);
+        return taken.store(filter, [this](int32_t j) { return affinity(j); });
     }
 };
 

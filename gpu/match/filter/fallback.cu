@@ -34,6 +34,7 @@ __global__ void __launch_bounds__(SUBSET_THREADS)
     __shared__ cvp_match_job job;
     __shared__ cvp_match_lists lists;
     __shared__ tiling tiles;
+    join_chain();
     const int32_t queries = *subset.count, groups = (queries + CVP_SUBSET_QUERIES - 1) / CVP_SUBSET_QUERIES;
     if (queries == 0)
         return;
@@ -78,7 +79,8 @@ cvp_status cvp_prepare_tiled_subset(const cvp_gpu_limits *limits, const cvp_matc
     return cvp_ok();
 }
 
-void cvp_launch_tiled_subset(cudaStream_t stream, const cvp_match_job *job, cvp_query_subset subset,
+void cvp_launch_tiled_subset(cvp_chain chain, const cvp_match_job *job, cvp_query_subset subset,
                              cvp_match_lists partial, int32_t resident_blocks) {
-    kernel_for(*job)<<<resident_blocks, SUBSET_THREADS, SUBSET_SHARED_BYTES, stream>>>(*job, subset, partial);
+    launch_chained(chain, kernel_for(*job), resident_blocks, SUBSET_THREADS, SUBSET_SHARED_BYTES, *job, subset,
+                   partial);
 }

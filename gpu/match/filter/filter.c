@@ -7,6 +7,7 @@ typedef struct plan {
     cvp_match_job job;
     cvp_packing packing;
     cvp_filter_sizes sizes;
+    const cvp_product *sampling, *collection;
     cvp_filter filter;
     int32_t tiled_blocks; /* that run at once */
     cvp_match_lists partial, final;
@@ -20,44 +21,54 @@ static int64_t tiles_of(cvp_rounded_rows rows) {
     return rows.padded_rows / CVP_TILE_ROWS;
 }
 
-/* A slice of either pass costs about as little to start as one that keeps two neighbours. Streamed queries are read
- * again for every tile, so if they outgrow the cache, more slices keep fewer of them in use at once. */
-static int32_t slices_for(const cvp_filter *filter, cvp_rounded_rows rows, cvp_tensor_grid grid, bool streams) {
-    enum { CACHED_BYTES = 8 << 20, FEWEST_SLICES = 16 };
-    const cvp_match_problem problem = {.queries = filter->query.rows, .train_rows = rows.rows, .nearest_two = true};
-    const int32_t slices = cvp_tensor_slices(problem, grid);
-    if (!streams || problem.queries * filter->pitch <= CACHED_BYTES)
+/* Queries that are read again for every tile may outgrow the cache, and more slices keep fewer in use at once. */
+static int32_t slices_for(const cvp_filter *filter, cvp_rounded_rows rows, cvp_tensor_grid grid) {
+    enum { FEWEST_SLICES = 16 };
+    const int32_t slices = cvp_filter_slices(filter->query.rows, rows.rows, grid);
+    if (!filter->by_queries)
         return slices;
     return (int32_t)cvp_max(cvp_min(cvp_round_up(FEWEST_SLICES, slices), tiles_of(rows)), slices);
 }
 
 static void choose_sample(plan *work, cvp_tensor_grid grid) {
     cvp_filter *filter = &work->filter;
-    const int32_t slice_classes = work->sizes.streams_sample ? CVP_STREAMED_CLASSES : CVP_SLICE_CLASSES;
     filter->order = cvp_sample_order_of(work->job.train_rows, work->sizes.stride);
     filter->sample = rounded_rows(work->job.train_rows / work->sizes.stride, CVP_TILE_ROWS);
-    const int64_t wanted = cvp_min(cvp_ceil_div(work->sizes.classes, slice_classes), tiles_of(filter->sample));
-    const int64_t to_fill_device = slices_for(filter, filter->sample, grid, work->sizes.streams_sample);
-    filter->classes = slice_classes * (int32_t)cvp_max(to_fill_device, wanted);
+    const int32_t to_fill_device = slices_for(filter, filter->sample, grid);
+    const bool few_suffice = to_fill_device * work->sampling->fewest_classes >= work->sizes.classes;
+    filter->slice_classes = few_suffice ? work->sampling->fewest_classes : work->sampling->most_classes;
+    const int64_t wanted = cvp_min(cvp_ceil_div(work->sizes.classes, filter->slice_classes), tiles_of(filter->sample));
+    filter->classes = filter->slice_classes * (int32_t)cvp_max(to_fill_device, wanted);
+}
+
+static const cvp_product *product_for(const cvp_match_shape *shape, bool streams) {
+    if (shape->by_warpgroups)
+        return &cvp_warpgroup_product;
+    return streams ? &cvp_streamed_product : &cvp_resident_product;
 }
 
 static cvp_status divide_work(const cvp_gpu_context *context, plan *work) {
+    enum { CACHED_BYTES = 8 << 20 };
     const cvp_match_job *job = &work->job;
     const cvp_filter_sizes *sizes = &work->sizes;
     cvp_filter *filter = &work->filter;
-    const int32_t rounded_bytes = job->metric == CVP_L2_F32 ? job->row_bytes / 2 : job->row_bytes;
-    filter->pitch = rounded_bytes <= CVP_SHORTEST_ROUNDED_ROW ? CVP_SHORTEST_ROUNDED_ROW
-                                                              : (int32_t)cvp_round_up(rounded_bytes, CVP_ROUNDED_LINE);
-    filter->query = rounded_rows(job->queries, sizes->streams_sample ? CVP_STREAMED_QUERIES : CVP_TILE_ROWS);
+    filter->row_bytes = job->metric == CVP_L2_F32 ? job->row_bytes / 2 : job->row_bytes;
+    const bool is_short = filter->row_bytes <= CVP_SHORTEST_ROUNDED_ROW && !filter->in_panels;
+    filter->pitch = is_short ? CVP_SHORTEST_ROUNDED_ROW : (int32_t)cvp_round_up(filter->row_bytes, CVP_ROUNDED_LINE);
+    const int32_t kept_bytes = filter->in_panels ? CVP_KEPT_LINES * CVP_ROUNDED_LINE : 0;
+    const bool rereads_queries = work->collection != &cvp_resident_product && filter->row_bytes > kept_bytes;
+    filter->by_queries = rereads_queries && (int64_t)job->queries * filter->pitch > CACHED_BYTES;
+    const bool is_resident = work->sampling == &cvp_resident_product;
+    filter->query = rounded_rows(job->queries, is_resident ? CVP_TILE_ROWS : CVP_STREAMED_QUERIES);
     filter->train = rounded_rows(job->train_rows, CVP_TILE_ROWS);
     filter->capacity = sizes->capacity;
 
     cvp_tensor_grid grid;
-    CVP_TRY((sizes->streams ? cvp_prepare_streamed : cvp_prepare_resident)(&context->limits, job, filter, &grid));
-    filter->slices = slices_for(filter, filter->train, grid, sizes->streams);
+    CVP_TRY(work->collection->prepare(&context->limits, job, filter, &grid));
+    filter->slices = slices_for(filter, filter->train, grid);
     if (sizes->stride > 0) {
-        if (sizes->streams_sample != sizes->streams)
-            CVP_TRY(cvp_prepare_streamed(&context->limits, job, filter, &grid));
+        if (work->sampling != work->collection)
+            CVP_TRY(work->sampling->prepare(&context->limits, job, filter, &grid));
         choose_sample(work, grid);
     }
     return cvp_prepare_tiled_subset(&context->limits, job, &work->tiled_blocks);
@@ -106,41 +117,43 @@ static void lay_out(const cvp_match_call *call, plan *work, cvp_arena *scratch) 
 
 /* The rounding reads every row anyway, so it packs them too and saves a launch, unless they lie in several images or
  * are not f32. */
-static void pack_and_round(cudaStream_t stream, const cvp_match_call *call, plan *work) {
+static void pack_and_round(cvp_chain chain, const cvp_match_call *call, plan *work) {
     cvp_match_job *job = &work->job;
     cvp_packing packing = work->packing;
     if (job->images.count > 1 || packing.widens || job->metric != CVP_L2_F32) {
-        cvp_enqueue_inputs(stream, call, job, packing);
+        cvp_enqueue_inputs(chain.stream, call, job, packing);
         packing.query = packing.train = NULL;
     }
-    cvp_launch_rounding(stream, job, &work->filter, packing);
+    cvp_launch_rounding(chain, job, &work->filter, packing);
     if (packing.query)
         job->query = (cvp_input_rows){packing.query, packing.pitch};
     if (packing.train)
         job->train = (cvp_input_rows){packing.train, packing.pitch};
 }
 
-static void run(const cvp_gpu_context *context, const plan *work) {
+static void run(const cvp_gpu_context *context, cvp_chain chain, const plan *work) {
     const cvp_match_job *job = &work->job;
     const cvp_filter *filter = &work->filter;
     const cvp_filter_sizes *sizes = &work->sizes;
-    cudaStream_t stream = context->stream;
     const bool selects_many = job->keep > CVP_SHORT_LIST && !filter->is_radius;
     if (filter->classes > 0)
-        (sizes->streams_sample ? cvp_launch_streamed_sampling : cvp_launch_resident_sampling)(stream, job, filter);
-    (selects_many ? cvp_launch_long_thresholds : cvp_launch_thresholds)(stream, job, filter);
-    (sizes->streams ? cvp_launch_streamed_collection : cvp_launch_resident_collection)(stream, job, filter);
-    (sizes->ranks_by_blocks ? cvp_launch_block_reranking : cvp_launch_warp_reranking)(stream, job, filter);
-    cvp_launch_tiled_subset(stream, job, filter->left_over, work->partial, work->tiled_blocks);
-    cvp_launch_merge_subset(stream, job, filter->left_over, work->partial, work->final,
-                            context->limits.multiprocessors);
+        work->sampling->sample(chain, job, filter);
+    (selects_many ? cvp_launch_long_thresholds : cvp_launch_thresholds)(chain, job, filter);
+    work->collection->collect(chain, job, filter);
+    (sizes->ranks_by_blocks ? cvp_launch_block_reranking : cvp_launch_warp_reranking)(chain, job, filter);
+    cvp_launch_tiled_subset(chain, job, filter->left_over, work->partial, work->tiled_blocks);
+    cvp_launch_merge_subset(chain, job, filter->left_over, work->partial, work->final, context->limits.multiprocessors);
 }
 
-cvp_status cvp_enqueue_filtered(cvp_gpu_context *context, const cvp_match_call *call, cvp_filter_sizes sizes,
-                                const cvp_match_shape *shape) {
+cvp_status cvp_enqueue_filtered(cvp_gpu_context *context, cvp_chain chain, const cvp_match_call *call,
+                                cvp_filter_sizes sizes, const cvp_match_shape *shape) {
     plan work = {.job = cvp_match_job_of(call),
                  .sizes = sizes,
-                 .filter = {.warps = shape->warps, .is_radius = call->goal == CVP_GOAL_WITHIN},
+                 .sampling = product_for(shape, sizes.streams_sample),
+                 .collection = product_for(shape, sizes.streams),
+                 .filter = {.warps = shape->warps,
+                            .in_panels = shape->by_warpgroups,
+                            .is_radius = call->goal == CVP_GOAL_WITHIN},
                  .final.slices = 1};
     CVP_TRY(divide_work(context, &work));
 
@@ -152,7 +165,7 @@ cvp_status cvp_enqueue_filtered(cvp_gpu_context *context, const cvp_match_call *
         return cvp_ok();
     lay_out(call, &work, &(cvp_arena){scratch, 0});
 
-    pack_and_round(context->stream, call, &work);
-    run(context, &work);
+    pack_and_round(chain, call, &work);
+    run(context, chain, &work);
     return cvp_ok();
 }

@@ -2,6 +2,7 @@
 #ifndef GPU_MATCH_FILTER_KINDS_CUH
 #define GPU_MATCH_FILTER_KINDS_CUH
 
+#include "gpu/common/chain.cuh"
 #include "gpu/match/filter/bound.cuh"
 #include "gpu/match/filter/passes.h"
 #include "gpu/match/metrics.cuh"

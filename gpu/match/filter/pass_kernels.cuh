@@ -4,6 +4,7 @@
 
 #include <initializer_list>
 
+#include "gpu/common/chain.cuh"
 #include "gpu/common/warp.cuh"
 #include "gpu/match/filter/passes.h"
 
@@ -18,11 +19,16 @@ struct pass_kernels {
         return job.images.masked ? sample_masked : sample;
     }
 
-    cvp_status prepare(const cvp_gpu_limits &limits, int32_t warps, int32_t shared_bytes, cvp_tensor_grid *grid) const {
+    cvp_status allow_shared_memory() const {
         for (const kernel each : {sample, sample_masked, collect})
             CVP_TRY(cvp_cuda_status(
                 cudaFuncSetAttribute(each, cudaFuncAttributeMaxDynamicSharedMemorySize, most_shared_bytes),
                 "raising the filter's shared memory limit"));
+        return cvp_ok();
+    }
+
+    cvp_status prepare(const cvp_gpu_limits &limits, int32_t warps, int32_t shared_bytes, cvp_tensor_grid *grid) const {
+        CVP_TRY(allow_shared_memory());
         int32_t blocks = 0;
         CVP_TRY(
             cvp_cuda_status(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, collect, warps * WARP, shared_bytes),

@@ -56,6 +56,7 @@ __device__ float ranked_value(int32_t rank, int32_t count, Reader value_at) {
 template <typename Metric>
 __global__ void __launch_bounds__(THREADS)
     set_long_thresholds(const __grid_constant__ cvp_match_job job, const __grid_constant__ cvp_filter filter) {
+    join_chain();
     const int32_t query = blockIdx.x;
     float threshold = -FLT_MAX; /* without a sample, every finite row is a hit */
     if (filter.classes > 0) {
@@ -215,6 +216,7 @@ __global__ void __launch_bounds__(THREADS)
     rerank_by_block(const __grid_constant__ cvp_match_job job, const __grid_constant__ cvp_filter filter) {
     extern __shared__ uint64_t ranked_keys[];
     __shared__ list_totals totals;
+    join_chain();
     const int32_t query = blockIdx.x;
     const int32_t count = int32_t(filter.hit_counts[query]);
     const cvp_hit *hits = filter.hits + int64_t(query) * filter.capacity;
@@ -234,14 +236,14 @@ __global__ void __launch_bounds__(THREADS)
 
 } // namespace
 
-void cvp_launch_long_thresholds(cudaStream_t stream, const cvp_match_job *job, const cvp_filter *filter) {
+void cvp_launch_long_thresholds(cvp_chain chain, const cvp_match_job *job, const cvp_filter *filter) {
     const auto kernel =
         with_filtered_metric(job->metric, [](auto metric) { return &set_long_thresholds<decltype(metric)>; });
-    kernel<<<job->queries, THREADS, 0, stream>>>(*job, *filter);
+    launch_chained(chain, kernel, job->queries, THREADS, 0, *job, *filter);
 }
 
-void cvp_launch_block_reranking(cudaStream_t stream, const cvp_match_job *job, const cvp_filter *filter) {
+void cvp_launch_block_reranking(cvp_chain chain, const cvp_match_job *job, const cvp_filter *filter) {
     const auto kernel =
         with_filtered_metric(job->metric, [](auto metric) { return &rerank_by_block<decltype(metric)>; });
-    kernel<<<job->queries, THREADS, list_room(job->keep) * sizeof(uint64_t), stream>>>(*job, *filter);
+    launch_chained(chain, kernel, job->queries, THREADS, list_room(job->keep) * sizeof(uint64_t), *job, *filter);
 }

@@ -44,6 +44,7 @@ __device__ int32_t count_reaching(float threshold, int32_t count, Reader affinit
 template <typename Metric>
 __global__ void __launch_bounds__(WARPS *WARP)
     set_thresholds(const __grid_constant__ cvp_match_job job, const __grid_constant__ cvp_filter filter) {
+    join_chain();
     const int32_t query = warp_query();
     if (query >= job.queries)
         return;
@@ -102,6 +103,7 @@ class exact_ranking {
 template <typename Metric>
 __global__ void __launch_bounds__(WARPS *WARP)
     rerank(const __grid_constant__ cvp_match_job job, const __grid_constant__ cvp_filter filter) {
+    join_chain();
     const int32_t query = warp_query();
     if (query >= job.queries)
         return;
@@ -128,13 +130,13 @@ __global__ void __launch_bounds__(WARPS *WARP)
 
 } // namespace
 
-void cvp_launch_thresholds(cudaStream_t stream, const cvp_match_job *job, const cvp_filter *filter) {
+void cvp_launch_thresholds(cvp_chain chain, const cvp_match_job *job, const cvp_filter *filter) {
     const auto kernel =
         with_filtered_metric(job->metric, [](auto metric) { return &set_thresholds<decltype(metric)>; });
-    kernel<<<uint32_t(cvp_ceil_div(job->queries, WARPS)), WARPS * WARP, 0, stream>>>(*job, *filter);
+    launch_chained(chain, kernel, uint32_t(cvp_ceil_div(job->queries, WARPS)), WARPS * WARP, 0, *job, *filter);
 }
 
-void cvp_launch_warp_reranking(cudaStream_t stream, const cvp_match_job *job, const cvp_filter *filter) {
+void cvp_launch_warp_reranking(cvp_chain chain, const cvp_match_job *job, const cvp_filter *filter) {
     const auto kernel = with_filtered_metric(job->metric, [](auto metric) { return &rerank<decltype(metric)>; });
-    kernel<<<uint32_t(cvp_ceil_div(job->queries, WARPS)), WARPS * WARP, 0, stream>>>(*job, *filter);
+    launch_chained(chain, kernel, uint32_t(cvp_ceil_div(job->queries, WARPS)), WARPS * WARP, 0, *job, *filter);
 }

@@ -33,14 +33,16 @@ __device__ __forceinline__ void multiply_slice(const cvp_rounded_rows &query, co
     half_product<Length> warp;
     warp.load_queries({{query.data, PITCH}, query.rows, 2 * Length}, epilogue.first_query);
     warp.run(stages, {{train.data, PITCH}, train.padded_rows, 2 * Length}, train.terms,
-             slice_start(train, blockIdx.y, gridDim.y), slice_start(train, blockIdx.y + 1, gridDim.y), epilogue);
+             slice_start(train.padded_rows, blockIdx.y, gridDim.y),
+             slice_start(train.padded_rows, blockIdx.y + 1, gridDim.y), epilogue);
 }
 
 template <int32_t Length, bool Masked>
 __global__ void __launch_bounds__(MOST_WARPS *WARP)
     sample_classes(const __grid_constant__ cvp_match_job job, const __grid_constant__ cvp_filter filter) {
 #if CVP_HAS_MATRIX_UNITS
-    class_maxima<half_product<Length>::LANE_QUERIES, CVP_SLICE_CLASSES, Masked> maxima = {
+    join_chain();
+    class_maxima<half_product<Length>::LANE_QUERIES, CVP_FEW_CLASSES, Masked> maxima = {
         job, filter, first_warp_query<Length>(), {}};
     maxima.start();
     multiply_slice<Length>(filter.query, filter.sample, maxima);
@@ -52,6 +54,7 @@ template <int32_t Length>
 __global__ void __launch_bounds__(MOST_WARPS *WARP)
     collect_hits(const __grid_constant__ cvp_match_job job, const __grid_constant__ cvp_filter filter) {
 #if CVP_HAS_MATRIX_UNITS
+    join_chain();
     __shared__ hit_queue queues[MOST_WARPS];
     hit_collector<half_product<Length>::LANE_QUERIES> collector = {
         job, filter, first_warp_query<Length>(), queues[threadIdx.x / WARP], 0, {}};
@@ -77,10 +80,8 @@ dim3 grid_of(const cvp_match_job &job, const cvp_filter &filter, int32_t slices)
     return dim3(uint32_t(cvp_ceil_div(job.queries, filter.warps * kernels_for(job).warp_queries)), slices);
 }
 
-} // namespace
-
-cvp_status cvp_prepare_resident(const cvp_gpu_limits *limits, const cvp_match_job *job, const cvp_filter *filter,
-                                cvp_tensor_grid *grid) {
+cvp_status prepare(const cvp_gpu_limits *limits, const cvp_match_job *job, const cvp_filter *filter,
+                   cvp_tensor_grid *grid) {
     const pass_kernels kernels = kernels_for(*job);
     if (kernels.most_shared_bytes > limits->shared_bytes_per_block)
         return cvp_fail(CVP_UNSUPPORTED, "variant: the filter needs %d bytes of shared memory, and the device has %d",
@@ -88,15 +89,19 @@ cvp_status cvp_prepare_resident(const cvp_gpu_limits *limits, const cvp_match_jo
     return kernels.prepare(*limits, filter->warps, kernels.most_shared_bytes, grid);
 }
 
-void cvp_launch_resident_sampling(cudaStream_t stream, const cvp_match_job *job, const cvp_filter *filter) {
+void sample(cvp_chain chain, const cvp_match_job *job, const cvp_filter *filter) {
     const pass_kernels kernels = kernels_for(*job);
-    const dim3 grid = grid_of(*job, *filter, filter->classes / CVP_SLICE_CLASSES);
-    const auto kernel = kernels.sampler_for(*job);
-    kernel<<<grid, filter->warps * WARP, kernels.most_shared_bytes, stream>>>(*job, *filter);
+    const dim3 grid = grid_of(*job, *filter, filter->classes / CVP_FEW_CLASSES);
+    launch_chained(chain, kernels.sampler_for(*job), grid, filter->warps * WARP, kernels.most_shared_bytes, *job,
+                   *filter);
 }
 
-void cvp_launch_resident_collection(cudaStream_t stream, const cvp_match_job *job, const cvp_filter *filter) {
+void collect(cvp_chain chain, const cvp_match_job *job, const cvp_filter *filter) {
     const pass_kernels kernels = kernels_for(*job);
     const dim3 grid = grid_of(*job, *filter, filter->slices);
-    kernels.collect<<<grid, filter->warps * WARP, kernels.most_shared_bytes, stream>>>(*job, *filter);
+    launch_chained(chain, kernels.collect, grid, filter->warps * WARP, kernels.most_shared_bytes, *job, *filter);
 }
+
+} // namespace
+
+const cvp_product cvp_resident_product = {prepare, sample, collect, CVP_FEW_CLASSES, CVP_FEW_CLASSES};

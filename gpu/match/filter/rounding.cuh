@@ -13,23 +13,25 @@ constexpr int32_t PROBES = 15;
 /* The bound counts on at least this many lanes sharing the sums over a row. */
 constexpr int32_t ROW_LANES = 8;
 
-/* The median of the values that are not NaN, or 0 if there are none. */
+/* The median of the values that are not NaN, or 0 if there are none. Those count as infinities, of either sign in turn.
+ * Each round moves the least of the rest to the front. */
 __device__ inline float median(const float (&values)[PROBES]) {
-    int32_t present = 0;
-#pragma unroll
-    for (int32_t i = 0; i < PROBES; i++)
-        present += !isnan(values[i]);
-    float found = present > 0 ? -INFINITY : 0;
+    float sorted[PROBES], stand_in = INFINITY;
 #pragma unroll
     for (int32_t i = 0; i < PROBES; i++) {
-        int32_t below = 0;
-#pragma unroll
-        for (int32_t j = 0; j < PROBES; j++)
-            below += values[j] < values[i];
-        if (2 * below < present)
-            found = fmaxf(found, values[i]);
+        sorted[i] = isnan(values[i]) ? stand_in : values[i];
+        stand_in = isnan(values[i]) ? -stand_in : stand_in;
     }
-    return found;
+#pragma unroll
+    for (int32_t front = 0; front <= PROBES / 2; front++) {
+#pragma unroll
+        for (int32_t i = PROBES - 1; i > front; i--) {
+            const float least = fminf(sorted[i - 1], sorted[i]);
+            sorted[i] = fmaxf(sorted[i - 1], sorted[i]);
+            sorted[i - 1] = least;
+        }
+    }
+    return isfinite(sorted[PROBES / 2]) ? sorted[PROBES / 2] : 0;
 }
 
 /* Steps of the golden ratio fall in with no period of the data. */
@@ -55,12 +57,14 @@ __device__ void choose_frame(int32_t length, Reader element, float *centre, floa
             values[i] = isfinite(value) ? value : NAN;
         }
         const float middle = centre[column] = median(values);
+        uint32_t own_reach = 0;
 #pragma unroll
         for (int32_t i = 0; i < PROBES; i++) {
             const uint32_t reach = ~warp_min(~__float_as_uint(isnan(values[i]) ? 0 : fabsf(values[i] - middle)));
-            if (lane_id() == 0)
-                atomicMax(&reaches[i], reach);
+            own_reach = lane_id() == i ? reach : own_reach;
         }
+        if (lane_id() < PROBES)
+            atomicMax(&reaches[lane_id()], own_reach);
     }
     __syncthreads();
 

@@ -32,8 +32,8 @@ __device__ __forceinline__ void multiply_slice(const cvp_filter &filter, const c
                                 train.data,
                                 train.terms,
                                 filter.pitch,
-                                slice_start(train, blockIdx.x, gridDim.x),
-                                slice_start(train, blockIdx.x + 1, gridDim.x)};
+                                slice_start(train.padded_rows, blockIdx.x, gridDim.x),
+                                slice_start(train.padded_rows, blockIdx.x + 1, gridDim.x)};
     streamed_product<instruction<Metric>>::run(stages, rows, epilogue.first_query < filter.query.rows, epilogue);
 }
 
@@ -41,7 +41,8 @@ template <typename Metric, bool Masked>
 __global__ void __launch_bounds__(MOST_WARPS *WARP)
     sample_streamed(const __grid_constant__ cvp_match_job job, const __grid_constant__ cvp_filter filter) {
     if constexpr (COMPILED<Metric>) {
-        class_maxima<LANE_QUERIES, CVP_STREAMED_CLASSES, Masked> maxima = {
+        join_chain();
+        class_maxima<LANE_QUERIES, CVP_MANY_CLASSES, Masked> maxima = {
             job, filter, first_query_of(threadIdx.x / WARP), {}};
         maxima.start();
         multiply_slice<Metric>(filter, filter.sample, maxima);
@@ -53,6 +54,7 @@ template <typename Metric>
 __global__ void __launch_bounds__(MOST_WARPS *WARP)
     collect_streamed(const __grid_constant__ cvp_match_job job, const __grid_constant__ cvp_filter filter) {
     if constexpr (COMPILED<Metric>) {
+        join_chain();
         __shared__ hit_queue queues[MOST_WARPS];
         hit_collector<LANE_QUERIES> collector = {
             job, filter, first_query_of(threadIdx.x / WARP), queues[threadIdx.x / WARP], 0, {}};
@@ -76,25 +78,27 @@ int32_t warps_of(const cvp_filter &filter) {
     return int32_t(cvp_min(2 * filter.warps, MOST_WARPS));
 }
 
-void launch(pass_kernels::kernel kernel, cudaStream_t stream, const cvp_match_job &job, const cvp_filter &filter,
+void launch(pass_kernels::kernel kernel, cvp_chain chain, const cvp_match_job &job, const cvp_filter &filter,
             int32_t slices) {
     const int32_t warps = warps_of(filter);
     const dim3 grid(slices, uint32_t(cvp_ceil_div(job.queries, warps * WARP_QUERIES)));
-    kernel<<<grid, warps * WARP, streamed_sizes::shared_bytes(warps), stream>>>(job, filter);
+    launch_chained(chain, kernel, grid, warps * WARP, streamed_sizes::shared_bytes(warps), job, filter);
 }
 
-} // namespace
-
-cvp_status cvp_prepare_streamed(const cvp_gpu_limits *limits, const cvp_match_job *job, const cvp_filter *filter,
-                                cvp_tensor_grid *grid) {
+cvp_status prepare(const cvp_gpu_limits *limits, const cvp_match_job *job, const cvp_filter *filter,
+                   cvp_tensor_grid *grid) {
     const int32_t warps = warps_of(*filter);
     return kernels_for(*job).prepare(*limits, warps, streamed_sizes::shared_bytes(warps), grid);
 }
 
-void cvp_launch_streamed_sampling(cudaStream_t stream, const cvp_match_job *job, const cvp_filter *filter) {
-    launch(kernels_for(*job).sampler_for(*job), stream, *job, *filter, filter->classes / CVP_STREAMED_CLASSES);
+void sample(cvp_chain chain, const cvp_match_job *job, const cvp_filter *filter) {
+    launch(kernels_for(*job).sampler_for(*job), chain, *job, *filter, filter->classes / CVP_MANY_CLASSES);
 }
 
-void cvp_launch_streamed_collection(cudaStream_t stream, const cvp_match_job *job, const cvp_filter *filter) {
-    launch(kernels_for(*job).collect, stream, *job, *filter, filter->slices);
+void collect(cvp_chain chain, const cvp_match_job *job, const cvp_filter *filter) {
+    launch(kernels_for(*job).collect, chain, *job, *filter, filter->slices);
 }
+
+} // namespace
+
+const cvp_product cvp_streamed_product = {prepare, sample, collect, CVP_MANY_CLASSES, CVP_MANY_CLASSES};

@@ -9,7 +9,7 @@ template <typename Keys>
 class best_two {
   public:
     static constexpr int32_t WARP_QUERIES = Keys::ROW_BYTES <= 128 ? 64 : Keys::ROW_BYTES == 256 ? 32 : 16;
-    static constexpr int32_t STEP_ROWS = 16, UNROLLED_STEPS = 2;
+    static constexpr int32_t STEP_ROWS = Keys::ROW_BYTES == 32 ? 32 : 16, UNROLLED_STEPS = 32 / STEP_ROWS;
     static constexpr int32_t RESIDENT_THREADS = Keys::ROW_BYTES == 128 || Keys::ROW_BYTES == 256 ? 384 : 512;
     using Product = product<typename Keys::Instruction, Keys::ROW_BYTES, WARP_QUERIES>;
 
@@ -28,9 +28,11 @@ class best_two {
                                          const uint32_t (&terms)[STEP_ROWS / 4]) {
 #pragma unroll
         for (int32_t i = 0; i < QUERIES; i++) {
+            int32_t keys[STEP_ROWS / 4];
 #pragma unroll
-            for (int32_t j = 0; j < STEP_ROWS / 4; j += 2)
-                pairs[i].offer(Keys::key(sums[i][j], terms[j]), Keys::key(sums[i][j + 1], terms[j + 1]));
+            for (int32_t j = 0; j < STEP_ROWS / 4; j++)
+                keys[j] = Keys::key(sums[i][j], terms[j]);
+            pairs[i].offer(keys);
         }
     }
 
@@ -73,10 +75,10 @@ class best_two {
         int32_t best, second;
         uint32_t best_position, second_position;
 
-        __device__ void offer(int32_t one, int32_t other) {
-            const int32_t low = min(one, other), high = max(one, other);
-            second = min(min(second, high), max(best, low));
-            best = min(best, low);
+        __device__ void offer(const int32_t (&keys)[STEP_ROWS / 4]) {
+            const lowest_two_keys found = lowest_two_of(best, keys, STEP_ROWS / 4);
+            second = min(second, found.next);
+            best = found.lowest;
         }
 
         __device__ void end_span(int32_t start) {
@@ -100,22 +102,6 @@ class best_two {
 
     static __device__ ranked neighbour(int32_t key, uint32_t position, uint32_t query_norm) {
         return position == NO_POSITION ? NO_NEIGHBOUR : rank_of(Keys::score(key, query_norm), position);
-    }
-
-    static __device__ void merge_lanes(ranked &best, ranked &second) {
-#pragma unroll
-        for (int32_t step = 1; step < 4; step *= 2) {
-            const ranked other_best = __shfl_xor_sync(ALL_LANES, best, step);
-            const ranked other_second = __shfl_xor_sync(ALL_LANES, second, step);
-            second = min(min(second, other_second), max(best, other_best));
-            best = min(best, other_best);
-        }
-    }
-
-    static __device__ void deliver_pair(sink_site site, ranked best, ranked second) {
-#pragma unroll 1
-        for (int32_t slot = 0; slot < slots_to_deliver(site); slot++)
-            deliver_slot(site, slot, slot == 0 ? best : slot == 1 ? second : NO_NEIGHBOUR);
     }
 };
 

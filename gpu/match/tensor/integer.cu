@@ -1,5 +1,6 @@
 /* Hamming and 8-bit L2 on the matrix units. One kernel makes each train row's term. In the next, a block owns a group
  * of queries and walks one slice of the train rows. All arithmetic is in integers that cannot overflow. */
+#include "gpu/common/chain.cuh"
 #include "gpu/match/launch.h"
 #include "gpu/match/tensor/best_two.cuh"
 #include "gpu/match/tensor/heaps.cuh"
@@ -11,6 +12,7 @@ constexpr int32_t TERM_THREADS = 256;
 /* A thread takes one vector. The grid covers whole tiles exactly. */
 template <typename Keys>
 __global__ void make_terms(const product_rows train, int32_t *terms) {
+    admit_next_kernel();
     constexpr int32_t LANES = Keys::ROW_BYTES / CVP_VECTOR_BYTES;
     const int32_t position = blockIdx.x * (TERM_THREADS / LANES) + threadIdx.x / LANES;
     const int32_t offset = threadIdx.x % LANES * CVP_VECTOR_BYTES;
@@ -43,6 +45,7 @@ __global__ void __launch_bounds__(Epilogue::RESIDENT_THREADS)
         uint4 *own_memory =
             shared + Product::SHARED_BYTES / CVP_VECTOR_BYTES + warp_number * Epilogue::warp_vectors(job.keep);
         Epilogue epilogue({job, lists, first_query, slice}, warp, own_memory);
+        join_chain();
         warp.run(shared, {job.train, job.train_rows, job.row_bytes}, terms, start_of(slice), start_of(slice + 1),
                  epilogue);
         epilogue.finish(warp);
@@ -110,15 +113,16 @@ cvp_status cvp_prepare_tensor(const cvp_gpu_limits *limits, const cvp_match_job 
     return cvp_ok();
 }
 
-void cvp_launch_tensor(cudaStream_t stream, const cvp_match_job *job, const cvp_match_shape *shape, int32_t *terms,
+void cvp_launch_tensor(cvp_chain chain, const cvp_match_job *job, const cvp_match_shape *shape, int32_t *terms,
                        cvp_match_lists lists) {
     const kernels chosen = kernels_for(*job);
     const int32_t tiles = int32_t(cvp_ceil_div(job->train_rows, CVP_TILE_ROWS));
     const uint32_t term_blocks = tiles * (CVP_TILE_ROWS * chosen.row_bytes / CVP_VECTOR_BYTES / TERM_THREADS);
     const product_rows train = {job->train, job->train_rows, job->row_bytes};
     if (term_blocks > 0)
-        chosen.terms<<<term_blocks, TERM_THREADS, 0, stream>>>(train, terms);
+        chosen.terms<<<term_blocks, TERM_THREADS, 0, chain.stream>>>(train, terms);
+    chain.overlaps &= term_blocks > 0; /* the queries are loaded while the terms are made */
     const dim3 grid(uint32_t(cvp_ceil_div(job->queries, shape->warps * chosen.warp_queries)), lists.slices);
-    chosen.rank<<<grid, shape->warps * WARP, chosen.shared_bytes(shape->warps), stream>>>(
-        *job, lists, terms, tiles / lists.slices, tiles % lists.slices);
+    launch_chained(chain, chosen.rank, grid, shape->warps * WARP, chosen.shared_bytes(shape->warps), *job, lists, terms,
+                   tiles / lists.slices, tiles % lists.slices);
 }

@@ -75,6 +75,25 @@ struct key_format : Metric {
     }
 };
 
+struct lowest_two_keys {
+    int32_t lowest, next;
+};
+
+/* Of `one` and `count` others. Keys differ unless they stand for no row, so only the lowest has a gap that wraps to the
+ * largest. On sm_90 a gap and its minimum are one instruction, and so is a minimum of three. */
+__device__ __forceinline__ lowest_two_keys lowest_two_of(int32_t one, const int32_t *others, int32_t count) {
+    int32_t lowest = one;
+#pragma unroll
+    for (int32_t i = 0; i < count; i++)
+        lowest = min(lowest, others[i]);
+    const uint32_t shift = ~uint32_t(lowest);
+    uint32_t gap = uint32_t(one) + shift;
+#pragma unroll
+    for (int32_t i = 0; i < count; i++)
+        gap = min(gap, uint32_t(others[i]) + shift);
+    return {lowest, int32_t(gap - shift)};
+}
+
 /* A score above a position, so that these order as neighbours do. */
 using ranked = uint64_t;
 
@@ -96,6 +115,23 @@ __device__ inline void deliver_slot(sink_site site, int32_t slot, ranked neighbo
 
 __device__ inline int32_t slots_to_deliver(sink_site site) {
     return site.lists.slices == 1 ? site.job.slots : site.job.keep;
+}
+
+/* Among the four lanes that share a query. */
+__device__ inline void merge_lanes(ranked &best, ranked &second) {
+#pragma unroll
+    for (int32_t step = 1; step < 4; step *= 2) {
+        const ranked other_best = __shfl_xor_sync(ALL_LANES, best, step);
+        const ranked other_second = __shfl_xor_sync(ALL_LANES, second, step);
+        second = min(min(second, other_second), max(best, other_best));
+        best = min(best, other_best);
+    }
+}
+
+__device__ inline void deliver_pair(sink_site site, ranked best, ranked second) {
+#pragma unroll 1
+    for (int32_t slot = 0; slot < slots_to_deliver(site); slot++)
+        deliver_slot(site, slot, slot == 0 ? best : slot == 1 ? second : NO_NEIGHBOUR);
 }
 
 #endif

@@ -31,6 +31,11 @@ struct product_rows {
     int32_t count, row_bytes;
 };
 
+/* `rows` are whole tiles, and so are the slices. */
+__device__ inline int32_t slice_start(int32_t rows, uint32_t slice, uint32_t slices) {
+    return int32_t(int64_t(rows / CVP_TILE_ROWS) * slice / slices) * CVP_TILE_ROWS;
+}
+
 __device__ inline int32_t lane_query(int32_t i) {
     return 8 * i + lane_id() / 4;
 }
