@@ -30,11 +30,11 @@ __device__ inline int64_t warps_in_grid() {
     return int64_t(gridDim.x) * (blockDim.x / WARP);
 }
 
-/* This warp's piece of the dynamic shared memory. */
+/* This warp's piece of the dynamic shared memory. The shuffle shows the compiler that all lanes have the same one. */
 template <typename T>
 __device__ T &warp_storage() {
     extern __shared__ uint4 describe_shared[];
-    return reinterpret_cast<T *>(describe_shared)[threadIdx.x / WARP];
+    return reinterpret_cast<T *>(describe_shared)[__shfl_sync(ALL_LANES, threadIdx.x / WARP, 0)];
 }
 
 template <typename T>
@@ -62,16 +62,16 @@ __device__ inline float clamp_to(float value, float low, float high) {
 }
 
 /* The rounded bilinear mean of four pixels, each given as WHOLE + pixel. WHOLE x weight is exact, so each FMA rounds
- * just the product of pixel and weight. `right` and `down` run from 0 to `unit`, a power of two. */
+ * just the product of pixel and weight. */
 __device__ inline float blend(float upper_left, float upper_right, float lower_left, float lower_right, float right,
-                              float down, float unit) {
-    const float left = __fsub_rn(unit, right), up = __fsub_rn(unit, down);
+                              float down) {
+    const float left = __fsub_rn(1.0f, right), up = __fsub_rn(1.0f, down);
     const float left_excess = __fmul_rn(left, -WHOLE), right_excess = __fmul_rn(right, -WHOLE);
     float sum = __fmul_rn(__fmaf_rn(upper_left, left, left_excess), up);
     sum = __fadd_rn(sum, __fmul_rn(__fmaf_rn(upper_right, right, right_excess), up));
     sum = __fadd_rn(sum, __fmul_rn(__fmaf_rn(lower_left, left, left_excess), down));
     sum = __fadd_rn(sum, __fmul_rn(__fmaf_rn(lower_right, right, right_excess), down));
-    return __fsub_rn(__fmaf_rn(sum, 1 / (unit * unit), WHOLE), WHOLE);
+    return __fsub_rn(__fadd_rn(sum, WHOLE), WHOLE);
 }
 
 } // namespace

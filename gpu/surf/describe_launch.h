@@ -10,7 +10,7 @@ enum {
     CVP_PATCH_SIDE = 21,
     CVP_PATCH_BYTES = 448, /* 21 x 21, in whole 32-byte sectors */
     CVP_QUAD_STRIP = 8,    /* columns in a strip of quads */
-    CVP_WINDOW_CLASSES = 5
+    CVP_WINDOW_CLASSES = 9
 };
 
 typedef struct cvp_describe_grid {

@@ -2,138 +2,59 @@
  * window in bands of 32 rows. Each lane walks along one row and sums it cell by cell; then each lane adds up one column
  * of those sums. So both sums run in the contract's order, all lanes meet a cell's edge together, and the window, which
  * may be of any size, is never stored. */
+#include "gpu/surf/patch_cells.cuh"
+#include "gpu/surf/patch_queue.cuh"
 #include "gpu/surf/patch_walk.cuh"
 
 namespace {
 
-constexpr int32_t BATCH = 4; /* samples whose loads are in flight together */
-
-/* Edge p lies in the first sample of cell p, which cell p - 1 may share. */
-struct alignas(16) edge {
-    float weight_before, weight_after;
-    int32_t sample, gap; /* the gap is to the sample of edge p + 1 */
-};
-
 struct band_storage {
-    edge edges[SIDE + 1];
-    float row_sums[SIDE + 1][WARP + 1]; /* [p] is of the cell that ends at edge p; padded against bank conflicts */
+    cell_ends ends;
+    alignas(16) float row_sums[SIDE][WARP + BATCH]; /* by cell and row; padded against bank conflicts */
 };
 
-struct task {
-    int32_t keypoint; /* -1 if the queue is empty */
-    int32_t first_cell, cells;
+/* The batches of each row that a task needs: from the one in which the cell before its own ends. */
+struct row_span {
+    cell_end first;
+    int32_t last_place;
+    float whole_weight;
 };
 
-/* One lane's way down a column of the patch. Cells of whole pixels are summed as integers, which may exceed 2^24. */
-struct column_sum {
-    float weighted;
-    uint32_t whole;
-    int32_t next_edge, next_sample;
-};
-
-__device__ task next_task(const cvp_patch_job &job) {
-    unsigned long long ticket = 0;
-    if (lane_index() == 0)
-        ticket = atomicAdd(&job.queue->next_ticket, 1ull);
-    ticket = __shfl_sync(ALL_LANES, ticket, 0);
-#pragma unroll
-    for (int32_t window_class = 0; window_class < CVP_WINDOW_CLASSES; window_class++) {
-        const int32_t parts = parts_in_class(window_class), cells = SIDE / parts;
-        const uint64_t tasks = uint64_t(job.queue->class_sizes[window_class]) * parts;
-        if (ticket < tasks)
-            return {members_of(job, window_class)[ticket / parts], int32_t(ticket % parts) * cells, cells};
-        ticket -= tasks;
-    }
-    return {-1, 0, 0};
-}
-
-__device__ edge edge_at(int32_t index, int32_t side, float divisor) {
-    const int32_t sample = side * index / SIDE, before = side * index % SIDE;
-    return {__fdiv_rn(float(before), divisor), __fdiv_rn(float(SIDE - before), divisor), sample,
-            index < SIDE ? (before + side) / SIDE : BATCH};
-}
-
+/* The samples at either end that the task does not need reach only sums that it does not use. */
 template <typename Walk>
-__device__ void fetch(const cvp_patch_job &job, Walk &walk, tap (&taps)[BATCH]) {
-#pragma unroll
-    for (int32_t i = 0; i < BATCH; i++)
-        taps[i] = next_tap(job, walk);
-}
-
-/* Reads up to BATCH - 1 samples too many. They can only reach sums that the task does not use. */
-template <typename Walk>
-__device__ void sum_row(const cvp_patch_job &job, Walk walk, int32_t first_cell, int32_t samples, float weight,
-                        band_storage &band) {
-    const edge *next = &band.edges[first_cell];
-    float *to = &band.row_sums[first_cell][lane_index()];
-    int32_t until_edge = 0;
-    float sum = 0;
-    tap taps[BATCH];
-    fetch(job, walk, taps);
+__device__ void sum_row(const cvp_patch_job &job, const cvp_window &row, const row_span &span, band_storage &band) {
+    Walk walk(row, span.first.place);
+    cell_sums<weighted_sum> sums(band.ends, span.first.entry, span.whole_weight);
+    float *to = &band.row_sums[span.first.first_cell][lane_index()];
 #pragma unroll 1
-    for (; samples > 0; samples -= BATCH, until_edge -= BATCH) {
-        float values[BATCH];
+    for (int32_t place = span.first.place; place <= span.last_place; place += BATCH) {
+        tap taps[BATCH];
 #pragma unroll
         for (int32_t i = 0; i < BATCH; i++)
-            values[i] = value_of(taps[i]);
-        /* Fetched a turn ahead, or the compiler waits for each load before it issues the next. */
-        if (samples > BATCH)
-            fetch(job, walk, taps);
-        if (until_edge >= BATCH) {
+            taps[i] = walk.next_tap(job);
+        /* Keeps the loads together. Otherwise the compiler waits for each before it issues the next. */
+        __syncwarp();
+        float samples[BATCH];
 #pragma unroll
-            for (int32_t i = 0; i < BATCH; i++)
-                sum = __fadd_rn(sum, __fmul_rn(values[i], weight));
-            continue;
-        }
-#pragma unroll
-        for (int32_t i = 0; i < BATCH; i++) {
-            if (until_edge != i) {
-                sum = __fadd_rn(sum, __fmul_rn(values[i], weight));
-                continue;
-            }
-            const edge met = *next++;
-            *to = __fadd_rn(sum, __fmul_rn(values[i], met.weight_before));
-            to += WARP + 1;
-            sum = __fmul_rn(values[i], met.weight_after);
-            until_edge += met.gap;
-        }
+        for (int32_t i = 0; i < BATCH; i++)
+            samples[i] = Walk::sample_of(taps[i]);
+        sums.add(place, samples, [&](float total) {
+            *to = total;
+            to += WARP + BATCH;
+        });
     }
 }
 
-__device__ uint8_t patch_value(const column_sum &sum, int32_t side) {
-    const int32_t cell = side / SIDE;
-    if (side % SIDE != 0)
-        return uint8_t(__float2int_rn(sum.weighted));
-    if (cell == 2)
-        return uint8_t((sum.whole + 2) / 4);
-    return uint8_t(__float2int_rn(__fmul_rn(float(sum.whole), __fdiv_rn(1.0f, float(cell * cell)))));
-}
-
-/* Adds the band that starts at window row `top`, and writes each value of the patch's column that this completes. */
-template <bool WHOLE_CELLS>
-__device__ void sum_column(const band_storage &band, int32_t cell, int32_t top, int32_t side, float weight,
-                           column_sum &sum, uint8_t *patch) {
-    const float *row_sums = band.row_sums[cell + 1];
-    const int32_t rows = min(WARP, side - top);
-    for (int32_t row = 0;; row++) {
-        const int32_t stop = min(sum.next_sample - top, rows);
-#pragma unroll 2
-        for (; row < stop; row++) {
-            if (WHOLE_CELLS)
-                sum.whole += uint32_t(row_sums[row]);
-            else
-                sum.weighted = __fadd_rn(sum.weighted, __fmul_rn(weight, row_sums[row]));
-        }
-        if (row == rows)
-            return;
-        const edge met = band.edges[sum.next_edge];
-        sum.weighted = __fadd_rn(sum.weighted, __fmul_rn(met.weight_before, row_sums[row]));
-        if (sum.next_edge > 0)
-            patch[(sum.next_edge - 1) * SIDE + cell] =
-                WHOLE_CELLS ? patch_value(sum, side) : uint8_t(__float2int_rn(sum.weighted));
-        sum = {__fmul_rn(met.weight_after, row_sums[row]), WHOLE_CELLS ? uint32_t(row_sums[row]) : 0, sum.next_edge + 1,
-               met.sample + met.gap};
-    }
+/* Lanes beyond the band's rows repeat its last one. */
+__device__ void sum_rows(const cvp_patch_job &job, cvp_window row, int32_t rows, const row_span &span,
+                         band_storage &band) {
+    row.x = __shfl_sync(ALL_LANES, row.x, min(lane_index(), rows - 1));
+    row.y = __shfl_sync(ALL_LANES, row.y, min(lane_index(), rows - 1));
+    const float first = float(span.first.place), last = float(span.last_place + BATCH - 1);
+    if (__all_sync(ALL_LANES, interior_walk::serves(job.image, row, first, last)))
+        sum_row<interior_walk>(job, row, span, band);
+    else
+        sum_row<general_walk>(job, row, span, band);
 }
 
 /* By repeated addition, whose rounding errors belong to the result. */
@@ -146,48 +67,91 @@ __device__ void skip_rows(cvp_window &window, int32_t rows) {
         }
 }
 
-__device__ void reduce_part(const cvp_patch_job &job, task part, band_storage &band) {
-    const int32_t lane = lane_index();
-    cvp_window window = job.windows[part.keypoint];
-    const bool whole_cells = window.side % SIDE == 0;
-    const float divisor = float(whole_cells ? SIDE : window.side), weight = __fdiv_rn(SIDE, divisor);
-    if (lane <= SIDE)
-        band.edges[lane] = edge_at(lane, window.side, divisor);
-    __syncwarp();
-    const int32_t first = band.edges[part.first_cell].sample;
-    const int32_t samples = band.edges[part.first_cell + part.cells].sample - first + 1;
-    const int32_t cell = part.first_cell + lane;
-    uint8_t *patch = job.patches + int64_t(part.keypoint) * CVP_PATCH_BYTES;
-    column_sum sum = {};
-    skip_rows(window, lane);
+/* For a window whose side is not a multiple of SIDE. `rounded` gives WHOLE + a value of the patch. */
+struct cut_cells {
+    using column_sum = weighted_sum;
+    static constexpr float SCALE = 0x1p100f; /* of the weights, so that their products with samples are normal floats */
+    float divisor;
+
+    __device__ explicit cut_cells(int32_t side) : divisor(float(side)) {}
+
+    __device__ float weight_of(uint32_t share) const {
+        return __fdiv_rn(float(share), divisor) * SCALE;
+    }
+
+    __device__ float rounded(float total) const {
+        return __fmaf_rn(total, 1 / (SAMPLE_UNIT * SCALE * SCALE), WHOLE);
+    }
+};
+
+/* For the others. Every weight is 1 or 0, so the row sums stay subnormal. */
+struct whole_cells {
+    using column_sum = whole_sum;
+    float per_sample, bias; /* the bias makes the ties of 2 x 2 samples round up */
+
+    __device__ explicit whole_cells(int32_t side) {
+        per_sample = __fdiv_rn(1.0f, float(side / SIDE * (side / SIDE)));
+        bias = side == 2 * SIDE ? 0.5f : 0.0f;
+    }
+
+    __device__ float weight_of(uint32_t share) const {
+        return share > 0 ? 1.0f : 0.0f;
+    }
+
+    __device__ float rounded(uint32_t total) const {
+        return __fadd_rn(__fmul_rn(__fadd_rn(float(total), bias), per_sample), WHOLE);
+    }
+};
+
+__device__ row_span span_of(task part, cell_end own, float whole_weight) {
+    const auto of_cell = [](int32_t value, int32_t cell) { return __shfl_sync(ALL_LANES, value, cell); };
+    const int32_t before = max(part.first_cell - 1, 0);
+    const cell_end first = {of_cell(own.place, before), of_cell(own.entry, before), of_cell(own.first_cell, before)};
+    return {part.first_cell > 0 ? first : cell_end{}, of_cell(own.place, part.first_cell + part.cells - 1),
+            whole_weight};
+}
+
+template <typename Cells>
+__device__ void reduce_part(const cvp_patch_job &job, task part, cvp_window window, band_storage &band) {
+    const Cells cells(window.side);
+    const auto weight_of = [&](uint32_t share) { return cells.weight_of(share); };
+    const row_span span = span_of(part, list_cell_ends(window.side, weight_of, band.ends), weight_of(SIDE));
+    /* Spare lanes repeat the last column, which keeps the warp together. */
+    const int32_t cell = part.first_cell + min(lane_index(), part.cells - 1);
+    cell_sums<typename Cells::column_sum> column(band.ends, 0, span.whole_weight);
+    uint8_t *to = job.patches + int64_t(part.keypoint) * CVP_PATCH_BYTES + cell;
+    skip_rows(window, lane_index());
     for (int32_t top = 0; top < window.side; top += WARP) {
         if (top > 0)
             skip_rows(window, WARP);
-        const general_walk walk = walk_from(window, first);
-        const bool spare = top + lane >= window.side;
-        const bool interior = __all_sync(ALL_LANES, spare || is_interior(job.image, walk, samples + BATCH - 1));
-        if (!spare && interior)
-            sum_row(job, as_interior(walk), part.first_cell, samples, weight, band);
-        else if (!spare)
-            sum_row(job, walk, part.first_cell, samples, weight, band);
+        const int32_t rows = min(WARP, window.side - top);
+        sum_rows(job, window, rows, span, band);
         __syncwarp();
-        if (lane < part.cells && whole_cells)
-            sum_column<true>(band, cell, top, window.side, weight, sum, patch);
-        else if (lane < part.cells)
-            sum_column<false>(band, cell, top, window.side, weight, sum, patch);
+#pragma unroll 1
+        for (int32_t row = 0; row < rows; row += BATCH) {
+            const float4 read = *reinterpret_cast<const float4 *>(&band.row_sums[cell][row]);
+            column.add(top + row, {read.x, read.y, read.z, read.w}, [&](auto total) {
+                *to = uint8_t(__float_as_uint(cells.rounded(total)));
+                to += SIDE;
+            });
+        }
         __syncwarp();
     }
-    if (lane < part.cells)
-        patch[(SIDE - 1) * SIDE + cell] = patch_value(sum, window.side);
 }
 
 __global__ void __launch_bounds__(CVP_DESCRIBE_MOST_THREADS, RESIDENT_BLOCKS)
     area_patches(const __grid_constant__ cvp_patch_job job) {
+    band_storage &band = warp_storage<band_storage>();
+    const task_source tasks(job);
     for (;;) {
-        const task part = next_task(job);
+        const task part = tasks.next(job);
         if (part.keypoint < 0)
             return;
-        reduce_part(job, part, warp_storage<band_storage>());
+        const cvp_window window = job.windows[part.keypoint];
+        if (window.side % SIDE == 0)
+            reduce_part<whole_cells>(job, part, window, band);
+        else
+            reduce_part<cut_cells>(job, part, window, band);
     }
 }
 

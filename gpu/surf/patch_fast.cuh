@@ -46,7 +46,7 @@ __device__ inline void sample_fast(const cvp_mat &image, const cvp_window &windo
         const float4 column = terms.columns[c], row = terms.rows[r];
         const float value = blend(pixel(column.x, column.y, row.x, row.y), pixel(column.z, column.w, row.x, row.y),
                                   pixel(column.x, column.y, row.z, row.w), pixel(column.z, column.w, row.z, row.w),
-                                  terms.fractions[c], terms.fractions[r], 1.0f);
+                                  terms.fractions[c], terms.fractions[r]);
         if (index == read)
             patch[r * SIDE + c] = value;
     }

@@ -1,5 +1,6 @@
 /* What is done once before patches are sampled: the image as quads, and each keypoint's window. */
-#include "gpu/surf/patch_layout.cuh"
+#include "gpu/surf/patch_quads.cuh"
+#include "gpu/surf/patch_queue.cuh"
 
 namespace {
 
@@ -60,19 +61,6 @@ __device__ cvp_window window_of(const cvp_patch_job &job, const cvp_keypoint &ke
         window.y = rintf(window.y);
     }
     return window;
-}
-
-/* The order within a class varies from run to run, and has no effect on any result. */
-__device__ void join_queue(const cvp_patch_job &job, int32_t index, int32_t side) {
-    const int32_t own_class = side > 0 ? class_of(side) : -1;
-    const uint32_t peers = __match_any_sync(ALL_LANES, own_class);
-    const int32_t rank = __popc(peers & ((1u << lane_index()) - 1));
-    uint32_t first = 0;
-    if (side > 0 && rank == 0)
-        first = atomicAdd(&job.queue->class_sizes[own_class], uint32_t(__popc(peers)));
-    first = __shfl_sync(ALL_LANES, first, __ffs(peers) - 1);
-    if (side > 0)
-        members_of(job, own_class)[first + rank] = index;
 }
 
 __global__ void place_windows(const __grid_constant__ cvp_patch_job job) {

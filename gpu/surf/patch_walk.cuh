@@ -1,107 +1,123 @@
 /* Two ways along a row of a window, with the same results: one in binary64 that holds anywhere, and a quicker one in
- * fixed point for rows inside the image. */
+ * fixed point for rows inside the image.
+ *
+ * Both give a sample as a subnormal float, whose bits are the whole number itself. Those need no conversion, and the
+ * card multiplies them at full speed. */
 #ifndef GPU_SURF_PATCH_WALK_CUH
 #define GPU_SURF_PATCH_WALK_CUH
 
-#include "gpu/surf/patch_layout.cuh"
+#include "gpu/surf/patch_quads.cuh"
 
 namespace {
 
+/* The float whose bits are 1. */
+constexpr float SAMPLE_UNIT = 0x1p-149f;
 /* A row that starts further out than this stays outside any image, on the same side. */
 constexpr float FAR = 1048576.0f;
 /* As WHOLE, for doubles of either sign. */
 constexpr double WHOLE_DOUBLE = 0x1.8p52;
 /* One pixel, in fixed point. */
 constexpr float PIXEL = 0x1p32f;
-/* Added to a position, it leaves the fraction in the low word, and ORIGIN_BITS plus the pixel in the high word. */
-constexpr double ORIGIN = 0x1p20;
-constexpr uint32_t ORIGIN_BITS = 0x41300000u;
 
-/* A quad, and the position within it in units of 1 / PIXEL. */
+/* A quad, and the position within it. */
 struct tap {
     uint32_t quad;
     float right, down;
 };
 
-struct general_walk {
-    float start_x, start_y, step_x, step_y;
-    double column;
+class general_walk {
+  public:
+    __device__ general_walk(const cvp_window &row, int32_t first)
+        : start_x(clamp_to(row.x, -FAR, FAR)), start_y(clamp_to(row.y, -FAR, FAR)), step_x(row.cosine),
+          step_y(-row.sine), column(first) {}
+
+    __device__ tap next_tap(const cvp_patch_job &job) {
+        /* column x step is exact in binary64, so fusing changes nothing. */
+        const double x = fma(column, step_x, start_x), y = fma(column, step_y, start_y);
+        column++;
+        const int32_t last_x = int32_t(job.image.cols) - 1, last_y = int32_t(job.image.rows) - 1;
+        const double left = __dadd_rd(x, WHOLE_DOUBLE), top = __dadd_rd(y, WHOLE_DOUBLE);
+        const bool blended = is_below(left, last_x) & is_below(top, last_y);
+        const int32_t nearest_x = nearest_up_to(x, last_x), nearest_y = nearest_up_to(y, last_y);
+        const float right = float(x - (left - WHOLE_DOUBLE)), down = float(y - (top - WHOLE_DOUBLE));
+        const uint32_t index = quad_index(blended ? __double2loint(left) : nearest_x,
+                                          blended ? __double2loint(top) : nearest_y, last_y + 1);
+        return {__ldg(job.quads + index), blended ? right : 0.0f, blended ? down : 0.0f};
+    }
+
+    __device__ static float sample_of(tap read) {
+        const auto pixel = [&](uint32_t byte) {
+            return __uint_as_float(__byte_perm(read.quad, WHOLE_BITS, 0x7440 + byte));
+        };
+        return __fmul_rn(blend(pixel(0), pixel(1), pixel(2), pixel(3), read.right, read.down), SAMPLE_UNIT);
+    }
+
+  private:
+    /* False for a negative number too. */
+    __device__ static bool is_below(double whole, int32_t limit) {
+        return uint32_t(__double2loint(whole)) < uint32_t(limit);
+    }
+
+    __device__ static int32_t nearest_up_to(double value, int32_t last) {
+        return max(min(__double2loint(__dadd_rn(value, WHOLE_DOUBLE)), last), 0);
+    }
+
+    double start_x, start_y, step_x, step_y, column;
 };
 
-/* Positions have ORIGIN added. */
-struct interior_walk {
-    double x, y, step_x, step_y;
+/* Positions count in 1 / PIXEL and are kept in the bits of subnormal doubles: the pixel in the high word, and the
+ * fraction in the low one. So one addition moves both. */
+class interior_walk {
+  public:
+    /* Whether this walk can take the row's samples from `first` to `last`. */
+    __device__ static bool serves(const cvp_mat &image, const cvp_window &row, float first, float last) {
+        return stays_within(row.x, row.cosine, first, last, int32_t(image.cols)) &
+               stays_within(row.y, -row.sine, first, last, int32_t(image.rows));
+    }
+
+    __device__ interior_walk(const cvp_window &row, int32_t first)
+        : step_x(row.cosine * FIXED), step_y(-row.sine * FIXED), x(fma(double(first), step_x, row.x * FIXED)),
+          y(fma(double(first), step_y, row.y * FIXED)) {}
+
+    __device__ tap next_tap(const cvp_patch_job &job) {
+        const uint32_t index = quad_index(__double2hiint(x), __double2hiint(y), uint32_t(job.image.rows));
+        const tap read = {__ldg(job.quads + index), float(uint32_t(__double2loint(x))),
+                          float(uint32_t(__double2loint(y)))};
+        x += step_x;
+        y += step_y;
+        return read;
+    }
+
+    /* The weights are whole numbers, so a product that stays subnormal is exact, as it is at the contract's scale. The
+     * last product is subnormal again, which rounds it to a whole number. */
+    __device__ static float sample_of(tap read) {
+        const auto term = [&](uint32_t byte, float across, float down) {
+            return __fmul_rn(__fmul_rn(__uint_as_float(__byte_perm(read.quad, 0, 0x4440 + byte)), across), down);
+        };
+        const float left = __fsub_rn(PIXEL, read.right), up = __fsub_rn(PIXEL, read.down);
+        float sum = __fadd_rn(term(0, left, up), term(1, read.right, up));
+        sum = __fadd_rn(sum, term(2, left, read.down));
+        sum = __fadd_rn(sum, term(3, read.right, read.down));
+        return __fmul_rn(sum, 1 / (PIXEL * PIXEL));
+    }
+
+  private:
+    static constexpr double FIXED = 0x1p-1074 * PIXEL;
+
+    /* From 2^-9 up, a float has no bit below 1 / PIXEL. */
+    __device__ static bool fits_fixed_point(float value) {
+        return (fabsf(value) >= 0x1p-9f) | (value == 0);
+    }
+
+    /* Rounding never takes a position across a whole number, so floats can tell. */
+    __device__ static bool stays_within(float start, float step, float first, float last, int32_t pixels) {
+        const float from = __fmaf_rn(first, step, start), to = __fmaf_rn(last, step, start);
+        return fits_fixed_point(start) & fits_fixed_point(step) & (fminf(from, to) > 0) &
+               (fmaxf(from, to) < float(pixels - 1));
+    }
+
+    double step_x, step_y, x, y;
 };
-
-__device__ inline general_walk walk_from(const cvp_window &row, int32_t column) {
-    return {clamp_to(row.x, -FAR, FAR), clamp_to(row.y, -FAR, FAR), row.cosine, -row.sine, double(column)};
-}
-
-/* column x step is exact in binary64, so fusing changes nothing. */
-__device__ inline double2 position_at(const general_walk &walk, double column) {
-    return {fma(column, double(walk.step_x), double(walk.start_x)),
-            fma(column, double(walk.step_y), double(walk.start_y))};
-}
-
-__device__ inline int32_t floor_of(double value) {
-    return __double2loint(__dadd_rd(value, WHOLE_DOUBLE));
-}
-
-__device__ inline float fraction_of(double value) {
-    return PIXEL * float(__dsub_rn(value, __dsub_rn(__dadd_rd(value, WHOLE_DOUBLE), WHOLE_DOUBLE)));
-}
-
-__device__ inline int32_t nearest_within(double value, int32_t size) {
-    return min(max(__double2loint(__dadd_rn(value, WHOLE_DOUBLE)), 0), size - 1);
-}
-
-__device__ inline bool has_neighbours(const cvp_mat &image, double2 at) {
-    return uint32_t(floor_of(at.x)) < uint32_t(image.cols) - 1 && uint32_t(floor_of(at.y)) < uint32_t(image.rows) - 1;
-}
-
-/* From 2^-9 up, a float has no bit below 1 / PIXEL. */
-__device__ inline bool fits_fixed_point(float value) {
-    return fabsf(value) >= 0x1p-9f || value == 0;
-}
-
-__device__ inline bool is_interior(const cvp_mat &image, const general_walk &walk, int32_t samples) {
-    return fits_fixed_point(walk.start_x) && fits_fixed_point(walk.start_y) && fits_fixed_point(walk.step_x) &&
-           fits_fixed_point(walk.step_y) && has_neighbours(image, position_at(walk, walk.column)) &&
-           has_neighbours(image, position_at(walk, walk.column + (samples - 1)));
-}
-
-__device__ inline interior_walk as_interior(const general_walk &walk) {
-    const double2 at = position_at(walk, walk.column);
-    return {at.x + ORIGIN, at.y + ORIGIN, walk.step_x, walk.step_y};
-}
-
-__device__ inline tap next_tap(const cvp_patch_job &job, general_walk &walk) {
-    const double2 at = position_at(walk, walk.column++);
-    const int32_t width = int32_t(job.image.cols), height = int32_t(job.image.rows);
-    const bool blended = has_neighbours(job.image, at);
-    const int32_t x = blended ? floor_of(at.x) : nearest_within(at.x, width);
-    const int32_t y = blended ? floor_of(at.y) : nearest_within(at.y, height);
-    return {__ldg(job.quads + quad_index(x, y, height)), blended ? fraction_of(at.x) : 0.0f,
-            blended ? fraction_of(at.y) : 0.0f};
-}
-
-__device__ inline tap next_tap(const cvp_patch_job &job, interior_walk &walk) {
-    const uint32_t height = uint32_t(job.image.rows);
-    const uint32_t index = quad_index(__double2hiint(walk.x), __double2hiint(walk.y), height) -
-                           quad_index(ORIGIN_BITS, ORIGIN_BITS, height);
-    const tap read = {__ldg(job.quads + index), float(uint32_t(__double2loint(walk.x))),
-                      float(uint32_t(__double2loint(walk.y)))};
-    walk.x += walk.step_x;
-    walk.y += walk.step_y;
-    return read;
-}
-
-__device__ inline float value_of(tap read) {
-    const auto pixel = [&](uint32_t byte) {
-        return __uint_as_float(__byte_perm(read.quad, WHOLE_BITS, 0x7440 + byte));
-    };
-    return blend(pixel(0), pixel(1), pixel(2), pixel(3), read.right, read.down, PIXEL);
-}
 
 } // namespace
 
