@@ -14,11 +14,18 @@ constexpr int32_t MOST_PEAKS = (COLS - RIM) / 2 * ((CVP_DETECT_MOST_TILE_ROWS - 
 /* With up to this many layers, octave 0 reads a copy of its part of the integral, at offsets known when compiling. */
 constexpr int32_t MOST_STAGED_LAYERS = 3;
 constexpr int32_t STAGED_PITCH = 2 * WARP + 3; /* 3 x 3 neighbours fall in different banks */
+constexpr int32_t STAGED_AT_ONCE = 8;          /* rows whose loads are in flight together */
 static_assert(COLS == WARP && STAGED_PITCH >= COLS + filter_side(0, MOST_STAGED_LAYERS + 1));
+
+constexpr int32_t SQUARE = 9, PEAK_LANES = SQUARE + 1, PEAKS_PER_WARP = WARP / PEAK_LANES;
 
 /* The highest octave has the first blocks, since they take longest. */
 struct tiling {
     int32_t first_block[CVP_SURF_MAX_OCTAVES], across[CVP_SURF_MAX_OCTAVES];
+};
+
+struct range {
+    int32_t first, end;
 };
 
 struct tile {
@@ -44,74 +51,106 @@ struct tile {
         return layer >= 1 && layer <= job.settings.layers;
     }
 
-    __device__ __forceinline__ hessian from_staged(int32_t layer, int32_t y, int32_t x) const {
+    __device__ __forceinline__ hessian_walk<int32_t> walk_staged(int32_t layer, int32_t y, int32_t x) const {
         const int32_t inset = half_width(job.settings.layers + 1) - half_width(layer);
-        const box_sums<int32_t> sums = {staged + (y + inset) * STAGED_PITCH + x + inset, 0, STAGED_PITCH};
-        return hessian_of(sums, filter_side(0, layer), weights[layer]);
+        return {{staged + (y + inset) * STAGED_PITCH + x + inset, STAGED_PITCH}, filter_side(0, layer), weights[layer]};
     }
 
-    __device__ __forceinline__ hessian from_integral(int32_t layer, int32_t y, int32_t x) const {
-        return hessian_of(sums_at<int32_t>(job.integral, point(layer, y, x)), filter_side(octave, layer),
-                          weights[layer]);
+    __device__ __forceinline__ hessian_walk<int32_t> walk_integral(int32_t layer, int32_t y, int32_t x) const {
+        return {sums_at<int32_t>(job.integral, point(layer, y, x)), filter_side(octave, layer), weights[layer]};
+    }
+
+    /* The tile's points that have `border` points between them and each edge of the grid. */
+    __device__ range rows_inside(int32_t border) const {
+        return {max(border - top, 0), min((job.rows >> octave) - border - top, job.tile_rows)};
+    }
+
+    __device__ range columns_inside(int32_t border) const {
+        return {max(border - left, 0), min((job.cols >> octave) - border - left, COLS)};
     }
 };
 
-/* Beyond the integral its edge is repeated. No response that depends on that is ever compared. */
+__host__ __device__ constexpr int32_t staged_rows(int32_t tile_rows, int32_t layers) {
+    return (tile_rows + filter_side(0, layers + 1) + STAGED_AT_ONCE - 1) / STAGED_AT_ONCE * STAGED_AT_ONCE;
+}
+
+/* What lies beyond the integral is filled with other entries, and never used. */
 __device__ __forceinline__ void stage_integral(const tile &in) {
-    constexpr int32_t AT_ONCE = 8;
-    const int32_t half = half_width(in.job.settings.layers + 1), side = 2 * half + 1, rows = in.job.tile_rows + side;
+    const int32_t half = half_width(in.job.settings.layers + 1), columns = COLS + 2 * half + 1;
+    const int32_t rows = staged_rows(in.job.tile_rows, in.job.settings.layers);
     const uint32_t *integral = static_cast<const uint32_t *>(in.job.integral.data);
-    const auto clamped = [](int32_t index, int32_t last) { return max(min(index, last), 0); };
-    for (int32_t y = threadIdx.x / WARP * AT_ONCE; y < rows; y += blockDim.x / WARP * AT_ONCE) {
+    const uint32_t pitch = in.job.cols + 1, last = in.job.rows * pitch + in.job.cols;
+    const uint32_t corner = (in.top - half) * pitch + in.left - half;
 #pragma unroll 1
-        for (int32_t x = lane_id(); x < COLS + side; x += WARP) {
-            const int32_t col = clamped(in.left - half + x, in.job.cols);
-            uint32_t entries[AT_ONCE];
+    for (int32_t y = threadIdx.x / WARP * STAGED_AT_ONCE; y < rows; y += blockDim.x / WARP * STAGED_AT_ONCE) {
+#pragma unroll 1
+        for (int32_t x = lane_id(); x < columns; x += WARP) {
+            uint32_t entries[STAGED_AT_ONCE];
 #pragma unroll
-            for (int32_t i = 0; i < AT_ONCE; i++)
-                entries[i] = integral[clamped(in.top - half + y + i, in.job.rows) * (in.job.cols + 1) + col];
+            for (int32_t i = 0; i < STAGED_AT_ONCE; i++)
+                entries[i] = integral[min(corner + (y + i) * pitch + x, last)];
 #pragma unroll
-            for (int32_t i = 0; i < AT_ONCE; i++)
-                if (y + i < rows)
-                    in.staged[(y + i) * STAGED_PITCH + x] = entries[i];
+            for (int32_t i = 0; i < STAGED_AT_ONCE; i++)
+                in.staged[(y + i) * STAGED_PITCH + x] = entries[i];
         }
     }
 }
 
-__device__ __forceinline__ void fill_from_staged(const tile &in) {
-#pragma unroll
-    for (int32_t layer = 1; layer <= MOST_STAGED_LAYERS; layer++) {
-        if (!in.is_searched(layer))
-            break;
+/* A layer takes as many walks as a stride has rows. `turn` is the warp's next one, counted from this layer's first. */
+template <typename Start>
+__device__ __forceinline__ void fill_layer(const tile &in, int32_t layer, int32_t &turn, Start start) {
+    const int32_t stride = filter_side(0, layer) / 3;
+    const range rows = in.rows_inside(half_width(layer)), columns = in.columns_inside(half_width(layer));
+    /* A lane that has no response repeats the nearest. */
+    const int32_t x = min(max(lane_id(), columns.first), columns.end - 1);
 #pragma unroll 1
-        for (int32_t y = threadIdx.x / WARP; y < in.job.tile_rows; y += blockDim.x / WARP)
-            *in.response(layer, y, lane_id()) = in.from_staged(layer, y, lane_id()).response;
-    }
-}
-
-__device__ __forceinline__ void fill_from_integral(const tile &in) {
-    for (int32_t layer = 1; layer <= in.job.settings.layers; layer++) {
+    for (; turn < stride; turn += blockDim.x / WARP) {
+        int32_t y = rows.first + turn;
+        if (y >= rows.end || columns.first >= columns.end)
+            continue;
+        hessian_walk<int32_t> walk = start(y, x);
+        /* Read a turn ahead, or the compiler waits for some loads before it issues the rest. */
+        stride_edges edges = walk.read();
 #pragma unroll 1
-        for (int32_t y = threadIdx.x / WARP; y < in.job.tile_rows; y += blockDim.x / WARP) {
-            const bool exists = is_inside(in.job, in.point(layer, y, lane_id()), half_width(layer));
-            *in.response(layer, y, lane_id()) = exists ? in.from_integral(layer, y, lane_id()).response : 0;
+        for (;;) {
+            *in.response(layer, y, lane_id()) = walk.next(edges).response;
+            y += stride;
+            if (y >= rows.end)
+                break;
+            edges = walk.read();
         }
     }
+    turn -= stride;
+}
+
+/* The higher layers have the shorter walks, and go last. */
+__device__ __forceinline__ void fill_layers(const tile &in) {
+    int32_t turn = __shfl_sync(ALL_LANES, threadIdx.x / WARP, 0);
+    if (in.staged) {
+#pragma unroll
+        for (int32_t layer = 1; layer <= MOST_STAGED_LAYERS; layer++)
+            if (in.is_searched(layer))
+                fill_layer(in, layer, turn, [&](int32_t y, int32_t x) { return in.walk_staged(layer, y, x); });
+        return;
+    }
+    for (int32_t layer = 1; layer <= in.job.settings.layers; layer++)
+        fill_layer(in, layer, turn, [&](int32_t y, int32_t x) { return in.walk_integral(layer, y, x); });
 }
 
 /* A peak is noted as its layer, row and column in the tile, five bits each. */
 __device__ __forceinline__ void note_peaks(const tile &in, uint16_t *peaks, uint32_t *count) {
     const int32_t x = lane_id();
-    if (x == 0 || x == COLS - 1)
-        return;
     for (int32_t layer = 1; layer <= in.job.settings.layers; layer++) {
-        for (int32_t y = 1 + threadIdx.x / WARP; y < in.job.tile_rows - 1; y += blockDim.x / WARP) {
+        const range rows = in.rows_inside(search_border(layer)), columns = in.columns_inside(search_border(layer));
+        if (x < max(columns.first, 1) || x >= min(columns.end, COLS - 1))
+            continue;
+        const int32_t end = min(rows.end, in.job.tile_rows - 1);
+        for (int32_t y = max(rows.first, 1) + threadIdx.x / WARP; y < end; y += blockDim.x / WARP) {
             const float *centre = in.response(layer, y, x), response = *centre;
             const auto value = [&](int32_t p, int32_t q, int32_t r) {
                 return centre[r * in.layer_size() + q * COLS + p];
             };
             if (response > in.job.settings.threshold && tops_layer(response, value, 0) &&
-                is_inside(in.job, in.point(layer, y, x), search_border(layer)) &&
                 (!in.is_searched(layer - 1) || tops_layer(response, value, -1)) &&
                 (!in.is_searched(layer + 1) || tops_layer(response, value, 1)))
                 peaks[atomicAdd(count, 1u)] = uint16_t(layer << 10 | y << 5 | x);
@@ -119,25 +158,38 @@ __device__ __forceinline__ void note_peaks(const tile &in, uint16_t *peaks, uint
     }
 }
 
-/* A warp takes a peak, and a lane one of the 27 responses around it. The centre is computed again, for its trace. */
-__device__ __forceinline__ void finish_peak(const tile &in, int32_t peak, float *cube) {
-    constexpr int32_t CENTRE = 13, POINTS = 27;
-    const int32_t lane = lane_id(), layer = peak >> 10, y = peak >> 5 & 31, x = peak & 31;
-    const int32_t my_layer = layer + lane / 9 - 1, my_y = y + lane / 3 % 3 - 1, my_x = x + lane % 3 - 1;
-    hessian mine = {0, 0};
-    if (lane < POINTS) {
-        if (lane != CENTRE && in.is_searched(my_layer))
-            mine.response = *in.response(my_layer, my_y, my_x);
-        else
-            mine = in.staged ? in.from_staged(my_layer, my_y, my_x) : in.from_integral(my_layer, my_y, my_x);
+/* Nine lanes gather the 3 x 3 x 3 responses around a peak, and a tenth computes its trace and refines it. Every lane of
+ * the warp calls this, with a peak of 0 if it has none. */
+__device__ __forceinline__ void finish_peak(const tile &in, int32_t peak, float (&cube)[3][SQUARE]) {
+    const int32_t member = lane_id() % PEAK_LANES, layer = peak >> 10, y = peak >> 5 & 31, x = peak & 31;
+    const bool gathers = peak != 0 && member < SQUARE, refines = peak != 0 && member == SQUARE;
+    const int32_t my_y = gathers ? y + member / 3 - 1 : y, my_x = gathers ? x + member % 3 - 1 : x;
+#pragma unroll
+    for (int32_t r = -1; r <= 1; r++)
+        if (gathers && in.is_searched(layer + r))
+            cube[r + 1][member] = *in.response(layer + r, my_y, my_x);
+
+    /* Only if a single layer is searched does a peak lie between the first and the last. */
+    float trace = 0;
+    bool is_beaten = false;
+#pragma unroll 1
+    for (int32_t turn = 0; turn < (in.job.settings.layers == 1 ? 2 : 1); turn++) {
+        const int32_t outwards = layer == 1 && turn == 0 ? -1 : 1, my_layer = gathers ? layer + outwards : layer;
+        if (!refines && (!gathers || in.is_searched(my_layer)))
+            continue;
+        const hessian mine =
+            in.staged ? in.walk_staged(my_layer, my_y, my_x).next() : in.walk_integral(my_layer, my_y, my_x).next();
+        trace = mine.trace;
+        if (gathers) {
+            cube[outwards + 1][member] = mine.response;
+            is_beaten |= mine.response >= *in.response(layer, y, x);
+        }
     }
-    if (__any_sync(ALL_LANES, lane < POINTS && lane != CENTRE && mine.response >= *in.response(layer, y, x)))
-        return;
-    cube[lane] = mine.response;
     __syncwarp();
-    const auto value = [&](int32_t p, int32_t q, int32_t r) { return cube[CENTRE + 9 * r + 3 * q + p]; };
-    if (lane == CENTRE && is_covered(in.job, in.point(layer, y, x)))
-        refine(in.job, in.point(layer, y, x), value, mine.trace);
+    const uint32_t beaten = __ballot_sync(ALL_LANES, is_beaten) >> (lane_id() - member) & ((1u << SQUARE) - 1);
+    const auto value = [&](int32_t p, int32_t q, int32_t r) { return cube[r + 1][3 * (q + 1) + p + 1]; };
+    if (refines && beaten == 0 && is_covered(in.job, in.point(layer, y, x)))
+        refine(in.job, in.point(layer, y, x), value, trace);
     __syncwarp();
 }
 
@@ -145,13 +197,14 @@ __global__ void __launch_bounds__(CVP_DETECT_MOST_THREADS, 4)
     detect(const __grid_constant__ cvp_detect_job job, const __grid_constant__ tiling tiles) {
     extern __shared__ float responses[];
     __shared__ box_weights weights[CVP_SURF_MAX_LAYERS + 2];
-    __shared__ float cubes[CVP_DETECT_MOST_THREADS / WARP][WARP];
+    __shared__ float cubes[CVP_DETECT_MOST_THREADS / WARP][PEAKS_PER_WARP][3][SQUARE];
     __shared__ uint16_t peaks[MOST_PEAKS];
     __shared__ uint32_t peak_count;
 
     int32_t octave = 0;
-    while (int32_t(blockIdx.x) < tiles.first_block[octave])
-        octave++;
+#pragma unroll
+    for (int32_t i = 0; i < CVP_SURF_MAX_OCTAVES; i++)
+        octave += int32_t(blockIdx.x) < tiles.first_block[i];
     const int32_t index = blockIdx.x - tiles.first_block[octave], layers = job.settings.layers;
     const int32_t top = search_border(1) - 1 + index / tiles.across[octave] * (job.tile_rows - RIM);
     const int32_t left = search_border(1) - 1 + index % tiles.across[octave] * (COLS - RIM);
@@ -166,15 +219,15 @@ __global__ void __launch_bounds__(CVP_DETECT_MOST_THREADS, 4)
     if (in.staged)
         stage_integral(in);
     __syncthreads();
-    if (in.staged)
-        fill_from_staged(in);
-    else
-        fill_from_integral(in);
+    fill_layers(in);
     __syncthreads();
     note_peaks(in, peaks, &peak_count);
     __syncthreads();
-    for (uint32_t i = threadIdx.x / WARP; i < peak_count; i += blockDim.x / WARP)
-        finish_peak(in, peaks[i], cubes[threadIdx.x / WARP]);
+    const uint32_t warp = threadIdx.x / WARP, group = lane_id() / PEAK_LANES;
+    for (uint32_t first = warp * PEAKS_PER_WARP; first < peak_count; first += blockDim.x / WARP * PEAKS_PER_WARP) {
+        const bool has_peak = group < PEAKS_PER_WARP && first + group < peak_count;
+        finish_peak(in, has_peak ? peaks[first + group] : 0, cubes[warp][has_peak ? group : 0]);
+    }
 }
 
 } // namespace
@@ -191,8 +244,8 @@ void cvp_launch_detector(cudaStream_t stream, const cvp_detect_job *job) {
         blocks += tiles.across[octave] * count(job->rows, job->tile_rows);
     }
     const int32_t layers = job->settings.layers;
-    const int32_t staged_rows = layers <= MOST_STAGED_LAYERS ? job->tile_rows + filter_side(0, layers + 1) : 0;
-    const size_t shared_bytes = (layers * job->tile_rows * COLS + staged_rows * STAGED_PITCH) * sizeof(float);
+    const int32_t staged = layers <= MOST_STAGED_LAYERS ? staged_rows(job->tile_rows, layers) * STAGED_PITCH : 0;
+    const size_t shared_bytes = (layers * job->tile_rows * COLS + staged) * sizeof(float);
     if (blocks > 0)
         detect<<<blocks, job->threads, shared_bytes, stream>>>(*job, tiles);
 }

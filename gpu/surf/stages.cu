@@ -47,7 +47,7 @@ __global__ void __launch_bounds__(CVP_DETECT_MOST_THREADS)
     for_tile(job, octave, layer, job.cols, [&](cvp_surf_candidate at) {
         hessian found = {0, 0};
         if (is_inside(job, at, half_width(layer)))
-            found = hessian_of(sums_at<int64_t>(job.integral, at), side, weights);
+            found = hessian_walk<int64_t>(sums_at<int64_t>(job.integral, at), side, weights).next();
         cells_of<float>(job.responses, first_row + at.row)[at.col] = found.response;
         cells_of<float>(job.traces, first_row + at.row)[at.col] = found.trace;
     });
