@@ -23,14 +23,14 @@ struct cell_place {
 __device__ void load_patch(const uint8_t *from, float *patch) {
 #pragma unroll
     for (int32_t first = 0; first < SIDE * SIDE; first += WARP)
-        if (first + lane_index() < SIDE * SIDE)
-            patch[first + lane_index()] = __ldg(from + first + lane_index());
+        if (first + lane_id() < SIDE * SIDE)
+            patch[first + lane_id()] = __ldg(from + first + lane_id());
 }
 
 /* Gives a sum and a sum of magnitudes; for 128 values, one such pair for each sign of the other gradient. */
 template <int32_t SUMS>
 __device__ void sum_cell(const float *patch, const cell_place &cell, float (&sums)[SUMS]) {
-    const float sign = lane_index() % 2 ? -1.0f : 1.0f;
+    const float sign = lane_id() % 2 ? -1.0f : 1.0f;
 #pragma unroll
     for (int32_t r = 0; r < CELL; r++)
 #pragma unroll
@@ -53,7 +53,7 @@ __device__ void sum_cell(const float *patch, const cell_place &cell, float (&sum
 
 template <int32_t LENGTH>
 __device__ int32_t place_of(int32_t sum) {
-    const int32_t lane = lane_index();
+    const int32_t lane = lane_id();
     return LENGTH == 64 ? lane / 2 * 4 + lane % 2 + 2 * sum : lane * 4 + sum;
 }
 
@@ -81,7 +81,7 @@ __global__ void __launch_bounds__(CVP_DESCRIBE_MOST_THREADS, RESIDENT_BLOCKS)
     describe(const __grid_constant__ cvp_patch_job job, const __grid_constant__ cvp_gradient_weights weights,
              const __grid_constant__ cvp_mat descriptors) {
     descriptor_storage<LENGTH> &storage = warp_storage<descriptor_storage<LENGTH>>();
-    cell_place cell = {lane_index() / 8 * CELL, lane_index() / 2 % 4 * CELL, {}, {}};
+    cell_place cell = {lane_id() / 8 * CELL, lane_id() / 2 % 4 * CELL, {}, {}};
 #pragma unroll
     for (int32_t i = 0; i < CELL; i++) {
         cell.row_weights[i] = weights.along[cell.top + i];
@@ -94,7 +94,7 @@ __global__ void __launch_bounds__(CVP_DESCRIBE_MOST_THREADS, RESIDENT_BLOCKS)
         if (window.side == 0) {
 #pragma unroll
             for (int32_t first = 0; first < LENGTH; first += WARP)
-                descriptor[first + lane_index()] = __uint_as_float(NAN_BITS);
+                descriptor[first + lane_id()] = __uint_as_float(NAN_BITS);
             continue;
         }
         if (job.patches)

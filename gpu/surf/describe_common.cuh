@@ -3,12 +3,11 @@
 #ifndef GPU_SURF_DESCRIBE_COMMON_CUH
 #define GPU_SURF_DESCRIBE_COMMON_CUH
 
+#include "gpu/common/warp.cuh"
 #include "gpu/surf/describe_launch.h"
 
 namespace {
 
-constexpr int32_t WARP = 32;
-constexpr uint32_t ALL_LANES = 0xffffffffu;
 constexpr int32_t RESIDENT_BLOCKS = CVP_DESCRIBE_RESIDENT_THREADS / CVP_DESCRIBE_MOST_THREADS;
 constexpr int32_t SIDE = CVP_PATCH_SIDE;
 constexpr double PI = 3.14159265358979323846;
@@ -18,23 +17,24 @@ constexpr double PI = 3.14159265358979323846;
 constexpr float WHOLE = 8388608.0f;
 constexpr uint32_t WHOLE_BITS = 0x4b000000u;
 
-__device__ inline int32_t lane_index() {
-    return int32_t(threadIdx.x % WARP);
+/* The shuffle shows the compiler that all lanes agree, so it need not prepare for them to part at a branch. */
+__device__ inline uint32_t warp_in_block() {
+    return __shfl_sync(ALL_LANES, threadIdx.x / WARP, 0);
 }
 
 __device__ inline int64_t warp_in_grid() {
-    return (int64_t(blockIdx.x) * blockDim.x + threadIdx.x) / WARP;
+    return int64_t(blockIdx.x) * (blockDim.x / WARP) + warp_in_block();
 }
 
 __device__ inline int64_t warps_in_grid() {
     return int64_t(gridDim.x) * (blockDim.x / WARP);
 }
 
-/* This warp's piece of the dynamic shared memory. The shuffle shows the compiler that all lanes have the same one. */
+/* This warp's piece of the dynamic shared memory. */
 template <typename T>
 __device__ T &warp_storage() {
     extern __shared__ uint4 describe_shared[];
-    return reinterpret_cast<T *>(describe_shared)[__shfl_sync(ALL_LANES, threadIdx.x / WARP, 0)];
+    return reinterpret_cast<T *>(describe_shared)[warp_in_block()];
 }
 
 template <typename T>

@@ -5,14 +5,14 @@
 namespace {
 
 constexpr int32_t DIRECTIONS = 72;
-constexpr int32_t SECTORS = 3; /* a lane takes one direction from each */
-constexpr int32_t SECTOR = DIRECTIONS / SECTORS;
+constexpr int32_t FAN = 5; /* neighbouring directions that two lanes take: the even one sums u, the odd one v */
+constexpr int32_t SECTOR = 5 * FAN, SECTORS = 3; /* the last directions repeat the first */
 constexpr int32_t SAMPLES_PER_LANE = (CVP_DISC_SAMPLES + WARP - 1) / WARP;
 constexpr int32_t PADDED_SAMPLES = (CVP_DISC_SAMPLES + 3) / 4 * 4;
 constexpr float DROPPED = -1.0f, UPRIGHT = 270.0f;
 
 struct alignas(16) votes {
-    float u[PADDED_SAMPLES], v[PADDED_SAMPLES];
+    float components[2][PADDED_SAMPLES];          /* u and v */
     uint32_t directions[SECTORS][PADDED_SAMPLES]; /* a bit for each that the sample counts towards */
 };
 
@@ -32,9 +32,10 @@ __device__ float degrees_of(float v, float u) {
     return v < 0 ? __fsub_rn(360.0f, angle) : angle;
 }
 
-/* The directions less than 30 degrees away are a run of 11 or 12, which may wrap. */
+/* The directions less than 30 degrees away are a run of 11 or 12, which may wrap. A sector starts at bit 1, since the
+ * compiler tests several bits in one instruction only if bit 0 is not among them. */
 __device__ uint32_t directions_near(uint32_t degrees, int32_t sector) {
-    const uint32_t run = degrees % 5 ? 0xfffu : 0x7ffu;
+    const uint32_t run = (degrees % 5 ? 0xfffu : 0x7ffu) << 1;
     const uint32_t first = (degrees / 5 + 2 * DIRECTIONS - 5 - sector * SECTOR) % DIRECTIONS;
     return first < SECTOR ? run << first : run >> min(DIRECTIONS - first, 31u);
 }
@@ -53,16 +54,16 @@ __device__ float contrast(uint32_t plus, uint32_t minus, float per_pixel) {
 }
 
 __device__ float2 haar_at(const cvp_mat &integral, int32_t left, int32_t top, int32_t half, float per_pixel) {
-    const uint32_t *upper = row_of<const uint32_t>(integral, top) + left;
-    const uint32_t *middle = row_of<const uint32_t>(integral, top + half) + left;
-    const uint32_t *lower = row_of<const uint32_t>(integral, top + 2 * half) + left;
+    const int64_t pitch = integral.pitch >> 2;
+    const uint32_t *upper = static_cast<const uint32_t *>(integral.data) + uint32_t(top) * pitch + left;
+    const uint32_t *middle = upper + half * pitch, *lower = middle + half * pitch;
     const uint32_t corner = upper[0], before = lower[0] - corner, above = upper[2 * half] - corner;
     const uint32_t all = lower[2 * half] - corner - before - above;
     const uint32_t left_half = lower[half] - upper[half] - before, top_half = middle[2 * half] - middle[0] - above;
     return {contrast(all - left_half, left_half, per_pixel), contrast(top_half, all - top_half, per_pixel)};
 }
 
-/* False if no sample of the warp lies inside the image. */
+/* The image must hold a wavelet. False if no sample of the warp lies inside the image. */
 __device__ bool cast_votes(const cvp_orient_job &job, const cvp_disc_sample (&samples)[SAMPLES_PER_LANE], float x,
                            float y, float scale, int32_t side, votes &cast) {
     const float reach = 0.5f * float(side - 1), per_pixel = __fdiv_rn(1.0f, float(side * (side / 2)));
@@ -74,17 +75,18 @@ __device__ bool cast_votes(const cvp_orient_job &job, const cvp_disc_sample (&sa
         const int32_t left = __float2int_rn(__fsub_rn(__fadd_rn(x, __fmul_rn(samples[i].p, scale)), reach));
         const int32_t top = __float2int_rn(__fsub_rn(__fadd_rn(y, __fmul_rn(samples[i].q, scale)), reach));
         const bool inside = left >= 0 && top >= 0 && left <= job.width - side && top <= job.height - side;
-        haar[i] = inside ? haar_at(job.integral, left, top, side / 2, per_pixel) : float2{0, 0};
+        /* A sample outside reads the image's corner and weighs nothing. Without a branch all loads overlap. */
+        haar[i] = haar_at(job.integral, inside ? left : 0, inside ? top : 0, side / 2, inside ? per_pixel : 0.0f);
         any_inside |= inside;
     }
 #pragma unroll
     for (int32_t i = 0; i < SAMPLES_PER_LANE; i++) {
-        if (i * WARP + lane_index() >= CVP_DISC_SAMPLES)
+        if (i * WARP + lane_id() >= CVP_DISC_SAMPLES)
             continue;
         const float u = __fmul_rn(haar[i].x, samples[i].weight), v = __fmul_rn(haar[i].y, samples[i].weight);
         const uint32_t degrees = __float2int_rn(degrees_of(v, u));
-        cast.u[samples[i].rank] = u;
-        cast.v[samples[i].rank] = v;
+        cast.components[0][samples[i].rank] = u;
+        cast.components[1][samples[i].rank] = v;
 #pragma unroll
         for (int32_t sector = 0; sector < SECTORS; sector++)
             cast.directions[sector][samples[i].rank] = directions_near(degrees, sector);
@@ -93,39 +95,34 @@ __device__ bool cast_votes(const cvp_orient_job &job, const cvp_disc_sample (&sa
 }
 
 __device__ float dominant_angle(const votes &cast) {
-    const int32_t lane = lane_index();
-    const uint32_t mine = lane < SECTOR ? 1u << lane : 0;
-    float u[SECTORS] = {}, v[SECTORS] = {};
+    const int32_t first = min(lane_id() / 2 * FAN, SECTORS * SECTOR - FAN);
+    const float *components = cast.components[lane_id() % 2];
+    const uint32_t *directions = cast.directions[first / SECTOR];
+    float sums[FAN] = {};
+#pragma unroll 16
+    for (int32_t sample = 0; sample < CVP_DISC_SAMPLES; sample++) {
+        const uint32_t near = directions[sample] >> first % SECTOR;
+        const float component = components[sample];
 #pragma unroll
-    for (int32_t i = 0; i < CVP_DISC_SAMPLES; i++) {
-        const float sample_u = cast.u[i], sample_v = cast.v[i];
-#pragma unroll
-        for (int32_t sector = 0; sector < SECTORS; sector++)
-            if (cast.directions[sector][i] & mine) {
-                u[sector] = __fadd_rn(u[sector], sample_u);
-                v[sector] = __fadd_rn(v[sector], sample_v);
-            }
+        for (int32_t i = 0; i < FAN; i++)
+            if (near & 2u << i)
+                sums[i] += component;
     }
-    float strength = 0, best_u = 0, best_v = 0;
-    uint32_t direction = 0;
+    float strength = 0, best_own = 0, best_other = 0;
 #pragma unroll
-    for (int32_t sector = 0; sector < SECTORS; sector++) {
-        const float square = __fadd_rn(__fmul_rn(u[sector], u[sector]), __fmul_rn(v[sector], v[sector]));
+    for (int32_t i = 0; i < FAN; i++) {
+        const float other = __shfl_xor_sync(ALL_LANES, sums[i], 1);
+        const float square = __fadd_rn(__fmul_rn(sums[i], sums[i]), __fmul_rn(other, other));
         if (square > strength) {
             strength = square;
-            best_u = u[sector];
-            best_v = v[sector];
-            direction = sector * SECTOR + lane;
+            best_own = sums[i];
+            best_other = other;
         }
     }
-    /* The strongest wins, and the lowest direction among equals. */
-    uint64_t key = uint64_t(__float_as_uint(strength)) << 32 | ~direction;
-#pragma unroll
-    for (int32_t distance = WARP / 2; distance > 0; distance /= 2) {
-        const uint64_t other = __shfl_xor_sync(ALL_LANES, key, distance);
-        key = other > key ? other : key;
-    }
-    return __shfl_sync(ALL_LANES, degrees_of(-best_v, best_u), ~uint32_t(key) % SECTOR);
+    /* The first of the strongest lanes has the lowest such direction, and has summed u. */
+    const uint32_t weakness = ~__float_as_uint(strength);
+    const int32_t winner = __ffs(__ballot_sync(ALL_LANES, weakness == warp_min(weakness))) - 1;
+    return __shfl_sync(ALL_LANES, degrees_of(-best_other, best_own), winner);
 }
 
 __global__ void __launch_bounds__(CVP_DESCRIBE_MOST_THREADS, RESIDENT_BLOCKS)
@@ -134,7 +131,7 @@ __global__ void __launch_bounds__(CVP_DESCRIBE_MOST_THREADS, RESIDENT_BLOCKS)
     cvp_disc_sample samples[SAMPLES_PER_LANE];
 #pragma unroll
     for (int32_t i = 0; i < SAMPLES_PER_LANE; i++)
-        samples[i] = disc.samples[min(i * WARP + lane_index(), CVP_DISC_SAMPLES - 1)];
+        samples[i] = disc.samples[min(i * WARP + lane_id(), CVP_DISC_SAMPLES - 1)];
 
     const int32_t length = length_of(job.keypoints);
     for (int64_t index = warp_in_grid(); index < length; index += warps_in_grid()) {
@@ -142,11 +139,12 @@ __global__ void __launch_bounds__(CVP_DESCRIBE_MOST_THREADS, RESIDENT_BLOCKS)
         const float x = keypoint->x, y = keypoint->y, size = keypoint->size;
         const int32_t side = wavelet_side(job, x, y, size);
         float angle = DROPPED;
-        if (side > 0 && cast_votes(job, samples, x, y, scale_of(size), side, cast)) {
+        const bool fits = side > 0 && side <= min(job.width, job.height);
+        if (fits && cast_votes(job, samples, x, y, scale_of(size), side, cast)) {
             __syncwarp();
             angle = dominant_angle(cast);
         }
-        if (lane_index() == 0)
+        if (lane_id() == 0)
             *row_of<float>(job.angles, index) = angle;
         __syncwarp();
     }
@@ -154,7 +152,7 @@ __global__ void __launch_bounds__(CVP_DESCRIBE_MOST_THREADS, RESIDENT_BLOCKS)
 
 __global__ void set_upright(const __grid_constant__ cvp_orient_job job) {
     const int32_t length = length_of(job.keypoints);
-    for (int64_t index = warp_in_grid() * WARP + lane_index(); index < length; index += warps_in_grid() * WARP) {
+    for (int64_t index = warp_in_grid() * WARP + lane_id(); index < length; index += warps_in_grid() * WARP) {
         const cvp_keypoint *keypoint = row_of<const cvp_keypoint>(job.keypoints.rows, index);
         *row_of<float>(job.angles, index) =
             wavelet_side(job, keypoint->x, keypoint->y, keypoint->size) > 0 ? UPRIGHT : DROPPED;

@@ -41,10 +41,10 @@ __global__ void copy_survivors(const __grid_constant__ cvp_orient_job job, const
         const int64_t index = first + threadIdx.x;
         const bool kept = survives(job, own, index);
         const uint32_t lanes = __ballot_sync(ALL_LANES, kept);
-        if (lane_index() == 0)
+        if (lane_id() == 0)
             warp_counts[threadIdx.x / WARP] = __popc(lanes);
         __syncthreads();
-        int32_t place = placed + __popc(lanes & ((1u << lane_index()) - 1));
+        int32_t place = placed + __popc(lanes & ((1u << lane_id()) - 1));
         for (uint32_t warp = 0; warp < threadIdx.x / WARP; warp++)
             place += warp_counts[warp];
         if (kept && place < found.keypoints.rows) {

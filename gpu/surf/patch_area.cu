@@ -25,7 +25,7 @@ template <typename Walk>
 __device__ void sum_row(const cvp_patch_job &job, const cvp_window &row, const row_span &span, band_storage &band) {
     Walk walk(row, span.first.place);
     cell_sums<weighted_sum> sums(band.ends, span.first.entry, span.whole_weight);
-    float *to = &band.row_sums[span.first.first_cell][lane_index()];
+    float *to = &band.row_sums[span.first.first_cell][lane_id()];
 #pragma unroll 1
     for (int32_t place = span.first.place; place <= span.last_place; place += BATCH) {
         tap taps[BATCH];
@@ -48,8 +48,8 @@ __device__ void sum_row(const cvp_patch_job &job, const cvp_window &row, const r
 /* Lanes beyond the band's rows repeat its last one. */
 __device__ void sum_rows(const cvp_patch_job &job, cvp_window row, int32_t rows, const row_span &span,
                          band_storage &band) {
-    row.x = __shfl_sync(ALL_LANES, row.x, min(lane_index(), rows - 1));
-    row.y = __shfl_sync(ALL_LANES, row.y, min(lane_index(), rows - 1));
+    row.x = __shfl_sync(ALL_LANES, row.x, min(lane_id(), rows - 1));
+    row.y = __shfl_sync(ALL_LANES, row.y, min(lane_id(), rows - 1));
     const float first = float(span.first.place), last = float(span.last_place + BATCH - 1);
     if (__all_sync(ALL_LANES, interior_walk::serves(job.image, row, first, last)))
         sum_row<interior_walk>(job, row, span, band);
@@ -117,10 +117,10 @@ __device__ void reduce_part(const cvp_patch_job &job, task part, cvp_window wind
     const auto weight_of = [&](uint32_t share) { return cells.weight_of(share); };
     const row_span span = span_of(part, list_cell_ends(window.side, weight_of, band.ends), weight_of(SIDE));
     /* Spare lanes repeat the last column, which keeps the warp together. */
-    const int32_t cell = part.first_cell + min(lane_index(), part.cells - 1);
+    const int32_t cell = part.first_cell + min(lane_id(), part.cells - 1);
     cell_sums<typename Cells::column_sum> column(band.ends, 0, span.whole_weight);
     uint8_t *to = job.patches + int64_t(part.keypoint) * CVP_PATCH_BYTES + cell;
-    skip_rows(window, lane_index());
+    skip_rows(window, lane_id());
     for (int32_t top = 0; top < window.side; top += WARP) {
         if (top > 0)
             skip_rows(window, WARP);

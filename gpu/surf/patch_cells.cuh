@@ -27,7 +27,7 @@ struct cell_end {
 /* By a whole warp, in which lane p gets the end of cell p. `weight_of` takes the share of a value, in 1 / SIDE. */
 template <typename Weight>
 __device__ cell_end list_cell_ends(int32_t side, Weight weight_of, cell_ends &ends) {
-    const int32_t cell = lane_index();
+    const int32_t cell = lane_id();
     const uint32_t edge = side * (cell + 1), last_value = (edge - 1) / SIDE, share = edge - last_value * SIDE;
     const int32_t place = cell < SIDE ? last_value / BATCH * BATCH : INT32_MAX;
     const int32_t place_before = __shfl_up_sync(ALL_LANES, place, 1);

@@ -30,8 +30,8 @@ __device__ inline uint32_t floor_within(float value, float last) {
 
 __device__ inline void sample_fast(const cvp_mat &image, const cvp_window &window, fast_terms &terms, float *patch) {
     constexpr int32_t STRIP = 7, STRIP_VALUES = STRIP * SIDE;
-    if (lane_index() < SIDE)
-        set_terms(window, lane_index(), terms);
+    if (lane_id() < SIDE)
+        set_terms(window, lane_id(), terms);
     __syncwarp();
     const float last_x = float(int32_t(image.cols) - 1), last_y = float(int32_t(image.rows) - 1);
     const auto pixel = [&](float column_x, float column_y, float row_x, float row_y) {
@@ -41,7 +41,7 @@ __device__ inline void sample_fast(const cvp_mat &image, const cvp_window &windo
     /* Going down strips of the patch keeps the warp's reads close together. */
 #pragma unroll 2
     for (uint32_t first = 0; first < SIDE * SIDE; first += WARP) {
-        const uint32_t index = first + lane_index(), read = min(index, uint32_t(SIDE * SIDE - 1));
+        const uint32_t index = first + lane_id(), read = min(index, uint32_t(SIDE * SIDE - 1));
         const uint32_t r = read % STRIP_VALUES / STRIP, c = read / STRIP_VALUES * STRIP + read % STRIP;
         const float4 column = terms.columns[c], row = terms.rows[r];
         const float value = blend(pixel(column.x, column.y, row.x, row.y), pixel(column.z, column.w, row.x, row.y),

@@ -31,7 +31,7 @@ __device__ inline void join_queue(const cvp_patch_job &job, int32_t keypoint, in
     for (int32_t i = 0; i < CVP_WINDOW_CLASSES; i++)
         own_class += side < class_at(i).least_side;
     const uint32_t peers = __match_any_sync(ALL_LANES, own_class);
-    const int32_t rank = __popc(peers & ((1u << lane_index()) - 1));
+    const int32_t rank = __popc(peers & ((1u << lane_id()) - 1));
     uint32_t first = 0;
     if (side > 0 && rank == 0)
         first = atomicAdd(&job.queue->class_sizes[own_class], uint32_t(__popc(peers)));
@@ -53,20 +53,20 @@ class task_source {
 #pragma unroll
         for (int32_t i = 0; i < CVP_WINDOW_CLASSES; i++) {
             const int32_t parts = (SIDE + class_at(i).cells - 1) / class_at(i).cells;
-            if (lane_index() >= i) {
+            if (lane_id() >= i) {
                 first_ticket = tickets;
                 members = job.queue->class_sizes[i];
                 cells = class_at(i).cells;
             }
             tickets += uint64_t(job.queue->class_sizes[i]) * parts;
         }
-        if (lane_index() >= CVP_WINDOW_CLASSES)
+        if (lane_id() >= CVP_WINDOW_CLASSES)
             first_ticket = tickets;
     }
 
     __device__ task next(const cvp_patch_job &job) const {
         unsigned long long ticket = 0;
-        if (lane_index() == 0)
+        if (lane_id() == 0)
             ticket = atomicAdd(&job.queue->next_ticket, 1ull);
         ticket = __shfl_sync(ALL_LANES, ticket, 0);
         const int32_t own_class = __popc(__ballot_sync(ALL_LANES, first_ticket <= ticket)) - 1;
@@ -75,7 +75,7 @@ class task_source {
         const uint64_t rank = __shfl_sync(ALL_LANES, ticket - first_ticket, own_class);
         const uint32_t count = __shfl_sync(ALL_LANES, members, own_class);
         const int32_t width = __shfl_sync(ALL_LANES, cells, own_class);
-        const int32_t part = __popc(__ballot_sync(ALL_LANES, uint64_t(count) * lane_index() <= rank)) - 1;
+        const int32_t part = __popc(__ballot_sync(ALL_LANES, uint64_t(count) * lane_id() <= rank)) - 1;
         const int32_t keypoint = members_of(job, own_class)[rank - uint64_t(count) * part];
         return {keypoint, part * width, min(width, SIDE - part * width)};
     }
