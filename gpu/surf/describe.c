@@ -2,6 +2,7 @@
 #include "gpu/surf/describe.h"
 
 #include "core/contracts/surf.h"
+#include "gpu/surf/chain.h"
 #include "gpu/surf/describe_weights.h"
 
 typedef struct plan {
@@ -9,6 +10,7 @@ typedef struct plan {
     int32_t *block_counts;
     cvp_patch_job patch;
     int64_t bytes;
+    bool is_stage;
 } plan;
 
 /* The next piece of scratch. Without a base it only measures. */
@@ -53,7 +55,8 @@ static cvp_describe_grid grid_for(const cvp_gpu_context *context, const cvp_desc
     return (cvp_describe_grid){(uint32_t)cvp_max(cvp_min(cvp_ceil_div(tasks, warps), resident), 1), (uint32_t)warps};
 }
 
-static void enqueue_angles(const cvp_gpu_context *context, const cvp_describe_job *job, const plan *work) {
+static void enqueue_angles(const cvp_gpu_context *context, cvp_chain chain, const cvp_describe_job *job,
+                           const plan *work) {
     const bool given = cvp_is_given(&job->given), has_image = cvp_is_given(&job->image);
     cvp_orient_job orient = {.keypoints = given ? (cvp_keypoint_list){job->given, job->given_count} : found_list(job),
                              .integral = job->integral,
@@ -68,24 +71,26 @@ static void enqueue_angles(const cvp_gpu_context *context, const cvp_describe_jo
             orient.angles.pitch = list->pitch;
         }
         const cvp_disc disc = cvp_make_disc();
-        cvp_launch_orient(context->stream, grid_for(context, job, list->rows), &orient, &disc);
+        cvp_launch_orient(chain, grid_for(context, job, list->rows), &orient, &disc);
     }
     if (given)
         cvp_launch_keep_oriented(context->stream, &orient, work->block_counts, &job->found);
 }
 
-static void enqueue_descriptors(const cvp_gpu_context *context, const cvp_describe_job *job, const plan *work) {
+static void enqueue_descriptors(const cvp_gpu_context *context, cvp_chain chain, const cvp_describe_job *job,
+                                const plan *work) {
     if (!describes(job))
         return;
     const int64_t capacity = job->found.keypoints.rows;
+    /* As a routine of its own, this may follow the kernel that writes the image. */
+    const cvp_chain packing = {chain.stream, chain.overlaps && !work->is_stage};
     if (work->patch.patches)
-        cvp_launch_pack_quads(context->stream, &work->patch);
-    cvp_launch_place_windows(context->stream, &work->patch);
+        cvp_launch_pack_quads(packing, &work->patch);
+    cvp_launch_place_windows(chain, &work->patch);
     if (work->patch.patches)
-        cvp_launch_area_patches(context->stream, grid_for(context, job, capacity * CVP_PATCH_SIDE), &work->patch);
+        cvp_launch_area_patches(chain, grid_for(context, job, capacity * CVP_PATCH_SIDE), &work->patch);
     const cvp_gradient_weights weights = cvp_make_gradient_weights();
-    cvp_launch_descriptors(context->stream, grid_for(context, job, capacity), &work->patch, &weights,
-                           &job->found.descriptors);
+    cvp_launch_descriptors(chain, grid_for(context, job, capacity), &work->patch, &weights, &job->found.descriptors);
 }
 
 int64_t cvp_describe_scratch_bytes(const cvp_gpu_limits *limits, const cvp_describe_job *job) {
@@ -93,24 +98,27 @@ int64_t cvp_describe_scratch_bytes(const cvp_gpu_limits *limits, const cvp_descr
     return lay_out(job, NULL).bytes;
 }
 
-cvp_status cvp_enqueue_description(const cvp_gpu_context *context, const cvp_describe_job *job, void *scratch) {
+void cvp_enqueue_description(const cvp_gpu_context *context, cvp_chain chain, const cvp_describe_job *job,
+                             void *scratch) {
     const plan work = lay_out(job, scratch);
-    enqueue_angles(context, job, &work);
-    enqueue_descriptors(context, job, &work);
-    return cvp_ok();
+    enqueue_angles(context, chain, job, &work);
+    enqueue_descriptors(context, chain, job, &work);
 }
 
 /* Runs one half of the work as a routine of its own. */
 static cvp_status run_stage(cvp_gpu_context *context, cvp_features features, cvp_describe_job job,
-                            void (*half)(const cvp_gpu_context *, const cvp_describe_job *, const plan *)) {
+                            void (*half)(const cvp_gpu_context *, cvp_chain, const cvp_describe_job *, const plan *)) {
     CVP_TRY(cvp_gpu_choose(context, features, (const void **)&job.shape));
     const int64_t bytes = cvp_describe_scratch_bytes(&context->limits, &job);
     void *scratch = NULL;
     if (bytes > 0)
         CVP_TRY(cvp_gpu_scratch(context, bytes, &scratch));
+    cvp_chain chain;
+    CVP_TRY(cvp_surf_chain(context, &chain));
     if (!context->reserving) {
-        const plan work = lay_out(&job, scratch);
-        half(context, &job, &work);
+        plan work = lay_out(&job, scratch);
+        work.is_stage = true;
+        half(context, chain, &job, &work);
     }
     return cvp_ok();
 }

@@ -4,6 +4,7 @@
 
 #include "core/base/view.h"
 #include "cvparity/surf.h"
+#include "gpu/common/chain.h"
 #include "gpu/runtime/context.h"
 #include "gpu/surf/variants.h"
 
@@ -24,7 +25,7 @@ typedef struct cvp_describe_job {
 CVP_INTERNAL int64_t cvp_describe_scratch_bytes(const cvp_gpu_limits *limits, const cvp_describe_job *job);
 
 /* `scratch` is aligned to 256 bytes, with any contents. */
-CVP_INTERNAL cvp_status cvp_enqueue_description(const cvp_gpu_context *context, const cvp_describe_job *job,
-                                                void *scratch);
+CVP_INTERNAL void cvp_enqueue_description(const cvp_gpu_context *context, cvp_chain chain, const cvp_describe_job *job,
+                                          void *scratch);
 
 #endif

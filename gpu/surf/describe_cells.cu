@@ -1,5 +1,6 @@
 /* A warp turns a patch into a descriptor. Two lanes serve each of the 16 cells: the even one sums dx, the odd one dy.
  */
+#include "gpu/common/chain.cuh"
 #include "gpu/surf/patch_fast.cuh"
 
 namespace {
@@ -24,7 +25,7 @@ __device__ void load_patch(const uint8_t *from, float *patch) {
 #pragma unroll
     for (int32_t first = 0; first < SIDE * SIDE; first += WARP)
         if (first + lane_id() < SIDE * SIDE)
-            patch[first + lane_id()] = __ldg(from + first + lane_id());
+            patch[first + lane_id()] = from[first + lane_id()];
 }
 
 /* Gives a sum and a sum of magnitudes; for 128 values, one such pair for each sign of the other gradient. */
@@ -87,6 +88,7 @@ __global__ void __launch_bounds__(CVP_DESCRIBE_MOST_THREADS, RESIDENT_BLOCKS)
         cell.row_weights[i] = weights.along[cell.top + i];
         cell.column_weights[i] = weights.along[cell.left + i];
     }
+    join_chain();
     const int32_t length = length_of(job.keypoints);
     for (int64_t index = warp_in_grid(); index < descriptors.rows; index += warps_in_grid()) {
         float *descriptor = row_of<float>(descriptors, index);
@@ -107,15 +109,15 @@ __global__ void __launch_bounds__(CVP_DESCRIBE_MOST_THREADS, RESIDENT_BLOCKS)
 }
 
 template <int32_t LENGTH>
-void launch(cudaStream_t stream, cvp_describe_grid grid, const cvp_patch_job &job, const cvp_gradient_weights &weights,
+void launch(cvp_chain chain, cvp_describe_grid grid, const cvp_patch_job &job, const cvp_gradient_weights &weights,
             const cvp_mat &descriptors) {
     const size_t shared_bytes = grid.warps * sizeof(descriptor_storage<LENGTH>);
-    describe<LENGTH><<<grid.blocks, grid.warps * WARP, shared_bytes, stream>>>(job, weights, descriptors);
+    launch_chained(chain, describe<LENGTH>, grid.blocks, grid.warps * WARP, shared_bytes, job, weights, descriptors);
 }
 
 } // namespace
 
-void cvp_launch_descriptors(cudaStream_t stream, cvp_describe_grid grid, const cvp_patch_job *job,
+void cvp_launch_descriptors(cvp_chain chain, cvp_describe_grid grid, const cvp_patch_job *job,
                             const cvp_gradient_weights *weights, const cvp_mat *descriptors) {
-    (descriptors->cols == 64 ? launch<64> : launch<128>)(stream, grid, *job, *weights, *descriptors);
+    (descriptors->cols == 64 ? launch<64> : launch<128>)(chain, grid, *job, *weights, *descriptors);
 }

@@ -70,23 +70,24 @@ typedef struct cvp_gradient_weights {
     float along[CVP_PATCH_SIDE - 1];
 } cvp_gradient_weights;
 
-CVP_INTERNAL void cvp_launch_orient(cudaStream_t stream, cvp_describe_grid grid, const cvp_orient_job *job,
+CVP_INTERNAL void cvp_launch_orient(cvp_chain chain, cvp_describe_grid grid, const cvp_orient_job *job,
                                     const cvp_disc *disc);
 
 /* Copies the keypoints that have an angle into `found`. `block_counts` has CVP_COMPACTION_BLOCKS entries. */
 CVP_INTERNAL void cvp_launch_keep_oriented(cudaStream_t stream, const cvp_orient_job *job, int32_t *block_counts,
                                            const cvp_surf_features *found);
 
-/* Also empties the queue. Needs an image that is not empty. */
-CVP_INTERNAL void cvp_launch_pack_quads(cudaStream_t stream, const cvp_patch_job *job);
+/* Also empties the queue. Needs an image that is not empty. If the chain overlaps, this runs beside the kernel before
+ * it, so that one must not write the image or use the queue, and must have awaited all earlier ones. */
+CVP_INTERNAL void cvp_launch_pack_quads(cvp_chain chain, const cvp_patch_job *job);
 
 /* Also fills the queue, if there is one. */
-CVP_INTERNAL void cvp_launch_place_windows(cudaStream_t stream, const cvp_patch_job *job);
+CVP_INTERNAL void cvp_launch_place_windows(cvp_chain chain, const cvp_patch_job *job);
 
-CVP_INTERNAL void cvp_launch_area_patches(cudaStream_t stream, cvp_describe_grid grid, const cvp_patch_job *job);
+CVP_INTERNAL void cvp_launch_area_patches(cvp_chain chain, cvp_describe_grid grid, const cvp_patch_job *job);
 
 /* From the job's patches if it has them, and otherwise from the image by sampling=fast. */
-CVP_INTERNAL void cvp_launch_descriptors(cudaStream_t stream, cvp_describe_grid grid, const cvp_patch_job *job,
+CVP_INTERNAL void cvp_launch_descriptors(cvp_chain chain, cvp_describe_grid grid, const cvp_patch_job *job,
                                          const cvp_gradient_weights *weights, const cvp_mat *descriptors);
 
 #endif

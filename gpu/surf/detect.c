@@ -2,6 +2,7 @@
 #include "gpu/surf/detect.h"
 
 #include "core/contracts/surf.h"
+#include "gpu/surf/chain.h"
 
 /* Strict maxima are never neighbours, so 2 x 2 x 2 grid points hold one at most. */
 static int64_t most_maxima(const cvp_detect_job *job) {
@@ -24,15 +25,13 @@ void cvp_lay_out_search(cvp_search *search, cvp_arena *scratch) {
     }
 }
 
-cvp_status cvp_enqueue_search(const cvp_gpu_context *context, const cvp_search *search) {
+void cvp_enqueue_search(const cvp_gpu_context *context, cvp_chain chain, const cvp_search *search) {
     const cvp_detect_job *job = &search->job;
-    CVP_TRY(
-        cvp_cuda_status(cudaMemsetAsync(job->sort.appended, 0, sizeof(uint32_t), context->stream), "clearing a count"));
     if (job->mask_counts.data)
         cvp_launch_integral(context->stream, &search->mask_counts);
-    search->launch(context->stream, job);
-    cvp_launch_sort(context->stream, &job->sort, context->limits.multiprocessors);
-    return cvp_ok();
+    cvp_launch_clear_keys(chain, &job->sort);
+    search->launch(chain, job);
+    cvp_launch_sort(chain, &job->sort, context->limits.multiprocessors);
 }
 
 typedef struct stage_request {
@@ -64,7 +63,11 @@ static cvp_status enqueue_stage(cvp_gpu_context *context, const void *unshaped) 
     void *scratch = NULL;
     CVP_TRY(cvp_gpu_scratch(context, measured.used, &scratch));
     cvp_lay_out_search(&search, &(cvp_arena){scratch, 0});
-    return context->reserving ? cvp_ok() : cvp_enqueue_search(context, &search);
+    cvp_chain chain;
+    CVP_TRY(cvp_surf_chain(context, &chain));
+    if (!context->reserving)
+        cvp_enqueue_search(context, chain, &search);
+    return cvp_ok();
 }
 
 cvp_status cvp_gpu_surf_hessian(cvp_gpu_context *context, const cvp_surf_hessian_args *args) {

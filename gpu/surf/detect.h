@@ -3,6 +3,7 @@
 #define GPU_SURF_DETECT_H
 
 #include "cvparity/surf_stages.h"
+#include "gpu/common/chain.h"
 #include "gpu/reduce/integral.h"
 #include "gpu/runtime/context.h"
 #include "gpu/surf/variants.h"
@@ -33,7 +34,7 @@ typedef struct cvp_detect_job {
     cvp_sort_job sort;
 } cvp_detect_job;
 
-typedef void cvp_detect_launcher(cudaStream_t stream, const cvp_detect_job *job);
+typedef void cvp_detect_launcher(cvp_chain chain, const cvp_detect_job *job);
 
 /* A search is a kernel that appends keys, with all that comes before and after it. */
 typedef struct cvp_search {
@@ -44,15 +45,16 @@ typedef struct cvp_search {
 
 /* Needs the job's settings, size, mask and candidates. */
 CVP_INTERNAL void cvp_lay_out_search(cvp_search *search, cvp_arena *scratch);
-CVP_INTERNAL cvp_status cvp_enqueue_search(const cvp_gpu_context *context, const cvp_search *search);
+CVP_INTERNAL void cvp_enqueue_search(const cvp_gpu_context *context, cvp_chain chain, const cvp_search *search);
 
 /* Integral to keypoints in one kernel. The integral's rows must follow each other without padding. */
-CVP_INTERNAL void cvp_launch_detector(cudaStream_t stream, const cvp_detect_job *job);
+CVP_INTERNAL void cvp_launch_detector(cvp_chain chain, const cvp_detect_job *job);
 
 CVP_INTERNAL void cvp_launch_hessian(cudaStream_t stream, const cvp_detect_job *job);
-CVP_INTERNAL void cvp_launch_maxima(cudaStream_t stream, const cvp_detect_job *job);
-CVP_INTERNAL void cvp_launch_refine(cudaStream_t stream, const cvp_detect_job *job);
-CVP_INTERNAL void cvp_launch_sort(cudaStream_t stream, const cvp_sort_job *job, int32_t multiprocessors);
+CVP_INTERNAL void cvp_launch_maxima(cvp_chain chain, const cvp_detect_job *job);
+CVP_INTERNAL void cvp_launch_refine(cvp_chain chain, const cvp_detect_job *job);
+CVP_INTERNAL void cvp_launch_clear_keys(cvp_chain chain, const cvp_sort_job *job);
+CVP_INTERNAL void cvp_launch_sort(cvp_chain chain, const cvp_sort_job *job, int32_t multiprocessors);
 CVP_INTERNAL void cvp_launch_ratio_test(cudaStream_t stream, const cvp_surf_match_args *call);
 
 #endif

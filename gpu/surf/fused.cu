@@ -3,6 +3,7 @@
  * A block computes a tile of every searched layer in shared memory, and notes the points that are maxima as far as
  * those layers tell. The first and last layers are never searched, so they are computed only around those few points.
  */
+#include "gpu/common/chain.cuh"
 #include "gpu/common/warp.cuh"
 #include "gpu/surf/peaks.cuh"
 
@@ -216,6 +217,7 @@ __global__ void __launch_bounds__(CVP_DETECT_MOST_THREADS, 4)
         weights[threadIdx.x] = weights_of(filter_side(octave, threadIdx.x));
     if (threadIdx.x == 0)
         peak_count = 0;
+    join_chain();
     if (in.staged)
         stage_integral(in);
     __syncthreads();
@@ -232,7 +234,7 @@ __global__ void __launch_bounds__(CVP_DETECT_MOST_THREADS, 4)
 
 } // namespace
 
-void cvp_launch_detector(cudaStream_t stream, const cvp_detect_job *job) {
+void cvp_launch_detector(cvp_chain chain, const cvp_detect_job *job) {
     tiling tiles = {};
     int32_t blocks = 0;
     for (int32_t octave = job->settings.octaves - 1; octave >= 0; octave--) {
@@ -247,5 +249,5 @@ void cvp_launch_detector(cudaStream_t stream, const cvp_detect_job *job) {
     const int32_t staged = layers <= MOST_STAGED_LAYERS ? staged_rows(job->tile_rows, layers) * STAGED_PITCH : 0;
     const size_t shared_bytes = (layers * job->tile_rows * COLS + staged) * sizeof(float);
     if (blocks > 0)
-        detect<<<blocks, job->threads, shared_bytes, stream>>>(*job, tiles);
+        launch_chained(chain, detect, blocks, job->threads, shared_bytes, *job, tiles);
 }

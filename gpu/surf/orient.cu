@@ -1,5 +1,6 @@
 /* A warp finds a keypoint's angle. Its lanes first share out the disc's samples, then the 72 directions, so that each
  * direction's sum runs in the contract's order. */
+#include "gpu/common/chain.cuh"
 #include "gpu/surf/describe_common.cuh"
 
 namespace {
@@ -133,6 +134,7 @@ __global__ void __launch_bounds__(CVP_DESCRIBE_MOST_THREADS, RESIDENT_BLOCKS)
     for (int32_t i = 0; i < SAMPLES_PER_LANE; i++)
         samples[i] = disc.samples[min(i * WARP + lane_id(), CVP_DISC_SAMPLES - 1)];
 
+    join_chain();
     const int32_t length = length_of(job.keypoints);
     for (int64_t index = warp_in_grid(); index < length; index += warps_in_grid()) {
         const cvp_keypoint *keypoint = row_of<const cvp_keypoint>(job.keypoints.rows, index);
@@ -151,6 +153,7 @@ __global__ void __launch_bounds__(CVP_DESCRIBE_MOST_THREADS, RESIDENT_BLOCKS)
 }
 
 __global__ void set_upright(const __grid_constant__ cvp_orient_job job) {
+    join_chain();
     const int32_t length = length_of(job.keypoints);
     for (int64_t index = warp_in_grid() * WARP + lane_id(); index < length; index += warps_in_grid() * WARP) {
         const cvp_keypoint *keypoint = row_of<const cvp_keypoint>(job.keypoints.rows, index);
@@ -161,9 +164,9 @@ __global__ void set_upright(const __grid_constant__ cvp_orient_job job) {
 
 } // namespace
 
-void cvp_launch_orient(cudaStream_t stream, cvp_describe_grid grid, const cvp_orient_job *job, const cvp_disc *disc) {
+void cvp_launch_orient(cvp_chain chain, cvp_describe_grid grid, const cvp_orient_job *job, const cvp_disc *disc) {
     if (job->upright)
-        set_upright<<<grid.blocks, grid.warps * WARP, 0, stream>>>(*job);
+        launch_chained(chain, set_upright, grid.blocks, grid.warps * WARP, 0, *job);
     else
-        orient<<<grid.blocks, grid.warps * WARP, grid.warps * sizeof(votes), stream>>>(*job, *disc);
+        launch_chained(chain, orient, grid.blocks, grid.warps * WARP, grid.warps * sizeof(votes), *job, *disc);
 }

@@ -2,6 +2,7 @@
  * window in bands of 32 rows. Each lane walks along one row and sums it cell by cell; then each lane adds up one column
  * of those sums. So both sums run in the contract's order, all lanes meet a cell's edge together, and the window, which
  * may be of any size, is never stored. */
+#include "gpu/common/chain.cuh"
 #include "gpu/surf/patch_cells.cuh"
 #include "gpu/surf/patch_queue.cuh"
 #include "gpu/surf/patch_walk.cuh"
@@ -142,6 +143,7 @@ __device__ void reduce_part(const cvp_patch_job &job, task part, cvp_window wind
 __global__ void __launch_bounds__(CVP_DESCRIBE_MOST_THREADS, RESIDENT_BLOCKS)
     area_patches(const __grid_constant__ cvp_patch_job job) {
     band_storage &band = warp_storage<band_storage>();
+    join_chain();
     const task_source tasks(job);
     for (;;) {
         const task part = tasks.next(job);
@@ -157,6 +159,6 @@ __global__ void __launch_bounds__(CVP_DESCRIBE_MOST_THREADS, RESIDENT_BLOCKS)
 
 } // namespace
 
-void cvp_launch_area_patches(cudaStream_t stream, cvp_describe_grid grid, const cvp_patch_job *job) {
-    area_patches<<<grid.blocks, grid.warps * WARP, grid.warps * sizeof(band_storage), stream>>>(*job);
+void cvp_launch_area_patches(cvp_chain chain, cvp_describe_grid grid, const cvp_patch_job *job) {
+    launch_chained(chain, area_patches, grid.blocks, grid.warps * WARP, grid.warps * sizeof(band_storage), *job);
 }

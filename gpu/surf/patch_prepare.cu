@@ -1,4 +1,5 @@
 /* What is done once before patches are sampled: the image as quads, and each keypoint's window. */
+#include "gpu/common/chain.cuh"
 #include "gpu/surf/patch_quads.cuh"
 #include "gpu/surf/patch_queue.cuh"
 
@@ -19,7 +20,7 @@ __device__ uint4 pairs_at(const cvp_mat &image, int32_t x, int32_t y) {
     return {pixel[0] | pixel[1] << 8, pixel[1] | pixel[2] << 8, pixel[2] | pixel[3] << 8, pixel[3] | pixel[4] << 8};
 }
 
-__global__ void pack_quads(const __grid_constant__ cvp_patch_job job) {
+__device__ void pack_tile(const cvp_patch_job &job) {
     const int32_t x = blockIdx.x * TILE_COLUMNS + threadIdx.x % (TILE_COLUMNS / QUADS) * QUADS;
     const int32_t top = blockIdx.y * TILE_ROWS + threadIdx.x / (TILE_COLUMNS / QUADS) * THREAD_ROWS;
     if (x == 0 && top == 0)
@@ -37,6 +38,15 @@ __global__ void pack_quads(const __grid_constant__ cvp_patch_job job) {
             *reinterpret_cast<uint4 *>(job.quads + quad_index(x, top + i, uint32_t(job.image.rows))) = {
                 upper.x | lower.x << 16, upper.y | lower.y << 16, upper.z | lower.z << 16, upper.w | lower.w << 16};
     }
+}
+
+/* It needs nothing of the kernel before, and fills the room that this leaves. One block waits for that kernel
+ * afterwards, so that the next in the chain waits for both. */
+__global__ void pack_quads(const __grid_constant__ cvp_patch_job job) {
+    admit_next_kernel();
+    pack_tile(job);
+    if (blockIdx.x == gridDim.x - 1 && blockIdx.y == gridDim.y - 1)
+        await_earlier_kernels();
 }
 
 __device__ cvp_window window_of(const cvp_patch_job &job, const cvp_keypoint &keypoint) {
@@ -65,6 +75,7 @@ __device__ cvp_window window_of(const cvp_patch_job &job, const cvp_keypoint &ke
 
 __global__ void place_windows(const __grid_constant__ cvp_patch_job job) {
     const int64_t index = int64_t(blockIdx.x) * THREADS + threadIdx.x;
+    join_chain();
     cvp_window window = {};
     if (index < length_of(job.keypoints)) {
         window = window_of(job, *row_of<const cvp_keypoint>(job.keypoints.rows, index));
@@ -76,13 +87,13 @@ __global__ void place_windows(const __grid_constant__ cvp_patch_job job) {
 
 } // namespace
 
-void cvp_launch_pack_quads(cudaStream_t stream, const cvp_patch_job *job) {
+void cvp_launch_pack_quads(cvp_chain chain, const cvp_patch_job *job) {
     const dim3 tiles(uint32_t(cvp_ceil_div(job->image.cols, TILE_COLUMNS)),
                      uint32_t(cvp_ceil_div(job->image.rows, TILE_ROWS)));
-    pack_quads<<<tiles, THREADS, 0, stream>>>(*job);
+    launch_chained(chain, pack_quads, tiles, THREADS, 0, *job);
 }
 
-void cvp_launch_place_windows(cudaStream_t stream, const cvp_patch_job *job) {
+void cvp_launch_place_windows(cvp_chain chain, const cvp_patch_job *job) {
     const uint32_t blocks = uint32_t(cvp_ceil_div(job->keypoints.rows.rows, THREADS));
-    place_windows<<<blocks, THREADS, 0, stream>>>(*job);
+    launch_chained(chain, place_windows, blocks, THREADS, 0, *job);
 }

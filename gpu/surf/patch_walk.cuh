@@ -42,7 +42,7 @@ class general_walk {
         const float right = float(x - (left - WHOLE_DOUBLE)), down = float(y - (top - WHOLE_DOUBLE));
         const uint32_t index = quad_index(blended ? __double2loint(left) : nearest_x,
                                           blended ? __double2loint(top) : nearest_y, last_y + 1);
-        return {__ldg(job.quads + index), blended ? right : 0.0f, blended ? down : 0.0f};
+        return {job.quads[index], blended ? right : 0.0f, blended ? down : 0.0f};
     }
 
     __device__ static float sample_of(tap read) {
@@ -81,8 +81,7 @@ class interior_walk {
 
     __device__ tap next_tap(const cvp_patch_job &job) {
         const uint32_t index = quad_index(__double2hiint(x), __double2hiint(y), uint32_t(job.image.rows));
-        const tap read = {__ldg(job.quads + index), float(uint32_t(__double2loint(x))),
-                          float(uint32_t(__double2loint(y)))};
+        const tap read = {job.quads[index], float(uint32_t(__double2loint(x))), float(uint32_t(__double2loint(y)))};
         x += step_x;
         y += step_y;
         return read;

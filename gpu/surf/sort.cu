@@ -1,6 +1,7 @@
 /* A merge sort whose length only the device knows. A key's place is the number of keys before it, so every key moves
  * on its own, and the work does not depend on the values. The host launches passes for the most keys there can be. The
  * pass that leaves a single run writes the list, and later ones return at once. */
+#include "gpu/common/chain.cuh"
 #include "gpu/common/warp.cuh"
 #include "gpu/surf/cells.cuh"
 #include "gpu/surf/keys.cuh"
@@ -16,8 +17,16 @@ __device__ bool goes_before(cvp_sort_key other, cvp_sort_key key, bool other_is_
     return (other.high < key.high) | ((other.high == key.high) & (other.low < key.low + other_is_earlier));
 }
 
+/* Unlike a memset, this can be a link in the chain. */
+__global__ void clear_keys(uint32_t *appended) {
+    admit_next_kernel();
+    await_earlier_kernels();
+    *appended = 0;
+}
+
 __global__ void __launch_bounds__(FIRST_RUN) sort_runs(const __grid_constant__ cvp_sort_job job) {
     __shared__ cvp_sort_key run[FIRST_RUN];
+    join_chain();
     const int64_t count = *job.appended;
     const int32_t mine = threadIdx.x;
     for (int64_t first = int64_t(blockIdx.x) * FIRST_RUN; first < count; first += int64_t(gridDim.x) * FIRST_RUN) {
@@ -71,6 +80,7 @@ __global__ void __launch_bounds__(WAYS *WARP)
     merge_runs(const __grid_constant__ cvp_sort_job job, const cvp_sort_key *from, cvp_sort_key *to,
                int64_t run_length) {
     __shared__ uint32_t before[WAYS][WARP];
+    join_chain();
     const int64_t count = *job.appended, merged_length = run_length * WAYS;
     if (run_length == FIRST_RUN)
         close_list(job, count);
@@ -103,10 +113,14 @@ __global__ void __launch_bounds__(WAYS *WARP)
 
 } // namespace
 
-void cvp_launch_sort(cudaStream_t stream, const cvp_sort_job *job, int32_t multiprocessors) {
+void cvp_launch_clear_keys(cvp_chain chain, const cvp_sort_job *job) {
+    launch_chained(chain, clear_keys, 1, 1, 0, job->appended);
+}
+
+void cvp_launch_sort(cvp_chain chain, const cvp_sort_job *job, int32_t multiprocessors) {
     const int32_t blocks = multiprocessors * BLOCKS_PER_MULTIPROCESSOR;
     cvp_sort_key *const buffers[] = {job->keys, job->spare};
-    sort_runs<<<blocks, FIRST_RUN, 0, stream>>>(*job);
+    launch_chained(chain, sort_runs, blocks, FIRST_RUN, 0, *job);
     for (int64_t pass = 0, run = FIRST_RUN; pass == 0 || run < job->most; pass++, run *= WAYS)
-        merge_runs<<<blocks, WAYS * WARP, 0, stream>>>(*job, buffers[pass % 2], buffers[1 - pass % 2], run);
+        launch_chained(chain, merge_runs, blocks, WAYS * WARP, 0, *job, buffers[pass % 2], buffers[1 - pass % 2], run);
 }

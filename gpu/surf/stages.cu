@@ -87,17 +87,17 @@ void cvp_launch_hessian(cudaStream_t stream, const cvp_detect_job *job) {
     }
 }
 
-void cvp_launch_maxima(cudaStream_t stream, const cvp_detect_job *job) {
+void cvp_launch_maxima(cvp_chain chain, const cvp_detect_job *job) {
     for (int32_t octave = 0; octave < job->settings.octaves; octave++) {
         const int32_t rows = job->rows >> octave, cols = job->cols >> octave;
         const dim3 tiles = tiles_of(job, rows, cols, job->settings.layers);
         if (cvp_min(rows, cols) > 2 * search_border(1))
-            find_maxima<<<tiles, job->threads, 0, stream>>>(*job, octave);
+            find_maxima<<<tiles, job->threads, 0, chain.stream>>>(*job, octave);
     }
 }
 
-void cvp_launch_refine(cudaStream_t stream, const cvp_detect_job *job) {
+void cvp_launch_refine(cvp_chain chain, const cvp_detect_job *job) {
     const uint32_t blocks = uint32_t(cvp_ceil_div(job->candidates.rows, job->threads));
     if (blocks > 0)
-        refine_candidates<<<blocks, job->threads, 0, stream>>>(*job);
+        refine_candidates<<<blocks, job->threads, 0, chain.stream>>>(*job);
 }

@@ -1,6 +1,7 @@
 /* SURF from image to descriptors, and from two images to matches. */
 #include "core/contracts/surf.h"
 #include "cvparity/match.h"
+#include "gpu/surf/chain.h"
 #include "gpu/surf/describe.h"
 #include "gpu/surf/detect.h"
 
@@ -46,6 +47,8 @@ static cvp_status enqueue_shaped(cvp_gpu_context *context, const cvp_surf_shape 
     lay_out(&context->limits, &work, &measured);
     void *scratch = NULL;
     CVP_TRY(cvp_gpu_scratch(context, measured.used, &scratch));
+    cvp_chain chain;
+    CVP_TRY(cvp_surf_chain(context, &chain));
     if (context->reserving)
         return cvp_ok();
     lay_out(&context->limits, &work, &(cvp_arena){scratch, 0});
@@ -53,8 +56,9 @@ static cvp_status enqueue_shaped(cvp_gpu_context *context, const cvp_surf_shape 
     if (work.integrates)
         cvp_launch_integral(context->stream, &work.integral);
     if (work.detects)
-        CVP_TRY(cvp_enqueue_search(context, &work.search));
-    return cvp_enqueue_description(context, &work.description, work.description_scratch);
+        cvp_enqueue_search(context, chain, &work.search);
+    cvp_enqueue_description(context, chain, &work.description, work.description_scratch);
+    return cvp_ok();
 }
 
 static cvp_status enqueue_surf(cvp_gpu_context *context, const void *validated) {
