@@ -23,7 +23,7 @@ typedef struct cvp_keypoint_list {
     const int32_t *count;
 } cvp_keypoint_list;
 
-typedef struct cvp_disc_sample {
+typedef struct __attribute__((aligned(8))) cvp_disc_sample {
     int8_t p, q;
     int16_t rank; /* in the order of summation */
     float weight;

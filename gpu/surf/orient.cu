@@ -129,10 +129,15 @@ __device__ float dominant_angle(const votes &cast) {
 __global__ void __launch_bounds__(CVP_DESCRIBE_MOST_THREADS, RESIDENT_BLOCKS)
     orient(const __grid_constant__ cvp_orient_job job, const __grid_constant__ cvp_disc disc) {
     votes &cast = warp_storage<votes>();
+    /* Parameters are read one address at a time, so the block reads each sample only once. */
+    __shared__ cvp_disc copy;
+    for (uint32_t i = threadIdx.x; i < CVP_DISC_SAMPLES; i += blockDim.x)
+        copy.samples[i] = disc.samples[i];
+    __syncthreads();
     cvp_disc_sample samples[SAMPLES_PER_LANE];
 #pragma unroll
     for (int32_t i = 0; i < SAMPLES_PER_LANE; i++)
-        samples[i] = disc.samples[min(i * WARP + lane_id(), CVP_DISC_SAMPLES - 1)];
+        samples[i] = copy.samples[min(i * WARP + lane_id(), CVP_DISC_SAMPLES - 1)];
 
     join_chain();
     const int32_t length = length_of(job.keypoints);

@@ -33,8 +33,6 @@ __device__ void sum_row(const cvp_patch_job &job, const cvp_window &row, const r
 #pragma unroll
         for (int32_t i = 0; i < BATCH; i++)
             taps[i] = walk.next_tap(job);
-        /* Keeps the loads together. Otherwise the compiler waits for each before it issues the next. */
-        __syncwarp();
         float samples[BATCH];
 #pragma unroll
         for (int32_t i = 0; i < BATCH; i++)
