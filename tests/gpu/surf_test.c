@@ -146,6 +146,38 @@ static void a_graph_of_surf_follows_its_image(void **state) {
     assert_cuda(cudaGraphExecDestroy(graph));
 }
 
+/* Each size meets other angles and places: along an axis or nearly so, and inside the image, across its edge or far
+ * outside. */
+static cvp_keypoint awkward_keypoint(int32_t index) {
+    static const float angles[] = {0, 37.3F, 90, 0.05F, 180, 134.9F, 269.95F, 1e-20F, 225, 301.7F, 359.99F};
+    static const float places[] = {256, 255.5F, 301.37F, 0.0004F, 190.61F, 500.2F, 230.25F, -3e6F, 281.9F};
+    const int32_t sizes = 540; /* in steps of a window's side */
+    return (cvp_keypoint){.x = places[index % CVP_COUNT(places)],
+                          .y = places[index % (CVP_COUNT(places) - 2)],
+                          .size = (21.5F + (float)(index % sizes / (1 + index / sizes * 3))) / 2.8F,
+                          .angle = angles[index % CVP_COUNT(angles)]};
+}
+
+static void windows_of_every_side_have_the_descriptors_of_the_reference(void **state) {
+    fixture *f = *state;
+    const cvp_mat image = photograph(f, "images/astronaut.png");
+    const cvp_surf_features wanted = features(f, CVP_HOST), got = features(f, CVP_DEVICE);
+    *(int32_t *)wanted.count.data = 1500;
+    for (int32_t i = 0; i < CAPACITY; i++)
+        ((cvp_keypoint *)wanted.keypoints.data)[i] = awkward_keypoint(i);
+    transfer(f, got.keypoints, wanted.keypoints);
+    transfer(f, got.count, wanted.count);
+
+    cvp_surf_describe_args args = CVP_SURF_DESCRIBE_DEFAULTS;
+    args.image = image;
+    args.keypoints = wanted.keypoints, args.count = wanted.count, args.descriptors = wanted.descriptors;
+    assert_ok(cvp_ref_surf_describe(&args));
+    args.image = copy_of(f, CVP_DEVICE, image);
+    args.keypoints = got.keypoints, args.count = got.count, args.descriptors = got.descriptors;
+    assert_ok(cvp_gpu_surf_describe(f->context, &args));
+    assert_same_features(f, &got, &wanted);
+}
+
 static cvp_surf_match_args match_call(fixture *f, cvp_memory memory, cvp_mat query_image, cvp_mat train_image) {
     cvp_surf_match_args args = CVP_SURF_MATCH_DEFAULTS;
     args.query_image = query_image, args.train_image = train_image;
@@ -204,6 +236,7 @@ int main(void) {
         cmocka_unit_test_setup_teardown(a_graph_of_surf_follows_its_image, set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_graph_of_the_whole_job_follows_its_images, set_up, tear_down),
         cmocka_unit_test_setup_teardown(one_reserved_context_serves_large_small_and_large, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(windows_of_every_side_have_the_descriptors_of_the_reference, set_up, tear_down),
     };
     return device_is_absent() ? EXIT_SKIPPED : cmocka_run_group_tests(tests, NULL, NULL);
 }
