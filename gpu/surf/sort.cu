@@ -24,25 +24,32 @@ __global__ void clear_keys(uint32_t *appended) {
     *appended = 0;
 }
 
+/* From `keys` into `spare`. A block takes 32 keys, and each warp compares them with 32 of their run. */
 __global__ void __launch_bounds__(FIRST_RUN) sort_runs(const __grid_constant__ cvp_sort_job job) {
     __shared__ cvp_sort_key run[FIRST_RUN];
+    __shared__ uint32_t before[FIRST_RUN / WARP][WARP];
     join_chain();
     const int64_t count = *job.appended;
-    const int32_t mine = threadIdx.x;
-    for (int64_t first = int64_t(blockIdx.x) * FIRST_RUN; first < count; first += int64_t(gridDim.x) * FIRST_RUN) {
-        const int32_t length = int32_t(min(count - first, int64_t(FIRST_RUN)));
-        if (mine < length)
-            run[mine] = job.keys[first + mine];
+    const int32_t way = threadIdx.x / WARP;
+    for (int64_t first = int64_t(blockIdx.x) * WARP; first < count; first += int64_t(gridDim.x) * WARP) {
+        const int64_t start = first & -FIRST_RUN;
+        const int32_t length = int32_t(min(count - start, int64_t(FIRST_RUN)));
+        const int32_t mine = int32_t(first - start) + lane_id();
+        run[threadIdx.x] = job.keys[start + min(int32_t(threadIdx.x), length - 1)];
         __syncthreads();
-        if (mine < length) {
-            const cvp_sort_key key = run[mine];
-            int32_t place = 0;
+        const cvp_sort_key key = run[mine];
+        uint32_t found = 0;
 #pragma unroll 8
-            for (int32_t other = 0; other < length; other++)
-                place += goes_before(run[other], key, other < mine);
-            job.keys[first + place] = key;
-        }
+        for (int32_t other = way * WARP; other < min((way + 1) * WARP, length); other++)
+            found += goes_before(run[other], key, other < mine);
+        before[way][lane_id()] = found;
         __syncthreads();
+        if (way == 0 && mine < length) {
+            int64_t place = start;
+            for (int32_t i = 0; i < FIRST_RUN / WARP; i++)
+                place += before[i][lane_id()];
+            job.spare[place] = key;
+        }
     }
 }
 
@@ -119,7 +126,7 @@ void cvp_launch_clear_keys(cvp_chain chain, const cvp_sort_job *job) {
 
 void cvp_launch_sort(cvp_chain chain, const cvp_sort_job *job, int32_t multiprocessors) {
     const int32_t blocks = multiprocessors * BLOCKS_PER_MULTIPROCESSOR;
-    cvp_sort_key *const buffers[] = {job->keys, job->spare};
+    cvp_sort_key *const buffers[] = {job->spare, job->keys};
     launch_chained(chain, sort_runs, blocks, FIRST_RUN, 0, *job);
     for (int64_t pass = 0, run = FIRST_RUN; pass == 0 || run < job->most; pass++, run *= WAYS)
         launch_chained(chain, merge_runs, blocks, WAYS * WARP, 0, *job, buffers[pass % 2], buffers[1 - pass % 2], run);
