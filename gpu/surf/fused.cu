@@ -4,138 +4,41 @@
  * those layers tell. The first and last layers are never searched, so they are computed only around those few points.
  */
 #include "gpu/common/chain.cuh"
-#include "gpu/common/warp.cuh"
+#include "gpu/surf/fused_tile.cuh"
 #include "gpu/surf/peaks.cuh"
 
 namespace {
 
-constexpr int32_t COLS = CVP_DETECT_TILE_COLS;
 constexpr int32_t RIM = 2; /* a tile's outermost points are only neighbours */
 constexpr int32_t MOST_PEAKS = (COLS - RIM) / 2 * ((CVP_DETECT_MOST_TILE_ROWS - RIM) / 2) * (CVP_SURF_MAX_LAYERS / 2);
-/* With up to this many layers, octave 0 reads a copy of its part of the integral, at offsets known when compiling. */
-constexpr int32_t MOST_STAGED_LAYERS = 3;
-constexpr int32_t STAGED_PITCH = 2 * WARP + 3; /* 3 x 3 neighbours fall in different banks */
-constexpr int32_t STAGED_AT_ONCE = 8;          /* rows whose loads are in flight together */
-static_assert(COLS == WARP && STAGED_PITCH >= COLS + filter_side(0, MOST_STAGED_LAYERS + 1));
-
-constexpr int32_t SQUARE = 9, PEAK_LANES = SQUARE + 1, PEAKS_PER_WARP = WARP / PEAK_LANES;
+constexpr int32_t STRIP = 4;  /* rows that a thread searches together */
+constexpr int32_t SQUARE = 9; /* points around a peak in one layer */
+constexpr int32_t PEAK_LANES = SQUARE + 1, PEAKS_PER_WARP = WARP / PEAK_LANES;
 
 /* The highest octave has the first blocks, since they take longest. */
 struct tiling {
     int32_t first_block[CVP_SURF_MAX_OCTAVES], across[CVP_SURF_MAX_OCTAVES];
 };
 
-struct range {
-    int32_t first, end;
-};
-
-struct tile {
-    const cvp_detect_job &job;
-    int32_t octave, top, left;
-    const box_weights *weights; /* by layer */
-    float *responses;           /* from layer 1 */
-    uint32_t *staged;           /* NULL if the integral is read in place */
-
-    __device__ int32_t layer_size() const {
-        return job.tile_rows * COLS;
-    }
-
-    __device__ float *response(int32_t layer, int32_t y, int32_t x) const {
-        return responses + (layer - 1) * layer_size() + y * COLS + x;
-    }
-
-    __device__ cvp_surf_candidate point(int32_t layer, int32_t y, int32_t x) const {
-        return {octave, layer, top + y, left + x};
-    }
-
-    __device__ bool is_searched(int32_t layer) const {
-        return layer >= 1 && layer <= job.settings.layers;
-    }
-
-    __device__ __forceinline__ hessian_walk<int32_t> walk_staged(int32_t layer, int32_t y, int32_t x) const {
-        const int32_t inset = half_width(job.settings.layers + 1) - half_width(layer);
-        return {{staged + (y + inset) * STAGED_PITCH + x + inset, STAGED_PITCH}, filter_side(0, layer), weights[layer]};
-    }
-
-    __device__ __forceinline__ hessian_walk<int32_t> walk_integral(int32_t layer, int32_t y, int32_t x) const {
-        return {sums_at<int32_t>(job.integral, point(layer, y, x)), filter_side(octave, layer), weights[layer]};
-    }
-
-    /* The tile's points that have `border` points between them and each edge of the grid. */
-    __device__ range rows_inside(int32_t border) const {
-        return {max(border - top, 0), min((job.rows >> octave) - border - top, job.tile_rows)};
-    }
-
-    __device__ range columns_inside(int32_t border) const {
-        return {max(border - left, 0), min((job.cols >> octave) - border - left, COLS)};
-    }
-};
-
-__host__ __device__ constexpr int32_t staged_rows(int32_t tile_rows, int32_t layers) {
-    return (tile_rows + filter_side(0, layers + 1) + STAGED_AT_ONCE - 1) / STAGED_AT_ONCE * STAGED_AT_ONCE;
-}
-
-/* What lies beyond the integral is filled with other entries, and never used. */
-__device__ __forceinline__ void stage_integral(const tile &in) {
-    const int32_t half = half_width(in.job.settings.layers + 1), columns = COLS + 2 * half + 1;
-    const int32_t rows = staged_rows(in.job.tile_rows, in.job.settings.layers);
-    const uint32_t *integral = static_cast<const uint32_t *>(in.job.integral.data);
-    const uint32_t pitch = in.job.cols + 1, last = in.job.rows * pitch + in.job.cols;
-    const uint32_t corner = (in.top - half) * pitch + in.left - half;
-#pragma unroll 1
-    for (int32_t y = threadIdx.x / WARP * STAGED_AT_ONCE; y < rows; y += blockDim.x / WARP * STAGED_AT_ONCE) {
-#pragma unroll 1
-        for (int32_t x = lane_id(); x < columns; x += WARP) {
-            uint32_t entries[STAGED_AT_ONCE];
+/* A bit for each of STRIP rows from `top` on, and before `end`, in which column x has a maximum of its own layer. Rows
+ * after `end` are read, but play no part. */
+__device__ __forceinline__ uint32_t maxima_in_strip(const tile &in, int32_t layer, int32_t top, int32_t end,
+                                                    int32_t x) {
+    float centres[STRIP + 2], sides[STRIP + 2], highest[STRIP + 2];
 #pragma unroll
-            for (int32_t i = 0; i < STAGED_AT_ONCE; i++)
-                entries[i] = integral[min(corner + (y + i) * pitch + x, last)];
+    for (int32_t i = 0; i < STRIP + 2; i++) {
+        const float *centre = in.response(layer, top + i - 1, x);
+        centres[i] = *centre;
+        sides[i] = fmaxf(centre[-1], centre[1]);
+        highest[i] = fmaxf(sides[i], centres[i]);
+    }
+    uint32_t maxima = 0;
 #pragma unroll
-            for (int32_t i = 0; i < STAGED_AT_ONCE; i++)
-                in.staged[(y + i) * STAGED_PITCH + x] = entries[i];
-        }
+    for (int32_t i = 1; i <= STRIP; i++) {
+        const float rival = fmaxf(sides[i], fmaxf(highest[i - 1], highest[i + 1]));
+        maxima |= uint32_t((centres[i] > rival) & (centres[i] > in.job.settings.threshold)) << (i - 1);
     }
-}
-
-/* A layer takes as many walks as a stride has rows. `turn` is the warp's next one, counted from this layer's first. */
-template <typename Start>
-__device__ __forceinline__ void fill_layer(const tile &in, int32_t layer, int32_t &turn, Start start) {
-    const int32_t stride = filter_side(0, layer) / 3;
-    const range rows = in.rows_inside(half_width(layer)), columns = in.columns_inside(half_width(layer));
-    /* A lane that has no response repeats the nearest. */
-    const int32_t x = min(max(lane_id(), columns.first), columns.end - 1);
-#pragma unroll 1
-    for (; turn < stride; turn += blockDim.x / WARP) {
-        int32_t y = rows.first + turn;
-        if (y >= rows.end || columns.first >= columns.end)
-            continue;
-        hessian_walk<int32_t> walk = start(y, x);
-        /* Read a turn ahead, or the compiler waits for some loads before it issues the rest. */
-        stride_edges edges = walk.read();
-#pragma unroll 1
-        for (;;) {
-            *in.response(layer, y, lane_id()) = walk.next(edges).response;
-            y += stride;
-            if (y >= rows.end)
-                break;
-            edges = walk.read();
-        }
-    }
-    turn -= stride;
-}
-
-/* The higher layers have the shorter walks, and go last. */
-__device__ __forceinline__ void fill_layers(const tile &in) {
-    int32_t turn = __shfl_sync(ALL_LANES, threadIdx.x / WARP, 0);
-    if (in.staged) {
-#pragma unroll
-        for (int32_t layer = 1; layer <= MOST_STAGED_LAYERS; layer++)
-            if (in.is_searched(layer))
-                fill_layer(in, layer, turn, [&](int32_t y, int32_t x) { return in.walk_staged(layer, y, x); });
-        return;
-    }
-    for (int32_t layer = 1; layer <= in.job.settings.layers; layer++)
-        fill_layer(in, layer, turn, [&](int32_t y, int32_t x) { return in.walk_integral(layer, y, x); });
+    return maxima & ((1u << min(end - top, STRIP)) - 1);
 }
 
 /* A peak is noted as its layer, row and column in the tile, five bits each. */
@@ -146,15 +49,18 @@ __device__ __forceinline__ void note_peaks(const tile &in, uint16_t *peaks, uint
         if (x < max(columns.first, 1) || x >= min(columns.end, COLS - 1))
             continue;
         const int32_t end = min(rows.end, in.job.tile_rows - 1);
-        for (int32_t y = max(rows.first, 1) + threadIdx.x / WARP; y < end; y += blockDim.x / WARP) {
-            const float *centre = in.response(layer, y, x), response = *centre;
-            const auto value = [&](int32_t p, int32_t q, int32_t r) {
-                return centre[r * in.layer_size() + q * COLS + p];
-            };
-            if (response > in.job.settings.threshold && tops_layer(response, value, 0) &&
-                (!in.is_searched(layer - 1) || tops_layer(response, value, -1)) &&
-                (!in.is_searched(layer + 1) || tops_layer(response, value, 1)))
-                peaks[atomicAdd(count, 1u)] = uint16_t(layer << 10 | y << 5 | x);
+        const int32_t first = max(rows.first, 1) + threadIdx.x / WARP * STRIP;
+        for (int32_t top = first; top < end; top += blockDim.x / WARP * STRIP) {
+            for (uint32_t maxima = maxima_in_strip(in, layer, top, end, x); maxima != 0; maxima &= maxima - 1) {
+                const int32_t y = top + __ffs(maxima) - 1;
+                const float *centre = in.response(layer, y, x);
+                const auto value = [&](int32_t p, int32_t q, int32_t r) {
+                    return centre[r * in.layer_size() + q * COLS + p];
+                };
+                if ((!in.is_searched(layer - 1) || tops_layer(*centre, value, -1)) &&
+                    (!in.is_searched(layer + 1) || tops_layer(*centre, value, 1)))
+                    peaks[atomicAdd(count, 1u)] = uint16_t(layer << 10 | y << 5 | x);
+            }
         }
     }
 }
@@ -170,7 +76,7 @@ __device__ __forceinline__ void finish_peak(const tile &in, int32_t peak, float 
         if (gathers && in.is_searched(layer + r))
             cube[r + 1][member] = *in.response(layer + r, my_y, my_x);
 
-    /* Only if a single layer is searched does a peak lie between the first and the last. */
+    /* A peak has one neighbouring layer to compute, or none; but two if a single layer is searched. */
     float trace = 0;
     bool is_beaten = false;
 #pragma unroll 1
@@ -247,7 +153,8 @@ void cvp_launch_detector(cvp_chain chain, const cvp_detect_job *job) {
     }
     const int32_t layers = job->settings.layers;
     const int32_t staged = layers <= MOST_STAGED_LAYERS ? staged_rows(job->tile_rows, layers) * STAGED_PITCH : 0;
-    const size_t shared_bytes = (layers * job->tile_rows * COLS + staged) * sizeof(float);
+    /* The last strip may reach beyond the last layer. */
+    const size_t shared_bytes = (layers * job->tile_rows * COLS + cvp_max(staged, STRIP * COLS)) * sizeof(float);
     if (blocks > 0)
         launch_chained(chain, detect, blocks, job->threads, shared_bytes, *job, tiles);
 }
