@@ -1,5 +1,6 @@
 /* A warp turns a patch into a descriptor. Two lanes serve each of the 16 cells: the even one sums dx, the odd one dy.
  */
+#include "gpu/common/chain.cuh"
 #include "gpu/surf/patch_fast.cuh"
 
 namespace {
@@ -23,14 +24,14 @@ struct cell_place {
 __device__ void load_patch(const uint8_t *from, float *patch) {
 #pragma unroll
     for (int32_t first = 0; first < SIDE * SIDE; first += WARP)
-        if (first + lane_index() < SIDE * SIDE)
-            patch[first + lane_index()] = __ldg(from + first + lane_index());
+        if (first + lane_id() < SIDE * SIDE)
+            patch[first + lane_id()] = from[first + lane_id()];
 }
 
 /* Gives a sum and a sum of magnitudes; for 128 values, one such pair for each sign of the other gradient. */
 template <int32_t SUMS>
 __device__ void sum_cell(const float *patch, const cell_place &cell, float (&sums)[SUMS]) {
-    const float sign = lane_index() % 2 ? -1.0f : 1.0f;
+    const float sign = lane_id() % 2 ? -1.0f : 1.0f;
 #pragma unroll
     for (int32_t r = 0; r < CELL; r++)
 #pragma unroll
@@ -53,7 +54,7 @@ __device__ void sum_cell(const float *patch, const cell_place &cell, float (&sum
 
 template <int32_t LENGTH>
 __device__ int32_t place_of(int32_t sum) {
-    const int32_t lane = lane_index();
+    const int32_t lane = lane_id();
     return LENGTH == 64 ? lane / 2 * 4 + lane % 2 + 2 * sum : lane * 4 + sum;
 }
 
@@ -81,12 +82,13 @@ __global__ void __launch_bounds__(CVP_DESCRIBE_MOST_THREADS, RESIDENT_BLOCKS)
     describe(const __grid_constant__ cvp_patch_job job, const __grid_constant__ cvp_gradient_weights weights,
              const __grid_constant__ cvp_mat descriptors) {
     descriptor_storage<LENGTH> &storage = warp_storage<descriptor_storage<LENGTH>>();
-    cell_place cell = {lane_index() / 8 * CELL, lane_index() / 2 % 4 * CELL, {}, {}};
+    cell_place cell = {lane_id() / 8 * CELL, lane_id() / 2 % 4 * CELL, {}, {}};
 #pragma unroll
     for (int32_t i = 0; i < CELL; i++) {
         cell.row_weights[i] = weights.along[cell.top + i];
         cell.column_weights[i] = weights.along[cell.left + i];
     }
+    join_chain();
     const int32_t length = length_of(job.keypoints);
     for (int64_t index = warp_in_grid(); index < descriptors.rows; index += warps_in_grid()) {
         float *descriptor = row_of<float>(descriptors, index);
@@ -94,7 +96,7 @@ __global__ void __launch_bounds__(CVP_DESCRIBE_MOST_THREADS, RESIDENT_BLOCKS)
         if (window.side == 0) {
 #pragma unroll
             for (int32_t first = 0; first < LENGTH; first += WARP)
-                descriptor[first + lane_index()] = __uint_as_float(NAN_BITS);
+                descriptor[first + lane_id()] = __uint_as_float(NAN_BITS);
             continue;
         }
         if (job.patches)
@@ -107,15 +109,15 @@ __global__ void __launch_bounds__(CVP_DESCRIBE_MOST_THREADS, RESIDENT_BLOCKS)
 }
 
 template <int32_t LENGTH>
-void launch(cudaStream_t stream, cvp_describe_grid grid, const cvp_patch_job &job, const cvp_gradient_weights &weights,
+void launch(cvp_chain chain, cvp_describe_grid grid, const cvp_patch_job &job, const cvp_gradient_weights &weights,
             const cvp_mat &descriptors) {
     const size_t shared_bytes = grid.warps * sizeof(descriptor_storage<LENGTH>);
-    describe<LENGTH><<<grid.blocks, grid.warps * WARP, shared_bytes, stream>>>(job, weights, descriptors);
+    launch_chained(chain, describe<LENGTH>, grid.blocks, grid.warps * WARP, shared_bytes, job, weights, descriptors);
 }
 
 } // namespace
 
-void cvp_launch_descriptors(cudaStream_t stream, cvp_describe_grid grid, const cvp_patch_job *job,
+void cvp_launch_descriptors(cvp_chain chain, cvp_describe_grid grid, const cvp_patch_job *job,
                             const cvp_gradient_weights *weights, const cvp_mat *descriptors) {
-    (descriptors->cols == 64 ? launch<64> : launch<128>)(stream, grid, *job, *weights, *descriptors);
+    (descriptors->cols == 64 ? launch<64> : launch<128>)(chain, grid, *job, *weights, *descriptors);
 }

@@ -3,12 +3,11 @@
 #ifndef GPU_SURF_DESCRIBE_COMMON_CUH
 #define GPU_SURF_DESCRIBE_COMMON_CUH
 
+#include "gpu/common/warp.cuh"
 #include "gpu/surf/describe_launch.h"
 
 namespace {
 
-constexpr int32_t WARP = 32;
-constexpr uint32_t ALL_LANES = 0xffffffffu;
 constexpr int32_t RESIDENT_BLOCKS = CVP_DESCRIBE_RESIDENT_THREADS / CVP_DESCRIBE_MOST_THREADS;
 constexpr int32_t SIDE = CVP_PATCH_SIDE;
 constexpr double PI = 3.14159265358979323846;
@@ -18,12 +17,13 @@ constexpr double PI = 3.14159265358979323846;
 constexpr float WHOLE = 8388608.0f;
 constexpr uint32_t WHOLE_BITS = 0x4b000000u;
 
-__device__ inline int32_t lane_index() {
-    return int32_t(threadIdx.x % WARP);
+/* The shuffle shows the compiler that all lanes agree, so it need not prepare for them to part at a branch. */
+__device__ inline uint32_t warp_in_block() {
+    return __shfl_sync(ALL_LANES, threadIdx.x / WARP, 0);
 }
 
 __device__ inline int64_t warp_in_grid() {
-    return (int64_t(blockIdx.x) * blockDim.x + threadIdx.x) / WARP;
+    return int64_t(blockIdx.x) * (blockDim.x / WARP) + warp_in_block();
 }
 
 __device__ inline int64_t warps_in_grid() {
@@ -34,7 +34,7 @@ __device__ inline int64_t warps_in_grid() {
 template <typename T>
 __device__ T &warp_storage() {
     extern __shared__ uint4 describe_shared[];
-    return reinterpret_cast<T *>(describe_shared)[threadIdx.x / WARP];
+    return reinterpret_cast<T *>(describe_shared)[warp_in_block()];
 }
 
 template <typename T>
@@ -62,16 +62,16 @@ __device__ inline float clamp_to(float value, float low, float high) {
 }
 
 /* The rounded bilinear mean of four pixels, each given as WHOLE + pixel. WHOLE x weight is exact, so each FMA rounds
- * just the product of pixel and weight. `right` and `down` run from 0 to `unit`, a power of two. */
+ * just the product of pixel and weight. */
 __device__ inline float blend(float upper_left, float upper_right, float lower_left, float lower_right, float right,
-                              float down, float unit) {
-    const float left = __fsub_rn(unit, right), up = __fsub_rn(unit, down);
+                              float down) {
+    const float left = __fsub_rn(1.0f, right), up = __fsub_rn(1.0f, down);
     const float left_excess = __fmul_rn(left, -WHOLE), right_excess = __fmul_rn(right, -WHOLE);
     float sum = __fmul_rn(__fmaf_rn(upper_left, left, left_excess), up);
     sum = __fadd_rn(sum, __fmul_rn(__fmaf_rn(upper_right, right, right_excess), up));
     sum = __fadd_rn(sum, __fmul_rn(__fmaf_rn(lower_left, left, left_excess), down));
     sum = __fadd_rn(sum, __fmul_rn(__fmaf_rn(lower_right, right, right_excess), down));
-    return __fsub_rn(__fmaf_rn(sum, 1 / (unit * unit), WHOLE), WHOLE);
+    return __fsub_rn(__fadd_rn(sum, WHOLE), WHOLE);
 }
 
 } // namespace

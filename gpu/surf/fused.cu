@@ -3,141 +3,100 @@
  * A block computes a tile of every searched layer in shared memory, and notes the points that are maxima as far as
  * those layers tell. The first and last layers are never searched, so they are computed only around those few points.
  */
-#include "gpu/common/warp.cuh"
+#include "gpu/common/chain.cuh"
+#include "gpu/surf/fused_tile.cuh"
 #include "gpu/surf/peaks.cuh"
 
 namespace {
 
-constexpr int32_t COLS = CVP_DETECT_TILE_COLS;
 constexpr int32_t RIM = 2; /* a tile's outermost points are only neighbours */
 constexpr int32_t MOST_PEAKS = (COLS - RIM) / 2 * ((CVP_DETECT_MOST_TILE_ROWS - RIM) / 2) * (CVP_SURF_MAX_LAYERS / 2);
-/* With up to this many layers, octave 0 reads a copy of its part of the integral, at offsets known when compiling. */
-constexpr int32_t MOST_STAGED_LAYERS = 3;
-constexpr int32_t STAGED_PITCH = 2 * WARP + 3; /* 3 x 3 neighbours fall in different banks */
-static_assert(COLS == WARP && STAGED_PITCH >= COLS + filter_side(0, MOST_STAGED_LAYERS + 1));
+constexpr int32_t STRIP = 4;  /* rows that a thread searches together */
+constexpr int32_t SQUARE = 9; /* points around a peak in one layer */
+constexpr int32_t PEAK_LANES = SQUARE + 1, PEAKS_PER_WARP = WARP / PEAK_LANES;
 
 /* The highest octave has the first blocks, since they take longest. */
 struct tiling {
     int32_t first_block[CVP_SURF_MAX_OCTAVES], across[CVP_SURF_MAX_OCTAVES];
 };
 
-struct tile {
-    const cvp_detect_job &job;
-    int32_t octave, top, left;
-    const box_weights *weights; /* by layer */
-    float *responses;           /* from layer 1 */
-    uint32_t *staged;           /* NULL if the integral is read in place */
-
-    __device__ int32_t layer_size() const {
-        return job.tile_rows * COLS;
-    }
-
-    __device__ float *response(int32_t layer, int32_t y, int32_t x) const {
-        return responses + (layer - 1) * layer_size() + y * COLS + x;
-    }
-
-    __device__ cvp_surf_candidate point(int32_t layer, int32_t y, int32_t x) const {
-        return {octave, layer, top + y, left + x};
-    }
-
-    __device__ bool is_searched(int32_t layer) const {
-        return layer >= 1 && layer <= job.settings.layers;
-    }
-
-    __device__ __forceinline__ hessian from_staged(int32_t layer, int32_t y, int32_t x) const {
-        const int32_t inset = half_width(job.settings.layers + 1) - half_width(layer);
-        const box_sums<int32_t> sums = {staged + (y + inset) * STAGED_PITCH + x + inset, 0, STAGED_PITCH};
-        return hessian_of(sums, filter_side(0, layer), weights[layer]);
-    }
-
-    __device__ __forceinline__ hessian from_integral(int32_t layer, int32_t y, int32_t x) const {
-        return hessian_of(sums_at<int32_t>(job.integral, point(layer, y, x)), filter_side(octave, layer),
-                          weights[layer]);
-    }
-};
-
-/* Beyond the integral its edge is repeated. No response that depends on that is ever compared. */
-__device__ __forceinline__ void stage_integral(const tile &in) {
-    constexpr int32_t AT_ONCE = 8;
-    const int32_t half = half_width(in.job.settings.layers + 1), side = 2 * half + 1, rows = in.job.tile_rows + side;
-    const uint32_t *integral = static_cast<const uint32_t *>(in.job.integral.data);
-    const auto clamped = [](int32_t index, int32_t last) { return max(min(index, last), 0); };
-    for (int32_t y = threadIdx.x / WARP * AT_ONCE; y < rows; y += blockDim.x / WARP * AT_ONCE) {
-#pragma unroll 1
-        for (int32_t x = lane_id(); x < COLS + side; x += WARP) {
-            const int32_t col = clamped(in.left - half + x, in.job.cols);
-            uint32_t entries[AT_ONCE];
+/* A bit for each of STRIP rows from `top` on, and before `end`, in which column x has a maximum of its own layer. Rows
+ * after `end` are read, but play no part. */
+__device__ __forceinline__ uint32_t maxima_in_strip(const tile &in, int32_t layer, int32_t top, int32_t end,
+                                                    int32_t x) {
+    float centres[STRIP + 2], sides[STRIP + 2], highest[STRIP + 2];
 #pragma unroll
-            for (int32_t i = 0; i < AT_ONCE; i++)
-                entries[i] = integral[clamped(in.top - half + y + i, in.job.rows) * (in.job.cols + 1) + col];
+    for (int32_t i = 0; i < STRIP + 2; i++) {
+        const float *centre = in.response(layer, top + i - 1, x);
+        centres[i] = *centre;
+        sides[i] = fmaxf(centre[-1], centre[1]);
+        highest[i] = fmaxf(sides[i], centres[i]);
+    }
+    uint32_t maxima = 0;
 #pragma unroll
-            for (int32_t i = 0; i < AT_ONCE; i++)
-                if (y + i < rows)
-                    in.staged[(y + i) * STAGED_PITCH + x] = entries[i];
-        }
+    for (int32_t i = 1; i <= STRIP; i++) {
+        const float rival = fmaxf(sides[i], fmaxf(highest[i - 1], highest[i + 1]));
+        maxima |= uint32_t((centres[i] > rival) & (centres[i] > in.job.settings.threshold)) << (i - 1);
     }
-}
-
-__device__ __forceinline__ void fill_from_staged(const tile &in) {
-#pragma unroll
-    for (int32_t layer = 1; layer <= MOST_STAGED_LAYERS; layer++) {
-        if (!in.is_searched(layer))
-            break;
-#pragma unroll 1
-        for (int32_t y = threadIdx.x / WARP; y < in.job.tile_rows; y += blockDim.x / WARP)
-            *in.response(layer, y, lane_id()) = in.from_staged(layer, y, lane_id()).response;
-    }
-}
-
-__device__ __forceinline__ void fill_from_integral(const tile &in) {
-    for (int32_t layer = 1; layer <= in.job.settings.layers; layer++) {
-#pragma unroll 1
-        for (int32_t y = threadIdx.x / WARP; y < in.job.tile_rows; y += blockDim.x / WARP) {
-            const bool exists = is_inside(in.job, in.point(layer, y, lane_id()), half_width(layer));
-            *in.response(layer, y, lane_id()) = exists ? in.from_integral(layer, y, lane_id()).response : 0;
-        }
-    }
+    return maxima & ((1u << min(end - top, STRIP)) - 1);
 }
 
 /* A peak is noted as its layer, row and column in the tile, five bits each. */
 __device__ __forceinline__ void note_peaks(const tile &in, uint16_t *peaks, uint32_t *count) {
     const int32_t x = lane_id();
-    if (x == 0 || x == COLS - 1)
-        return;
     for (int32_t layer = 1; layer <= in.job.settings.layers; layer++) {
-        for (int32_t y = 1 + threadIdx.x / WARP; y < in.job.tile_rows - 1; y += blockDim.x / WARP) {
-            const float *centre = in.response(layer, y, x), response = *centre;
-            const auto value = [&](int32_t p, int32_t q, int32_t r) {
-                return centre[r * in.layer_size() + q * COLS + p];
-            };
-            if (response > in.job.settings.threshold && tops_layer(response, value, 0) &&
-                is_inside(in.job, in.point(layer, y, x), search_border(layer)) &&
-                (!in.is_searched(layer - 1) || tops_layer(response, value, -1)) &&
-                (!in.is_searched(layer + 1) || tops_layer(response, value, 1)))
-                peaks[atomicAdd(count, 1u)] = uint16_t(layer << 10 | y << 5 | x);
+        const range rows = in.rows_inside(search_border(layer)), columns = in.columns_inside(search_border(layer));
+        if (x < max(columns.first, 1) || x >= min(columns.end, COLS - 1))
+            continue;
+        const int32_t end = min(rows.end, in.job.tile_rows - 1);
+        const int32_t first = max(rows.first, 1) + threadIdx.x / WARP * STRIP;
+        for (int32_t top = first; top < end; top += blockDim.x / WARP * STRIP) {
+            for (uint32_t maxima = maxima_in_strip(in, layer, top, end, x); maxima != 0; maxima &= maxima - 1) {
+                const int32_t y = top + __ffs(maxima) - 1;
+                const float *centre = in.response(layer, y, x);
+                const auto value = [&](int32_t p, int32_t q, int32_t r) {
+                    return centre[r * in.layer_size() + q * COLS + p];
+                };
+                if ((!in.is_searched(layer - 1) || tops_layer(*centre, value, -1)) &&
+                    (!in.is_searched(layer + 1) || tops_layer(*centre, value, 1)))
+                    peaks[atomicAdd(count, 1u)] = uint16_t(layer << 10 | y << 5 | x);
+            }
         }
     }
 }
 
-/* A warp takes a peak, and a lane one of the 27 responses around it. The centre is computed again, for its trace. */
-__device__ __forceinline__ void finish_peak(const tile &in, int32_t peak, float *cube) {
-    constexpr int32_t CENTRE = 13, POINTS = 27;
-    const int32_t lane = lane_id(), layer = peak >> 10, y = peak >> 5 & 31, x = peak & 31;
-    const int32_t my_layer = layer + lane / 9 - 1, my_y = y + lane / 3 % 3 - 1, my_x = x + lane % 3 - 1;
-    hessian mine = {0, 0};
-    if (lane < POINTS) {
-        if (lane != CENTRE && in.is_searched(my_layer))
-            mine.response = *in.response(my_layer, my_y, my_x);
-        else
-            mine = in.staged ? in.from_staged(my_layer, my_y, my_x) : in.from_integral(my_layer, my_y, my_x);
+/* Nine lanes gather the 3 x 3 x 3 responses around a peak, and a tenth computes its trace and refines it. Every lane of
+ * the warp calls this, with a peak of 0 if it has none. */
+__device__ __forceinline__ void finish_peak(const tile &in, int32_t peak, float (&cube)[3][SQUARE]) {
+    const int32_t member = lane_id() % PEAK_LANES, layer = peak >> 10, y = peak >> 5 & 31, x = peak & 31;
+    const bool gathers = peak != 0 && member < SQUARE, refines = peak != 0 && member == SQUARE;
+    const int32_t my_y = gathers ? y + member / 3 - 1 : y, my_x = gathers ? x + member % 3 - 1 : x;
+#pragma unroll
+    for (int32_t r = -1; r <= 1; r++)
+        if (gathers && in.is_searched(layer + r))
+            cube[r + 1][member] = *in.response(layer + r, my_y, my_x);
+
+    /* A peak has one neighbouring layer to compute, or none; but two if a single layer is searched. */
+    float trace = 0;
+    bool is_beaten = false;
+#pragma unroll 1
+    for (int32_t turn = 0; turn < (in.job.settings.layers == 1 ? 2 : 1); turn++) {
+        const int32_t outwards = layer == 1 && turn == 0 ? -1 : 1, my_layer = gathers ? layer + outwards : layer;
+        if (!refines && (!gathers || in.is_searched(my_layer)))
+            continue;
+        const hessian mine =
+            in.staged ? in.walk_staged(my_layer, my_y, my_x).next() : in.walk_integral(my_layer, my_y, my_x).next();
+        trace = mine.trace;
+        if (gathers) {
+            cube[outwards + 1][member] = mine.response;
+            is_beaten |= mine.response >= *in.response(layer, y, x);
+        }
     }
-    if (__any_sync(ALL_LANES, lane < POINTS && lane != CENTRE && mine.response >= *in.response(layer, y, x)))
-        return;
-    cube[lane] = mine.response;
     __syncwarp();
-    const auto value = [&](int32_t p, int32_t q, int32_t r) { return cube[CENTRE + 9 * r + 3 * q + p]; };
-    if (lane == CENTRE && is_covered(in.job, in.point(layer, y, x)))
-        refine(in.job, in.point(layer, y, x), value, mine.trace);
+    const uint32_t beaten = __ballot_sync(ALL_LANES, is_beaten) >> (lane_id() - member) & ((1u << SQUARE) - 1);
+    const auto value = [&](int32_t p, int32_t q, int32_t r) { return cube[r + 1][3 * (q + 1) + p + 1]; };
+    if (refines && beaten == 0 && is_covered(in.job, in.point(layer, y, x)))
+        refine(in.job, in.point(layer, y, x), value, trace);
     __syncwarp();
 }
 
@@ -145,13 +104,14 @@ __global__ void __launch_bounds__(CVP_DETECT_MOST_THREADS, 4)
     detect(const __grid_constant__ cvp_detect_job job, const __grid_constant__ tiling tiles) {
     extern __shared__ float responses[];
     __shared__ box_weights weights[CVP_SURF_MAX_LAYERS + 2];
-    __shared__ float cubes[CVP_DETECT_MOST_THREADS / WARP][WARP];
+    __shared__ float cubes[CVP_DETECT_MOST_THREADS / WARP][PEAKS_PER_WARP][3][SQUARE];
     __shared__ uint16_t peaks[MOST_PEAKS];
     __shared__ uint32_t peak_count;
 
     int32_t octave = 0;
-    while (int32_t(blockIdx.x) < tiles.first_block[octave])
-        octave++;
+#pragma unroll
+    for (int32_t i = 0; i < CVP_SURF_MAX_OCTAVES; i++)
+        octave += int32_t(blockIdx.x) < tiles.first_block[i];
     const int32_t index = blockIdx.x - tiles.first_block[octave], layers = job.settings.layers;
     const int32_t top = search_border(1) - 1 + index / tiles.across[octave] * (job.tile_rows - RIM);
     const int32_t left = search_border(1) - 1 + index % tiles.across[octave] * (COLS - RIM);
@@ -163,23 +123,24 @@ __global__ void __launch_bounds__(CVP_DETECT_MOST_THREADS, 4)
         weights[threadIdx.x] = weights_of(filter_side(octave, threadIdx.x));
     if (threadIdx.x == 0)
         peak_count = 0;
+    join_chain();
     if (in.staged)
         stage_integral(in);
     __syncthreads();
-    if (in.staged)
-        fill_from_staged(in);
-    else
-        fill_from_integral(in);
+    fill_layers(in);
     __syncthreads();
     note_peaks(in, peaks, &peak_count);
     __syncthreads();
-    for (uint32_t i = threadIdx.x / WARP; i < peak_count; i += blockDim.x / WARP)
-        finish_peak(in, peaks[i], cubes[threadIdx.x / WARP]);
+    const uint32_t warp = threadIdx.x / WARP, group = lane_id() / PEAK_LANES;
+    for (uint32_t first = warp * PEAKS_PER_WARP; first < peak_count; first += blockDim.x / WARP * PEAKS_PER_WARP) {
+        const bool has_peak = group < PEAKS_PER_WARP && first + group < peak_count;
+        finish_peak(in, has_peak ? peaks[first + group] : 0, cubes[warp][has_peak ? group : 0]);
+    }
 }
 
 } // namespace
 
-void cvp_launch_detector(cudaStream_t stream, const cvp_detect_job *job) {
+void cvp_launch_detector(cvp_chain chain, const cvp_detect_job *job) {
     tiling tiles = {};
     int32_t blocks = 0;
     for (int32_t octave = job->settings.octaves - 1; octave >= 0; octave--) {
@@ -191,8 +152,9 @@ void cvp_launch_detector(cudaStream_t stream, const cvp_detect_job *job) {
         blocks += tiles.across[octave] * count(job->rows, job->tile_rows);
     }
     const int32_t layers = job->settings.layers;
-    const int32_t staged_rows = layers <= MOST_STAGED_LAYERS ? job->tile_rows + filter_side(0, layers + 1) : 0;
-    const size_t shared_bytes = (layers * job->tile_rows * COLS + staged_rows * STAGED_PITCH) * sizeof(float);
+    const int32_t staged = layers <= MOST_STAGED_LAYERS ? staged_rows(job->tile_rows, layers) * STAGED_PITCH : 0;
+    /* The last strip may reach beyond the last layer. */
+    const size_t shared_bytes = (layers * job->tile_rows * COLS + cvp_max(staged, STRIP * COLS)) * sizeof(float);
     if (blocks > 0)
-        detect<<<blocks, job->threads, shared_bytes, stream>>>(*job, tiles);
+        launch_chained(chain, detect, blocks, job->threads, shared_bytes, *job, tiles);
 }

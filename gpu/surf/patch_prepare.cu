@@ -1,5 +1,7 @@
 /* What is done once before patches are sampled: the image as quads, and each keypoint's window. */
-#include "gpu/surf/patch_layout.cuh"
+#include "gpu/common/chain.cuh"
+#include "gpu/surf/patch_quads.cuh"
+#include "gpu/surf/patch_queue.cuh"
 
 namespace {
 
@@ -18,7 +20,7 @@ __device__ uint4 pairs_at(const cvp_mat &image, int32_t x, int32_t y) {
     return {pixel[0] | pixel[1] << 8, pixel[1] | pixel[2] << 8, pixel[2] | pixel[3] << 8, pixel[3] | pixel[4] << 8};
 }
 
-__global__ void pack_quads(const __grid_constant__ cvp_patch_job job) {
+__device__ void pack_tile(const cvp_patch_job &job) {
     const int32_t x = blockIdx.x * TILE_COLUMNS + threadIdx.x % (TILE_COLUMNS / QUADS) * QUADS;
     const int32_t top = blockIdx.y * TILE_ROWS + threadIdx.x / (TILE_COLUMNS / QUADS) * THREAD_ROWS;
     if (x == 0 && top == 0)
@@ -36,6 +38,15 @@ __global__ void pack_quads(const __grid_constant__ cvp_patch_job job) {
             *reinterpret_cast<uint4 *>(job.quads + quad_index(x, top + i, uint32_t(job.image.rows))) = {
                 upper.x | lower.x << 16, upper.y | lower.y << 16, upper.z | lower.z << 16, upper.w | lower.w << 16};
     }
+}
+
+/* It needs nothing of the kernel before, and fills the room that this leaves. One block waits for that kernel
+ * afterwards, so that the next in the chain waits for both. */
+__global__ void pack_quads(const __grid_constant__ cvp_patch_job job) {
+    admit_next_kernel();
+    pack_tile(job);
+    if (blockIdx.x == gridDim.x - 1 && blockIdx.y == gridDim.y - 1)
+        await_earlier_kernels();
 }
 
 __device__ cvp_window window_of(const cvp_patch_job &job, const cvp_keypoint &keypoint) {
@@ -62,21 +73,9 @@ __device__ cvp_window window_of(const cvp_patch_job &job, const cvp_keypoint &ke
     return window;
 }
 
-/* The order within a class varies from run to run, and has no effect on any result. */
-__device__ void join_queue(const cvp_patch_job &job, int32_t index, int32_t side) {
-    const int32_t own_class = side > 0 ? class_of(side) : -1;
-    const uint32_t peers = __match_any_sync(ALL_LANES, own_class);
-    const int32_t rank = __popc(peers & ((1u << lane_index()) - 1));
-    uint32_t first = 0;
-    if (side > 0 && rank == 0)
-        first = atomicAdd(&job.queue->class_sizes[own_class], uint32_t(__popc(peers)));
-    first = __shfl_sync(ALL_LANES, first, __ffs(peers) - 1);
-    if (side > 0)
-        members_of(job, own_class)[first + rank] = index;
-}
-
 __global__ void place_windows(const __grid_constant__ cvp_patch_job job) {
     const int64_t index = int64_t(blockIdx.x) * THREADS + threadIdx.x;
+    join_chain();
     cvp_window window = {};
     if (index < length_of(job.keypoints)) {
         window = window_of(job, *row_of<const cvp_keypoint>(job.keypoints.rows, index));
@@ -88,13 +87,13 @@ __global__ void place_windows(const __grid_constant__ cvp_patch_job job) {
 
 } // namespace
 
-void cvp_launch_pack_quads(cudaStream_t stream, const cvp_patch_job *job) {
+void cvp_launch_pack_quads(cvp_chain chain, const cvp_patch_job *job) {
     const dim3 tiles(uint32_t(cvp_ceil_div(job->image.cols, TILE_COLUMNS)),
                      uint32_t(cvp_ceil_div(job->image.rows, TILE_ROWS)));
-    pack_quads<<<tiles, THREADS, 0, stream>>>(*job);
+    launch_chained(chain, pack_quads, tiles, THREADS, 0, *job);
 }
 
-void cvp_launch_place_windows(cudaStream_t stream, const cvp_patch_job *job) {
+void cvp_launch_place_windows(cvp_chain chain, const cvp_patch_job *job) {
     const uint32_t blocks = uint32_t(cvp_ceil_div(job->keypoints.rows.rows, THREADS));
-    place_windows<<<blocks, THREADS, 0, stream>>>(*job);
+    launch_chained(chain, place_windows, blocks, THREADS, 0, *job);
 }
