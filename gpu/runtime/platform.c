@@ -14,7 +14,7 @@
 #include "gpu/runtime/pool.h"
 
 /* Of the device's memory, what a hastened process keeps at most while it has no use for it. */
-enum { POOL_SHARE = 16 };
+enum { POOL_SHARE = 4 };
 
 typedef struct cuda_platform {
     cvp_platform table;

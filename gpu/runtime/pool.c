@@ -67,6 +67,20 @@ static bool keep_idle(void *data, int32_t size_class) {
     return block != NULL;
 }
 
+/* Freeing waits for the whole device, so a few large blocks go, and not the many small ones that keep coming back. */
+static bool free_larger_idle(int32_t size_class) {
+    for (int32_t larger = SIZE_CLASSES - 1; larger > size_class; larger--) {
+        void *data = take_idle(larger);
+        if (data)
+            return cudaFree(data) == cudaSuccess;
+    }
+    return false;
+}
+
+static bool keep_or_make_room(void *data, int32_t size_class) {
+    return keep_idle(data, size_class) || (free_larger_idle(size_class) && keep_idle(data, size_class));
+}
+
 /* Whether there was anything to free. */
 static bool free_idle(void) {
     bool has_freed = false;
@@ -105,5 +119,5 @@ cudaError_t cvp_pool_allocate(void **data, int64_t bytes) {
 cudaError_t cvp_pool_free(void *data, int64_t bytes) {
     if (data)
         pool.lent_bytes -= bytes;
-    return data && cvp_pool_takes(bytes) && keep_idle(data, class_of(bytes)) ? cudaSuccess : cudaFree(data);
+    return data && cvp_pool_takes(bytes) && keep_or_make_room(data, class_of(bytes)) ? cudaSuccess : cudaFree(data);
 }

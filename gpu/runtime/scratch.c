@@ -17,14 +17,14 @@ typedef struct cvp_scratch_block {
 } scratch_block;
 
 /* The pool's next taker is often another variant on the same case, which must not find right values there. */
-static void spoil(const scratch_block *block) {
+static void spoil(cudaStream_t stream, const scratch_block *block) {
     enum { POISON = 0xff };
-    if (cudaMemsetAsync(block->data, POISON, (size_t)block->bytes, cudaStreamPerThread) != cudaSuccess ||
-        cudaStreamSynchronize(cudaStreamPerThread) != cudaSuccess)
+    if (cudaMemsetAsync(block->data, POISON, (size_t)block->bytes, stream) != cudaSuccess ||
+        cudaStreamSynchronize(stream) != cudaSuccess)
         (void)cudaGetLastError();
 }
 
-static void free_blocks(scratch_block **link, bool keep_captured) {
+static void free_blocks(cudaStream_t stream, scratch_block **link, bool keep_captured) {
     while (*link) {
         scratch_block *block = *link;
         if (keep_captured && block->captured) {
@@ -33,7 +33,7 @@ static void free_blocks(scratch_block **link, bool keep_captured) {
         }
         *link = block->older;
         if (cvp_pool_takes(block->bytes))
-            spoil(block);
+            spoil(stream, block);
         if (cvp_pool_free(block->data, block->bytes) != cudaSuccess)
             (void)cudaGetLastError();
         free(block);
@@ -59,7 +59,7 @@ static cvp_status add_block(cvp_gpu_context *context, int64_t bytes) {
 /* Earlier calls may still be using them. */
 static cvp_status free_uncaptured(const cvp_gpu_context *context, scratch_block **link) {
     CVP_TRY(cvp_cuda_status(cudaStreamSynchronize(context->stream), "waiting to free scratch memory"));
-    free_blocks(link, true);
+    free_blocks(context->stream, link, true);
     return cvp_ok();
 }
 
@@ -151,6 +151,6 @@ int64_t cvp_gpu_scratch_bytes(const cvp_gpu_context *context) {
 
 void cvp_release_scratch(cvp_gpu_context *context) {
     const enum cudaStreamCaptureMode mode = cvp_exchange_capture_mode(cudaStreamCaptureModeRelaxed);
-    free_blocks(&context->scratch, false);
+    free_blocks(context->stream, &context->scratch, false);
     cvp_exchange_capture_mode(mode);
 }

@@ -67,8 +67,8 @@ bool mode_allows_jobs(int32_t mode) {
     return mode != CVP_MODE_DEFAULT_STREAM && mode != CVP_MODE_PER_THREAD_STREAM && mode != CVP_MODE_GRAPH;
 }
 
-bool mode_is_about_loading(int32_t mode) {
-    return mode == CVP_MODE_DEFAULT || (specs[mode].variable != NULL && mode != CVP_MODE_SMALL_DEVICE);
+bool mode_may_be_hastened(int32_t mode) {
+    return mode == CVP_MODE_DEFAULT || specs[mode].variable != NULL;
 }
 
 static bool is_usable_folder(const char *path) {

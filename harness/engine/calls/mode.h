@@ -23,8 +23,8 @@ double mode_compile_seconds(int32_t mode);
 /* Whether several cases may run at once, each on a stream of its own. */
 bool mode_allows_jobs(int32_t mode);
 
-/* Whether it only concerns the loading of code, so that memory may be kept and filled in the fastest way. */
-bool mode_is_about_loading(int32_t mode);
+/* Whether it leaves streams and allocation as they are, so that memory may be kept and filled in the fastest way. */
+bool mode_may_be_hastened(int32_t mode);
 
 /* For a process that has loaded no backend yet, since CUDA reads its environment once. */
 cvp_status mode_set_environment(int32_t mode);

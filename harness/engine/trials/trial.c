@@ -23,7 +23,7 @@ static bool is_reference(const cvp_backend *backend) {
 }
 
 void contestant_hasten(const contestant *who, const run_plan *plan) {
-    if (who->platform->hasten && plan->sample_seconds == 0 && !plan->bare && mode_is_about_loading(plan->mode))
+    if (who->platform->hasten && plan->sample_seconds == 0 && !plan->bare && mode_may_be_hastened(plan->mode))
         who->platform->hasten(who->platform, is_gpu_backend(&who->backend));
 }
 
