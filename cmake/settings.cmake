@@ -45,12 +45,15 @@ function(cvp_common_flags target)
   target_compile_definitions(${target} PRIVATE _GNU_SOURCE)
   target_compile_options(${target} PRIVATE
     "$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra;-ffp-contract=off;-fno-math-errno>"
-    "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra;-lineinfo>")
+    "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra>")
   # Clang warns of an `omp simd` loop that it leaves scalar, which is no fault.
   target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:C,Clang>:-Wno-pass-failed>)
-  # CUDA 12.0 takes a variable for unused if only a braced argument of a template has it.
+  # CUDA 12.0 takes a variable for unused if only a braced argument of a template has it, and its ptxas crashes on
+  # line numbers for sm_90.
   if(CVP_HAVE_CUDA AND CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 13)
     target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--diag-suppress=177>)
+  else()
+    target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-lineinfo>)
   endif()
   if(CVP_WERROR)
     target_compile_options(${target} PRIVATE
