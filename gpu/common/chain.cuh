@@ -4,8 +4,9 @@
 
 #include "gpu/common/chain.h"
 
-/* From every thread of a chained kernel, before it touches global memory or returns. What earlier kernels wrote must
- * not be read with __ldg, which may be moved above this. */
+/* Before a chained kernel touches what the kernel before it writes, or writes what that one reads. Some thread must
+ * call it even so, or the next kernel's wait would not cover that one. Do not read its results with __ldg, which may be
+ * moved above this. */
 __device__ inline void await_earlier_kernels() {
 #if __CUDA_ARCH__ >= 900
     asm volatile("griddepcontrol.wait;" ::: "memory");
@@ -19,6 +20,7 @@ __device__ inline void admit_next_kernel() {
 #endif
 }
 
+/* In this order, the next kernel starts only once all but this one have ended. */
 __device__ inline void join_chain() {
     await_earlier_kernels();
     admit_next_kernel();

@@ -5,17 +5,10 @@
 
 #include <cuda_runtime_api.h>
 #include <stdbool.h>
-#include <stdint.h>
 
 typedef struct cvp_chain {
     cudaStream_t stream;
     bool overlaps;
 } cvp_chain;
-
-/* Code for an older architecture lacks the wait, on any card. */
-static inline cvp_chain cvp_chain_on(cudaStream_t stream, int32_t compiled_architecture) {
-    const cvp_chain chain = {stream, compiled_architecture >= 90};
-    return chain;
-}
 
 #endif

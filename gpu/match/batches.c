@@ -14,7 +14,6 @@ enum {
 
 typedef struct fitting {
     cvp_gpu_context *context;
-    cvp_chain chain;
     const cvp_match_call *call;
     cvp_match_problem problem;
     const cvp_match_shape *shapes[MOST_SHAPES]; /* the chosen one, and then those that need less */
@@ -47,7 +46,7 @@ static cvp_match_call some_queries(cvp_match_call call, int64_t first, int64_t c
 static cvp_status enqueue_queries(const fitting *f, const cvp_match_shape *shape, int64_t first, int64_t batch,
                                   cvp_mat *masks) {
     const cvp_match_call part = some_queries(*f->call, first, cvp_min(batch, f->call->query.rows - first), masks);
-    return cvp_enqueue_batch(f->context, f->chain, &part, f->problem, shape);
+    return cvp_enqueue_batch(f->context, &part, f->problem, shape);
 }
 
 /* The last batch is cut into more slices, and may need more than a whole one. */
@@ -64,7 +63,7 @@ static cvp_status reserve_batches(const fitting *f, const cvp_match_shape *shape
 static cvp_status enqueue_in_batches(const fitting *f, const cvp_match_shape *shape, int64_t batch) {
     const int64_t queries = f->call->query.rows;
     if (batch == queries)
-        return cvp_enqueue_batch(f->context, f->chain, f->call, f->problem, shape);
+        return cvp_enqueue_batch(f->context, f->call, f->problem, shape);
     cvp_mat *masks = calloc((size_t)f->call->collection.count + 1, sizeof *masks);
     if (!masks)
         return cvp_fail(CVP_OUT_OF_MEMORY, "no host memory for the masks of a batch");
@@ -105,8 +104,7 @@ static cvp_status try_all(const void *untyped) {
 cvp_status cvp_enqueue_fitted(cvp_gpu_context *context, const cvp_match_call *call, cvp_match_problem problem,
                               cvp_card card, const cvp_match_shape *shape) {
     static const char *const leaner[MOST_SHAPES - 1] = {"tiled-64x128", "classic-16x16"};
-    const cvp_chain chain = cvp_chain_on(context->stream, card.compiled_architecture);
-    fitting f = {context, chain, call, problem, {shape}, 1, context->variant[0] != '\0'};
+    fitting f = {context, call, problem, {shape}, 1, context->variant[0] != '\0'};
     for (int32_t i = 0; i < CVP_COUNT(leaner) && !f.is_forced; i++) {
         const cvp_match_shape *other = cvp_shape_named("match", leaner[i]);
         if (other->family != shape->family && cvp_match_shared_bytes(other) <= card.shared_bytes_per_block)

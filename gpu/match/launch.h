@@ -48,9 +48,7 @@ CVP_INTERNAL void cvp_launch_classic(cudaStream_t stream, const cvp_match_job *j
 CVP_INTERNAL void cvp_launch_in_place(cudaStream_t stream, const cvp_match_job *job, cvp_packing form,
                                       int32_t first_query, int32_t queries, void *scores);
 
-/* The architecture that the current device's kernels were compiled for, which may be older than the device. */
-CVP_INTERNAL cvp_status cvp_compiled_architecture(int32_t *architecture);
-
+/* Whether the current device runs machine code for sm_90a. */
 CVP_INTERNAL cvp_status cvp_runs_warpgroups(bool *runs);
 
 /* Lets the job's kernel use the device's shared memory, and says how it fills the device. */
@@ -80,8 +78,7 @@ CVP_INTERNAL void cvp_launch_select(cudaStream_t stream, const cvp_match_job *jo
                                     cvp_match_lists final);
 
 /* Exact matching in which the matrix units only rule rows out: takes its scratch and enqueues the whole call. */
-CVP_INTERNAL cvp_status cvp_enqueue_filtered(cvp_gpu_context *context, cvp_chain chain,
-                                             const struct cvp_match_call *call, cvp_filter_sizes sizes,
-                                             const cvp_match_shape *shape);
+CVP_INTERNAL cvp_status cvp_enqueue_filtered(cvp_gpu_context *context, const struct cvp_match_call *call,
+                                             cvp_filter_sizes sizes, const cvp_match_shape *shape);
 
 #endif

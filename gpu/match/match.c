@@ -27,10 +27,10 @@ static cvp_status enqueue_variant(cvp_gpu_context *context, const cvp_match_call
     return call->query.rows > 0 ? cvp_enqueue_fitted(context, call, problem, card, shape) : cvp_ok();
 }
 
-static cvp_status describe_code(cvp_card *card) {
-    CVP_TRY(cvp_compiled_architecture(&card->compiled_architecture));
-    const bool is_whole_sm_90 = card->architecture == 90 && card->shared_bytes_per_block >= 227 << 10;
-    return is_whole_sm_90 ? cvp_runs_warpgroups(&card->has_warpgroups) : cvp_ok();
+static cvp_status find_warpgroups(cvp_card *card) {
+    enum { HOPPER = 90, HOPPER_SHARED_BYTES = 227 << 10 };
+    const bool is_whole_hopper = card->architecture == HOPPER && card->shared_bytes_per_block >= HOPPER_SHARED_BYTES;
+    return is_whole_hopper ? cvp_runs_warpgroups(&card->has_warpgroups) : cvp_ok();
 }
 
 /* Only a tensor kernel knows its shared memory, so a rule can still turn out not to fit the card. */
@@ -41,8 +41,10 @@ static cvp_status enqueue(cvp_gpu_context *context, const void *validated) {
     problem.is_masked = cvp_match_job_of(&asked->call).images.masked;
     cvp_dispatch dispatch;
     CVP_TRY(cvp_gpu_dispatch(context, &dispatch));
-    if (problem.unit != CVP_UNIT_NONE)
-        CVP_TRY(describe_code(&dispatch.card));
+    /* The filter gives up the queries of a sparse mask, and heaps do not. */
+    const bool is_left_to_heaps = problem.is_masked && cvp_fits_heaps(problem) && !context->variant[0];
+    if (problem.unit != CVP_UNIT_NONE && !is_left_to_heaps)
+        CVP_TRY(find_warpgroups(&dispatch.card));
     cvp_choice choice = cvp_choose(&dispatch, &features, NULL);
     for (;;) {
         const cvp_status status = enqueue_variant(context, &asked->call, problem, dispatch.card, choice.variant);
@@ -53,17 +55,17 @@ static cvp_status enqueue(cvp_gpu_context *context, const void *validated) {
     }
 }
 
-static cvp_status ask_about_code(cvp_gpu_context *context, const void *card) {
-    (void)context;
-    return describe_code(*(cvp_card *const *)card);
+static cvp_status describe_card(cvp_gpu_context *context, const void *found) {
+    cvp_card *card = *(cvp_card *const *)found;
+    CVP_TRY(cvp_describe_code(&context->limits));
+    *card = cvp_card_of(&context->limits);
+    return find_warpgroups(card);
 }
 
 cvp_status cvp_card_of_device(int32_t device, cvp_card *card) {
     cvp_gpu_context context = {.device = device};
     CVP_TRY(cvp_find_device(device, &context.limits));
-    *card = (cvp_card){context.limits.multiprocessors, context.limits.shared_bytes_per_block,
-                       context.limits.architecture, 0, false};
-    return cvp_gpu_enter(&context, ask_about_code, (const void *)&card);
+    return cvp_gpu_enter(&context, describe_card, (const void *)&card);
 }
 
 cvp_status cvp_gpu_match(cvp_gpu_context *context, const cvp_match_args *args) {

@@ -94,10 +94,10 @@ static void run_unsliced(cudaStream_t stream, const plan *work) {
     }
 }
 
-cvp_status cvp_enqueue_batch(cvp_gpu_context *context, cvp_chain chain, const cvp_match_call *call,
-                             cvp_match_problem problem, const cvp_match_shape *shape) {
+cvp_status cvp_enqueue_batch(cvp_gpu_context *context, const cvp_match_call *call, cvp_match_problem problem,
+                             const cvp_match_shape *shape) {
     if (cvp_filters(shape, problem))
-        return cvp_enqueue_filtered(context, chain, call, cvp_filter_sizes_of(problem), shape);
+        return cvp_enqueue_filtered(context, call, cvp_filter_sizes_of(problem), shape);
     plan work = {.job = cvp_match_job_of(call), .problem = problem, .shape = shape};
     work.problem.queries = work.job.queries;
     CVP_TRY(divide_work(context, &work));
@@ -115,6 +115,6 @@ cvp_status cvp_enqueue_batch(cvp_gpu_context *context, cvp_chain chain, const cv
     if (shape->family == CVP_FAMILY_CLASSIC || shape->family == CVP_FAMILY_IN_PLACE)
         run_unsliced(context->stream, &work);
     else
-        run_slices(chain, &work);
+        run_slices(cvp_gpu_chain(context), &work);
     return cvp_ok();
 }

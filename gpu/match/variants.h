@@ -72,12 +72,15 @@ typedef struct cvp_filter_sizes {
 
 CVP_INTERNAL cvp_match_problem cvp_match_problem_of(const cvp_features *features);
 
+/* Whether the products of warps can rank it themselves. */
+static inline bool cvp_fits_heaps(cvp_match_problem problem) {
+    return problem.unit != CVP_UNIT_HALVES && problem.length <= CVP_RESIDENT_LENGTH && problem.keep <= CVP_SHORT_LIST;
+}
+
 /* Whether the matrix units would only rule rows out. */
 static inline bool cvp_filters(const cvp_match_shape *shape, cvp_match_problem problem) {
-    const bool is_wide = problem.length > CVP_RESIDENT_LENGTH || problem.keep > CVP_SHORT_LIST;
-    const bool needs_heaps = !problem.nearest_two || problem.is_masked;
-    return shape->family == CVP_FAMILY_TENSOR &&
-           (problem.unit == CVP_UNIT_HALVES || is_wide || (shape->by_warpgroups && needs_heaps));
+    const bool lacks_heaps = shape->by_warpgroups && (!problem.nearest_two || problem.is_masked);
+    return shape->family == CVP_FAMILY_TENSOR && (!cvp_fits_heaps(problem) || lacks_heaps);
 }
 
 CVP_INTERNAL cvp_filter_sizes cvp_filter_sizes_of(cvp_match_problem problem);

@@ -4,6 +4,8 @@
 #include "gpu/match/sample.h"
 #include "gpu/match/variants.h"
 
+/* A sample has at least twice as many classes as neighbours are kept. */
+enum { LEAST_ROWS_PER_KEPT = 2 * CVP_TILE_ROWS / CVP_MANY_CLASSES };
 enum { LONGEST_STRIDE = 8, FEWEST_HITS = 256, MOST_HITS = 32768 };
 
 /* A query gets a little over keep x stride hits. This stride makes them cost what the sample's products do. */
@@ -12,20 +14,17 @@ static int32_t stride_for(cvp_match_problem problem) {
     const int64_t bytes = problem.unit == CVP_UNIT_HALVES ? problem.row_bytes / 2 : problem.row_bytes;
     const int64_t rows_per_kept = problem.train_rows / cvp_max(problem.keep, 1);
     const double balanced = sqrt((double)rows_per_kept * (double)cvp_max(bytes, SHORTEST_ROW) / BYTES_PER_HIT);
-    return (int32_t)fmin(fmax(round(balanced), 1), LONGEST_STRIDE);
+    const int64_t longest = cvp_min(rows_per_kept / LEAST_ROWS_PER_KEPT, LONGEST_STRIDE);
+    return (int32_t)fmax(fmin(round(balanced), (double)longest), 1);
 }
 
 /* The classes must be many enough that a query's nearest sample rows seldom share one. With too few rows for twice
  * `keep` classes a long list has no sample, and every row is a hit. */
 static void choose_sample(cvp_match_problem problem, cvp_filter_sizes *sizes) {
-    enum {
-        FEWEST_CLASSES = 16,
-        ENOUGH_CLASSES = 2 * CVP_SHORT_LIST,
-        SMALLEST_CLASS = CVP_TILE_ROWS / CVP_MANY_CLASSES
-    };
+    enum { FEWEST_CLASSES = 16, ENOUGH_CLASSES = 2 * CVP_SHORT_LIST };
     if (problem.keep <= CVP_SHORT_LIST)
         sizes->classes = (int32_t)cvp_min(cvp_max(4 * problem.keep, FEWEST_CLASSES), ENOUGH_CLASSES);
-    else if (problem.train_rows / problem.keep / SMALLEST_CLASS >= 2)
+    else if (problem.train_rows / problem.keep >= LEAST_ROWS_PER_KEPT)
         sizes->classes = (int32_t)(3 * problem.keep);
     sizes->stride = sizes->classes > 0 ? stride_for(problem) : 0;
 }

@@ -30,7 +30,6 @@ static cvp_status choose_shape(plan *work) {
     const cvp_features features = cvp_features_of(&cvp_match_pairs_contract, &work->call->args);
     cvp_dispatch dispatch;
     CVP_TRY(cvp_gpu_dispatch(work->context, &dispatch));
-    CVP_TRY(cvp_compiled_architecture(&dispatch.card.compiled_architecture));
     const char *variant = cvp_choose(&dispatch, &features, NULL).variant;
     work->shape = cvp_shape_named(features.routine, variant);
     if (!work->shape)

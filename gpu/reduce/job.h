@@ -53,6 +53,7 @@ typedef struct cvp_reduce_job {
     bool down_first;              /* the inner loop takes the axis with more steps */
     uint32_t edge_rows;           /* rows whose edges the grid reads at once */
 
+    bool overlaps;  /* as in a cvp_chain */
     void *partials; /* outputs x blocks */
     void *result;
     uint8_t *locations; /* NULL unless wanted */

@@ -30,6 +30,7 @@ static cvp_status enqueue(cvp_gpu_context *context, const void *validated) {
     const cvp_reduce_call *call = &asked->call;
     cvp_reduce_job job = cvp_describe_reduction(call);
     const int64_t vectors = cvp_reduction_vectors(&job);
+    job.overlaps = context->limits.overlaps_launches;
     const int32_t multiprocessors = context->limits.multiprocessors;
     const cvp_reduce_shape *shape = NULL;
     CVP_TRY(cvp_gpu_choose(context, asked->features, (const void **)&shape));

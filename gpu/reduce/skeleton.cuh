@@ -11,6 +11,7 @@
 #ifndef GPU_REDUCE_SKELETON_CUH
 #define GPU_REDUCE_SKELETON_CUH
 
+#include "gpu/common/chain.cuh"
 #include "gpu/reduce/launch.h"
 #include "gpu/reduce/vectors.cuh"
 
@@ -147,9 +148,7 @@ __global__ void __launch_bounds__(CVP_REDUCE_MOST_THREADS, CVP_REDUCE_RESIDENT_T
     gather(const __grid_constant__ cvp_reduce_job job, uint32_t outputs) {
     using Partial = typename Operation::Partial;
     static_assert(sizeof(Partial) <= CVP_REDUCE_PARTIAL_BYTES);
-#if __CUDA_ARCH__ >= 900
-    cudaTriggerProgrammaticLaunchCompletion();
-#endif
+    admit_next_kernel();
     const uint32_t thread = blockIdx.x * blockDim.x + threadIdx.x;
     /* Every period of the channels divides 6. */
     const Phase phase(thread % 6 * ELEMENTS<typename Operation::Element>, job.channels);
@@ -165,9 +164,7 @@ __global__ void __launch_bounds__(CVP_REDUCE_MOST_THREADS, CVP_REDUCE_RESIDENT_T
 template <typename Ending>
 __global__ void finish(const __grid_constant__ cvp_reduce_job job) {
     using Total = typename Ending::Total;
-#if __CUDA_ARCH__ >= 900
-    cudaGridDependencySynchronize();
-#endif
+    await_earlier_kernels();
     const auto *partials = static_cast<const typename Ending::Partial *>(job.partials) + blockIdx.x * job.blocks;
     Total own;
 #pragma unroll 4
@@ -178,20 +175,10 @@ __global__ void finish(const __grid_constant__ cvp_reduce_job job) {
         Ending::write(job, blockIdx.x, total);
 }
 
-/* `finish` may start early, which hides its launch, only if it was compiled with the wait for `gather`. */
 template <typename Operation, typename Ending, bool MASKED>
 void launch(cudaStream_t stream, const cvp_reduce_job &job, uint32_t outputs) {
-    cudaFuncAttributes compiled;
-    if (cudaFuncGetAttributes(&compiled, finish<Ending>) != cudaSuccess)
-        return;
-    cudaLaunchConfig_t config = {dim3(job.blocks), dim3(job.threads), 0, stream, nullptr, 0};
-    if (cudaLaunchKernelEx(&config, gather<Operation, MASKED>, job, outputs) != cudaSuccess)
-        return;
-    cudaLaunchAttribute early = {};
-    early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-    early.val.programmaticStreamSerializationAllowed = 1;
-    config = {dim3(outputs), dim3(FINISH_THREADS), 0, stream, &early, compiled.ptxVersion >= 90 ? 1u : 0u};
-    cudaLaunchKernelEx(&config, finish<Ending>, job);
+    gather<Operation, MASKED><<<job.blocks, job.threads, 0, stream>>>(job, outputs);
+    launch_chained({stream, job.overlaps}, finish<Ending>, outputs, FINISH_THREADS, 0, job);
 }
 
 template <typename Operation, typename Ending>

@@ -119,7 +119,6 @@ void cvp_launch_buffer_compare(cudaStream_t stream, const void *a, const void *b
                                                                static_cast<const uint8_t *>(b), bytes, found);
 }
 
-cudaError_t cvp_load_buffer_kernel(void) {
-    cudaFuncAttributes attributes;
-    return cudaFuncGetAttributes(&attributes, copy_buffer);
+cudaError_t cvp_load_buffer_kernel(cudaFuncAttributes *attributes) {
+    return cudaFuncGetAttributes(attributes, copy_buffer);
 }

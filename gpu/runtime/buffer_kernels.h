@@ -15,6 +15,6 @@ CVP_INTERNAL void cvp_launch_overlays(cudaStream_t stream, const cvp_overlay *ov
                                       int32_t *mismatch);
 
 /* Loads one of them. It is built like every other kernel, so it shows what code this build has for the device. */
-CVP_INTERNAL cudaError_t cvp_load_buffer_kernel(void);
+CVP_INTERNAL cudaError_t cvp_load_buffer_kernel(struct cudaFuncAttributes *attributes);
 
 #endif

@@ -30,10 +30,12 @@ static cvp_status create_stream(cvp_gpu_context *context, const void *unused) {
 }
 
 /* Leaves the caller's device current. */
-static cvp_status require_code(int32_t device) {
+static cvp_status require_code(int32_t device, cvp_gpu_limits *limits) {
     int previous = 0;
     CVP_TRY(cvp_cuda_status(cudaGetDevice(&previous), "finding the current device"));
-    const cvp_status status = cvp_select_device(device, "code", CVP_NO_DEVICE);
+    cvp_status status = cvp_select_device(device, "code", CVP_NO_DEVICE);
+    if (status.code == CVP_OK)
+        status = cvp_describe_code(limits);
     if (previous != device)
         (void)cudaSetDevice(previous);
     return status;
@@ -45,7 +47,7 @@ static cvp_status create(int32_t device, bool owns_stream, void *stream, cvp_gpu
     *created = NULL;
     cvp_gpu_limits limits;
     CVP_TRY(cvp_find_device(device, &limits));
-    CVP_TRY(require_code(device));
+    CVP_TRY(require_code(device, &limits));
 
     cvp_gpu_context *context = malloc(sizeof *context);
     if (!context)
@@ -117,15 +119,19 @@ cvp_status cvp_gpu_load_table(cvp_gpu_context *context, const char *path) {
     return context ? cvp_tables_load(&context->tables, path) : cvp_fail(CVP_BAD_ARGUMENT, "context is NULL");
 }
 
+cvp_card cvp_card_of(const cvp_gpu_limits *limits) {
+    return (cvp_card){limits->multiprocessors, limits->shared_bytes_per_block, limits->architecture,
+                      limits->compiled_architecture, false};
+}
+
 cvp_status cvp_gpu_dispatch(cvp_gpu_context *context, cvp_dispatch *dispatch) {
     const cvp_gpu_limits *limits = &context->limits;
     if (!context->variant[0])
         CVP_TRY(cvp_tables_prepare(&context->tables, limits->architecture));
-    *dispatch = (cvp_dispatch){
-        .forced = context->variant,
-        .user = context->tables.user,
-        .built_in = context->tables.built_in,
-        .card = {limits->multiprocessors, limits->shared_bytes_per_block, limits->architecture, 0, false}};
+    *dispatch = (cvp_dispatch){.forced = context->variant,
+                               .user = context->tables.user,
+                               .built_in = context->tables.built_in,
+                               .card = cvp_card_of(limits)};
     return cvp_ok();
 }
 

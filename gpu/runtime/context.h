@@ -7,12 +7,15 @@
 #include "core/base/base.h"
 #include "core/contracts/contract.h"
 #include "cvparity/gpu.h"
+#include "gpu/common/chain.h"
 #include "gpu/dispatch/table_set.h"
 
 typedef struct cvp_gpu_limits {
     int32_t architecture; /* 90 for sm_90 */
     int32_t multiprocessors;
     int32_t shared_bytes_per_block; /* with opt-in */
+    int32_t compiled_architecture;  /* of the code that the device runs, which may be older */
+    bool overlaps_launches;
 } cvp_gpu_limits;
 
 struct cvp_gpu_context {
@@ -28,13 +31,20 @@ struct cvp_gpu_context {
     cvp_table_set tables;
 };
 
+static inline cvp_chain cvp_gpu_chain(const cvp_gpu_context *context) {
+    const cvp_chain chain = {context->stream, context->limits.overlaps_launches};
+    return chain;
+}
+
 /* Runs `enqueue` with the context's device current, then restores the caller's. Refuses a NULL context, and reports a
  * failed launch. Every public routine goes through this. */
 CVP_INTERNAL cvp_status cvp_gpu_enter(cvp_gpu_context *context, cvp_status (*enqueue)(cvp_gpu_context *, const void *),
                                       const void *call);
 
-/* What cvp_choose needs for a call in this context. The card's compiled architecture, which costs a call to
- * find, is 0. */
+/* Whether it has warpgroups costs a call to find, and is false. */
+CVP_INTERNAL cvp_card cvp_card_of(const cvp_gpu_limits *limits);
+
+/* What cvp_choose needs for a call in this context, with that card. */
 CVP_INTERNAL cvp_status cvp_gpu_dispatch(cvp_gpu_context *context, cvp_dispatch *dispatch);
 
 /* For a family whose variants all run every call. Gives one of its shapes, and refuses an unknown name. */

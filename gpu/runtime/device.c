@@ -66,13 +66,26 @@ cvp_status cvp_select_device(int32_t device, const char *code, cvp_code if_missi
                         device, architecture, OLDEST_ARCHITECTURE);
     cudaError_t error = cudaSetDevice(device);
     if (error == cudaSuccess)
-        error = cvp_load_buffer_kernel();
+        error = cvp_load_buffer_kernel(&(struct cudaFuncAttributes){0});
     if (!is_missing_code(error))
         return cvp_cuda_status(error, "selecting the device");
     (void)cudaGetLastError();
     return cvp_fail(if_missing,
                     "this build has no %s for device %d, an sm_%d (%s); build it with -DCMAKE_CUDA_ARCHITECTURES=%d",
                     code, device, architecture, cudaGetErrorName(error), architecture);
+}
+
+/* Code for an older architecture lacks the wait for an earlier kernel, and an older driver's graphs lack its edge. */
+cvp_status cvp_describe_code(cvp_gpu_limits *limits) {
+    enum { FIRST_OVERLAPPING_ARCHITECTURE = 90, FIRST_OVERLAPPING_DRIVER = 12030 };
+    struct cudaFuncAttributes loaded;
+    int driver = 0;
+    CVP_TRY(cvp_cuda_status(cvp_load_buffer_kernel(&loaded), "asking what the kernels were compiled for"));
+    CVP_TRY(cvp_cuda_status(cudaDriverGetVersion(&driver), "querying the driver"));
+    limits->compiled_architecture = loaded.ptxVersion;
+    limits->overlaps_launches =
+        loaded.ptxVersion >= FIRST_OVERLAPPING_ARCHITECTURE && driver >= FIRST_OVERLAPPING_DRIVER;
+    return cvp_ok();
 }
 
 cvp_status cvp_device_architecture(int32_t device, int32_t *architecture) {

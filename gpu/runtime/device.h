@@ -17,4 +17,7 @@ int64_t cvp_device_memory_limit(void);
 
 cvp_status cvp_describe_device(int32_t device, cvp_device_info *info);
 
+/* Adds what depends on the code that the current device runs. */
+CVP_INTERNAL cvp_status cvp_describe_code(cvp_gpu_limits *limits);
+
 #endif

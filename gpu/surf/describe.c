@@ -2,7 +2,6 @@
 #include "gpu/surf/describe.h"
 
 #include "core/contracts/surf.h"
-#include "gpu/surf/chain.h"
 #include "gpu/surf/describe_weights.h"
 
 typedef struct plan {
@@ -113,8 +112,7 @@ static cvp_status run_stage(cvp_gpu_context *context, cvp_features features, cvp
     void *scratch = NULL;
     if (bytes > 0)
         CVP_TRY(cvp_gpu_scratch(context, bytes, &scratch));
-    cvp_chain chain;
-    CVP_TRY(cvp_surf_chain(context, &chain));
+    const cvp_chain chain = cvp_gpu_chain(context);
     if (!context->reserving) {
         plan work = lay_out(&job, scratch);
         work.is_stage = true;

@@ -2,7 +2,6 @@
 #include "gpu/surf/detect.h"
 
 #include "core/contracts/surf.h"
-#include "gpu/surf/chain.h"
 
 /* Strict maxima are never neighbours, so 2 x 2 x 2 grid points hold one at most. */
 static int64_t most_maxima(const cvp_detect_job *job) {
@@ -63,8 +62,7 @@ static cvp_status enqueue_stage(cvp_gpu_context *context, const void *unshaped) 
     void *scratch = NULL;
     CVP_TRY(cvp_gpu_scratch(context, measured.used, &scratch));
     cvp_lay_out_search(&search, &(cvp_arena){scratch, 0});
-    cvp_chain chain;
-    CVP_TRY(cvp_surf_chain(context, &chain));
+    const cvp_chain chain = cvp_gpu_chain(context);
     if (!context->reserving)
         cvp_enqueue_search(context, chain, &search);
     return cvp_ok();

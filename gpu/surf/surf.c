@@ -1,7 +1,6 @@
 /* SURF from image to descriptors, and from two images to matches. */
 #include "core/contracts/surf.h"
 #include "cvparity/match.h"
-#include "gpu/surf/chain.h"
 #include "gpu/surf/describe.h"
 #include "gpu/surf/detect.h"
 
@@ -47,8 +46,7 @@ static cvp_status enqueue_shaped(cvp_gpu_context *context, const cvp_surf_shape 
     lay_out(&context->limits, &work, &measured);
     void *scratch = NULL;
     CVP_TRY(cvp_gpu_scratch(context, measured.used, &scratch));
-    cvp_chain chain;
-    CVP_TRY(cvp_surf_chain(context, &chain));
+    const cvp_chain chain = cvp_gpu_chain(context);
     if (context->reserving)
         return cvp_ok();
     lay_out(&context->limits, &work, &(cvp_arena){scratch, 0});

@@ -90,7 +90,8 @@ TEST(what_tensor_does_not_cover_goes_elsewhere) {
 TEST(the_filter_has_a_class_and_a_hit_for_each_neighbour) {
     for (int64_t keep = 1; keep <= 1024; keep++) {
         for (int64_t rows = keep; rows < 100000000; rows += rows / 2 + 1) {
-            const cvp_match_problem problem = keeping(keep, nearest(CVP_UNIT_HALVES, 100, rows, 4 * (1 + rows % 8192)));
+            const cvp_match_problem problem =
+                keeping(keep, nearest(CVP_UNIT_HALVES, 100, rows, keep % 2 ? 4 * 8192 : 4 * (1 + rows % 8192)));
             const cvp_filter_sizes sizes = cvp_filter_sizes_of(problem);
             assert_in_range(sizes.capacity, sizes.stride > 0 ? keep : rows, 32768);
             if (keep <= CVP_SHORT_LIST || sizes.stride > 0)

@@ -17,8 +17,8 @@
 static const struct {
     int32_t card, build;
     bool is_small;
-} machines[] = {{75, 75},   {80, 80},  {86, 86},  {89, 89},       {90, 90},      {100, 100},
-                {120, 120}, {120, 90}, {120, 75}, {90, 90, true}, {90, 75, true}};
+} machines[] = {{75, 75},   {80, 80},  {86, 86},  {89, 89}, {90, 90},       {100, 100},
+                {120, 120}, {120, 90}, {120, 75}, {90, 80}, {90, 90, true}, {90, 75, true}};
 
 static cvp_card card_of(int32_t architecture, int32_t compiled_architecture) {
     cvp_card card;

@@ -53,7 +53,9 @@ cudaError_t PRETEND(cudaDeviceGetAttribute)(int *value, enum cudaDeviceAttr attr
 
 cudaError_t PRETEND(cudaFuncGetAttributes)(struct cudaFuncAttributes *attributes, const void *kernel) {
     const int32_t compiled = pretended.card.compiled_architecture;
-    *attributes = (struct cudaFuncAttributes){.ptxVersion = compiled, .binaryVersion = pretended.card.architecture};
+    *attributes = (struct cudaFuncAttributes){.ptxVersion = compiled,
+                                              .binaryVersion = pretended.card.architecture,
+                                              .sharedSizeBytes = pretended.card.has_warpgroups};
     return compiled ? cudaSuccess : cudaErrorNoKernelImageForDevice;
 }
 
@@ -89,6 +91,8 @@ unsigned PRETEND(__cudaPushCallConfiguration)(dim3 grid, dim3 block, size_t shar
 }
 
 cudaError_t PRETEND(cudaLaunchKernelExC)(const cudaLaunchConfig_t *config, const void *kernel, void **arguments) {
+    if (config->numAttrs > 0 && pretended.card.compiled_architecture < 90) /* the kernel would not wait */
+        pending = cudaErrorInvalidValue;
     return launch(config->gridDim, config->blockDim, config->dynamicSmemBytes);
 }
 

@@ -59,7 +59,7 @@ static cvp_status divide_work(const cvp_gpu_context *context, plan *work) {
     const bool rereads_queries = work->collection != &cvp_resident_product && filter->row_bytes > kept_bytes;
     filter->by_queries = rereads_queries && (int64_t)job->queries * filter->pitch > CACHED_BYTES;
     const bool is_resident = work->sampling == &cvp_resident_product;
-    filter->query = rounded_rows(job->queries, is_resident ? CVP_TILE_ROWS : CVP_STREAMED_QUERIES);
+    filter->query = rounded_rows(job->queries, is_resident ? CVP_TILE_ROWS : CVP_FILTER_QUERIES);
     filter->train = rounded_rows(job->train_rows, CVP_TILE_ROWS);
     filter->capacity = sizes->capacity;
 
@@ -131,7 +131,8 @@ static void pack_and_round(cvp_chain chain, const cvp_match_call *call, plan *wo
         job->train = (cvp_input_rows){packing.train, packing.pitch};
 }
 
-static void run(const cvp_gpu_context *context, cvp_chain chain, const plan *work) {
+static void run(const cvp_gpu_context *context, const plan *work) {
+    const cvp_chain chain = cvp_gpu_chain(context);
     const cvp_match_job *job = &work->job;
     const cvp_filter *filter = &work->filter;
     const cvp_filter_sizes *sizes = &work->sizes;
@@ -145,8 +146,8 @@ static void run(const cvp_gpu_context *context, cvp_chain chain, const plan *wor
     cvp_launch_merge_subset(chain, job, filter->left_over, work->partial, work->final, context->limits.multiprocessors);
 }
 
-cvp_status cvp_enqueue_filtered(cvp_gpu_context *context, cvp_chain chain, const cvp_match_call *call,
-                                cvp_filter_sizes sizes, const cvp_match_shape *shape) {
+cvp_status cvp_enqueue_filtered(cvp_gpu_context *context, const cvp_match_call *call, cvp_filter_sizes sizes,
+                                const cvp_match_shape *shape) {
     plan work = {.job = cvp_match_job_of(call),
                  .sizes = sizes,
                  .sampling = product_for(shape, sizes.streams_sample),
@@ -165,7 +166,7 @@ cvp_status cvp_enqueue_filtered(cvp_gpu_context *context, cvp_chain chain, const
         return cvp_ok();
     lay_out(call, &work, &(cvp_arena){scratch, 0});
 
-    pack_and_round(chain, call, &work);
-    run(context, chain, &work);
+    pack_and_round(cvp_gpu_chain(context), call, &work);
+    run(context, &work);
     return cvp_ok();
 }

@@ -12,7 +12,7 @@
 #include "gpu/runtime/context.h"
 
 enum {
-    CVP_STREAMED_QUERIES = 256,    /* in a block, at most */
+    CVP_FILTER_QUERIES = 256,      /* in a block, at most */
     CVP_SHORTEST_ROUNDED_ROW = 64, /* bytes */
     CVP_ROUNDED_LINE = 128         /* bytes; longer rows take whole lines */
 };

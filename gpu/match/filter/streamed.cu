@@ -9,7 +9,7 @@
 namespace {
 
 constexpr int32_t WARP_QUERIES = streamed_sizes::WARP_QUERIES, LANE_QUERIES = streamed_sizes::LANE_QUERIES;
-constexpr int32_t MOST_WARPS = CVP_STREAMED_QUERIES / WARP_QUERIES;
+constexpr int32_t MOST_WARPS = CVP_FILTER_QUERIES / WARP_QUERIES;
 
 template <typename Metric>
 using integer_instruction = std::conditional_t<Metric::id == CVP_HAMMING, bit_product, u8_product>;

@@ -5,7 +5,7 @@
 
 namespace {
 
-static_assert(panel_product::QUERIES == CVP_STREAMED_QUERIES && LINE_BYTES == CVP_ROUNDED_LINE);
+static_assert(panel_product::QUERIES == CVP_FILTER_QUERIES && LINE_BYTES == CVP_ROUNDED_LINE);
 
 #if CVP_HAS_WARPGROUPS
 template <typename Metric>

@@ -87,14 +87,6 @@ kernels kernels_for(const cvp_match_job &job) {
 
 } // namespace
 
-cvp_status cvp_compiled_architecture(int32_t *architecture) {
-    cudaFuncAttributes attributes;
-    CVP_TRY(cvp_cuda_status(cudaFuncGetAttributes(&attributes, make_terms<key_format<bit_metric, 32>>),
-                            "asking which architecture the matcher was compiled for"));
-    *architecture = attributes.ptxVersion;
-    return cvp_ok();
-}
-
 cvp_status cvp_prepare_tensor(const cvp_gpu_limits *limits, const cvp_match_job *job, const cvp_match_shape *shape,
                               cvp_tensor_grid *grid) {
     const kernels chosen = kernels_for(*job);

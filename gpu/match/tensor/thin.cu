@@ -84,7 +84,7 @@ __device__ void rank_rows(const cvp_match_job &job, int32_t begin, int32_t rows,
 template <int32_t Parts, bool Masked>
 __global__ void __launch_bounds__(WARPS *WARP, CVP_THIN_BLOCKS)
     rank_thinly(const __grid_constant__ cvp_match_job job, const __grid_constant__ cvp_match_lists lists) {
-    if constexpr (BIT_PRODUCTS_COMPILED) {
+    if (BIT_PRODUCTS_COMPILED) {
         static_assert(WARPS == CVP_THIN_QUERIES, "a warp merges a query");
         __shared__ uint2 found[CVP_THIN_QUERIES][WARPS];
         admit_next_kernel();
