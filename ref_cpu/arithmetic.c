@@ -40,8 +40,10 @@ static void raise_to_power(const void *args, cvp_piece piece, double *values, in
     (void)piece;
     const cvp_pow_args *call = args;
     const bool in_f64 = call->src.type == CVP_S32 || call->src.type == CVP_F64;
-    for (int64_t i = 0; i < count; i++)
-        values[i] = in_f64 ? pow(values[i], call->power) : (double)powf((float)values[i], (float)call->power);
+    for (int64_t i = 0; i < count; i++) {
+        const double base = isnan(values[i]) ? (double)NAN : values[i]; /* a signalling one to the 0 would not be 1 */
+        values[i] = in_f64 ? pow(base, call->power) : (double)powf((float)base, (float)call->power);
+    }
 }
 
 static void shift_left(const void *args, cvp_piece piece, double *values, int64_t count) {
