@@ -13,10 +13,12 @@ struct scaled_positions {
     cvp_scale scale;
     uint32_t first_row, first_col;
     uint32_t to_centre; /* half steps from a pixel's start to its place: 1, or 0 for `nearest` */
+    /* As many source half pixels back. It is added, since ptxas 13.0 borrows when it takes 0 from a product's high
+     * half. */
+    int64_t to_start;
 
     __device__ position along(cvp_half_step step, uint32_t index) const {
-        constexpr int64_t HALF = int64_t{1} << 31;
-        return {length_of(step, 2 * index + to_centre) - to_centre * HALF};
+        return {length_of(step, 2 * index + to_centre) + to_start};
     }
 
     template <int COUNT>
@@ -30,6 +32,8 @@ struct scaled_positions {
 } // namespace
 
 void cvp_launch_interpolated(const cvp_sampling *call, cvp_scale scale) {
-    launch_tiles(*call, scaled_positions{scale, uint32_t(call->slab.row), uint32_t(call->slab.col),
-                                         call->interpolation != CVP_INTERPOLATION_NEAREST});
+    constexpr int64_t HALF = int64_t{1} << 31;
+    const uint32_t to_centre = call->interpolation != CVP_INTERPOLATION_NEAREST;
+    launch_tiles(*call, scaled_positions{scale, uint32_t(call->slab.row), uint32_t(call->slab.col), to_centre,
+                                         -HALF * to_centre});
 }
