@@ -122,7 +122,7 @@ struct cvp_platform {
     cvp_status (*match_overlays)(cvp_platform *self, const cvp_overlay *overlays, int32_t count, bool *matches);
     /* For checks that time nothing and have guard bands, before any allocation: the process keeps freed memory and
      * rounds sizes up, and small copies go through pinned memory. If all work is known to stay on the stream, `wait`
-     * waits for that alone, also in siblings. NULL on the host. */
+     * waits for that alone. Later siblings are hastened alike. NULL on the host. */
     void (*hasten)(cvp_platform *self, bool work_stays_on_stream);
     /* Captures as a graph what `enqueue` puts on the stream, without running it, or returns `enqueue`'s refusal. These
      * three are NULL except in CVP_MODE_GRAPH. */

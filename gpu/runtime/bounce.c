@@ -107,11 +107,18 @@ static bool prepare(cvp_bounce *bounce) {
     return true;
 }
 
+static bool prepare_small(cvp_bounce *bounce) {
+    if (!bounce->small && cudaMallocHost(&bounce->small, LEAST_BOUNCED_BYTES) != cudaSuccess)
+        (void)cudaGetLastError();
+    return bounce->small != NULL;
+}
+
 static cudaError_t copy_in_one_piece(const cvp_bounce *bounce, cudaStream_t stream, const cvp_mat *to,
                                      const cvp_mat *from) {
     const bool is_upload = from->memory == CVP_HOST;
     const cutting plan = is_upload ? cut(from, to) : cut(to, from);
-    const piece only = piece_at(bounce, &plan, 0);
+    piece only = piece_at(bounce, &plan, 0);
+    only.buffer.data = bounce->small;
     if (is_upload)
         copy_on_host(&only.buffer, &only.host);
     cudaError_t error = is_upload ? cvp_enqueue_copy(stream, &only.device, &only.buffer)
@@ -125,7 +132,7 @@ static cudaError_t copy_in_one_piece(const cvp_bounce *bounce, cudaStream_t stre
 
 cudaError_t cvp_bounce_copy(cvp_bounce *bounce, cudaStream_t stream, const cvp_mat *to, const cvp_mat *from) {
     const bool crosses = to->memory != from->memory, is_small = from->rows * cvp_row_bytes(from) < LEAST_BOUNCED_BYTES;
-    if (crosses && is_small && bounce->takes_small_copies && prepare(bounce))
+    if (crosses && is_small && bounce->takes_small_copies && prepare_small(bounce))
         return copy_in_one_piece(bounce, stream, to, from);
     const bool worthwhile = crosses && !is_small;
     cudaError_t error;
@@ -140,6 +147,8 @@ cudaError_t cvp_bounce_copy(cvp_bounce *bounce, cudaStream_t stream, const cvp_m
 }
 
 void cvp_bounce_free(cvp_bounce *bounce) {
+    if (bounce->small)
+        (void)cudaFreeHost(bounce->small);
     for (int32_t i = 0; i < 2; i++) {
         if (bounce->buffer[i])
             (void)cudaFreeHost(bounce->buffer[i]);

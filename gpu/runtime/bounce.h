@@ -10,7 +10,8 @@ enum { CVP_BOUNCE_BYTES = 16 << 20 }; /* of each buffer */
 /* Start from all zero. The buffers are made on first use. */
 typedef struct cvp_bounce {
     void *buffer[2];
-    cudaEvent_t idle[2];     /* the device has finished with the buffer */
+    cudaEvent_t idle[2]; /* the device has finished with the buffer */
+    void *small;
     bool takes_small_copies; /* for the driver stages those of all threads in one place */
 } cvp_bounce;
 

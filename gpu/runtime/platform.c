@@ -2,6 +2,7 @@
 #include "core/base/platform.h"
 
 #include <inttypes.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -21,7 +22,15 @@ typedef struct cuda_platform {
     cvp_gpu_timer timer;
     cvp_bounce bounce;
     int32_t *mismatch; /* pinned, and made on first use */
+    struct cuda_platform *next_idle;
 } cuda_platform;
+
+/* The closed siblings of hastened platforms, which a process has of one device and mode. Making or destroying a stream
+ * or pinned memory stalls every thread, and a drill opens thousands of siblings. */
+static struct {
+    pthread_mutex_t lock;
+    cuda_platform *first;
+} idle = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 static cvp_gpu_timer *timer_of(cvp_platform *self) {
     return &((cuda_platform *)self)->timer;
@@ -194,6 +203,22 @@ static void close_platform(cvp_platform *self) {
     free(self);
 }
 
+static void keep_idle(cvp_platform *self) {
+    (void)self->wait(self);
+    pthread_mutex_lock(&idle.lock);
+    ((cuda_platform *)self)->next_idle = idle.first;
+    idle.first = (cuda_platform *)self;
+    pthread_mutex_unlock(&idle.lock);
+}
+
+static cvp_platform *take_idle(void) {
+    pthread_mutex_lock(&idle.lock);
+    cuda_platform *taken = idle.first;
+    idle.first = taken ? taken->next_idle : NULL;
+    pthread_mutex_unlock(&idle.lock);
+    return taken ? &taken->table : NULL;
+}
+
 static cvp_status open_sibling(const cvp_platform *self, cvp_platform **sibling);
 
 static cvp_status open_described(int32_t device, cvp_mode mode, const cvp_device_info *info, cvp_platform **platform) {
@@ -243,8 +268,14 @@ static cvp_status open_described(int32_t device, cvp_mode mode, const cvp_device
 
 /* Describing a device starts NVML, which takes far longer than a small case. */
 static cvp_status open_sibling(const cvp_platform *self, cvp_platform **sibling) {
-    *sibling = NULL;
-    CVP_TRY(open_described(self->device, self->mode, &self->info, sibling));
+    const bool is_hastened = self->enqueue_overlays != NULL;
+    *sibling = is_hastened ? take_idle() : NULL;
+    CVP_TRY(*sibling ? cvp_select_device_for_mode(self->device, self->mode)
+                     : open_described(self->device, self->mode, &self->info, sibling));
+    if (is_hastened) {
+        hasten(*sibling, false);
+        (*sibling)->close = keep_idle;
+    }
     (*sibling)->wait = self->wait;
     return cvp_ok();
 }

@@ -146,7 +146,7 @@ outcome unwaived(const outcome *excused) {
 
 outcome waivers_apply(waiver_list *list, const cvp_device_info *device, const result_row *row) {
     const outcome *o = row->outcome;
-    const case_id id = case_format(row->c);
+    const case_id id = list->count > 0 ? case_format(row->c) : (case_id){""};
     const waiver *excuse = NULL;
     for (int64_t i = 0; i < list->count; i++) {
         waiver *w = &list->items[i];

@@ -51,7 +51,6 @@ static cvp_status open_own_platforms(const crew *c, contestant *own) {
         const cvp_platform *shared = c->contestants[i].platform;
         own[i] = c->contestants[i];
         CVP_TRY(shared->open_sibling(shared, &own[i].platform));
-        contestant_hasten(&own[i], c->plan);
     }
     return cvp_ok();
 }

@@ -10,8 +10,8 @@
 #include "harness/engine/workers/interrupt.h"
 
 /* Most cores idle while a crowd thins out for the cases that run alone, so those are gathered for a while. */
-enum { WINDOW = 8192 };
-static const double GATHERING_SECONDS = 15;
+enum { WINDOW = 16384 };
+static const double GATHERING_SECONDS = 30;
 
 /* An estimate of the bytes that a case moves leaves out guard bands, scratch memory and a drill's partners. */
 enum { HOST_MARGIN = 4, DEVICE_MARGIN = 32 };
