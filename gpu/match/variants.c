@@ -97,12 +97,15 @@ static bool fits(const cvp_match_shape *shape, cvp_match_problem problem, cvp_ma
 }
 
 static bool count_operations(const void *untyped, const cvp_features *features, cvp_card card, cvp_terms *terms) {
-    enum { SHORTEST_FILTERED = 8 }; /* the filter cannot tell shorter rows apart */
+    enum { SHORTEST_FILTERED = 8 };                    /* the filter cannot tell shorter rows apart */
+    enum { MOST_THIN_QUERIES = 4 * CVP_THIN_QUERIES }; /* each block of them reads all rows again */
     const cvp_match_shape *shape = untyped;
     if (shape->is_spare)
         return false;
     const cvp_match_problem problem = cvp_match_problem_of(features);
     if (!fits(shape, problem, card) || (cvp_filters(shape, problem) && problem.length < SHORTEST_FILTERED))
+        return false;
+    if (shape->family == CVP_FAMILY_THIN && problem.queries > MOST_THIN_QUERIES)
         return false;
     cvp_count_match(shape, problem, card.multiprocessors, terms);
     return true;

@@ -10,14 +10,15 @@ head -n 500 all.csv >narrow/sweep.csv
 awk -F, 'NR == FNR { seen[$1]; next } $3 == "auto" && !($1 in seen) { print $1 }' part/sweep.csv all.csv >unseen.txt
 
 # near_best MEAN WORST OPTION...: the dispatch's time over the best variant's, on the cases that `part` lacks. The sweep
-# has no times of tensor on long rows, so that choice cannot be judged.
+# has no times of tensor on long rows, or of the variants that are younger than it, so those choices cannot be judged.
 near_best() {
     exits 0 list --explain --cases unseen.txt "${@:3}"
     awk -F', *|: ' -v mean="$1" -v worst="$2" '
         NR == FNR && $4 == "pass" && $3 != "auto" { ns[$1, $3] = $5; if (!best[$1] || $5 < best[$1]) best[$1] = $5 }
+        NR == FNR { swept[$3] }
         NR == FNR && /takes rows of at most 512/ { untimed[$1, $3] }
-        NR > FNR && FNR > 1 && !(($1, $2) in untimed) { ratio = ns[$1, $2] / best[$1]; sum += log(ratio); count++; beyond += ratio > worst || ratio < 1 }
-        END { exit count < 800 || exp(sum / count) > mean || beyond }' all.csv output || fail "the choices are poor"
+        NR > FNR && FNR > 1 && $2 in swept && !(($1, $2) in untimed) { ratio = ns[$1, $2] / best[$1]; sum += log(ratio); count++; beyond += ratio > worst || ratio < 1 }
+        END { exit count < 700 || exp(sum / count) > mean || beyond }' all.csv output || fail "the choices are poor"
 }
 near_best 1.02 1.35 --arch 90
 

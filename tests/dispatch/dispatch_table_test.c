@@ -161,6 +161,7 @@ TEST(the_users_costs_replace_the_built_in_ones_one_by_one) {
     cvp_table *built_in = NULL, *user = table_of("routine;variant;Operation;latency_ns\n;;filter_start;1000000,5\n");
     assert_ok(cvp_built_in_table(90, &built_in));
     cvp_dispatch dispatch = {NULL, NULL, built_in, h100};
+    dispatch.card.has_warpgroups = false;
     expect(&dispatch, "knn/nq=4096/nt=4096", "tensor-256x64", CVP_FROM_DEFAULT);
     dispatch.user = user;
     expect(&dispatch, "knn/nq=4096/nt=4096", "tiled-64x128", CVP_FROM_DEFAULT);

@@ -33,7 +33,7 @@ static cvp_match_problem keeping(int64_t keep, cvp_match_problem problem) {
     return problem;
 }
 
-static bool takes_tensor(cvp_match_problem problem, cvp_match_limits limits) {
+static bool takes(const char *name_part, cvp_match_problem problem, cvp_match_limits limits) {
     cvp_features features = {.routine = "knn"};
     const char *const norms[] = {
         [CVP_UNIT_NONE] = "l1", [CVP_UNIT_BITS] = "hamming", [CVP_UNIT_BYTES] = "l2", [CVP_UNIT_HALVES] = "l2"};
@@ -47,9 +47,31 @@ static bool takes_tensor(cvp_match_problem problem, cvp_match_limits limits) {
     cvp_table *table = NULL;
     assert_ok(cvp_built_in_table(limits.architecture, &table));
     const char *variant = cvp_choose(&(cvp_dispatch){.built_in = table, .card = limits}, &features, NULL).variant;
-    const bool is_tensor = strstr(variant, "tensor") != NULL;
+    const bool is_taken = strstr(variant, name_part) != NULL;
     cvp_table_free(table);
-    return is_tensor;
+    return is_taken;
+}
+
+static bool takes_tensor(cvp_match_problem problem, cvp_match_limits limits) {
+    return takes("tensor", problem, limits);
+}
+
+TEST(only_machine_code_for_sm_90_takes_warpgroups) {
+    const cvp_match_problem large = nearest(CVP_UNIT_HALVES, 16384, 16384, 2048);
+    cvp_match_limits from_ptx = device(90, 90);
+    from_ptx.has_warpgroups = false;
+    assert_true(takes("tensor-warpgroups", large, device(90, 90)));
+    assert_true(takes("tensor-256x64", large, from_ptx));
+    assert_true(takes("tensor-256x64", large, device(100, 100)));
+}
+
+TEST(few_binary_queries_among_many_rows_take_thin) {
+    const cvp_match_problem few = nearest(CVP_UNIT_BITS, 16, 1000000, 32);
+    assert_true(takes("thin", few, device(90, 90)));
+    assert_false(takes("thin", keeping(3, few), device(90, 90)));
+    assert_false(takes("thin", nearest(CVP_UNIT_BITS, 16, 1000000, 65), device(90, 90)));
+    assert_false(takes("thin", nearest(CVP_UNIT_BITS, 4096, 4096, 32), device(90, 90)));
+    assert_false(takes("thin", few, device(120, 120)));
 }
 
 TEST(large_problems_take_tensor_and_small_ones_do_not) {
@@ -176,6 +198,8 @@ TEST(slices_are_never_empty_and_their_lists_do_not_grow_with_the_train_rows) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(only_machine_code_for_sm_90_takes_warpgroups),
+        cmocka_unit_test(few_binary_queries_among_many_rows_take_thin),
         cmocka_unit_test(large_problems_take_tensor_and_small_ones_do_not),
         cmocka_unit_test(long_rows_and_long_lists_take_tensor),
         cmocka_unit_test(what_tensor_does_not_cover_goes_elsewhere),
