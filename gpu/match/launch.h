@@ -2,9 +2,9 @@
 #ifndef GPU_MATCH_LAUNCH_H
 #define GPU_MATCH_LAUNCH_H
 
-#include "gpu/common/chain.h"
 #include "gpu/match/job.h"
 #include "gpu/match/variants.h"
+#include "gpu/runtime/chain.h"
 #include "gpu/runtime/context.h"
 
 struct cvp_match_call;

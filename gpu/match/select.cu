@@ -1,10 +1,10 @@
 /* The second pass: a warp streams one query's candidates through a sink and writes its outputs. The candidates are the
  * lists of the train slices, one after the other, or a row of scores. Either way equal scores come in the order of
  * their positions. With few queries a lone warp waits on memory, so it loads each batch while it ranks the last. */
-#include "gpu/common/chain.cuh"
 #include "gpu/match/launch.h"
 #include "gpu/match/long_list.cuh"
 #include "gpu/match/subset.h"
+#include "gpu/runtime/chain.cuh"
 
 namespace {
 

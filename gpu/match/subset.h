@@ -2,8 +2,8 @@
 #ifndef GPU_MATCH_SUBSET_H
 #define GPU_MATCH_SUBSET_H
 
-#include "gpu/common/chain.h"
 #include "gpu/match/job.h"
+#include "gpu/runtime/chain.h"
 #include "gpu/runtime/context.h"
 
 enum {

@@ -1,8 +1,8 @@
 /* The tiled kernels for all of a job's queries. */
 #include "gpu/match/tiled.cuh"
 
-#include "gpu/common/chain.cuh"
 #include "gpu/match/launch.h"
+#include "gpu/runtime/chain.cuh"
 
 namespace {
 

@@ -11,9 +11,9 @@
 #ifndef GPU_REDUCE_SKELETON_CUH
 #define GPU_REDUCE_SKELETON_CUH
 
-#include "gpu/common/chain.cuh"
 #include "gpu/reduce/launch.h"
 #include "gpu/reduce/vectors.cuh"
+#include "gpu/runtime/chain.cuh"
 
 namespace reduction {
 

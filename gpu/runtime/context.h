@@ -7,8 +7,8 @@
 #include "core/base/base.h"
 #include "core/contracts/contract.h"
 #include "cvparity/gpu.h"
-#include "gpu/common/chain.h"
 #include "gpu/dispatch/table_set.h"
+#include "gpu/runtime/chain.h"
 
 typedef struct cvp_gpu_limits {
     int32_t architecture; /* 90 for sm_90 */

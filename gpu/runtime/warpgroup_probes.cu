@@ -1,7 +1,7 @@
 /* Each warpgroup repeats one product on pseudo-random operands in shared memory. */
-#include "gpu/common/warpgroup.cuh"
 #include "gpu/runtime/matrix_operand.cuh"
 #include "gpu/runtime/probes.h"
+#include "gpu/runtime/warpgroup.cuh"
 
 namespace {
 

@@ -4,7 +4,7 @@
 
 #include "core/base/view.h"
 #include "cvparity/surf.h"
-#include "gpu/common/chain.h"
+#include "gpu/runtime/chain.h"
 #include "gpu/runtime/context.h"
 #include "gpu/surf/variants.h"
 

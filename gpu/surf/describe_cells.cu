@@ -1,6 +1,6 @@
 /* A warp turns a patch into a descriptor. Two lanes serve each of the 16 cells: the even one sums dx, the odd one dy.
  */
-#include "gpu/common/chain.cuh"
+#include "gpu/runtime/chain.cuh"
 #include "gpu/surf/patch_fast.cuh"
 
 namespace {

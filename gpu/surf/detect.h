@@ -3,8 +3,8 @@
 #define GPU_SURF_DETECT_H
 
 #include "cvparity/surf_stages.h"
-#include "gpu/common/chain.h"
 #include "gpu/reduce/integral.h"
+#include "gpu/runtime/chain.h"
 #include "gpu/runtime/context.h"
 #include "gpu/surf/variants.h"
 

@@ -3,7 +3,7 @@
  * A block computes a tile of every searched layer in shared memory, and notes the points that are maxima as far as
  * those layers tell. The first and last layers are never searched, so they are computed only around those few points.
  */
-#include "gpu/common/chain.cuh"
+#include "gpu/runtime/chain.cuh"
 #include "gpu/surf/fused_tile.cuh"
 #include "gpu/surf/peaks.cuh"
 

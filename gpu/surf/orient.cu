@@ -1,6 +1,6 @@
 /* A warp finds a keypoint's angle. Its lanes first share out the disc's samples, then the 72 directions, so that each
  * direction's sum runs in the contract's order. */
-#include "gpu/common/chain.cuh"
+#include "gpu/runtime/chain.cuh"
 #include "gpu/surf/describe_common.cuh"
 
 namespace {

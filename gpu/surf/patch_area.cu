@@ -2,7 +2,7 @@
  * window in bands of 32 rows. Each lane walks along one row and sums it cell by cell; then each lane adds up one column
  * of those sums. So both sums run in the contract's order, all lanes meet a cell's edge together, and the window, which
  * may be of any size, is never stored. */
-#include "gpu/common/chain.cuh"
+#include "gpu/runtime/chain.cuh"
 #include "gpu/surf/patch_cells.cuh"
 #include "gpu/surf/patch_queue.cuh"
 #include "gpu/surf/patch_walk.cuh"

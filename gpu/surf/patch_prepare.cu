@@ -1,5 +1,5 @@
 /* What is done once before patches are sampled: the image as quads, and each keypoint's window. */
-#include "gpu/common/chain.cuh"
+#include "gpu/runtime/chain.cuh"
 #include "gpu/surf/patch_quads.cuh"
 #include "gpu/surf/patch_queue.cuh"
 

@@ -1,8 +1,8 @@
 /* A merge sort whose length only the device knows. A key's place is the number of keys before it, so every key moves
  * on its own, and the work does not depend on the values. The host launches passes for the most keys there can be. The
  * pass that leaves a single run writes the list, and later ones return at once. */
-#include "gpu/common/chain.cuh"
 #include "gpu/common/warp.cuh"
+#include "gpu/runtime/chain.cuh"
 #include "gpu/surf/cells.cuh"
 #include "gpu/surf/keys.cuh"
 

@@ -2,10 +2,10 @@
 #ifndef GPU_MATCH_FILTER_KINDS_CUH
 #define GPU_MATCH_FILTER_KINDS_CUH
 
-#include "gpu/common/chain.cuh"
 #include "gpu/match/filter/bound.cuh"
 #include "gpu/match/filter/passes.h"
 #include "gpu/match/metrics.cuh"
+#include "gpu/runtime/chain.cuh"
 
 /* Calls `visit` with a value of the metric's type. */
 template <typename Visitor>

@@ -4,9 +4,9 @@
 
 #include <initializer_list>
 
-#include "gpu/common/chain.cuh"
 #include "gpu/common/warp.cuh"
 #include "gpu/match/filter/passes.h"
+#include "gpu/runtime/chain.cuh"
 
 struct pass_kernels {
     using kernel = void (*)(cvp_match_job, cvp_filter);

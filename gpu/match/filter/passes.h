@@ -5,10 +5,10 @@
 
 #include <stdalign.h>
 
-#include "gpu/common/chain.h"
 #include "gpu/match/launch.h"
 #include "gpu/match/sample.h"
 #include "gpu/match/variants.h"
+#include "gpu/runtime/chain.h"
 #include "gpu/runtime/context.h"
 
 enum {

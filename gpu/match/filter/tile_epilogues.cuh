@@ -3,9 +3,9 @@
 #ifndef GPU_MATCH_FILTER_TILE_EPILOGUES_CUH
 #define GPU_MATCH_FILTER_TILE_EPILOGUES_CUH
 
-#include "gpu/common/chain.cuh"
 #include "gpu/match/filter/epilogues.cuh"
 #include "gpu/match/tensor/panels.cuh"
+#include "gpu/runtime/chain.cuh"
 
 template <int32_t Classes, bool Masked>
 struct tile_maxima {

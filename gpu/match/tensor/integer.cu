@@ -1,9 +1,9 @@
 /* Hamming and 8-bit L2 on the matrix units. One kernel makes each train row's term. In the next, a block owns a group
  * of queries and walks one slice of the train rows. All arithmetic is in integers that cannot overflow. */
-#include "gpu/common/chain.cuh"
 #include "gpu/match/launch.h"
 #include "gpu/match/tensor/best_two.cuh"
 #include "gpu/match/tensor/heaps.cuh"
+#include "gpu/runtime/chain.cuh"
 
 namespace {
 

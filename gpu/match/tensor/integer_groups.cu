@@ -1,10 +1,10 @@
 /* One or two neighbours by Hamming or 8-bit L2, ranked by the warpgroups' products themselves. One kernel copies the
  * rows to panels and makes their terms. In the next, a block owns a group of queries and one slice of the train rows.
  */
-#include "gpu/common/chain.cuh"
 #include "gpu/match/launch.h"
 #include "gpu/match/tensor/keys.cuh"
 #include "gpu/match/tensor/panels.cuh"
+#include "gpu/runtime/chain.cuh"
 
 namespace {
 

@@ -10,8 +10,8 @@
 #ifndef GPU_MATCH_TENSOR_PANELS_CUH
 #define GPU_MATCH_TENSOR_PANELS_CUH
 
-#include "gpu/common/warpgroup.cuh"
 #include "gpu/match/tensor/product.cuh"
+#include "gpu/runtime/warpgroup.cuh"
 
 static_assert(CVP_TILE_ROWS == GROUP_COLUMNS);
 constexpr int32_t PANEL_BYTES = CVP_TILE_ROWS * LINE_BYTES;
@@ -20,6 +20,13 @@ constexpr int32_t PANEL_BYTES = CVP_TILE_ROWS * LINE_BYTES;
 __device__ inline int64_t panel_offset(int64_t row, int32_t byte, int32_t pitch) {
     const uint32_t tile_row = uint32_t(row) % CVP_TILE_ROWS;
     return (row - tile_row) * pitch + byte / LINE_BYTES * PANEL_BYTES + swizzled_offset(tile_row, byte % LINE_BYTES);
+}
+
+/* The same place, by an address that stays in a register. The compiler would work it out again at every use, from a
+ * slow special register. From all lanes. */
+template <typename Shared>
+__device__ Shared &kept_address(Shared &shared) {
+    return *static_cast<Shared *>(__cvta_shared_to_generic(__shfl_sync(ALL_LANES, shared_address(&shared), 0)));
 }
 
 constexpr int32_t TILE_LANE_QUERIES = 2, TILE_LANE_ROWS = GROUP_SUMS / TILE_LANE_QUERIES;

@@ -1,10 +1,10 @@
 /* Hamming for a few queries among very many rows, which is bound by reading those once. A block owns 16 queries and one
  * slice, and its warps load different rows straight into the product's operands. The distance is the bits of q and not
  * t, plus those of t and not q, so no norms are needed. */
-#include "gpu/common/chain.cuh"
 #include "gpu/match/images.cuh"
 #include "gpu/match/launch.h"
 #include "gpu/match/tensor/keys.cuh"
+#include "gpu/runtime/chain.cuh"
 
 namespace {
 

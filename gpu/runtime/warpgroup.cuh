@@ -1,12 +1,11 @@
 /* The products that four warps of an sm_90 make together from shared memory, and the bulk copies that feed them. Only
  * machine code for sm_90a has them: a file that uses them is named in gpu/CMakeLists.txt, and guards its kernels'
  * bodies with CVP_HAS_WARPGROUPS. */
-#ifndef GPU_COMMON_WARPGROUP_CUH
-#define GPU_COMMON_WARPGROUP_CUH
+#ifndef GPU_RUNTIME_WARPGROUP_CUH
+#define GPU_RUNTIME_WARPGROUP_CUH
 
 #include <cuda_runtime_api.h>
-
-#include "gpu/common/warp.cuh"
+#include <stdint.h>
 
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
 #define CVP_HAS_WARPGROUPS 1
@@ -15,8 +14,8 @@
 #endif
 
 /* A product takes GROUP_DEPTH bytes of GROUP_ROWS rows and of GROUP_COLUMNS others. */
-constexpr int32_t GROUP_WARPS = 4, GROUP_ROWS = 64, GROUP_COLUMNS = 128, GROUP_DEPTH = 32;
-constexpr int32_t GROUP_SUMS = GROUP_ROWS * GROUP_COLUMNS / (GROUP_WARPS * WARP);
+constexpr int32_t GROUP_WARPS = 4, GROUP_THREADS = 128, GROUP_ROWS = 64, GROUP_COLUMNS = 128, GROUP_DEPTH = 32;
+constexpr int32_t GROUP_SUMS = GROUP_ROWS * GROUP_COLUMNS / GROUP_THREADS;
 
 /* An operand has a line for each row, and starts at a multiple of SWIZZLE_BYTES. */
 constexpr int32_t LINE_BYTES = 128, SWIZZLE_BYTES = 8 * LINE_BYTES;
@@ -27,13 +26,6 @@ __device__ inline uint32_t swizzled_offset(uint32_t row, uint32_t byte) {
 
 __device__ inline uint32_t shared_address(const void *pointer) {
     return uint32_t(__cvta_generic_to_shared(pointer));
-}
-
-/* The same place, by an address that stays in a register. The compiler would work it out again at every use, from a
- * slow special register. From all lanes. */
-template <typename Shared>
-__device__ Shared &kept_address(Shared &shared) {
-    return *static_cast<Shared *>(__cvta_shared_to_generic(__shfl_sync(ALL_LANES, shared_address(&shared), 0)));
 }
 
 /* Dynamic shared memory is aligned less, so ask for SWIZZLE_BYTES more. */

@@ -1,8 +1,8 @@
 /* The two ends of a link in a cvp_chain. */
-#ifndef GPU_COMMON_CHAIN_CUH
-#define GPU_COMMON_CHAIN_CUH
+#ifndef GPU_RUNTIME_CHAIN_CUH
+#define GPU_RUNTIME_CHAIN_CUH
 
-#include "gpu/common/chain.h"
+#include "gpu/runtime/chain.h"
 
 /* Before a chained kernel touches what the kernel before it writes, or writes what that one reads. Some thread must
  * call it even so, or the next kernel's wait would not cover that one. Do not read its results with __ldg, which may be

@@ -1,7 +1,7 @@
 /* Kernels that follow each other on a stream. From sm_90 on, each may be set up while the one before still runs, which
  * hides its launch. */
-#ifndef GPU_COMMON_CHAIN_H
-#define GPU_COMMON_CHAIN_H
+#ifndef GPU_RUNTIME_CHAIN_H
+#define GPU_RUNTIME_CHAIN_H
 
 #include <cuda_runtime_api.h>
 #include <stdbool.h>
