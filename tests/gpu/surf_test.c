@@ -152,9 +152,10 @@ static cvp_keypoint awkward_keypoint(int32_t index) {
     static const float angles[] = {0, 37.3F, 90, 0.05F, 180, 134.9F, 269.95F, 1e-20F, 225, 301.7F, 359.99F};
     static const float places[] = {256, 255.5F, 301.37F, 0.0004F, 190.61F, 500.2F, 230.25F, -3e6F, 281.9F};
     const int32_t sizes = 540; /* in steps of a window's side */
+    const int32_t steps = index % sizes / (1 + index / sizes * 3);
     return (cvp_keypoint){.x = places[index % CVP_COUNT(places)],
                           .y = places[index % (CVP_COUNT(places) - 2)],
-                          .size = (21.5F + (float)(index % sizes / (1 + index / sizes * 3))) / 2.8F,
+                          .size = (21.5F + (float)steps) / 2.8F,
                           .angle = angles[index % CVP_COUNT(angles)]};
 }
 
