@@ -15,7 +15,7 @@ static const cvp_remap_shape tiles[] = {[LOW] = {"warp-64x16", CVP_WARP_TILE_COL
 /* Tall tiles load less of the source twice, but the device must have enough of them. */
 static const void *choose_tile(const cvp_features *features, cvp_card card) {
     (void)card;
-    enum { FEWEST_MIDDLE = 1 << 19, FEWEST_TALL = 1 << 21 };
+    enum { FEWEST_MIDDLE = 1 << 19, FEWEST_TALL = 3 << 19 };
     const int64_t pixels = cvp_feature_count(features, "rows") * cvp_feature_count(features, "cols");
     if (pixels >= FEWEST_TALL)
         return &tiles[TALL];

@@ -13,6 +13,13 @@ static const cvp_surf_shape pipelines[] = {{"surf-32x256-0", &detectors[0], &des
                                            {"surf-32x128-2", &detectors[1], &descriptors[2]},
                                            {"surf-16x128-1", &detectors[2], &descriptors[1]}};
 
+static const void *choose_pipeline(const cvp_features *features, cvp_card card) {
+    (void)card;
+    enum { FRAME_PIXELS = 1 << 20, USUAL = 0, FOR_FRAMES = 2 };
+    const int64_t pixels = cvp_feature_count(features, "rows") * cvp_feature_count(features, "cols");
+    return &pipelines[pixels >= FRAME_PIXELS ? FOR_FRAMES : USUAL];
+}
+
 CVP_VARIANTS(surf_detector, CVP_SHAPES(detectors));
 CVP_VARIANTS(surf_descriptor, CVP_SHAPES(descriptors));
-CVP_VARIANTS(surf, CVP_SHAPES(pipelines));
+CVP_VARIANTS(surf, CVP_SHAPES(pipelines), .choose = choose_pipeline);
