@@ -97,15 +97,14 @@ static bool fits(const cvp_match_shape *shape, cvp_match_problem problem, cvp_ma
 }
 
 static bool count_operations(const void *untyped, const cvp_features *features, cvp_card card, cvp_terms *terms) {
-    enum { SHORTEST_FILTERED = 8 };                    /* the filter cannot tell shorter rows apart */
-    enum { MOST_THIN_QUERIES = 4 * CVP_THIN_QUERIES }; /* each block of them reads all rows again */
+    enum { SHORTEST_FILTERED = 8 }; /* the filter cannot tell shorter rows apart */
     const cvp_match_shape *shape = untyped;
     if (shape->is_spare)
         return false;
     const cvp_match_problem problem = cvp_match_problem_of(features);
     if (!fits(shape, problem, card) || (cvp_filters(shape, problem) && problem.length < SHORTEST_FILTERED))
         return false;
-    if (shape->family == CVP_FAMILY_THIN && problem.queries > MOST_THIN_QUERIES)
+    if (card.has_warpgroups && !shape->by_warpgroups && cvp_filters(shape, problem)) /* they filter faster */
         return false;
     cvp_count_match(shape, problem, card.multiprocessors, terms);
     return true;

@@ -70,16 +70,16 @@ TEST(few_binary_queries_among_many_rows_take_thin) {
     assert_true(takes("thin", few, device(90, 90)));
     assert_false(takes("thin", keeping(3, few), device(90, 90)));
     assert_false(takes("thin", nearest(CVP_UNIT_BITS, 16, 1000000, 65), device(90, 90)));
-    assert_false(takes("thin", nearest(CVP_UNIT_BITS, 4096, 4096, 32), device(90, 90)));
+    assert_false(takes("thin", nearest(CVP_UNIT_BITS, 16384, 16384, 32), device(90, 90)));
     assert_false(takes("thin", few, device(120, 120)));
 }
 
 TEST(large_problems_take_tensor_and_small_ones_do_not) {
     const cvp_match_limits limits = device(90, 90);
-    assert_true(takes_tensor(nearest(CVP_UNIT_BITS, 2048, 2048, 32), limits));
+    assert_true(takes_tensor(nearest(CVP_UNIT_BITS, 8192, 8192, 32), limits));
     assert_true(takes_tensor(nearest(CVP_UNIT_BYTES, 2048, 2048, 128), limits));
     assert_true(takes_tensor(nearest(CVP_UNIT_HALVES, 2048, 2048, 512), limits));
-    assert_false(takes_tensor(nearest(CVP_UNIT_HALVES, 1024, 2048, 512), limits));
+    assert_false(takes_tensor(nearest(CVP_UNIT_HALVES, 512, 1024, 512), limits));
     assert_false(takes_tensor(nearest(CVP_UNIT_HALVES, 40000000, 512, 64), limits));
     assert_true(takes_tensor(nearest(CVP_UNIT_HALVES, 100000, 1000000, 512), limits));
     assert_false(takes_tensor(nearest(CVP_UNIT_HALVES, 1024, 1024, 512), limits));

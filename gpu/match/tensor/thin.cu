@@ -1,4 +1,4 @@
-/* Hamming for a few queries among very many rows, which is bound by reading those once. A block owns 16 queries and one
+/* Hamming for small problems, and for a few queries among very many rows. A block owns 16 queries and one
  * slice, and its warps load different rows straight into the product's operands. The distance is the bits of q and not
  * t, plus those of t and not q, so no norms are needed. */
 #include "gpu/match/images.cuh"
