@@ -99,26 +99,6 @@ __global__ void merge_subset(const __grid_constant__ cvp_match_job job, const cv
     }
 }
 
-/* For one or two neighbours from few slices, where a warp for each query would be mostly idle. */
-__global__ void merge_pairs(const __grid_constant__ cvp_match_job job, const slice_lists<uint32_t> source) {
-    await_earlier_kernels();
-    const int64_t query = int64_t(blockIdx.x) * blockDim.x + threadIdx.x;
-    if (query >= job.queries)
-        return;
-    uint64_t best = UINT64_MAX, second = UINT64_MAX;
-#pragma unroll 8
-    for (int32_t at = 0; at < source.length(job); at++) {
-        const list_entry<uint32_t> entry = source.entry(job, int32_t(query), at);
-        const uint64_t key = entry.score < job.cutoff ? uint64_t(entry.score) << 32 | entry.position : UINT64_MAX;
-        second = min(second, max(best, key));
-        best = min(best, key);
-    }
-    for (int32_t slot = 0; slot < job.slots; slot++) {
-        const uint64_t key = slot == 0 ? best : second;
-        write_neighbour(job, int32_t(query), slot, key >> 32, uint32_t(key));
-    }
-}
-
 template <typename Score, typename Source>
 void launch(cvp_chain chain, const cvp_match_job &job, Source source, int32_t rows, cvp_match_lists final) {
     const auto kernel = job.keep > CVP_SHORT_LIST ? select_neighbours<Score, long_list<Score>, Source>
@@ -129,12 +109,8 @@ void launch(cvp_chain chain, const cvp_match_job &job, Source source, int32_t ro
 } // namespace
 
 void cvp_launch_merge(cvp_chain chain, const cvp_match_job *job, cvp_match_lists partial, cvp_match_lists final) {
-    constexpr int32_t FEW_SLICES = 8, MANY_QUERIES = 2048;
     if (cvp_score_bytes(job->metric) == 8)
         launch<uint64_t>(chain, *job, slice_lists<uint64_t>{partial}, job->queries, final);
-    else if (job->slots <= 2 && !job->count.data && partial.slices <= FEW_SLICES && job->queries >= MANY_QUERIES)
-        launch_chained(chain, merge_pairs, uint32_t(cvp_ceil_div(job->queries, WARPS * WARP)), WARPS * WARP, 0, *job,
-                       slice_lists<uint32_t>{partial});
     else
         launch<uint32_t>(chain, *job, slice_lists<uint32_t>{partial}, job->queries, final);
 }
