@@ -101,6 +101,8 @@ cvp_status mode_set_environment(int32_t mode) {
     unsetenv(CVP_SMALL_DEVICE_VARIABLE);
     if (spec->variable)
         setenv(spec->variable, spec->value, 1);
+    if (mode == CVP_MODE_MACHINE_CODE) /* with its compiler off, the driver still takes what it compiled earlier */
+        setenv("CUDA_CACHE_DISABLE", "1", 1);
     return mode == CVP_MODE_PTX ? provide_compiler_cache() : cvp_ok();
 }
 
