@@ -34,7 +34,11 @@ struct least {
 /* Out of line, since a pack would otherwise hold up to 16 copies. */
 template <typename Real>
 __device__ __noinline__ Real power_of(Real base, Real power) {
+#if __CUDACC_VER_MAJOR__ < 13
+    return Real(pow(double(base), double(power))); /* the powf of CUDA 12.0 is up to 6 ulp off */
+#else
     return pow(base, power);
+#endif
 }
 
 /* An integer of 16 bits or less needs few digits. For powers up to 8 the fast form is within 2^-17 of the result, so it
