@@ -12,6 +12,11 @@ __device__ inline int32_t lane_id() {
     return threadIdx.x % WARP;
 }
 
+/* The shuffle shows the compiler that all lanes agree, so it need not prepare for them to part at a branch. */
+__device__ inline uint32_t warp_in_block() {
+    return __shfl_sync(ALL_LANES, threadIdx.x / WARP, 0);
+}
+
 __device__ inline uint32_t warp_min(uint32_t value) {
 #if __CUDA_ARCH__ >= 800
     return __reduce_min_sync(ALL_LANES, value);
@@ -22,8 +27,17 @@ __device__ inline uint32_t warp_min(uint32_t value) {
 #endif
 }
 
+__device__ inline uint32_t warp_max(uint32_t value) {
+#if __CUDA_ARCH__ >= 800
+    return __reduce_max_sync(ALL_LANES, value);
+#else
+    return ~warp_min(~value);
+#endif
+}
+
+/* The complement keeps a reduction's result from being a high half itself, which ptxas 12.0 stores as the low one. */
 __device__ inline uint64_t warp_min(uint64_t value) {
-    const uint32_t high = warp_min(uint32_t(value >> 32));
+    const uint32_t high = ~warp_max(~uint32_t(value >> 32));
     return uint64_t(high) << 32 | warp_min(value >> 32 == high ? uint32_t(value) : UINT32_MAX);
 }
 

@@ -17,11 +17,6 @@ constexpr double PI = 3.14159265358979323846;
 constexpr float WHOLE = 8388608.0f;
 constexpr uint32_t WHOLE_BITS = 0x4b000000u;
 
-/* The shuffle shows the compiler that all lanes agree, so it need not prepare for them to part at a branch. */
-__device__ inline uint32_t warp_in_block() {
-    return __shfl_sync(ALL_LANES, threadIdx.x / WARP, 0);
-}
-
 __device__ inline int64_t warp_in_grid() {
     return int64_t(blockIdx.x) * (blockDim.x / WARP) + warp_in_block();
 }

@@ -115,7 +115,7 @@ __device__ __forceinline__ void fill_layer(const tile &in, int32_t layer, int32_
 
 /* Only points whose filter lies inside the image get a response. */
 __device__ __forceinline__ void fill_layers(const tile &in) {
-    int32_t turn = __shfl_sync(ALL_LANES, threadIdx.x / WARP, 0);
+    int32_t turn = warp_in_block();
     if (in.staged) {
 #pragma unroll
         for (int32_t layer = 1; layer <= MOST_STAGED_LAYERS; layer++)

@@ -60,7 +60,7 @@ __device__ void choose_frame(int32_t length, Reader element, float *centre, floa
         uint32_t own_reach = 0;
 #pragma unroll
         for (int32_t i = 0; i < PROBES; i++) {
-            const uint32_t reach = ~warp_min(~__float_as_uint(isnan(values[i]) ? 0 : fabsf(values[i] - middle)));
+            const uint32_t reach = warp_max(__float_as_uint(isnan(values[i]) ? 0 : fabsf(values[i] - middle)));
             own_reach = lane_id() == i ? reach : own_reach;
         }
         if (lane_id() < PROBES)

@@ -77,8 +77,7 @@ class panel_product {
     template <typename Instruction, typename Epilogue>
     __device__ __forceinline__ void run(const void *shared, const panel_rows &rows, Epilogue &epilogue) {
         const ring stages(__shfl_sync(ALL_LANES, operand_start(shared), 0), rows.lines());
-        /* The shuffle tells the compiler that a warp takes one branch. */
-        const int32_t warp = __shfl_sync(ALL_LANES, threadIdx.x / WARP, 0);
+        const int32_t warp = warp_in_block();
         if (warp >= WARPS) {
             lower_registers<FEEDING_REGISTERS>();
             if (threadIdx.x == WARPS * WARP)
