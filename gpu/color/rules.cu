@@ -29,7 +29,7 @@ struct repacking {
     float weights[3]; /* of the source's channels in grey */
     bool swaps;
 
-    __device__ bool is_aligned(int64_t row) const {
+    __host__ __device__ bool is_aligned(int64_t row) const {
         return starts_aligned(src, row);
     }
 
@@ -86,7 +86,7 @@ struct decoding {
     cvp_mat luma, chroma;
     float luma_step, cb_steps[3], cr_steps[3], offsets[3]; /* for each channel of the output */
 
-    __device__ bool is_aligned(int64_t row) const {
+    __host__ __device__ bool is_aligned(int64_t row) const {
         return starts_aligned(luma, row) && (TO == 1 || starts_aligned(chroma, row / 2));
     }
 

@@ -1,12 +1,12 @@
 /* The kernel for routines whose pixels change size. A warp takes a stretch of one output row, and a lane a group of 16
  * bytes' worth of pixels in it, which is whole vectors with any number of channels. Vectors cross the bus in lane
- * order, and reach their owners through shared memory. A row that is not aligned begins with single pixels until its
- * output is, and its inputs are then read by words and shifted. A row's last few pixels go one at a time too.
+ * order, and reach their owners through shared memory. Groups begin where the output is aligned. The few pixels before
+ * and after them are a row's ends, which another warp makes one at a time.
  *
  * A routine supplies a Rule, with `type`, the output's CHANNELS, the MOST_VECTORS that a lane has of any one row, and a
  * PERIOD of which a group's first column is a multiple:
  *
- *     __device__ bool is_aligned(int64_t row) const;        for the inputs of that output row
+ *     __host__ __device__ bool is_aligned(int64_t row) const;        for the inputs of that output row
  *     template <bool IS_ALIGNED> __device__ pack<type, GROUP<type> * CHANNELS> group(const row_stretch &at) const;
  *     __device__ pack<type, CHANNELS> pixel(int64_t row, int64_t col) const;
  */
@@ -35,11 +35,11 @@ struct row_stretch {
     uint4 *slots;   /* the warp's own shared memory */
 };
 
-__device__ inline uint8_t *byte_at(const cvp_mat &view, int64_t row, int64_t offset) {
+__host__ __device__ inline uint8_t *byte_at(const cvp_mat &view, int64_t row, int64_t offset) {
     return static_cast<uint8_t *>(view.data) + row * view.pitch + offset;
 }
 
-__device__ inline bool starts_aligned(const cvp_mat &view, int64_t row) {
+__host__ __device__ inline bool starts_aligned(const cvp_mat &view, int64_t row) {
     return reinterpret_cast<uintptr_t>(byte_at(view, row, 0)) % sizeof(uint4) == 0;
 }
 
@@ -78,34 +78,62 @@ __device__ inline uint4 vector_of(const uint32_t *words) {
     return make_uint4(words[0], words[1], words[2], words[3]);
 }
 
-/* VECTORS for each lane, on their way from memory. The whole warp calls each step. */
+/* VECTORS for each lane, on their way from memory. The whole warp calls each step. Rows that are not aligned are read
+ * by the aligned vectors around them, and their owners shift them. */
 template <typename T, int VECTORS, bool IS_ALIGNED>
 struct warp_vectors {
-    pending_pack<T, GROUP<T>> pending[VECTORS];
+    static constexpr int WORDS = 4 * VECTORS;
+    uint4 vectors[VECTORS], last;
+    uint32_t skew;
 
     /* Apart from `take`, so that a caller can start many loads before it waits for the first. Lanes past the last
      * vector repeat it. */
     __device__ void load(const row_stretch &at, const uint8_t *from) {
-#pragma unroll
-        for (int i = 0; i < VECTORS; i++) {
-            const uint32_t index = min(i * WARP + lane_id(), at.groups * VECTORS - 1);
-            pending[i].request(from + index * sizeof(uint4), IS_ALIGNED);
-        }
-    }
-
-    __device__ pack<T, VECTORS * GROUP<T>> take(const row_stretch &at) const {
-        uint4 vectors[VECTORS];
+        skew = IS_ALIGNED ? 0 : reinterpret_cast<uintptr_t>(from) % sizeof(uint4);
+        const uint4 *first = reinterpret_cast<const uint4 *>(from - skew);
+        const uint32_t final_index = at.groups * VECTORS - IS_ALIGNED;
 #pragma unroll
         for (int i = 0; i < VECTORS; i++)
-            vectors[i] = vector_of(pending[i].values().words);
+            vectors[i] = __ldg(first + min(i * WARP + lane_id(), final_index));
+        if constexpr (!IS_ALIGNED)
+            last = __ldg(first + final_index);
+    }
+
+    __device__ pack<T, VECTORS * GROUP<T>> take(const row_stretch &at) {
         exchange<true>(at.slots, vectors);
+        uint32_t words[WORDS + 4];
+#pragma unroll
+        for (int i = 0; i < VECTORS; i++)
+            store_words(vectors[i], words + 4 * i);
+        if constexpr (!IS_ALIGNED)
+            shift(words);
         pack<T, VECTORS * GROUP<T>> own;
 #pragma unroll
-        for (int i = 0; i < VECTORS; i++) {
-            uint32_t *words = own.words + 4 * i;
-            words[0] = vectors[i].x, words[1] = vectors[i].y, words[2] = vectors[i].z, words[3] = vectors[i].w;
-        }
+        for (int i = 0; i < WORDS; i++)
+            own.words[i] = words[i];
         return own;
+    }
+
+    static __device__ void store_words(uint4 vector, uint32_t *words) {
+        words[0] = vector.x, words[1] = vector.y, words[2] = vector.z, words[3] = vector.w;
+    }
+
+    __device__ void shift(uint32_t (&words)[WORDS + 4]) const {
+        store_words(last, words + WORDS);
+#pragma unroll
+        for (int i = 0; i < 4; i++) {
+            const uint32_t of_next_lane = __shfl_down_sync(ALL_LANES, words[i], 1);
+            words[WORDS + i] = lane_id() < WARP - 1 ? of_next_lane : words[WORDS + i];
+        }
+#pragma unroll
+        for (int i = 0; i < WORDS + 2; i++)
+            words[i] = skew & 8 ? words[i + 2] : words[i];
+#pragma unroll
+        for (int i = 0; i < WORDS + 1; i++)
+            words[i] = skew & 4 ? words[i + 1] : words[i];
+#pragma unroll
+        for (int i = 0; i < WORDS && sizeof(T) < 4; i++)
+            words[i] = __funnelshift_r(words[i], words[i + 1], 8 * (skew % 4));
     }
 };
 
@@ -126,73 +154,99 @@ __device__ void store_groups(const row_stretch &at, const pack<T, N> &own, uint8
 template <typename Rule>
 constexpr int PIXEL_BYTES_OF = Rule::CHANNELS * sizeof(typename Rule::type);
 
-/* Makes `count` pixels of a row from `first` on, one at a time. */
-template <int UNROLLED, typename Rule>
-__device__ void make_pixels(const Rule &rule, const cvp_mat &dst, int64_t row, int64_t first, int32_t count) {
-    uint8_t *const start = byte_at(dst, row, first * PIXEL_BYTES_OF<Rule>);
-#pragma unroll UNROLLED
+/* Makes `count` pixels of a row one at a time: the i-th at `col_of(i)`. */
+template <typename Rule, typename Placer>
+__device__ void make_pixels(const Rule &rule, const cvp_mat &dst, int64_t row, int32_t count, Placer col_of) {
+#pragma unroll 2
     for (int32_t i = lane_id(); i < count; i += WARP) {
-        const auto pixel = rule.pixel(row, first + i);
+        const auto pixel = rule.pixel(row, col_of(i));
+        auto *const to = reinterpret_cast<typename Rule::type *>(byte_at(dst, row, col_of(i) * PIXEL_BYTES_OF<Rule>));
 #pragma unroll
         for (int c = 0; c < Rule::CHANNELS; c++)
-            reinterpret_cast<typename Rule::type *>(start + i * PIXEL_BYTES_OF<Rule>)[c] = pixel.get(c);
+            to[c] = pixel.get(c);
     }
 }
 
-/* Pixels at each end of a row, from which a load by words could reach beyond it. */
-constexpr int SHIFTED_MARGIN = sizeof(uint32_t);
-
-/* The first column past the margin at which a group is aligned in the output, or 0 if there is none. */
+/* The columns of a row that go by groups. In a row that is not aligned they keep a group from each end, beyond which
+ * an aligned vector could reach. */
 template <typename Rule>
-__device__ int32_t first_aligned_col(const cvp_mat &dst, int64_t row) {
-    const int32_t col = SHIFTED_MARGIN + lane_id();
-    const auto address = reinterpret_cast<uintptr_t>(byte_at(dst, row, col * PIXEL_BYTES_OF<Rule>));
-    const uint32_t suitable = __ballot_sync(ALL_LANES, address % sizeof(uint4) == 0 && col % Rule::PERIOD == 0);
-    return suitable ? SHIFTED_MARGIN + __ffs(suitable) - 1 : 0;
+struct grouped_cols {
+    static constexpr int32_t OWN = GROUP<typename Rule::type>;
+    bool is_aligned, exist = true;
+    int64_t begin = 0, end;
+
+    __device__ grouped_cols(const Rule &rule, const cvp_mat &dst, int64_t row)
+        : is_aligned(starts_aligned(dst, row) && rule.is_aligned(row)), end(dst.cols / OWN * OWN) {
+        if (is_aligned)
+            return;
+        const int32_t col = OWN + lane_id();
+        const auto address = reinterpret_cast<uintptr_t>(byte_at(dst, row, col * PIXEL_BYTES_OF<Rule>));
+        const uint32_t suitable = __ballot_sync(ALL_LANES, address % sizeof(uint4) == 0 && col % Rule::PERIOD == 0);
+        exist = suitable != 0;
+        begin = min(int64_t{OWN + __ffs(suitable) - 1}, dst.cols);
+        end = begin + max(dst.cols - begin - OWN, int64_t{0}) / OWN * OWN;
+    }
+};
+
+template <typename Rule>
+__device__ void make_ends(const Rule &rule, const cvp_mat &dst, int64_t row) {
+    const grouped_cols<Rule> cols(rule, dst, row);
+    if (cols.exist)
+        make_pixels(rule, dst, row, int32_t(dst.cols - (cols.end - cols.begin)),
+                    [&](int32_t i) { return i < cols.begin ? i : i - cols.begin + cols.end; });
 }
 
 template <typename Rule>
 __device__ void make_stretch(const Rule &rule, const cvp_mat &dst, row_stretch at) {
     constexpr int32_t OWN = GROUP<typename Rule::type>, PIXELS = WARP * OWN;
-    const bool is_aligned = starts_aligned(dst, at.row) && rule.is_aligned(at.row), is_first = at.col == 0;
-    const int32_t head = is_aligned ? 0 : first_aligned_col<Rule>(dst, at.row);
-    at.col += head;
-    if (is_aligned || head > 0)
-        at.groups = clamp_to_tile(dst.cols - at.col - (is_aligned ? 0 : SHIFTED_MARGIN), 0, PIXELS) / OWN;
+    const grouped_cols<Rule> cols(rule, dst, at.row);
+    if (!cols.exist)
+        return make_pixels(rule, dst, at.row, clamp_to_tile(dst.cols - at.col, 0, PIXELS),
+                           [&](int32_t i) { return at.col + i; });
+    at.col += cols.begin;
+    at.groups = clamp_to_tile(cols.end - at.col, 0, PIXELS) / OWN;
     uint8_t *const start = byte_at(dst, at.row, at.col * PIXEL_BYTES_OF<Rule>);
-    if (at.groups > 0 && is_aligned)
+    if (at.groups > 0 && cols.is_aligned)
         store_groups(at, rule.template group<true>(at), start);
     else if (at.groups > 0)
         store_groups(at, rule.template group<false>(at), start);
-    if (is_first && head > 0)
-        make_pixels<1>(rule, dst, at.row, 0, clamp_to_tile(dst.cols, 0, head));
-    const int32_t done = at.groups * OWN;
-    if (done < PIXELS)
-        make_pixels<4>(rule, dst, at.row, at.col + done, clamp_to_tile(dst.cols - at.col, 0, PIXELS) - done);
 }
 
-/* Blocks are numbered through all rows, so that any shape fills them. */
+/* Warps are numbered through all rows, so that any shape fills the blocks. A row's warps are its `stretches`, and one
+ * more if it may have ends. */
 template <typename Rule>
 __global__ void __launch_bounds__(MOST_STRETCH_THREADS)
-    make_stretches(const Rule rule, const cvp_mat dst, uint64_t per_row, uint64_t first) {
+    make_stretches(const Rule rule, const cvp_mat dst, uint64_t per_row, int64_t stretches, uint64_t first) {
     extern __shared__ uint4 stretch_slots[];
     const uint32_t warp = threadIdx.x / WARP;
     const uint64_t index = first + uint64_t{blockIdx.x} * (blockDim.x / WARP) + warp;
     const auto row = static_cast<int64_t>(index / per_row), stretch = static_cast<int64_t>(index % per_row);
-    if (row < dst.rows)
+    if (row < dst.rows && stretch == stretches)
+        make_ends(rule, dst, row);
+    else if (row < dst.rows)
         make_stretch(rule, dst,
                      {row, stretch * WARP * GROUP<typename Rule::type>, 0,
                       stretch_slots + warp * WARP * LANE_SLOTS<Rule::MOST_VECTORS>});
 }
 
+/* The first rows show the alignment of every pitch, also where two rows share one of an input. */
+template <typename Rule>
+bool may_have_ends(const cvp_mat &dst, const Rule &rule) {
+    bool may_have = dst.cols % GROUP<typename Rule::type> != 0;
+    for (int64_t row = 0; row < cvp_min(dst.rows, 3); row++)
+        may_have |= !starts_aligned(dst, row) || !rule.is_aligned(row);
+    return may_have;
+}
+
 template <typename Rule>
 void launch_stretches(cudaStream_t stream, uint32_t threads, const cvp_mat &dst, const Rule &rule) {
-    const int64_t per_row = cvp_ceil_div(dst.cols, WARP * GROUP<typename Rule::type>), count = per_row * dst.rows;
+    const int64_t stretches = cvp_ceil_div(dst.cols, WARP * GROUP<typename Rule::type>);
+    const int64_t per_row = stretches + may_have_ends(dst, rule), count = per_row * dst.rows;
     const int64_t warps = threads / WARP, most = INT32_MAX * warps;
     const size_t shared_bytes = threads * LANE_SLOTS<Rule::MOST_VECTORS> * sizeof(uint4);
     for (int64_t first = 0; first < count; first += most) {
         const auto blocks = static_cast<uint32_t>(cvp_ceil_div(cvp_min(count - first, most), warps));
-        make_stretches<Rule><<<blocks, threads, shared_bytes, stream>>>(rule, dst, uint64_t(per_row), uint64_t(first));
+        make_stretches<Rule><<<blocks, threads, shared_bytes, stream>>>(rule, dst, per_row, stretches, first);
     }
 }
 

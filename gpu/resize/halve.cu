@@ -38,7 +38,7 @@ struct halving {
     static constexpr int CHANNELS = CN, MOST_VECTORS = 2 * CN, PERIOD = 1;
     cvp_mat src;
 
-    __device__ bool is_aligned(int64_t row) const {
+    __host__ __device__ bool is_aligned(int64_t row) const {
         return starts_aligned(src, 2 * row) && starts_aligned(src, 2 * row + 1);
     }
 
