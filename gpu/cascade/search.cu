@@ -6,6 +6,7 @@
  * a warp, with a lane on each tree. Votes are integers, so their order does not matter. */
 #include "core/text/cascade_words.h"
 #include "gpu/cascade/node.cuh"
+#include "gpu/runtime/shared_limit.cuh"
 
 using namespace cvp::cascade;
 
@@ -270,9 +271,7 @@ __global__ void __launch_bounds__(MOST_THREADS) search_spilled(const cvp_cascade
 
 /* Always the device's limit, so that threads with different cascades cannot lower it for each other. */
 cvp_status cvp_cascade_allow_shared(const cvp_gpu_limits *limits) {
-    return cvp_cuda_status(
-        cudaFuncSetAttribute(search, cudaFuncAttributeMaxDynamicSharedMemorySize, limits->shared_bytes_per_block),
-        "raising the detector's shared memory limit");
+    return allow_shared_bytes(search, limits->shared_bytes_per_block);
 }
 
 void cvp_launch_cascade_search(cudaStream_t stream, const cvp_cascade_job *job, const cvp_cascade_level *levels) {

@@ -121,7 +121,7 @@ static cvp_status enqueue(cvp_gpu_context *context, const void *validated) {
         const int32_t limit = context->limits.shared_bytes_per_block;
         lay_out_sliding(&job, limit);
         CVP_TRY(count_tiles(&job, CVP_FILTER_TILE_VALUES));
-        return cvp_cuda_status(cvp_launch_sliding_filter(context->stream, &job, limit), "asking for shared memory");
+        return cvp_launch_sliding_filter(context->stream, &job, limit);
     }
     const square_kernel kernel = square_kernel_for(&job, shape->rolls, context->limits.multiprocessors);
     lay_out_square(&job, kernel);

@@ -43,7 +43,6 @@ CVP_INTERNAL void cvp_launch_unrolled_filter(cudaStream_t stream, const cvp_filt
 
 /* Any window. Shared memory holds the loaded rows, then the taps, then unless the filter is dense as many rows of
  * CVP_FILTER_RUN_VALUES + 1 sums. */
-CVP_INTERNAL cudaError_t cvp_launch_sliding_filter(cudaStream_t stream, const cvp_filter_job *job,
-                                                   int32_t shared_limit);
+CVP_INTERNAL cvp_status cvp_launch_sliding_filter(cudaStream_t stream, const cvp_filter_job *job, int32_t shared_limit);
 
 #endif

@@ -2,6 +2,7 @@
  * so that each read of shared memory feeds 8 multiplications. A dense filter does so down the columns, once for each
  * column of taps. A separable one does so along the rows, into a second tile, and then down that tile's columns. */
 #include "gpu/filter/tiles.cuh"
+#include "gpu/runtime/shared_limit.cuh"
 
 namespace cvp::filter {
 namespace {
@@ -153,17 +154,12 @@ __global__ void __launch_bounds__(CVP_FILTER_MOST_THREADS, 2) filter_sliding(con
 } // namespace
 } // namespace cvp::filter
 
-cudaError_t cvp_launch_sliding_filter(cudaStream_t stream, const cvp_filter_job *job, int32_t shared_limit) {
+cvp_status cvp_launch_sliding_filter(cudaStream_t stream, const cvp_filter_job *job, int32_t shared_limit) {
     constexpr int32_t WITHOUT_ASKING = 48 << 10;
     using cvp::filter::filter_sliding;
     const auto kernel = job->kind == CVP_FILTER_DENSE ? filter_sliding<true> : filter_sliding<false>;
-    if (job->shared_bytes > WITHOUT_ASKING) {
-        /* Always the card's limit, so that no thread lowers what another has asked for. */
-        const cudaError_t error =
-            cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_limit);
-        if (error != cudaSuccess)
-            return error;
-    }
+    if (job->shared_bytes > WITHOUT_ASKING)
+        CVP_TRY(allow_shared_bytes(kernel, shared_limit));
     kernel<<<cvp::filter::grid_of(*job), job->threads, job->shared_bytes, stream>>>(*job);
-    return cudaSuccess;
+    return cvp_ok();
 }

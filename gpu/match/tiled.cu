@@ -3,6 +3,7 @@
 
 #include "gpu/match/launch.h"
 #include "gpu/runtime/chain.cuh"
+#include "gpu/runtime/shared_limit.cuh"
 
 namespace {
 
@@ -47,10 +48,7 @@ int32_t threads_of(const cvp_match_shape &shape) {
 cvp_status cvp_prepare_tiled(const cvp_gpu_limits *limits, const cvp_match_job *job, const cvp_match_shape *shape,
                              int64_t *resident_blocks) {
     const auto kernel = kernel_for(*job, *shape);
-    /* Always the device's limit, so that threads which run different shapes cannot lower it for each other. */
-    CVP_TRY(cvp_cuda_status(
-        cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, limits->shared_bytes_per_block),
-        "raising the matcher's shared memory limit"));
+    CVP_TRY(allow_shared_bytes(kernel, limits->shared_bytes_per_block));
     int32_t blocks = 0;
     CVP_TRY(cvp_cuda_status(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, threads_of(*shape),
                                                                           cvp_match_shared_bytes(shape)),

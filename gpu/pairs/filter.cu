@@ -8,6 +8,7 @@
 #include "gpu/pairs/nearest_two.cuh"
 #include "gpu/pairs/task.cuh"
 #include "gpu/pairs/variants.h"
+#include "gpu/runtime/shared_limit.cuh"
 
 namespace {
 
@@ -237,9 +238,7 @@ length_class class_of(const cvp_pairs_job &job) {
 
 cvp_status cvp_prepare_filtered_search(const cvp_pairs_job *job) {
     const length_class chosen = class_of(*job);
-    return cvp_cuda_status(
-        cudaFuncSetAttribute(chosen.kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, chosen.shared_bytes),
-        "raising the filter's shared memory limit");
+    return allow_shared_bytes(chosen.kernel, chosen.shared_bytes);
 }
 
 void cvp_launch_filtered_search(cudaStream_t stream, const cvp_pairs_batch *batch, bool backward, int32_t most_rows,

@@ -1,5 +1,6 @@
 /* The f32 correlation by transforms in f64. A transform's error depends on the whole tile, so each score is kept only
  * if a bound on that error proves it accurate. The others are listed as doubtful, to be summed term by term. */
+#include "gpu/runtime/shared_limit.cuh"
 #include "gpu/template/butterflies.cuh"
 #include "gpu/template/scores.cuh"
 
@@ -233,8 +234,7 @@ cvp_status cvp_prepare_fourier_scores(void) {
     using kernel = void (*)(cvp_fourier_job);
     constexpr kernel kernels[] = {transform_rows, transform_template_columns, correlate_columns, finish_rows};
     for (const kernel each : kernels)
-        CVP_TRY(cvp_cuda_status(cudaFuncSetAttribute(each, cudaFuncAttributeMaxDynamicSharedMemorySize, SHARED_BYTES),
-                                "raising the transform's shared memory limit"));
+        CVP_TRY(allow_shared_bytes(each, SHARED_BYTES));
     return cvp_ok();
 }
 

@@ -2,6 +2,7 @@
 #include "gpu/match/filter/kinds.cuh"
 #include "gpu/match/subset.h"
 #include "gpu/match/tiled.cuh"
+#include "gpu/runtime/shared_limit.cuh"
 
 namespace {
 
@@ -71,9 +72,7 @@ auto kernel_for(const cvp_match_job &job) {
 } // namespace
 
 cvp_status cvp_prepare_tiled_subset(const cvp_gpu_limits *limits, const cvp_match_job *job, int32_t *resident_blocks) {
-    CVP_TRY(cvp_cuda_status(
-        cudaFuncSetAttribute(kernel_for(*job), cudaFuncAttributeMaxDynamicSharedMemorySize, SUBSET_SHARED_BYTES),
-        "raising the matcher's shared memory limit"));
+    CVP_TRY(allow_shared_bytes(kernel_for(*job), SUBSET_SHARED_BYTES));
     /* One block takes all of a multiprocessor's registers. */
     *resident_blocks = limits->multiprocessors;
     return cvp_ok();

@@ -7,6 +7,7 @@
 #include "gpu/common/warp.cuh"
 #include "gpu/match/filter/passes.h"
 #include "gpu/runtime/chain.cuh"
+#include "gpu/runtime/shared_limit.cuh"
 
 struct pass_kernels {
     using kernel = void (*)(cvp_match_job, cvp_filter);
@@ -21,9 +22,7 @@ struct pass_kernels {
 
     cvp_status allow_shared_memory() const {
         for (const kernel each : {sample, sample_masked, collect})
-            CVP_TRY(cvp_cuda_status(
-                cudaFuncSetAttribute(each, cudaFuncAttributeMaxDynamicSharedMemorySize, most_shared_bytes),
-                "raising the filter's shared memory limit"));
+            CVP_TRY(allow_shared_bytes(each, most_shared_bytes));
         return cvp_ok();
     }
 
