@@ -164,7 +164,8 @@ void match_visit_data(const problem *p, const operand *o, part_visitor visit, vo
 }
 
 cvp_status match_generate(problem *p) {
-    const match_recipe recipe = match_recipe_of(&p->c);
+    match_recipe recipe = match_recipe_of(&p->c);
+    recipe.key = case_data_key(&p->c);
     const bool is_real = recipe.fill >= FILL_SIFT_U8 && recipe.fill <= FILL_REAL;
     CVP_TRY(is_real ? add_real_inputs(p, &recipe) : add_inputs(p, &recipe, NULL, NULL));
     if (recipe.self)

@@ -40,8 +40,7 @@ match_recipe match_recipe_of(const test_case *c) {
                           .images = case_integer(c, "images"),
                           .self = case_integer(c, "self"),
                           .mask = (match_mask)case_integer(c, "mask"),
-                          .fill = (match_fill)case_integer(c, "fill"),
-                          .key = case_data_key(c)};
+                          .fill = (match_fill)case_integer(c, "fill")};
 }
 
 /* What the fill needs, in words. NULL if the type will do. */

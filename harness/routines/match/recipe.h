@@ -79,7 +79,7 @@ typedef struct match_recipe {
     bool self;      /* the queries are the first train rows */
     match_mask mask;
     match_fill fill;
-    uint64_t key;
+    uint64_t key; /* of the data; set by whoever makes them, since it is slow to find */
 } match_recipe;
 
 const char *match_norm_name(cvp_norm norm);

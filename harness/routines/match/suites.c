@@ -85,7 +85,7 @@ static void judge_lists(const problem *p, const cvp_mat *got, const cvp_mat *exp
                                    .limit = is_radius ? case_real(&p->c, "limit") : 0,
                                    .got = &got_lists,
                                    .expected = expected ? &expected_lists : NULL,
-                                   .sample_key = random_key(recipe.key, "sample")};
+                                   .sample_key = random_key(case_data_key(&p->c), "sample")};
     judge_neighbours(&trial, f);
     if (!f->wrong && !is_radius && p->profile == PROFILE_STRICT && !p->has_other_data && tolerance_share() == 0)
         real_set_judge(&recipe, &inputs, &got_lists, f);
