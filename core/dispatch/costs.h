@@ -22,12 +22,12 @@
     X(vector_l1_f32) X(vector_l2_f32) X(vector_hamming)                                                                \
     X(tensor_start) X(tensor_term_byte) X(tensor_warp) X(tensor_fetch) X(tensor_product) X(tensor_best_two)            \
     X(tensor_heap_step) X(tensor_heap_fill) X(tensor_heap_insertion) X(tensor_heap_level) X(tensor_heap_match)         \
-    X(tensor_heap_slot)                                                                                                \
+    X(tensor_heap_slot) X(tensor_own_merge)                                                                            \
     X(filter_start) X(filter_sampling) X(filter_column) X(filter_rounding) X(filter_product) X(filter_hit)             \
-    X(filter_query) X(filter_kept) X(filter_kept_column) X(filter_match_column)                                      \
+    X(filter_query) X(filter_kept) X(filter_kept_column) X(filter_match_column)                                        \
     X(filter_streamed_product) X(filter_block_query) X(filter_block_kept)                                              \
     X(group_start) X(group_tile) X(group_product) X(group_streamed_line) X(group_hit)                                  \
-    X(group_copy_start) X(group_copied_line) X(group_best_two)                                                         \
+    X(group_copy_start) X(group_copied_line) X(group_best_two) X(group_further_key) X(group_unnumbered_key)           \
     X(thin_warp) X(thin_step) X(thin_train_byte)
 /* clang-format on */
 

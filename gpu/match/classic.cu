@@ -147,6 +147,6 @@ void cvp_launch_classic(cudaStream_t stream, const cvp_match_job *job, const cvp
         const int32_t length = job->row_bytes / int32_t(sizeof(typename Metric::Element));
         return shape->lanes == 16 ? kernel_for_length<Metric, 16>(length) : kernel_for_length<Metric, 32>(length);
     });
-    const cvp_match_lists lists = {first_query, 1, nullptr, nullptr};
+    const cvp_match_lists lists = {first_query, 1, nullptr, nullptr, nullptr};
     kernel<<<queries, shape->lanes * shape->rows, 0, stream>>>(*job, lists, scores);
 }

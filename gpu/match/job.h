@@ -46,6 +46,8 @@ typedef struct cvp_match_lists {
     int32_t first_query, slices;
     void *entries;   /* each is twice as wide as a score */
     int32_t *counts; /* candidates per query and slice, if the job counts them */
+    /* If the pass merges the slices itself: how many have ended, for each CVP_ARRIVAL_QUERIES queries. */
+    uint32_t *arrivals;
 } cvp_match_lists;
 
 /* Some of a job's queries, in any order. All of it lies in scratch. */

@@ -59,7 +59,7 @@ CVP_INTERNAL cvp_status cvp_prepare_tensor(const cvp_gpu_limits *limits, const c
 CVP_INTERNAL void cvp_launch_tensor(cvp_chain chain, const cvp_match_job *job, const cvp_match_shape *shape,
                                     int32_t *terms, cvp_match_lists lists);
 
-/* The same for warpgroups, which rank one or two neighbours without masks. */
+/* For warpgroups, which rank a few neighbours without masks, and take rows of any alignment. */
 CVP_INTERNAL cvp_status cvp_prepare_integer_groups(const cvp_gpu_limits *limits, const cvp_match_job *job,
                                                    cvp_tensor_grid *grid);
 CVP_INTERNAL int64_t cvp_integer_groups_bytes(const cvp_match_job *job);

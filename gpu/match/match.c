@@ -38,7 +38,7 @@ static cvp_status enqueue(cvp_gpu_context *context, const void *validated) {
     const request *asked = validated;
     const cvp_features features = cvp_features_of(asked->contract, asked->args);
     cvp_match_problem problem = cvp_match_problem_of(&features);
-    problem.is_masked = cvp_match_job_of(&asked->call).images.masked;
+    problem.is_masked = cvp_images_of(&asked->call).masked;
     cvp_dispatch dispatch;
     CVP_TRY(cvp_gpu_dispatch(context, &dispatch));
     /* The filter gives up the queries of a sparse mask, and heaps do not. */

@@ -30,7 +30,9 @@ static cvp_status divide_work(const cvp_gpu_context *context, plan *work) {
         cvp_tensor_grid grid;
         CVP_TRY(work->shape->by_warpgroups ? cvp_prepare_integer_groups(&context->limits, job, &grid)
                                            : cvp_prepare_tensor(&context->limits, job, work->shape, &grid));
-        work->partial.slices = cvp_tensor_slices(work->problem, grid);
+        work->partial.slices = work->shape->by_warpgroups
+                                   ? cvp_light_slices(work->problem.queries, job->train_rows, grid)
+                                   : cvp_tensor_slices(work->problem, grid);
     } else if (work->shape->family == CVP_FAMILY_THIN) {
         work->partial.slices = cvp_thin_slices(work->problem, context->limits.multiprocessors);
     } else if (work->shape->family == CVP_FAMILY_IN_PLACE ? job->ranks : job->keep > 2 || job->count.data) {
@@ -43,10 +45,11 @@ static cvp_status divide_work(const cvp_gpu_context *context, plan *work) {
 
 static void lay_out(const cvp_match_call *call, plan *work, cvp_arena *scratch) {
     cvp_match_job *job = &work->job;
+    const bool reads_vectors = work->shape->family != CVP_FAMILY_CLASSIC && !work->shape->by_warpgroups;
     if (work->shape->family == CVP_FAMILY_IN_PLACE)
         work->packing = cvp_lay_out_images(call, job, scratch);
     else
-        work->packing = cvp_lay_out_inputs(call, job, work->shape->family != CVP_FAMILY_CLASSIC, scratch);
+        work->packing = cvp_lay_out_inputs(call, job, reads_vectors, scratch);
     if (work->shape->by_warpgroups)
         work->panels = cvp_take(scratch, cvp_integer_groups_bytes(job), 1);
     else if (work->shape->family == CVP_FAMILY_TENSOR)
@@ -60,6 +63,9 @@ static void lay_out(const cvp_match_call *call, plan *work, cvp_arena *scratch) 
         work->partial.entries = cvp_take(scratch, partial_lists, list_bytes);
     if (job->count.data)
         work->partial.counts = cvp_take(scratch, partial_lists, sizeof(int32_t));
+    if (work->shape->family == CVP_FAMILY_TENSOR &&
+        cvp_merges_own_slices(work->shape, work->problem, work->partial.slices))
+        work->partial.arrivals = cvp_take(scratch, cvp_ceil_div(job->queries, CVP_ARRIVAL_QUERIES), sizeof(uint32_t));
     if (job->keep > CVP_SHORT_LIST)
         work->final.entries = cvp_take(scratch, work->batch, list_bytes);
 }
@@ -75,7 +81,7 @@ static void run_slices(cvp_chain chain, const plan *work) {
         cvp_launch_thin(chain.stream, &work->job, lists);
     else
         cvp_launch_tiled(chain.stream, &work->job, work->shape, lists);
-    if (sliced && work->job.ranks)
+    if (sliced && work->job.ranks && !lists.arrivals)
         cvp_launch_merge(chain, &work->job, work->partial, work->final);
 }
 

@@ -117,8 +117,9 @@ void cvp_launch_merge(cvp_chain chain, const cvp_match_job *job, cvp_match_lists
 
 void cvp_launch_merge_subset(cvp_chain chain, const cvp_match_job *job, cvp_query_subset subset,
                              cvp_match_lists partial, cvp_match_lists final, int32_t multiprocessors) {
-    constexpr int64_t BLOCKS_PER_MULTIPROCESSOR = 8;
-    const int64_t blocks = cvp_min(cvp_ceil_div(job->queries, WARPS), BLOCKS_PER_MULTIPROCESSOR * multiprocessors);
+    /* There is usually nothing to merge, and fewer blocks find that out sooner. */
+    const int64_t per_multiprocessor = job->keep > CVP_SHORT_LIST ? 8 : 2;
+    const int64_t blocks = cvp_min(cvp_ceil_div(job->queries, WARPS), per_multiprocessor * multiprocessors);
     const auto kernel =
         job->keep > CVP_SHORT_LIST ? merge_subset<long_list<uint32_t>> : merge_subset<short_list<uint32_t>>;
     launch_chained(chain, kernel, uint32_t(blocks), WARPS * WARP, 0, *job, subset, partial, final);

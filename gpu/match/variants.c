@@ -97,12 +97,13 @@ static bool fits(const cvp_match_shape *shape, cvp_match_problem problem, cvp_ma
 }
 
 static bool count_operations(const void *untyped, const cvp_features *features, cvp_card card, cvp_terms *terms) {
-    enum { SHORTEST_FILTERED = 8 }; /* the filter cannot tell shorter rows apart */
+    enum { SHORTEST_FILTERED = 8 }; /* the filter cannot tell shorter rows of floats apart */
     const cvp_match_shape *shape = untyped;
     if (shape->is_spare)
         return false;
     const cvp_match_problem problem = cvp_match_problem_of(features);
-    if (!fits(shape, problem, card) || (cvp_filters(shape, problem) && problem.length < SHORTEST_FILTERED))
+    const bool is_blurred = problem.unit == CVP_UNIT_HALVES && problem.length < SHORTEST_FILTERED;
+    if (!fits(shape, problem, card) || (cvp_filters(shape, problem) && is_blurred))
         return false;
     if (card.has_warpgroups && !shape->by_warpgroups && cvp_filters(shape, problem)) /* they filter faster */
         return false;
@@ -149,8 +150,7 @@ int32_t cvp_tensor_slices(cvp_match_problem problem, cvp_tensor_grid grid) {
     return cheapest_slices(problem, problem.keep, grid.block_queries, grid.resident_blocks, overhead);
 }
 
-/* A slice of either pass costs about as little to start as one that keeps two neighbours. */
-int32_t cvp_filter_slices(int64_t queries, int64_t rows, cvp_tensor_grid grid) {
+int32_t cvp_light_slices(int64_t queries, int64_t rows, cvp_tensor_grid grid) {
     return cvp_tensor_slices((cvp_match_problem){.queries = queries, .train_rows = rows, .nearest_two = true}, grid);
 }
 

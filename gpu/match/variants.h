@@ -13,6 +13,9 @@ enum {
     CVP_RESIDENT_LENGTH = 512, /* elements of the longest query that a tensor kernel holds in registers */
     CVP_ROWS_PER_HIT = 64,     /* cost the tiled kernel about what the filter pays to rank one */
     CVP_KEPT_LINES = 4,        /* of 128 bytes, in the longest query that stays in a warpgroup's shared memory */
+    CVP_GROUP_RANKED = 4,      /* neighbours, up to which the warpgroups rank integers themselves */
+    CVP_NUMBERED_BYTES = 1024, /* in the longest row whose L2 distances leave a warpgroup's key room for a number */
+    CVP_ARRIVAL_QUERIES = 16,  /* the fewest that a warp of a tensor kernel owns */
     CVP_FEW_CLASSES = 8,       /* in a slice of the filter's sample */
     CVP_MANY_CLASSES = 32
 };
@@ -79,8 +82,20 @@ static inline bool cvp_fits_heaps(cvp_match_problem problem) {
 
 /* Whether the matrix units would only rule rows out. */
 static inline bool cvp_filters(const cvp_match_shape *shape, cvp_match_problem problem) {
-    const bool lacks_heaps = shape->by_warpgroups && (!problem.nearest_two || problem.is_masked);
-    return shape->family == CVP_FAMILY_TENSOR && (!cvp_fits_heaps(problem) || lacks_heaps);
+    const bool groups_rank =
+        problem.unit != CVP_UNIT_HALVES && !problem.counts && !problem.is_masked && problem.keep <= CVP_GROUP_RANKED;
+    return shape->family == CVP_FAMILY_TENSOR && !(shape->by_warpgroups ? groups_rank : cvp_fits_heaps(problem));
+}
+
+static inline bool cvp_leaves_no_number(cvp_metric metric, int64_t row_bytes) {
+    return metric == CVP_L2_U8 && row_bytes > CVP_NUMBERED_BYTES;
+}
+
+/* Whether a tensor kernel that ranks the problem itself also merges its slices, which saves a launch. */
+static inline bool cvp_merges_own_slices(const cvp_match_shape *shape, cvp_match_problem problem, int32_t slices) {
+    enum { MOST_ENTRIES = 16 }; /* one lane goes through them all */
+    const bool has_heaps = !shape->by_warpgroups && (!problem.nearest_two || problem.is_masked);
+    return !has_heaps && slices > 1 && slices * problem.keep <= MOST_ENTRIES;
 }
 
 CVP_INTERNAL cvp_filter_sizes cvp_filter_sizes_of(cvp_match_problem problem);
@@ -106,7 +121,9 @@ CVP_INTERNAL int32_t cvp_tiled_slices(const cvp_match_shape *shape, cvp_match_pr
 /* The same for a tensor kernel. Each slice has at least one tile of CVP_TILE_ROWS rows, if there are several. */
 CVP_INTERNAL int32_t cvp_tensor_slices(cvp_match_problem problem, cvp_tensor_grid grid);
 
-CVP_INTERNAL int32_t cvp_filter_slices(int64_t queries, int64_t rows, cvp_tensor_grid grid);
+/* For the filter and the warpgroups, whose slices cost as little to start as those that keep two neighbours. */
+CVP_INTERNAL int32_t cvp_light_slices(int64_t queries, int64_t rows, cvp_tensor_grid grid);
+
 CVP_INTERNAL int32_t cvp_thin_slices(cvp_match_problem problem, int32_t multiprocessors);
 
 #endif

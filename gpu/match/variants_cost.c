@@ -193,6 +193,13 @@ static tensor_class tensor_class_of(cvp_match_problem problem) {
     return *found;
 }
 
+static void tensor_merge(const cvp_match_shape *shape, job_size job, double slices, cvp_terms *terms) {
+    if (cvp_merges_own_slices(shape, job.problem, (int32_t)slices))
+        count_serial(terms, CVP_OP_tensor_own_merge, 1);
+    else if (slices > 1)
+        selection(job, slices * job.keep, terms);
+}
+
 static void integer_tensor(const cvp_match_shape *shape, job_size job, cvp_terms *terms) {
     enum { STEP_ROWS = 32 };
     const tensor_class class = tensor_class_of(job.problem);
@@ -219,23 +226,25 @@ static void integer_tensor(const cvp_match_shape *shape, job_size job, cvp_terms
         count(d.k, CVP_OP_tensor_heap_match, job.matched / slices);
         count(d.k, CVP_OP_tensor_heap_slot, slices > 1 ? job.keep : (double)job.problem.slots);
     }
-    if (slices > 1)
-        selection(job, slices * job.keep, terms);
+    tensor_merge(shape, job, slices, terms);
 }
 
 static void integer_groups(const cvp_match_shape *shape, job_size job, cvp_terms *terms) {
     enum { WARP_QUERIES = 16, LINE_BYTES = 128 };
     const cvp_tensor_grid grid = {shape->queries, (int64_t)job.multiprocessors};
-    const double slices = cvp_tensor_slices(job.problem, grid);
+    const double slices = cvp_light_slices(job.problem.queries, job.problem.train_rows, grid);
     const division d = divide(job, grid, slices, WARP_QUERIES, terms);
-    packing(job, true, terms);
+    const double lines = pieces(job.bytes, LINE_BYTES), beyond_two = fmax(job.keep - 2, 0);
+    packing(job, false, terms);
     count_serial(terms, CVP_OP_group_copy_start, 1);
-    count_serial(terms, CVP_OP_group_copied_line,
-                 (job.queries + job.rows) * pieces(job.bytes, LINE_BYTES) / job.multiprocessors);
+    count_serial(terms, CVP_OP_group_copied_line, (job.queries + job.rows) * lines / job.multiprocessors);
     count(d.k, CVP_OP_group_best_two, d.tiles);
+    count(d.k, CVP_OP_group_further_key, d.tiles * beyond_two);
+    count(d.k, CVP_OP_group_unnumbered_key,
+          cvp_leaves_no_number(job.problem.metric, job.problem.row_bytes) * d.tiles * (2 + beyond_two));
+    count(d.k, CVP_OP_group_streamed_line, (lines > CVP_KEPT_LINES) * d.tiles * lines);
     count(d.k, CVP_OP_group_product, d.tiles * pieces(job.bytes, 2 * PRODUCT_BYTES));
-    if (slices > 1)
-        selection(job, slices * job.keep, terms);
+    tensor_merge(shape, job, slices, terms);
 }
 
 static void thin(job_size job, cvp_terms *terms) {
@@ -269,7 +278,7 @@ static void products_by_warpgroups(const cvp_match_shape *shape, job_size job, c
                                    cvp_terms *terms) {
     enum { WARP_QUERIES = 16, LINE_PRODUCTS = 4 };
     const cvp_tensor_grid grid = {shape->queries, (int64_t)job.multiprocessors};
-    const double slices = cvp_filter_slices(job.problem.queries, job.problem.train_rows, grid);
+    const double slices = cvp_light_slices(job.problem.queries, job.problem.train_rows, grid);
     const division d = divide(job, grid, slices, WARP_QUERIES, terms);
     const double tiles = d.tiles + (sizes.stride > 0 ? pieces(d.tiles, sizes.stride) : 0);
     const double lines = pieces(filter_products(job), LINE_PRODUCTS);

@@ -4,7 +4,7 @@
 #include "gpu/match/sample.h"
 #include "gpu/match/variants.h"
 
-/* A sample has at least twice as many classes as neighbours are kept. */
+/* A sample that leaves rows out has at least twice as many classes as neighbours are kept. */
 enum { LEAST_ROWS_PER_KEPT = 2 * CVP_TILE_ROWS / CVP_MANY_CLASSES };
 enum { LONGEST_STRIDE = 8, FEWEST_HITS = 256, MOST_HITS = 32768 };
 
@@ -18,13 +18,17 @@ static int32_t stride_for(cvp_match_problem problem) {
     return (int32_t)fmax(fmin(round(balanced), (double)longest), 1);
 }
 
-/* The classes must be many enough that a query's nearest sample rows seldom share one. With too few rows for twice
- * `keep` classes a long list has no sample, and every row is a hit. */
+/* The classes must be many enough that a query's nearest sample rows seldom share one. With too few rows for a quarter
+ * more classes than `keep`, a long list has no sample, and every row is a hit. */
 static void choose_sample(cvp_match_problem problem, cvp_filter_sizes *sizes) {
-    enum { FEWEST_CLASSES = 16, ENOUGH_CLASSES = 2 * CVP_SHORT_LIST };
+    enum {
+        FEWEST_ROWS_PER_KEPT = CVP_TILE_ROWS / CVP_MANY_CLASSES + 1,
+        FEWEST_CLASSES = 16,
+        ENOUGH_CLASSES = 2 * CVP_SHORT_LIST
+    };
     if (problem.keep <= CVP_SHORT_LIST)
         sizes->classes = (int32_t)cvp_min(cvp_max(4 * problem.keep, FEWEST_CLASSES), ENOUGH_CLASSES);
-    else if (problem.train_rows / problem.keep >= LEAST_ROWS_PER_KEPT)
+    else if (problem.train_rows / problem.keep >= FEWEST_ROWS_PER_KEPT)
         sizes->classes = (int32_t)(3 * problem.keep);
     sizes->stride = sizes->classes > 0 ? stride_for(problem) : 0;
 }

@@ -24,7 +24,7 @@ static int64_t tiles_of(cvp_rounded_rows rows) {
 /* Queries that are read again for every tile may outgrow the cache, and more slices keep fewer in use at once. */
 static int32_t slices_for(const cvp_filter *filter, cvp_rounded_rows rows, cvp_tensor_grid grid) {
     enum { FEWEST_SLICES = 16 };
-    const int32_t slices = cvp_filter_slices(filter->query.rows, rows.rows, grid);
+    const int32_t slices = cvp_light_slices(filter->query.rows, rows.rows, grid);
     if (!filter->by_queries)
         return slices;
     return (int32_t)cvp_max(cvp_min(cvp_round_up(FEWEST_SLICES, slices), tiles_of(rows)), slices);

@@ -103,13 +103,15 @@ struct list_totals {
     uint32_t worst_score; /* of all rows that were summed */
 };
 
-/* A query's nearest rows, in shared memory. The first `summed` keys are a score above a position; the rest are
- * positions that wait, so that the block sums many at once. All threads call every method. */
+/* A query's nearest rows, in shared memory. The first `summed` keys are a score above a position; the rest
+ * wait for theirs, unless their affinities tell it, so that the block sums many at once. All threads call every method.
+ */
 template <typename Metric>
 class block_ranking {
   public:
-    __device__ block_ranking(const cvp_match_job &job, int32_t query, uint64_t *keys, list_totals &totals)
-        : job(job), query(query), keys(keys), totals(totals), room(list_room(job.keep)),
+    __device__ block_ranking(const cvp_match_job &job, int32_t query, float query_term, uint64_t *keys,
+                             list_totals &totals)
+        : job(job), query(query), query_term(query_term), keys(keys), totals(totals), room(list_room(job.keep)),
           affordable(max(job.train_rows / CVP_ROWS_PER_HIT, 4 * job.keep + THREADS)) {
         if (threadIdx.x == 0)
             totals = {};
@@ -127,12 +129,13 @@ class block_ranking {
             const int32_t at = first + threadIdx.x;
             const cvp_hit hit = at < count ? hits[at] : cvp_hit{};
             const bool takes = at < count && is_wanted(hit.affinity);
+            const uint64_t score = has_exact_affinities<Metric>(job) ? exact_score(hit.affinity, query_term) : 0;
             if (takes)
-                keys[atomicAdd(&totals.next_slot, 1)] = hit.position;
+                keys[atomicAdd(&totals.next_slot, 1)] = score << 32 | hit.position;
             const int32_t taken = __syncthreads_count(takes);
             size += taken;
             affordable -= taken;
-            if (affordable < 0)
+            if (affordable < 0 && !has_exact_affinities<Metric>(job))
                 return false;
         }
         sum_waiting();
@@ -158,6 +161,7 @@ class block_ranking {
   private:
     const cvp_match_job &job;
     const int32_t query;
+    const float query_term;
     uint64_t *const keys;
     list_totals &totals;
     const int32_t room;
@@ -166,19 +170,24 @@ class block_ranking {
     __device__ void sum_waiting() {
         int32_t candidates = 0;
         uint32_t worst = 0;
-        for (; summed < size; summed = min(summed + THREADS / ROW_LANES, size)) {
-            const int32_t slot = summed + threadIdx.x / ROW_LANES;
-            const uint32_t position = slot < size ? uint32_t(keys[slot]) : NO_POSITION;
-            const uint32_t score =
-                Metric::score(lanes_sum<ROW_LANES>(slot < size ? direct_sum<Metric>(job, query, position) : 0));
+        const int32_t lanes = has_exact_affinities<Metric>(job) ? 1 : ROW_LANES;
+        for (; summed < size; summed = min(summed + THREADS / lanes, size)) {
+            const int32_t slot = summed + threadIdx.x / lanes;
+            const uint64_t waiting = slot < size ? keys[slot] : 0;
+            const uint32_t position = uint32_t(waiting);
+            uint32_t score = uint32_t(waiting >> 32);
+            if (lanes > 1)
+                score = Metric::score(lanes_sum<ROW_LANES>(slot < size ? direct_sum<Metric>(job, query, position) : 0));
             __syncwarp();
-            if (slot < size && threadIdx.x % ROW_LANES == 0) {
+            if (slot < size && threadIdx.x % lanes == 0) {
                 keys[slot] = score < job.cutoff ? uint64_t(score) << 32 | position : NO_SCORE<uint64_t>;
                 candidates += score < job.cutoff;
                 worst = max(worst, score);
             }
         }
-        if (threadIdx.x % ROW_LANES == 0) {
+        candidates = lanes_sum(candidates);
+        worst = warp_max(worst);
+        if (lane_id() == 0) {
             atomicAdd(&totals.candidates, candidates);
             atomicMax(&totals.worst_score, worst);
         }
@@ -221,9 +230,11 @@ __global__ void __launch_bounds__(THREADS)
     const int32_t count = int32_t(filter.hit_counts[query]);
     const cvp_hit *hits = filter.hits + int64_t(query) * filter.capacity;
 
-    block_ranking<Metric> ranking(job, query, ranked_keys, totals);
+    block_ranking<Metric> ranking(job, query, filter.query.terms[query], ranked_keys, totals);
     bool is_ranked = count <= filter.capacity;
-    if (is_ranked && filter.is_radius)
+    const bool has_few_exact =
+        has_exact_affinities<Metric>(job) && count >= job.keep && count <= power_of_two_from(job.keep);
+    if (is_ranked && (filter.is_radius || has_few_exact))
         is_ranked = ranking.add(hits, count, [](float) { return true; });
     else if (is_ranked && job.keep > 0)
         is_ranked = rank_nearest(ranking, bound_of<Metric>(filter, query), hits, count, job.keep);

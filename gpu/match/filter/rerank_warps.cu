@@ -83,8 +83,19 @@ class exact_ranking {
         }
     }
 
+    /* Ranks a row from each lane whose score is known. */
+    __device__ void add_scored(const cvp_match_job &job, uint32_t score, uint32_t position) {
+        count += score < job.cutoff;
+        uint64_t key = score < job.cutoff && job.keep > 0 ? uint64_t(score) << 32 | position : NO_SCORE<uint64_t>;
+        while (__any_sync(ALL_LANES, key < __shfl_sync(ALL_LANES, own, job.keep - 1))) {
+            const uint64_t nearest = warp_min(key);
+            insert(nearest);
+            key = key == nearest ? NO_SCORE<uint64_t> : key;
+        }
+    }
+
     __device__ void finish(const cvp_match_job &job, int32_t query) const {
-        const cvp_match_lists outputs = {0, 1, nullptr, nullptr};
+        const cvp_match_lists outputs = {0, 1, nullptr, nullptr, nullptr};
         const list_entry<uint32_t> entry = {uint32_t(own >> 32), uint32_t(own)};
         deliver<uint32_t>({job, outputs, query, 0}, count, job.keep, [entry](int32_t) { return entry; });
     }
@@ -101,6 +112,21 @@ class exact_ranking {
 };
 
 template <typename Metric>
+__device__ void rank_by_affinities(const cvp_match_job &job, int32_t query, float query_term, const cvp_hit *hits,
+                                   int32_t count) {
+    const auto hit_at = [&](int32_t at) { return at < count ? hits[at] : cvp_hit{0, NO_POSITION}; };
+    exact_ranking<Metric> ranking;
+    cvp_hit next = hit_at(lane_id());
+    for (int32_t first = 0; first < count; first += WARP) {
+        const cvp_hit hit = next;
+        next = hit_at(first + WARP + lane_id());
+        const uint32_t score = exact_score(hit.affinity, query_term);
+        ranking.add_scored(job, hit.position == NO_POSITION ? NO_SCORE<uint32_t> : score, hit.position);
+    }
+    ranking.finish(job, query);
+}
+
+template <typename Metric>
 __global__ void __launch_bounds__(WARPS *WARP)
     rerank(const __grid_constant__ cvp_match_job job, const __grid_constant__ cvp_filter filter) {
     join_chain();
@@ -111,8 +137,10 @@ __global__ void __launch_bounds__(WARPS *WARP)
         return leave_over(job, filter.left_over, query);
     const int32_t count = int32_t(filter.hit_counts[query]);
     const cvp_hit *hits = filter.hits + int64_t(query) * filter.capacity;
-    const auto affinity_at = [hits](int32_t at) { return hits[at].affinity; };
+    if (has_exact_affinities<Metric>(job))
+        return rank_by_affinities<Metric>(job, query, filter.query.terms[query], hits, count);
 
+    const auto affinity_at = [hits](int32_t at) { return hits[at].affinity; };
     const float threshold =
         filter.is_radius ? -INFINITY : neighbour_threshold(job, bound_of<Metric>(filter, query), count, affinity_at);
     const int32_t affordable = max(job.train_rows / CVP_ROWS_PER_HIT, 2 * job.keep + WARP);

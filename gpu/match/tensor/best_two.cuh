@@ -48,23 +48,23 @@ class best_two {
         /* The four lanes that share four queries merge their pairs, and each writes one query. */
 #pragma unroll
         for (int32_t group = 0; group < QUERIES; group += 4) {
-            ranked own_best = NO_NEIGHBOUR, own_second = NO_NEIGHBOUR;
+            nearest_few<2> own_pair;
 #pragma unroll
             for (int32_t i = group; i < (QUERIES < 4 ? QUERIES : group + 4); i++) {
                 const uint32_t norm = Keys::query_norm(warp, i);
-                ranked best = neighbour(pairs[i].best, pairs[i].best_position, norm);
-                ranked second = neighbour(pairs[i].second, pairs[i].second_position, norm);
-                merge_lanes(best, second);
-                if (i % 4 == lane_id() % 4) {
-                    own_best = best;
-                    own_second = second;
-                }
+                nearest_few<2> found;
+                found.items[0] = neighbour(pairs[i].best, pairs[i].best_position, norm);
+                found.items[1] = neighbour(pairs[i].second, pairs[i].second_position, norm);
+                found.merge_lanes();
+                if (i % 4 == lane_id() % 4)
+                    own_pair = found;
             }
             const int32_t own = group + lane_id() % 4;
             const sink_site site = {first.job, first.lists, first.query + lane_query(own), first.slice};
             if (own < QUERIES && site.query < site.job.queries)
-                deliver_pair(site, own_best, own_second);
+                own_pair.deliver(site);
         }
+        merge_if_last<2>(first, WARP_QUERIES);
     }
 
   private:
@@ -76,9 +76,9 @@ class best_two {
         uint32_t best_position, second_position;
 
         __device__ void offer(const int32_t (&keys)[STEP_ROWS / 4]) {
-            const lowest_two_keys found = lowest_two_of(best, keys, STEP_ROWS / 4);
-            second = min(second, found.next);
-            best = found.lowest;
+            const int32_t lowest = lowest_key(best, keys, STEP_ROWS / 4);
+            second = min(second, key_after(lowest, best, keys, STEP_ROWS / 4));
+            best = lowest;
         }
 
         __device__ void end_span(int32_t start) {

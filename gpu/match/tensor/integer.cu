@@ -4,6 +4,7 @@
 #include "gpu/match/tensor/best_two.cuh"
 #include "gpu/match/tensor/heaps.cuh"
 #include "gpu/runtime/chain.cuh"
+#include "gpu/runtime/shared_limit.cuh"
 
 namespace {
 
@@ -11,8 +12,9 @@ constexpr int32_t TERM_THREADS = 256;
 
 /* A thread takes one vector. The grid covers whole tiles exactly. */
 template <typename Keys>
-__global__ void make_terms(const product_rows train, int32_t *terms) {
+__global__ void make_terms(const product_rows train, int32_t *terms, uint32_t *arrivals, int32_t queries) {
     admit_next_kernel();
+    clear_arrivals(arrivals, queries);
     constexpr int32_t LANES = Keys::ROW_BYTES / CVP_VECTOR_BYTES;
     const int32_t position = blockIdx.x * (TERM_THREADS / LANES) + threadIdx.x / LANES;
     const int32_t offset = threadIdx.x % LANES * CVP_VECTOR_BYTES;
@@ -55,7 +57,7 @@ __global__ void __launch_bounds__(Epilogue::RESIDENT_THREADS)
 }
 
 struct kernels {
-    void (*terms)(product_rows, int32_t *);
+    void (*terms)(product_rows, int32_t *, uint32_t *, int32_t);
     void (*rank)(cvp_match_job, cvp_match_lists, const int32_t *, int32_t, int32_t);
     int32_t row_bytes, warp_queries, stage_bytes, warp_bytes;
 
@@ -94,9 +96,7 @@ cvp_status cvp_prepare_tensor(const cvp_gpu_limits *limits, const cvp_match_job 
     if (shared_bytes > limits->shared_bytes_per_block)
         return cvp_fail(CVP_UNSUPPORTED, "variant: %s needs %d bytes of shared memory, and the device has %d",
                         shape->name, shared_bytes, limits->shared_bytes_per_block);
-    CVP_TRY(cvp_cuda_status(
-        cudaFuncSetAttribute(chosen.rank, cudaFuncAttributeMaxDynamicSharedMemorySize, limits->shared_bytes_per_block),
-        "raising the tensor kernel's shared memory limit"));
+    CVP_TRY(allow_shared_bytes(chosen.rank, limits->shared_bytes_per_block));
     int32_t blocks = 0;
     CVP_TRY(cvp_cuda_status(
         cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, chosen.rank, shape->warps * WARP, shared_bytes),
@@ -112,7 +112,7 @@ void cvp_launch_tensor(cvp_chain chain, const cvp_match_job *job, const cvp_matc
     const uint32_t term_blocks = tiles * (CVP_TILE_ROWS * chosen.row_bytes / CVP_VECTOR_BYTES / TERM_THREADS);
     const product_rows train = {job->train, job->train_rows, job->row_bytes};
     if (term_blocks > 0)
-        chosen.terms<<<term_blocks, TERM_THREADS, 0, chain.stream>>>(train, terms);
+        chosen.terms<<<term_blocks, TERM_THREADS, 0, chain.stream>>>(train, terms, lists.arrivals, job->queries);
     chain.overlaps &= term_blocks > 0; /* the queries are loaded while the terms are made */
     const dim3 grid(uint32_t(cvp_ceil_div(job->queries, shape->warps * chosen.warp_queries)), lists.slices);
     launch_chained(chain, chosen.rank, grid, shape->warps * WARP, chosen.shared_bytes(shape->warps), *job, lists, terms,

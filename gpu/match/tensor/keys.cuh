@@ -5,7 +5,7 @@
 #ifndef GPU_MATCH_TENSOR_KEYS_CUH
 #define GPU_MATCH_TENSOR_KEYS_CUH
 
-#include "gpu/match/sinks.cuh"
+#include "gpu/match/tensor/neighbours.cuh"
 #include "gpu/match/tensor/product.cuh"
 
 struct bit_metric {
@@ -75,63 +75,23 @@ struct key_format : Metric {
     }
 };
 
-struct lowest_two_keys {
-    int32_t lowest, next;
-};
-
-/* Of `one` and `count` others. Keys differ unless they stand for no row, so only the lowest has a gap that wraps to the
- * largest. On sm_90 a gap and its minimum are one instruction, and so is a minimum of three. */
-__device__ __forceinline__ lowest_two_keys lowest_two_of(int32_t one, const int32_t *others, int32_t count) {
-    int32_t lowest = one;
+/* These take `one` key and `count` others. On sm_90 a minimum of three is one instruction. */
+__device__ __forceinline__ int32_t lowest_key(int32_t one, const int32_t *others, int32_t count) {
 #pragma unroll
     for (int32_t i = 0; i < count; i++)
-        lowest = min(lowest, others[i]);
-    const uint32_t shift = ~uint32_t(lowest);
+        one = min(one, others[i]);
+    return one;
+}
+
+/* Some key must be higher than `last`, or all equal to it. The gaps of the rest wrap to larger ones. On sm_90 a gap and
+ * its minimum are one instruction. */
+__device__ __forceinline__ int32_t key_after(int32_t last, int32_t one, const int32_t *others, int32_t count) {
+    const uint32_t shift = ~uint32_t(last);
     uint32_t gap = uint32_t(one) + shift;
 #pragma unroll
     for (int32_t i = 0; i < count; i++)
         gap = min(gap, uint32_t(others[i]) + shift);
-    return {lowest, int32_t(gap - shift)};
-}
-
-/* A score above a position, so that these order as neighbours do. */
-using ranked = uint64_t;
-
-constexpr ranked NO_NEIGHBOUR = UINT64_MAX;
-
-__device__ inline ranked rank_of(uint32_t score, uint32_t position) {
-    return ranked(score) << 32 | position;
-}
-
-/* From one lane: one slot of the query's outputs if it saw all train rows, else of the slice's list. */
-__device__ inline void deliver_slot(sink_site site, int32_t slot, ranked neighbour) {
-    const uint32_t score = uint32_t(neighbour >> 32);
-    const uint32_t position = score < site.job.cutoff ? uint32_t(neighbour) : NO_POSITION;
-    if (site.lists.slices == 1)
-        write_neighbour(site.job, site.query, slot, score, position);
-    else
-        site.entries<uint32_t>()[slot] = {score, position};
-}
-
-__device__ inline int32_t slots_to_deliver(sink_site site) {
-    return site.lists.slices == 1 ? site.job.slots : site.job.keep;
-}
-
-/* Among the four lanes that share a query. */
-__device__ inline void merge_lanes(ranked &best, ranked &second) {
-#pragma unroll
-    for (int32_t step = 1; step < 4; step *= 2) {
-        const ranked other_best = __shfl_xor_sync(ALL_LANES, best, step);
-        const ranked other_second = __shfl_xor_sync(ALL_LANES, second, step);
-        second = min(min(second, other_second), max(best, other_best));
-        best = min(best, other_best);
-    }
-}
-
-__device__ inline void deliver_pair(sink_site site, ranked best, ranked second) {
-#pragma unroll 1
-    for (int32_t slot = 0; slot < slots_to_deliver(site); slot++)
-        deliver_slot(site, slot, slot == 0 ? best : slot == 1 ? second : NO_NEIGHBOUR);
+    return int32_t(gap - shift);
 }
 
 #endif

@@ -79,6 +79,12 @@ static const struct {
     {GRID_FULL, MATCHER_KNN, "type=f32,u8/norm=l2,hamming/len=32/nq=40/nt=8191,8192,40000/k=1023,1024"},
     {GRID_FULL, MATCHER_RADIUS, "type=f32,u8/norm=l2,hamming/len=32,600/nq=70/nt=4500/hits=300/capacity=33,1024"},
 
+    /* Few neighbours in registers, from few slices and many, at the lengths where a distance outgrows a key or a float.
+     */
+    {GRID_FULL, MATCHER_KNN,
+     "type=u8/norm=l2,hamming/len=33,1024,1025/nq=70/nt=300,2100/k=1,2,3,4/fill=ties,extremes,opposite,descending"},
+    {GRID_FULL, MATCHER_KNN, "type=u8/norm=l2/len=129,130,259/nq=9/nt=165,700/k=5,33/fill=extremes,opposite,equal"},
+
     /* Past 2^32 pairs, or past 2^31 or 2^32 bytes in one matrix. */
     {GRID_HUGE, MATCHER_KNN, "type=f32/norm=l2/len=64/nq=66000/nt=66000/fill=uniform,small"},
     {GRID_HUGE, MATCHER_KNN, "type=f32/norm=l2/len=128/nq=100000/nt=1000000"},
