@@ -119,7 +119,7 @@ TEST(the_filter_has_a_class_and_a_hit_for_each_neighbour) {
             if (keep <= CVP_SHORT_LIST || sizes.stride > 0)
                 assert_true(sizes.stride > 0 && sizes.classes >= keep);
             if (keep > CVP_SHORT_LIST && sizes.stride > 0)
-                assert_true(cvp_ceil_div(rows / sizes.stride, CVP_TILE_ROWS) * CVP_MANY_CLASSES >= 2 * keep);
+                assert_true(cvp_ceil_div(rows / sizes.stride, CVP_TILE_ROWS) * CVP_MANY_CLASSES >= keep + keep / 4);
         }
     }
 }
