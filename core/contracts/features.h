@@ -17,6 +17,7 @@ typedef struct cvp_features {
     const char *routine;
     int32_t count;
     cvp_feature items[CVP_MOST_FEATURES];
+    bool is_masked; /* no key of a table, but the matchers' estimates depend on it */
 } cvp_features;
 
 CVP_INTERNAL void cvp_add_word(cvp_features *features, const char *key, const char *text);

@@ -179,8 +179,10 @@ const char *const cvp_norm_names[] = {"l1", "l2", "hamming", NULL};
 
 static void add_inputs(cvp_features *found, const cvp_match_call *call) {
     int64_t train_rows = 0;
-    for (int64_t image = 0; image < cvp_image_count(call); image++)
+    for (int64_t image = 0; image < cvp_image_count(call); image++) {
         train_rows += cvp_image_train(call, image)->rows;
+        found->is_masked |= cvp_image_train(call, image)->rows > 0 && cvp_image_mask(call, image);
+    }
     cvp_add_word(found, "type", cvp_type_name(call->query.type));
     cvp_add_word(found, "norm", cvp_norm_names[call->norm - CVP_NORM_L1]);
     cvp_add_number(found, "len", call->query.cols);

@@ -11,6 +11,7 @@
     X(call_start)                                                                                                      \
     X(pack_start) X(pack_byte)                                                                                         \
     X(select_start) X(select_batch) X(select_fill) X(select_insertion) X(select_wide_insertion) X(select_match)        \
+    X(long_merge) X(long_search) X(long_move) X(long_wide_move) X(long_hit) X(further_slots)                           \
     X(classic_warp) X(classic_step) X(classic_lane_sum) X(classic_cached_load) X(classic_uncached_load)                \
     X(classic_long_square) X(classic_query_load) X(classic_wide_step) X(classic_wide_load) X(classic_queued_load)      \
     X(classic_final_ranking) X(classic_distance) X(classic_last_wave_step) X(classic_last_wave_load)                   \
@@ -25,9 +26,11 @@
     X(tensor_heap_slot) X(tensor_own_merge)                                                                            \
     X(filter_start) X(filter_sampling) X(filter_column) X(filter_rounding) X(filter_product) X(filter_hit)             \
     X(filter_query) X(filter_kept) X(filter_kept_column) X(filter_match_column)                                        \
-    X(filter_streamed_product) X(filter_block_query) X(filter_block_kept)                                              \
+    X(filter_streamed_product) X(filter_block_query) X(filter_block_kept) X(filter_block_hit) X(filter_block_sort)     \
+    X(filter_block_column)                                                                                             \
     X(group_start) X(group_tile) X(group_product) X(group_streamed_line) X(group_hit)                                  \
-    X(group_copy_start) X(group_copied_line) X(group_best_two) X(group_further_key) X(group_unnumbered_key)           \
+    X(group_copy_start) X(group_copied_line) X(group_unaligned_line) X(group_best_two) X(group_further_key)            \
+    X(group_unnumbered_key)                                                                                            \
     X(thin_warp) X(thin_step) X(thin_train_byte)
 /* clang-format on */
 
@@ -61,7 +64,7 @@ typedef struct cvp_term {
     double count[CVP_LIMIT_COUNT];
 } cvp_term;
 
-enum { CVP_MOST_TERMS = 32 };
+enum { CVP_MOST_TERMS = 40 };
 
 typedef struct cvp_terms {
     int32_t count;

@@ -269,7 +269,6 @@ __global__ void __launch_bounds__(MOST_THREADS) search_spilled(const cvp_cascade
 
 } // namespace
 
-/* Always the device's limit, so that threads with different cascades cannot lower it for each other. */
 cvp_status cvp_cascade_allow_shared(const cvp_gpu_limits *limits) {
     return allow_shared_bytes(search, limits->shared_bytes_per_block);
 }

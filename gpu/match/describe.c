@@ -38,7 +38,7 @@ cvp_train_image cvp_describe_image(const cvp_match_call *call, int64_t image, in
                              .number = (int32_t)image};
 }
 
-cvp_train_images cvp_images_of(const cvp_match_call *call) {
+static cvp_train_images images_of(const cvp_match_call *call) {
     cvp_train_images images = {0};
     for (int64_t image = 0; image < cvp_image_count(call); image++) {
         if (cvp_image_train(call, image)->rows == 0)
@@ -53,7 +53,7 @@ cvp_train_images cvp_images_of(const cvp_match_call *call) {
 
 cvp_match_job cvp_match_job_of(const cvp_match_call *call) {
     const cvp_metric metric = cvp_metric_of(call->query.type, call->norm);
-    const cvp_train_images images = cvp_images_of(call);
+    const cvp_train_images images = images_of(call);
     const bool ranks = call->goal != CVP_GOAL_ALL;
     return (cvp_match_job){
         .metric = metric,

@@ -1,7 +1,6 @@
 /* The GPU matchers' entry points, and their choice of a variant. */
 #include "gpu/dispatch/variants.h"
 #include "gpu/match/batches.h"
-#include "gpu/match/describe.h"
 #include "gpu/match/launch.h"
 #include "gpu/runtime/device.h"
 
@@ -37,13 +36,10 @@ static cvp_status find_warpgroups(cvp_card *card) {
 static cvp_status enqueue(cvp_gpu_context *context, const void *validated) {
     const request *asked = validated;
     const cvp_features features = cvp_features_of(asked->contract, asked->args);
-    cvp_match_problem problem = cvp_match_problem_of(&features);
-    problem.is_masked = cvp_images_of(&asked->call).masked;
+    const cvp_match_problem problem = cvp_match_problem_of(&features);
     cvp_dispatch dispatch;
     CVP_TRY(cvp_gpu_dispatch(context, &dispatch));
-    /* The filter gives up the queries of a sparse mask, and heaps do not. */
-    const bool is_left_to_heaps = problem.is_masked && cvp_fits_heaps(problem) && !context->variant[0];
-    if (problem.unit != CVP_UNIT_NONE && !is_left_to_heaps)
+    if (problem.unit != CVP_UNIT_NONE)
         CVP_TRY(find_warpgroups(&dispatch.card));
     cvp_choice choice = cvp_choose(&dispatch, &features, NULL);
     for (;;) {

@@ -55,6 +55,7 @@ cvp_match_problem cvp_match_problem_of(const cvp_features *features) {
                                .length = cvp_feature_count(features, metric == CVP_HAMMING ? "bytes" : "len"),
                                .ranks = ranks,
                                .counts = counts,
+                               .is_masked = features->is_masked,
                                .slots = cvp_feature_count(features, "k"),
                                .converts =
                                    metric != CVP_HAMMING && (type == CVP_S8 || type == CVP_S16 || type == CVP_F16)};
@@ -92,18 +93,27 @@ const char *cvp_shape_obstacle(const cvp_match_shape *shape, cvp_match_problem p
 }
 
 static bool fits(const cvp_match_shape *shape, cvp_match_problem problem, cvp_match_limits limits) {
+    /* The filter gives up the queries of a sparse mask, and heaps do not. */
+    if (shape->by_warpgroups && problem.is_masked && cvp_fits_heaps(problem))
+        return false;
     return !cvp_shape_obstacle(shape, problem, limits) &&
            cvp_match_shared_bytes(shape) <= limits.shared_bytes_per_block;
 }
 
+/* Whether so many rows look alike that the filter would give its queries up. */
+static bool is_blurred(cvp_match_problem problem) {
+    enum { SHORTEST_FLOATS = 8 };
+    if (problem.unit == CVP_UNIT_HALVES)
+        return problem.length < SHORTEST_FLOATS;
+    return 2 * cvp_equal_rows(problem) > cvp_filter_sizes_of(problem).capacity;
+}
+
 static bool count_operations(const void *untyped, const cvp_features *features, cvp_card card, cvp_terms *terms) {
-    enum { SHORTEST_FILTERED = 8 }; /* the filter cannot tell shorter rows of floats apart */
     const cvp_match_shape *shape = untyped;
     if (shape->is_spare)
         return false;
     const cvp_match_problem problem = cvp_match_problem_of(features);
-    const bool is_blurred = problem.unit == CVP_UNIT_HALVES && problem.length < SHORTEST_FILTERED;
-    if (!fits(shape, problem, card) || (cvp_filters(shape, problem) && is_blurred))
+    if (!fits(shape, problem, card) || (cvp_filters(shape, problem) && is_blurred(problem)))
         return false;
     if (card.has_warpgroups && !shape->by_warpgroups && cvp_filters(shape, problem)) /* they filter faster */
         return false;

@@ -16,6 +16,7 @@ enum {
     CVP_GROUP_RANKED = 4,      /* neighbours, up to which the warpgroups rank integers themselves */
     CVP_NUMBERED_BYTES = 1024, /* in the longest row whose L2 distances leave a warpgroup's key room for a number */
     CVP_ARRIVAL_QUERIES = 16,  /* the fewest that a warp of a tensor kernel owns */
+    CVP_MERGED_ENTRIES = 16,   /* of a query's slices, up to which one lane of a tensor kernel merges them */
     CVP_FEW_CLASSES = 8,       /* in a slice of the filter's sample */
     CVP_MANY_CLASSES = 32
 };
@@ -24,6 +25,9 @@ enum {
  * multiprocessor. Its rows and slices are no longer than this. */
 enum { CVP_THIN_QUERIES = 16, CVP_THIN_STEP_ROWS = 1024, CVP_THIN_BLOCKS = 2 };
 enum { CVP_THIN_BYTES = 64, CVP_THIN_SLICE_ROWS = 1 << 21 };
+
+/* The longest rows whose norms and distances stay within 2^23, and so lose nothing in a float, even when halved. */
+#define CVP_EXACT_BYTES(metric) ((metric) == CVP_HAMMING ? 1 << 20 : (metric) == CVP_L2_U8 ? (1 << 23) / (255 * 255) : 0)
 
 typedef enum cvp_match_family {
     CVP_FAMILY_TILED = 1,
@@ -57,7 +61,7 @@ typedef struct cvp_match_problem {
     bool converts;  /* s8 and s16 are packed as unsigned first, and f16 as f32 */
     int64_t slots;  /* k, or the capacity */
     bool counts;    /* true for `radius` */
-    bool is_masked; /* no feature tells it, so it is false while a variant is chosen */
+    bool is_masked;
 } cvp_match_problem;
 
 typedef cvp_card cvp_match_limits;
@@ -91,11 +95,19 @@ static inline bool cvp_leaves_no_number(cvp_metric metric, int64_t row_bytes) {
     return metric == CVP_L2_U8 && row_bytes > CVP_NUMBERED_BYTES;
 }
 
+/* Of the tensor kernels that rank a problem themselves; the others keep their keys in registers. */
+static inline bool cvp_has_heaps(const cvp_match_shape *shape, cvp_match_problem problem) {
+    return !shape->by_warpgroups && (!problem.nearest_two || problem.is_masked);
+}
+
+/* How many train rows equal a query, if all bytes are random. */
+static inline int64_t cvp_equal_rows(cvp_match_problem problem) {
+    return problem.train_rows >> 8 * cvp_min(problem.row_bytes, 4);
+}
+
 /* Whether a tensor kernel that ranks the problem itself also merges its slices, which saves a launch. */
 static inline bool cvp_merges_own_slices(const cvp_match_shape *shape, cvp_match_problem problem, int32_t slices) {
-    enum { MOST_ENTRIES = 16 }; /* one lane goes through them all */
-    const bool has_heaps = !shape->by_warpgroups && (!problem.nearest_two || problem.is_masked);
-    return !has_heaps && slices > 1 && slices * problem.keep <= MOST_ENTRIES;
+    return !cvp_has_heaps(shape, problem) && slices > 1 && slices * problem.keep <= CVP_MERGED_ENTRIES;
 }
 
 CVP_INTERNAL cvp_filter_sizes cvp_filter_sizes_of(cvp_match_problem problem);

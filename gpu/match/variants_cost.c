@@ -50,9 +50,26 @@ static double replacements(double candidates, double batch) {
     return log(fmax(candidates / batch, 1));
 }
 
-/* An insertion moves half of a long list, a warp's width at a time. */
-static double insertion_steps(job_size job) {
-    return fmax(job.keep / 2 / WARP_LANES, 1);
+static bool has_long_lists(job_size job) {
+    return job.sorted > CVP_SHORT_LIST;
+}
+
+/* A long list takes the hits among a warp's width of candidates in one merge. Sorted runs bring their hits together. */
+static void long_lists(kernel k, job_size job, double lists, double candidates, double sorted_runs) {
+    const double hits = fmin(job.keep, candidates) * (1 + replacements(candidates, job.keep));
+    const double batches = pieces(candidates, WARP_LANES), steps = job.keep / WARP_LANES;
+    const double merges = sorted_runs > 0 ? hits / WARP_LANES + sorted_runs
+                                          : fmin(batches, job.keep) * (1 + replacements(batches, job.keep));
+    const double moves = fmax(merges - steps / 2, 0) * steps;
+    count(k, CVP_OP_long_merge, lists * merges);
+    count(k, CVP_OP_long_search, lists * merges * log2(job.keep));
+    count(k, job.has_wide_scores ? CVP_OP_long_wide_move : CVP_OP_long_move, lists * moves);
+    count(k, CVP_OP_long_hit, lists * hits);
+}
+
+/* Those past a warp's width, which are written even if no row fills them. */
+static void further_slots(kernel k, job_size job, double lists) {
+    count(k, CVP_OP_further_slots, lists * (pieces((double)job.problem.slots, WARP_LANES) - 1));
 }
 
 static void packing(job_size job, bool needs_whole_vectors, cvp_terms *terms) {
@@ -62,17 +79,23 @@ static void packing(job_size job, bool needs_whole_vectors, cvp_terms *terms) {
     }
 }
 
-/* The second pass: a warp per query ranks this many candidates. */
-static void selection(job_size job, double candidates, cvp_terms *terms) {
+/* The second pass: a warp per query ranks the lists of so many slices, or with 0 the scores of all rows. */
+static void selection(job_size job, double slices, cvp_terms *terms) {
     enum { BATCH = 256 };
     const kernel k = {terms, CVP_PASS_SECOND, 1, job.queries / job.multiprocessors / SCHEDULERS};
-    const double later = job.sorted * replacements(candidates, BATCH) * insertion_steps(job);
+    const double candidates = slices > 0 ? slices * job.keep : job.rows;
     count_serial(terms, CVP_OP_select_start, 1);
     count(k, CVP_OP_select_batch, fmax(pieces(candidates, BATCH), 1));
-    count(k, CVP_OP_select_fill, job.sorted);
-    count(k, CVP_OP_select_insertion, later);
-    count(k, CVP_OP_select_wide_insertion, job.has_wide_scores * (job.sorted + later));
     count(k, CVP_OP_select_match, job.matched);
+    further_slots(k, job, 1);
+    if (has_long_lists(job)) {
+        long_lists(k, job, 1, candidates, slices);
+    } else {
+        const double later = job.sorted * replacements(candidates, BATCH);
+        count(k, CVP_OP_select_fill, job.sorted);
+        count(k, CVP_OP_select_insertion, later);
+        count(k, CVP_OP_select_wide_insertion, job.has_wide_scores * (job.sorted + later));
+    }
 }
 
 static void classic(const cvp_match_shape *shape, job_size job, cvp_terms *terms) {
@@ -111,7 +134,7 @@ static void classic(const cvp_match_shape *shape, job_size job, cvp_terms *terms
         count_apart(k, CVP_OP_classic_queued_miss, queues_loads * steps * job.bytes / shape->lanes, 0);
     }
     if (job.problem.ranks && !job.problem.nearest_two)
-        selection(job, job.rows, terms);
+        selection(job, 0, terms);
 }
 
 /* Warps take the schedulers in turn, also those without queries. Sweeps suggest that a block which spans all
@@ -155,7 +178,6 @@ static void tiled(const cvp_match_shape *shape, job_size job, cvp_terms *terms) 
     const double slices = cvp_tiled_slices(shape, job.problem, job.problem.keep, grid.resident_blocks);
     const division d = divide(job, grid, slices, CVP_WARP_QUERIES, terms);
     const double lists = fmin(job.queries, CVP_WARP_QUERIES), steps = d.tiles * pieces(job.bytes, shape->depth);
-    const double first = lists * job.sorted, later = first * replacements(d.tiles, 1) * insertion_steps(job);
     const double block_warps = (double)shape->queries / CVP_WARP_QUERIES;
     const double fetches = steps * shape->depth * fmin(job.rows, CVP_TILE_ROWS) / block_warps;
     packing(job, true, terms);
@@ -170,13 +192,19 @@ static void tiled(const cvp_match_shape *shape, job_size job, cvp_terms *terms) 
     count_apart(d.k, CVP_OP_tiled_train_byte, 0, job.rows * job.bytes / job.multiprocessors);
     count(d.k, CVP_OP_tiled_list, job.problem.ranks * lists);
     count(d.k, CVP_OP_tiled_wide_list, job.has_wide_scores * lists);
-    count(d.k, CVP_OP_tiled_fill, first);
-    count(d.k, CVP_OP_tiled_insertion, later);
-    count(d.k, CVP_OP_tiled_wide_insertion, job.has_wide_scores * (first + later));
+    if (has_long_lists(job)) {
+        long_lists(d.k, job, lists, d.rows, 0);
+    } else {
+        const double first = lists * job.sorted, later = first * replacements(d.tiles, 1);
+        count(d.k, CVP_OP_tiled_fill, first);
+        count(d.k, CVP_OP_tiled_insertion, later);
+        count(d.k, CVP_OP_tiled_wide_insertion, job.has_wide_scores * (first + later));
+    }
+    further_slots(d.k, job, lists);
     count(d.k, CVP_OP_tiled_match, lists * job.matched / slices);
     count(d.k, CVP_OP_tiled_distance, !job.problem.ranks * lists * pieces(d.rows, WARP_LANES));
     if (slices > 1 && job.problem.ranks)
-        selection(job, slices * job.keep, terms);
+        selection(job, slices, terms);
 }
 
 /* The classes of row that tensor/best_two.cuh and tensor/heaps.cuh tell apart. */
@@ -184,10 +212,10 @@ typedef struct tensor_class {
     int32_t most_bytes, warp_queries, resident_warps;
 } tensor_class;
 
-static tensor_class tensor_class_of(cvp_match_problem problem) {
+static tensor_class tensor_class_of(const cvp_match_shape *shape, cvp_match_problem problem) {
     static const tensor_class best_two[] = {{64, 64, 16}, {128, 64, 12}, {256, 32, 12}, {INT32_MAX, 16, 16}};
     static const tensor_class heaps[] = {{128, 32, 16}, {256, 32, 12}, {INT32_MAX, 32, 8}};
-    const tensor_class *found = problem.nearest_two ? best_two : heaps;
+    const tensor_class *found = cvp_has_heaps(shape, problem) ? heaps : best_two;
     while (problem.row_bytes > found->most_bytes)
         found++;
     return *found;
@@ -197,12 +225,12 @@ static void tensor_merge(const cvp_match_shape *shape, job_size job, double slic
     if (cvp_merges_own_slices(shape, job.problem, (int32_t)slices))
         count_serial(terms, CVP_OP_tensor_own_merge, 1);
     else if (slices > 1)
-        selection(job, slices * job.keep, terms);
+        selection(job, slices, terms);
 }
 
 static void integer_tensor(const cvp_match_shape *shape, job_size job, cvp_terms *terms) {
     enum { STEP_ROWS = 32 };
-    const tensor_class class = tensor_class_of(job.problem);
+    const tensor_class class = tensor_class_of(shape, job.problem);
     const cvp_tensor_grid grid = {(int64_t)shape->warps * class.warp_queries,
                                   (int64_t)job.multiprocessors * (class.resident_warps / shape->warps)};
     const double slices = cvp_tensor_slices(job.problem, grid);
@@ -215,7 +243,7 @@ static void integer_tensor(const cvp_match_shape *shape, job_size job, cvp_terms
     count(d.k, CVP_OP_tensor_warp, 1);
     count(d.k, CVP_OP_tensor_fetch, steps * products / shape->warps);
     count(d.k, CVP_OP_tensor_product, steps * products * class.warp_queries);
-    if (job.problem.nearest_two) {
+    if (!cvp_has_heaps(shape, job.problem)) {
         count(d.k, CVP_OP_tensor_best_two, steps * class.warp_queries);
     } else {
         const double later = job.sorted * replacements(d.rows, fmax(job.keep, 1));
@@ -235,9 +263,11 @@ static void integer_groups(const cvp_match_shape *shape, job_size job, cvp_terms
     const double slices = cvp_light_slices(job.problem.queries, job.problem.train_rows, grid);
     const division d = divide(job, grid, slices, WARP_QUERIES, terms);
     const double lines = pieces(job.bytes, LINE_BYTES), beyond_two = fmax(job.keep - 2, 0);
+    const bool is_aligned = job.problem.converts || job.problem.row_bytes % CVP_VECTOR_BYTES == 0;
     packing(job, false, terms);
     count_serial(terms, CVP_OP_group_copy_start, 1);
-    count_serial(terms, CVP_OP_group_copied_line, (job.queries + job.rows) * lines / job.multiprocessors);
+    count_serial(terms, is_aligned ? CVP_OP_group_copied_line : CVP_OP_group_unaligned_line,
+                 (job.queries + job.rows) * lines / job.multiprocessors);
     count(d.k, CVP_OP_group_best_two, d.tiles);
     count(d.k, CVP_OP_group_further_key, d.tiles * beyond_two);
     count(d.k, CVP_OP_group_unnumbered_key,
@@ -257,12 +287,19 @@ static void thin(job_size job, cvp_terms *terms) {
     count(k, CVP_OP_thin_step, pieces(job.rows / slices, CVP_THIN_STEP_ROWS) * pieces(job.bytes, PRODUCT_BYTES));
     count_apart(k, CVP_OP_thin_train_byte, 0, job.rows * job.bytes / job.multiprocessors);
     if (slices > 1)
-        selection(job, slices * job.keep, terms);
+        selection(job, slices, terms);
 }
 
 /* In one row. */
 static double filter_products(job_size job) {
     return pieces(job.problem.unit == CVP_UNIT_HALVES ? job.bytes / 2 : job.bytes, PRODUCT_BYTES);
+}
+
+/* Of one query. Without a sample, every row is a hit of the nearest. */
+static double filter_hits(job_size job, cvp_filter_sizes sizes) {
+    if (sizes.stride == 0)
+        return job.problem.counts ? job.keep : job.rows;
+    return fmin(job.keep * sizes.stride + (double)cvp_equal_rows(job.problem), job.rows);
 }
 
 static void products_by_warps(const cvp_match_shape *shape, job_size job, cvp_filter_sizes sizes, cvp_terms *terms) {
@@ -286,23 +323,34 @@ static void products_by_warpgroups(const cvp_match_shape *shape, job_size job, c
     count(d.k, CVP_OP_group_tile, tiles);
     count(d.k, CVP_OP_group_product, tiles * pieces(filter_products(job), 2));
     count(d.k, CVP_OP_group_streamed_line, (lines > CVP_KEPT_LINES) * tiles * lines);
-    count(d.k, CVP_OP_group_hit, fmin(job.keep * fmax(sizes.stride, 1), job.rows) / slices);
+    count(d.k, CVP_OP_group_hit, filter_hits(job, sizes) / slices);
 }
 
 /* Its several launches dominate until the problem is large. */
 static void filter(const cvp_match_shape *shape, job_size job, cvp_terms *terms) {
     const cvp_filter_sizes sizes = cvp_filter_sizes_of(job.problem);
     const double products = filter_products(job);
+    const double summed = job.problem.row_bytes > CVP_EXACT_BYTES(job.problem.metric) ? products : 0;
     const kernel reranking = {terms, CVP_PASS_SECOND, 1, job.queries / job.multiprocessors / SCHEDULERS};
     (shape->by_warpgroups ? products_by_warpgroups : products_by_warps)(shape, job, sizes, terms);
     count_serial(terms, CVP_OP_filter_sampling, job.sorted > 0);
     count_serial(terms, CVP_OP_filter_column, products);
     count_serial(terms, CVP_OP_filter_rounding, (job.queries + job.rows) * products / job.multiprocessors);
     packing(job, false, terms);
-    count(reranking, sizes.ranks_by_blocks ? CVP_OP_filter_block_query : CVP_OP_filter_query, 1);
-    count(reranking, sizes.ranks_by_blocks ? CVP_OP_filter_block_kept : CVP_OP_filter_kept, job.keep);
-    count(reranking, CVP_OP_filter_kept_column, job.sorted * products);
-    count(reranking, CVP_OP_filter_match_column, job.matched * products * log2(job.rows + 1));
+    if (sizes.ranks_by_blocks) {
+        const double places = power_of_two_above(fmax(job.keep, 1));
+        count(reranking, CVP_OP_filter_block_query, 1);
+        count(reranking, CVP_OP_filter_block_kept, job.keep);
+        count(reranking, CVP_OP_filter_block_hit, filter_hits(job, sizes));
+        count(reranking, CVP_OP_filter_block_sort, places * log2(places) * log2(places));
+        count(reranking, CVP_OP_filter_block_column, job.keep * summed);
+    } else {
+        count(reranking, CVP_OP_filter_query, 1);
+        count(reranking, CVP_OP_filter_kept, job.keep);
+        count(reranking, CVP_OP_filter_kept_column, job.sorted * summed);
+        count(reranking, CVP_OP_filter_match_column, job.matched * summed * log2(job.rows + 1));
+        further_slots(reranking, job, 1);
+    }
 }
 
 void cvp_count_match(const cvp_match_shape *shape, cvp_match_problem problem, int32_t multiprocessors,

@@ -18,11 +18,9 @@ __device__ typename Metric::Sum direct_sum(const cvp_match_job &job, int32_t que
     return total;
 }
 
-/* Integers whose norms and distances stay within 2^23 lose nothing in a float, even when halved. */
 template <typename Metric>
 __device__ bool has_exact_affinities(const cvp_match_job &job) {
-    constexpr int32_t MOST_PER_BYTE = Metric::id == CVP_HAMMING ? 8 : UINT8_MAX * UINT8_MAX;
-    return Metric::id != CVP_L2_F32 && job.row_bytes <= (1 << 23) / MOST_PER_BYTE;
+    return Metric::id != CVP_L2_F32 && job.row_bytes <= CVP_EXACT_BYTES(Metric::id);
 }
 
 __device__ inline uint32_t exact_score(float affinity, float query_term) {

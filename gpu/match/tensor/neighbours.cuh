@@ -80,7 +80,6 @@ __device__ inline void clear_arrivals(uint32_t *arrivals, int32_t queries) {
  * end writes their outputs. */
 template <int32_t Count>
 __device__ void merge_if_last(sink_site first, int32_t queries) {
-    constexpr int32_t IN_FLIGHT = 16;
     const cvp_match_job &job = first.job;
     const cvp_match_lists &lists = first.lists, outputs = {0, 1, nullptr, nullptr, nullptr};
     if (!lists.arrivals || first.query >= job.queries)
@@ -96,17 +95,14 @@ __device__ void merge_if_last(sink_site first, int32_t queries) {
 #pragma unroll 1
     for (int32_t query = first.query + lane_id(); query < end; query += WARP) {
         const list_entry<uint32_t> *entries = sink_site{job, lists, query, 0}.entries<uint32_t>();
+        list_entry<uint32_t> loaded[CVP_MERGED_ENTRIES];
+#pragma unroll
+        for (int32_t i = 0; i < CVP_MERGED_ENTRIES; i++)
+            loaded[i] = entries[min(i, count - 1)];
         nearest_few<Count> nearest;
-#pragma unroll 1
-        for (int32_t at = 0; at < count; at += IN_FLIGHT) {
-            list_entry<uint32_t> loaded[IN_FLIGHT];
 #pragma unroll
-            for (int32_t i = 0; i < IN_FLIGHT; i++)
-                loaded[i] = entries[min(at + i, count - 1)];
-#pragma unroll
-            for (int32_t i = 0; i < IN_FLIGHT; i++)
-                nearest.offer(at + i < count ? rank_of(loaded[i].score, loaded[i].position) : NO_NEIGHBOUR);
-        }
+        for (int32_t i = 0; i < CVP_MERGED_ENTRIES; i++)
+            nearest.offer(i < count ? rank_of(loaded[i].score, loaded[i].position) : NO_NEIGHBOUR);
         nearest.deliver({job, outputs, query, 0});
     }
 }
