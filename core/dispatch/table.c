@@ -12,9 +12,10 @@ typedef enum key_kind { NUMBER, TYPE, NORM } key_kind;
 static const struct {
     const char *name;
     key_kind kind;
-} keys[CVP_KEY_COUNT] = {{"type", TYPE},   {"norm", NORM},   {"len", NUMBER},   {"nq", NUMBER},     {"nt", NUMBER},
-                         {"k", NUMBER},    {"to", TYPE},     {"pairs", NUMBER}, {"bytes", NUMBER},  {"work", NUMBER},
-                         {"rows", NUMBER}, {"cols", NUMBER}, {"cn", NUMBER},    {"values", NUMBER}, {"size", NUMBER}};
+} keys[CVP_KEY_COUNT] = {{"type", TYPE},   {"norm", NORM},    {"len", NUMBER},   {"nq", NUMBER},     {"nt", NUMBER},
+                         {"k", NUMBER},    {"to", TYPE},      {"pairs", NUMBER}, {"bytes", NUMBER},  {"work", NUMBER},
+                         {"rows", NUMBER}, {"cols", NUMBER},  {"cn", NUMBER},    {"values", NUMBER}, {"size", NUMBER},
+                         {"n", NUMBER},    {"images", NUMBER}};
 
 #define NAME(routine, variants) #routine,
 static const char *const routines[] = {CVP_ROUTINES(NAME)};

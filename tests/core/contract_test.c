@@ -2,6 +2,7 @@
 #include "tests/testing.h"
 
 #include "core/contracts/validate.h"
+#include "core/dispatch/table_rules.h"
 #include "harness/engine/calls/stage.h"
 #include "harness/engine/cases/select.h"
 
@@ -49,6 +50,8 @@ static void compare_features(const problem *p, void *args) {
         const cvp_feature *a = &foreseen.items[i], *b = &found.items[i];
         if (strcmp(a->key, b->key) != 0 || a->number != b->number || (a->text && strcmp(a->text, b->text) != 0))
             fail_msg("%s: the feature %s differs", case_format(&p->c).text, a->key);
+        if (cvp_key_index(a->key) < 0)
+            fail_msg("%s: tune would write the key %s, which no table may have", found.routine, a->key);
     }
 }
 
