@@ -94,7 +94,8 @@ static void fit_variant(inquiry *q, const drawer *d, variant_record *v, case_lis
         v->fitting_count = learn_supports(d, (oracle){accepts, q}, accepted, taken < RARE, learnt);
         for (int64_t i = 0; i < v->fitting_count; i++) {
             q->found->items = grow(q->found->items, q->found->count, sizeof(fitting));
-            q->found->items[q->found->count++] = (fitting){learnt[i], (1 - taken / ENOUGH) / (double)v->fitting_count};
+            q->found->items[q->found->count++] =
+                (fitting){learnt[i], (1 - taken / ENOUGH) / (double)v->fitting_count, (int32_t)(v - q->variants)};
         }
         free(learnt);
     }
@@ -139,10 +140,25 @@ static void add_within(const fitting *f, const selection *wanted, distinct_cases
     free(inside.cases);
 }
 
+static int64_t count_taken(const fitting_list *fittings, const fitting *one, const case_list *listed) {
+    int64_t count = 0;
+    for (const test_case *c = listed->cases; c < listed->cases + listed->count; c++) {
+        bool is_taken = false;
+        for (const fitting *f = fittings->items; f < fittings->items + fittings->count && !is_taken; f++)
+            is_taken = c->suite == one->support.domain.suite && c->suite == f->support.domain.suite &&
+                       f->variant == one->variant && domain_holds(&f->support.domain, c);
+        count += is_taken;
+    }
+    return count;
+}
+
+/* A sweep times every variant on an added case, so it adds none for a variant that has enough. */
 static void add_for_routine(const fitting_list *fittings, const selection *wanted, const suite *routine,
-                            distinct_cases *all) {
+                            const case_list *listed, distinct_cases *all) {
+    enum { ENOUGH_SWEPT = 100 };
     for (const fitting *f = fittings->items; f < fittings->items + fittings->count; f++)
-        if (f->support.domain.suite == routine)
+        if (f->support.domain.suite == routine &&
+            (wanted->kind != GRID_SWEEP || count_taken(fittings, f, listed) < ENOUGH_SWEPT))
             add_within(f, wanted, all);
 }
 
@@ -156,7 +172,7 @@ void add_fitted_cases(const fitting_list *fittings, const selection *wanted, cas
     for (int64_t i = 0; i < cases->count; i++) {
         distinct_add(&all, &cases->cases[i]);
         if (last[suite_index(cases->cases[i].suite)] == i)
-            add_for_routine(fittings, wanted, cases->cases[i].suite, &all);
+            add_for_routine(fittings, wanted, cases->cases[i].suite, cases, &all);
     }
     for (int64_t i = 0; i < fittings->faults.count; i++)
         distinct_add(&all, &fittings->faults.cases[i]);

@@ -10,7 +10,8 @@
 /* A domain of a variant that declines most of the routine's cases. */
 typedef struct fitting {
     support support;
-    double share; /* of the cases in the domain, those that make up for the declined ones */
+    double share;    /* of the cases in the domain, those that make up for the declined ones */
+    int32_t variant; /* its number among the routine's */
 } fitting;
 
 typedef struct fitting_list {
