@@ -14,8 +14,7 @@ const char *baseline_variant(const baseline *b, const test_case *c) {
         .user = &fitted, .built_in = b->replaces_built_in ? &without_rules : b->built_in, .card = b->card};
     const char *variant = cvp_choose(&after, &features, NULL).variant;
     cvp_terms terms;
-    const bool loses_rule = b->replaces_built_in && cvp_table_next(b->built_in, &features, NULL);
-    return loses_rule || cvp_count_operations(&features, variant, b->card, &terms) ? variant : AUTO_VARIANT;
+    return b->replaces_built_in || cvp_count_operations(&features, variant, b->card, &terms) ? variant : AUTO_VARIANT;
 }
 
 void baseline_apply(const baseline *b, tune_set *set) {
