@@ -1,11 +1,11 @@
-/* The estimates of time behind the matchers' default. gpu/match/variants_cost.c counts the operations of a call, a
+/* The estimates of time behind the matchers' default. gpu/match/variants_cost*.c count the operations of a call, a
  * dispatch table says what each costs on a card, and `tune` fits those costs to a sweep. */
 #ifndef CORE_DISPATCH_COSTS_H
 #define CORE_DISPATCH_COSTS_H
 
 #include "core/base/base.h"
 
-/* Stored tables hold these names, so none may go. variants_cost.c says what they count. */
+/* Stored tables hold these names, so none may go. */
 /* clang-format off */
 #define CVP_OPERATIONS(X)                                                                                              \
     X(call_start)                                                                                                      \
@@ -23,15 +23,16 @@
     X(vector_l1_f32) X(vector_l2_f32) X(vector_hamming)                                                                \
     X(tensor_start) X(tensor_term_byte) X(tensor_warp) X(tensor_fetch) X(tensor_product) X(tensor_best_two)            \
     X(tensor_heap_step) X(tensor_heap_fill) X(tensor_heap_insertion) X(tensor_heap_level) X(tensor_heap_match)         \
-    X(tensor_heap_slot) X(tensor_own_merge)                                                                            \
+    X(tensor_heap_slot) X(tensor_own_merge) X(tensor_slot)                                                             \
     X(filter_start) X(filter_sampling) X(filter_column) X(filter_rounding) X(filter_product) X(filter_hit)             \
-    X(filter_query) X(filter_kept) X(filter_kept_column) X(filter_match_column)                                        \
-    X(filter_streamed_product) X(filter_block_query) X(filter_block_kept) X(filter_block_hit) X(filter_block_sort)     \
-    X(filter_block_column)                                                                                             \
-    X(group_start) X(group_tile) X(group_product) X(group_streamed_line) X(group_hit)                                  \
-    X(group_copy_start) X(group_copied_line) X(group_unaligned_line) X(group_best_two) X(group_further_key)            \
-    X(group_unnumbered_key)                                                                                            \
-    X(thin_warp) X(thin_step) X(thin_train_byte)
+    X(filter_query) X(filter_kept) X(filter_kept_column) X(filter_match_column) X(filter_streamed_product)             \
+    X(filter_block_query) X(filter_block_kept) X(filter_block_hit) X(filter_block_sort) X(filter_block_column)         \
+    X(filter_frame) X(filter_copied_column) X(filter_copy) X(filter_sampled_class) X(filter_block_slot) X(filter_tile) \
+    X(group_start) X(group_tile) X(group_product) X(group_streamed_line) X(group_hit) X(group_copy_start)              \
+    X(group_copied_line) X(group_unaligned_line) X(group_best_two) X(group_further_key) X(group_unnumbered_key)        \
+    X(group_slot) X(group_filtered_line)                                                                               \
+    X(thin_slot) X(thin_warp) X(thin_step) X(thin_train_byte)                                                          \
+    X(pair_warp) X(pair_step) X(pair_wide_step) X(pair_line) X(pair_distance) X(pair_first_miss) X(pair_missed_line)
 /* clang-format on */
 
 #define CVP_OPERATION_ID(name) CVP_OP_##name,

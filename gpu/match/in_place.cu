@@ -1,5 +1,5 @@
-/* The last resort when the card has no room for packed train rows: a warp takes one pair at a time, and reads both rows
- * where the caller has them, in any type and from any image. Neighbouring warps share a train row. */
+/* For very few pairs, or a card with no room for packed train rows: a warp takes one pair at a time, and reads both
+ * rows where the caller has them, in any type and from any image. Neighbouring warps share a train row. */
 #include "gpu/common/instructions.cuh"
 #include "gpu/common/warp.cuh"
 #include "gpu/match/launch.h"

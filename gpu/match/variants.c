@@ -15,13 +15,26 @@
 #define SPARE .is_spare = true
 
 static const cvp_match_shape shapes[] = {
-    {TILED(16, 128)},         {TILED(32, 128)},       {TILED(64, 128)},
-    {TILED(128, 128), SPARE}, {TILED(16, 32), SPARE}, {TILED(64, 32), SPARE},
-    {TILED(128, 32), SPARE},  {CLASSIC(16, 16)},      {CLASSIC(16, 8)},
-    {CLASSIC(16, 32)},        {CLASSIC(32, 4)},       {CLASSIC(32, 8)},
-    {CLASSIC(32, 16)},        {TENSOR(128), SPARE},   {TENSOR(256)},
-    {TENSOR(512), SPARE},     {WARPGROUPS},           {THIN},
-    {IN_PLACE, SPARE},        {LEGACY, SPARE},
+    {TILED(16, 128)},
+    {TILED(32, 128)},
+    {TILED(64, 128)},
+    {TILED(128, 128), SPARE},
+    {TILED(16, 32), SPARE},
+    {TILED(64, 32), SPARE},
+    {TILED(128, 32), SPARE},
+    {CLASSIC(16, 16)},
+    {CLASSIC(16, 8)},
+    {CLASSIC(16, 32)},
+    {CLASSIC(32, 4)},
+    {CLASSIC(32, 8)},
+    {CLASSIC(32, 16)},
+    {TENSOR(128), SPARE},
+    {TENSOR(256)},
+    {TENSOR(512), SPARE},
+    {WARPGROUPS},
+    {THIN},
+    {IN_PLACE},
+    {LEGACY, SPARE},
 };
 
 static cvp_norm norm_of(const cvp_features *features) {
@@ -102,7 +115,9 @@ static bool fits(const cvp_match_shape *shape, cvp_match_problem problem, cvp_ma
 
 /* Whether so many rows look alike that the filter would give its queries up. */
 static bool is_blurred(cvp_match_problem problem) {
-    enum { SHORTEST_FLOATS = 8 };
+    enum { SHORTEST_FLOATS = 4 };
+    if (problem.keep > CVP_SHORT_LIST) /* the others' long lists are so slow that a try costs little */
+        return false;
     if (problem.unit == CVP_UNIT_HALVES)
         return problem.length < SHORTEST_FLOATS;
     return 2 * cvp_equal_rows(problem) > cvp_filter_sizes_of(problem).capacity;
@@ -114,8 +129,6 @@ static bool count_operations(const void *untyped, const cvp_features *features, 
         return false;
     const cvp_match_problem problem = cvp_match_problem_of(features);
     if (!fits(shape, problem, card) || (cvp_filters(shape, problem) && is_blurred(problem)))
-        return false;
-    if (card.has_warpgroups && !shape->by_warpgroups && cvp_filters(shape, problem)) /* they filter faster */
         return false;
     cvp_count_match(shape, problem, card.multiprocessors, terms);
     return true;

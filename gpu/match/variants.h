@@ -27,7 +27,8 @@ enum { CVP_THIN_QUERIES = 16, CVP_THIN_STEP_ROWS = 1024, CVP_THIN_BLOCKS = 2 };
 enum { CVP_THIN_BYTES = 64, CVP_THIN_SLICE_ROWS = 1 << 21 };
 
 /* The longest rows whose norms and distances stay within 2^23, and so lose nothing in a float, even when halved. */
-#define CVP_EXACT_BYTES(metric) ((metric) == CVP_HAMMING ? 1 << 20 : (metric) == CVP_L2_U8 ? (1 << 23) / (255 * 255) : 0)
+#define CVP_EXACT_BYTES(metric)                                                                                        \
+    ((metric) == CVP_HAMMING ? 1 << 20 : (metric) == CVP_L2_U8 ? (1 << 23) / (255 * 255) : 0)
 
 typedef enum cvp_match_family {
     CVP_FAMILY_TILED = 1,

@@ -25,9 +25,11 @@ static bool can_run(const void *shape, const cvp_features *features, cvp_card ca
 }
 
 static const void *choose(const cvp_features *features, cvp_card card) {
-    enum { SHORTEST_FILTERED = 32 }; /* a shorter row's direct sum takes few more steps than the filter's ranking */
+    /* A short row's direct sum takes few more steps than the filter's ranking, so the filter needs many of them. */
+    enum { SHORTEST_FILTERED = 32, SHORTEST_AMONG_MANY = 16, MANY_ROWS = 1024 };
     const cvp_match_problem problem = cvp_match_problem_of(features);
-    const bool pays = problem.unit != CVP_UNIT_HALVES || problem.length >= SHORTEST_FILTERED;
+    const int64_t shortest = cvp_feature_count(features, "n") > MANY_ROWS ? SHORTEST_AMONG_MANY : SHORTEST_FILTERED;
+    const bool pays = problem.unit != CVP_UNIT_HALVES || problem.length >= shortest;
     return &shapes[pays && can_run(&shapes[TENSOR], features, card) ? TENSOR : PLAIN];
 }
 

@@ -17,11 +17,11 @@ static bool takes_tensor(const char *type, const char *norm, int64_t length, int
     return strstr(cvp_choose(&dispatch, &features, NULL).variant, "tensor") != NULL;
 }
 
-TEST(floats_are_filtered_under_l2_from_32_to_512_elements) {
+TEST(many_floats_are_filtered_under_l2_from_16_to_512_elements) {
     static const char *const types[] = {"f32", "f16"};
     for (int32_t i = 0; i < CVP_COUNT(types); i++) {
-        assert_false(takes_tensor(types[i], "l2", 31, 90, 90));
-        assert_true(takes_tensor(types[i], "l2", 32, 90, 90));
+        assert_false(takes_tensor(types[i], "l2", 15, 90, 90));
+        assert_true(takes_tensor(types[i], "l2", 16, 90, 90));
         assert_true(takes_tensor(types[i], "l2", 512, 90, 90));
         assert_false(takes_tensor(types[i], "l2", 513, 90, 90));
     }
@@ -37,7 +37,7 @@ TEST(the_card_and_the_build_must_both_have_the_instruction) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(floats_are_filtered_under_l2_from_32_to_512_elements),
+    const struct CMUnitTest tests[] = {cmocka_unit_test(many_floats_are_filtered_under_l2_from_16_to_512_elements),
                                        cmocka_unit_test(the_card_and_the_build_must_both_have_the_instruction)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -34,7 +34,7 @@ static cvp_match_problem keeping(int64_t keep, cvp_match_problem problem) {
 }
 
 static bool takes(const char *name_part, cvp_match_problem problem, cvp_match_limits limits) {
-    cvp_features features = {.routine = "knn"};
+    cvp_features features = {.routine = "knn", .is_masked = problem.is_masked};
     const char *const norms[] = {
         [CVP_UNIT_NONE] = "l1", [CVP_UNIT_BITS] = "hamming", [CVP_UNIT_BYTES] = "l2", [CVP_UNIT_HALVES] = "l2"};
     cvp_add_word(&features, "type", problem.unit == CVP_UNIT_HALVES ? "f32" : "u8");
@@ -72,6 +72,20 @@ TEST(few_binary_queries_among_many_rows_take_thin) {
     assert_false(takes("thin", nearest(CVP_UNIT_BITS, 16, 1000000, 65), device(90, 90)));
     assert_false(takes("thin", nearest(CVP_UNIT_BITS, 16384, 16384, 32), device(90, 90)));
     assert_false(takes("thin", few, device(120, 120)));
+}
+
+TEST(masked_integers_take_heaps_where_those_can_rank_them) {
+    cvp_match_problem masked = nearest(CVP_UNIT_BYTES, 16384, 16384, 128);
+    assert_true(takes("tensor-warpgroups", masked, device(90, 90)));
+    masked.is_masked = true;
+    assert_true(takes("tensor-256x64", masked, device(90, 90)));
+    assert_true(takes("tensor-warpgroups", keeping(33, masked), device(90, 90)));
+}
+
+TEST(rows_that_tie_are_filtered_only_for_long_lists) {
+    const cvp_match_problem single_bytes = nearest(CVP_UNIT_BITS, 200000, 100000, 1);
+    assert_false(takes("tensor-warpgroups", keeping(8, single_bytes), device(90, 90)));
+    assert_true(takes("tensor-warpgroups", keeping(500, single_bytes), device(90, 90)));
 }
 
 TEST(large_problems_take_tensor_and_small_ones_do_not) {
@@ -200,6 +214,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_machine_code_for_sm_90_takes_warpgroups),
         cmocka_unit_test(few_binary_queries_among_many_rows_take_thin),
+        cmocka_unit_test(masked_integers_take_heaps_where_those_can_rank_them),
+        cmocka_unit_test(rows_that_tie_are_filtered_only_for_long_lists),
         cmocka_unit_test(large_problems_take_tensor_and_small_ones_do_not),
         cmocka_unit_test(long_rows_and_long_lists_take_tensor),
         cmocka_unit_test(what_tensor_does_not_cover_goes_elsewhere),
