@@ -2,9 +2,6 @@
 
 #include "gpu/match/inputs.h"
 
-/* The classic kernels take as many queries at a time as have this many bytes of scores. */
-#define SCORE_BUDGET (INT64_C(256) << 20)
-
 typedef struct plan {
     cvp_match_job job;
     cvp_match_problem problem;
@@ -35,10 +32,9 @@ static cvp_status divide_work(const cvp_gpu_context *context, plan *work) {
                                    : cvp_tensor_slices(work->problem, grid);
     } else if (work->shape->family == CVP_FAMILY_THIN) {
         work->partial.slices = cvp_thin_slices(work->problem, context->limits.multiprocessors);
-    } else if (work->shape->family == CVP_FAMILY_IN_PLACE ? job->ranks : job->keep > 2 || job->count.data) {
-        const int64_t bytes_per_query = cvp_max(job->train_rows, 1) * cvp_score_bytes(job->metric);
+    } else if (cvp_stores_scores(work->shape, work->problem)) {
         work->stores_scores = true;
-        work->batch = (int32_t)cvp_min(job->queries, cvp_ceil_div(SCORE_BUDGET, bytes_per_query));
+        work->batch = (int32_t)cvp_scored_at_once(work->problem);
     }
     return cvp_ok();
 }

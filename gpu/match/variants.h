@@ -80,6 +80,20 @@ typedef struct cvp_filter_sizes {
 
 CVP_INTERNAL cvp_match_problem cvp_match_problem_of(const cvp_features *features);
 
+/* Whether a second kernel selects from the scores of all rows. */
+static inline bool cvp_stores_scores(const cvp_match_shape *shape, cvp_match_problem problem) {
+    const bool cannot_select =
+        shape->family == CVP_FAMILY_IN_PLACE || (shape->family == CVP_FAMILY_CLASSIC && !problem.nearest_two);
+    return problem.ranks && cannot_select;
+}
+
+/* The queries that such a call takes at a time. */
+static inline int64_t cvp_scored_at_once(cvp_match_problem problem) {
+    enum { MOST_BYTES = 256 << 20 };
+    const int64_t query_bytes = cvp_max(problem.train_rows, 1) * cvp_score_bytes(problem.metric);
+    return cvp_min(problem.queries, cvp_ceil_div(MOST_BYTES, query_bytes));
+}
+
 /* Whether the products of warps can rank it themselves. */
 static inline bool cvp_fits_heaps(cvp_match_problem problem) {
     return problem.unit != CVP_UNIT_HALVES && problem.length <= CVP_RESIDENT_LENGTH && problem.keep <= CVP_SHORT_LIST;

@@ -58,7 +58,6 @@ static void classic(const cvp_match_shape *shape, job_size job, cvp_terms *terms
     const double resident_threads = is_cached && !job.has_wide_scores ? MOST_THREADS : MOST_HEAVY_THREADS;
     const double waves = fmax(blocks * threads / resident_threads, 1);
     const kernel k = {terms, CVP_PASS_MAIN, waves, blocks * threads / WARP_LANES / SCHEDULERS};
-    cvp_count_packing(job, false, terms);
     count(k, CVP_OP_classic_warp, 1);
     count(k, CVP_OP_classic_step, steps);
     count(k, CVP_OP_classic_lane_sum, steps * log2(shape->lanes));
@@ -79,8 +78,6 @@ static void classic(const cvp_match_shape *shape, job_size job, cvp_terms *terms
         count_apart(k, CVP_OP_classic_missed_byte, !is_cached * steps * job.bytes, 0);
         count_apart(k, CVP_OP_classic_queued_miss, queues_loads * steps * job.bytes / shape->lanes, 0);
     }
-    if (job.problem.ranks && !job.problem.nearest_two)
-        cvp_count_selection(job, 0, terms);
 }
 
 static void in_place(job_size job, cvp_terms *terms) {
@@ -94,9 +91,27 @@ static void in_place(job_size job, cvp_terms *terms) {
     count(k, CVP_OP_pair_distance, !job.problem.ranks);
     count_apart(k, CVP_OP_pair_first_miss, steps, 0);
     /* Only the first warp to read a train row waits for memory. */
-    count(k, CVP_OP_pair_missed_line, pieces(job.bytes, LINE_BYTES) / job.queries);
-    if (job.problem.ranks)
+    count(k, CVP_OP_pair_missed_line, pieces(job.bytes, LINE_BYTES) / fmax(job.queries, 1));
+}
+
+/* Classic and in-place. Batches of queries follow each other, however little of the device one fills. */
+static void in_batches(const cvp_match_shape *shape, job_size job, cvp_terms *terms) {
+    const bool stores_scores = cvp_stores_scores(shape, job.problem);
+    const double queries = job.queries;
+    if (shape->family == CVP_FAMILY_CLASSIC)
+        cvp_count_packing(job, false, terms);
+    const int32_t first = terms->count;
+    if (stores_scores)
+        job.queries = (double)cvp_scored_at_once(job.problem);
+    if (shape->family == CVP_FAMILY_CLASSIC)
+        classic(shape, job, terms);
+    else
+        in_place(job, terms);
+    if (stores_scores)
         cvp_count_selection(job, 0, terms);
+    for (int32_t i = first; i < terms->count && job.queries < queries; i++)
+        for (cvp_limit limit = 0; limit < CVP_LIMIT_COUNT; limit++)
+            terms->items[i].count[limit] *= queries / job.queries;
 }
 
 /* Warps take the schedulers in turn, also those without queries. Sweeps suggest that a block which spans all
@@ -176,10 +191,8 @@ void cvp_count_match(const cvp_match_shape *shape, cvp_match_problem problem, in
                           .has_wide_scores = cvp_score_bytes(problem.metric) == 8};
     terms->count = 0;
     count_serial(terms, CVP_OP_call_start, 1);
-    if (shape->family == CVP_FAMILY_CLASSIC)
-        classic(shape, job, terms);
-    else if (shape->family == CVP_FAMILY_IN_PLACE)
-        in_place(job, terms);
+    if (shape->family == CVP_FAMILY_CLASSIC || shape->family == CVP_FAMILY_IN_PLACE)
+        in_batches(shape, job, terms);
     else if (shape->family == CVP_FAMILY_TILED)
         tiled(shape, job, terms);
     else

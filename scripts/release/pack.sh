@@ -27,6 +27,9 @@ step_pack() {
     say "Packing"
     merge_into "$stored" "$out"/{check,bench,sweep}
     "$program" sweep --draw "$stored" >/dev/null || record 3 figures
+    # The others would take a seventh of the room, and `sweep --draw` makes them again.
+    find "$stored" -maxdepth 1 -name '*.svg' ! -name winners.svg ! -name '*-by-len.svg' ! -name legacy.svg \
+        ! -name roofline.svg -delete
     compress_tables "$stored"
     cp -- "$headline" "$stored"
     judge stored "$stored" --must-pass "$list"

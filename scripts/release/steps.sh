@@ -57,7 +57,8 @@ step_torch() {
         note "PyTorch is NOT timed: ${CVPARITY_PYTHON:-python3} has none that can use a card"
         return 0
     fi
-    mapfile -t cases < <(grep '^knn/type=f32/norm=l2/' "$headline")
+    # cdist stores every distance, which would be 40 GiB at 10240 x 2^20.
+    mapfile -t cases < <(grep '^knn/type=f32/norm=l2/' "$headline" | grep -v /nq=10240/)
     sharded torch 2 bench "${cases[@]}" --backend examples/torch_knn.py --against gpu --profile portable \
         --tolerance 1e-3 --seconds 0.01
 }

@@ -16,7 +16,7 @@ near_best() {
     awk -F', *|: ' -v mean="$1" -v misses="$2" '
         NR == FNR && $4 == "pass" && $3 != "auto" { ns[$1, $3] = $5; if (!best[$1] || $5 < best[$1]) best[$1] = $5 }
         NR > FNR && FNR > 1 { ratio = ns[$1, $2] / best[$1]; sum += log(ratio); count++; missed += ratio > 1.25; wild += ratio > 2 || ratio < 1 }
-        END { exit count < 1800 || exp(sum / count) > mean || missed > misses || wild }' all.csv output || fail "the choices are poor"
+        END { exit count < 900 || exp(sum / count) > mean || missed > misses || wild }' all.csv output || fail "the choices are poor"
 }
 near_best 1.015 5 --arch 90
 

@@ -88,6 +88,13 @@ TEST(rows_that_tie_are_filtered_only_for_long_lists) {
     assert_true(takes("tensor-warpgroups", keeping(500, single_bytes), device(90, 90)));
 }
 
+TEST(many_queries_do_not_take_a_kernel_that_would_score_them_a_few_at_a_time) {
+    for (int64_t rows = 1000000; rows <= 100000000; rows *= 10) {
+        assert_true(takes("tiled", keeping(1024, nearest(CVP_UNIT_NONE, 1024, 4 * rows, 128)), device(90, 90)));
+        assert_true(takes("tiled", keeping(1024, nearest(CVP_UNIT_HALVES, 1024, 4 * rows, 512)), device(75, 75)));
+    }
+}
+
 TEST(large_problems_take_tensor_and_small_ones_do_not) {
     const cvp_match_limits limits = device(90, 90);
     assert_true(takes_tensor(nearest(CVP_UNIT_BITS, 8192, 8192, 32), limits));
@@ -216,6 +223,7 @@ int main(void) {
         cmocka_unit_test(few_binary_queries_among_many_rows_take_thin),
         cmocka_unit_test(masked_integers_take_heaps_where_those_can_rank_them),
         cmocka_unit_test(rows_that_tie_are_filtered_only_for_long_lists),
+        cmocka_unit_test(many_queries_do_not_take_a_kernel_that_would_score_them_a_few_at_a_time),
         cmocka_unit_test(large_problems_take_tensor_and_small_ones_do_not),
         cmocka_unit_test(long_rows_and_long_lists_take_tensor),
         cmocka_unit_test(what_tensor_does_not_cover_goes_elsewhere),

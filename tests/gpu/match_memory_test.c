@@ -1,4 +1,7 @@
 /* The matchers on a card that is nearly full. */
+#include <unistd.h>
+
+#include "core/dispatch/choice.h"
 #include "cvparity/pairs.h"
 #include "tests/judges/match_fixture.h"
 
@@ -127,7 +130,7 @@ static void every_family_takes_its_queries_in_batches(void **state) {
     }
 }
 
-/* None of these has room for its packed train rows. */
+/* None of these has room for its packed train rows. The default would not pack so few, so a table asks for it. */
 static void a_call_needs_no_more_than_one_querys_scores(void **state) {
     (void)state;
     static const char *const ids[] = {"knn/len=37/nq=5/nt=150/images=3/mask=some/fill=nonfinite",
@@ -140,8 +143,15 @@ static void a_call_needs_no_more_than_one_querys_scores(void **state) {
                                       "radius/type=s8/len=70/nq=5/nt=150/capacity=4",
                                       "radius/norm=l1/len=33/nq=5/nt=150/capacity=0/images=2",
                                       "distances/type=s32/len=33/nq=5/nt=150/images=4/mask=random"};
-    for (int32_t i = 0; i < CVP_COUNT(ids); i++)
+    char table[] = "/tmp/cvparity-table-XXXXXX";
+    assert_true(dprintf(mkstemp(table), "routine,variant\nknn radius distances,tiled-16x128\n") > 0);
+    setenv(CVP_TABLE_VARIABLE, table, 1);
+    for (int32_t i = 0; i < CVP_COUNT(ids); i++) {
+        assert_true(wanted_bytes(ids[i], "auto") > 2048);
         solve_within(ids[i], "auto", 2048);
+    }
+    unsetenv(CVP_TABLE_VARIABLE);
+    unlink(table);
 }
 
 static void rows_that_classic_reads_in_place_need_nothing(void **state) {

@@ -227,7 +227,8 @@ cvp_features case_features(const test_case *c) {
         else if (case_has(c, key))
             feature->number = case_real(c, key);
     }
-    features.is_masked = case_has(c, "mask") && strcmp(case_choice(c, "mask"), "none") != 0;
+    const char *mask = case_has(c, "mask") ? case_choice(c, "mask") : "none";
+    features.is_masked = strcmp(mask, "none") != 0 && strcmp(mask, "empty") != 0;
     cvp_derive_features(&features);
     return features;
 }
