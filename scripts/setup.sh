@@ -156,7 +156,7 @@ configure() {
     if [[ ! -e $build/CMakeCache.txt && -z ${CMAKE_GENERATOR:-} ]] && has ninja; then
         options+=(-G Ninja)
     fi
-    cmake -S "$root" -B "$build" --log-level=WARNING "${options[@]}" "${cmake_options[@]}" ||
+    cmake -S "$root" -B "$build" --log-level=NOTICE "${options[@]}" "${cmake_options[@]}" ||
         die 3 "configuring failed"
 }
 

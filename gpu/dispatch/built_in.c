@@ -36,10 +36,12 @@ cvp_status cvp_card_of_architecture(int32_t architecture, cvp_card *card) {
         {40, 64 << 10, 75, 75, false},     /* T4 */
         {108, 163 << 10, 80, 80, false},   /* A100 */
         {82, 99 << 10, 86, 86, false},     /* RTX 3090 */
+        {16, 163 << 10, 87, 87, false},    /* Jetson AGX Orin */
         {128, 99 << 10, 89, 89, false},    /* RTX 4090 */
         {132, 227 << 10, 90, 90, true},    /* H100 SXM */
         {148, 227 << 10, 100, 100, false}, /* B200 */
         {170, 99 << 10, 120, 120, false},  /* RTX 5090 */
+        {48, 99 << 10, 121, 121, false},   /* GB10 */
     };
     for (int32_t i = 0; i < CVP_COUNT(cards); i++) {
         if (cards[i].architecture == architecture) {
@@ -47,5 +49,5 @@ cvp_status cvp_card_of_architecture(int32_t architecture, cvp_card *card) {
             return cvp_ok();
         }
     }
-    return cvp_fail(CVP_BAD_ARGUMENT, "no card of sm_%d is known; give 75, 80, 86, 89, 90, 100 or 120", architecture);
+    return cvp_fail(CVP_BAD_ARGUMENT, "no card of sm_%d is known; give 75, 80, 86, 87, 89, 90, 100, 120 or 121", architecture);
 }

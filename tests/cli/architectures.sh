@@ -10,6 +10,7 @@ unset CUDAARCHS CUDACXX
 cat >"$tools/nvidia-smi" <<'END'
 #!/bin/sh
 printf "$CARDS"
+exit "${STATUS:-0}"
 END
 cat >"$tools/nvcc" <<'END'
 #!/bin/sh
@@ -35,7 +36,10 @@ chooses '12.0\n8.0\n10.0\n' '80;90'
 chooses '6.1\n8.6\n' 86
 has output 'A card is an sm_61'
 chooses '' 90
-chooses 'NVIDIA-SMI has failed with driver 580.9\n[N/A]\n' 90
+lacks output 'nvidia-smi failed'
+STATUS=18 chooses 'NVIDIA-SMI has failed with driver 580.9\n[N/A]\n' 90
+has output 'nvidia-smi failed'
+has output 'driver 580\.9'
 chooses '' 80 -DCVP_CARDS_SEEN:INTERNAL=80
 chooses '8.9\n' 89 -DCVP_CARDS_SEEN:INTERNAL=80
 
@@ -53,4 +57,5 @@ goes_on_without_gpu() {
     has "$scratch/build/compile_commands.json" 'gpu/absent\.c'
 }
 goes_on_without_gpu '8.6\n' 11.8 'is of CUDA 11\.8, and cvparity needs 12\.0 or later'
+lacks "$scratch/build/CMakeCache.txt" '^CVP_NVCC'
 goes_on_without_gpu '7.0\n' 12.0 'No card is new enough'

@@ -62,7 +62,7 @@ cvp_status run_witnessed(const cvp_call *call, const void *args, const std::func
         try {
             action();
         } catch (const cv::Exception &) {
-            if (!witness.fell_back) // otherwise it is the CPU's code that threw
+            if (!witness.fell_back && witness.mishap.empty()) // otherwise that is the cause
                 throw;
         }
         witness.testify();

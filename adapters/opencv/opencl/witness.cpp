@@ -119,8 +119,9 @@ Witness &Witness::current() {
 }
 
 void Witness::testify() const {
+    // This error ends the worker, and with it OpenCV's memory of a failed build, which would pass for a fall-back.
     if (!mishap.empty())
-        throw Refusal(CVP_UNSUPPORTED, mishap.c_str());
+        throw Refusal(CVP_DEVICE_ERROR, mishap.c_str());
     decline_if(fell_back, "OpenCV fell back to the CPU");
     decline_if(last_kernel.empty(), "OpenCV launched no kernel");
 }

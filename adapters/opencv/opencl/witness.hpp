@@ -15,7 +15,8 @@ struct Witness {
 
     static Witness &current();
 
-    // Declines the call unless a kernel was launched, and nothing came to the host that should not have.
+    // Fails the call if the driver refused a kernel. Declines it unless a kernel was launched, and nothing came to the
+    // host that should not have.
     void testify() const;
 
     std::set<const void *> operands, shared; // buffers that must stay on the device, unless they are shared
