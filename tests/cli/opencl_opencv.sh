@@ -57,12 +57,15 @@ declined() {
 }
 declined "remap/type=u8/$size/interp=cubic" 'fell back to the CPU'
 declined "copy_to/type=u8/$size" 'launched no kernel'
+declined sum/type=u16/rows=300/cols=300 'may wrap in 32 bits'
 declined "pyramid_build/type=f32/rows=64/cols=96/layers=5" 'fell back to the CPU' # for its last layers
 
 # The docs blame OpenCV and PoCL with cases, which other releases may have mended.
 exits 0 info "${plugin[@]:0:2}"
 grep -qF 'opencv-opencl 4.6.0' output && grep -qF 'driver 3.1' output || exit 0
-declined "pow/type=u16/$size/power=3" 'the driver did not build'
+# OpenCV remembers that a kernel did not build, and the second case must not pass for its own fall-back.
+exits 1 check pow/type=u16/rows=5,6/cols=9/power=3 "${plugin[@]}" --shrink 0 --repeats 0 --out unbuilt
+[ "$(grep -c ',crash,.*the driver did not build' unbuilt/check.csv)" = 2 ] || fail "a failed build was excused"
 # shellcheck disable=SC2016 # Markdown's backticks
 grep -oP '`\K[a-z0-9_]+/[a-z]+=[^`]*' "$root/docs/peers/opencv-opencl.md" >blamed
 exits 0 check --cases blamed "flip/type=f32/cn=4/$size/axis=both" "${plugin[@]}" --waivers "$waivers" --out blamed_run
