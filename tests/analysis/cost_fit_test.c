@@ -80,11 +80,12 @@ TEST(only_a_new_built_in_table_forgets_the_old_rules) {
     assert_ok(cvp_table_parse("routine,variant\nsum,reduce-128x8\n", 33, "t", cvp_is_gpu_variant, NULL, &b.built_in));
     test_case ruled, other;
     assert_ok(case_parse("sum/rows=8/cols=8", &ruled));
-    assert_ok(case_parse("flip", &other));
+    assert_ok(case_parse("flip/rows=8/cols=8", &other));
     assert_string_equal(baseline_variant(&b, &ruled), "auto");
+    assert_string_equal(baseline_variant(&b, &other), "auto");
     b.replaces_built_in = true;
     assert_string_equal(baseline_variant(&b, &ruled), "reduce-256x4");
-    assert_string_equal(baseline_variant(&b, &other), "auto");
+    assert_string_equal(baseline_variant(&b, &other), "flip-2x128");
     cvp_table_free(b.built_in);
 }
 
