@@ -49,5 +49,6 @@ cvp_status cvp_card_of_architecture(int32_t architecture, cvp_card *card) {
             return cvp_ok();
         }
     }
-    return cvp_fail(CVP_BAD_ARGUMENT, "no card of sm_%d is known; give 75, 80, 86, 87, 89, 90, 100, 120 or 121", architecture);
+    return cvp_fail(CVP_BAD_ARGUMENT, "no card of sm_%d is known; give 75, 80, 86, 87, 89, 90, 100, 120 or 121",
+                    architecture);
 }
