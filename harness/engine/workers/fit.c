@@ -140,15 +140,17 @@ static void add_within(const fitting *f, const selection *wanted, distinct_cases
     free(inside.cases);
 }
 
+static bool variant_takes(const fitting_list *fittings, int32_t variant, const test_case *c) {
+    for (const fitting *f = fittings->items; f < fittings->items + fittings->count; f++)
+        if (f->support.domain.suite == c->suite && f->variant == variant && domain_holds(&f->support.domain, c))
+            return true;
+    return false;
+}
+
 static int64_t count_taken(const fitting_list *fittings, const fitting *one, const case_list *listed) {
     int64_t count = 0;
-    for (const test_case *c = listed->cases; c < listed->cases + listed->count; c++) {
-        bool is_taken = false;
-        for (const fitting *f = fittings->items; f < fittings->items + fittings->count && !is_taken; f++)
-            is_taken = c->suite == one->support.domain.suite && c->suite == f->support.domain.suite &&
-                       f->variant == one->variant && domain_holds(&f->support.domain, c);
-        count += is_taken;
-    }
+    for (const test_case *c = listed->cases; c < listed->cases + listed->count; c++)
+        count += c->suite == one->support.domain.suite && variant_takes(fittings, one->variant, c);
     return count;
 }
 
