@@ -27,5 +27,7 @@ if(CVP_INSTALL)
 endif()
 if(CVP_TESTS AND CVP_PROGRAM)
   enable_testing()
+  # Processes that share a card get it in slices, and each takes many times as long.
+  set(CTEST_RESOURCE_SPEC_FILE ${PROJECT_SOURCE_DIR}/tests/one_gpu.json)
   add_subdirectory(tests)
 endif()

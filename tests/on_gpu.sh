@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Runs a command on the GPU that CTest allotted ("id:1,slots:1"), if it was given a resource file.
+# Runs a command on the GPU that CTest allotted ("id:1,slots:1").
 if [[ ${CTEST_RESOURCE_GROUP_0_GPUS:-} =~ ^id:([0-9]+), ]]; then
     IFS=, read -r -a visible <<<"${CUDA_VISIBLE_DEVICES:-}"
     # The ids count the devices that `cvparity info` lists.
