@@ -129,15 +129,17 @@ cvp_status fetch_backward(const job &j, const cvp_warp_args &a, double (&backwar
     return OK;
 }
 
-// If the divisor keeps its sign, the corners of `dst` enclose all its positions.
+// If the divisor keeps its sign, the corners of `dst` enclose all its positions. A perspective warp may leave those on
+// the very edge unwritten.
 bool stays_inside(const cvp_warp_args &a, const double (&m)[3][3]) {
+    const double edge = a.matrix.rows == 2 ? 0 : 1.0 / 32;
     for (const double row : {0.0, double(a.dst.rows - 1)})
         for (const double col : {0.0, double(a.dst.cols - 1)}) {
             const double divisor = m[2][0] * col + m[2][1] * row + m[2][2];
             const double x = (m[0][0] * col + m[0][1] * row + m[0][2]) / divisor;
             const double y = (m[1][0] * col + m[1][1] * row + m[1][2]) / divisor;
-            if (!(divisor * m[2][2] > 0 && x >= 0 && y >= 0 && x <= double(a.src.cols - 1) &&
-                  y <= double(a.src.rows - 1)))
+            if (!(divisor * m[2][2] > 0 && x >= edge && y >= edge && x <= double(a.src.cols - 1) - edge &&
+                  y <= double(a.src.rows - 1) - edge))
                 return false;
         }
     return true;
@@ -157,9 +159,11 @@ cvp_status check_video(const cvp_convert_color_args &a) {
                     "is compared for BT.709's limited range and three channels alone");
     if (a.dst.rows % 2 != 0 || a.dst.cols % 2 != 0 || (a.chroma.data && a.chroma.pitch != a.src.pitch))
         return fail(CVP_UNSUPPORTED, "nppiNV12ToRGB", "needs even sides, and one pitch for both planes");
+    if (a.src.pitch % 4 != 0)
+        return fail(CVP_UNSUPPORTED, "nppiNV12ToRGB", "refuses some pitches that are no multiple of 4");
     if (a.chroma.data)
         TRY(npp_check_images({a.chroma}));
-    return reinterpret_cast<intptr_t>(a.src.data) % 2 == 0 && a.src.pitch % 2 == 0
+    return reinterpret_cast<intptr_t>(a.src.data) % 2 == 0
                ? OK
                : fail(CVP_UNSUPPORTED, "nppiNV12ToRGB", "may read pairs of bytes as aligned");
 }
@@ -182,7 +186,7 @@ cvp_status npp_warp(const job &j, const void *args) {
     if (j.preparing)
         TRY(fetch_backward(j, a, j.state.backward));
     if (!stays_inside(a, j.state.backward))
-        return fail(CVP_UNSUPPORTED, "nppiWarp", "has no border rule, and a position is outside the source");
+        return fail(CVP_UNSUPPORTED, "nppiWarp", "has no border rule, and a position is not inside the source");
     const warping call = {a, j.state.backward};
     return npp_call(j, WARPS, {a.src, a.dst, {}}, &call);
 }
