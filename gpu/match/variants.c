@@ -19,7 +19,7 @@ static const cvp_match_shape shapes[] = {
     {TILED(32, 128)},
     {TILED(64, 128)},
     {TILED(128, 128), SPARE},
-    {TILED(16, 32), SPARE},
+    {TILED(16, 32)},
     {TILED(64, 32), SPARE},
     {TILED(128, 32), SPARE},
     {CLASSIC(16, 16)},

@@ -18,7 +18,8 @@ enum {
     CVP_ARRIVAL_QUERIES = 16,  /* the fewest that a warp of a tensor kernel owns */
     CVP_MERGED_ENTRIES = 16,   /* of a query's slices, up to which one lane of a tensor kernel merges them */
     CVP_FEW_CLASSES = 8,       /* in a slice of the filter's sample */
-    CVP_MANY_CLASSES = 32
+    CVP_MANY_CLASSES = 32,
+    CVP_CLASS_ROWS = CVP_TILE_ROWS / CVP_MANY_CLASSES /* the fewest */
 };
 
 /* The thin kernel's block has so many queries and takes so many rows at a time, and so many blocks share a

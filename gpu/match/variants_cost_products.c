@@ -1,7 +1,7 @@
 /* Counts the operations of the kernels that use the matrix units. */
 #include "gpu/match/counting.h"
 
-static const double PRODUCT_BYTES = 32;
+static const double PRODUCT_BYTES = 32, LINE_PRODUCTS = 4;
 
 static double empty_slots(job_size job) {
     return (double)job.problem.slots - job.keep;
@@ -58,6 +58,11 @@ static void integer_tensor(const cvp_match_shape *shape, job_size job, cvp_terms
     tensor_merge(shape, job, slices, terms);
 }
 
+/* Warpgroups multiply a row's last line in one, two or four products. */
+static double group_products(double needed) {
+    return needed + (fmod(needed, LINE_PRODUCTS) == LINE_PRODUCTS - 1);
+}
+
 static void integer_groups(const cvp_match_shape *shape, job_size job, cvp_terms *terms) {
     enum { WARP_QUERIES = 16, LINE_BYTES = 128 };
     const cvp_tensor_grid grid = {shape->queries, (int64_t)job.multiprocessors};
@@ -76,7 +81,7 @@ static void integer_groups(const cvp_match_shape *shape, job_size job, cvp_terms
     count(d.k, CVP_OP_group_unnumbered_key,
           cvp_leaves_no_number(job.problem.metric, job.problem.row_bytes) * d.tiles * (2 + beyond_two));
     count(d.k, CVP_OP_group_streamed_line, (lines > CVP_KEPT_LINES) * d.tiles * lines);
-    count(d.k, CVP_OP_group_product, d.tiles * pieces(job.bytes, 2 * PRODUCT_BYTES));
+    count(d.k, CVP_OP_group_product, d.tiles * group_products(pieces(job.bytes, PRODUCT_BYTES)));
     tensor_merge(shape, job, slices, terms);
 }
 
@@ -126,7 +131,7 @@ static void products_by_warps(const cvp_match_shape *shape, job_size job, cvp_fi
 
 static void products_by_warpgroups(const cvp_match_shape *shape, job_size job, cvp_filter_sizes sizes,
                                    cvp_terms *terms) {
-    enum { WARP_QUERIES = 16, LINE_PRODUCTS = 4 };
+    enum { WARP_QUERIES = 16 };
     const cvp_tensor_grid grid = {shape->queries, (int64_t)job.multiprocessors};
     const double slices = cvp_light_slices(job.problem.queries, job.problem.train_rows, grid);
     const division d = cvp_divide_slices(job, grid, slices, WARP_QUERIES, terms);
@@ -134,7 +139,7 @@ static void products_by_warpgroups(const cvp_match_shape *shape, job_size job, c
     const double lines = pieces(filter_products(job), LINE_PRODUCTS);
     count_serial(terms, CVP_OP_group_start, 1);
     count(d.k, CVP_OP_group_tile, tiles);
-    count(d.k, CVP_OP_group_product, tiles * pieces(filter_products(job), 2));
+    count(d.k, CVP_OP_group_product, tiles * group_products(filter_products(job)));
     count(d.k, CVP_OP_group_filtered_line, (lines > CVP_KEPT_LINES) * tiles * lines);
     count(d.k, CVP_OP_group_hit, filter_hits(job, sizes) / slices);
 }

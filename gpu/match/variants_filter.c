@@ -5,7 +5,7 @@
 #include "gpu/match/variants.h"
 
 /* A sample that leaves rows out has at least twice as many classes as neighbours are kept. */
-enum { LEAST_ROWS_PER_KEPT = 2 * CVP_TILE_ROWS / CVP_MANY_CLASSES };
+enum { LEAST_ROWS_PER_KEPT = 2 * CVP_CLASS_ROWS };
 enum { LONGEST_STRIDE = 8, FEWEST_HITS = 256, MOST_HITS = 32768 };
 
 /* A query gets a little over keep x stride hits. This stride makes them cost what the sample's products do. */
@@ -18,17 +18,13 @@ static int32_t stride_for(cvp_match_problem problem) {
     return (int32_t)fmax(fmin(round(balanced), (double)longest), 1);
 }
 
-/* The classes must be many enough that a query's nearest sample rows seldom share one. With too few rows for a quarter
- * more classes than `keep`, a long list has no sample, and every row is a hit. */
+/* The classes must be many enough that a query's nearest sample rows seldom share one. With too few rows for `keep`
+ * classes, or a quarter more under a mask, a long list has no sample, and every row is a hit. */
 static void choose_sample(cvp_match_problem problem, cvp_filter_sizes *sizes) {
-    enum {
-        FEWEST_ROWS_PER_KEPT = CVP_TILE_ROWS / CVP_MANY_CLASSES + 1,
-        FEWEST_CLASSES = 16,
-        ENOUGH_CLASSES = 2 * CVP_SHORT_LIST
-    };
+    enum { FEWEST_CLASSES = 16, ENOUGH_CLASSES = 2 * CVP_SHORT_LIST };
     if (problem.keep <= CVP_SHORT_LIST)
         sizes->classes = (int32_t)cvp_min(cvp_max(4 * problem.keep, FEWEST_CLASSES), ENOUGH_CLASSES);
-    else if (problem.train_rows / problem.keep >= FEWEST_ROWS_PER_KEPT)
+    else if (problem.train_rows / problem.keep >= CVP_CLASS_ROWS + problem.is_masked)
         sizes->classes = (int32_t)(3 * problem.keep);
     sizes->stride = sizes->classes > 0 ? stride_for(problem) : 0;
 }
@@ -37,7 +33,8 @@ static int32_t room_for_hits(cvp_match_problem problem, int32_t stride) {
     enum { SPARE_FACTOR = 4 };     /* for chance, for ties and for the bound's slack */
     enum { MOST_ALIKE = 1 << 25 }; /* hits of all queries together */
     const int64_t all_rows = cvp_max(problem.train_rows, FEWEST_HITS);
-    if (stride == 0 && !problem.counts)
+    /* With few classes to spare, or none, a query can be left without a threshold. */
+    if (!problem.counts && problem.keep > CVP_SHORT_LIST && problem.train_rows / problem.keep <= CVP_CLASS_ROWS)
         return (int32_t)all_rows;
     int64_t room = problem.keep <= 8 ? FEWEST_HITS : 2 * FEWEST_HITS;
     room = cvp_max(SPARE_FACTOR * problem.keep * cvp_max(stride, 1), room);

@@ -129,7 +129,7 @@ TEST(what_tensor_does_not_cover_goes_elsewhere) {
     assert_contains(cvp_tensor_obstacle(keeping(1025, many), limits), "1024 neighbours");
 }
 
-/* The kernels select the k-th best class, and without a sample store every row. */
+/* The kernels select the k-th best class. With few classes to spare, or none, they may have to store every row. */
 TEST(the_filter_has_a_class_and_a_hit_for_each_neighbour) {
     for (int64_t keep = 1; keep <= 1024; keep++) {
         for (int64_t rows = keep; rows < 100000000; rows += rows / 2 + 1) {
@@ -140,7 +140,8 @@ TEST(the_filter_has_a_class_and_a_hit_for_each_neighbour) {
             if (keep <= CVP_SHORT_LIST || sizes.stride > 0)
                 assert_true(sizes.stride > 0 && sizes.classes >= keep);
             if (keep > CVP_SHORT_LIST && sizes.stride > 0)
-                assert_true(cvp_ceil_div(rows / sizes.stride, CVP_TILE_ROWS) * CVP_MANY_CLASSES >= keep + keep / 4);
+                assert_true(cvp_ceil_div(rows / sizes.stride, CVP_TILE_ROWS) * CVP_MANY_CLASSES >=
+                            (sizes.capacity >= rows ? keep : keep + keep / 4));
         }
     }
 }

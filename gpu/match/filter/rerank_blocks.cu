@@ -58,12 +58,14 @@ __global__ void __launch_bounds__(THREADS)
     set_long_thresholds(const __grid_constant__ cvp_match_job job, const __grid_constant__ cvp_filter filter) {
     join_chain();
     const int32_t query = blockIdx.x;
-    float threshold = -FLT_MAX; /* without a sample, every finite row is a hit */
+    float threshold = -FLT_MAX; /* if no sample tells better and all rows have room, every finite one is a hit */
     if (filter.classes > 0) {
         const query_bound bound = bound_of<Metric>(filter, query);
         const float *best = filter.class_best + int64_t(query) * filter.classes;
         const auto estimate_at = [&](int32_t at) { return bound.estimate(best[at]); };
-        threshold = bound.threshold_to_rival(ranked_value(job.keep, filter.classes, estimate_at));
+        const float rivalled = bound.threshold_to_rival(ranked_value(job.keep, filter.classes, estimate_at));
+        if (rivalled != GIVEN_UP || filter.capacity < job.train_rows)
+            threshold = rivalled;
     }
     if (threadIdx.x == 0)
         start_hits(filter, query, threshold);

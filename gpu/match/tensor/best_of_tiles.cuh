@@ -14,7 +14,8 @@ __device__ inline int32_t tile_term(uint32_t norm, int64_t row, int32_t number_b
     return int32_t(norm << number_bits) + (number_bits > 0 ? int32_t(row % CVP_TILE_ROWS / 8 * 2 + row % 2) : 0);
 }
 
-template <int32_t Count, int32_t NumberBits>
+/* A lane always finds a tile's `Eager` lowest keys, and the further ones only if they can enter a list. */
+template <int32_t Count, int32_t NumberBits, int32_t Eager>
 class best_of_tiles {
   public:
     /* `first` is the site of the warp's first query. */
@@ -91,17 +92,17 @@ class best_of_tiles {
         }
     }
 
-    /* Once the lists are warm, a tile's third key seldom enters any. */
+    /* A tile's next key can only enter behind the one before it, which is rare once the lists are warm. */
     static __device__ __forceinline__ void take_lowest(placed_key (&list)[Count], const int32_t *keys,
                                                        int32_t position) {
         int32_t key = lowest_key(keys[LAST], keys, LAST);
-        insert(list, {key, position}, 0);
 #pragma unroll
-        for (int32_t taken = 1; taken < Count; taken++) {
-            if (taken > 1 && !__any_sync(ALL_LANES, list[Count - 1].yields_to(key)))
-                break;
-            key = taken > 1 && key == NO_KEY ? NO_KEY : key_after(key, keys[LAST], keys, LAST);
+        for (int32_t taken = 0; taken < Count; taken++) {
+            const bool leaves_room = list[Count - 2].yields_to(key);
             insert(list, {key, position}, taken);
+            if (taken == Count - 1 || (taken >= Eager - 1 && !__any_sync(ALL_LANES, leaves_room)))
+                break;
+            key = taken > 0 && key == NO_KEY ? NO_KEY : key_after(key, keys[LAST], keys, LAST);
         }
     }
 

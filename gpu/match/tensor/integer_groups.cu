@@ -1,6 +1,8 @@
 /* A few neighbours by Hamming or 8-bit L2, ranked by the warpgroups' products themselves. One kernel copies the
  * rows to panels and makes their terms. In the next, a block owns a group of queries and one slice of the train rows.
  */
+#include <type_traits>
+
 #include "gpu/match/launch.h"
 #include "gpu/match/tensor/best_of_tiles.cuh"
 #include "gpu/runtime/chain.cuh"
@@ -82,7 +84,9 @@ __global__ void __launch_bounds__(panel_product::THREADS, 1)
                              job.row_bytes,
                              slice_start(from.train_rows, slice, gridDim.y),
                              slice_start(from.train_rows, slice + 1, gridDim.y)};
-    best_of_tiles<Count, NumberBits> epilogue(
+    /* The branch before the second key only pays where products cost as little as Hamming's. */
+    constexpr int32_t EAGER = std::is_same_v<Instruction, bit_group_product> && Count == 2 ? 1 : 2;
+    best_of_tiles<Count, NumberBits, EAGER> epilogue(
         {job, lists, first + int32_t(threadIdx.x / WARP) * panel_product::WARP_QUERIES, slice}, from.terms);
     product.start(rows);
     join_chain();

@@ -193,8 +193,10 @@ class panel_product {
                 filled[stages.stage].await(stages.parity);
                 if (line < lines - 1 || last_bytes > LINE_BYTES / 2)
                     multiply_line<Instruction, LINE_STEPS>(sums, queries, stages.train_panel(), line > 0);
-                else
+                else if (last_bytes > GROUP_DEPTH)
                     multiply_line<Instruction, LINE_STEPS / 2>(sums, queries, stages.train_panel(), line > 0);
+                else
+                    multiply_line<Instruction, 1>(sums, queries, stages.train_panel(), line > 0);
                 if (line > 0) {
                     await_products<1>();
                     release(used);
