@@ -22,8 +22,13 @@ cvp_status cvp_validate_nl_means(const cvp_nl_means_args *args, cvp_memory memor
 
 #define DENOISED CVP_IMAGE(CVP_BIT(CVP_U8), CVP_BIT(1) | CVP_BIT(2) | CVP_BIT(3))
 
+static void add_features(cvp_features *found, const cvp_nl_means_args *args) {
+    cvp_add_image(found, &args->src);
+    cvp_add_number(found, "block", args->block);
+}
+
 /* clang-format off */
-CVP_CONTRACT(nl_means, CVP_NL_MEANS_DEFAULTS, cvp_nl_means_args, cvp_add_image(found, &args->src),
+CVP_CONTRACT(nl_means, CVP_NL_MEANS_DEFAULTS, cvp_nl_means_args, add_features(found, args),
     {CVP_DATA(nl_means, src), DENOISED},
     {CVP_OUTPUT(nl_means, dst), DENOISED},
     {CVP_SETTING(nl_means, h)},

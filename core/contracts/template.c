@@ -41,9 +41,17 @@ cvp_status cvp_validate_match_template(const cvp_match_template_args *args, cvp_
 
 #define SEARCHED CVP_IMAGE(CVP_BIT(CVP_U8) | CVP_BIT(CVP_F32), CVP_ANY_CHANNELS)
 
+const char *const cvp_template_method_names[] = {"sqdiff", "sqdiff_normed", "ccorr", "ccorr_normed",
+                                                 "ccoeff", "ccoeff_normed", NULL};
+
+static void add_features(cvp_features *found, const cvp_match_template_args *args) {
+    cvp_add_window(found, &args->src, args->templ.rows, args->templ.cols);
+    /* The defaults have no method. */
+    cvp_add_word(found, "method", args->method ? cvp_template_method_names[args->method - CVP_TEMPLATE_SQDIFF] : "");
+}
+
 /* clang-format off */
-CVP_CONTRACT(match_template, CVP_MATCH_TEMPLATE_DEFAULTS, cvp_match_template_args,
-    cvp_add_window(found, &args->src, args->templ.rows, args->templ.cols),
+CVP_CONTRACT(match_template, CVP_MATCH_TEMPLATE_DEFAULTS, cvp_match_template_args, add_features(found, args),
     {CVP_DATA(match_template, src), SEARCHED},
     {CVP_DATA(match_template, templ), SEARCHED},
     {CVP_OUTPUT(match_template, dst), CVP_PLANE(CVP_F32)},

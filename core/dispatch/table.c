@@ -3,26 +3,41 @@
 #include <string.h>
 #include <strings.h>
 
-#include "core/base/types.h"
+#include "core/contracts/match.h"
+#include "core/contracts/template.h"
 #include "core/dispatch/table_rules.h"
 #include "core/routines.h"
 
-typedef enum key_kind { NUMBER, TYPE, NORM } key_kind;
+static const char *const type_names[] = {"u8", "s8", "u16", "s16", "s32", "u32", "f16", "f32", "f64", NULL};
 
+/* A key without words is a number. */
 static const struct {
     const char *name;
-    key_kind kind;
-} keys[CVP_KEY_COUNT] = {{"type", TYPE},   {"norm", NORM},    {"len", NUMBER},   {"nq", NUMBER},     {"nt", NUMBER},
-                         {"k", NUMBER},    {"to", TYPE},      {"pairs", NUMBER}, {"bytes", NUMBER},  {"work", NUMBER},
-                         {"rows", NUMBER}, {"cols", NUMBER},  {"cn", NUMBER},    {"values", NUMBER}, {"size", NUMBER},
-                         {"n", NUMBER},    {"images", NUMBER}};
+    const char *const *words;
+    const char *expected;
+} keys[CVP_KEY_COUNT] = {{"type", type_names, "a type such as u8 or f32"},
+                         {"norm", cvp_norm_names, "l1, l2 or hamming"},
+                         {.name = "len"},
+                         {.name = "nq"},
+                         {.name = "nt"},
+                         {.name = "k"},
+                         {"to", type_names, "a type such as u8 or f32"},
+                         {.name = "pairs"},
+                         {.name = "bytes"},
+                         {.name = "work"},
+                         {.name = "rows"},
+                         {.name = "cols"},
+                         {.name = "cn"},
+                         {.name = "values"},
+                         {.name = "size"},
+                         {.name = "n"},
+                         {.name = "images"},
+                         {.name = "block"},
+                         {"method", cvp_template_method_names, "a score such as sqdiff or ccorr_normed"}};
 
 #define NAME(routine, variants) #routine,
 static const char *const routines[] = {CVP_ROUTINES(NAME)};
 _Static_assert(CVP_COUNT(routines) <= 64, "a row has one bit for each routine");
-
-static const cvp_type types[] = {CVP_U8, CVP_S8, CVP_U16, CVP_S16, CVP_S32, CVP_U32, CVP_F16, CVP_F32, CVP_F64};
-static const char *const norms[] = {"l1", "l2", "hamming"};
 
 int32_t cvp_routine_index(const char *name) {
     for (int32_t i = 0; i < CVP_COUNT(routines); i++)
@@ -42,16 +57,15 @@ const char *cvp_key_name(int32_t key) {
     return key < CVP_KEY_COUNT ? keys[key].name : NULL;
 }
 
-static int32_t choice_index(key_kind kind, const char *name) {
-    for (int32_t i = 0; i < (kind == TYPE ? CVP_COUNT(types) : CVP_COUNT(norms)); i++)
-        if (strcasecmp(kind == TYPE ? cvp_type_name(types[i]) : norms[i], name) == 0)
+static int32_t choice_index(int32_t key, const char *word) {
+    for (int32_t i = 0; keys[key].words[i]; i++)
+        if (strcasecmp(keys[key].words[i], word) == 0)
             return i;
     return -1;
 }
 
 const char *cvp_condition_word(const cvp_condition *condition) {
-    const int32_t index = (int32_t)condition->lowest;
-    return keys[condition->key].kind == TYPE ? cvp_type_name(types[index]) : norms[index];
+    return keys[condition->key].words[(int32_t)condition->lowest];
 }
 
 /* Every key counts something, so digits suffice, and no locale has a say. `value` stays if there are none. */
@@ -67,12 +81,12 @@ static const char *take_digits(const char *text, double *value) {
 
 cvp_status cvp_parse_condition(int32_t key, const char *cell, cvp_condition *condition) {
     const char *name = keys[key].name;
-    if (keys[key].kind != NUMBER) {
-        const int32_t choice = choice_index(keys[key].kind, cell);
+    if (keys[key].words) {
+        const int32_t choice = choice_index(key, cell);
         *condition = (cvp_condition){key, choice, choice};
-        return choice >= 0 ? cvp_ok()
-                           : cvp_fail(CVP_BAD_ARGUMENT, "%s is '%.40s', which is not %s", name, cell,
-                                      keys[key].kind == TYPE ? "a type such as u8 or f32" : "l1, l2 or hamming");
+        return choice >= 0
+                   ? cvp_ok()
+                   : cvp_fail(CVP_BAD_ARGUMENT, "%s is '%.40s', which is not %s", name, cell, keys[key].expected);
     }
     *condition = (cvp_condition){key, -HUGE_VAL, HUGE_VAL};
     const char *rest = take_digits(cell, &condition->lowest);
@@ -91,9 +105,9 @@ cvp_status cvp_parse_condition(int32_t key, const char *cell, cvp_condition *con
 /* NaN if the problem lacks the key. */
 static double value_of(const cvp_features *features, int32_t key) {
     const cvp_feature *feature = cvp_feature_named(features, keys[key].name);
-    if (!feature || (keys[key].kind == NUMBER) != (feature->text == NULL))
+    if (!feature || (keys[key].words == NULL) != (feature->text == NULL))
         return (double)NAN;
-    return feature->text ? choice_index(keys[key].kind, feature->text) : feature->number;
+    return feature->text ? choice_index(key, feature->text) : feature->number;
 }
 
 static bool fits(const cvp_table_row *row, const double *values) {

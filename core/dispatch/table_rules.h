@@ -4,7 +4,7 @@
 
 #include "core/dispatch/table.h"
 
-enum { CVP_KEY_COUNT = 17 };
+enum { CVP_KEY_COUNT = 19 };
 
 /* A name, such as f32, is held as its index among the key's choices. */
 typedef struct cvp_condition {

@@ -5,6 +5,8 @@
 #include "gpu/common/map_plan.h"
 #include "gpu/dispatch/variants.h"
 
+enum { CVP_MAP_SMALL, CVP_MAP_MEDIUM, CVP_MAP_LARGE, CVP_MAP_NARROW };
+
 extern const cvp_map_shape cvp_map_shapes[6];
 
 /* `bytes` are those of the widest operand. */

@@ -3,7 +3,6 @@
 
 #include "core/contracts/denoise.h"
 #include "gpu/denoise/job.h"
-#include "gpu/denoise/variants.h"
 #include "gpu/runtime/context.h"
 
 #define LOG2_E 1.4426950408889634
@@ -24,7 +23,7 @@ static cvp_denoise_job lay_out(const cvp_nl_means_args *call, const cvp_denoise_
                            .rate = (float)-fmin(LOG2_E / (call->h * call->h * samples), STEEPEST_RATE)};
     job.margin = (int32_t)cvp_round_up(job.reach, CVP_DENOISE_QUAD);
     job.groups = (job.margin + job.reach) / CVP_DENOISE_QUAD + 1;
-    job.tile_cols = (CVP_DENOISE_SPAN - 2 * job.radius) / CVP_DENOISE_LANE_COLS * CVP_DENOISE_LANE_COLS;
+    job.tile_cols = cvp_denoise_tile_cols(call->block);
     job.tiles_across = cvp_ceil_div(src->cols, job.tile_cols);
     job.tiles = job.tiles_across * cvp_ceil_div(src->rows, job.tile_rows);
     job.padded_rows = cvp_round_up(src->rows, band_rows) + call->search + call->block - 1;

@@ -4,14 +4,8 @@
 
 #include <cuda_runtime_api.h>
 
-#include "core/base/base.h"
 #include "cvparity/mat.h"
-
-/* A warp spans 8 columns per lane. A quad is 4 pixels of a word each, and a group is 4 offsets in a row. */
-enum { CVP_DENOISE_LANE_COLS = 8, CVP_DENOISE_SPAN = 32 * CVP_DENOISE_LANE_COLS, CVP_DENOISE_QUAD = 4 };
-
-/* The rows that a warp holds sums for, which take about as many registers for any number of channels. */
-#define CVP_DENOISE_BAND_ROWS(channels) (5 - (channels))
+#include "gpu/denoise/variants.h"
 
 typedef struct cvp_denoise_job {
     cvp_mat src, dst;

@@ -5,7 +5,6 @@
 #include "cvparity/denoise.h"
 #include "gpu/common/border.cuh"
 #include "gpu/denoise/job.h"
-#include "gpu/denoise/variants.h"
 
 namespace {
 

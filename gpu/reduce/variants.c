@@ -3,22 +3,22 @@
 #include "gpu/reduce/integral.h"
 #include "gpu/reduce/job.h"
 
-enum { SMALL, MEDIUM, LARGE };
+static const cvp_reduce_shape reductions[] = {{"reduce-256x4", 256, 4},
+                                              {"reduce-128x8", 128, 8},
+                                              {"reduce-256x16", 256, 16},
+                                              {"reduce-512x16", 512, 16},
+                                              {"reduce-512x64", 512, 64}};
 
-static const cvp_reduce_shape reductions[] = {
-    [SMALL] = {"reduce-256x4", 256, 4},   [MEDIUM] = {"reduce-512x16", 512, 16},
-    [LARGE] = {"reduce-512x64", 512, 64}, {"reduce-128x8", 128, 8},
-    {"reduce-256x16", 256, 16},
-};
-
-/* The most items per thread that still fill the device. */
+/* The more vectors there are for each resident thread, the more a thread takes, and the fewer results are merged. */
 static const void *choose_reduction(const cvp_features *features, cvp_card card) {
     enum { VECTOR_BYTES = 16 };
+    static const int64_t next_from[CVP_COUNT(reductions) - 1] = {2, 4, 16, 64};
     const int64_t bytes = cvp_feature_count(features, "values") * cvp_type_size(cvp_feature_type(features, "type"));
-    const int64_t items = bytes / VECTOR_BYTES / ((int64_t)card.multiprocessors * CVP_REDUCE_RESIDENT_THREADS);
-    if (items >= reductions[LARGE].items)
-        return &reductions[LARGE];
-    return &reductions[items >= reductions[MEDIUM].items ? MEDIUM : SMALL];
+    const int64_t vectors = bytes / VECTOR_BYTES / ((int64_t)card.multiprocessors * CVP_REDUCE_RESIDENT_THREADS);
+    int32_t chosen = 0;
+    while (chosen < CVP_COUNT(next_from) && vectors >= next_from[chosen])
+        chosen++;
+    return &reductions[chosen];
 }
 
 enum { SHORT, TALL };

@@ -106,6 +106,28 @@ TEST(faults_are_refused_with_their_line) {
     }
 }
 
+TEST(image_defaults_follow_what_decides_the_time) {
+    const cvp_dispatch dispatch = {.card = h100};
+    expect(&dispatch, "nl_means/cn=3/rows=300/cols=494/block=7", "denoise-1-3", CVP_FROM_DEFAULT);
+    expect(&dispatch, "nl_means/cn=3/rows=300/cols=494/block=31", "denoise-2-10", CVP_FROM_DEFAULT);
+    expect(&dispatch, "nl_means/cn=3/rows=943/cols=544/block=31", "denoise-1-11", CVP_FROM_DEFAULT);
+    expect(&dispatch, "match_template/type=u8/size=7/method=ccorr_normed", "template-direct", CVP_FROM_DEFAULT);
+    expect(&dispatch, "match_template/type=u8/size=7/method=ccorr", "template-wide", CVP_FROM_DEFAULT);
+    expect(&dispatch, "warp/type=u8/cn=3/rows=2319/cols=757", "warp-64x64", CVP_FROM_DEFAULT);
+    expect(&dispatch, "warp/type=u16/cn=4/rows=2319/cols=757", "warp-64x16", CVP_FROM_DEFAULT);
+}
+
+TEST(rules_can_name_a_method_or_a_block) {
+    cvp_table *user =
+        table_of("routine,method,block,variant\nmatch_template,CCOEFF,,template-narrow\nnl_means,,9..,denoise-1-11\n");
+    const cvp_dispatch dispatch = {.user = user, .card = h100};
+    expect(&dispatch, "match_template/size=3/method=ccoeff", "template-narrow", CVP_FROM_USER);
+    expect(&dispatch, "match_template/size=3/method=ccoeff_normed", "template-direct", CVP_FROM_DEFAULT);
+    expect(&dispatch, "nl_means/rows=50/block=9", "denoise-1-11", CVP_FROM_USER);
+    expect(&dispatch, "nl_means/rows=50/block=7", "denoise-1-3", CVP_FROM_DEFAULT);
+    cvp_table_free(user);
+}
+
 TEST(the_caller_precedes_the_user_the_built_in_table_and_the_default) {
     cvp_table *user = table_of("routine,len,variant\nknn,2,auto\nknn,..2,classic-32x4\n");
     cvp_table *built_in = table_of("routine,len,variant\nknn,..3,classic-32x8\n");
@@ -192,6 +214,8 @@ int main(void) {
         cmocka_unit_test(ranges_include_both_ends_and_a_missing_key_never_fits),
         cmocka_unit_test(what_spreadsheets_write_is_read),
         cmocka_unit_test(faults_are_refused_with_their_line),
+        cmocka_unit_test(image_defaults_follow_what_decides_the_time),
+        cmocka_unit_test(rules_can_name_a_method_or_a_block),
         cmocka_unit_test(the_caller_precedes_the_user_the_built_in_table_and_the_default),
         cmocka_unit_test(a_rule_that_cannot_run_is_passed_over),
         cmocka_unit_test(every_shipped_table_parses),

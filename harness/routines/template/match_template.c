@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "cvparity/template.h"
+#include "core/contracts/template.h"
 #include "harness/routines/common/image_grids.h"
 #include "harness/routines/common/images.h"
 #include "harness/routines/common/mixtures.h"
@@ -12,14 +12,12 @@
 #define BOTH "type=u8,f32"
 
 static const char *const type_names[] = {"u8", "f32", NULL};
-static const char *const method_names[] = {"sqdiff", "sqdiff_normed", "ccorr", "ccorr_normed",
-                                           "ccoeff", "ccoeff_normed", NULL};
 
 static const param params[] = {
     {"type", PARAM_CHOICE, HEADLINE_RECIPE, "u8", 0, 0, type_names, "element type"},
     IMAGE_SIZE_PARAMS,
     {"size", PARAM_INTEGER, HEADLINE_RECIPE, "8", 1, CVP_TEMPLATE_MAX_SIDE, NULL, "the template's longer side"},
-    {"method", PARAM_CHOICE, PARAM_HEADLINE, "ccorr_normed", 0, 0, method_names, "the score"},
+    {"method", PARAM_CHOICE, PARAM_HEADLINE, "ccorr_normed", 0, 0, cvp_template_method_names, "the score"},
     {"height", PARAM_INTEGER, PARAM_RECIPE, "0", 0, CVP_TEMPLATE_MAX_SIDE, NULL, "the template's, if less than size"},
     {"width", PARAM_INTEGER, PARAM_RECIPE, "0", 0, CVP_TEMPLATE_MAX_SIDE, NULL, "the template's, if less than size"},
     {"fill", PARAM_CHOICE, PARAM_RECIPE, "uniform", 0, 0, template_scene_names, "how image and template are made"},
