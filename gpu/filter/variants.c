@@ -15,7 +15,7 @@ static const cvp_filter_shape shapes[] = {[NARROW] = {"unrolled-128", 128, true,
  * does not pay on a small image, but for a box of integers. */
 static const void *choose(const cvp_features *features, cvp_card card) {
     (void)card;
-    enum { LARGEST_UNROLLED = 7, FEWEST_UNROLLED = 1 << 20, FEWEST_ROLLED = 1 << 22 };
+    enum { LARGEST_UNROLLED = 7, FEWEST_UNROLLED = 1 << 20, FEWEST_ROLLED = 7 << 20 };
     const cvp_type type = cvp_feature_type(features, "type");
     const int64_t values = cvp_feature_count(features, "values"), size = cvp_feature_count(features, "size");
     const bool is_box = strcmp(features->routine, "box_filter") == 0;

@@ -123,12 +123,26 @@ static bool is_blurred(cvp_match_problem problem) {
     return 2 * cvp_equal_rows(problem) > cvp_filter_sizes_of(problem).capacity;
 }
 
+/* The sweep ends at 8,192 queries, and its costs are too hopeful of two things far beyond that: of small tiled blocks,
+ * which only serve to fill the device, and of the filter on a codebook that takes less to sum than a query to re-rank.
+ */
+static bool is_outdone(const cvp_match_shape *shape, cvp_match_problem problem, cvp_card card) {
+    enum { MANY_QUERIES = 128, LARGE_BLOCK = 64, SMALL_CODEBOOK = 32 << 10 }; /* per multiprocessor, queries, bytes */
+    if (problem.queries < (int64_t)MANY_QUERIES * card.multiprocessors || problem.keep > CVP_SHORT_LIST)
+        return false;
+    if (shape->family == CVP_FAMILY_TILED)
+        return shape->queries < LARGE_BLOCK;
+    return cvp_filters(shape, problem) && problem.unit == CVP_UNIT_HALVES &&
+           problem.train_rows * problem.row_bytes <= SMALL_CODEBOOK;
+}
+
 static bool count_operations(const void *untyped, const cvp_features *features, cvp_card card, cvp_terms *terms) {
     const cvp_match_shape *shape = untyped;
     if (shape->is_spare)
         return false;
     const cvp_match_problem problem = cvp_match_problem_of(features);
-    if (!fits(shape, problem, card) || (cvp_filters(shape, problem) && is_blurred(problem)))
+    if (!fits(shape, problem, card) || (cvp_filters(shape, problem) && is_blurred(problem)) ||
+        is_outdone(shape, problem, card))
         return false;
     cvp_count_match(shape, problem, card.multiprocessors, terms);
     return true;

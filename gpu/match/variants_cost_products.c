@@ -93,7 +93,10 @@ static void thin(job_size job, cvp_terms *terms) {
     cvp_count_packing(job, true, terms);
     count(k, CVP_OP_thin_warp, 1);
     count(k, CVP_OP_thin_slot, empty_slots(job));
-    count(k, CVP_OP_thin_step, pieces(job.rows / slices, CVP_THIN_STEP_ROWS) * pieces(job.bytes, PRODUCT_BYTES));
+    /* A step's rows are dealt out among the warps, and those without any are idle. */
+    const double warp_steps = pieces(job.rows / slices, CVP_THIN_STEP_ROWS / WARPS),
+                 parts = pieces(job.bytes, PRODUCT_BYTES);
+    count_apart(k, CVP_OP_thin_step, pieces(warp_steps, WARPS) * parts * k.waves, warp_steps / WARPS * parts * k.load);
     count_apart(k, CVP_OP_thin_train_byte, 0, job.rows * job.bytes / job.multiprocessors);
     if (slices > 1)
         cvp_count_selection(job, slices, terms);

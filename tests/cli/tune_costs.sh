@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
-# The matchers' costs, from the stored sweep of an H100.
+# The matchers' costs, on a sweep of an H100 that the built-in ones were not fitted to.
 # shellcheck source=tests/cli/common.sh
 source "$(dirname "$0")/common.sh"
 
-gzip -dc "$1/sweep.csv.gz" | grep -E '^(case,|knn/|radius/|distances/)' >all.csv
+gzip -dc "$1" | grep -E '^(case,|knn/|radius/|distances/)' >all.csv
 mkdir part narrow
 awk -F, 'NR == 1 || ($1 != last ? ++cases : cases) % 5 < 3; { last = $1 }' all.csv >part/sweep.csv
 head -n 500 all.csv >narrow/sweep.csv

@@ -108,6 +108,13 @@ TEST(large_problems_take_tensor_and_small_ones_do_not) {
     assert_false(takes_tensor(nearest(CVP_UNIT_BYTES, 1000, 16, 128), limits));
 }
 
+TEST(a_million_queries_take_large_blocks) {
+    const cvp_match_limits limits = device(90, 90);
+    assert_true(takes("tiled-64x128", nearest(CVP_UNIT_HALVES, 1000000, 256, 12), limits));
+    assert_true(takes("tiled-64x128", nearest(CVP_UNIT_HALVES, 1000000, 16, 64), limits));
+    assert_true(takes_tensor(nearest(CVP_UNIT_BITS, 1000000, 128, 32), limits));
+}
+
 TEST(long_rows_and_long_lists_take_tensor) {
     const cvp_match_limits limits = device(90, 90);
     for (int64_t length = 512; length <= 8192; length += length == 512 ? 1 : 1097) {
@@ -226,6 +233,7 @@ int main(void) {
         cmocka_unit_test(rows_that_tie_are_filtered_only_for_long_lists),
         cmocka_unit_test(many_queries_do_not_take_a_kernel_that_would_score_them_a_few_at_a_time),
         cmocka_unit_test(large_problems_take_tensor_and_small_ones_do_not),
+        cmocka_unit_test(a_million_queries_take_large_blocks),
         cmocka_unit_test(long_rows_and_long_lists_take_tensor),
         cmocka_unit_test(what_tensor_does_not_cover_goes_elsewhere),
         cmocka_unit_test(the_filter_has_a_class_and_a_hit_for_each_neighbour),
