@@ -17,7 +17,7 @@ typedef struct stage {
     double softness; /* estimates whose logarithms are this close share the choice */
 } stage;
 
-static const stage stages[] = {{100, 0, 1}, {60, 3, 0.025}};
+static const stage stages[] = {{100, 0, 1}, {30, 3, 0.1}, {50, 3, 0.025}};
 
 static void add_case(cost_data *data, const tune_set *set, const tune_point *point, cvp_card card) {
     const cvp_features features = case_features(&point->c);

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The matchers' costs, on a sweep of an H100 that the built-in ones were not fitted to.
+# The matchers' costs, on a fixed sweep of an H100. The built-in ones come from another.
 # shellcheck source=tests/cli/common.sh
 source "$(dirname "$0")/common.sh"
 
