@@ -123,17 +123,20 @@ static bool is_blurred(cvp_match_problem problem) {
     return 2 * cvp_equal_rows(problem) > cvp_filter_sizes_of(problem).capacity;
 }
 
-/* The sweep ends at 8,192 queries, and its costs are too hopeful of two things far beyond that: of small tiled blocks,
- * which only serve to fill the device, and of the filter on a codebook that takes less to sum than a query to re-rank.
+/* The sweep ends at 8,192 queries, and far beyond that its costs are too hopeful. Small tiled blocks only serve to fill
+ * the device. A small codebook does not repay what each query costs the filter to re-rank, or the warpgroups to copy.
  */
 static bool is_outdone(const cvp_match_shape *shape, cvp_match_problem problem, cvp_card card) {
-    enum { MANY_QUERIES = 128, LARGE_BLOCK = 64, SMALL_CODEBOOK = 32 << 10 }; /* per multiprocessor, queries, bytes */
+    enum { MANY_QUERIES = 128, LARGE_BLOCK = 64 };            /* per multiprocessor, and per block */
+    enum { FEW_FLOATS = 32 << 10, FEW_INTEGERS = 128 << 10 }; /* bytes of all train rows */
     if (problem.queries < (int64_t)MANY_QUERIES * card.multiprocessors || problem.keep > CVP_SHORT_LIST)
         return false;
     if (shape->family == CVP_FAMILY_TILED)
         return shape->queries < LARGE_BLOCK;
-    return cvp_filters(shape, problem) && problem.unit == CVP_UNIT_HALVES &&
-           problem.train_rows * problem.row_bytes <= SMALL_CODEBOOK;
+    const int64_t bytes = problem.train_rows * problem.row_bytes;
+    if (problem.unit == CVP_UNIT_HALVES)
+        return shape->family == CVP_FAMILY_TENSOR && bytes <= FEW_FLOATS;
+    return shape->by_warpgroups && problem.nearest_two && cvp_fits_heaps(problem) && bytes <= FEW_INTEGERS;
 }
 
 static bool count_operations(const void *untyped, const cvp_features *features, cvp_card card, cvp_terms *terms) {

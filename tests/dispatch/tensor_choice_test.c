@@ -112,7 +112,8 @@ TEST(a_million_queries_take_large_blocks) {
     const cvp_match_limits limits = device(90, 90);
     assert_true(takes("tiled-64x128", nearest(CVP_UNIT_HALVES, 1000000, 256, 12), limits));
     assert_true(takes("tiled-64x128", nearest(CVP_UNIT_HALVES, 1000000, 16, 64), limits));
-    assert_true(takes_tensor(nearest(CVP_UNIT_BITS, 1000000, 128, 32), limits));
+    assert_true(takes("tensor-256x64", nearest(CVP_UNIT_BITS, 1000000, 128, 32), limits));
+    assert_true(takes("tensor-256x64", nearest(CVP_UNIT_BYTES, 1000000, 512, 128), limits));
 }
 
 TEST(long_rows_and_long_lists_take_tensor) {
