@@ -3,25 +3,40 @@
 #include <string.h>
 #include <strings.h>
 
+#include "core/base/types.h"
 #include "core/contracts/match.h"
 #include "core/contracts/template.h"
 #include "core/dispatch/table_rules.h"
 #include "core/routines.h"
 
-static const char *const type_names[] = {"u8", "s8", "u16", "s16", "s32", "u32", "f16", "f32", "f64", NULL};
+/* Each of these gives NULL after its last word. */
+static const char *type_word(int32_t index) {
+    static const cvp_type types[] = {CVP_U8, CVP_S8, CVP_U16, CVP_S16, CVP_S32, CVP_U32, CVP_F16, CVP_F32, CVP_F64};
+    return index < CVP_COUNT(types) ? cvp_type_name(types[index]) : NULL;
+}
+
+static const char *norm_word(int32_t index) {
+    return cvp_norm_names[index];
+}
+
+static const char *method_word(int32_t index) {
+    return cvp_template_method_names[index];
+}
+
+#define A_TYPE type_word, "a type such as u8 or f32"
 
 /* A key without words is a number. */
 static const struct {
     const char *name;
-    const char *const *words;
+    const char *(*word)(int32_t index);
     const char *expected;
-} keys[CVP_KEY_COUNT] = {{"type", type_names, "a type such as u8 or f32"},
-                         {"norm", cvp_norm_names, "l1, l2 or hamming"},
+} keys[CVP_KEY_COUNT] = {{"type", A_TYPE},
+                         {"norm", norm_word, "l1, l2 or hamming"},
                          {.name = "len"},
                          {.name = "nq"},
                          {.name = "nt"},
                          {.name = "k"},
-                         {"to", type_names, "a type such as u8 or f32"},
+                         {"to", A_TYPE},
                          {.name = "pairs"},
                          {.name = "bytes"},
                          {.name = "work"},
@@ -33,7 +48,7 @@ static const struct {
                          {.name = "n"},
                          {.name = "images"},
                          {.name = "block"},
-                         {"method", cvp_template_method_names, "a score such as sqdiff or ccorr_normed"}};
+                         {"method", method_word, "sqdiff, ccorr or ccoeff, with or without _normed"}};
 
 #define NAME(routine, variants) #routine,
 static const char *const routines[] = {CVP_ROUTINES(NAME)};
@@ -58,14 +73,14 @@ const char *cvp_key_name(int32_t key) {
 }
 
 static int32_t choice_index(int32_t key, const char *word) {
-    for (int32_t i = 0; keys[key].words[i]; i++)
-        if (strcasecmp(keys[key].words[i], word) == 0)
+    for (int32_t i = 0; keys[key].word(i); i++)
+        if (strcasecmp(keys[key].word(i), word) == 0)
             return i;
     return -1;
 }
 
 const char *cvp_condition_word(const cvp_condition *condition) {
-    return keys[condition->key].words[(int32_t)condition->lowest];
+    return keys[condition->key].word((int32_t)condition->lowest);
 }
 
 /* Every key counts something, so digits suffice, and no locale has a say. `value` stays if there are none. */
@@ -81,7 +96,7 @@ static const char *take_digits(const char *text, double *value) {
 
 cvp_status cvp_parse_condition(int32_t key, const char *cell, cvp_condition *condition) {
     const char *name = keys[key].name;
-    if (keys[key].words) {
+    if (keys[key].word) {
         const int32_t choice = choice_index(key, cell);
         *condition = (cvp_condition){key, choice, choice};
         return choice >= 0
@@ -105,7 +120,7 @@ cvp_status cvp_parse_condition(int32_t key, const char *cell, cvp_condition *con
 /* NaN if the problem lacks the key. */
 static double value_of(const cvp_features *features, int32_t key) {
     const cvp_feature *feature = cvp_feature_named(features, keys[key].name);
-    if (!feature || (keys[key].words == NULL) != (feature->text == NULL))
+    if (!feature || (keys[key].word == NULL) != (feature->text == NULL))
         return (double)NAN;
     return feature->text ? choice_index(key, feature->text) : feature->number;
 }

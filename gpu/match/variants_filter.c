@@ -34,7 +34,8 @@ static int32_t room_for_hits(cvp_match_problem problem, int32_t stride) {
     enum { MOST_ALIKE = 1 << 25 }; /* hits of all queries together */
     const int64_t all_rows = cvp_max(problem.train_rows, FEWEST_HITS);
     /* With few classes to spare, or none, a query can be left without a threshold. */
-    if (!problem.counts && problem.keep > CVP_SHORT_LIST && problem.train_rows / problem.keep <= CVP_CLASS_ROWS)
+    const bool has_few_classes = problem.keep > CVP_SHORT_LIST && problem.train_rows / problem.keep <= CVP_CLASS_ROWS;
+    if (!problem.counts && (stride == 0 || has_few_classes))
         return (int32_t)all_rows;
     int64_t room = problem.keep <= 8 ? FEWEST_HITS : 2 * FEWEST_HITS;
     room = cvp_max(SPARE_FACTOR * problem.keep * cvp_max(stride, 1), room);

@@ -143,7 +143,7 @@ static cvp_status put_routines(const header_writer *w, const tune_sets *sets) {
     fputs("/* " TABLE_HEADER_MARK ". cvp_ROUTINE_choose(problem, 0) gives what its table picks for a problem.\n"
           " * If that variant declines the call, ask again with 1, and so on. Past the last rule that fits, the answer "
           "is\n"
-          " * the backend's own choice. Types and norms are words, as in \"f32\" and \"l2\". */\n",
+          " * the backend's own choice. Types, norms and methods are words, as in \"f32\" and \"l2\". */\n",
           w->out);
     put_helpers(w->out);
     for (const suite *const *routine = all_suites; *routine; routine++)

@@ -2,13 +2,11 @@ find_package(Threads REQUIRED)
 
 cvp_test(gpu_api_test api_test.c knn_job.c)
 target_link_libraries(gpu_api_test PRIVATE CUDA::cudart_static Threads::Threads)
-set_tests_properties(gpu_api_test PROPERTIES LABELS gpu RESOURCE_LOCK gpu)
 
 foreach(name IN ITEMS platform_test modes_test owned_test matrix_test surf_test match_scale_test match_memory_test
     pairs_filter_test variants_test)
   cvp_test(gpu_${name} ${name}.c)
   target_link_libraries(gpu_${name} PRIVATE CUDA::cudart_static)
-  set_tests_properties(gpu_${name} PROPERTIES LABELS gpu RESOURCE_LOCK gpu)
 endforeach()
 target_link_options(gpu_match_memory_test PRIVATE LINKER:--wrap=cudaMalloc)
 

@@ -74,6 +74,8 @@ static const struct {
     {GRID_FULL, MATCHER_KNN, "type=f32,s8/norm=l2,hamming/len=768/nq=70/nt=2100/k=8,100/fill=copies,equal"},
     {GRID_FULL, MATCHER_KNN, "type=f32/norm=l2/len=1024/nq=70/nt=2100/k=10/" FILTER_FILLS},
     {GRID_FULL, MATCHER_KNN, "type=f32/norm=l2/len=32/nq=70/nt=20001/k=100/" FILTER_FILLS},
+    {GRID_FULL, MATCHER_KNN, "type=f32/norm=l2/len=32/nq=70/nt=512,513,639/k=128/" FILTER_FILLS ",nonfinite"},
+    {GRID_FULL, MATCHER_KNN, "type=u8/norm=l2,hamming/len=32/nq=70/nt=512,640,700/k=128/mask=none,random,sparse"},
     {GRID_FULL, MATCHER_KNN, "type=f32,u8/norm=l2/len=32/nq=70/nt=20001/k=8,100/mask=band"},
     {GRID_FULL, MATCHER_KNN, "type=f32,f16,u8/norm=l2/len=2049,8192/nq=33/nt=700/k=20"},
     {GRID_FULL, MATCHER_KNN, "type=f32,u8/norm=l2,hamming/len=32/nq=40/nt=8191,8192,40000/k=1023,1024"},
