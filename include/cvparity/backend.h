@@ -19,8 +19,8 @@ typedef struct cvp_call {
 
 /* `args` points to the routine's argument struct: cvp_knn_args for "knn". Only `name`, `args_size` and `run` are
  * required. Returning CVP_UNSUPPORTED from `prepare` or `run` has the same effect as `supports` returning false.
- * `supports` and `prepare` may read no matrix's contents but those of a filter's taps, a cascade and a list of
- * pairs. The others change after `prepare`, and from one `run` to the next. */
+ * `supports` and `prepare` may read no matrix's contents but those of a filter's taps, a warp's `matrix`, a cascade
+ * and a list of pairs. The others change after `prepare`, and from one `run` to the next. */
 typedef struct cvp_backend_routine {
     const char *name;
     uint32_t args_size; /* sizeof that struct */

@@ -1,5 +1,5 @@
 /* The reference non-local means against OpenCV's, within what OpenCV's approximate weights can move a mean. The bound
- * is derived in docs/routines/filters.md. */
+ * is derived in docs/peers/opencv.md. */
 #include <dlfcn.h>
 #include <math.h>
 #include <stdlib.h>
