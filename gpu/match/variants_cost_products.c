@@ -94,7 +94,7 @@ static void thin(job_size job, cvp_terms *terms) {
     count(k, CVP_OP_thin_warp, 1);
     count(k, CVP_OP_thin_slot, empty_slots(job));
     /* A step's rows are dealt out among the warps, and those without any are idle. */
-    const double warp_steps = pieces(job.rows / slices, CVP_THIN_STEP_ROWS / WARPS),
+    const double warp_steps = pieces(job.rows / slices, (double)CVP_THIN_STEP_ROWS / WARPS),
                  parts = pieces(job.bytes, PRODUCT_BYTES);
     count_apart(k, CVP_OP_thin_step, pieces(warp_steps, WARPS) * parts * k.waves, warp_steps / WARPS * parts * k.load);
     count_apart(k, CVP_OP_thin_train_byte, 0, job.rows * job.bytes / job.multiprocessors);
