@@ -114,8 +114,7 @@ static void list_cases(const suite *self, grid_kind kind, grid *g) {
         grid_add(g, BOTH "/cn=3/" FULL_HD "/size=64/method=ccoeff_normed/layout=roi");
         grid_add(g, "type=f32/" FULL_HD "/size=128/method=ccoeff_normed/fill=bright");
     } else if (kind == GRID_SWEEP) {
-        grid_add(g, BOTH "/" FULL_HD
-                         "/size=3,6,12,24,48,96/method=sqdiff,sqdiff_normed,ccorr,ccorr_normed,ccoeff,ccoeff_normed");
+        grid_add(g, BOTH "/" FULL_HD "/size=3,6,12,24,48,96/" METHODS);
     }
 }
 
