@@ -144,12 +144,13 @@ TEST(the_filter_has_a_class_and_a_hit_for_each_neighbour) {
             const cvp_match_problem problem =
                 keeping(keep, nearest(CVP_UNIT_HALVES, 100, rows, keep % 2 ? 4 * 8192 : 4 * (1 + rows % 8192)));
             const cvp_filter_sizes sizes = cvp_filter_sizes_of(problem);
-            assert_in_range(sizes.capacity, sizes.stride > 0 ? keep : rows, 32768);
+            const bool has_few_classes = keep > CVP_SHORT_LIST && rows < 5 * keep;
+            assert_in_range(sizes.capacity, sizes.stride > 0 && !has_few_classes ? keep : rows, 32768);
             if (keep <= CVP_SHORT_LIST || sizes.stride > 0)
                 assert_true(sizes.stride > 0 && sizes.classes >= keep);
             if (keep > CVP_SHORT_LIST && sizes.stride > 0)
                 assert_true(cvp_ceil_div(rows / sizes.stride, CVP_TILE_ROWS) * CVP_MANY_CLASSES >=
-                            (sizes.capacity >= rows ? keep : keep + keep / 4));
+                            (has_few_classes ? keep : keep + keep / 4));
         }
     }
 }
