@@ -120,7 +120,9 @@ static bool is_blurred(cvp_match_problem problem) {
         return false;
     if (problem.unit == CVP_UNIT_HALVES)
         return problem.length < SHORTEST_FLOATS;
-    return 2 * cvp_equal_rows(problem) > cvp_filter_sizes_of(problem).capacity;
+    /* A radius that takes more than the equal rows also takes those that differ in one bit. */
+    const int64_t alike = cvp_equal_rows(problem) * (problem.counts ? 1 + 8 * problem.row_bytes : 1);
+    return 2 * alike > cvp_filter_sizes_of(problem).capacity;
 }
 
 /* The sweep ends at 8,192 queries, and far beyond that its costs are too hopeful. Small tiled blocks only serve to fill

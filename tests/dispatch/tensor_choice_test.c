@@ -34,7 +34,7 @@ static cvp_match_problem keeping(int64_t keep, cvp_match_problem problem) {
 }
 
 static bool takes(const char *name_part, cvp_match_problem problem, cvp_match_limits limits) {
-    cvp_features features = {.routine = "knn", .is_masked = problem.is_masked};
+    cvp_features features = {.routine = problem.counts ? "radius" : "knn", .is_masked = problem.is_masked};
     const char *const norms[] = {
         [CVP_UNIT_NONE] = "l1", [CVP_UNIT_BITS] = "hamming", [CVP_UNIT_BYTES] = "l2", [CVP_UNIT_HALVES] = "l2"};
     cvp_add_word(&features, "type", problem.unit == CVP_UNIT_HALVES ? "f32" : "u8");
@@ -86,6 +86,14 @@ TEST(rows_that_tie_are_filtered_only_for_long_lists) {
     const cvp_match_problem single_bytes = nearest(CVP_UNIT_BITS, 200000, 100000, 1);
     assert_false(takes("tensor-warpgroups", keeping(8, single_bytes), device(90, 90)));
     assert_true(takes("tensor-warpgroups", keeping(500, single_bytes), device(90, 90)));
+}
+
+TEST(a_radius_among_rows_that_tie_is_not_filtered) {
+    cvp_match_problem radius = keeping(1, nearest(CVP_UNIT_BITS, 3466, 50411, 1));
+    radius.counts = true;
+    assert_false(takes("tensor-warpgroups", radius, device(90, 90)));
+    radius.row_bytes = radius.length = 32;
+    assert_true(takes("tensor-warpgroups", radius, device(90, 90)));
 }
 
 TEST(many_queries_do_not_take_a_kernel_that_would_score_them_a_few_at_a_time) {
@@ -233,6 +241,7 @@ int main(void) {
         cmocka_unit_test(few_binary_queries_among_many_rows_take_thin),
         cmocka_unit_test(masked_integers_take_heaps_where_those_can_rank_them),
         cmocka_unit_test(rows_that_tie_are_filtered_only_for_long_lists),
+        cmocka_unit_test(a_radius_among_rows_that_tie_is_not_filtered),
         cmocka_unit_test(many_queries_do_not_take_a_kernel_that_would_score_them_a_few_at_a_time),
         cmocka_unit_test(large_problems_take_tensor_and_small_ones_do_not),
         cmocka_unit_test(a_million_queries_take_large_blocks),
