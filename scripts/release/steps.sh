@@ -45,7 +45,7 @@ step_bench() {
     [[ -n $rehearsal ]] || ((${#peers[@]} == 0)) ||
         against=(--against "$(IFS=, && echo "${peers[*]}")" --waivers "$(IFS=, && echo "${waivers[*]}")")
     choose bench "${image_routines[@]}" --cases "$headline"
-    sharded bench 4 bench "${chosen[@]}" "${against[@]}" --profile portable --seconds 0.01 --timeout 60
+    sharded bench 6 bench "${chosen[@]}" "${against[@]}" --profile portable --seconds 0.01 --timeout 60
 }
 
 # A run with a tolerance cannot conform, so it has a folder of its own.
@@ -58,8 +58,8 @@ step_torch() {
         return 0
     fi
     # cdist stores every distance, which would be 40 GiB at 10240 x 2^20.
-    mapfile -t cases < <(grep '^knn/type=f32/norm=l2/' "$headline" | grep -v /nq=10240/)
-    sharded torch 2 bench "${cases[@]}" --backend examples/torch_knn.py --against gpu --profile portable \
+    mapfile -t cases < <(grep -E '^(knn/type=f32/norm=l2|match_pairs)/' "$headline" | grep -v /nq=10240/)
+    sharded torch 2 bench "${cases[@]}" --backend examples/torch_matchers.py --against gpu --profile portable \
         --tolerance 1e-3 --seconds 0.01
 }
 
@@ -95,7 +95,7 @@ step_steps() {
 step_modes() {
     needs_card modes || return 0
     "$program" list --level quick --shard 0/12 >"$out/modes.txt"
-    sharded modes 4 check --cases "$out/modes.txt" --modes all --variant auto
+    sharded modes 2 check --cases "$out/modes.txt" --modes all --variant auto
 }
 
 step_huge() {
