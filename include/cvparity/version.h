@@ -4,9 +4,9 @@
 
 #include "cvparity/status.h"
 
-#define CVP_VERSION "1.0.0"
+#define CVP_VERSION "1.1.0"
 #define CVP_VERSION_MAJOR 1
-#define CVP_VERSION_MINOR 0
+#define CVP_VERSION_MINOR 1
 #define CVP_VERSION_PATCH 0
 
 /* The CVP_VERSION that the library was built with. */
