@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2154
 # Sourced by scripts/release-run: makes the folder that is stored, from the steps' own, which stay as they are.
 
-most_bytes=7900000 # leaves room under 8 MB for the pages of other cards
+most_bytes=7100000 # leaves room under 8 MB for the rest of results/
 
 # store STEP FOLDER: copies what is worth keeping.
 store() {
@@ -39,6 +39,9 @@ step_pack() {
         store "$name" "$stored/$name"
         judge_attempts "$name"
         [[ $name == sanitize ]] || judge "$name" "$stored/$name"
+    done
+    for name in opencv-cuda nvidia; do
+        [[ $(run_fact "$stored" bench.backends) == *$name* ]] || note "the run has no times of the plug-in $name"
     done
     [[ -d $stored/torch ]] || note "the run has no times of PyTorch"
 

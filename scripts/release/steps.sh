@@ -71,7 +71,7 @@ step_sweep() {
 step_grid() {
     local routines
     mapfile -t routines < <("$program" list --routines | grep -vxFf <(printf '%s\n' "${image_routines[@]}"))
-    choose bench "${routines[@]}"
+    choose bench "${routines[@]}" --cases scripts/release/edges.txt
     sharded grid 2 bench "${chosen[@]}" --seconds 0.005
 }
 
