@@ -7,6 +7,5 @@ need_backend gpu
 exits 0 selftest 'device-*' --require-gpu
 has output '^12/12 faults caught$'
 has output 'fail: count: was still being written'
-has output "fail: the time, .* is under half the card's floor"
 exits 3 check set_to/rows=5/cols=7 --backend planted:device-guard-write --bare --out bare
 has bare/check.csv 'unsupported.*needs guard bands'

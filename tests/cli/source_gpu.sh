@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The CUDA example on a card, and scratch memory there.
+# The CUDA example on a card, scratch memory there, and a time that the card cannot reach.
 # shellcheck source=tests/cli/source_common.sh
 source "$(dirname "$0")/source_common.sh"
 need_backend gpu
@@ -29,3 +29,24 @@ has output '^6 passed'
 sed 's/a->src.rows \* a->src.cols;/a->src.rows * a->src.cols - 1;/' staged.cu >short.cu
 exits 1 check $copy --backend short.cu --shrink 0
 has output 'scratch memory: byte 3599 was written'
+
+# One pixel gives the count of a flat image, and of its other data. The pause keeps launching from deciding the time.
+cat >hasty.cu <<'END'
+__device__ uint64_t nanoseconds() {
+    uint64_t now;
+    asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
+    return now;
+}
+__global__ void guess(const uint8_t *src, int64_t pixels, int64_t *count) {
+    for (const uint64_t start = nanoseconds(); nanoseconds() - start < 30000;)
+        continue;
+    *count = *src ? pixels : 0;
+}
+cvp_status cvp_kernel_count_non_zero(const cvp_call *call, const cvp_count_non_zero_args *a) {
+    guess<<<1, 1, 0, cudaStream_t(call->stream)>>>(static_cast<const uint8_t *>(a->src.data), a->src.rows * a->src.cols,
+                                                   static_cast<int64_t *>(a->count.data));
+    return cvp_done();
+}
+END
+exits 1 bench count_non_zero/type=u8/cn=1/rows=32768/cols=32768/fill=highest --backend hasty.cu
+has output "the time, .* is under half the card's floor"
