@@ -4,6 +4,8 @@ find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_path(EXPAT_INCLUDE_DIR expat.h REQUIRED)
 find_library(EXPAT_LIBRARY expat REQUIRED)
+# What is installed must still find the libraries that came from a prefix of the user's.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 set(CVP_HAVE_CUDA OFF)
 if(NOT CVP_CUDA)
