@@ -86,6 +86,17 @@ if command -v gnuplot >/dev/null; then
     for name in time-by-len shapes-by-len winners; do has "d/$name.svg" 'a-1'; done
     has d/legacy.svg 'geometric mean 0.75'
     has d/roofline.svg '1000 GB/s'
+
+    # A long name shrinks to fit its cell, and a grid that is much smaller than another is left out.
+    mkdir grids
+    cp d/run.csv grids
+    head -n 1 d/sweep.csv >grids/sweep.csv
+    printf '%s,gpu,a-long-variant-name,pass,1000,100\n' knn/len=8/nq={1,2}/nt={1..10} knn/len=16/nq={1,2}/nt={1,2} \
+        >>grids/sweep.csv
+    exits 0 sweep --draw grids
+    has grids/winners.svg 'len=8/'
+    has grids/winners.svg 'font-size="8\.'
+    lacks grids/winners.svg 'len=16/'
 fi
 exits 2 sweep --draw d --seconds 1
 echo knn/len=8,gpu,a-1,pass,, >>d/sweep.csv

@@ -1,13 +1,14 @@
 /* The figures that sum up many series. */
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "harness/base/memory.h"
 #include "harness/base/text.h"
 #include "harness/engine/calls/ceiling.h"
 #include "harness/report/figures/sweep_plot.h"
 
-enum { MOST_MAP_LINES = 16, MOST_MAPS = 12 };
+enum { MOST_MAP_LINES = 16, MOST_MAPS = 12, MAP_MARGIN = 110 };
 
 /* The rows or columns of a map, rising. */
 typedef struct map_lines {
@@ -55,19 +56,22 @@ static void label_lines(const figure *f, char axis, const map_lines *lines) {
     fputs(")\n", f->script);
 }
 
-/* Gives the families the colours that they have in the other figures. */
-static void meet_families(family_list *families, const standing *at) {
-    for (const sweep_row *row = at->rows; row < at->rows + at->count; row++)
-        if (!is_dispatcher(row->variant))
-            family_of(families, row->variant);
+static double font_size_to_fit(const char *text, double pixels) {
+    const double usual = 12, least = 6, letter_width = 0.6;
+    return fmax(fmin(pixels / (letter_width * (double)strlen(text)), usual), least);
+}
+
+/* 0 if the series is no grid. */
+static int32_t cells_of(const series *s) {
+    const char *const *axes = s->points[0].standing->best->c.suite->map_axes;
+    const int32_t across = lines_of(s, axes[0]).count, up = lines_of(s, axes[1]).count;
+    return across < 2 || up < 2 ? 0 : across * up;
 }
 
 static void plot_map(figure *f, const series *s) {
     const test_case *c = &s->points[0].standing->best->c;
     const char *const *axes = c->suite->map_axes;
     const map_lines across = lines_of(s, axes[0]), up = lines_of(s, axes[1]);
-    if (across.count < 2 || up.count < 2)
-        return;
     figure_panel(f, s->name.text, "The fastest variant and its time; a colour for each family");
     fputs("unset key\nunset grid\nunset object\n", f->script);
     label_axis(f, 'x', c, axes[0]);
@@ -85,7 +89,8 @@ static void plot_map(figure *f, const series *s) {
                 y, figure_colour(family_of(&families, winner->variant)));
         figure_text(f, "set label ", winner->variant, "");
         const double us = winner->median_ns / 1e3;
-        fprintf(f->script, ".\"\\n%.*f µs\" at %d, %d center front offset 0, 0.4 font ',12'\n", us < 100, us, x, y);
+        fprintf(f->script, ".\"\\n%.*f µs\" at %d, %d center front offset 0, 0.4 font ',%.1f'\n", us < 100, us, x, y,
+                font_size_to_fit(winner->variant, (double)(f->panel_width - MAP_MARGIN) / across.count));
     }
     fputs("plot -1\n", f->script);
 }
@@ -93,8 +98,12 @@ static void plot_map(figure *f, const series *s) {
 void plot_winners(figure *f, const standing_list *all) {
     series_list maps = series_across(all);
     const int32_t earlier = f->panels;
+    int64_t most_cells = 0;
+    for (int64_t i = 0; i < maps.count; i++)
+        most_cells = cvp_max(cells_of(&maps.items[i]), most_cells);
     for (int64_t i = 0; i < maps.count && f->panels - earlier < MOST_MAPS; i++)
-        plot_map(f, &maps.items[i]);
+        if (most_cells > 0 && 4 * cells_of(&maps.items[i]) >= most_cells)
+            plot_map(f, &maps.items[i]);
     series_free(&maps);
 }
 
@@ -164,7 +173,7 @@ static void plot_roof(figure *f, const standing_list *all, cvp_ceiling unit, con
     if (most == 0)
         return;
     short_text roof = {""};
-    append_text(roof.text, sizeof roof.text, "Measured roof: %.0f GB/s and %.3g T operations/s", memory, peak / 1e3);
+    append_text(roof.text, sizeof roof.text, "Measured roof: %.0f GB/s and %.4g T operations/s", memory, peak / 1e3);
     figure_panel(f, ceiling_name(unit), roof.text);
     fprintf(f->script,
             "set logscale xy\nset format xy '%%g'\nset key inside bottom right\nset samples 400\nset xrange "

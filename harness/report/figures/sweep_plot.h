@@ -12,7 +12,7 @@ void plot_times(figure *f, const series *s);
 /* A heat map of variants against the axis: time over the winner's. */
 void plot_shapes(figure *f, const series *s);
 
-/* In sweep_overview.c. The winners over queries x train rows, wherever the sweep has such a grid. */
+/* In sweep_overview.c. The winners over queries x train rows, in the sweep's larger grids. */
 void plot_winners(figure *f, const standing_list *all);
 
 /* What legacy, and auto beside it, cost over the winner in each case. */
@@ -23,6 +23,9 @@ void plot_roofline(figure *f, const standing_list *all, const run_file *run);
 
 /* In tunable_plot.c. Time against the values of each --define, for some cases of each routine. */
 void plot_tunables(figure *f, const standing_list *all, const run_file *run);
+
+/* Numbers a case's families, also those that declined it, so that each has one colour in all panels. */
+void meet_families(family_list *families, const standing *at);
 
 /* Names axis 'x' or 'y' after one of the case's parameters. */
 void label_axis(const figure *f, char axis, const test_case *c, const char *key);
