@@ -78,8 +78,7 @@ static void plot_map(figure *f, const series *s) {
     label_axis(f, 'y', c, axes[1]);
     label_lines(f, 'x', &across);
     label_lines(f, 'y', &up);
-    family_list families = {0};
-    meet_families(&families, s->points[0].standing);
+    family_list families = families_of(s);
     for (int64_t i = 0; i < s->count; i++) {
         const sweep_row *winner = s->points[i].standing->winner;
         const int32_t x = line_at(&across, value_at(s, i, axes[0])), y = line_at(&up, value_at(s, i, axes[1]));
@@ -98,11 +97,11 @@ static void plot_map(figure *f, const series *s) {
 void plot_winners(figure *f, const standing_list *all) {
     series_list maps = series_across(all);
     const int32_t earlier = f->panels;
-    int64_t most_cells = 0;
+    int64_t most_cells = 1;
     for (int64_t i = 0; i < maps.count; i++)
         most_cells = cvp_max(cells_of(&maps.items[i]), most_cells);
     for (int64_t i = 0; i < maps.count && f->panels - earlier < MOST_MAPS; i++)
-        if (most_cells > 0 && 4 * cells_of(&maps.items[i]) >= most_cells)
+        if (4 * cells_of(&maps.items[i]) >= most_cells)
             plot_map(f, &maps.items[i]);
     series_free(&maps);
 }

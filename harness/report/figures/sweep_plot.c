@@ -41,10 +41,13 @@ void label_axis(const figure *f, char axis, const test_case *c, const char *key)
     figure_text(f, "label ", label.text, "\n");
 }
 
-void meet_families(family_list *families, const standing *at) {
+family_list families_of(const series *s) {
+    const standing *at = s->points[0].standing;
+    family_list families = {0};
     for (const sweep_row *row = at->rows; row < at->rows + at->count; row++)
         if (!is_dispatcher(row->variant))
-            family_of(families, row->variant);
+            family_of(&families, row->variant);
+    return families;
 }
 
 /* Labels stand in the headroom above the lines, and move right where they would overlap. */
@@ -107,8 +110,7 @@ void plot_times(figure *f, const series *s) {
 
     /* A family shares a colour, and its block shapes differ in marker. */
     const variant_list variants = variants_of(s);
-    family_list families = {0};
-    meet_families(&families, s->points[0].standing);
+    family_list families = families_of(s);
     int32_t members[CVP_COUNT(families.names)] = {0};
     for (int32_t i = 0; i < variants.count; i++) {
         figure_block(f, i ? ", " : "plot ");

@@ -24,8 +24,8 @@ void plot_roofline(figure *f, const standing_list *all, const run_file *run);
 /* In tunable_plot.c. Time against the values of each --define, for some cases of each routine. */
 void plot_tunables(figure *f, const standing_list *all, const run_file *run);
 
-/* Numbers a case's families, also those that declined it, so that each has one colour in all panels. */
-void meet_families(family_list *families, const standing *at);
+/* The families of the first case, also if they declined it, so that each has one colour in all panels. */
+family_list families_of(const series *s);
 
 /* Names axis 'x' or 'y' after one of the case's parameters. */
 void label_axis(const figure *f, char axis, const test_case *c, const char *key);
