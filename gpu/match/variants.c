@@ -100,7 +100,7 @@ const char *cvp_shape_obstacle(const cvp_match_shape *shape, cvp_match_problem p
     if (shape->family == CVP_FAMILY_THIN &&
         (problem.unit != CVP_UNIT_BITS || !problem.nearest_two || problem.row_bytes > CVP_THIN_BYTES))
         return "only serves match and knn, with hamming on up to 64 bytes and up to 2 neighbours";
-    if (shape->by_warpgroups && !limits.has_warpgroups)
+    if (shape->by_warpgroups && problem.unit != CVP_UNIT_NONE && !limits.has_warpgroups)
         return "needs a device of sm_90, and machine code for it";
     return cvp_tensor_obstacle(problem, limits);
 }

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "gpu/dispatch/variants.h"
 #include "gpu/match/sample.h"
 #include "gpu/match/variants.h"
 
@@ -145,6 +146,14 @@ TEST(what_tensor_does_not_cover_goes_elsewhere) {
     assert_contains(cvp_tensor_obstacle(keeping(1025, many), limits), "1024 neighbours");
 }
 
+/* A call looks for the warpgroups only if the matrix units cover its norm, so their absence then says nothing. */
+TEST(a_refusal_blames_the_device_only_for_what_another_could_do) {
+    const cvp_match_shape *warpgroups = cvp_shape_named("match", "tensor-warpgroups");
+    const cvp_match_problem l1 = nearest(CVP_UNIT_NONE, 64, 64, 32), l2 = nearest(CVP_UNIT_BYTES, 64, 64, 32);
+    assert_contains(cvp_shape_obstacle(warpgroups, l1, device(80, 80)), "only serves");
+    assert_contains(cvp_shape_obstacle(warpgroups, l2, device(80, 80)), "sm_90");
+}
+
 /* The kernels select the k-th best class. With few classes to spare, or none, they may have to store every row. */
 TEST(the_filter_has_a_class_and_a_hit_for_each_neighbour) {
     for (int64_t keep = 1; keep <= 1024; keep++) {
@@ -247,6 +256,7 @@ int main(void) {
         cmocka_unit_test(a_million_queries_take_large_blocks),
         cmocka_unit_test(long_rows_and_long_lists_take_tensor),
         cmocka_unit_test(what_tensor_does_not_cover_goes_elsewhere),
+        cmocka_unit_test(a_refusal_blames_the_device_only_for_what_another_could_do),
         cmocka_unit_test(the_filter_has_a_class_and_a_hit_for_each_neighbour),
         cmocka_unit_test(near_duplicates_have_room_until_it_takes_too_much_memory),
         cmocka_unit_test(no_train_row_is_sampled_twice),
