@@ -1,9 +1,8 @@
-"""cvparity.check and cvparity.bench, the command, and the manual's examples."""
+"""cvparity.check and cvparity.bench, and the command."""
 
 from __future__ import annotations
 
 import functools
-import os
 import re
 import subprocess
 import sys
@@ -15,7 +14,6 @@ import numpy as np
 import pytest
 
 import cvparity
-from conftest import Program
 
 SMALL = "count_non_zero/type=u8/rows=9/cols=7"
 BIAS = 0
@@ -125,18 +123,3 @@ def test_the_command_has_its_datasets(tmp_path: Path) -> None:
 def test_the_numpy_example_passes(root: Path) -> None:
     results = cvparity.check(root / "examples/numpy_kernels.py", SMALL, "flip/cn=1,3/rows=5/cols=6/axis=x,y,both")
     assert [result.verdict for result in results] == ["pass"] * 7
-
-
-def test_the_manuals_examples_run(program: Program, root: Path) -> None:
-    """A block that begins with a file's name is saved; the others run as one script, as in a notebook."""
-    script = ""
-    for block in re.findall(r"```python\n(.*?)```", (root / "docs/python.md").read_text(), re.DOTALL):
-        named = re.match(r"# (\w+\.py)\n", block)
-        if named:
-            (program.folder / named[1]).write_text(block)
-        else:
-            script += block
-    assert "cvparity.knn" in script
-    subprocess.run([sys.executable, "-c", script], cwd=program.folder, env=os.environ, check=True)
-    subprocess.run([sys.executable, "-m", "pytest", "-q", "test_mine.py"], cwd=program.folder, check=True)
-    assert program("check", SMALL, "--backend=mine.py").code == 0

@@ -37,7 +37,10 @@ stand_ins() {
         cc -Wall -Werror -fsyntax-only -I ~/.local/include nearest.c
         ;;
     docs/cases.md) ln -s "$users_plugin" mine.so ;;
-    docs/formats.md) small_run RUN ;;
+    docs/formats.md)
+        small_run RUN
+        cvparity export RUN --format gbench >old.json
+        ;;
     docs/install.md) cp "$root/tests/install/consumer/client.c" mine.c ;;
     docs/method.md)
         cp examples/knn.cu half.cu
@@ -48,6 +51,7 @@ stand_ins() {
         small_run HISTORY/night
         ln -s HISTORY/night RUN
         ;;
+    docs/peers/opencv.md) ln -s "$root"/{core,include} . ;;
     docs/results.md)
         for shard in 1 2 3; do
             cvparity check --level full sum/type=u8/rows=1..8/cols=50 --shard $shard/4 --out s$shard

@@ -24,6 +24,10 @@ compare_py)
     has output '^knn/a/backend=gpu_pvalue +0\.000.* 10 vs 10$'
     has output '^knn/b/backend=gpu/variant=tiled +\+0\.0000 '
     lacks output knn/c
+    echo knn/a,ref,auto,pass,8000,,,, >>new/bench.csv
+    writes both.json new gbench
+    /usr/bin/python3 -B $script --no-color filters both.json /backend=ref /backend=gpu >output
+    has output '^knn/a\[/backend=ref vs\. /backend=gpu\] +-0\.7500 '
     ;;
 jq)
     need jq
