@@ -105,7 +105,7 @@ step_huge() {
 
 # A part's status is written last, and only if the tools came to a verdict.
 step_sanitize() {
-    local parts=3 part folder code log
+    local parts=3 part folder code log name
     needs_card sanitize || return 0
     for ((part = 0; part < parts; part++)); do
         folder=$out/shards/sanitize-$part
@@ -122,8 +122,9 @@ step_sanitize() {
     done
     mkdir -p -- "$out/sanitize"
     for ((part = 0; part < parts; part++)); do
-        for log in "$out/shards/sanitize-$part"/*.log; do
-            cp -- "$log" "$out/sanitize/$(basename -- "$log" .log)-$part.log"
+        for log in "$out/shards/sanitize-$part"/{*.log,*check.txt}; do
+            name=${log##*/}
+            cp -- "$log" "$out/sanitize/${name/./-$part.}"
         done
     done
 }

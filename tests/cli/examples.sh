@@ -30,7 +30,6 @@ stand_ins() {
     ln -s "$root"/{adapters,datasets,examples,results} .
     ln -s "$build" build
     case $page in
-    README.md) build/tracking_benchmark write year 365 20 2 ;;
     docs/c-api.md)
         export PKG_CONFIG_PATH=~/.local/lib/pkgconfig LD_LIBRARY_PATH=~/.local/lib
         first_block c "$page" >nearest.c
