@@ -1,4 +1,4 @@
-# Prints a page's examples, an item a line: "command BLOCK TEXT", "shown BLOCK TEXT" or "unknown BLOCK LANGUAGE".
+# Prints a page's examples, an item a line: "command BLOCK TEXT" or "shown BLOCK TEXT". listings.sh takes the other blocks.
 # BLOCK is the line on which the block starts. An indented block is `sh` if it starts with a program's name.
 
 function print_command(text) {
@@ -17,8 +17,6 @@ function print_command(text) {
     fenced = 1
     block = FNR
     language = substr($1, 4)
-    if (language !~ /^(sh|console|c|cmake|crontab|csv|json|python|text|yaml)$/)
-        print "unknown", block, language
     next
 }
 !fenced && !/^    / { language = "" }

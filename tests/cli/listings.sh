@@ -1,20 +1,18 @@
 #!/usr/bin/env bash
 # Usage: listings.sh BUILD
 # Tries the manual's listings: the blocks that are neither commands (examples.sh) nor Python (test_manual.py).
-root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..") build=$(realpath "$1")
-# shellcheck source=tests/cli/common.sh
-source "$(dirname "$0")/common.sh"
+build=$(realpath "$1")
+# shellcheck source=tests/install/common.sh
+source "$(dirname "$0")/../install/common.sh"
 command -v pkg-config >/dev/null || exit 77
 export HOME=$scratch XDG_CACHE_HOME=$scratch/cache CUDA_VISIBLE_DEVICES=
-export PKG_CONFIG_PATH=~/.local/lib/pkgconfig LD_LIBRARY_PATH=~/.local/lib
 small=sum/rows=40/cols=50
 
-succeeds() { "$@" >output 2>&1 || fail "$listing: $*"; }
-
-listing=installing
 succeeds cmake --install "$build" --prefix ~/.local
-read -r -a library < <(pkg-config --cflags --libs cvparity)
-compiles() { succeeds cc -Wall -Werror -include cvparity/cvparity.h "$@" "${library[@]}"; }
+search_prefix ~/.local
+read -r -a flags < <(pkg-config --cflags --libs cvparity)
+compiles() { succeeds cc -Wall -Werror "$@" "${flags[@]}"; }
+fragment_compiles() { compiles -include cvparity/cvparity.h "$@"; }
 
 # in_main BEFORE AFTER: makes main.c, with the listing between those statements.
 in_main() { printf 'int main(void) {\n%s\n#include "listing"\n%s\n}\n' "$1" "$2" >main.c; }
@@ -34,14 +32,14 @@ try_host_call() {
 
 try_gpu_call() {
     echo 'int main(void) { return nearest_on_gpu(NULL).code != CVP_NO_DEVICE; }' >main.c
-    compiles -include stddef.h -include listing main.c
+    fragment_compiles -include stddef.h -include listing main.c
     succeeds ./a.out
 }
 
 # It cannot run without a context.
 try_owned_matrix() {
     in_main 'cvp_gpu_context *context = 0; void *pixels = 0;' 'return status.code;'
-    compiles main.c
+    fragment_compiles main.c
 }
 
 try_surf() {
@@ -50,12 +48,13 @@ try_surf() {
         static float keypoints[capacity * CVP_KEYPOINT_COLUMNS], descriptors[capacity * 64];
         int32_t count[1] = {0};
         cvp_gpu_context *context = 0;
+        (void)context;
         for (int i = 0; i < rows * cols; i++)
             pixels[i] = i / cols % 16 < 7 && i % 16 < 7 ? 255 : 0;' \
-        'return status.code != CVP_OK || count[0] == 0 || context;'
-    compiles main.c
+        'return status.code != CVP_OK || count[0] == 0;'
+    fragment_compiles main.c
     sed -i 's/CVP_DEVICE/CVP_HOST/; s/cvp_gpu_surf(context, /cvp_ref_surf(/' listing
-    compiles main.c
+    fragment_compiles main.c
     succeeds ./a.out
 }
 
@@ -71,7 +70,7 @@ try_selector() {
     cat >tuned.c <<'END'
 cvp_status cvp_kernel_knn(const cvp_call *call, const cvp_knn_args *args) { return cvp_ref_knn(args); }
 END
-    exits 0 sweep knn/len=4,8,16/nq=2/nt=3 --backend tuned.c --flags "-include cvparity/cvparity.h ${library[*]}" \
+    exits 0 sweep knn/len=4,8,16/nq=2/nt=3 --backend tuned.c --flags "-include cvparity/cvparity.h ${flags[*]}" \
         --define WARPS=4,2 --define UNROLL=3,1 --out tuned
     exits 0 tune tuned --no-confirm --emit c
     in_main '#define launch(warps, unroll) return !(warps == 4 && unroll == 3)' ''
@@ -92,7 +91,7 @@ try_find_package() {
     { echo 'cmake_minimum_required(VERSION 3.22)
         project(mine C)
         add_executable(mine client.c)' && cat listing; } >CMakeLists.txt
-    cp "$root/tests/install/consumer/client.c" .
+    cp "$consumer/client.c" .
     succeeds cmake -S "$PWD" -B "$scratch/mine" -DCMAKE_PREFIX_PATH="$HOME/.local"
     succeeds cmake --build "$scratch/mine"
 }
@@ -197,6 +196,7 @@ diff <(printf 'listings/%s\n' "${!tries[@]}" | sort) <(printf '%s\n' listings/* 
     fail "each listing needs a function to try it"
 
 for listing in "${!tries[@]}"; do
+    echo "$listing"
     folder=$scratch/${tries[$listing]}
     mkdir "$folder"
     cp "listings/$listing" "$folder/listing"
